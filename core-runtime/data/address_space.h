@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core-runtime/data/storage.h"
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+namespace dvm {
+
+/// One object of the program: a heap block, or a variable.
+struct Block {
+    ByteRange range;
+    int traits = 0; ///< DVMH_KEPT_CURRENT and DVMH_READ_ONLY.
+
+    /// It has no lasting device copy: each region copies it in and out.
+    [[nodiscard]] bool keptCurrent() const { return (traits & DVMH_KEPT_CURRENT) != 0; }
+    [[nodiscard]] bool readOnly() const { return (traits & DVMH_READ_ONLY) != 0; }
+};
+
+/// The objects whose extents are known, and the device copies of those that regions have used.
+///
+/// Blocks begin and end on any thread. Storage is touched only by the thread that runs a directive.
+class AddressSpace {
+public:
+    /// The program's own, which lives from the first `malloc` to the last `free`.
+    static AddressSpace& ofProgram();
+
+    /// Ends any block that it overlaps, whose release must have gone unseen.
+    void beginBlock(Block block);
+    /// Returns the block, if one began there.
+    std::optional<Block> endBlock(Address begin);
+
+    /// Automatic variables, which only their own thread sees.
+    static void beginAutomatic(ByteRange range);
+    static void endAutomatic(Address begin);
+
+    [[nodiscard]] std::optional<Block> blockAt(Address address) const;
+
+    Storage& storageOf(const Block& block);
+    [[nodiscard]] std::vector<Storage*> storagesIn(ByteRange range) const;
+    /// Drops the storage of the blocks that have ended. No pointer to a Storage may be held across this.
+    void releaseEnded();
+
+private:
+    struct Entry {
+        Address end;
+        int traits;
+        bool stored;
+    };
+    using Entries = std::map<Address, Entry>;
+
+    Entries::iterator erase(Entries::iterator entry);
+
+    mutable std::mutex mutex_;
+    Entries blocks_;
+    std::vector<Address> ended_;
+    std::map<Address, std::unique_ptr<Storage>> storages_;
+};
+
+} // namespace dvm

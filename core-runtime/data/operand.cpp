@@ -1,0 +1,156 @@
+#include "core-runtime/data/operand.h"
+
+#include "core-runtime/process/fault.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace dvm {
+namespace {
+
+using dvmh::Direction;
+using dvmh::Form;
+
+bool selectsNothing(const Box& section) {
+    return std::ranges::any_of(section, [](const Interval& bounds) {
+        return bounds.last != DVMH_UNKNOWN && bounds.first != DVMH_UNKNOWN && bounds.empty();
+    });
+}
+
+/// An address within the variable's object. A pointer itself may lie outside, as one that is indexed from 1 does.
+Address anchorOf(const Operand& operand) {
+    for (const auto& section : operand.sections)
+        if (section.subscripts && !selectsNothing(*section.subscripts) && (*section.subscripts)[0].first != DVMH_UNKNOWN)
+            return operand.view.base + ((*section.subscripts)[0].first * operand.view.dimensions[0].pitch);
+    return operand.view.base;
+}
+
+/// The rows that a pointer can reach in its block.
+Interval rowsOf(const ArrayView& view, ByteRange range) {
+    const Index pitch = view.dimensions[0].pitch;
+    return {-floorDivide(view.base - range.begin, pitch), floorDivide(range.end - view.base, pitch) - 1};
+}
+
+} // namespace
+
+Operand Operand::read(const dvmh::Variable& variable, dvmh::Language language, WordReader& words) {
+    Operand operand;
+    operand.view = ArrayView::read(variable, language, words);
+    operand.form = variable.form;
+    operand.fileScope = variable.fileScope;
+    operand.constant = variable.constant;
+    return operand;
+}
+
+std::vector<Operand> readOperands(const dvmh::Operands& operands, dvmh::Language language, const dvmh_word* words) {
+    WordReader reader(words);
+    std::vector<Operand> result;
+    result.reserve(operands.variables.count);
+    for (const dvmh::Variable& variable : operands.variables)
+        result.push_back(Operand::read(variable, language, reader));
+    for (const dvmh::Section& section : operands.sections) {
+        Operand& operand = result[section.variable];
+        operand.sections.push_back(
+            {section.direction, section.subscripted ? std::optional(operand.view.readSection(reader)) : std::nullopt});
+    }
+    return result;
+}
+
+void Operand::locate(AddressSpace& space) {
+    if (view.base == 0) {
+        whole = ByteRange{};
+        return;
+    }
+    if (form != Form::Pointer && view.hasExtent()) {
+        whole = view.declared();
+        block = space.blockAt(view.base);
+        // Defined in a file that dvm did not compile.
+        if (!block && fileScope && form == Form::Array) {
+            block = Block{*whole};
+            space.beginBlock(*block);
+        }
+        if (block)
+            whole = *whole & block->range;
+        return;
+    }
+    block = space.blockAt(anchorOf(*this));
+    if (!block)
+        block = space.blockAt(view.base);
+    if (view.hasExtent())
+        whole = block ? view.declared() & block->range : view.declared();
+    else if (block)
+        whole = ByteRange{view.base, block->range.end} & block->range;
+}
+
+std::optional<ByteSet> Operand::select(const Section& section, const dvmh::Place& place) const {
+    if (!section.subscripts || view.base == 0)
+        return whole ? std::optional(ByteSet(*whole)) : std::nullopt;
+    Box box = *section.subscripts;
+    if (selectsNothing(box))
+        return ByteSet();
+
+    std::vector<std::optional<Interval>> limits;
+    for (const auto& dimension : view.dimensions)
+        limits.emplace_back(Interval{0, dimension.extent - 1});
+    if (form == Form::Pointer || !view.hasExtent())
+        limits[0] = block ? std::optional(rowsOf(view, block->range)) : std::nullopt;
+    if (box[0].last == DVMH_UNKNOWN && !whole)
+        return std::nullopt;
+
+    for (std::size_t d = 0; d < box.size(); ++d) {
+        if (box[d].first == DVMH_UNKNOWN)
+            box[d].first = 0;
+        if (box[d].last == DVMH_UNKNOWN)
+            box[d].last = d == 0 && whole ? rowsOf(view, *whole).last : view.dimensions[d].extent - 1;
+    }
+    if (selectsNothing(box))
+        return ByteSet();
+    for (std::size_t d = 0; d < box.size(); ++d) {
+        const Index lower = view.dimensions[d].lower;
+        if (const auto& limit = limits[d]; limit && (box[d].first < limit->first || box[d].last > limit->last))
+            throw Fault(place, fmt::format("the section {}:{} of '{}' leaves its bounds, {}:{} (both ends of a section "
+                                           "are included)",
+                                           box[d].first + lower, box[d].last + lower, view.name, limit->first + lower,
+                                           limit->last + lower));
+    }
+    return view.bytesOf(box);
+}
+
+bool Operand::resolveDirections(const dvmh::Place& place) {
+    constant |= block && block->readOnly();
+    const bool written = has(dvmh::Written) && !constant;
+    if (sections.empty() || form == Form::Scalar)
+        sections = {{written ? Direction::InOut : Direction::In, std::nullopt}};
+
+    bool bareName = false;
+    for (const Section& section : sections) {
+        const auto bytes = select(section, place);
+        if (!bytes)
+            return false;
+        bareName |= !section.subscripts;
+        const Direction direction = constant ? Direction::In : section.direction;
+        if (direction == Direction::In || direction == Direction::InOut || direction == Direction::InLocal)
+            in |= *bytes;
+        if (direction == Direction::Out || direction == Direction::InOut)
+            out |= *bytes;
+        if (direction == Direction::Local || direction == Direction::InLocal)
+            local |= *bytes;
+    }
+    if (!(out & local).empty())
+        throw Fault(place, fmt::format("parts of '{}' are both out and local", view.name));
+
+    if (form == Form::Scalar || !hasLastingStorage() || has(dvmh::Followed))
+        kept = in | out | local;
+    // The bare name of a pointer into a block means the rest of the block. Negative subscripts may reach what lies
+    // before it, which no directive on that name would cover.
+    if (form == Form::Pointer && bareName && block && !view.hasExtent() && block->range.begin < view.base) {
+        const ByteSet before({block->range.begin, view.base});
+        kept |= before;
+        if (written)
+            out |= before;
+    }
+    return true;
+}
+
+} // namespace dvm

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core-runtime/data/address_space.h"
+#include "core-runtime/data/array_view.h"
+
+#include <functional>
+
+namespace dvm {
+
+/// A variable of a directive, bound to the memory that it stands for this time.
+struct Operand {
+    struct Section {
+        dvmh::Direction direction;
+        std::optional<Box> subscripts;
+    };
+
+    ArrayView view;
+    dvmh::Form form = dvmh::Form::Scalar;
+    bool fileScope = false;
+    bool constant = false;
+    unsigned access = 0; ///< dvmh::Access, over all steps.
+    std::vector<Section> sections;
+    /// For a block that only stored pointers lead to, the variable that holds the first of them.
+    std::string reachedFrom;
+
+    // Set by `locate`.
+    std::optional<Block> block;
+    std::optional<ByteRange> whole; ///< What the bare name means, if that is known.
+
+    // Set by `resolveDirections`.
+    ByteSet in, out, local;
+    /// Bytes that each region copies in, and out if it writes the variable, with no directive.
+    ByteSet kept;
+
+    Storage* storage = nullptr;
+
+    static Operand read(const dvmh::Variable& variable, dvmh::Language language, WordReader& words);
+
+    [[nodiscard]] bool has(dvmh::Access bit) const { return (access & bit) != 0; }
+    [[nodiscard]] bool hasLastingStorage() const { return block && !block->keptCurrent(); }
+    /// The name that findings use.
+    [[nodiscard]] const std::string& name() const { return reachedFrom.empty() ? view.name : reachedFrom; }
+
+    void locate(AddressSpace& space);
+    /// Nothing if the extent that it takes is unknown. Throws Fault if the section leaves the array.
+    [[nodiscard]] std::optional<ByteSet> select(const Section& section, const dvmh::Place& place) const;
+    /// Applies a region's clauses, or infers them. Returns false if that takes an extent that is unknown.
+    bool resolveDirections(const dvmh::Place& place);
+};
+
+std::vector<Operand> readOperands(const dvmh::Operands& operands, dvmh::Language language, const dvmh_word* words);
+
+struct ReachedBlocks {
+    std::vector<Operand> operands;
+    std::vector<Address> strayPointers; ///< They lead to no known block.
+};
+
+/// The blocks that the pointers held in these operands lead to, at any depth. They are kept current.
+ReachedBlocks followPointers(const std::vector<const Operand*>& roots, AddressSpace& space);
+
+} // namespace dvm

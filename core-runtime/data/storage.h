@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core-runtime/data/actuality.h"
+#include "core-runtime/devices/device.h"
+
+#include <memory>
+
+namespace dvm {
+
+/// A block of host memory that a region has used, under whatever names, with its copy on the device.
+struct Storage {
+    /// What an executor keeps for as long as the storage lasts.
+    struct Notes {
+        virtual ~Notes() = default;
+    };
+
+    explicit Storage(ByteRange bytes) : range(bytes) {}
+
+    /// The copy is aligned as the original is, up to the widest scalar.
+    void allocateOn(Device& device) {
+        const Index misalignment = range.begin % alignof(std::max_align_t);
+        copy = DeviceBuffer(device, range.size() + misalignment);
+        shift = copy.address() + misalignment - range.begin;
+    }
+
+    ByteRange range;
+    Actuality actuality;
+    DeviceBuffer copy;
+    Index shift = 0; ///< From a host address to that of its copy.
+    std::unique_ptr<Notes> notes;
+};
+
+} // namespace dvm

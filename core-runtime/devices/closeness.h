@@ -1,0 +1,14 @@
+// Shared by the devices; NVRTC compiles it too.
+#pragma once
+
+namespace dvm {
+
+/// The quick test that spares most blocks a look by the full rule: it never passes what that rule would fail.
+template <class Real>
+bool surelyClose(Real host, Real device, double tolerance) {
+    const double difference = host < device ? static_cast<double>(device) - host : static_cast<double>(host) - device;
+    const double size = host < 0 ? -host : host;
+    return host == device || difference < 0.99 * tolerance * (size > 1 && tolerance < 1 ? size : 1);
+}
+
+} // namespace dvm

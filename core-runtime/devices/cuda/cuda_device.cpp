@@ -1,0 +1,150 @@
+#include "core-runtime/devices/cuda/cuda_device.h"
+
+#include "core-runtime/devices/cuda/transfers.h"
+
+#include <fmt/format.h>
+
+namespace dvm {
+namespace {
+
+using namespace cuda;
+
+/// The most blocks that a grid has along y and z.
+constexpr Index gridLimit = 65535;
+constexpr Index finishingThreads = 256;
+/// With more partial results than this, that many threads thin them out before one block finishes.
+constexpr Index thinningThreads = 32 * finishingThreads;
+constexpr std::size_t recursionStackBytes = 8192;
+
+class CudaDevice final : public Device {
+public:
+    CudaDevice(const Process& process, const Gpu& gpu)
+        : Device(process.settings.deviceMemory), queue_(process, gpu), transfers_(queue_, process.threads) {}
+    ~CudaDevice() override { releaseSpares(); }
+
+    [[nodiscard]] bool isGpu() const override { return true; }
+    [[nodiscard]] std::string description() const override { return queue_.gpu().name; }
+
+    void upload(const StridedBytes& host, Index shift) override {
+        queue_.makeCurrent();
+        transfers_.upload(host, shift);
+    }
+
+    void download(const StridedBytes& host, Index shift) override {
+        queue_.makeCurrent();
+        transfers_.download(host, shift);
+    }
+
+    void launch(const KernelCall& call) override {
+        queue_.makeCurrent();
+        const Kernel& kernel = kernelFor(call);
+        const bool sliced = call.launch.workers > 0;
+        const Geometry geometry = sliced ? chooseGeometry({call.launch.workers}, 1, {64, 1, 1}, kernel.mostThreads)
+                                         : chooseGeometry(call.counts, call.step->points, call.blockHint, kernel.mostThreads);
+        dvmh::Launch head = call.launch;
+        if (!sliced)
+            head.workers = geometry.grid[0] * geometry.grid[1] * geometry.grid[2];
+        // The host's partial results are never smaller than the GPU's. Memory is reused in stream order only.
+        DeviceBuffer partials;
+        if (kernel.finish != nullptr) {
+            partials = DeviceBuffer(*this, head.workers * call.step->emulated.partialBytes);
+            head.partials = partials.address();
+        }
+
+        for (Index z = 0; z < geometry.grid[2]; z += gridLimit)
+            for (Index y = 0; y < geometry.grid[1]; y += gridLimit) {
+                const Extents part{geometry.grid[0], std::min(gridLimit, geometry.grid[1] - y),
+                                   std::min(gridLimit, geometry.grid[2] - z)};
+                head.firstBlock[0] = y;
+                head.firstBlock[1] = z;
+                run(kernel.run, {geometry.block, part}, call, head);
+                head.firstWorker += part[0] * part[1] * part[2];
+            }
+        if (kernel.finish == nullptr)
+            return;
+        if (!sliced && head.workers > thinningThreads) {
+            run(kernel.finish, {{finishingThreads, 1, 1}, {thinningThreads / finishingThreads, 1, 1}}, call, head);
+            head.workers = thinningThreads;
+        }
+        run(kernel.finish, {{finishingThreads, 1, 1}, {1, 1, 1}}, call, head);
+    }
+
+    void wait() override {
+        queue_.makeCurrent();
+        queue_.wait();
+    }
+
+    std::vector<ByteRange> adoptClose(ByteRange host, Index shift, Closeness closeness) override {
+        queue_.makeCurrent();
+        std::vector<char> differs(blockCount(host));
+        const DeviceBuffer flags(*this, std::ssize(differs));
+        transfers_.adoptClose(host, shift, closeness, flags.address());
+        flags.copyTo(differs.data());
+        return flaggedBlocks(host, differs);
+    }
+
+private:
+    struct Kernel {
+        Handle run = nullptr;
+        Handle finish = nullptr;
+        int mostThreads = 0;
+    };
+
+    const Kernel& kernelFor(const KernelCall& call) {
+        Kernel& kernel = kernels_[call.step];
+        if (kernel.run != nullptr)
+            return kernel;
+        Handle& module = modules_[call.region];
+        if (module == nullptr) {
+            module = queue_.load(call.region->kernelSource(), call.launch.fused != 0);
+            if (call.region->recursive)
+                queue_.check(queue_.driver().setLimit(Driver::limitStackSize, recursionStackBytes),
+                             "making room for recursion");
+        }
+        kernel.run = queue_.function(module, std::string(call.step->kernel) + "_run");
+        if (call.step->reductions.count > 0)
+            kernel.finish = queue_.function(module, std::string(call.step->kernel) + "_finish");
+        queue_.check(queue_.driver().functionAttribute(&kernel.mostThreads, Driver::functionMostThreads, kernel.run),
+                     "asking about a kernel");
+        return kernel;
+    }
+
+    void run(Handle function, const Geometry& geometry, const KernelCall& call, const dvmh::Launch& head) {
+        std::vector<dvmh::Word> arguments = call.packed(head);
+        queue_.run(function, geometry, {arguments.data()}, &call.step->place);
+    }
+
+    Address allocate(Index bytes) override {
+        queue_.makeCurrent();
+        DevicePointer address = 0;
+        const Result result = queue_.driver().allocate(&address, bytes);
+        if (result == outOfMemory)
+            return 0;
+        queue_.check(result, "allocating GPU memory");
+        return address;
+    }
+
+    // Called from destructors, perhaps after a kernel has failed: whatever comes next reports an error.
+    void release(Address address, Index /*bytes*/) override {
+        queue_.driver().waitForStream(queue_.stream());
+        queue_.driver().release(address);
+    }
+
+    Queue queue_;
+    Transfers transfers_;
+    std::map<const LinkedRegion*, Handle> modules_;
+    std::map<const dvmh::Step*, Kernel> kernels_;
+};
+
+} // namespace
+
+std::unique_ptr<Device> makeCudaDevice(const Process& process) {
+    const std::vector<Gpu> gpus = Driver::get().gpus();
+    if (gpus.empty())
+        throw SetupFault("the NVIDIA driver finds no GPU");
+    Nvrtc::get();
+    const int number = gpuFor(process.settings, process.placement, static_cast<int>(gpus.size()));
+    return std::make_unique<CudaDevice>(process, gpus[number]);
+}
+
+} // namespace dvm

@@ -1,0 +1,64 @@
+#include "core-runtime/devices/cuda/driver.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace dvm::cuda {
+namespace {
+
+void* openLibrary() {
+    return dlopen("libcuda.so.1", RTLD_NOW);
+}
+
+} // namespace
+
+bool Driver::installed() {
+    return openLibrary() != nullptr;
+}
+
+const Driver& Driver::get() {
+    static const Driver driver = [] {
+        void* library = openLibrary();
+        if (library == nullptr)
+            throw SetupFault(fmt::format("the NVIDIA driver is not installed ({})", dlerror()));
+        const Driver loaded(library);
+        if (const Result result = loaded.init(0); result != 0)
+            throw SetupFault("the NVIDIA driver does not start: " + loaded.describe(result));
+        return loaded;
+    }();
+    return driver;
+}
+
+std::vector<Gpu> Driver::gpus() const {
+    int count = 0;
+    check(deviceCount(&count), "counting GPUs");
+    std::vector<Gpu> found;
+    for (int ordinal = 0; ordinal < count; ++ordinal) {
+        Gpu gpu{};
+        std::array<char, 256> name{};
+        int major = 0;
+        int minor = 0;
+        for (const Result result : {deviceGet(&gpu.number, ordinal), deviceName(name.data(), name.size(), gpu.number),
+                                    deviceAttribute(&major, attributeMajor, gpu.number),
+                                    deviceAttribute(&minor, attributeMinor, gpu.number),
+                                    deviceMemory(&gpu.memory, gpu.number)})
+            check(result, "asking about a GPU");
+        gpu.name = name.data();
+        gpu.architecture = (10 * major) + minor;
+        found.push_back(gpu);
+    }
+    return found;
+}
+
+std::string Driver::describe(Result result) const {
+    const char* text = nullptr;
+    return errorString(result, &text) == 0 ? text : fmt::format("CUDA error {}", result);
+}
+
+void Driver::check(Result result, const char* action) const {
+    if (result != 0)
+        throw Fault(fmt::format("{} failed: {}", action, describe(result)));
+}
+
+} // namespace dvm::cuda

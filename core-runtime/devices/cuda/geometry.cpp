@@ -1,0 +1,54 @@
+#include "core-runtime/devices/cuda/geometry.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace dvm::cuda {
+namespace {
+
+constexpr Index warp = 32;
+constexpr Index usualThreads = 256;
+constexpr Index deepestBlock = 64;
+
+Index divideUp(Index value, Index divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+Index powerOfTwoUp(Index value) {
+    return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(std::clamp<Index>(value, 1, 1024))));
+}
+
+Index volume(const Extents& block) {
+    return block[0] * block[1] * block[2];
+}
+
+Extents usualBlock(const Extents& threads) {
+    Extents block{std::min(powerOfTwoUp(threads[0]), usualThreads), 1, 1};
+    // Narrower blocks while more than an eighth of a row's threads would idle.
+    while (block[0] > warp && divideUp(threads[0], block[0]) * block[0] * 7 > threads[0] * 8)
+        block[0] /= 2;
+    block[1] = std::min(powerOfTwoUp(threads[1]), usualThreads / block[0]);
+    block[2] = std::min({powerOfTwoUp(threads[2]), usualThreads / volume(block), deepestBlock});
+    return block;
+}
+
+} // namespace
+
+Geometry chooseGeometry(const std::vector<Index>& counts, int points, Extents hint, Index mostThreads) {
+    Extents threads{1, 1, 1};
+    for (std::size_t axis = 0; axis < counts.size(); ++axis)
+        threads[std::min<std::size_t>(counts.size() - 1 - axis, 2)] *= counts[axis];
+    threads[0] = divideUp(threads[0], points);
+
+    Extents block = usualBlock(threads);
+    if (hint[0] > 0)
+        block = {powerOfTwoUp(hint[0]), powerOfTwoUp(hint[1]), std::min(powerOfTwoUp(hint[2]), deepestBlock)};
+    for (std::size_t d = block.size(); d-- > 0;)
+        while (volume(block) > mostThreads && block[d] > 1)
+            block[d] /= 2;
+    while (volume(block) < warp)
+        block[0] *= 2;
+    return {block, {divideUp(threads[0], block[0]), divideUp(threads[1], block[1]), divideUp(threads[2], block[2])}};
+}
+
+} // namespace dvm::cuda

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core-runtime/index/index_set.h"
+
+#include <array>
+
+namespace dvm::cuda {
+
+/// x, y and z.
+using Extents = std::array<Index, 3>;
+
+/// Its size is a power of two, and at least a warp.
+struct Geometry {
+    Extents block;
+    Extents grid;
+};
+
+/// x follows the innermost loop, with `points` iterations a thread; y the next loop; z all others.
+/// A hint is rounded to what the kernel can use.
+Geometry chooseGeometry(const std::vector<Index>& counts, int points, Extents hint, Index mostThreads);
+
+} // namespace dvm::cuda

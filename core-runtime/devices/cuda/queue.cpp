@@ -1,0 +1,73 @@
+#include "core-runtime/devices/cuda/queue.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace dvm::cuda {
+
+Queue::Queue(const Process& process, Gpu gpu)
+    : process_(process), gpu_(std::move(gpu)), cache_(KernelCache::folderFor(process.settings), process.log) {
+    if (const Result result = driver_.retainContext(&context_, gpu_.number); result != 0)
+        throw SetupFault(fmt::format("{} cannot be opened: {}", gpu_.name, driver_.describe(result)));
+    makeCurrent();
+    check(driver_.createStream(&stream_, Driver::streamNonBlocking), "creating a CUDA stream");
+}
+
+void Queue::check(Result result, const char* action) const {
+    if (result == 0 || running_.empty()) {
+        driver_.check(result, action);
+        return;
+    }
+    std::vector<int> others;
+    for (std::size_t i = 1; i < running_.size(); ++i)
+        others.push_back(running_[i]->line);
+    throw Fault(*running_.front(),
+                fmt::format("the kernel{} failed on {}: {}",
+                            others.empty() ? "" : fmt::format(", or that of line {},", fmt::join(others, " or ")),
+                            gpu_.name, driver_.describe(result)));
+}
+
+Handle Queue::load(std::string source, bool fused) {
+    const Nvrtc& nvrtc = Nvrtc::get();
+    const CompileRequest request{std::move(source), gpu_.architecture, fused, process_.settings.compare};
+    std::string key = fmt::format("{} {}\n{}", nvrtc.version(), fmt::join(request.options(), " "), request.source);
+    for (const SourceFile& header : embeddedSources())
+        key += header.text;
+    const std::string cubin = cache_.get(key, [&] {
+        process_.log.say(LogLevel::Debug, "compiling kernels with NVRTC");
+        return nvrtc.compile(request);
+    });
+    Handle module = nullptr;
+    check(driver_.loadModule(&module, cubin.data()), "loading kernels");
+    return module;
+}
+
+Handle Queue::function(Handle module, const std::string& name) const {
+    Handle function = nullptr;
+    check(driver_.getFunction(&function, module, name.c_str()), "finding a kernel");
+    return function;
+}
+
+Handle Queue::service(const char* name) {
+    if (services_ == nullptr)
+        services_ = load("#include \"service_kernels.cu\"\n", false);
+    return function(services_, name);
+}
+
+void Queue::run(Handle function, const Geometry& geometry, std::vector<void*> arguments, const dvmh::Place* step) {
+    if (step != nullptr && std::ranges::find(running_, step) == running_.end())
+        running_.push_back(step);
+    const auto& [block, grid] = geometry;
+    check(driver_.launchKernel(function, grid[0], grid[1], grid[2], block[0], block[1], block[2], 0, stream_,
+                               arguments.data(), nullptr),
+          "launching a kernel");
+}
+
+void Queue::wait() {
+    check(driver_.waitForStream(stream_), "waiting for the GPU");
+    running_.clear();
+}
+
+} // namespace dvm::cuda

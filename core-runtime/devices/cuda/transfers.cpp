@@ -1,0 +1,125 @@
+#include "core-runtime/devices/cuda/transfers.h"
+
+#include <cstring>
+#include <deque>
+
+namespace dvm::cuda {
+namespace {
+
+constexpr Index threadsPerBlock = 256;
+constexpr Index bytesPerThread = Index{128} << 10;
+/// What reaching a run costs, as so many bytes.
+constexpr Index cacheLine = 64;
+
+} // namespace
+
+Transfers::Transfers(Queue& queue, int threads) : queue_(queue), threads_(threads) {
+    const Driver& driver = queue.driver();
+    void* ring = nullptr;
+    queue.check(driver.allocatePinned(&ring, slotBytes * slotCount, 0), "allocating page-locked host memory");
+    ring_ = static_cast<std::byte*>(ring);
+    queue.check(driver.allocate(&staging_, slotBytes), "allocating GPU memory for copies");
+    for (Handle& event : lastUse_)
+        queue.check(driver.createEvent(&event, Driver::eventWithoutTiming), "creating a CUDA event");
+}
+
+Transfers::Chunk Transfers::nextChunk(const StridedBytes& host, Index first) {
+    const Index size = std::min(slotBytes, host.size() - first);
+    if (used_ + size > slotBytes) {
+        slot_ = (slot_ + 1) % slotCount;
+        used_ = 0;
+        queue_.check(queue_.driver().waitForEvent(lastUse_[slot_]), "copying");
+    }
+    const Chunk chunk{first, size, ring_ + (slot_ * slotBytes) + used_, slot_};
+    used_ += (size + cacheLine - 1) / cacheLine * cacheLine;
+    return chunk;
+}
+
+void Transfers::markInUse(const Chunk& chunk) {
+    queue_.check(queue_.driver().recordEvent(lastUse_[chunk.slot], queue_.stream()), "copying");
+}
+
+void Transfers::exchange(const StridedBytes& host, const Chunk& chunk, bool pack) const {
+    const Index effort = chunk.size + (chunk.size / host.run * cacheLine);
+    const int parts = static_cast<int>(std::clamp<Index>(effort / bytesPerThread, 1, threads_));
+    // The whole team or none: a team of another size would be built anew each time.
+#pragma omp parallel for schedule(static) num_threads(threads_) if (parts > 1)
+    for (int part = 0; part < parts; ++part) {
+        const Index end = chunk.size * (part + 1) / parts;
+        for (Index at = chunk.size * part / parts; at < end;) {
+            const Index within = (chunk.first + at) % host.run;
+            const Index size = std::min(host.run - within, end - at);
+            std::byte* place = bytesAt(host.begin + host.offsetOfRun((chunk.first + at) / host.run) + within);
+            std::memcpy(pack ? chunk.pinned + at : place, pack ? place : chunk.pinned + at, size);
+            at += size;
+        }
+    }
+}
+
+void Transfers::moveOnDevice(const StridedBytes& host, Index shift, const Chunk& chunk, bool pack) {
+    StridedBytes copy = host;
+    copy.begin += shift;
+    const Index bits = copy.begin | copy.run | copy.rowPitch | copy.planePitch;
+    int unit = 8;
+    if (bits % 8 != 0)
+        unit = bits % 4 == 0 ? 4 : 1;
+    Index first = chunk.first;
+    Index size = chunk.size;
+    int packing = pack ? 1 : 0;
+    const Index blocks = ((size / unit) + threadsPerBlock - 1) / threadsPerBlock;
+    queue_.run(queue_.service("moveStrided"), {{threadsPerBlock, 1, 1}, {blocks, 1, 1}},
+               {&copy, &first, &size, &staging_, &unit, &packing});
+}
+
+void Transfers::send(const StridedBytes& host, const Chunk& chunk, Address target) {
+    exchange(host, chunk, true);
+    queue_.check(queue_.driver().copyToDevice(target, chunk.pinned, chunk.size, queue_.stream()), "copying to the GPU");
+    markInUse(chunk);
+}
+
+void Transfers::upload(const StridedBytes& host, Index shift) {
+    for (Index first = 0; first < host.size(); first += slotBytes) {
+        const Chunk chunk = nextChunk(host, first);
+        send(host, chunk, host.contiguous() ? host.begin + shift + first : staging_);
+        if (!host.contiguous())
+            moveOnDevice(host, shift, chunk, false);
+    }
+}
+
+void Transfers::download(const StridedBytes& host, Index shift) {
+    std::deque<Chunk> travelling;
+    const auto receive = [&] {
+        queue_.check(queue_.driver().waitForEvent(lastUse_[travelling.front().slot]), "copying from the GPU");
+        exchange(host, travelling.front(), false);
+        travelling.pop_front();
+    };
+    for (Index first = 0; first < host.size(); first += slotBytes) {
+        if (travelling.size() == slotCount - 1)
+            receive();
+        const Chunk chunk = travelling.emplace_back(nextChunk(host, first));
+        if (!host.contiguous())
+            moveOnDevice(host, shift, chunk, true);
+        const Address source = host.contiguous() ? host.begin + shift + first : staging_;
+        queue_.check(queue_.driver().copyToHost(chunk.pinned, source, chunk.size, queue_.stream()),
+                     "copying from the GPU");
+        markInUse(chunk);
+    }
+    while (!travelling.empty())
+        receive();
+}
+
+void Transfers::adoptClose(ByteRange host, Index shift, Closeness closeness, Address differs) {
+    const StridedBytes bytes{host.begin, host.size()};
+    Index blockSize = blockBytes;
+    for (Index first = 0; first < host.size(); first += slotBytes) {
+        Chunk chunk = nextChunk(bytes, first);
+        send(bytes, chunk, staging_);
+        Address copy = host.begin + shift + first;
+        Address flags = differs + (first / blockBytes);
+        queue_.run(queue_.service("adoptClose"),
+                   {{threadsPerBlock, 1, 1}, {(chunk.size + blockBytes - 1) / blockBytes, 1, 1}},
+                   {&staging_, &copy, &chunk.size, &blockSize, &closeness.bytes, &closeness.tolerance, &flags});
+    }
+}
+
+} // namespace dvm::cuda

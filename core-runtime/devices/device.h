@@ -1,0 +1,139 @@
+#pragma once
+
+#include "core-runtime/include/dvmh_unit.h"
+#include "core-runtime/index/byte_set.h"
+
+#include <array>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace dvm {
+
+struct LinkedRegion;
+
+/// One launch of a step's kernel.
+struct KernelCall {
+    const LinkedRegion* region = nullptr;
+    const dvmh::Step* step = nullptr;
+    /// `workers` is set only if the step reduces arrays; otherwise the device chooses.
+    dvmh::Launch launch{};
+    std::vector<dvmh::Word> words;
+    std::vector<Index> counts;        ///< Of each axis; none is zero.
+    std::array<Index, 3> blockHint{}; ///< `cuda_block`, or zeros.
+
+    [[nodiscard]] Index iterations() const;
+    /// The head and the words, as a kernel takes them.
+    [[nodiscard]] std::vector<dvmh::Word> packed(const dvmh::Launch& head) const;
+};
+
+/// When the device's value of a real may pass for the host's. With `bytes` zero, only equal bytes do.
+struct Closeness {
+    int bytes = 0;
+    double tolerance = 0;
+};
+
+/// Copies are compared in blocks of this size, counted from the start of their range.
+constexpr Index blockBytes = Index{16} << 10;
+
+inline Index blockCount(ByteRange range) {
+    return (range.size() + blockBytes - 1) / blockBytes;
+}
+
+inline ByteRange blockOf(ByteRange range, Index number) {
+    return ByteRange{range.begin + (number * blockBytes), range.begin + ((number + 1) * blockBytes)} & range;
+}
+
+/// The blocks whose flag is set. Neighbours are joined, up to a size that is quick to copy and fine to hold.
+std::vector<ByteRange> flaggedBlocks(ByteRange range, const std::vector<char>& flags);
+
+/// Something that runs kernels in memory of its own. Operations take effect in the order they are asked for; all throw
+/// Fault. Copies name host addresses, and the distance from there to the device's memory.
+class Device {
+public:
+    explicit Device(std::optional<Index> memoryLimit) : memoryLimit_(memoryLimit) {}
+    virtual ~Device() = default;
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+
+    [[nodiscard]] virtual bool isGpu() const = 0;
+    [[nodiscard]] virtual std::string description() const = 0;
+
+    /// The host's bytes may change as soon as this returns.
+    virtual void upload(const StridedBytes& host, Index shift) = 0;
+    virtual void download(const StridedBytes& host, Index shift) = 0;
+    /// May return before the kernel ends; a later operation then reports its failure.
+    virtual void launch(const KernelCall& call) = 0;
+    virtual void wait() = 0;
+    /// Overwrites each block of the copy with the host's if all its values are close to those. Returns the other blocks.
+    virtual std::vector<ByteRange> adoptClose(ByteRange host, Index shift, Closeness closeness) = 0;
+
+    void upload(ByteRange host, Index shift) { upload(StridedBytes{host.begin, host.size()}, shift); }
+    void download(ByteRange host, Index shift) { download(StridedBytes{host.begin, host.size()}, shift); }
+
+protected:
+    /// Zero if there is no room.
+    virtual Address allocate(Index bytes) = 0;
+    virtual void release(Address address, Index bytes) = 0;
+    /// Devices call this before they end.
+    void releaseSpares();
+
+private:
+    friend class DeviceBuffer;
+    Address take(Index bytes);
+    void giveBack(Address address, Index bytes);
+
+    std::optional<Index> memoryLimit_;
+    Index bytesInUse_ = 0;
+    /// Automatic arrays and scalars need the same sizes in every execution.
+    std::multimap<Index, Address> spares_;
+    Index spareBytes_ = 0;
+};
+
+/// Thrown by DeviceBuffer, for the caller to say what did not fit.
+struct OutOfDeviceMemory : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Owns device memory, whose first contents are garbage.
+class DeviceBuffer {
+public:
+    DeviceBuffer() = default;
+    DeviceBuffer(Device& device, Index bytes) : device_(&device), address_(device.take(bytes)), size_(bytes) {}
+    DeviceBuffer(DeviceBuffer&& other) noexcept { swap(other); }
+    DeviceBuffer& operator=(DeviceBuffer&& other) noexcept {
+        swap(other);
+        return *this;
+    }
+    ~DeviceBuffer() {
+        if (device_ != nullptr)
+            device_->giveBack(address_, size_);
+    }
+
+    /// A copy of the host's bytes.
+    static DeviceBuffer holding(Device& device, const void* bytes, Index size);
+
+    explicit operator bool() const { return device_ != nullptr; }
+    [[nodiscard]] Address address() const { return address_; }
+    [[nodiscard]] Index size() const { return size_; }
+    void copyTo(void* bytes) const;
+
+private:
+    void swap(DeviceBuffer& other) noexcept {
+        std::swap(device_, other.device_);
+        std::swap(address_, other.address_);
+        std::swap(size_, other.size_);
+    }
+
+    Device* device_ = nullptr;
+    Address address_ = 0;
+    Index size_ = 0;
+};
+
+/// `1.5 GiB`
+std::string spellBytes(Index bytes);
+
+} // namespace dvm

@@ -1,0 +1,111 @@
+#include "core-runtime/devices/emulated_device.h"
+
+#include "core-runtime/devices/closeness.h"
+#include "core-runtime/devices/host_kernel.h"
+
+#include <cstring>
+#include <new>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace dvm {
+namespace {
+
+/// Huge as an integer, a float and a double, so that data which was never sent cannot go unnoticed.
+constexpr int garbage = 0x7B;
+constexpr Index iterationsPerWorker = 1024;
+/// Smaller loops stay on one thread, so that a race gives the same result every time.
+constexpr Index threadedIterations = Index{1} << 20;
+/// From this size on a buffer lies between inaccessible pages. There can be only so many mappings.
+constexpr Index guardedBytes = Index{64} << 10;
+constexpr Index guardBytes = Index{1} << 20;
+
+template <class Real>
+bool allClose(ByteRange host, Index shift, double tolerance) {
+    bool close = host.size() % sizeof(Real) == 0;
+    for (Address at = host.begin; close && at < host.end; at += sizeof(Real))
+        close = surelyClose(*reinterpret_cast<Real*>(bytesAt(at)), *reinterpret_cast<Real*>(bytesAt(at + shift)),
+                            tolerance);
+    return close;
+}
+
+class EmulatedDevice final : public Device {
+public:
+    EmulatedDevice(int threads, std::optional<Index> memoryLimit) : Device(memoryLimit), threads_(threads) {}
+    ~EmulatedDevice() override { releaseSpares(); }
+
+    [[nodiscard]] bool isGpu() const override { return false; }
+    [[nodiscard]] std::string description() const override { return "the emulated device"; }
+
+    void upload(const StridedBytes& host, Index shift) override { copy(host, 0, shift); }
+    void download(const StridedBytes& host, Index shift) override { copy(host, shift, 0); }
+
+    void launch(const KernelCall& call) override {
+        const Index iterations = call.iterations();
+        const Index workers =
+            call.launch.workers > 0 ? call.launch.workers : (iterations + iterationsPerWorker - 1) / iterationsPerWorker;
+        runOnHost(call.step->emulated, call, workers, iterations < threadedIterations ? 1 : threads_, nullptr);
+    }
+
+    void wait() override {}
+
+    std::vector<ByteRange> adoptClose(ByteRange host, Index shift, Closeness closeness) override {
+        const Index blocks = blockCount(host);
+        std::vector<char> differs(blocks);
+#pragma omp parallel for schedule(static) num_threads(threads_) if (blocks > 64)
+        for (Index b = 0; b < blocks; ++b) {
+            const ByteRange block = blockOf(host, b);
+            if (std::memcmp(bytesAt(block.begin), bytesAt(block.begin + shift), block.size()) == 0)
+                continue;
+            if ((closeness.bytes == sizeof(float) && allClose<float>(block, shift, closeness.tolerance)) ||
+                (closeness.bytes == sizeof(double) && allClose<double>(block, shift, closeness.tolerance)))
+                std::memcpy(bytesAt(block.begin + shift), bytesAt(block.begin), block.size());
+            else
+                differs[b] = 1;
+        }
+        return flaggedBlocks(host, differs);
+    }
+
+private:
+    static void copy(const StridedBytes& bytes, Index fromShift, Index toShift) {
+        for (Index run = 0; bytes.run > 0 && run < bytes.rows * bytes.planes; ++run) {
+            const Address at = bytes.begin + bytes.offsetOfRun(run);
+            std::memcpy(bytesAt(at + toShift), bytesAt(at + fromShift), bytes.run);
+        }
+    }
+
+    Address allocate(Index bytes) override {
+        std::byte* memory = bytes < guardedBytes ? new (std::nothrow) std::byte[bytes] : allocateGuarded(bytes);
+        if (memory != nullptr)
+            std::memset(memory, garbage, bytes);
+        return addressOf(memory);
+    }
+
+    static std::byte* allocateGuarded(Index bytes) {
+        void* mapping = mmap(nullptr, bytes + (2 * guardBytes), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (mapping == MAP_FAILED)
+            return nullptr;
+        std::byte* memory = static_cast<std::byte*>(mapping) + guardBytes;
+        if (mprotect(memory, bytes, PROT_READ | PROT_WRITE) == 0)
+            return memory;
+        munmap(mapping, bytes + (2 * guardBytes));
+        return nullptr;
+    }
+
+    void release(Address address, Index bytes) override {
+        if (bytes < guardedBytes)
+            delete[] bytesAt(address);
+        else
+            munmap(bytesAt(address - guardBytes), bytes + (2 * guardBytes));
+    }
+
+    int threads_;
+};
+
+} // namespace
+
+std::unique_ptr<Device> makeEmulatedDevice(int threads, std::optional<Index> memoryLimit) {
+    return std::make_unique<EmulatedDevice>(threads, memoryLimit);
+}
+
+} // namespace dvm

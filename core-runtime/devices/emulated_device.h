@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core-runtime/devices/device.h"
+
+#include <memory>
+
+namespace dvm {
+
+/// Runs the GPU's kernels on the host, in memory of their own that starts as garbage, and against the serial order.
+std::unique_ptr<Device> makeEmulatedDevice(int threads, std::optional<Index> memoryLimit);
+
+} // namespace dvm

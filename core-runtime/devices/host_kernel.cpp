@@ -1,0 +1,66 @@
+#include "core-runtime/devices/host_kernel.h"
+
+#include <csignal>
+#include <cstdlib>
+
+namespace dvm {
+namespace {
+
+const dvmh::Place* runningStep = nullptr;
+void (*crashHandler)(const dvmh::Place&, const char*) = nullptr;
+
+void reportCrash(int signal) {
+    const char* message = "the kernel failed on the emulated device: it accessed memory outside its arrays";
+    if (signal == SIGFPE)
+        message = "the kernel failed on the emulated device: it divided an integer by zero";
+    else if (signal == SIGILL || signal == SIGTRAP)
+        message = "the kernel failed on the emulated device: an assertion does not hold";
+    if (crashHandler != nullptr)
+        crashHandler(*runningStep, message);
+    std::abort();
+}
+
+/// Takes the signals of a crash from the program, for as long as a kernel runs.
+class CrashTrap {
+public:
+    explicit CrashTrap(const dvmh::Place& place) {
+        runningStep = &place;
+        struct sigaction action = {};
+        action.sa_handler = reportCrash;
+        for (std::size_t i = 0; i < signals.size(); ++i)
+            sigaction(signals[i], &action, &saved_[i]);
+    }
+    ~CrashTrap() {
+        for (std::size_t i = 0; i < signals.size(); ++i)
+            sigaction(signals[i], &saved_[i], nullptr);
+    }
+    CrashTrap(const CrashTrap&) = delete;
+    CrashTrap& operator=(const CrashTrap&) = delete;
+
+private:
+    static constexpr std::array signals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+    std::array<struct sigaction, signals.size()> saved_{};
+};
+
+} // namespace
+
+void onKernelCrash(void (*handler)(const dvmh::Place& place, const char* message)) {
+    crashHandler = handler;
+}
+
+void runOnHost(const dvmh::HostKernel& kernel, const KernelCall& call, Index workers, int threads, void* checker) {
+    std::vector<std::byte> partials(workers * kernel.partialBytes);
+    dvmh::Launch head = call.launch;
+    head.workers = workers;
+    head.partials = addressOf(partials.data());
+    const std::vector<dvmh::Word> arguments = call.packed(head);
+    const auto* launch = reinterpret_cast<const dvmh::Launch*>(arguments.data());
+
+    const CrashTrap trap(call.step->place);
+#pragma omp parallel for schedule(static) num_threads(threads) if (threads > 1)
+    for (Index worker = workers - 1; worker >= 0; --worker)
+        kernel.run(launch, worker, checker);
+    kernel.finish(launch);
+}
+
+} // namespace dvm

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core-runtime/devices/device.h"
+
+namespace dvm {
+
+/// Runs a kernel that was compiled for the host, last worker first, on up to `threads` threads. The result does not
+/// depend on their number. A crash in the kernel ends the program with a message.
+void runOnHost(const dvmh::HostKernel& kernel, const KernelCall& call, Index workers, int threads, void* checker);
+
+/// Sets what is done, in a signal handler, with the message of such a crash. It must not return.
+void onKernelCrash(void (*handler)(const dvmh::Place& place, const char* message));
+
+} // namespace dvm

@@ -1,0 +1,68 @@
+/* What generated host code calls. It is included ahead of the user's text, so it includes no system header.
+ *
+ * Everything that is known at compile time stands in the unit (dvmh_unit.h); calls pass only run-time values, as words:
+ *   a variable: its address, then the lower bound and extent of each dimension, in the order of the source;
+ *   a section:  the first and last index of each dimension;
+ *   a loop:     the first value, limit and step of each index, outermost first; then the three sizes of cuda_block.
+ */
+#ifndef DVMH_HOST_H
+#define DVMH_HOST_H
+
+#include "dvmh_runtime_api.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef long dvmh_word;
+struct dvmh_unit;
+
+/* An extent that the declaration does not give, or a bound that a section leaves out. */
+#define DVMH_UNKNOWN (-__LONG_MAX__ - 1)
+#define DVMH_MAX_DEPTH 15
+
+/* Writes the words of one of the unit's globals. */
+typedef void dvmh_global_binder(int global, dvmh_word* words);
+
+void dvmh_unit_start(const struct dvmh_unit* unit, dvmh_global_binder* binder);
+#define DVMH_KEPT_CURRENT 1
+#define DVMH_READ_ONLY 2
+void dvmh_static_object(dvmh_word address, dvmh_word bytes, int traits);
+/* Returns `address`, for the variable whose cleanup ends the object. */
+dvmh_word dvmh_automatic_begin(dvmh_word address, dvmh_word bytes);
+void dvmh_automatic_end(const dvmh_word* address);
+
+/* `words` holds the directive's variables, then its sections. */
+void dvmh_data_directive(const struct dvmh_unit* unit, int directive, const dvmh_word* words);
+void dvmh_region_begin(const struct dvmh_unit* unit, int region, const dvmh_word* words);
+void dvmh_region_end(void);
+void dvmh_host_section_begin(void);
+void dvmh_host_section_end(void);
+
+/* A step is a parallel loop or a run of sequential statements. The host evaluates a loop's header between `prepare`
+ * and `begin`; `begin` returns the number of threads that the CPU runs the step with, which may be none. */
+void dvmh_step_prepare(int step);
+int dvmh_step_begin(const dvmh_word* words);
+void dvmh_step_end(void);
+/* The integer limit that ends a loop where a real one does. */
+dvmh_word dvmh_real_limit(long double limit, int round_up);
+
+/* A box of iterations for one thread. Each index goes from `first` towards `end`, which it does not reach. */
+typedef struct dvmh_tile {
+    void* worker; /* null before the first call */
+    dvmh_word first[DVMH_MAX_DEPTH];
+    dvmh_word end[DVMH_MAX_DEPTH];
+    dvmh_word step[DVMH_MAX_DEPTH]; /* positive in either direction */
+    int vectorize;                  /* zero where the iterations must run one by one, in order */
+    /* Where the tile accumulates: one place for each reduction, and after that of maxloc or minloc three more: the
+     * best value so far, its location, and an int that tells whether there is one. */
+    void* const* partials;
+} dvmh_tile;
+
+int dvmh_next_tile(dvmh_tile* tile);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

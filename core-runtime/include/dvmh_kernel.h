@@ -1,0 +1,180 @@
+// The prelude of printed kernels. It is compiled by NVRTC and by the host compiler, and so uses no standard header.
+#pragma once
+
+#ifdef __CUDACC_RTC__
+#define DVMH_INLINE __forceinline__
+#define DVMH_MATH(name) ::name
+#else
+#define DVMH_INLINE inline __attribute__((always_inline))
+#define DVMH_MATH(name) __builtin_##name
+#endif
+
+#include "dvmh_launch.h"
+
+namespace dvmh {
+
+using i8 = signed char;
+using i16 = short;
+using i32 = int;
+using i64 = long;
+using i128 = __int128_t;
+using u8 = unsigned char;
+using u16 = unsigned short;
+using u32 = unsigned;
+using u64 = unsigned long;
+using u128 = __uint128_t;
+using f32 = float;
+using f64 = double;
+#ifndef __CUDACC_RTC__
+using f80 = long double;
+#endif
+
+/// Every pointer, whatever it points to: the printer spells out all address arithmetic.
+using Address = char*;
+
+/// Every structure and array, by size and alignment alone; members are reached by their offsets.
+template <Word Size, int Alignment>
+struct alignas(Alignment) Blob {
+    unsigned char bytes[Size > 0 ? Size : 1];
+};
+
+template <class To>
+DVMH_INLINE To fromBytes(const void* bytes) {
+    To value;
+    DVMH_MATH(memcpy)(&value, bytes, sizeof value);
+    return value;
+}
+
+template <class To, class From>
+DVMH_INLINE To fromBits(From bits) {
+    return fromBytes<To>(&bits);
+}
+
+/// An address in the device's memory, from the word that carries it.
+DVMH_INLINE Address deviceAddress(Word word) {
+#ifdef __CUDACC_RTC__
+    return static_cast<Address>(__cvta_global_to_generic(word));
+#else
+    return reinterpret_cast<Address>(word); // NOLINT(performance-no-int-to-ptr): arguments are words
+#endif
+}
+
+/// An access that needs no watching, as it is private to its iteration.
+template <class T>
+DVMH_INLINE T& own(Address address) {
+    return *reinterpret_cast<T*>(address);
+}
+
+/// What a kernel and its functions see of the world. `site` numbers an access for the checker.
+struct DeviceContext {
+    Launch launch;
+
+    template <class T>
+    DVMH_INLINE const T& read(Address address, int /*site*/) const {
+        return own<T>(address);
+    }
+
+    template <class T>
+    DVMH_INLINE T& write(Address address, int /*site*/) const {
+        return own<T>(address);
+    }
+
+    [[nodiscard]] DVMH_INLINE Address global(int number) const {
+        return deviceAddress(own<Word>(deviceAddress(launch.globals + (number * Word{sizeof(Word)}))));
+    }
+
+    /// Pointers in memory stay host addresses, so that copies are equal; they are relocated as they are loaded.
+    Address follow(Address pointer) const {
+        const auto* table = reinterpret_cast<const Relocation*>(deviceAddress(launch.relocations));
+        const auto address = reinterpret_cast<Word>(pointer);
+        Word low = 0;
+        Word high = launch.relocationCount;
+        while (low < high) {
+            const Word middle = (low + high) / 2;
+            if (table[middle].begin <= address)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        return low > 0 && address <= table[low - 1].end ? deviceAddress(address + table[low - 1].shift) : pointer;
+    }
+
+    template <class T>
+    [[nodiscard]] DVMH_INLINE T mulAdd(T a, T b, T c) const {
+#ifdef __CUDACC_RTC__
+        constexpr bool fused = DVMH_FUSED;
+#else
+        const bool fused = launch.fused != 0;
+#endif
+        if (!fused)
+            return (a * b) + c;
+        if constexpr (sizeof(T) == sizeof(float))
+            return DVMH_MATH(fmaf)(a, b, c);
+        else
+            return DVMH_MATH(fma)(a, b, c);
+    }
+};
+
+/// `memcpy` and `memmove`.
+template <class Context>
+Address copyBytes(Context& context, Address to, Address from, u64 count, int toSite, int fromSite) {
+    for (u64 n = 0; n < count; ++n) {
+        const u64 i = to < from ? n : count - 1 - n;
+        context.template write<char>(to + i, toSite) = context.template read<char>(from + i, fromSite);
+    }
+    return to;
+}
+
+/// `memset`.
+template <class Context>
+Address fillBytes(Context& context, Address to, int value, u64 count, int site) {
+    for (u64 i = 0; i < count; ++i)
+        context.template write<u8>(to + i, site) = static_cast<u8>(value);
+    return to;
+}
+
+/// A failed assertion.
+DVMH_INLINE void trap() {
+#ifdef __CUDACC_RTC__
+    __trap();
+#else
+    __builtin_trap();
+#endif
+}
+
+/// The value of a loop index in the iteration that is `position` steps into its axis.
+template <class T>
+DVMH_INLINE T indexValue(const Word* axis, Word position) {
+    return static_cast<T>(static_cast<u64>(axis[0]) + (static_cast<u64>(position) * static_cast<u64>(axis[1])));
+}
+
+DVMH_INLINE Word axisCount(const Word* words, int axis) {
+    return axis >= 0 ? words[(axis * wordsPerAxis) + 2] : 1;
+}
+
+DVMH_INLINE Word iterationCount(const Word* words, int axes) {
+    Word total = 1;
+    for (int axis = 0; axis < axes; ++axis)
+        total *= axisCount(words, axis);
+    return total;
+}
+
+/// Splits the serial number of an iteration of the outer `axes` loops into a position on each.
+DVMH_INLINE void locate(const Word* words, int axes, Word number, Word* positions) {
+    for (int axis = axes - 1; axis > 0; --axis) {
+        positions[axis] = number % axisCount(words, axis);
+        number /= axisCount(words, axis);
+    }
+    if (axes > 0)
+        positions[0] = number;
+}
+
+} // namespace dvmh
+
+#include "dvmh_kernel_math.h"
+#include "dvmh_kernel_reductions.h"
+#ifdef __CUDACC_RTC__
+#include "dvmh_kernel_cuda.h"
+#else
+#include "dvmh_kernel_host.h"
+#endif

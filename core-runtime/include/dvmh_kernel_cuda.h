@@ -1,0 +1,135 @@
+// Runs a printed kernel on a GPU. Only NVRTC compiles this.
+#pragma once
+
+#include "dvmh_kernel.h"
+
+namespace dvmh {
+
+template <class Kernel>
+struct Arguments {
+    Launch launch;
+    Word words[Kernel::wordCount + 1];
+};
+
+template <class Partial>
+DVMH_INLINE void mergeWarp(Partial& partial, unsigned lanes) {
+    constexpr int pieces = (sizeof(Partial) + 3) / 4;
+#pragma unroll
+    for (unsigned gap = 1; gap < 32; gap *= 2) {
+        if (gap >= lanes)
+            break;
+        unsigned bits[pieces] = {};
+        memcpy(bits, &partial, sizeof partial);
+#pragma unroll
+        for (int i = 0; i < pieces; ++i)
+            bits[i] = __shfl_down_sync(~0U, bits[i], gap);
+        partial.merge(fromBytes<Partial>(bits));
+    }
+}
+
+/// Leaves the result of the block, whose size is a power of two and at least a warp, in thread 0.
+template <class Partial>
+DVMH_INLINE void mergeBlock(Partial& partial, unsigned thread, unsigned threads) {
+    __shared__ Partial warps[32];
+    mergeWarp(partial, 32);
+    if (thread % 32 == 0)
+        warps[thread / 32] = partial;
+    __syncthreads();
+    if (thread < 32) {
+        partial = warps[thread < threads / 32 ? thread : 0];
+        mergeWarp(partial, threads / 32);
+    }
+}
+
+/// x follows the innermost loop, y the next, and z all others.
+template <class Kernel>
+DVMH_INLINE void runPoints(DeviceContext& context, const Word* words, typename Kernel::Partial& partial) {
+    constexpr int depth = Kernel::depth;
+    const Word x = (static_cast<Word>(blockIdx.x) * (blockDim.x * Kernel::points)) + threadIdx.x;
+    const Word y = depth < 2 ? threadIdx.y : ((context.launch.firstBlock[0] + blockIdx.y) * blockDim.y) + threadIdx.y;
+    const Word z = depth < 3 ? threadIdx.z : ((context.launch.firstBlock[1] + blockIdx.z) * blockDim.z) + threadIdx.z;
+    const Word width = axisCount(words, depth - 1);
+    const Word height = axisCount(words, depth - 2);
+    if (y >= height || z >= iterationCount(words, depth - 2))
+        return;
+
+    Word positions[depth + 1];
+    locate(words, depth - 2, z, positions);
+    if constexpr (depth >= 2)
+        positions[depth - 2] = y;
+#pragma unroll
+    for (int point = 0; point < Kernel::points; ++point) {
+        const Word position = x + (point * blockDim.x);
+        if constexpr (depth >= 1)
+            positions[depth - 1] = position;
+        if (position < width)
+            Kernel::iterate(context, words, partial, positions, (((z * height) + y) * width) + position);
+    }
+}
+
+template <class Kernel>
+DVMH_INLINE void run(const Arguments<Kernel>& arguments) {
+    using Partial = typename Kernel::Partial;
+    DeviceContext context{arguments.launch};
+    const Word* words = arguments.words;
+    auto* partials = reinterpret_cast<Partial*>(deviceAddress(context.launch.partials));
+    Partial partial;
+
+    if constexpr (Kernel::reducesArrays) {
+        // A slice for every iteration would be too many: few threads share the iterations, each a worker.
+        const Word worker = (static_cast<Word>(blockIdx.x) * blockDim.x) + threadIdx.x;
+        if (worker >= context.launch.workers)
+            return;
+        partial.start(words, worker);
+        for (Word number = worker; number < iterationCount(words, Kernel::depth); number += context.launch.workers) {
+            Word positions[Kernel::depth + 1];
+            locate(words, Kernel::depth, number, positions);
+            Kernel::iterate(context, words, partial, positions, number);
+        }
+        partials[worker] = partial;
+    } else {
+        partial.start(words, noWorker);
+        runPoints<Kernel>(context, words, partial);
+        if constexpr (Kernel::reduces) {
+            const unsigned thread = (((threadIdx.z * blockDim.y) + threadIdx.y) * blockDim.x) + threadIdx.x;
+            mergeBlock(partial, thread, blockDim.x * blockDim.y * blockDim.z);
+            const Word block = (((static_cast<Word>(blockIdx.z) * gridDim.y) + blockIdx.y) * gridDim.x) + blockIdx.x;
+            if (thread == 0)
+                partials[context.launch.firstWorker + block] = partial;
+        }
+    }
+}
+
+/// Merges the workers' results in a fixed order. A grid of several blocks only thins them out, to one for each of its
+/// threads; a single block then finishes.
+template <class Kernel>
+DVMH_INLINE void finish(const Arguments<Kernel>& arguments) {
+    using Partial = typename Kernel::Partial;
+    auto* partials = reinterpret_cast<Partial*>(deviceAddress(arguments.launch.partials));
+    const Word workers = arguments.launch.workers;
+    const Word lanes = static_cast<Word>(gridDim.x) * blockDim.x;
+    const Word lane = (static_cast<Word>(blockIdx.x) * blockDim.x) + threadIdx.x;
+
+    Partial partial;
+    partial.start(arguments.words, noWorker);
+#pragma unroll 8
+    for (Word worker = lane; worker < workers; worker += lanes)
+        partial.merge(partials[worker]);
+    if (gridDim.x > 1) {
+        partials[lane] = partial;
+        return;
+    }
+    mergeBlock(partial, threadIdx.x, blockDim.x);
+    partial.finish(arguments.words, workers, lane, lanes);
+}
+
+} // namespace dvmh
+
+#define DVMH_KERNEL(Kernel)                                                                                            \
+    extern "C" __global__ void Kernel##_run(const dvmh::Arguments<Kernel> arguments) {                                 \
+        dvmh::run<Kernel>(arguments);                                                                                  \
+    }
+#define DVMH_FINISHING_KERNEL(Kernel)                                                                                  \
+    extern "C" __global__ void Kernel##_finish(const dvmh::Arguments<Kernel> arguments) {                              \
+        dvmh::finish<Kernel>(arguments);                                                                               \
+    }

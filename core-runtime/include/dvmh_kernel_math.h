@@ -1,0 +1,235 @@
+// Complex arithmetic, and the functions that the GPU and the host compiler do not both have under one name.
+#pragma once
+
+#include "dvmh_kernel.h"
+
+namespace dvmh {
+
+#ifdef __CUDACC_RTC__
+#define DVMH_LONG_OVERLOAD(name)
+#else
+#define DVMH_LONG_OVERLOAD(name)                                                                                       \
+    template <class... More>                                                                                           \
+    DVMH_INLINE long double name(long double x, More... more) {                                                        \
+        return DVMH_MATH(name##l)(x, more...);                                                                         \
+    }
+#endif
+
+#define DVMH_OVERLOADS(name)                                                                                           \
+    template <class... More>                                                                                           \
+    DVMH_INLINE float name(float x, More... more) {                                                                    \
+        return DVMH_MATH(name##f)(x, more...);                                                                         \
+    }                                                                                                                  \
+    template <class... More>                                                                                           \
+    DVMH_INLINE double name(double x, More... more) {                                                                  \
+        return DVMH_MATH(name)(x, more...);                                                                            \
+    }                                                                                                                  \
+    DVMH_LONG_OVERLOAD(name)
+
+namespace real {
+DVMH_OVERLOADS(fabs)
+DVMH_OVERLOADS(copysign)
+DVMH_OVERLOADS(sqrt)
+DVMH_OVERLOADS(hypot)
+DVMH_OVERLOADS(atan2)
+DVMH_OVERLOADS(exp)
+DVMH_OVERLOADS(log)
+DVMH_OVERLOADS(sin)
+DVMH_OVERLOADS(cos)
+DVMH_OVERLOADS(sinh)
+DVMH_OVERLOADS(cosh)
+DVMH_OVERLOADS(tanh)
+} // namespace real
+
+template <class T>
+DVMH_INLINE T infinity() {
+    return static_cast<T>(fromBits<float>(0x7F800000U));
+}
+
+template <class T>
+DVMH_INLINE T notANumber() {
+    return static_cast<T>(fromBits<float>(0x7FC00000U));
+}
+
+template <class T>
+DVMH_INLINE int isNan(T x) {
+    return x != x; // NOLINT(misc-redundant-expression): true of NaN alone
+}
+
+/// -1, 0 or 1, as glibc's `isinf`.
+template <class T>
+DVMH_INLINE int isInfinite(T x) {
+    return static_cast<int>(x == infinity<T>()) - static_cast<int>(x == -infinity<T>());
+}
+
+template <class T>
+DVMH_INLINE int isFinite(T x) {
+    return real::fabs(x) < infinity<T>();
+}
+
+template <class T>
+DVMH_INLINE int signBit(T x) {
+    return real::copysign(T{1}, x) < 0;
+}
+
+template <class T>
+DVMH_INLINE T absolute(T x) {
+    return x < 0 ? -x : x;
+}
+
+template <class T>
+DVMH_INLINE int countOnes(T x) {
+#ifdef __CUDACC_RTC__
+    return __popcll(x);
+#else
+    return __builtin_popcountll(x);
+#endif
+}
+
+template <class T>
+DVMH_INLINE int leadingZeros(T x) {
+    constexpr int widened = 64 - (8 * sizeof(T));
+#ifdef __CUDACC_RTC__
+    return __clzll(x) - widened;
+#else
+    return __builtin_clzll(x) - widened;
+#endif
+}
+
+template <class T>
+DVMH_INLINE int trailingZeros(T x) {
+    return countOnes(static_cast<T>(~x & (x - 1)));
+}
+
+template <class T>
+struct Complex {
+    T re, im;
+
+    Complex() = default;
+    DVMH_INLINE explicit Complex(T real, T imaginary = 0) : re(real), im(imaginary) {}
+    template <class U>
+    DVMH_INLINE explicit Complex(Complex<U> other) : re(static_cast<T>(other.re)), im(static_cast<T>(other.im)) {}
+    DVMH_INLINE explicit operator bool() const { return re != 0 || im != 0; }
+
+    // A real operand is not made complex first: C does not, and infinities would show it.
+    friend DVMH_INLINE Complex operator-(Complex a) { return Complex(-a.re, -a.im); }
+    friend DVMH_INLINE Complex operator+(Complex a, Complex b) { return Complex(a.re + b.re, a.im + b.im); }
+    friend DVMH_INLINE Complex operator+(Complex a, T b) { return Complex(a.re + b, a.im); }
+    friend DVMH_INLINE Complex operator+(T a, Complex b) { return b + a; }
+    friend DVMH_INLINE Complex operator-(Complex a, Complex b) { return Complex(a.re - b.re, a.im - b.im); }
+    friend DVMH_INLINE Complex operator-(Complex a, T b) { return Complex(a.re - b, a.im); }
+    friend DVMH_INLINE Complex operator-(T a, Complex b) { return Complex(a - b.re, -b.im); }
+    friend DVMH_INLINE Complex operator*(Complex a, T b) { return Complex(a.re * b, a.im * b); }
+    friend DVMH_INLINE Complex operator*(T a, Complex b) { return b * a; }
+    friend DVMH_INLINE Complex operator*(Complex a, Complex b) {
+        return Complex((a.re * b.re) - (a.im * b.im), (a.re * b.im) + (a.im * b.re));
+    }
+    friend DVMH_INLINE Complex operator/(Complex a, T b) { return Complex(a.re / b, a.im / b); }
+    friend DVMH_INLINE Complex operator/(T a, Complex b) { return Complex(a) / b; }
+    /// Smith's method, which does not overflow where the quotient does not.
+    friend Complex operator/(Complex a, Complex b) {
+        if (!b)
+            return a / b.re;
+        if (real::fabs(b.re) < real::fabs(b.im)) {
+            const T ratio = b.re / b.im;
+            return Complex((a.re * ratio) + a.im, (a.im * ratio) - a.re) / ((b.re * ratio) + b.im);
+        }
+        const T ratio = b.im / b.re;
+        return Complex((a.im * ratio) + a.re, a.im - (a.re * ratio)) / ((b.im * ratio) + b.re);
+    }
+    friend DVMH_INLINE bool operator==(Complex a, Complex b) { return a.re == b.re && a.im == b.im; }
+    friend DVMH_INLINE bool operator!=(Complex a, Complex b) { return !(a == b); }
+};
+
+template <class T>
+DVMH_INLINE Complex<T> makeComplex(T re, T im) {
+    return Complex<T>(re, im);
+}
+
+template <class T>
+DVMH_INLINE T realPart(Complex<T> z) {
+    return z.re;
+}
+
+template <class T>
+DVMH_INLINE T imaginaryPart(Complex<T> z) {
+    return z.im;
+}
+
+template <class T>
+DVMH_INLINE Complex<T> conjugate(Complex<T> z) {
+    return Complex<T>(z.re, -z.im);
+}
+
+template <class T>
+DVMH_INLINE T absolute(Complex<T> z) {
+    return real::hypot(z.re, z.im);
+}
+
+template <class T>
+T argument(Complex<T> z) {
+    return real::atan2(z.im, z.re);
+}
+
+template <class T>
+Complex<T> complexExp(Complex<T> z) {
+    return real::exp(z.re) * Complex<T>(real::cos(z.im), real::sin(z.im));
+}
+
+template <class T>
+Complex<T> complexLog(Complex<T> z) {
+    return Complex<T>(real::log(absolute(z)), argument(z));
+}
+
+template <class T>
+Complex<T> complexPow(Complex<T> base, Complex<T> power) {
+    return base ? complexExp(power * complexLog(base)) : Complex<T>(power ? 0 : 1);
+}
+
+template <class T>
+Complex<T> complexSqrt(Complex<T> z) {
+    if (!z)
+        return Complex<T>(0, z.im);
+    const T larger = real::sqrt((absolute(z) + real::fabs(z.re)) / 2);
+    const T smaller = real::fabs(z.im) / (2 * larger);
+    return z.re >= 0 ? Complex<T>(larger, real::copysign(smaller, z.im))
+                     : Complex<T>(smaller, real::copysign(larger, z.im));
+}
+
+template <class T>
+Complex<T> complexSinh(Complex<T> z) {
+    return Complex<T>(real::sinh(z.re) * real::cos(z.im), real::cosh(z.re) * real::sin(z.im));
+}
+
+template <class T>
+Complex<T> complexCosh(Complex<T> z) {
+    return Complex<T>(real::cosh(z.re) * real::cos(z.im), real::sinh(z.re) * real::sin(z.im));
+}
+
+template <class T>
+Complex<T> complexTanh(Complex<T> z) {
+    // Divided through by cosh, which overflows long before the quotient does.
+    const T slope = real::tanh(z.re);
+    const T sine = real::sin(z.im);
+    const T cosine = real::cos(z.im);
+    return Complex<T>(slope * cosine, sine) / Complex<T>(cosine, slope * sine);
+}
+
+template <class T>
+Complex<T> complexSin(Complex<T> z) {
+    const Complex<T> turned = complexSinh(Complex<T>(-z.im, z.re));
+    return Complex<T>(turned.im, -turned.re);
+}
+
+template <class T>
+Complex<T> complexCos(Complex<T> z) {
+    return complexCosh(Complex<T>(-z.im, z.re));
+}
+
+template <class T>
+Complex<T> complexTan(Complex<T> z) {
+    const Complex<T> turned = complexTanh(Complex<T>(-z.im, z.re));
+    return Complex<T>(turned.im, -turned.re);
+}
+
+} // namespace dvmh

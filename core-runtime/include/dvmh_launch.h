@@ -1,0 +1,42 @@
+// The arguments of a kernel, shared by the runtime that fills them in and the kernels that read them.
+#pragma once
+
+namespace dvmh {
+
+using Word = long;
+
+/// Objects carry this, and a runtime refuses those of another.
+constexpr int interfaceVersion = 1;
+
+/// A block of host memory that stored pointers lead to, and the distance to its copy.
+struct Relocation {
+    Word begin;
+    Word end;
+    Word shift;
+};
+
+/// The head of the arguments. Words follow it:
+///   for each axis: the first value, step and count;
+///   for each use: a value in as many words as it needs, or an address and the extents;
+///   for each reduction: the address of its record, its element count, and the address of the workers' slices.
+/// A record holds the values, then from the next multiple of 16 the location, or for a real sum the sums of the terms'
+/// magnitudes, as doubles.
+struct Launch {
+    Word globals;     ///< Address of the program's table of globals.
+    Word relocations; ///< Address of the relocations, in ascending order.
+    Word relocationCount;
+    Word partials; ///< Address of one partial result for each worker.
+    Word workers;
+    Word fused; ///< Whether multiply-adds round once.
+    Word firstBlock[2]; ///< Of y and z, for a GPU grid that takes several launches.
+    Word firstWorker;
+};
+
+constexpr int wordsPerAxis = 3;
+constexpr int wordsPerReduction = 3;
+
+constexpr Word recordTailOffset(Word valueBytes) {
+    return (valueBytes + 15) / 16 * 16;
+}
+
+} // namespace dvmh

@@ -1,0 +1,22 @@
+/* The library that DVMH programs may call. The compiler includes this header by itself. */
+#ifndef DVMH_RUNTIME_API_H
+#define DVMH_RUNTIME_API_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Wall-clock seconds since the program started. */
+double dvmh_wtime(void);
+
+/* These speak of the processes that share a program's distributed arrays. Each rank of an MPI program is alone. */
+void dvmh_barrier(void);
+int dvmh_get_total_num_procs(void);
+int dvmh_get_num_proc_axes(void);
+int dvmh_get_num_procs(int axis);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

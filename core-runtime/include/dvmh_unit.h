@@ -1,0 +1,189 @@
+// What the translator knows of one source file, as constant tables in its object file. No standard headers: these
+// tables are compiled with every source file.
+#pragma once
+
+#include "dvmh_host.h"
+#include "dvmh_launch.h"
+
+namespace dvmh {
+
+template <class T>
+struct List {
+    const T* items = nullptr;
+    int count = 0;
+
+    [[nodiscard]] const T* begin() const { return items; }
+    [[nodiscard]] const T* end() const { return items + count; }
+    const T& operator[](int index) const { return items[index]; }
+};
+
+enum class Language : char { C, Fortran };
+
+enum class TypeKind : char { Bytes, Bool, Signed, Unsigned, Real, Complex, Pointer, Array, Record };
+
+struct Type;
+
+struct Field {
+    const char* name;
+    Word offset;
+    const Type* type;
+    Word mask; ///< The bits of a bit-field within `type`; otherwise zero.
+};
+
+struct Type {
+    TypeKind kind;
+    Word size;
+    const Type* inner; ///< What a pointer points to, or an array holds.
+    List<Field> fields;
+    bool holdsPointers;
+};
+
+enum class Form : char {
+    Scalar,
+    Array,
+    Pointer, ///< Its first extent, if it has one, is only what a parameter's declaration claims.
+};
+
+struct Variable {
+    const char* name;
+    const Type* element;
+    int rank;
+    Form form;
+    bool fileScope;
+    bool constant;
+};
+
+/// What code does with a variable; a set of bits.
+enum Access : unsigned char {
+    ByValue = 1,       ///< The kernel is handed the value.
+    InMemory = 2,      ///< The kernel is handed the address of the device's copy.
+    Written = 4,       ///< That copy may be changed.
+    OnHost = 8,        ///< The host reads it, in a loop's header.
+    Followed = 16,     ///< Pointers that it holds are followed.
+    WrittenBeyond = 32, ///< What they lead to may be changed.
+    Steering = 64,     ///< Its value decides which elements are accessed.
+};
+
+struct Use {
+    int variable;
+    unsigned char access;
+};
+
+enum class Direction : char { In, Out, InOut, Local, InLocal, Plain };
+
+struct Section {
+    int variable;
+    Direction direction;
+    bool subscripted;
+};
+
+struct Place {
+    const char* file;
+    int line;
+    const char* text;
+};
+
+/// The variables and sections whose words a directive passes.
+struct Operands {
+    List<Variable> variables;
+    List<Section> sections;
+};
+
+struct DataDirective {
+    Place place;
+    bool fetches; ///< `get_actual`; otherwise `actual`. With no sections, it applies to all data.
+    Operands operands;
+};
+
+enum class Comparison : char { Less, LessOrEqual, Greater, GreaterOrEqual };
+
+struct Axis {
+    const char* name;
+    Comparison comparison;
+    int unsignedBytes; ///< The size of the type that index and limit are compared in, if that is unsigned.
+};
+
+enum class Operation : char { Sum, Product, Max, Min, And, Or, Xor };
+
+struct Reduction {
+    Operation operation;
+    int variable;
+    int location;       ///< -1 but for `maxloc` and `minloc`.
+    Word locationCount; ///< Elements of the location that are delivered.
+};
+
+/// A load or store in a kernel.
+struct Site {
+    int line;
+    int variable; ///< Of the region; -1 if unknown.
+};
+
+/// A kernel compiled for the host. `run` does one worker's iterations; `finish` merges the workers' reductions.
+struct HostKernel {
+    void (*run)(const Launch* launch, Word worker, void* checker);
+    void (*finish)(const Launch* launch);
+    Word partialBytes;
+};
+
+/// A device function, by the symbol that stands for its name and signature.
+struct Callee {
+    const char* name;
+    const char* symbol;
+};
+
+struct Step {
+    Place place;
+    List<Axis> axes; ///< None for sequential statements.
+    List<Use> uses;
+    List<Reduction> reductions;
+    List<Callee> callees;
+    List<int> privateGlobals; ///< File-scope variables of which each iteration has a copy.
+    List<Site> sites;
+    bool guarded; ///< Which elements it accesses depends on more than its bounds and steering variables.
+    int points;   ///< Iterations for each GPU thread.
+    const char* kernel;
+    HostKernel emulated;
+    HostKernel checked;
+};
+
+/// Why code cannot run everywhere; null where there is no reason.
+struct Limits {
+    const char* noGpu;
+    const char* noDevice;
+    bool ordered; ///< It has effects, such as output, that need the serial order.
+};
+
+enum class Targets : char { Any, HostOnly, CudaOnly };
+
+struct Region {
+    Place place;
+    bool implicit; ///< Stands for a parallel loop outside regions, which uses the host's data as it is.
+    Targets targets;
+    Operands operands;
+    List<Step> steps;
+    Limits limits;
+    const char* text;
+};
+
+struct Function {
+    Callee identity;
+    List<Use> globals;
+    List<Callee> callees;
+    Limits limits;
+    const char* declaration;
+    const char* text;
+};
+
+} // namespace dvmh
+
+struct dvmh_unit {
+    int version; ///< Of the interface between generated code and the runtime.
+    dvmh::Language language;
+    bool strictFp;
+    const char* globalBaseName;
+    int* globalBase; ///< Set at start-up: where this unit's globals begin in the program's table.
+    dvmh::List<dvmh::Variable> globals;
+    dvmh::List<dvmh::Function> functions;
+    dvmh::List<dvmh::Region> regions;
+    dvmh::List<dvmh::DataDirective> directives;
+};

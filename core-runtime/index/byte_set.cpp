@@ -1,0 +1,165 @@
+#include "core-runtime/index/byte_set.h"
+
+#include <span>
+#include <utility>
+
+namespace dvm {
+namespace {
+
+using Pitches = std::span<const Index>;
+
+/// Moves the origin by whole outer rows to near zero, so that pointers to different rows of an array fold alike.
+Folding normalized(Folding folding) {
+    folding.origin -= floorDivide(folding.origin, folding.pitches[0]) * folding.pitches[0];
+    return folding;
+}
+
+/// Whether every step of a band whose steps are `pitches[0]` apart is filled.
+bool isSolid(const IndexSet::Band& band, Pitches pitches) {
+    if (band.rest.empty())
+        return true;
+    const IndexSet::Band& inner = band.rest.bands().front();
+    return inner.span.size() * pitches[1] == pitches[0] && isSolid(inner, pitches.subspan(1));
+}
+
+Index countRuns(const IndexSet& set, Pitches pitches) {
+    Index runs = 0;
+    for (const auto& band : set.bands())
+        runs += isSolid(band, pitches) ? 1 : band.span.size() * countRuns(band.rest, pitches.subspan(1));
+    return runs;
+}
+
+template <class Visit>
+void visitRuns(const IndexSet& set, Pitches pitches, Address base, const Visit& visit) {
+    for (const auto& band : set.bands()) {
+        if (isSolid(band, pitches)) {
+            visit(ByteRange{base + (band.span.first * pitches[0]), base + ((band.span.last + 1) * pitches[0])});
+            continue;
+        }
+        for (Index i = band.span.first; i <= band.span.last; ++i)
+            visitRuns(band.rest, pitches.subspan(1), base + (i * pitches[0]), visit);
+    }
+}
+
+struct Repeat {
+    Index count;
+    Index pitch;
+};
+
+/// `repeats` starts with the innermost; those beyond rows and planes are unrolled.
+void visitPieces(Address begin, Index run, std::span<const Repeat> repeats,
+                 const std::function<void(const StridedBytes&)>& visit) {
+    if (repeats.size() > 2) {
+        for (Index i = 0; i < repeats.back().count; ++i)
+            visitPieces(begin + (i * repeats.back().pitch), run, repeats.first(repeats.size() - 1), visit);
+        return;
+    }
+    const Repeat rows = repeats.empty() ? Repeat{1, 0} : repeats[0];
+    const Repeat planes = repeats.size() < 2 ? Repeat{1, 0} : repeats[1];
+    visit({begin, run, rows.count, rows.pitch, planes.count, planes.pitch});
+}
+
+} // namespace
+
+ByteSet::ByteSet(ByteRange range) : points_(Box{{range.begin, range.end - 1}}) {}
+
+ByteSet::ByteSet(Folding folding, const Box& box) : folding_(normalized(folding)) {
+    const Index shift = (folding.origin - folding_.origin) / folding.pitches[0];
+    Box shifted = box;
+    shifted[0] = {box[0].first + shift, box[0].last + shift};
+    points_ = IndexSet(shifted);
+}
+
+ByteRange ByteSet::hull() const {
+    if (empty())
+        return {};
+    ByteRange range{folding_.origin, folding_.origin + 1};
+    const IndexSet* low = &points_;
+    const IndexSet* high = &points_;
+    for (const Index pitch : folding_.pitches) {
+        range.begin += low->bands().front().span.first * pitch;
+        range.end += high->bands().back().span.last * pitch;
+        low = &low->bands().front().rest;
+        high = &high->bands().back().rest;
+    }
+    return range;
+}
+
+void ByteSet::forEachRun(const std::function<void(ByteRange)>& visit) const {
+    ByteRange pending;
+    visitRuns(points_, folding_.pitches, folding_.origin, [&](ByteRange run) {
+        if (!pending.empty() && pending.end != run.begin)
+            visit(std::exchange(pending, {}));
+        pending = {pending.empty() ? run.begin : pending.begin, run.end};
+    });
+    if (!pending.empty())
+        visit(pending);
+}
+
+void ByteSet::forEachPiece(const std::function<void(const StridedBytes&)>& visit) const {
+    points_.forEachBox([&](const Box& box) {
+        Address begin = folding_.origin;
+        Index run = 1;
+        std::vector<Repeat> repeats;
+        for (std::size_t d = box.size(); d-- > 0;) {
+            const Repeat repeat{box[d].size(), folding_.pitches[d]};
+            begin += box[d].first * repeat.pitch;
+            if (repeat.count == 1)
+                continue;
+            if (repeats.empty() && run == repeat.pitch)
+                run *= repeat.count;
+            else if (!repeats.empty() && repeats.back().count * repeats.back().pitch == repeat.pitch)
+                repeats.back().count *= repeat.count;
+            else
+                repeats.push_back(repeat);
+        }
+        visitPieces(begin, run, repeats, visit);
+    });
+}
+
+IndexSet ByteSet::foldedAs(const Folding& folding) const {
+    if (folding == folding_ || empty())
+        return points_;
+    IndexSetBuilder builder(folding.pitches);
+    visitRuns(points_, folding_.pitches, folding_.origin - folding.origin,
+              [&](ByteRange run) { builder.add(run.begin, run.end); });
+    return builder.finish();
+}
+
+template <class Operation>
+ByteSet ByteSet::combine(const ByteSet& a, const ByteSet& b, Operation operation) {
+    // A flat set never imposes its folding: once unfolded, a face would stay a long list of runs.
+    const auto weight = [](const ByteSet& set) {
+        return std::pair(!set.empty() && set.folding_.pitches.size() > 1,
+                         countRuns(set.points_, set.folding_.pitches));
+    };
+    ByteSet result;
+    result.folding_ = a.folding_ == b.folding_ || weight(a) >= weight(b) ? a.folding_ : b.folding_;
+    result.points_ = operation(a.foldedAs(result.folding_), b.foldedAs(result.folding_));
+    return result;
+}
+
+ByteSet operator|(const ByteSet& a, const ByteSet& b) {
+    if (a.empty() || b.empty())
+        return a.empty() ? b : a;
+    return ByteSet::combine(a, b, std::bit_or());
+}
+
+ByteSet operator&(const ByteSet& a, const ByteSet& b) {
+    return a.hull().overlaps(b.hull()) ? ByteSet::combine(a, b, std::bit_and()) : ByteSet();
+}
+
+ByteSet operator-(const ByteSet& a, const ByteSet& b) {
+    return a.hull().overlaps(b.hull()) ? ByteSet::combine(a, b, std::minus()) : a;
+}
+
+ByteSetBuilder::ByteSetBuilder(Folding folding) : folding_(normalized(std::move(folding))), points_(folding_.pitches) {}
+
+ByteSet ByteSetBuilder::finish() {
+    ByteSet set;
+    set.folding_ = folding_;
+    set.points_ = points_.finish();
+    return set;
+}
+
+} // namespace dvm

@@ -1,0 +1,105 @@
+#pragma once
+
+#include "core-runtime/index/index_set.h"
+
+#include <cstddef>
+
+namespace dvm {
+
+/// A host address as a number, so that sets of them can be computed with.
+using Address = Index;
+
+inline Address addressOf(const void* pointer) {
+    return reinterpret_cast<Address>(pointer);
+}
+
+inline std::byte* bytesAt(Address address) {
+    return reinterpret_cast<std::byte*>(address); // NOLINT(performance-no-int-to-ptr): the purpose of this function
+}
+
+/// The bytes from `begin` up to but not including `end`.
+struct ByteRange {
+    Address begin = 0;
+    Address end = 0;
+
+    [[nodiscard]] bool empty() const { return end <= begin; }
+    [[nodiscard]] Index size() const { return empty() ? 0 : end - begin; }
+    [[nodiscard]] bool contains(Address address) const { return begin <= address && address < end; }
+    [[nodiscard]] bool overlaps(ByteRange other) const { return !(*this & other).empty(); }
+    ByteRange operator&(ByteRange other) const { return {std::max(begin, other.begin), std::min(end, other.end)}; }
+    bool operator==(const ByteRange&) const = default;
+};
+
+/// Equal runs of bytes in rows and planes: what one copy can move.
+struct StridedBytes {
+    Address begin = 0;
+    Index run = 0;
+    Index rows = 1;
+    Index rowPitch = 0;
+    Index planes = 1;
+    Index planePitch = 0;
+
+    [[nodiscard]] Index size() const { return run * rows * planes; }
+    [[nodiscard]] bool contiguous() const { return rows == 1 && planes == 1; }
+    /// Distance from `begin` to the start of a run; runs are numbered through all planes.
+    [[nodiscard]] Index offsetOfRun(Index number) const {
+        return (number / rows * planePitch) + (number % rows * rowPitch);
+    }
+};
+
+/// How addresses are folded into coordinates. The last coordinate counts bytes.
+struct Folding {
+    Address origin = 0;
+    std::vector<Index> pitches{1};
+
+    bool operator==(const Folding&) const = default;
+};
+
+/// A set of bytes of host memory.
+///
+/// It is kept folded like the array that it came from, so a face or an interior is one box. Sets of different foldings
+/// combine too, which lets one block be seen under several shapes: the set with fewer runs is folded anew.
+class ByteSet {
+public:
+    ByteSet() = default;
+    explicit ByteSet(ByteRange range);
+    ByteSet(Folding folding, const Box& box);
+
+    [[nodiscard]] bool empty() const { return points_.empty(); }
+    [[nodiscard]] Index size() const { return points_.count(); }
+    [[nodiscard]] ByteRange hull() const;
+    /// Visits the longest contiguous runs, in ascending order.
+    void forEachRun(const std::function<void(ByteRange)>& visit) const;
+    /// Visits disjoint pieces that make up the set.
+    void forEachPiece(const std::function<void(const StridedBytes&)>& visit) const;
+
+    friend ByteSet operator|(const ByteSet& a, const ByteSet& b);
+    friend ByteSet operator&(const ByteSet& a, const ByteSet& b);
+    friend ByteSet operator-(const ByteSet& a, const ByteSet& b);
+    ByteSet& operator|=(const ByteSet& other) { return *this = *this | other; }
+    ByteSet& operator-=(const ByteSet& other) { return *this = *this - other; }
+
+private:
+    friend class ByteSetBuilder;
+    template <class Operation>
+    static ByteSet combine(const ByteSet& a, const ByteSet& b, Operation operation);
+    [[nodiscard]] IndexSet foldedAs(const Folding& folding) const;
+
+    Folding folding_;
+    IndexSet points_;
+};
+
+/// Makes a set from ranges given in ascending order.
+class ByteSetBuilder {
+public:
+    explicit ByteSetBuilder(Folding folding = {});
+
+    void add(ByteRange range) { points_.add(range.begin - folding_.origin, range.end - folding_.origin); }
+    ByteSet finish();
+
+private:
+    Folding folding_;
+    IndexSetBuilder points_;
+};
+
+} // namespace dvm

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace dvm {
+
+using Index = std::int64_t;
+
+/// Both ends are included.
+struct Interval {
+    Index first = 0;
+    Index last = -1;
+
+    [[nodiscard]] bool empty() const { return last < first; }
+    [[nodiscard]] Index size() const { return empty() ? 0 : last - first + 1; }
+    bool operator==(const Interval&) const = default;
+};
+
+/// One interval for each dimension, the slowest first.
+using Box = std::vector<Interval>;
+
+/// Rounds towards minus infinity; `divisor` is positive.
+inline Index floorDivide(Index value, Index divisor) {
+    return (value / divisor) - (value % divisor < 0 ? 1 : 0);
+}
+
+/// An immutable set of points of one rank, cheap to copy.
+///
+/// The first dimension is cut into bands, each with the set that the other dimensions hold throughout the band.
+/// Touching bands always differ, so equal sets have equal form, and the size of a set follows its shape, not its
+/// number of points.
+class IndexSet {
+public:
+    struct Band;
+    using Bands = std::vector<Band>;
+
+    IndexSet() = default;
+    explicit IndexSet(const Box& box);
+
+    [[nodiscard]] bool empty() const { return bands_ == nullptr; }
+    [[nodiscard]] Index count() const;
+    [[nodiscard]] const Bands& bands() const;
+    /// The smallest box that holds the set, which must not be empty.
+    [[nodiscard]] Box bounds() const;
+    /// Visits disjoint boxes that make up the set.
+    void forEachBox(const std::function<void(const Box&)>& visit) const;
+
+    friend IndexSet operator|(const IndexSet& a, const IndexSet& b);
+    friend IndexSet operator&(const IndexSet& a, const IndexSet& b);
+    friend IndexSet operator-(const IndexSet& a, const IndexSet& b);
+    friend bool operator==(const IndexSet& a, const IndexSet& b);
+
+private:
+    friend class IndexSetBuilder;
+    /// Whether a result holds the points that lie only in the first set, only in the second, and in both.
+    struct Operation {
+        bool first, second, both;
+    };
+
+    explicit IndexSet(Bands bands);
+    static IndexSet combine(const IndexSet& a, const IndexSet& b, Operation keep);
+    static void append(Bands& bands, Interval span, const IndexSet& rest);
+
+    std::shared_ptr<const Bands> bands_;
+};
+
+struct IndexSet::Band {
+    Interval span;
+    IndexSet rest; ///< Empty in the last dimension, and only there.
+
+    bool operator==(const Band&) const = default;
+};
+
+/// Makes a set from runs of row-major positions, given in ascending order.
+class IndexSetBuilder {
+public:
+    /// `pitches` is the distance between neighbours in each dimension: each divides the one before, the last is 1.
+    explicit IndexSetBuilder(std::vector<Index> pitches);
+
+    /// Adds the positions from `begin` up to but not including `end`. They may be negative.
+    void add(Index begin, Index end);
+    IndexSet finish();
+
+private:
+    void flush();
+    void closeDownTo(std::size_t depth);
+
+    std::vector<Index> pitches_;
+    std::vector<IndexSet> fullBelow_;
+    std::vector<IndexSet::Bands> open_;
+    std::vector<Index> path_; ///< The coordinates under which the open bands lie.
+    Index pendingBegin_ = 0;
+    Index pendingEnd_ = 0;
+};
+
+} // namespace dvm

@@ -1,0 +1,87 @@
+#include "core-runtime/process/placement.h"
+
+#include <algorithm>
+#include <charconv>
+#include <initializer_list>
+#include <numeric>
+#include <omp.h>
+#include <sched.h>
+#include <unistd.h>
+
+namespace dvm {
+namespace {
+
+/// The number that begins the first of these variables to be set.
+std::optional<int> firstNumber(const Environment& environment, std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+        const auto entry = environment.find(name);
+        if (entry == environment.end())
+            continue;
+        const std::string& text = entry->second;
+        int value = 0;
+        if (std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc() && value >= 0)
+            return value;
+    }
+    return std::nullopt;
+}
+
+int cyclic(const std::vector<int>& list, int rank) {
+    return list[rank % list.size()];
+}
+
+} // namespace
+
+Placement findPlacement(const Environment& environment, const std::vector<int>& processesPerNode) {
+    // Slurm sets SLURM_PROCID in a batch script too; only a job step has SLURM_STEP_NUM_TASKS.
+    const auto processes = firstNumber(environment, {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
+    if (!processes)
+        return {};
+    Placement placement;
+    placement.rank = firstNumber(environment, {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID"}).value_or(0);
+    placement.processes = std::max(*processes, placement.rank + 1);
+
+    if (processesPerNode.empty()) {
+        placement.rankOnNode =
+            firstNumber(environment, {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"})
+                .value_or(placement.rank);
+        const int onNode =
+            firstNumber(environment, {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "SLURM_STEP_TASKS_PER_NODE"})
+                .value_or(placement.processes);
+        placement.processesOnNode = std::max(onNode, placement.rankOnNode + 1);
+        return placement;
+    }
+    int node = 0;
+    int firstOfNode = 0;
+    while (firstOfNode + cyclic(processesPerNode, node) <= placement.rank)
+        firstOfNode += cyclic(processesPerNode, node++);
+    placement.rankOnNode = placement.rank - firstOfNode;
+    placement.processesOnNode = std::min(cyclic(processesPerNode, node), placement.processes - firstOfNode);
+    return placement;
+}
+
+Cores findCores() {
+    const int own = omp_get_num_procs();
+    // The launcher may have bound this process; its own mask shows what the job has.
+    cpu_set_t launcher;
+    return {own, sched_getaffinity(getppid(), sizeof launcher, &launcher) == 0 ? std::max(own, CPU_COUNT(&launcher)) : own};
+}
+
+int threadsFor(const Settings& settings, const Placement& placement, const Environment& environment, Cores cores) {
+    if (!settings.threads.empty())
+        return std::max(1, cyclic(settings.threads, placement.rank));
+    const int share = std::min(cores.own, cores.onNode / placement.processesOnNode);
+    return std::max(1, firstNumber(environment, {"OMP_NUM_THREADS"}).value_or(share));
+}
+
+std::optional<int> gpusAskedFor(const Settings& settings, const Placement& placement) {
+    return settings.gpus.empty() ? std::nullopt : std::optional(cyclic(settings.gpus, placement.rank));
+}
+
+int gpuFor(const Settings& settings, const Placement& placement, int gpusOnNode) {
+    std::int64_t dealt = 0;
+    for (int rank = placement.rank - placement.rankOnNode; rank < placement.rank; ++rank)
+        dealt += settings.gpus.empty() ? 1 : cyclic(settings.gpus, std::max(rank, 0));
+    return static_cast<int>(dealt % gpusOnNode);
+}
+
+} // namespace dvm

@@ -1,0 +1,96 @@
+#include "core-runtime/process/program.h"
+
+#include "core-runtime/process/fault.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace dvm {
+
+/// Follows the calls of one step.
+class Program::Linker {
+public:
+    Linker(const Program& program, LinkedRegion& linked) : program_(program), linked_(linked) {
+        linked_.globalsOfStep.emplace_back();
+    }
+
+    static void addLimits(LinkedRegion& linked, const dvmh::Limits& limits) {
+        if (linked.noGpu.empty() && limits.noGpu)
+            linked.noGpu = limits.noGpu;
+        if (linked.noDevice.empty() && limits.noDevice)
+            linked.noDevice = limits.noDevice;
+        linked.ordered |= limits.ordered;
+    }
+
+    void visit(const dvmh::Callee& callee) {
+        const auto found = program_.functions_.find(callee.symbol);
+        if (found == program_.functions_.end()) {
+            if (linked_.noDevice.empty())
+                linked_.noDevice =
+                    fmt::format("it calls '{}', which dvm did not compile, or compiled with other parameters", callee.name);
+            return;
+        }
+        const auto [owner, function] = found->second;
+        linked_.recursive |= active_.contains(function);
+        if (!seen_.insert(function).second)
+            return;
+        if (std::ranges::find(linked_.functions, found->second) == linked_.functions.end())
+            linked_.functions.push_back(found->second);
+        addLimits(linked_, function->limits);
+        for (const dvmh::Use& use : function->globals)
+            linked_.globalsOfStep.back().push_back({owner, use.variable, use.access});
+        active_.insert(function);
+        for (const dvmh::Callee& next : function->callees)
+            visit(next);
+        active_.erase(function);
+    }
+
+private:
+    const Program& program_;
+    LinkedRegion& linked_;
+    std::set<const dvmh::Function*> seen_;
+    std::set<const dvmh::Function*> active_;
+};
+
+std::string LinkedRegion::kernelSource() const {
+    std::string source = "#include \"dvmh_kernel.h\"\nusing namespace dvmh;\nusing Context = DeviceContext;\n";
+    std::set<const LinkedUnit*> owners;
+    for (const auto& [owner, function] : functions) {
+        if (owners.insert(owner).second)
+            source += fmt::format("constexpr int {} = {};\n", owner->unit->globalBaseName, *owner->unit->globalBase);
+        source += function->declaration;
+    }
+    for (const auto& [owner, function] : functions)
+        source += function->text;
+    return source + region->text;
+}
+
+void Program::add(const dvmh_unit* unit, dvmh_global_binder* binder) {
+    if (unit->version != dvmh::interfaceVersion)
+        throw SetupFault("an object file of this program was made by another version of dvm: compile it again");
+    const LinkedUnit& linked = units_.emplace_back(LinkedUnit{unit, binder});
+    *unit->globalBase = globalCount_;
+    globalCount_ += unit->globals.count;
+    for (const dvmh::Function& function : unit->functions)
+        functions_.emplace(function.identity.symbol, std::pair(&linked, &function));
+}
+
+LinkedRegion& Program::link(const dvmh_unit* unit, int region) {
+    const auto [entry, isNew] = regions_.try_emplace(&unit->regions[region]);
+    LinkedRegion& linked = entry->second;
+    if (!isNew)
+        return linked;
+    linked.unit = unit;
+    linked.region = entry->first;
+    Linker::addLimits(linked, linked.region->limits);
+    for (const dvmh::Step& step : linked.region->steps) {
+        Linker linker(*this, linked);
+        for (const dvmh::Callee& callee : step.callees)
+            linker.visit(callee);
+    }
+    return linked;
+}
+
+} // namespace dvm

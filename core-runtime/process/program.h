@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core-runtime/include/dvmh_unit.h"
+
+#include <deque>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dvm {
+
+/// A translated source file of the running program.
+struct LinkedUnit {
+    const dvmh_unit* unit;
+    dvmh_global_binder* binder;
+};
+
+/// A file-scope variable that a called function uses.
+struct GlobalUse {
+    const LinkedUnit* owner;
+    int global;
+    unsigned access;
+};
+
+/// A region with all that it calls, from any file.
+struct LinkedRegion {
+    const dvmh_unit* unit = nullptr;
+    const dvmh::Region* region = nullptr;
+    std::vector<std::pair<const LinkedUnit*, const dvmh::Function*>> functions;
+    std::vector<std::vector<GlobalUse>> globalsOfStep;
+    /// Why it cannot run on a GPU, or on any device; empty if it can.
+    std::string noGpu;
+    std::string noDevice;
+    bool ordered = false;
+    bool recursive = false;
+    long executions = 0;
+
+    /// The self-contained source of its kernels.
+    [[nodiscard]] std::string kernelSource() const;
+};
+
+class Program {
+public:
+    void add(const dvmh_unit* unit, dvmh_global_binder* binder);
+    LinkedRegion& link(const dvmh_unit* unit, int region);
+
+    [[nodiscard]] const std::deque<LinkedUnit>& units() const { return units_; }
+    [[nodiscard]] int globalCount() const { return globalCount_; }
+
+private:
+    class Linker;
+
+    std::deque<LinkedUnit> units_;
+    int globalCount_ = 0;
+    std::map<std::string_view, std::pair<const LinkedUnit*, const dvmh::Function*>> functions_;
+    std::map<const dvmh::Region*, LinkedRegion> regions_;
+};
+
+} // namespace dvm

@@ -1,0 +1,216 @@
+#include "core-runtime/process/settings.h"
+
+#include "core-runtime/process/fault.h"
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <string_view>
+#include <unistd.h>
+
+namespace dvm {
+namespace {
+
+constexpr int mostThreads = 4096;
+
+/// Says what the value should have been.
+struct Expected {
+    std::string what;
+};
+
+template <class T>
+std::optional<T> number(std::string_view text) {
+    if (text.starts_with('+'))
+        text.remove_prefix(1);
+    T value{};
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+template <class T>
+T keyword(const std::string& text, const std::map<std::string, T>& choices, const char* expected) {
+    const auto choice = choices.find(boost::to_lower_copy(text));
+    if (choice == choices.end())
+        throw Expected{expected};
+    return choice->second;
+}
+
+bool boolean(const std::string& text) {
+    return keyword<bool>(text,
+                         {{"1", true},
+                          {"on", true},
+                          {"yes", true},
+                          {"enable", true},
+                          {"0", false},
+                          {"off", false},
+                          {"no", false},
+                          {"disable", false}},
+                         "1, on, yes, enable, 0, off, no or disable");
+}
+
+std::vector<std::string> items(const std::string& text) {
+    std::vector<std::string> parts;
+    boost::split(parts, text, boost::is_any_of(", \t"), boost::token_compress_on);
+    return parts;
+}
+
+std::vector<int> integers(const std::string& text, int least, int most = 1 << 24) {
+    std::vector<int> values;
+    for (const std::string& item : items(text)) {
+        const auto value = number<int>(item);
+        if (!value || *value < least || *value > most)
+            throw Expected{fmt::format("whole numbers from {} to {}, separated by commas or blanks", least, most)};
+        values.push_back(*value);
+    }
+    return values;
+}
+
+long double nonNegative(const std::string& text) {
+    const auto value = number<double>(text);
+    if (!value || !std::isfinite(*value) || *value < 0)
+        throw Expected{"a real number that is not negative, such as 1e-6"};
+    return *value;
+}
+
+std::int64_t byteCount(const std::string& text) {
+    const auto unit = text.empty() ? std::string::npos : std::string("kmg").find(boost::to_lower_copy(text).back());
+    const auto shift = unit == std::string::npos ? 0 : 10 * (unit + 1);
+    const auto value = number<std::int64_t>(shift > 0 ? text.substr(0, text.size() - 1) : text);
+    if (!value || *value < 0 || *value > (INT64_MAX >> shift))
+        throw Expected{"a number of bytes, with K, M or G if you like"};
+    return *value << shift;
+}
+
+LogLevel logLevel(const std::string& text) {
+    if (const auto level = number<long>(text))
+        return static_cast<LogLevel>(std::clamp(*level, 0L, 5L));
+    using enum LogLevel;
+    return keyword<LogLevel>(text,
+                             {{"fatal", Fatal},
+                              {"error", Error},
+                              {"err", Error},
+                              {"warning", Warning},
+                              {"warn", Warning},
+                              {"info", Info},
+                              {"debug", Debug},
+                              {"trace", Trace}},
+                             "a number, or fatal, error, warning, info, debug or trace");
+}
+
+DeviceChoice deviceChoice(const std::string& text) {
+    using enum DeviceChoice;
+    return keyword<DeviceChoice>(text, {{"auto", Auto}, {"cuda", Cuda}, {"emulated", Emulated}},
+                                 "auto, cuda or emulated");
+}
+
+std::string path(const std::string& text) {
+    if (text.empty())
+        throw Expected{"a path"};
+    return text;
+}
+
+using Text = const std::string&;
+
+const std::map<std::string_view, void (*)(Settings&, Text)>& honoured() {
+    static const std::map<std::string_view, void (*)(Settings&, Text)> table = {
+        {"DEVICE", [](Settings& s, Text t) { s.device = deviceChoice(t); }},
+        {"NUM_THREADS", [](Settings& s, Text t) { s.threads = integers(t, 0, mostThreads); }},
+        {"NUM_CUDAS", [](Settings& s, Text t) { s.gpus = integers(t, 0); }},
+        {"PPN", [](Settings& s, Text t) { s.processesPerNode = integers(t, 1); }},
+        {"PROC_GRID", [](Settings& s, Text t) { s.processGrid = integers(t, 1); }},
+        {"DEVICE_MEMORY", [](Settings& s, Text t) { s.deviceMemory = byteCount(t); }},
+        {"STRICT_FP", [](Settings& s, Text t) { s.strictFp = boolean(t); }},
+        {"COMPARE_DEBUG", [](Settings& s, Text t) { s.compare = boolean(t); }},
+        {"COMPARE_FLOATS_EPS", [](Settings& s, Text t) { s.tolerances.floats = nonNegative(t); }},
+        {"COMPARE_DOUBLES_EPS", [](Settings& s, Text t) { s.tolerances.doubles = nonNegative(t); }},
+        {"COMPARE_LONGDOUBLES_EPS", [](Settings& s, Text t) { s.tolerances.longDoubles = nonNegative(t); }},
+        {"LOGLEVEL", [](Settings& s, Text t) { s.logLevel = logLevel(t); }},
+        {"LOGFILE", [](Settings& s, Text t) { s.logFile = path(t); }},
+        {"FATAL_TO_STDERR", [](Settings& s, Text t) { s.fatalToStandardError = boolean(t); }},
+        {"CACHE_DIR", [](Settings& s, Text t) { s.cacheFolder = path(t); }},
+        {"REPORT_DIR", [](Settings& s, Text t) { s.reportFolder = path(t); }},
+        // Every message is written at once, which satisfies any level.
+        {"FLUSHLOGLEVEL", [](Settings&, Text t) { logLevel(t); }},
+    };
+    return table;
+}
+
+/// Variables of the original DVM system that change nothing here. Their values are still held to their types.
+const std::map<std::string_view, void (*)(Text)>& withoutEffect() {
+    constexpr auto flag = [](Text t) { boolean(t); };
+    constexpr auto count = [](Text t) { integers(t, 0); };
+    constexpr auto bytes = [](Text t) { byteCount(t); };
+    constexpr auto speeds = [](Text t) { std::ranges::for_each(items(t), nonNegative); };
+    constexpr auto anything = [](Text) {};
+    static const std::map<std::string_view, void (*)(Text)> table = {
+        {"FORTRAN_NOTATION", flag},
+        {"ALLOW_ASYNC", flag},
+        {"SYNC_CUDA", flag},
+        {"SET_AFFINITY", flag},
+        {"CACHE_CUDA_ALLOC", flag},
+        {"CUDA_PREFER_SHARED", flag},
+        {"NO_DIRECT_COPY", flag},
+        {"PAGE_LOCK_HOST_MEM", flag},
+        {"OPT_PARAMS", flag},
+        {"REDUCE_DEPS", flag},
+        {"USE_GENBLOCK", flag},
+        {"SPECIALIZE_RTC", flag},
+        {"PREFER_CALL_SWITCH", flag},
+        {"PREFER_BEST_ORDER", flag},
+        {"CHECK_EXCHANGE_MAP", flag},
+        {"NUM_VARIANTS_FOR_VAR_RTC", count},
+        {"IO_THREAD_COUNT", count},
+        {"PARALLEL_IO_THRES", bytes},
+        {"IO_BUF_SIZE", bytes},
+        {"CPU_PERF", speeds},
+        {"CUDAS_PERF", speeds},
+        {"SCHED_TECH", anything},
+        {"SCHED_FILE", anything},
+        {"STACKSIZE", anything},
+        {"ARGS", anything},
+    };
+    return table;
+}
+
+} // namespace
+
+Environment currentEnvironment() {
+    Environment environment;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view text = *entry;
+        if (const auto equals = text.find('='); equals != std::string_view::npos)
+            environment.emplace(text.substr(0, equals), text.substr(equals + 1));
+    }
+    return environment;
+}
+
+Settings readSettings(const Environment& environment) {
+    constexpr std::string_view prefix = "DVMH_";
+    Settings settings;
+    for (const auto& [name, raw] : environment) {
+        if (!name.starts_with(prefix))
+            continue;
+        const std::string key = name.substr(prefix.size());
+        const std::string value = boost::trim_copy(raw);
+        try {
+            if (const auto known = honoured().find(key); known != honoured().end()) {
+                known->second(settings, value);
+            } else if (const auto inert = withoutEffect().find(key); inert != withoutEffect().end()) {
+                inert->second(value);
+                settings.warnings.push_back(name + " has no effect in this implementation");
+            } else {
+                settings.warnings.push_back(name + " is not a known setting");
+            }
+        } catch (const Expected& expected) {
+            throw SetupFault(fmt::format("{}='{}': expected {}", name, value, expected.what));
+        }
+    }
+    return settings;
+}
+
+} // namespace dvm

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace dvm {
+
+struct TranslationRequest {
+    std::string source; ///< As the user named it; messages and findings repeat this spelling.
+    /// `-D`, `-U`, `-I`, `-isystem`, `-idirafter`, `-iquote`, `-include`, `-std=`, `-funsigned-char` and the like, for
+    /// Clang's front end (cc1): the whole search path, with the folder of dvmh_host.h, and all macros but `_DVMH`.
+    std::vector<std::string> frontEndArguments;
+    /// Letters and digits that no other object of the program has.
+    std::string unitTag;
+    bool strictFp = false;
+    bool ownOpenMp = false;        ///< `-fopenmp`: the program's own OpenMP directives count.
+    bool noCuda = false;           ///< `-noCuda`
+    bool ignoreDirectives = false; ///< `-s` and `-noH`
+    bool threadsOutsideRegions = false; ///< `-Opl`
+    bool warnings = true;
+};
+
+struct Translation {
+    /// C, for the user's compiler, with `-D_DVMH=1 -include dvmh_host.h` and the source's folder as the first `-iquote`.
+    std::string host;
+    /// C++17 that includes dvmh_unit.h and dvmh_kernel.h: the unit's tables, and its kernels for the host. Empty if
+    /// the file needs none.
+    std::string companion;
+    bool usesOpenMp = false; ///< The host source needs `-fopenmp`.
+};
+
+/// Prints its errors and warnings as a compiler does. Returns nothing if there was an error.
+std::optional<Translation> translateC(const TranslationRequest& request);
+
+} // namespace dvm
