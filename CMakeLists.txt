@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+project(dvmh VERSION 0.1.0 DESCRIPTION "DVMH translator, runtime and comparative debugger" LANGUAGES C CXX)
+
+option(DVMH_WERROR "Treat compiler warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
+include(cmake/toolchain.cmake)
+include(cmake/runtime.cmake)
+include(cmake/translator.cmake)
+include(cmake/driver.cmake)
+include(cmake/package.cmake)
+
+if(BUILD_TESTING AND EXISTS ${PROJECT_SOURCE_DIR}/regression/CMakeLists.txt)
+    enable_testing()
+    add_subdirectory(regression)
+endif()

@@ -1,0 +1,29 @@
+# dvm, and dvmcc as another name for it. All but main() is in dvm_cli, which tests can link.
+find_package(CLI11 REQUIRED)
+
+# The linker must wrap exactly the functions that the runtime has hooks for.
+set(hooks ${PROJECT_SOURCE_DIR}/core-runtime/data/allocation_hooks.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${hooks})
+file(READ ${hooks} hooks_text)
+string(REGEX MATCHALL "__wrap_[a-z_0-9]+" wrapped "${hooks_text}")
+list(REMOVE_DUPLICATES wrapped)
+list(TRANSFORM wrapped REPLACE "^__wrap_" "--wrap=")
+list(JOIN wrapped "," DVMH_WRAP_OPTIONS)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/build_facts.h.in generated/build_facts.h @ONLY)
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+list(REMOVE_ITEM cli_sources ${PROJECT_SOURCE_DIR}/cli/main.cpp)
+add_library(dvm_cli STATIC ${cli_sources})
+target_include_directories(dvm_cli PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(dvm_cli PUBLIC dvm_translator dvmh PRIVATE CLI11::CLI11)
+
+add_executable(dvm cli/main.cpp)
+set_target_properties(dvm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DVMH_BIN_DIR})
+target_link_libraries(dvm PRIVATE dvm_cli)
+# --as-needed keeps libgomp out: under OMP_PROC_BIND it would pin dvm, and so all that dvm starts, to one core.
+target_link_options(dvm PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed)
+add_dependencies(dvm dvmh_headers)
+add_custom_command(TARGET dvm POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink dvm ${DVMH_BIN_DIR}/dvmcc)
+
+install(TARGETS dvm RUNTIME DESTINATION bin)
+install(FILES ${DVMH_BIN_DIR}/dvmcc DESTINATION bin)

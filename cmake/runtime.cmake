@@ -1,0 +1,40 @@
+# dvmh: the static library inside every program, and the headers that generated code includes.
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(MPI REQUIRED COMPONENTS C)
+
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS core-runtime/*.cpp compare/*.cpp)
+file(GLOB runtime_headers CONFIGURE_DEPENDS core-runtime/include/*.h)
+
+file(GLOB embedded_files CONFIGURE_DEPENDS core-runtime/include/dvmh_kernel*.h)
+list(APPEND embedded_files
+    ${PROJECT_SOURCE_DIR}/core-runtime/include/dvmh_launch.h
+    ${PROJECT_SOURCE_DIR}/core-runtime/devices/closeness.h
+    ${PROJECT_SOURCE_DIR}/core-runtime/devices/cuda/service_kernels.cu)
+set(embedded_source ${PROJECT_BINARY_DIR}/generated/embedded_sources.cpp)
+add_custom_command(OUTPUT ${embedded_source}
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded_files}" -DOUTPUT=${embedded_source}
+            -P ${CMAKE_CURRENT_LIST_DIR}/embed_sources.cmake
+    DEPENDS ${embedded_files} ${CMAKE_CURRENT_LIST_DIR}/embed_sources.cmake
+    VERBATIM)
+
+add_library(dvmh STATIC ${runtime_sources} ${embedded_source})
+set_target_properties(dvmh PROPERTIES POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${DVMH_LIB_DIR})
+target_link_libraries(dvmh PUBLIC dvm_common OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+
+# MPI's headers only: its library is linked into those programs that call it.
+target_include_directories(dvmh SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
+target_compile_definitions(dvmh PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+
+set(staged_headers)
+foreach(header IN LISTS runtime_headers)
+    cmake_path(GET header FILENAME name)
+    add_custom_command(OUTPUT ${DVMH_LIB_DIR}/include/${name}
+        COMMAND ${CMAKE_COMMAND} -E copy ${header} ${DVMH_LIB_DIR}/include/${name}
+        DEPENDS ${header}
+        VERBATIM)
+    list(APPEND staged_headers ${DVMH_LIB_DIR}/include/${name})
+endforeach()
+add_custom_target(dvmh_headers ALL DEPENDS ${staged_headers})
+
+install(TARGETS dvmh ARCHIVE DESTINATION lib/dvmh)
+install(FILES ${runtime_headers} DESTINATION lib/dvmh/include)

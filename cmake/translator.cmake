@@ -1,0 +1,50 @@
+# dvm_translator, with Clang linked statically so that the installed tree needs no LLVM.
+# Clang's own CMake targets would pull in the shared libLLVM and libz3, so the archives are listed by hand.
+find_program(LLVM_CONFIG NAMES llvm-config-19 llvm-config HINTS /usr/lib/llvm-19/bin REQUIRED)
+
+function(ask_llvm result)
+    execute_process(COMMAND ${LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer COMMAND_ERROR_IS_FATAL ANY)
+    separate_arguments(answer UNIX_COMMAND "${answer}")
+    set(${result} ${answer} PARENT_SCOPE)
+endfunction()
+
+ask_llvm(llvm_version --version)
+if(NOT llvm_version MATCHES "^19\\.")
+    message(FATAL_ERROR "LLVM 19 is needed, but ${LLVM_CONFIG} is ${llvm_version}; set LLVM_CONFIG")
+endif()
+ask_llvm(llvm_include_dir --includedir)
+ask_llvm(llvm_library_dir --libdir)
+ask_llvm(llvm_archives --link-static --libfiles frontendopenmp frontendopenacc option windowsdriver frontenddriver
+    frontendhlsl)
+
+set(clang_archives Frontend Driver Parse Serialization Sema APINotes Edit Analysis ASTMatchers AST Rewrite Lex Basic
+    Support)
+list(TRANSFORM clang_archives REPLACE ".+" "${llvm_library_dir}/libclang\\0.a")
+find_library(ZLIB_ARCHIVE libz.a REQUIRED)
+find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
+
+file(GLOB_RECURSE translator_sources CONFIGURE_DEPENDS translator/*.cpp)
+file(GLOB_RECURSE clang_facing_sources CONFIGURE_DEPENDS translator/c/*.cpp)
+# Clang's headers take much longer to compile at -O2, and the time of a translation is spent in Clang itself.
+set_source_files_properties(${clang_facing_sources} PROPERTIES COMPILE_OPTIONS -O1)
+
+add_library(dvm_translator STATIC ${translator_sources} translator/translate.h)
+set_target_properties(dvm_translator PROPERTIES LINKER_LANGUAGE CXX)
+target_include_directories(dvm_translator SYSTEM PRIVATE ${llvm_include_dir})
+target_link_libraries(dvm_translator
+    PUBLIC dvm_common
+    PRIVATE ${clang_archives} ${llvm_archives} ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE})
+
+# Clang cannot parse some of GCC's own headers, such as immintrin.h.
+file(REAL_PATH ${llvm_library_dir}/clang/19/include clang_headers)
+if(NOT EXISTS ${clang_headers}/stddef.h)
+    message(FATAL_ERROR "Clang's resource headers are not in ${clang_headers}; install libclang-common-19-dev")
+endif()
+# Links lead to other packages' files, which an installed tree must not depend on.
+file(GLOB clang_header_entries ${clang_headers}/*)
+foreach(entry IN LISTS clang_header_entries)
+    if(NOT IS_SYMLINK ${entry})
+        file(COPY ${entry} DESTINATION ${DVMH_LIB_DIR}/clang/include)
+    endif()
+endforeach()
+install(DIRECTORY ${DVMH_LIB_DIR}/clang DESTINATION lib/dvmh)

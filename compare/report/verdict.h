@@ -1,0 +1,24 @@
+#pragma once
+
+#include "compare/report/report.h"
+
+#include <string_view>
+
+namespace dvm {
+
+enum class Verdict : char { Pass, Fail, Incomplete };
+
+/// `pass`, `fail` or `incomplete`.
+std::string_view nameOf(Verdict verdict);
+
+Verdict verdictOf(const Report& report);
+
+/// That of `dvm cmph`: 0 passed, 1 an error was found, 2 nothing could be judged, 3 the program failed.
+int exitStatusOf(const Report& report);
+
+/// Why the report does not cover a whole, successful run; empty if it does.
+std::string whyIncomplete(const Report& report);
+
+long countFindings(const Report& report, Severity severity);
+
+} // namespace dvm
