@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+add_subdirectory(unit)
+
+# Runs a script of programs/ against the dvm just built. One that lacks a GPU or NVRTC exits with 77.
+function(add_program_test name)
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+        ENVIRONMENT "DVM=$<TARGET_FILE:dvm>;DVM_BUILD_TREE=${PROJECT_BINARY_DIR};CMAKE=${CMAKE_COMMAND}")
+endfunction()
+
+add_subdirectory(programs)

@@ -1,0 +1,93 @@
+#include "core-runtime/data/address_space.h"
+#include "regression/unit/support.h"
+
+#include <thread>
+
+namespace dvm::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+constexpr ByteRange low{1000, 1100};
+constexpr ByteRange high{1100, 1300};
+
+std::optional<ByteRange> rangeAt(const AddressSpace& space, Address address) {
+    const auto block = space.blockAt(address);
+    return block ? std::optional(block->range) : std::nullopt;
+}
+
+TEST(AddressSpace, AnInteriorPointerFindsItsBlock) {
+    AddressSpace space;
+    space.beginBlock({low});
+    space.beginBlock({high});
+    EXPECT_EQ(rangeAt(space, 999), std::nullopt);
+    EXPECT_EQ(rangeAt(space, 1000), low);
+    EXPECT_EQ(rangeAt(space, 1099), low);
+    EXPECT_EQ(rangeAt(space, 1100), high);
+    EXPECT_EQ(rangeAt(space, 1300), std::nullopt);
+}
+
+TEST(AddressSpace, ABlockEndsOnlyByItsFirstAddress) {
+    AddressSpace space;
+    space.beginBlock({low, DVMH_READ_ONLY});
+    EXPECT_FALSE(space.endBlock(1001).has_value());
+    EXPECT_TRUE(space.endBlock(1000).value_or(Block{}).readOnly());
+    EXPECT_EQ(rangeAt(space, 1000), std::nullopt);
+}
+
+TEST(AddressSpace, ANewBlockEndsThoseThatItOverlaps) {
+    AddressSpace space;
+    space.beginBlock({low});
+    space.beginBlock({high});
+    space.beginBlock({{1050, 1150}});
+    EXPECT_EQ(rangeAt(space, 1000), std::nullopt);
+    EXPECT_EQ(rangeAt(space, 1100), (ByteRange{1050, 1150}));
+    EXPECT_EQ(rangeAt(space, 1200), std::nullopt);
+}
+
+TEST(AddressSpace, StorageIsFoundByAnyOverlap) {
+    AddressSpace space;
+    space.beginBlock({low});
+    space.beginBlock({high});
+    EXPECT_THAT(space.storagesIn({0, 2000}), IsEmpty());
+    Storage* first = &space.storageOf({low});
+    Storage* second = &space.storageOf({high});
+    EXPECT_EQ(&space.storageOf({low}), first);
+    EXPECT_THAT(space.storagesIn({1099, 1101}), ElementsAre(first, second));
+    EXPECT_THAT(space.storagesIn({1100, 1101}), ElementsAre(second));
+    EXPECT_THAT(space.storagesIn({1300, 1400}), IsEmpty());
+}
+
+TEST(AddressSpace, AReusedAddressStartsWithNothingOnTheDevice) {
+    AddressSpace space;
+    space.beginBlock({low});
+    space.storageOf({low}).actuality.deviceWrites(ByteSet(low));
+    space.endBlock(low.begin);
+    space.beginBlock({low});
+    EXPECT_THAT(space.storagesIn(low), IsEmpty());
+    space.releaseEnded();
+    EXPECT_TRUE(space.storageOf({low}).actuality.onDevice().empty());
+}
+
+TEST(AddressSpace, AutomaticsAreKeptCurrentAndSeenOnlyByTheirThread) {
+    const AddressSpace space;
+    AddressSpace::beginAutomatic(low);
+    EXPECT_TRUE(space.blockAt(1050).value_or(Block{}).keptCurrent());
+    std::thread([&] { EXPECT_EQ(rangeAt(space, 1050), std::nullopt); }).join();
+    AddressSpace::endAutomatic(low.begin);
+    EXPECT_EQ(rangeAt(space, 1050), std::nullopt);
+}
+
+TEST(AddressSpace, AnAutomaticTakesAlongThoseThatALongjmpSkipped) {
+    const AddressSpace space;
+    AddressSpace::beginAutomatic(low);
+    AddressSpace::beginAutomatic(high);
+    AddressSpace::endAutomatic(5000);
+    EXPECT_EQ(rangeAt(space, high.begin), high);
+    AddressSpace::endAutomatic(low.begin);
+    EXPECT_EQ(rangeAt(space, high.begin), std::nullopt);
+}
+
+} // namespace
+} // namespace dvm::test
