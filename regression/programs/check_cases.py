@@ -1,0 +1,158 @@
+#!/usr/bin/env python3
+"""Hold `dvm`, or the program that $DVM names, against cases. docs/testing.md says what a case is."""
+
+import argparse
+import re
+import shutil
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from harness import SKIPPED, Failure, Json, Outcome, Workspace, errors_in, has_gpu, require
+from oracle import require_output, serial_outputs
+from tags import Case, ExpectedFinding, Place, find_cases, points_of, read_case
+
+COMPILER_ERROR = re.compile(r"^(.+?):(\d+):\d+: error: (.*)", re.MULTILINE)
+
+# Faults of the serial code itself, after which no output is promised.
+SPOILING_KINDS = {"out-of-bounds", "uninitialized", "rounding"}
+
+# An odd number, so that tiles are uneven, and the same on every machine.
+CPU_THREADS = "3"
+
+
+def place_of(finding: Json) -> Place:
+    return Place(Path(finding["file"]).name, finding["line"])
+
+
+def require_index_set(expected: ExpectedFinding, found: list[Json]) -> None:
+    """Several entries share a fault where processes differ in their elements."""
+    if expected.boxes is None:
+        return
+    sets = [finding["indices"] for finding in found]
+    boxes = [box for indices in sets for box in indices["boxes"]]
+    require(set(points_of(boxes)) == set(points_of(expected.boxes)), f"{expected} has the elements {boxes}")
+    for indices in sets:
+        points = points_of(indices["boxes"])
+        require(len(points) == len(set(points)), f"the boxes of {expected} overlap: {indices}")
+        require(indices["exact"] and indices["count"] == len(points), f"{expected} is miscounted: {indices}")
+        require(len(indices["boxes"]) <= 2 * len(expected.boxes) + 2, f"{expected} is not compact: {indices}")
+
+
+class Trial:
+    """One case on one device."""
+
+    def __init__(self, case: Case, device: str, folder: Path) -> None:
+        self.case, self.device = case, device
+        self.workspace = Workspace(folder)
+        self.workspace.environment |= {"DVMH_NUM_THREADS": CPU_THREADS, "DVMH_DEVICE": device} | case.environment
+        for file in case.files:
+            shutil.copyfile(file, folder / file.name)
+
+    def judge(self) -> None:
+        built = self.workspace.dvm("c", "-O2", *self.case.flags, *self.case.sources, "-o", "program", "-lm")
+        if self.case.refusals:
+            self.judge_refusals(built)
+        elif self.case.findings and built.status != 0:
+            self.judge_compile_time_findings(built)
+        else:
+            built.exits(0)
+            for grid, want in zip(self.case.grids, serial_outputs(self.case, self.workspace)):
+                if not self.case.findings:
+                    self.judge_runs(grid, want)
+                self.judge_comparison(grid, want)
+
+    def compiler_errors(self, built: Outcome) -> list[tuple[Place, str]]:
+        built.exits(1)
+        require(not (self.workspace.folder / "program").exists(), "the compiler refuses, yet leaves a program")
+        return [(Place(Path(file).name, int(line)), text) for file, line, text in COMPILER_ERROR.findall(built.err)]
+
+    def judge_refusals(self, built: Outcome) -> None:
+        errors = self.compiler_errors(built)
+        for refusal in self.case.refusals:
+            named = any(place == refusal.place and refusal.word.lower() in text.lower() for place, text in errors)
+            require(named, f"no error at {refusal.place} names '{refusal.word}': {built}")
+        require("^" in built.err, f"no caret shows the place: {built}")
+
+    def judge_compile_time_findings(self, built: Outcome) -> None:
+        errors = self.compiler_errors(built)
+        for expected in self.case.findings:
+            wording = re.compile(rf"({'|'.join(expected.kinds)}):.*\b{expected.variable}\b")
+            named = any(place == expected.place and wording.match(text) for place, text in errors)
+            require(named and expected.boxes is None, f"wanted {expected}, but {built}")
+        require(len(errors) == len(self.case.findings), f"follow-on errors: {built}")
+
+    def judge_runs(self, grid: list[str], want: str) -> None:
+        sides = {
+            "CPU threads": {"DVMH_DEVICE": "auto", "DVMH_NUM_CUDAS": "0"},
+            f"the {self.device} device": {"DVMH_DEVICE": self.device},
+        }
+        for side, settings in sides.items():
+            run = self.workspace.dvm("run", *grid, "./program", **settings).exits(0)
+            require_output(run.out, want, self.case.tolerance, f"on {side} of {'x'.join(grid)} processes")
+
+    def judge_comparison(self, grid: list[str], want: str) -> None:
+        run, report = self.workspace.compare(*grid, "./program")
+        others = errors_in(report)
+        for expected in self.case.findings:
+            found = self.find(expected, others, run)
+            require_index_set(expected, found)
+            others = [finding for finding in others if finding not in found]
+        require(not others, f"a false alarm: {run}")
+
+        faulty = bool(self.case.findings)
+        run.exits(1 if faulty else 0)
+        require(report["verdict"] == ("fail" if faulty else "pass"), f"the verdict is {report['verdict']}")
+        require(report["device"] == self.device, f"compared with the {report['device']} device")
+        regions = report["regions"]
+        require(regions and all(r["compared"] == r["executions"] for r in regions), f"not all is compared: {run}")
+        if not any(SPOILING_KINDS.intersection(expected.kinds) for expected in self.case.findings):
+            require_output(run.out, want, self.case.tolerance, f"under dvm cmph on {'x'.join(grid)} processes")
+
+    @staticmethod
+    def find(expected: ExpectedFinding, errors: list[Json], run: Outcome) -> list[Json]:
+        found = [
+            error
+            for error in errors
+            if error["kind"] in expected.kinds
+            and (place_of(error), error["variable"]) == (expected.place, expected.variable)
+        ]
+        require(found, f"wanted {expected}, but {run}")
+        require(f"{expected.place}: error: {found[0]['kind']}:" in run.err, f"{expected} is not printed: {run}")
+        ranks = [rank for finding in found for rank in finding["ranks"]]
+        require(ranks and len(ranks) == len(set(ranks)), f"{expected} is reported for the ranks {ranks}")
+        return found
+
+
+def passes(path: Path, device: str) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            Trial(read_case(path), device, Path(folder)).judge()
+        except Failure as failure:
+            print(f"FAIL {path}: {failure}", flush=True)
+            return False
+    print(f"ok   {path}", flush=True)
+    return True
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="+", type=Path, help="cases, or folders of them")
+    parser.add_argument("--device", choices=["emulated", "cuda"], default="emulated")
+    parser.add_argument("-j", "--jobs", type=int, default=1)
+    options = parser.parse_args()
+    cases = [case for path in options.paths for case in find_cases(path)]
+    if not cases:
+        parser.error("no case is found there")
+    if options.device == "cuda" and not has_gpu():
+        print(f"{len(cases)} cases skipped: there is no GPU")
+        return SKIPPED
+    with ThreadPoolExecutor(options.jobs) as pool:
+        passed = sum(pool.map(lambda case: passes(case, options.device), cases))
+    print(f"{passed} passed, {len(cases) - passed} failed")
+    return 0 if passed == len(cases) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,5 @@
+#pragma once
+
+enum { TERMS = 4 };
+
+double term(int i);

@@ -1,0 +1,54 @@
+"""The exit status of `dvm cmph` can gate a build: only a whole, clean comparison gives 0."""
+
+from command_test import INPUTS, CommandTest, main
+from harness import errors_in
+
+
+class ExitStatus(CommandTest):
+    sources = [INPUTS / "endings.c"]
+
+    def assert_judged(self, status: int, verdict: str, *arguments: str) -> None:
+        outcome, report = self.shell.compare("./endings", *arguments)
+        outcome.exits(status)
+        self.assertEqual(report["verdict"], verdict)
+        self.assertEqual([error["kind"] for error in errors_in(report)], ["missing-actual"] if status == 1 else [])
+
+    def test_a_clean_run_passes(self) -> None:
+        self.assert_judged(0, "pass", "well")
+
+    def test_an_error_fails_however_the_program_ends(self) -> None:
+        for ending in ("well", "status-7", "killed"):
+            with self.subTest(ending):
+                self.assert_judged(1, "fail", ending, "stale")
+
+    def test_a_run_without_regions_cannot_be_judged(self) -> None:
+        self.assert_judged(2, "incomplete", "before-any-region")
+
+    def test_a_failed_program_does_not_pass(self) -> None:
+        for ending in ("status-7", "killed"):
+            with self.subTest(ending):
+                self.assert_judged(3, "incomplete", ending)
+
+    def test_an_ordinary_program_cannot_be_judged(self) -> None:
+        self.serial_output(INPUTS / "endings.c", "well")
+        self.assertIn("DVMH", self.shell.dvm("cmph", "./serial", "well").exits(2).err)
+
+    def test_a_missing_program_is_named(self) -> None:
+        self.assert_stops_with_one_message(self.shell.dvm("cmph", "./absent").exits(2), "absent")
+        self.assert_stops_with_one_message(self.shell.dvm("run", "2", "./absent"), "absent")
+
+    def test_a_wrong_call_cannot_be_judged(self) -> None:
+        for arguments in ("", "--no-such-option ./endings well", "0 ./endings well", "--json"):
+            with self.subTest(arguments):
+                self.assertEqual(self.shell.dvm("cmph", *arguments.split()).exits(2).out, "")
+
+    def test_an_unwritable_report_does_not_pass(self) -> None:
+        outcome = self.shell.dvm("cmph", "--json", "absent/report.json", "./endings", "well").exits(2)
+        self.assert_stops_with_one_message(outcome, "absent/report.json")
+
+    def test_run_passes_the_status_on(self) -> None:
+        self.assertEqual(self.shell.dvm("run", "endings", "status-7").exits(7).out, "total 28\ntotal 28\n")
+
+
+if __name__ == "__main__":
+    main()

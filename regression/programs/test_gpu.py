@@ -1,0 +1,33 @@
+"""What only a real GPU can show. The cases run on it too, as the test `cases-on-gpu`."""
+
+import unittest
+
+import device_failures
+from command_test import JACOBI, CommandTest, main
+from harness import has_gpu
+
+needs_gpu = unittest.skipUnless(has_gpu(), "there is no GPU")
+
+
+@needs_gpu
+class GpuFailures(device_failures.DeviceFailures):
+    device = "cuda"
+
+
+@needs_gpu
+class DefaultDevice(CommandTest):
+    sources = [JACOBI]
+    device = "auto"
+
+    def test_a_comparison_takes_the_gpu(self) -> None:
+        outcome, report = self.shell.compare("./jacobi")
+        outcome.exits(0)
+        self.assertEqual(report["device"], "cuda")
+
+    def test_a_run_takes_the_gpu_and_caches_its_kernels(self) -> None:
+        self.assertEqual(self.shell.dvm("run", "./jacobi").exits(0).out, self.serial_output(JACOBI))
+        self.assertTrue(list(self.folder.glob("cache/*.cubin")))
+
+
+if __name__ == "__main__":
+    main()

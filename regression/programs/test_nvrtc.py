@@ -1,0 +1,41 @@
+"""NVRTC compiles the fixtures' kernels, which takes no GPU."""
+
+from pathlib import Path
+
+from command_test import HIMENO, JACOBI, CommandTest, main
+
+
+class Cubins(CommandTest):
+    sources = [JACOBI, HIMENO]
+
+    def compile_kernels(self, *command: str) -> dict[Path, int]:
+        """Returns the cache's entries, with the times at which they were written."""
+        outcome = self.shell.dvm(*command, DVMH_COMPILE_KERNELS_FOR="90")
+        if outcome.lacks_nvrtc:
+            self.skipTest("NVRTC is not installed")
+        outcome.exits(0)
+        return {entry: entry.stat().st_mtime_ns for entry in self.folder.glob("cache/*.cubin")}
+
+    def test_each_fixture_leaves_cubins(self) -> None:
+        known: set[Path] = set()
+        for source in self.sources:
+            entries = self.compile_kernels("run", f"./{source.stem}").keys() - known
+            self.assertTrue(entries, source.name)
+            for entry in entries:
+                digest, cubin = entry.read_bytes().split(b"\n", 1)
+                self.assertRegex(digest, rb"^[0-9a-f]{32}$")
+                self.assertEqual(cubin[:4], b"\x7fELF")
+            known |= entries
+
+    def test_a_second_run_compiles_nothing(self) -> None:
+        first = self.compile_kernels("run", "./jacobi")
+        self.assertTrue(first)
+        self.assertEqual(self.compile_kernels("run", "./jacobi"), first)
+
+    def test_strict_arithmetic_has_kernels_of_its_own(self) -> None:
+        fused = self.compile_kernels("run", "./jacobi")
+        self.assertGreater(self.compile_kernels("run", "--strict-fp", "./jacobi").keys(), fused.keys())
+
+
+if __name__ == "__main__":
+    main()
