@@ -2,19 +2,37 @@
 
 #include "cli/system/words.h"
 
+#include <span>
+#include <string_view>
+
 namespace dvm {
 
 /// The whole command line, with the name that the program was called by. Returns the exit status.
 int runDriver(const Words& commandLine);
 
-// Each command gets the words after its name, returns the exit status, and throws what stops it.
-int compileCommand(const Words& arguments);
-int ccCommand(const Words& arguments);
-int linkCommand(const Words& arguments);
-int runCommand(const Words& arguments);
-int compareCommand(const Words& arguments);
-int helpCommand(const Words& arguments);
-int versionCommand(const Words& arguments);
-int infoCommand(const Words& arguments);
+struct Command {
+    std::string_view name;
+    std::string_view arguments;
+    std::string_view summary;
+    std::string_view manual;
+    /// Gets the words after the command's name, returns the exit status, and throws what stops it.
+    int (*run)(const Words& arguments);
+    int statusIfStopped = 1;
+};
+
+extern const Command compileCommand;
+extern const Command ccCommand;
+extern const Command linkCommand;
+extern const Command runCommand;
+extern const Command compareCommand;
+extern const Command infoCommand;
+extern const Command versionCommand;
+extern const Command helpCommand;
+
+/// What may follow `dvm`, in the order of the help.
+std::span<const Command* const> allCommands();
+
+/// Throws if there is no such command, or if it is not implemented.
+const Command& findCommand(const std::string& name);
 
 } // namespace dvm

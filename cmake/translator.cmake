@@ -12,6 +12,7 @@ ask_llvm(llvm_version --version)
 if(NOT llvm_version MATCHES "^19\\.")
     message(FATAL_ERROR "LLVM 19 is needed, but ${LLVM_CONFIG} is ${llvm_version}; set LLVM_CONFIG")
 endif()
+ask_llvm(llvm_triple --host-target)
 ask_llvm(llvm_include_dir --includedir)
 ask_llvm(llvm_library_dir --libdir)
 ask_llvm(llvm_archives --link-static --libfiles frontendopenmp frontendopenacc option windowsdriver frontenddriver

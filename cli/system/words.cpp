@@ -1,26 +1,41 @@
 #include "cli/system/words.h"
 
 #include <boost/algorithm/string/replace.hpp>
-#include <boost/tokenizer.hpp>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Error.h>
 
 #include <cstdlib>
+#include <stdexcept>
 
 namespace dvm {
 
 Words splitWords(const std::string& text) {
-    Words words;
-    // The tokenizer takes "\n" for a line break and refuses other escapes, which no path or flag needs.
-    for (const std::string& word :
-         boost::tokenizer(text, boost::escaped_list_separator<char>("\\", " \t\r\n", "\"'")))
-        if (!word.empty())
-            words.push_back(word);
-    return words;
+    llvm::BumpPtrAllocator memory;
+    llvm::StringSaver saver(memory);
+    llvm::SmallVector<const char*> words;
+    llvm::cl::TokenizeGNUCommandLine(text, saver, words);
+    return {words.begin(), words.end()};
+}
+
+Words expandResponseFiles(const Words& words) {
+    llvm::SmallVector<const char*> expanded;
+    for (const std::string& word : words)
+        expanded.push_back(word.c_str());
+    llvm::BumpPtrAllocator memory;
+    llvm::cl::ExpansionContext context(memory, llvm::cl::TokenizeGNUCommandLine);
+    if (llvm::Error error = context.expandResponseFiles(expanded))
+        throw std::runtime_error(llvm::toString(std::move(error)));
+    return {expanded.begin(), expanded.end()};
 }
 
 Words wordsOfVariable(const char* name, const Words& otherwise) {
     const char* value = std::getenv(name);
     const Words words = splitWords(value != nullptr ? value : "");
     return words.empty() ? otherwise : words;
+}
+
+bool switchedOn(const char* variable) {
+    return wordsOfVariable(variable, {"0"}) != Words{"0"};
 }
 
 std::string joinWords(const Words& words) {

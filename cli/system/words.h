@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace dvm {
@@ -12,11 +14,32 @@ inline void append(Words& words, const Words& more) {
     words.insert(words.end(), more.begin(), more.end());
 }
 
+inline Words concatenate(std::initializer_list<Words> parts) {
+    Words words;
+    for (const Words& part : parts)
+        append(words, part);
+    return words;
+}
+
+inline bool contains(const Words& words, std::string_view word) {
+    return std::ranges::find(words, word) != words.end();
+}
+
+inline bool anyStartsWith(const Words& words, std::string_view prefix) {
+    return std::ranges::any_of(words, [&](const std::string& word) { return word.starts_with(prefix); });
+}
+
 /// Split at blanks, honouring quotes and backslashes.
 Words splitWords(const std::string& text);
 
+/// With the words of FILE in place of each `@FILE`, as GCC reads them.
+Words expandResponseFiles(const Words& words);
+
 /// The words of an environment variable, or `otherwise` if it has none.
 Words wordsOfVariable(const char* name, const Words& otherwise = {});
+
+/// Whether a variable such as `dvmshow` is set to anything but 0.
+bool switchedOn(const char* variable);
 
 /// As one would type them into a shell.
 std::string joinWords(const Words& words);

@@ -4,7 +4,7 @@
 
 namespace dvm {
 
-/// Replaces `<first rank>.json` in one step, so that neither a reader nor a crash meets half of it. Throws Fault.
+/// Replaces this process's file in one step, so that neither a reader nor a crash meets half of it. Throws Fault.
 void saveProcessReport(const std::string& folder, const Report& report);
 
 /// What each process saved last. Throws Fault if a report is damaged.

@@ -5,19 +5,25 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace dvm {
 
+/// `Mismatch`, which is what remains when no cause is known, stays last.
 enum class FindingKind : char { MissingActual, MissingOut, MissingIn, OutOfBounds, Rounding, Mismatch };
 enum class Severity : char { Error, Warning };
+
+/// As messages and JSON spell them.
+std::string_view nameOf(FindingKind kind);
+std::string_view nameOf(Severity severity);
 
 /// Elements of a variable, with dimensions in the order and with the lower bounds of its declaration.
 struct Indices {
     Index count = 0;
     bool exact = true; ///< Otherwise the boxes cover more than the set.
     std::vector<StridedBox> boxes;
-    Index outOf = 0; ///< Elements that the variable has; zero if unknown.
+    Index outOf = 0;   ///< Elements that the variable has; zero if unknown.
     std::string array; ///< What the boxes subscript: the variable, or one block that its pointers lead to.
 
     bool operator==(const Indices&) const = default;
@@ -47,9 +53,9 @@ struct RegionCoverage {
     int line = 0;
     long executions = 0;
     long compared = 0;
-    long checked = 0;     ///< Compared executions whose accesses were held against the clauses.
+    long checked = 0;      ///< Compared executions whose accesses were held against the clauses.
     bool emulated = false; ///< Compared with the emulated device, though the run has a GPU.
-    std::string reason;   ///< Why it was not compared, or not on the GPU.
+    std::string reason;    ///< Why it was not compared, or not on the GPU.
 };
 
 /// What one process has seen so far, or all processes together.
@@ -60,9 +66,9 @@ struct Report {
     std::vector<int> ranks; ///< Those whose results this holds.
     std::vector<RegionCoverage> regions;
     std::vector<Finding> findings;
-    bool finished = false;    ///< Every process in `ranks` reached its exit handlers.
-    bool setupFailed = false; ///< A wrong setting or a missing device stopped a process.
-    std::string failure;      ///< The message that stopped a process, which has already been printed.
+    bool finished = false;            ///< Every process in `ranks` reached its exit handlers.
+    bool setupFailed = false;         ///< A wrong setting or a missing device stopped a process.
+    std::string failure;              ///< The message that stopped a process, which has already been printed.
     std::optional<int> programStatus; ///< Known to the driver only; 128 + N for signal N.
 };
 

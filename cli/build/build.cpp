@@ -1,0 +1,121 @@
+#include "cli/build/build.h"
+
+#include "cli/build/compile.h"
+#include "cli/build/link.h"
+#include "cli/system/messages.h"
+#include "cli/system/subprocess.h"
+
+#include <cstdlib>
+
+namespace dvm {
+namespace {
+
+/// Removes its file at the end of its life, unless told that the file is complete.
+class PendingOutput {
+public:
+    explicit PendingOutput(Path file) : file_(std::move(file)) {}
+    PendingOutput(const PendingOutput&) = delete;
+    PendingOutput& operator=(const PendingOutput&) = delete;
+    ~PendingOutput() {
+        if (!complete_)
+            removeIfPlainFile(file_);
+    }
+
+    bool keepIf(bool complete) { return complete_ = complete; }
+
+private:
+    Path file_;
+    bool complete_ = false;
+};
+
+Words outputsOf(const BuildOptions& options) {
+    if (options.goal == Goal::Program)
+        return {programName(options)};
+    Words outputs;
+    for (const Input& input : options.inputs)
+        if (input.isCompiled() && options.goal != Goal::SyntaxCheck)
+            outputs.push_back(compiledName(options, input));
+    if (outputs.size() > 1 && !options.output.empty())
+        throw std::runtime_error("-o cannot name the output of -c or -S for several files");
+    return outputs;
+}
+
+/// An old output must not outlive a failed build, but a slip such as `-o heat.c` must not cost a source.
+void removeOldOutputs(const BuildOptions& options) {
+    for (const std::string& output : outputsOf(options)) {
+        const auto isOutput = [&](const Input& input) { return isSameFile(input.word, output); };
+        if (hasSourceSuffix(output) || std::ranges::any_of(options.inputs, isOutput))
+            throw std::runtime_error(fmt::format("the output '{}' would replace a source or an input", output));
+        removeIfPlainFile(output);
+    }
+}
+
+/// The translator and the dependency scan both read a source, so standard input must become a file.
+void saveStandardInput(std::vector<Input>& inputs, ScratchFolder& scratch) {
+    for (Input& input : inputs) {
+        if (input.kind == Input::Kind::Source && input.word == "-") {
+            input.word = scratch.path() / "-.c";
+            writeFile(input.word, readFile("/dev/stdin"));
+        }
+    }
+}
+
+Path folderOfUnit(ScratchFolder& scratch, std::size_t unit) {
+    Path folder = scratch.path() / std::to_string(unit);
+    create_directory(folder);
+    return folder;
+}
+
+bool compileOnly(const std::vector<Unit>& units, ScratchFolder& scratch, const BuildOptions& options,
+                 const Toolchain& tools) {
+    for (const Input& input : options.inputs)
+        if (input.kind == Input::Kind::LinkerFile)
+            printWarning(fmt::format("'{}' is not used, because nothing is linked", input.word));
+    for (std::size_t i = 0; i < units.size(); ++i) {
+        const Path output = options.goal == Goal::SyntaxCheck ? "/dev/null" : compiledName(options, units[i].input);
+        PendingOutput pending(output);
+        if (!pending.keepIf(compileUnit(units[i], output, folderOfUnit(scratch, i), options, tools)))
+            return false;
+    }
+    return true;
+}
+
+bool compileAndLink(const std::vector<Unit>& units, ScratchFolder& scratch, const BuildOptions& options,
+                    const Toolchain& tools) {
+    Words linkerWords;
+    std::size_t next = 0;
+    for (const Input& input : options.inputs) {
+        linkerWords.push_back(input.word);
+        if (!input.isCompiled())
+            continue;
+        const Path folder = folderOfUnit(scratch, next);
+        linkerWords.back() = folder / (Path(input.word).filename() += ".o");
+        if (!compileUnit(units[next++], linkerWords.back(), folder, options, tools))
+            return false;
+    }
+    PendingOutput pending(programName(options));
+    return pending.keepIf(runAndWait(linkCommandLine(linkerWords, options, tools)) == 0);
+}
+
+} // namespace
+
+bool build(BuildOptions options) {
+    if (options.verbose)
+        setenv("dvmshow", "1", 1);
+    const Toolchain tools;
+    const auto isOption = [](const Input& input) { return input.kind == Input::Kind::LinkerOption; };
+    if (options.goal == Goal::Preprocessed || (std::ranges::all_of(options.inputs, isOption) && options.output.empty()))
+        return passToCompiler(options, tools);
+
+    removeOldOutputs(options);
+    std::ranges::for_each(options.inputs, checkInput);
+    ScratchFolder scratch;
+    saveStandardInput(options.inputs, scratch);
+    const auto units = translateInputs(options, tools);
+    if (!units)
+        return false;
+    return options.goal == Goal::Program ? compileAndLink(*units, scratch, options, tools)
+                                         : compileOnly(*units, scratch, options, tools);
+}
+
+} // namespace dvm

@@ -1,0 +1,174 @@
+#include "cli/build/compile.h"
+
+#include "cli/system/subprocess.h"
+
+#include <fmt/format.h>
+
+namespace dvm {
+namespace {
+
+/// The emulated device must compute what the kernel's text says, whatever flags the user's own code gets.
+const Words companionFlags = {
+    "-std=c++17",       "-O1", "-fPIC", "-w", "-fwrapv", "-fno-exceptions", "-fno-strict-aliasing", "-fno-rtti",
+    "-ffp-contract=off"};
+
+Words userCompiler(const BuildOptions& options, const Toolchain& tools, const Words& defaults = {}) {
+    return concatenate({tools.c, {"-D_DVMH=1"}, defaults, options.compilerFlags, tools.searchFlags()});
+}
+
+std::string stageFlag(Goal goal) {
+    if (goal == Goal::SyntaxCheck)
+        return "-fsyntax-only";
+    return goal == Goal::Assembly ? "-S" : "-c";
+}
+
+/// What the user's flags may override.
+Words hostDefaults(const BuildOptions& options, const Toolchain& tools) {
+    Words flags = {"-g"};
+    // Makefiles for the original DVM system give no -O, since it takes none and always optimises.
+    if (options.dialect == Dialect::Classic && !anyStartsWith(tools.c, "-O"))
+        flags.emplace_back("-O2");
+#ifdef __x86_64__
+    // Otherwise a program with more than 2 GB of static arrays does not link.
+    if (!anyStartsWith(tools.c, "-mcmodel="))
+        flags.emplace_back("-mcmodel=medium");
+#endif
+    return flags;
+}
+
+/// Names the file and the target as `cc` would have, had it been given the user's own output.
+Words dependencyFlags(const BuildOptions& options, const Input& input) {
+    const DependencyOptions& wanted = options.dependencies;
+    const std::string target = compiledName(options, input);
+    Words flags = wanted.flags;
+    append(flags, {"-MF", wanted.file.empty() ? Path(target).replace_extension(".d").string() : wanted.file});
+    if (!contains(flags, "-MT") && !contains(flags, "-MQ"))
+        append(flags, {"-MQ", target});
+    return flags;
+}
+
+bool compileUntranslated(const Input& input, const Path& output, const BuildOptions& options, const Toolchain& tools) {
+    Words command = userCompiler(options, tools);
+    if (!options.dependencies.mode.empty())
+        append(command, concatenate({{options.dependencies.mode}, dependencyFlags(options, input)}));
+    append(command, {stageFlag(options.goal), "-x", input.language, input.word, "-o", output});
+    return runAndWait(command) == 0;
+}
+
+/// A translated source on its way to an object file.
+class SourceBuild {
+public:
+    SourceBuild(const Unit& unit, const Path& scratch, const BuildOptions& options, const Toolchain& tools)
+        : input_(unit.input), translation_(*unit.translation), options_(options), tools_(tools), scratch_(scratch),
+          // As deep as the source is, so that no `#include "../x.h"` finds a stranger among the temporary files.
+          host_(scratch / "host" / weakly_canonical(absolute(Path(input_.word))).relative_path()) {}
+
+    bool make(const Path& output) {
+        const bool withCompanion = !translation_.companion.empty() && options_.goal != Goal::SyntaxCheck;
+        if (withCompanion && options_.goal == Goal::Assembly)
+            throw std::runtime_error(fmt::format(
+                "'{}': -S cannot put host code and kernels into one file; dvmsave=1 keeps their sources", input_.word));
+        writeSources();
+        // The host code goes straight to the output, which so names side files such as those of --coverage.
+        std::vector<Words> commands = {hostCommand(output)};
+        if (!options_.dependencies.mode.empty())
+            commands.push_back(dependencyCommand());
+        if (withCompanion)
+            commands.push_back(companionCommand());
+
+        const std::vector<int> statuses = runTogether(commands);
+        if (withCompanion && statuses.front() == 0 && statuses.back() == 1)
+            throw std::runtime_error(fmt::format(
+                "'{}' cannot compile the kernels that dvm made of '{}'; dvmsave=1 keeps them for a bug report",
+                tools_.cxx.front(), input_.word));
+        if (!std::ranges::all_of(statuses, std::logical_not()))
+            return false;
+        return !withCompanion || mergeCompanionInto(output);
+    }
+
+private:
+    [[nodiscard]] Path companionSource() const { return scratch_ / "kernels.cpp"; }
+    [[nodiscard]] Path companionObject() const { return scratch_ / "kernels.o"; }
+
+    void writeSources() const {
+        create_directories(host_.parent_path());
+        writeFile(host_, translation_.host);
+        writeFile(companionSource(), translation_.companion);
+        if (!switchedOn("dvmsave"))
+            return;
+        const std::string stem = Path(input_.word).stem();
+        writeFile(stem + ".DVMH.c", translation_.host);
+        if (!translation_.companion.empty())
+            writeFile(stem + ".DVMH.cpp", translation_.companion);
+    }
+
+    [[nodiscard]] Words hostCommand(const Path& output) const {
+        const Path source = input_.word;
+        const std::string folder = source.has_parent_path() ? source.parent_path().string() : ".";
+        Words command =
+            userCompiler(options_, tools_,
+                         concatenate({hostDefaults(options_, tools_), {"-include", "dvmh_host.h", "-iquote", folder}}));
+        if (translation_.usesOpenMp && !asksForOpenMp(options_, tools_))
+            append(command, {"-fopenmp", "-U_OPENMP"});
+        if (options_.strictFp)
+            command.emplace_back("-ffp-contract=off");
+        // Link-time code generation survives neither the merge with the kernels nor the linker's --wrap.
+        append(command, {"-fno-lto", fmt::format("-ffile-prefix-map={}={}", host_.parent_path().string(), folder)});
+        append(command, {stageFlag(options_.goal), "-x", "c", host_, "-o", output});
+        return command;
+    }
+
+    /// From the user's own file, as the translated one is gone when make reads the result.
+    [[nodiscard]] Words dependencyCommand() const {
+        return concatenate({userCompiler(options_, tools_),
+                            {"-w", options_.dependencies.mode == "-MD" ? "-M" : "-MM"},
+                            dependencyFlags(options_, input_),
+                            {"-x", "c", input_.word}});
+    }
+
+    [[nodiscard]] Words companionCommand() const {
+        return concatenate({tools_.cxx,
+                            companionFlags,
+                            {"-fno-lto", "-I", tools_.installation.runtimeHeaders(), "-c", companionSource(), "-o",
+                             companionObject()}});
+    }
+
+    [[nodiscard]] bool mergeCompanionInto(const Path& output) const {
+        if (!is_regular_file(output)) // -o /dev/null
+            return true;
+        const Path hostObject = scratch_ / "host.o";
+        copy_file(output, hostObject);
+        // Not with PCC or PCXX: they may be MPI's wrappers, which add shared libraries to every link.
+        return runAndWait({"ld", "-r", hostObject, companionObject(), "-o", output}) == 0;
+    }
+
+    const Input& input_;
+    const Translation& translation_;
+    const BuildOptions& options_;
+    const Toolchain& tools_;
+    Path scratch_;
+    Path host_;
+};
+
+} // namespace
+
+bool compileUnit(const Unit& unit, const Path& output, const Path& scratch, const BuildOptions& options,
+                 const Toolchain& tools) {
+    return unit.translation ? SourceBuild(unit, scratch, options, tools).make(output)
+                            : compileUntranslated(unit.input, output, options, tools);
+}
+
+bool passToCompiler(const BuildOptions& options, const Toolchain& tools) {
+    Words command = concatenate({userCompiler(options, tools), options.dependencies.flags});
+    if (!options.dependencies.mode.empty())
+        command.push_back(options.dependencies.mode);
+    if (!options.dependencies.file.empty())
+        append(command, {"-MF", options.dependencies.file});
+    for (const Input& input : options.inputs)
+        append(command, input.isCompiled() ? Words{"-x", input.language, input.word} : Words{input.word});
+    if (!options.output.empty())
+        append(command, {"-o", options.output});
+    return runAndWait(command) == 0;
+}
+
+} // namespace dvm

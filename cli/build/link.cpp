@@ -1,0 +1,38 @@
+#include "cli/build/link.h"
+
+#include "build_facts.h"
+
+namespace dvm {
+namespace {
+
+bool namesMpiLibrary(const std::string& word) {
+    return word == "-lmpi" || (!word.starts_with('-') && Path(word).filename().string().starts_with("libmpi."));
+}
+
+Words asNeeded(const Words& libraries) {
+    return concatenate({{"-Wl,--push-state,--as-needed"}, libraries, {"-Wl,--pop-state"}});
+}
+
+} // namespace
+
+Words linkCommandLine(const Words& linkerWords, const BuildOptions& options, const Toolchain& tools) {
+    const Words start = concatenate({tools.c, options.compilerFlags, {"-o", programName(options)}});
+    // A partial link is linked again, and gets the runtime then.
+    if (contains(linkerWords, "-r"))
+        return concatenate({start, linkerWords});
+
+    // The runtime stands in for some of MPI's functions, so it must come before MPI, even where the user names that.
+    Words own;
+    Words mpi;
+    for (const std::string& word : concatenate({linkerWords, wordsOfVariable("USER_LIBS")}))
+        (namesMpiLibrary(word) ? mpi : own).push_back(word);
+    if (mpi.empty() && !contains(own, "-static") && !contains(own, "-static-pie"))
+        mpi = asNeeded(askMpi("link"));
+    return concatenate({start,
+                        own,
+                        {"-u", "dvmh_unit_start", wrapOptions, tools.installation.runtimeLibrary()},
+                        mpi,
+                        {"-lstdc++", "-lgomp", "-lm"}});
+}
+
+} // namespace dvm

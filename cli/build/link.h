@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/build/options.h"
+#include "cli/build/toolchain.h"
+
+namespace dvm {
+
+/// `linkerWords` are the inputs in the user's order, with object files in place of those that were compiled.
+Words linkCommandLine(const Words& linkerWords, const BuildOptions& options, const Toolchain& tools);
+
+} // namespace dvm

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "cli/build/inputs.h"
+
+namespace dvm {
+
+/// Where a build stops. Of several that are asked for, the earliest counts.
+enum class Goal : char { Preprocessed, SyntaxCheck, Assembly, Objects, Program };
+
+/// What `-MD` and its kin ask for.
+struct DependencyOptions {
+    std::string mode; ///< `-MD`, `-MMD`, or empty.
+    std::string file;
+    Words flags; ///< `-MT`, `-MQ`, `-MP` and `-MG`, with their values.
+};
+
+/// The command line of `dvm c` or `dvmcc`.
+struct BuildOptions {
+    Dialect dialect = Dialect::Classic;
+    Goal goal = Goal::Program;
+    std::string output; ///< Empty if there is no `-o`.
+    std::vector<Input> inputs;
+    DependencyOptions dependencies;
+
+    Words compilerFlags;     ///< For every call of the user's compiler.
+    Words preprocessorFlags; ///< Those of them that name macros, folders and headers; each value is a word of its own.
+    Words targetFlags;       ///< Those of them that may change the language or the compiler's own macros and folders.
+
+    bool strictFp = false;
+    bool noCuda = false;
+    bool ignoreDirectives = false;
+    bool threadsOutsideRegions = false;
+    bool warnings = true;
+    bool verbose = false;
+};
+
+/// Throws at an option that is incomplete or not implemented. Options that it does not know are for the user's
+/// compiler.
+BuildOptions parseBuildOptions(const Words& arguments, Dialect dialect);
+
+/// The file that linking makes.
+std::string programName(const BuildOptions& options);
+
+/// The file that `-c` or `-S` makes of an input.
+std::string compiledName(const BuildOptions& options, const Input& input);
+
+} // namespace dvm

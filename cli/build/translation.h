@@ -1,0 +1,21 @@
+#pragma once
+
+#include "cli/build/options.h"
+#include "cli/build/toolchain.h"
+#include "translator/translate.h"
+
+namespace dvm {
+
+/// A file to compile, with its translation if it is a source.
+struct Unit {
+    Input input;
+    std::optional<Translation> translation;
+};
+
+/// A unit for each input that is compiled, in their order; or nothing, once the errors of all have been printed.
+std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, const Toolchain& tools);
+
+/// Whether the OpenMP directives of the program itself count.
+bool asksForOpenMp(const BuildOptions& options, const Toolchain& tools);
+
+} // namespace dvm

@@ -1,0 +1,30 @@
+#include "cli/build/build.h"
+#include "cli/commands.h"
+
+namespace dvm {
+namespace {
+
+int compileAsCc(const Words& arguments) {
+    // The compiler's own answer follows, since build systems choose their flags by it.
+    if (contains(arguments, "--version"))
+        versionCommand.run({});
+    return build(parseBuildOptions(arguments, Dialect::Cc)) ? 0 : 1;
+}
+
+} // namespace
+
+const Command ccCommand = {
+    .name = "dvmcc",
+    .arguments = "[OPTIONS] FILE...",
+    .summary = "'dvm c' as one word, for make and CMake",
+    .manual = R"(Where 'dvm c' and cc disagree, dvmcc follows cc: the program is a.out, there is no default -O, and
+-s, -p, -v and -w are those of cc. 'dvm help c' has the other options.
+
+Examples:
+  make CC=dvmcc
+  cmake -B build -DCMAKE_C_COMPILER=dvmcc
+)",
+    .run = compileAsCc,
+};
+
+} // namespace dvm

@@ -1,0 +1,78 @@
+#include "cli/launch/launch.h"
+
+#include "cli/build/build.h"
+#include "cli/system/subprocess.h"
+#include "core-runtime/process/log.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <unistd.h>
+
+namespace dvm {
+namespace {
+
+Path buildAside(const LaunchOptions& options, ScratchFolder& scratch) {
+    Path executable = scratch.path() / "bin" / Path(options.program).stem();
+    create_directory(executable.parent_path());
+    BuildOptions wanted = parseBuildOptions({options.program, "-o", executable}, Dialect::Classic);
+    wanted.strictFp = options.strictFp;
+    if (!build(wanted))
+        throw std::runtime_error(fmt::format("'{}' does not build", options.program));
+    return executable;
+}
+
+Words mpiLauncher(int processes) {
+    // Open MPI would bind each rank to one core, and all its threads with it.
+    Words command = {"mpirun", "--allow-run-as-root",    "--oversubscribe", "--bind-to", "none",
+                     "-n",     std::to_string(processes)};
+    // Processes on other nodes inherit nothing unless it is named.
+    for (const auto& [name, value] : currentEnvironment())
+        if (name.starts_with("DVMH_") || name.starts_with("OMP_"))
+            append(command, {"-x", name});
+    return command;
+}
+
+} // namespace
+
+Settings checkSettings() {
+    Settings settings = readSettings(currentEnvironment());
+    const Log canBeOpened(settings, Placement());
+    return settings;
+}
+
+Path findExecutable(const LaunchOptions& options, ScratchFolder& scratch) {
+    if (hasSourceSuffix(options.program))
+        return buildAside(options, scratch);
+    if (access(options.program.c_str(), X_OK) != 0)
+        throw std::system_error(errno, std::generic_category(), fmt::format("cannot run '{}'", options.program));
+    if (std::filesystem::is_directory(options.program))
+        throw std::runtime_error(fmt::format("cannot run '{}': it is a folder", options.program));
+    // A program is a file, never a name to look up in PATH.
+    return Path(options.program).has_parent_path() ? options.program : "./" + options.program;
+}
+
+Words prepareLaunch(const LaunchOptions& options, const Path& executable) {
+    if (!options.grid.empty())
+        setenv("DVMH_PROC_GRID", fmt::to_string(fmt::join(options.grid, ",")).c_str(), 1);
+    if (options.strictFp)
+        setenv("DVMH_STRICT_FP", "1", 1);
+    if (options.processes > 1 && contains(options.arguments, ":"))
+        throw std::runtime_error("mpirun would take the argument ':' for the start of another program");
+    return concatenate(
+        {options.processes > 1 ? mpiLauncher(options.processes) : Words(), {executable}, options.arguments});
+}
+
+int runProgram(const LaunchOptions& options) {
+    checkSettings();
+    ScratchFolder scratch;
+    const Words command = prepareLaunch(options, findExecutable(options, scratch));
+    // Only a program that was built for this run leaves dvm something to do afterwards.
+    if (!hasSourceSuffix(options.program))
+        replaceProcessWith(command);
+    return runAndWait(command);
+}
+
+} // namespace dvm

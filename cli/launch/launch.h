@@ -1,0 +1,21 @@
+#pragma once
+
+#include "cli/launch/options.h"
+#include "cli/system/files.h"
+#include "core-runtime/process/settings.h"
+
+namespace dvm {
+
+/// Reads the `DVMH_*` variables as each process will, so that a wrong one gets one message and not one a process.
+Settings checkSettings();
+
+/// The file to execute. A source is first built into `scratch`. Throws if there is no such file.
+Path findExecutable(const LaunchOptions& options, ScratchFolder& scratch);
+
+/// Puts the options into this process's environment, and returns the command that starts all processes with it.
+Words prepareLaunch(const LaunchOptions& options, const Path& executable);
+
+/// Returns the program's exit status, if it returns at all.
+int runProgram(const LaunchOptions& options);
+
+} // namespace dvm

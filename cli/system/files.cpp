@@ -1,0 +1,64 @@
+#include "cli/system/files.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+namespace dvm {
+namespace {
+
+std::system_error cannot(std::string_view action, const Path& file) {
+    return {errno, std::generic_category(), fmt::format("cannot {} '{}'", action, file.string())};
+}
+
+} // namespace
+
+std::string readFile(const Path& file) {
+    const std::ifstream stream(file);
+    if (!stream)
+        throw cannot("read", file);
+    std::ostringstream text;
+    text << stream.rdbuf();
+    return text.str();
+}
+
+void writeFile(const Path& file, const std::string& text) {
+    std::ofstream stream(file);
+    stream << text;
+    stream.close();
+    if (!stream)
+        throw cannot("write", file);
+}
+
+void removeIfPlainFile(const Path& file) {
+    std::error_code ignored;
+    if (is_regular_file(symlink_status(file, ignored)))
+        remove(file, ignored);
+}
+
+bool isSameFile(const Path& one, const Path& other) {
+    std::error_code oneIsMissing;
+    return equivalent(one, other, oneIsMissing);
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    if (!path_.empty())
+        remove_all(path_, ignored);
+}
+
+const Path& ScratchFolder::path() {
+    if (path_.empty()) {
+        const Path parent = parent_.empty() ? std::filesystem::temp_directory_path() : absolute(parent_);
+        std::string name = parent / "dvm-XXXXXX";
+        if (mkdtemp(name.data()) == nullptr)
+            throw cannot("make a folder in", parent);
+        path_ = name;
+    }
+    return path_;
+}
+
+} // namespace dvm

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cli/system/files.h"
+
+namespace dvm {
+
+/// The product's own files. They are found from the path of the running program, so that the tree can be moved.
+class Installation {
+public:
+    /// Throws if the files are not beside the program.
+    Installation();
+
+    [[nodiscard]] const Path& root() const { return root_; }
+    [[nodiscard]] Path runtimeLibrary() const { return root_ / "lib/dvmh/libdvmh.a"; }
+    [[nodiscard]] Path runtimeHeaders() const { return root_ / "lib/dvmh/include"; }
+    [[nodiscard]] Path clangHeaders() const { return root_ / "lib/dvmh/clang/include"; }
+
+private:
+    Path root_;
+};
+
+} // namespace dvm

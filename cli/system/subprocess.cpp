@@ -1,0 +1,178 @@
+#include "cli/system/subprocess.h"
+
+#include <boost/algorithm/string/trim.hpp>
+#include <fmt/format.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <fcntl.h>
+#include <map>
+#include <optional>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <system_error>
+#include <unistd.h>
+#include <utility>
+
+namespace dvm {
+namespace {
+
+std::system_error cannotStart(const Words& command, int error) {
+    return {error, std::generic_category(), fmt::format("cannot run '{}'", command.front())};
+}
+
+std::vector<char*> announce(const Words& command) {
+    if (switchedOn("dvmshow"))
+        fmt::print(stderr, "{}\n", joinWords(command));
+    std::fflush(stdout);
+    std::vector<char*> argv;
+    for (const std::string& word : command)
+        argv.push_back(const_cast<char*>(word.c_str()));
+    argv.push_back(nullptr);
+    return argv;
+}
+
+/// `output`, if there is one, takes the child's standard output and standard error.
+pid_t spawn(const Words& command, char* const* environment, std::optional<int> output = {}) {
+    // Were it ignored, as dvm may have inherited, no status could be collected.
+    std::signal(SIGCHLD, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (output)
+        for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
+            posix_spawn_file_actions_adddup2(&actions, *output, stream);
+
+    pid_t child = 0;
+    const std::vector<char*> argv = announce(command);
+    const int error = posix_spawnp(&child, argv.front(), &actions, &attributes, argv.data(), environment);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    if (error != 0)
+        throw cannotStart(command, error);
+    return child;
+}
+
+int statusFrom(int waitStatus) {
+    return WIFSIGNALED(waitStatus) ? 128 + WTERMSIG(waitStatus) : WEXITSTATUS(waitStatus);
+}
+
+/// Children that run side by side. While it lives, signals wait until it asks for them.
+class Children {
+public:
+    Children() {
+        sigemptyset(&signals_);
+        for (const int signal : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2})
+            sigaddset(&signals_, signal);
+        sigprocmask(SIG_BLOCK, &signals_, &formerMask_);
+    }
+    Children(const Children&) = delete;
+    Children& operator=(const Children&) = delete;
+
+    /// If one could not start, the others must not go on to write files that the caller has given up.
+    ~Children() {
+        waitForAll();
+        sigprocmask(SIG_SETMASK, &formerMask_, nullptr);
+    }
+
+    void start(const Words& command) {
+        running_.emplace(spawn(command, environ), statuses_.size());
+        statuses_.push_back(0);
+    }
+
+    const std::vector<int>& waitForAll() {
+        while (!running_.empty()) {
+            siginfo_t origin{};
+            const int signal = sigwaitinfo(&signals_, &origin);
+            if (signal == SIGCHLD)
+                collectEnded();
+            else if (signal > 0 && !sentToAllByTerminal(origin))
+                for (const auto& [child, index] : running_)
+                    kill(child, signal);
+        }
+        return statuses_;
+    }
+
+private:
+    static bool sentToAllByTerminal(const siginfo_t& origin) {
+        return origin.si_code == SI_KERNEL && origin.si_signo != SIGHUP;
+    }
+
+    void collectEnded() {
+        int status = 0;
+        for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG)) > 0;)
+            if (const auto ended = running_.extract(child))
+                statuses_[ended.mapped()] = statusFrom(status);
+    }
+
+    sigset_t signals_{};
+    sigset_t formerMask_{};
+    std::map<pid_t, std::size_t> running_;
+    std::vector<int> statuses_;
+};
+
+class Pipe {
+public:
+    Pipe() {
+        if (pipe2(ends_.data(), O_CLOEXEC) != 0)
+            throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
+    }
+    Pipe(const Pipe&) = delete;
+    Pipe& operator=(const Pipe&) = delete;
+    ~Pipe() { std::ranges::for_each(ends_, close); }
+
+    [[nodiscard]] int writingEnd() const { return ends_[1]; }
+
+    std::string readToEnd() {
+        close(std::exchange(ends_[1], -1));
+        std::string text;
+        std::array<char, 4096> buffer{};
+        for (ssize_t size = 0; (size = read(ends_[0], buffer.data(), buffer.size())) > 0;)
+            text.append(buffer.data(), size);
+        return text;
+    }
+
+private:
+    std::array<int, 2> ends_{};
+};
+
+std::vector<char*> environmentInCLocale() {
+    std::vector<char*> environment = {const_cast<char*>("LC_ALL=C")};
+    for (char** entry = environ; *entry != nullptr; ++entry)
+        if (!std::string_view(*entry).starts_with("LC_ALL="))
+            environment.push_back(*entry);
+    environment.push_back(nullptr);
+    return environment;
+}
+
+} // namespace
+
+std::vector<int> runTogether(const std::vector<Words>& commands) {
+    Children children;
+    for (const Words& command : commands)
+        children.start(command);
+    return children.waitForAll();
+}
+
+std::string outputOf(const Words& command) {
+    Pipe pipe;
+    const pid_t child = spawn(command, environmentInCLocale().data(), pipe.writingEnd());
+    std::string text = pipe.readToEnd();
+    if (int status = 0; waitpid(child, &status, 0) != child || status != 0)
+        throw std::runtime_error(fmt::format("'{}' failed:\n{}", command.front(), boost::trim_right_copy(text)));
+    return text;
+}
+
+void replaceProcessWith(const Words& command) {
+    const std::vector<char*> argv = announce(command);
+    execvp(argv.front(), argv.data());
+    throw cannotStart(command, errno);
+}
+
+} // namespace dvm
