@@ -48,4 +48,8 @@ foreach(entry IN LISTS clang_header_entries)
         file(COPY ${entry} DESTINATION ${DVMH_LIB_DIR}/clang/include)
     endif()
 endforeach()
+# Clang's stdatomic.h would hand over to GCC's, whose macros Clang rejects.
+file(READ ${clang_headers}/stdatomic.h atomics)
+string(REPLACE "__has_include_next(<stdatomic.h>)" "0" atomics "${atomics}")
+file(WRITE ${DVMH_LIB_DIR}/clang/include/stdatomic.h "${atomics}")
 install(DIRECTORY ${DVMH_LIB_DIR}/clang DESTINATION lib/dvmh)

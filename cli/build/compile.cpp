@@ -139,7 +139,8 @@ private:
         const Path hostObject = scratch_ / "host.o";
         copy_file(output, hostObject);
         // Not with PCC or PCXX: they may be MPI's wrappers, which add shared libraries to every link.
-        return runAndWait({"ld", "-r", hostObject, companionObject(), "-o", output}) == 0;
+        // Asking for the allocation hooks makes a link without --wrap fail, where the runtime would miss every free.
+        return runAndWait({"ld", "-r", "-u", "__wrap_malloc", hostObject, companionObject(), "-o", output}) == 0;
     }
 
     const Input& input_;

@@ -28,11 +28,13 @@ Words linkCommandLine(const Words& linkerWords, const BuildOptions& options, con
         (namesMpiLibrary(word) ? mpi : own).push_back(word);
     if (mpi.empty() && !contains(own, "-static") && !contains(own, "-static-pie"))
         mpi = asNeeded(askMpi("link"));
-    return concatenate({start,
-                        own,
-                        {"-u", "dvmh_unit_start", wrapOptions, tools.installation.runtimeLibrary()},
-                        mpi,
-                        {"-lstdc++", "-lgomp", "-lm"}});
+    // The hooks are asked for by name, as the static libraries that follow may be the first to call them.
+    return concatenate(
+        {start,
+         own,
+         {"-u", "dvmh_unit_start", "-u", "__wrap_malloc", wrapOptions, tools.installation.runtimeLibrary()},
+         mpi,
+         {"-lstdc++", "-lgomp", "-lm"}});
 }
 
 } // namespace dvm
