@@ -1,25 +1,53 @@
 #include "core-runtime/data/address_space.h"
 
 #include <algorithm>
-#include <ranges>
+#include <array>
+#include <utility>
 
 namespace dvm {
 namespace {
 
+thread_local bool busy = false;
+
+/// Exit handlers run after their thread's objects are destroyed, and then get a new list.
 std::vector<ByteRange>& automaticsOfThread() {
-    thread_local std::vector<ByteRange> automatics;
-    return automatics;
+    thread_local std::vector<ByteRange>* automatics = nullptr;
+    struct Owner {
+        ~Owner() { delete std::exchange(automatics, nullptr); }
+    };
+    if (automatics == nullptr) {
+        thread_local const Owner owner;
+        automatics = new std::vector<ByteRange>;
+    }
+    return *automatics;
 }
 
 } // namespace
 
+class AddressSpace::Lock {
+public:
+    explicit Lock(std::mutex& mutex) : guard_(mutex) { busy = true; }
+    ~Lock() { busy = false; }
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+
+private:
+    std::lock_guard<std::mutex> guard_;
+};
+
+bool AddressSpace::busyHere() {
+    return busy;
+}
+
 AddressSpace& AddressSpace::ofProgram() {
-    static auto* const space = new AddressSpace; // Never destroyed: exit handlers still call free.
+    // Not from the heap, whose hooks call this; and never destroyed, as exit handlers still call free.
+    alignas(AddressSpace) static std::array<std::byte, sizeof(AddressSpace)> memory;
+    static auto* const space = new (memory.data()) AddressSpace;
     return *space;
 }
 
 void AddressSpace::beginBlock(Block block) {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     auto entry = blocks_.lower_bound(block.range.begin);
     if (entry != blocks_.end() && entry->first == block.range.begin && entry->second.end == block.range.end &&
         block.keptCurrent() && entry->second.traits == block.traits)
@@ -32,7 +60,7 @@ void AddressSpace::beginBlock(Block block) {
 }
 
 std::optional<Block> AddressSpace::endBlock(Address begin) {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     const auto entry = blocks_.find(begin);
     if (entry == blocks_.end())
         return std::nullopt;
@@ -65,7 +93,7 @@ std::optional<Block> AddressSpace::blockAt(Address address) const {
         if (range->contains(address))
             return Block{*range, DVMH_KEPT_CURRENT};
 
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     auto entry = blocks_.upper_bound(address);
     if (entry == blocks_.begin())
         return std::nullopt;
@@ -79,7 +107,7 @@ Storage& AddressSpace::storageOf(const Block& block) {
     auto& storage = storages_[block.range.begin];
     if (!storage) {
         storage = std::make_unique<Storage>(block.range);
-        const std::lock_guard lock(mutex_);
+        const Lock lock(mutex_);
         blocks_.at(block.range.begin).stored = true;
     }
     return *storage;
@@ -87,20 +115,27 @@ Storage& AddressSpace::storageOf(const Block& block) {
 
 std::vector<Storage*> AddressSpace::storagesIn(ByteRange range) const {
     std::vector<Storage*> found;
+    if (storages_.empty())
+        return found;
     auto entry = storages_.upper_bound(range.begin);
     if (entry != storages_.begin())
         --entry;
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     for (; entry != storages_.end() && entry->first < range.end; ++entry)
         if (entry->second->range.overlaps(range) && std::ranges::find(ended_, entry->first) == ended_.end())
             found.push_back(entry->second.get());
     return found;
 }
 
+bool AddressSpace::hasEnded(const Storage& storage) const {
+    const Lock lock(mutex_);
+    return std::ranges::find(ended_, storage.begin()) != ended_.end();
+}
+
 void AddressSpace::releaseEnded() {
     std::vector<Address> ended;
     {
-        const std::lock_guard lock(mutex_);
+        const Lock lock(mutex_);
         ended.swap(ended_);
     }
     for (const Address begin : ended)

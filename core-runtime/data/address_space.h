@@ -40,10 +40,17 @@ public:
 
     Storage& storageOf(const Block& block);
     [[nodiscard]] std::vector<Storage*> storagesIn(ByteRange range) const;
+    [[nodiscard]] bool hasStorage() const { return !storages_.empty(); }
+    [[nodiscard]] bool hasEnded(const Storage& storage) const;
     /// Drops the storage of the blocks that have ended. No pointer to a Storage may be held across this.
     void releaseEnded();
 
+    /// Whether the calling thread is in the middle of one of these functions.
+    static bool busyHere();
+
 private:
+    class Lock;
+
     struct Entry {
         Address end;
         int traits;

@@ -25,12 +25,8 @@ using dvm::AddressSpace;
 /// Where the C++ library is linked statically, the table's own nodes come through the hooks too.
 template <class Update>
 void updateTable(const Update& update) {
-    thread_local bool updating = false;
-    if (updating)
-        return;
-    updating = true;
-    update(AddressSpace::ofProgram());
-    updating = false;
+    if (!AddressSpace::busyHere())
+        update(AddressSpace::ofProgram());
 }
 
 void* begun(void* block, std::size_t bytes) {

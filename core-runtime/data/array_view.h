@@ -3,6 +3,7 @@
 #include "core-runtime/include/dvmh_unit.h"
 #include "core-runtime/index/byte_set.h"
 
+#include <algorithm>
 #include <string>
 
 namespace dvm {
@@ -58,6 +59,7 @@ struct ArrayView {
 };
 
 /// `u[a][b]` or `u(a,b)`, from subscripts in the order of the source.
-std::string spellSubscripts(const std::string& name, const std::vector<std::string>& subscripts, dvmh::Language language);
+std::string spellSubscripts(const std::string& name, const std::vector<std::string>& subscripts,
+                            dvmh::Language language);
 
 } // namespace dvm

@@ -32,8 +32,11 @@ private:
         const ArrayView& view = holder.view;
         if (!view.element->holdsPointers)
             return;
-        const ByteRange range = holder.whole ? *holder.whole : holder.kept.hull();
-        for (Index number = view.elementAt(range.begin); view.addressOfElement(number + 1) <= range.end; ++number)
+        // A variable that is passed by value has no sections.
+        const ByteRange range = holder.has(dvmh::ByValue) ? holder.whole.value_or(ByteRange{})
+                                                          : (holder.in | holder.out | holder.local).hull();
+        for (Index number = view.elementAt(range.begin + view.element->size - 1);
+             view.addressOfElement(number + 1) <= range.end; ++number)
             forEachMember(*view.element, [&](const Member& member) {
                 if (member.type->kind == dvmh::TypeKind::Pointer)
                     reach(view, number, member, root);
@@ -57,7 +60,9 @@ private:
         if (!seen_.emplace(block->range.begin, written).second)
             return;
 
-        const dvmh::Type* element = member.type->inner;
+        static constexpr dvmh::Type rawByte{dvmh::TypeKind::Bytes, 1, nullptr, {}, false};
+        const dvmh::Type* inner = member.type->inner;
+        const dvmh::Type* element = inner != nullptr && inner->size > 0 ? inner : &rawByte;
         Operand& operand = reached_.emplace_back();
         operand.reachedFrom = root.view.name;
         operand.view = {holder.name.size() < longestName ? holder.spell(number) + spellMember(*holder.element, member)

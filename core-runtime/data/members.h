@@ -14,6 +14,13 @@ struct Member {
     Index mask; ///< As Field::mask.
 };
 
+/// The size of a real, or of each part of a complex value; zero for other types.
+inline Index realBytes(const dvmh::Type& type) {
+    if (type.kind == dvmh::TypeKind::Complex)
+        return type.size / 2;
+    return type.kind == dvmh::TypeKind::Real ? type.size : 0;
+}
+
 /// Calls `visit` for each member of `type`, padding left out, until it returns false. Returns whether it never did.
 template <class Visit>
 bool forEachMember(const dvmh::Type& type, const Visit& visit, Index offset = 0, Index mask = 0) {

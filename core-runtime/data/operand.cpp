@@ -1,7 +1,5 @@
 #include "core-runtime/data/operand.h"
 
-#include "core-runtime/process/fault.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -21,7 +19,8 @@ bool selectsNothing(const Box& section) {
 /// An address within the variable's object. A pointer itself may lie outside, as one that is indexed from 1 does.
 Address anchorOf(const Operand& operand) {
     for (const auto& section : operand.sections)
-        if (section.subscripts && !selectsNothing(*section.subscripts) && (*section.subscripts)[0].first != DVMH_UNKNOWN)
+        if (section.subscripts && !selectsNothing(*section.subscripts) &&
+            (*section.subscripts)[0].first != DVMH_UNKNOWN)
             return operand.view.base + ((*section.subscripts)[0].first * operand.view.dimensions[0].pitch);
     return operand.view.base;
 }
@@ -55,6 +54,24 @@ std::vector<Operand> readOperands(const dvmh::Operands& operands, dvmh::Language
             {section.direction, section.subscripted ? std::optional(operand.view.readSection(reader)) : std::nullopt});
     }
     return result;
+}
+
+std::optional<ByteRange> Operand::knownObject() const {
+    return block ? block->range : reach();
+}
+
+std::optional<ByteRange> Operand::reach() const {
+    if (form != Form::Pointer && view.hasExtent())
+        return view.declared();
+    return block ? std::optional(block->range) : std::nullopt;
+}
+
+Fault Operand::unknownExtent(const dvmh::Place& place) const {
+    const bool fortran = view.language == dvmh::Language::Fortran;
+    std::vector<std::string> subscripts(view.dimensions.size(), fortran ? ":" : "");
+    subscripts.front() = fortran ? "1:n" : "0:n-1";
+    return {place, fmt::format("the extent of '{}' is not known: list it in the region with a section, such as {}",
+                               view.name, spellSubscripts(view.name, view.inSourceOrder(subscripts), view.language))};
 }
 
 void Operand::locate(AddressSpace& space) {

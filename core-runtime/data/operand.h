@@ -2,6 +2,7 @@
 
 #include "core-runtime/data/address_space.h"
 #include "core-runtime/data/array_view.h"
+#include "core-runtime/process/fault.h"
 
 #include <functional>
 
@@ -40,6 +41,12 @@ struct Operand {
     [[nodiscard]] bool hasLastingStorage() const { return block && !block->keptCurrent(); }
     /// The name that findings use.
     [[nodiscard]] const std::string& name() const { return reachedFrom.empty() ? view.name : reachedFrom; }
+
+    /// The bytes of the object that the variable is or lies in, if those are known.
+    [[nodiscard]] std::optional<ByteRange> knownObject() const;
+    /// The bytes that subscripts of this name may select, if those are known.
+    [[nodiscard]] std::optional<ByteRange> reach() const;
+    [[nodiscard]] Fault unknownExtent(const dvmh::Place& place) const;
 
     void locate(AddressSpace& space);
     /// Nothing if the extent that it takes is unknown. Throws Fault if the section leaves the array.

@@ -3,6 +3,7 @@
 #include "core-runtime/data/actuality.h"
 #include "core-runtime/devices/device.h"
 
+#include <algorithm>
 #include <memory>
 
 namespace dvm {
@@ -23,11 +24,31 @@ struct Storage {
         shift = copy.address() + misalignment - range.begin;
     }
 
+    void upload(const ByteSet& bytes) const {
+        bytes.forEachPiece([&](const StridedBytes& piece) { copy.device().upload(piece, shift); });
+    }
+
+    /// The bytes arrive at a distance of `offset` from their place on the host.
+    void download(const ByteSet& bytes, Index offset = 0) const {
+        bytes.forEachPiece([&](StridedBytes piece) {
+            piece.begin += offset;
+            copy.device().download(piece, shift - offset);
+        });
+    }
+
+    [[nodiscard]] Address begin() const { return range.begin; }
+
     ByteRange range;
     Actuality actuality;
     DeviceBuffer copy;
     Index shift = 0; ///< From a host address to that of its copy.
     std::unique_ptr<Notes> notes;
 };
+
+/// Puts storages in the order of their addresses, each once.
+inline void sortAndThin(std::vector<Storage*>& storages) {
+    std::ranges::sort(storages, {}, &Storage::begin);
+    storages.erase(std::unique(storages.begin(), storages.end()), storages.end());
+}
 
 } // namespace dvm

@@ -13,7 +13,7 @@ constexpr Index mostSpareBytes = Index{1} << 30;
 
 Index rounded(Index bytes) {
     constexpr Index unit = 256;
-    return std::max<Index>((bytes + unit - 1) / unit, 1) * unit;
+    return roundUp(std::max<Index>(bytes, 1), unit);
 }
 
 } // namespace
@@ -58,10 +58,10 @@ Address Device::take(Index bytes) {
         }
     }
     if (address == 0)
-        throw OutOfDeviceMemory(fmt::format(
-            "out of memory on {}: {} more are needed, beside the {} that this process holds{}", description(),
-            spellBytes(bytes), spellBytes(bytesInUse_),
-            memoryLimit_ ? fmt::format(" (DVMH_DEVICE_MEMORY allows {})", spellBytes(*memoryLimit_)) : ""));
+        throw OutOfDeviceMemory(
+            fmt::format("out of memory on {}: {} more are needed, beside the {} that this process holds{}",
+                        description(), spellBytes(bytes), spellBytes(bytesInUse_),
+                        memoryLimit_ ? fmt::format(" (DVMH_DEVICE_MEMORY allows {})", spellBytes(*memoryLimit_)) : ""));
     bytesInUse_ += bytes;
     return address;
 }

@@ -68,7 +68,8 @@ public:
     /// May return before the kernel ends; a later operation then reports its failure.
     virtual void launch(const KernelCall& call) = 0;
     virtual void wait() = 0;
-    /// Overwrites each block of the copy with the host's if all its values are close to those. Returns the other blocks.
+    /// Overwrites each block of the copy with the host's if all its values are close to those. Returns the other
+    /// blocks.
     virtual std::vector<ByteRange> adoptClose(ByteRange host, Index shift, Closeness closeness) = 0;
 
     void upload(ByteRange host, Index shift) { upload(StridedBytes{host.begin, host.size()}, shift); }
@@ -119,6 +120,8 @@ public:
     explicit operator bool() const { return device_ != nullptr; }
     [[nodiscard]] Address address() const { return address_; }
     [[nodiscard]] Index size() const { return size_; }
+    [[nodiscard]] ByteRange range() const { return {address_, address_ + size_}; }
+    [[nodiscard]] Device& device() const { return *device_; }
     void copyTo(void* bytes) const;
 
 private:

@@ -19,6 +19,8 @@ constexpr Index threadedIterations = Index{1} << 20;
 /// From this size on a buffer lies between inaccessible pages. There can be only so many mappings.
 constexpr Index guardedBytes = Index{64} << 10;
 constexpr Index guardBytes = Index{1} << 20;
+/// As on a GPU.
+constexpr std::align_val_t alignment{256};
 
 template <class Real>
 bool allClose(ByteRange host, Index shift, double tolerance) {
@@ -42,8 +44,8 @@ public:
 
     void launch(const KernelCall& call) override {
         const Index iterations = call.iterations();
-        const Index workers =
-            call.launch.workers > 0 ? call.launch.workers : (iterations + iterationsPerWorker - 1) / iterationsPerWorker;
+        const Index workers = call.launch.workers > 0 ? call.launch.workers
+                                                      : (iterations + iterationsPerWorker - 1) / iterationsPerWorker;
         runOnHost(call.step->emulated, call, workers, iterations < threadedIterations ? 1 : threads_, nullptr);
     }
 
@@ -75,10 +77,14 @@ private:
     }
 
     Address allocate(Index bytes) override {
-        std::byte* memory = bytes < guardedBytes ? new (std::nothrow) std::byte[bytes] : allocateGuarded(bytes);
+        std::byte* memory = bytes < guardedBytes ? allocatePlain(bytes) : allocateGuarded(bytes);
         if (memory != nullptr)
             std::memset(memory, garbage, bytes);
         return addressOf(memory);
+    }
+
+    static std::byte* allocatePlain(Index bytes) {
+        return static_cast<std::byte*>(operator new(bytes, alignment, std::nothrow));
     }
 
     static std::byte* allocateGuarded(Index bytes) {
@@ -94,7 +100,7 @@ private:
 
     void release(Address address, Index bytes) override {
         if (bytes < guardedBytes)
-            delete[] bytesAt(address);
+            operator delete(bytesAt(address), alignment);
         else
             munmap(bytesAt(address - guardBytes), bytes + (2 * guardBytes));
     }

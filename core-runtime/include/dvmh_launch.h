@@ -27,7 +27,7 @@ struct Launch {
     Word relocationCount;
     Word partials; ///< Address of one partial result for each worker.
     Word workers;
-    Word fused; ///< Whether multiply-adds round once.
+    Word fused;         ///< Whether multiply-adds round once.
     Word firstBlock[2]; ///< Of y and z, for a GPU grid that takes several launches.
     Word firstWorker;
 };

@@ -55,13 +55,13 @@ struct Variable {
 
 /// What code does with a variable; a set of bits.
 enum Access : unsigned char {
-    ByValue = 1,       ///< The kernel is handed the value.
-    InMemory = 2,      ///< The kernel is handed the address of the device's copy.
-    Written = 4,       ///< That copy may be changed.
-    OnHost = 8,        ///< The host reads it, in a loop's header.
-    Followed = 16,     ///< Pointers that it holds are followed.
+    ByValue = 1,        ///< The kernel is handed the value.
+    InMemory = 2,       ///< The kernel is handed the address of the device's copy.
+    Written = 4,        ///< That copy may be changed.
+    OnHost = 8,         ///< The host reads it, in a loop's header.
+    Followed = 16,      ///< Pointers that it holds are followed.
     WrittenBeyond = 32, ///< What they lead to may be changed.
-    Steering = 64,     ///< Its value decides which elements are accessed.
+    Steering = 64,      ///< Its value decides which elements are accessed.
 };
 
 struct Use {

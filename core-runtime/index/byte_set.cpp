@@ -130,8 +130,7 @@ template <class Operation>
 ByteSet ByteSet::combine(const ByteSet& a, const ByteSet& b, Operation operation) {
     // A flat set never imposes its folding: once unfolded, a face would stay a long list of runs.
     const auto weight = [](const ByteSet& set) {
-        return std::pair(!set.empty() && set.folding_.pitches.size() > 1,
-                         countRuns(set.points_, set.folding_.pitches));
+        return std::pair(!set.empty() && set.folding_.pitches.size() > 1, countRuns(set.points_, set.folding_.pitches));
     };
     ByteSet result;
     result.folding_ = a.folding_ == b.folding_ || weight(a) >= weight(b) ? a.folding_ : b.folding_;
@@ -160,6 +159,16 @@ ByteSet ByteSetBuilder::finish() {
     set.folding_ = folding_;
     set.points_ = points_.finish();
     return set;
+}
+
+ByteSet unite(const std::vector<ByteRange>& ranges) {
+    ByteSetBuilder builder;
+    Address covered = ranges.empty() ? 0 : ranges.front().begin;
+    for (const ByteRange range : ranges) {
+        builder.add({std::max(range.begin, covered), range.end});
+        covered = std::max(covered, range.end);
+    }
+    return builder.finish();
 }
 
 } // namespace dvm

@@ -102,4 +102,7 @@ private:
     IndexSetBuilder points_;
 };
 
+/// The set of ranges whose beginnings ascend. They may overlap.
+ByteSet unite(const std::vector<ByteRange>& ranges);
+
 } // namespace dvm

@@ -27,6 +27,11 @@ inline Index floorDivide(Index value, Index divisor) {
     return (value / divisor) - (value % divisor < 0 ? 1 : 0);
 }
 
+/// The least multiple of `unit` that is not below `value`, which is not negative.
+inline Index roundUp(Index value, Index unit) {
+    return (value + unit - 1) / unit * unit;
+}
+
 /// An immutable set of points of one rank, cheap to copy.
 ///
 /// The first dimension is cut into bands, each with the set that the other dimensions hold throughout the band.

@@ -63,7 +63,8 @@ Cores findCores() {
     const int own = omp_get_num_procs();
     // The launcher may have bound this process; its own mask shows what the job has.
     cpu_set_t launcher;
-    return {own, sched_getaffinity(getppid(), sizeof launcher, &launcher) == 0 ? std::max(own, CPU_COUNT(&launcher)) : own};
+    return {own,
+            sched_getaffinity(getppid(), sizeof launcher, &launcher) == 0 ? std::max(own, CPU_COUNT(&launcher)) : own};
 }
 
 int threadsFor(const Settings& settings, const Placement& placement, const Environment& environment, Cores cores) {

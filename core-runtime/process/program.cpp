@@ -28,8 +28,8 @@ public:
         const auto found = program_.functions_.find(callee.symbol);
         if (found == program_.functions_.end()) {
             if (linked_.noDevice.empty())
-                linked_.noDevice =
-                    fmt::format("it calls '{}', which dvm did not compile, or compiled with other parameters", callee.name);
+                linked_.noDevice = fmt::format(
+                    "it calls '{}', which dvm did not compile, or compiled with other parameters", callee.name);
             return;
         }
         const auto [owner, function] = found->second;
@@ -40,7 +40,7 @@ public:
             linked_.functions.push_back(found->second);
         addLimits(linked_, function->limits);
         for (const dvmh::Use& use : function->globals)
-            linked_.globalsOfStep.back().push_back({owner, use.variable, use.access});
+            linked_.globalsOfStep.back().push_back({owner, use.variable, inMemory(use.access)});
         active_.insert(function);
         for (const dvmh::Callee& next : function->callees)
             visit(next);
@@ -48,6 +48,9 @@ public:
     }
 
 private:
+    /// A function finds every global by its address.
+    static unsigned inMemory(unsigned access) { return (access & ~unsigned{dvmh::ByValue}) | dvmh::InMemory; }
+
     const Program& program_;
     LinkedRegion& linked_;
     std::set<const dvmh::Function*> seen_;
@@ -84,6 +87,7 @@ LinkedRegion& Program::link(const dvmh_unit* unit, int region) {
         return linked;
     linked.unit = unit;
     linked.region = entry->first;
+    linked.paceOfStep.resize(linked.region->steps.count);
     Linker::addLimits(linked, linked.region->limits);
     for (const dvmh::Step& step : linked.region->steps) {
         Linker linker(*this, linked);

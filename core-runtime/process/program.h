@@ -21,6 +21,9 @@ struct GlobalUse {
     const LinkedUnit* owner;
     int global;
     unsigned access;
+
+    /// Its place in the program's table of globals.
+    [[nodiscard]] int number() const { return *owner->unit->globalBase + global; }
 };
 
 /// A region with all that it calls, from any file.
@@ -35,6 +38,15 @@ struct LinkedRegion {
     bool ordered = false;
     bool recursive = false;
     long executions = 0;
+    std::vector<double> paceOfStep; ///< Seconds that an iteration last took on the CPU; zero at first.
+
+    /// Whether the emulated device may run it.
+    [[nodiscard]] bool suitsDevice() const {
+        return !region->implicit && region->targets != dvmh::Targets::HostOnly && noDevice.empty() && !ordered;
+    }
+    [[nodiscard]] bool suitsGpu() const { return suitsDevice() && noGpu.empty(); }
+    /// Whether its kernels fuse multiply-adds.
+    [[nodiscard]] bool fuses(bool strictFp) const { return !strictFp && !unit->strictFp; }
 
     /// The self-contained source of its kernels.
     [[nodiscard]] std::string kernelSource() const;
@@ -46,7 +58,6 @@ public:
     LinkedRegion& link(const dvmh_unit* unit, int region);
 
     [[nodiscard]] const std::deque<LinkedUnit>& units() const { return units_; }
-    [[nodiscard]] int globalCount() const { return globalCount_; }
 
 private:
     class Linker;

@@ -3,6 +3,7 @@
 #include "core-runtime/process/fault.h"
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
@@ -108,6 +109,13 @@ DeviceChoice deviceChoice(const std::string& text) {
                                  "auto, cuda or emulated");
 }
 
+int architecture(const std::string& text) {
+    const auto value = number<int>(text);
+    if (!value || *value < 10)
+        throw Expected{"a GPU architecture, such as 90 for compute capability 9.0"};
+    return *value;
+}
+
 std::string path(const std::string& text) {
     if (text.empty())
         throw Expected{"a path"};
@@ -132,6 +140,7 @@ const std::map<std::string_view, void (*)(Settings&, Text)>& honoured() {
         {"LOGLEVEL", [](Settings& s, Text t) { s.logLevel = logLevel(t); }},
         {"LOGFILE", [](Settings& s, Text t) { s.logFile = path(t); }},
         {"FATAL_TO_STDERR", [](Settings& s, Text t) { s.fatalToStandardError = boolean(t); }},
+        {"COMPILE_KERNELS_FOR", [](Settings& s, Text t) { s.compileKernelsFor = architecture(t); }},
         {"CACHE_DIR", [](Settings& s, Text t) { s.cacheFolder = path(t); }},
         {"REPORT_DIR", [](Settings& s, Text t) { s.reportFolder = path(t); }},
         // Every message is written at once, which satisfies any level.
@@ -148,30 +157,18 @@ const std::map<std::string_view, void (*)(Text)>& withoutEffect() {
     constexpr auto speeds = [](Text t) { std::ranges::for_each(items(t), nonNegative); };
     constexpr auto anything = [](Text) {};
     static const std::map<std::string_view, void (*)(Text)> table = {
-        {"FORTRAN_NOTATION", flag},
-        {"ALLOW_ASYNC", flag},
-        {"SYNC_CUDA", flag},
-        {"SET_AFFINITY", flag},
-        {"CACHE_CUDA_ALLOC", flag},
-        {"CUDA_PREFER_SHARED", flag},
-        {"NO_DIRECT_COPY", flag},
-        {"PAGE_LOCK_HOST_MEM", flag},
-        {"OPT_PARAMS", flag},
-        {"REDUCE_DEPS", flag},
-        {"USE_GENBLOCK", flag},
-        {"SPECIALIZE_RTC", flag},
-        {"PREFER_CALL_SWITCH", flag},
-        {"PREFER_BEST_ORDER", flag},
-        {"CHECK_EXCHANGE_MAP", flag},
-        {"NUM_VARIANTS_FOR_VAR_RTC", count},
-        {"IO_THREAD_COUNT", count},
-        {"PARALLEL_IO_THRES", bytes},
-        {"IO_BUF_SIZE", bytes},
-        {"CPU_PERF", speeds},
-        {"CUDAS_PERF", speeds},
-        {"SCHED_TECH", anything},
-        {"SCHED_FILE", anything},
-        {"STACKSIZE", anything},
+        {"FORTRAN_NOTATION", flag},   {"ALLOW_ASYNC", flag},
+        {"SYNC_CUDA", flag},          {"SET_AFFINITY", flag},
+        {"CACHE_CUDA_ALLOC", flag},   {"CUDA_PREFER_SHARED", flag},
+        {"NO_DIRECT_COPY", flag},     {"PAGE_LOCK_HOST_MEM", flag},
+        {"OPT_PARAMS", flag},         {"REDUCE_DEPS", flag},
+        {"USE_GENBLOCK", flag},       {"SPECIALIZE_RTC", flag},
+        {"PREFER_CALL_SWITCH", flag}, {"PREFER_BEST_ORDER", flag},
+        {"CHECK_EXCHANGE_MAP", flag}, {"NUM_VARIANTS_FOR_VAR_RTC", count},
+        {"IO_THREAD_COUNT", count},   {"PARALLEL_IO_THRES", bytes},
+        {"IO_BUF_SIZE", bytes},       {"CPU_PERF", speeds},
+        {"CUDAS_PERF", speeds},       {"SCHED_TECH", anything},
+        {"SCHED_FILE", anything},     {"STACKSIZE", anything},
         {"ARGS", anything},
     };
     return table;

@@ -39,6 +39,7 @@ struct Settings {
     LogLevel logLevel = LogLevel::Error;
     std::string logFile;
     bool fatalToStandardError = true;
+    std::optional<int> compileKernelsFor; ///< A GPU architecture: 90 for compute capability 9.0.
     std::string cacheFolder;
     std::string reportFolder;
     /// About variables that are set, but unknown or without effect.

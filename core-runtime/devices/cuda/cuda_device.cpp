@@ -39,8 +39,9 @@ public:
         queue_.makeCurrent();
         const Kernel& kernel = kernelFor(call);
         const bool sliced = call.launch.workers > 0;
-        const Geometry geometry = sliced ? chooseGeometry({call.launch.workers}, 1, {64, 1, 1}, kernel.mostThreads)
-                                         : chooseGeometry(call.counts, call.step->points, call.blockHint, kernel.mostThreads);
+        const Geometry geometry =
+            sliced ? chooseGeometry({call.launch.workers}, 1, {64, 1, 1}, kernel.mostThreads)
+                   : chooseGeometry(call.counts, call.step->points, call.blockHint, kernel.mostThreads);
         dvmh::Launch head = call.launch;
         if (!sliced)
             head.workers = geometry.grid[0] * geometry.grid[1] * geometry.grid[2];

@@ -39,10 +39,10 @@ std::vector<Gpu> Driver::gpus() const {
         std::array<char, 256> name{};
         int major = 0;
         int minor = 0;
-        for (const Result result : {deviceGet(&gpu.number, ordinal), deviceName(name.data(), name.size(), gpu.number),
-                                    deviceAttribute(&major, attributeMajor, gpu.number),
-                                    deviceAttribute(&minor, attributeMinor, gpu.number),
-                                    deviceMemory(&gpu.memory, gpu.number)})
+        for (const Result result :
+             {deviceGet(&gpu.number, ordinal), deviceName(name.data(), name.size(), gpu.number),
+              deviceAttribute(&major, attributeMajor, gpu.number), deviceAttribute(&minor, attributeMinor, gpu.number),
+              deviceMemory(&gpu.memory, gpu.number)})
             check(result, "asking about a GPU");
         gpu.name = name.data();
         gpu.architecture = (10 * major) + minor;

@@ -14,7 +14,8 @@ namespace dvm::cuda {
 namespace {
 
 std::string digest(const std::string& bytes) {
-    return fmt::format("{:016x}{:016x}", hashBytes(bytes.data(), bytes.size(), 0), hashBytes(bytes.data(), bytes.size(), 1));
+    return fmt::format("{:016x}{:016x}", hashBytes(bytes.data(), bytes.size(), 0),
+                       hashBytes(bytes.data(), bytes.size(), 1));
 }
 
 /// An entry begins with the digest of the rest, so one that is damaged or half written is never used.

@@ -1,5 +1,7 @@
 #include "core-runtime/devices/cuda/queue.h"
 
+#include "core-runtime/devices/cuda/compile.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -24,21 +26,13 @@ void Queue::check(Result result, const char* action) const {
     for (std::size_t i = 1; i < running_.size(); ++i)
         others.push_back(running_[i]->line);
     throw Fault(*running_.front(),
-                fmt::format("the kernel{} failed on {}: {}",
-                            others.empty() ? "" : fmt::format(", or that of line {},", fmt::join(others, " or ")),
-                            gpu_.name, driver_.describe(result)));
+                fmt::format("the kernel failed on {}: {}{}", gpu_.name, driver_.describe(result),
+                            others.empty() ? "" : fmt::format(" (or that of line {} did)", fmt::join(others, " or "))));
 }
 
 Handle Queue::load(std::string source, bool fused) {
-    const Nvrtc& nvrtc = Nvrtc::get();
     const CompileRequest request{std::move(source), gpu_.architecture, fused, process_.settings.compare};
-    std::string key = fmt::format("{} {}\n{}", nvrtc.version(), fmt::join(request.options(), " "), request.source);
-    for (const SourceFile& header : embeddedSources())
-        key += header.text;
-    const std::string cubin = cache_.get(key, [&] {
-        process_.log.say(LogLevel::Debug, "compiling kernels with NVRTC");
-        return nvrtc.compile(request);
-    });
+    const std::string cubin = cubinFor(request, cache_, process_.log);
     Handle module = nullptr;
     check(driver_.loadModule(&module, cubin.data()), "loading kernels");
     return module;
@@ -52,7 +46,7 @@ Handle Queue::function(Handle module, const std::string& name) const {
 
 Handle Queue::service(const char* name) {
     if (services_ == nullptr)
-        services_ = load("#include \"service_kernels.cu\"\n", false);
+        services_ = load(serviceSource, false);
     return function(services_, name);
 }
 

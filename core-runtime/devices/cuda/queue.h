@@ -27,7 +27,8 @@ public:
     Handle service(const char* name);
 
     /// `step` is the user's directive, or null for a kernel of the runtime.
-    void run(Handle function, const Geometry& geometry, std::vector<void*> arguments, const dvmh::Place* step = nullptr);
+    void run(Handle function, const Geometry& geometry, std::vector<void*> arguments,
+             const dvmh::Place* step = nullptr);
     void wait();
 
 private:

@@ -106,6 +106,8 @@ void Transfers::download(const StridedBytes& host, Index shift) {
     }
     while (!travelling.empty())
         receive();
+    // The stream is idle by now. This clears the kernels before the copy of blame for any later failure.
+    queue_.wait();
 }
 
 void Transfers::adoptClose(ByteRange host, Index shift, Closeness closeness, Address differs) {

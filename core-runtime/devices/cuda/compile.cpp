@@ -1,0 +1,37 @@
+#include "core-runtime/devices/cuda/compile.h"
+
+namespace dvm::cuda {
+
+std::string cubinFor(const CompileRequest& request, KernelCache& cache, const Log& log) {
+    const Nvrtc& nvrtc = Nvrtc::get();
+    std::string key = nvrtc.version();
+    for (const std::string& option : request.options())
+        key.append(" ").append(option);
+    key.append("\n").append(request.source);
+    for (const SourceFile& header : embeddedSources())
+        key += header.text;
+    return cache.get(key, [&] {
+        log.say(LogLevel::Debug, "compiling kernels with NVRTC");
+        return nvrtc.compile(request);
+    });
+}
+
+void compileAllKernels(Process& process, int architecture) {
+    const Settings& settings = process.settings;
+    KernelCache cache(KernelCache::folderFor(settings), process.log);
+    cubinFor({serviceSource, architecture, false, settings.compare}, cache, process.log);
+    for (const LinkedUnit& linked : process.program.units())
+        for (int number = 0; number < linked.unit->regions.count; ++number) {
+            const LinkedRegion& region = process.program.link(linked.unit, number);
+            if (!region.suitsGpu() || region.region->steps.count == 0)
+                continue;
+            try {
+                cubinFor({region.kernelSource(), architecture, region.fuses(settings.strictFp), settings.compare},
+                         cache, process.log);
+            } catch (const Fault& fault) {
+                throw Fault(region.region->place, fault.what());
+            }
+        }
+}
+
+} // namespace dvm::cuda

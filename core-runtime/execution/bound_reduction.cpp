@@ -1,0 +1,44 @@
+#include "core-runtime/execution/bound_reduction.h"
+
+#include "core-runtime/process/fault.h"
+
+namespace dvm {
+namespace {
+
+/// A pointer's sections tell better than its block where the array ends: the block may hold others.
+ByteRange reducedBytes(const Operand& operand, const dvmh::Place& place) {
+    if (operand.view.base == 0)
+        throw Fault(place, "'" + operand.view.name + "' takes part in a reduction, but is reached by a null pointer");
+    if (operand.form != dvmh::Form::Pointer)
+        return operand.view.declared();
+    ByteSet listed;
+    for (const Operand::Section& section : operand.sections)
+        listed |= operand.select(section, place).value_or(ByteSet());
+    if (!listed.empty())
+        return {operand.view.base, listed.hull().end};
+    if (!operand.whole)
+        throw operand.unknownExtent(place);
+    return *operand.whole;
+}
+
+} // namespace
+
+BoundReduction BoundReduction::bind(const dvmh::Reduction& reduction, const std::vector<Operand>& operands,
+                                    const dvmh::Place& place) {
+    const Operand& variable = operands[reduction.variable];
+    const auto arithmetic = Arithmetic::of(reduction.operation, *variable.view.element);
+    if (!arithmetic)
+        throw Fault(place, "the reduction does not apply to the type of '" + variable.view.name + "'");
+    BoundReduction bound{reduction.operation, *arithmetic, &variable, reducedBytes(variable, place)};
+    bound.count = bound.values.size() / bound.element().size;
+    if (reduction.location < 0)
+        return bound;
+    bound.location = &operands[reduction.location];
+    bound.wholeLocation = bound.deliveredLocation = reducedBytes(*bound.location, place);
+    if (reduction.locationCount > 0)
+        bound.deliveredLocation.end =
+            std::min(bound.wholeLocation.end, bound.location->view.addressOfElement(reduction.locationCount));
+    return bound;
+}
+
+} // namespace dvm

@@ -1,0 +1,137 @@
+#include "core-runtime/execution/cpu_loop.h"
+
+#include "core-runtime/data/members.h"
+
+#include <omp.h>
+
+namespace dvm {
+namespace {
+
+/// A loop that takes less is over before a team of threads has started.
+constexpr double secondsWorthThreads = 10e-6;
+/// With this many rows each, no worker waits long for another that has one more.
+constexpr Index rowsPerWorker = 64;
+
+thread_local bool insideTile = false;
+
+} // namespace
+
+Index accurateTile(const std::vector<BoundReduction>& reductions) {
+    constexpr Index floatRun = 512;
+    constexpr Index doubleRun = 4096;
+    constexpr Index iterationsPerFoldedValue = 8;
+    Index run = CpuPlan::unlimited;
+    Index foldedValues = 0;
+    for (const BoundReduction& reduction : reductions) {
+        if (!reduction.isRealSum())
+            continue;
+        run = std::min(run, realBytes(reduction.element()) == sizeof(float) ? floatRun : doubleRun);
+        foldedValues += reduction.count;
+    }
+    return std::max(run, iterationsPerFoldedValue * foldedValues);
+}
+
+CpuLoop::CpuLoop(const IterationSpace& space, const std::vector<BoundReduction>& reductions, const CpuPlan& plan,
+                 double& pace)
+    : space_(space), plan_(plan), pace_(pace),
+      workers_(plan.inOrder ? 1 : std::min<Index>(plan.threads, space.iterations)),
+      partials_(reductions, static_cast<int>(workers_.size())) {
+    Index within = 1;
+    for (std::size_t axis = space.axes.size(); axis-- > 0;) {
+        within_[axis] = within;
+        within *= space.axes[axis].count;
+    }
+    grain_ = grainFor(static_cast<int>(workers_.size()));
+    // The whole team or none: OpenMP would end threads for a smaller one, and start them again for the next loop.
+    const bool brief = pace > 0 && pace * static_cast<double>(space.iterations) < secondsWorthThreads;
+    team_ = workers_.size() == 1 || brief ? 1 : plan.threads;
+}
+
+Index CpuLoop::grainFor(int workers) const {
+    for (std::size_t axis = 0; axis < space_.axes.size(); ++axis) {
+        const Index rows = space_.iterations / within_[axis];
+        if (rows % workers == 0 || rows >= rowsPerWorker * workers)
+            return within_[axis];
+    }
+    return 1;
+}
+
+Index CpuLoop::firstIterationOf(int worker) const {
+    const Index rows = space_.iterations / grain_;
+    const Index workers = std::ssize(workers_);
+    return ((rows / workers * worker) + std::min<Index>(worker, rows % workers)) * grain_;
+}
+
+bool CpuLoop::runsHere() {
+    return insideTile;
+}
+
+bool CpuLoop::nextTile(dvmh_tile& tile) {
+    auto* worker = static_cast<Worker*>(tile.worker);
+    if (worker == nullptr) {
+        worker = start(team_ == 1 ? 0 : omp_get_thread_num(), tile);
+    } else {
+        partials_.fold(worker->number);
+        if (worker->left == 0)
+            worker = successorOf(*worker, tile);
+    }
+    if (worker == nullptr)
+        return false;
+    cutTile(*worker, tile);
+    return true;
+}
+
+CpuLoop::Worker* CpuLoop::start(int number, dvmh_tile& tile) {
+    insideTile = number < std::ssize(workers_);
+    if (!insideTile)
+        return nullptr;
+    Worker& worker = workers_[number];
+    const Index first = firstIterationOf(number);
+    worker.number = number;
+    worker.left = firstIterationOf(number + 1) - first;
+    for (std::size_t axis = 0; axis < space_.axes.size(); ++axis) {
+        worker.position[axis] = first / within_[axis] % space_.axes[axis].count;
+        tile.step[axis] = std::abs(space_.axes[axis].step);
+    }
+    tile.worker = &worker;
+    tile.vectorize = plan_.inOrder ? 0 : 1;
+    tile.partials = partials_.start(number);
+    if (number == 0)
+        started_ = std::chrono::steady_clock::now();
+    return &worker;
+}
+
+/// A team that is smaller than was asked for serves all workers nonetheless.
+CpuLoop::Worker* CpuLoop::successorOf(const Worker& worker, dvmh_tile& tile) {
+    if (worker.number == 0)
+        pace_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count() /
+                static_cast<double>(firstIterationOf(1));
+    return start(worker.number + (team_ == 1 ? 1 : omp_get_num_threads()), tile);
+}
+
+/// The largest box that begins at the worker's position: a span of one axis, with all of the axes within it.
+void CpuLoop::cutTile(Worker& worker, dvmh_tile& tile) const {
+    const std::vector<IterationSpace::Axis>& axes = space_.axes;
+    const Index most = std::min(worker.left, plan_.longestTile);
+    std::size_t cut = axes.size() - 1;
+    while (cut > 0 && worker.position[cut] == 0 && within_[cut - 1] <= most)
+        --cut;
+    const Index span = std::min(most / within_[cut], axes[cut].count - worker.position[cut]);
+
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+        Index last = worker.position[axis];
+        if (axis >= cut)
+            last += (axis == cut ? span : axes[axis].count) - 1;
+        tile.first[axis] = axes[axis].valueAt(worker.position[axis]);
+        tile.end[axis] = IterationSpace::Axis{axes[axis].valueAt(last), axes[axis].step > 0 ? 1 : -1}.valueAt(1);
+    }
+
+    worker.left -= span * within_[cut];
+    worker.position[cut] += span;
+    for (; cut > 0 && worker.position[cut] == axes[cut].count; --cut) {
+        worker.position[cut] = 0;
+        ++worker.position[cut - 1];
+    }
+}
+
+} // namespace dvm

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core-runtime/execution/iteration_space.h"
+#include "core-runtime/execution/partial_results.h"
+
+#include <array>
+#include <chrono>
+#include <limits>
+
+namespace dvm {
+
+struct CpuPlan {
+    static constexpr Index unlimited = std::numeric_limits<Index>::max();
+
+    int threads = 1;
+    bool inOrder = false;          ///< One iteration after another, on one thread.
+    Index longestTile = unlimited; ///< Real sums are folded after each tile.
+};
+
+/// The longest tile that keeps these reductions' real sums accurate.
+Index accurateTile(const std::vector<BoundReduction>& reductions);
+
+/// One run of a parallel loop on the CPU. Each worker has a contiguous stretch of the iterations, which it hands to the
+/// user's loop nest in tiles. Results depend on the number of workers, but not on how many threads serve them.
+class CpuLoop {
+public:
+    /// `pace` is the seconds that an iteration took last time, or zero; it is kept up to date.
+    CpuLoop(const IterationSpace& space, const std::vector<BoundReduction>& reductions, const CpuPlan& plan,
+            double& pace);
+
+    /// The number of threads to ask OpenMP for.
+    [[nodiscard]] int team() const { return team_; }
+    /// Called by each thread of the team until it returns false.
+    bool nextTile(dvmh_tile& tile);
+    void deliverReductions() { partials_.deliver(); }
+
+    /// Whether the calling thread is running a tile.
+    static bool runsHere();
+
+private:
+    using Positions = std::array<Index, DVMH_MAX_DEPTH>;
+
+    struct alignas(128) Worker {
+        int number = 0;
+        Index left = 0;
+        Positions position{};
+    };
+
+    [[nodiscard]] Index grainFor(int workers) const;
+    [[nodiscard]] Index firstIterationOf(int worker) const;
+    Worker* start(int number, dvmh_tile& tile);
+    Worker* successorOf(const Worker& worker, dvmh_tile& tile);
+    void cutTile(Worker& worker, dvmh_tile& tile) const;
+
+    const IterationSpace& space_;
+    CpuPlan plan_;
+    double& pace_;
+    std::vector<Worker> workers_;
+    PartialResults partials_;
+    Positions within_{}; ///< Iterations in one step of each axis.
+    Index grain_ = 1;    ///< Workers' stretches are multiples of this.
+    int team_ = 1;
+    std::chrono::steady_clock::time_point started_;
+};
+
+} // namespace dvm

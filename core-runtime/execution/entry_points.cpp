@@ -1,0 +1,77 @@
+// The functions of dvmh_host.h.
+#include "core-runtime/execution/runtime.h"
+#include "core-runtime/process/fault.h"
+
+#include <algorithm>
+#include <cmath>
+
+using dvm::AddressSpace;
+using dvm::Runtime;
+
+extern "C" {
+
+void dvmh_unit_start(const dvmh_unit* unit, dvmh_global_binder* binder) {
+    Runtime::guarded([&](Runtime& runtime) { runtime.addUnit(unit, binder); });
+}
+
+// Objects begin and end on any thread, also within a parallel loop, so these three leave the runtime's lock alone.
+void dvmh_static_object(dvmh_word address, dvmh_word bytes, int traits) {
+    if (bytes > 0)
+        AddressSpace::ofProgram().beginBlock({{address, address + bytes}, traits});
+}
+
+dvmh_word dvmh_automatic_begin(dvmh_word address, dvmh_word bytes) {
+    AddressSpace::beginAutomatic({address, address + bytes});
+    return address;
+}
+
+void dvmh_automatic_end(const dvmh_word* address) {
+    AddressSpace::endAutomatic(*address);
+}
+
+void dvmh_data_directive(const dvmh_unit* unit, int directive, const dvmh_word* words) {
+    Runtime::guarded([&](Runtime& runtime) { runtime.runDirective(unit, directive, words); });
+}
+
+void dvmh_region_begin(const dvmh_unit* unit, int region, const dvmh_word* words) {
+    Runtime::guarded([&](Runtime& runtime) { runtime.beginRegion(unit, region, words); });
+}
+
+void dvmh_region_end(void) {
+    Runtime::guarded([](Runtime& runtime) { runtime.endRegion(); });
+}
+
+void dvmh_host_section_begin(void) {
+    Runtime::guarded([](Runtime& runtime) { runtime.beginHostSection(); });
+}
+
+void dvmh_host_section_end(void) {
+    Runtime::guarded([](Runtime& runtime) { runtime.endHostSection(); });
+}
+
+void dvmh_step_prepare(int step) {
+    Runtime::guarded([&](Runtime& runtime) { runtime.prepareStep(step); });
+}
+
+int dvmh_step_begin(const dvmh_word* words) {
+    return Runtime::guarded([&](Runtime& runtime) { return runtime.beginStep(words); });
+}
+
+void dvmh_step_end(void) {
+    Runtime::guarded([](Runtime& runtime) { runtime.endStep(); });
+}
+
+dvmh_word dvmh_real_limit(long double limit, int round_up) { // NOLINT(readability-identifier-naming)
+    return Runtime::guarded([&](Runtime&) {
+        constexpr long double largest = 0x1p62L;
+        if (std::isnan(limit))
+            throw dvm::Fault("the limit of the loop is not a number");
+        return static_cast<dvmh_word>(
+            std::clamp(round_up != 0 ? std::ceil(limit) : std::floor(limit), -largest, largest));
+    });
+}
+
+int dvmh_next_tile(dvmh_tile* tile) {
+    return Runtime::runningLoop().nextTile(*tile) ? 1 : 0;
+}
+}

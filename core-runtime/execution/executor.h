@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core-runtime/execution/step_run.h"
+#include "core-runtime/process/process.h"
+
+namespace dvm {
+
+/// Some bytes of one storage, and the directive that speaks of them.
+struct Part {
+    Storage& storage;
+    ByteSet bytes;
+    const Operand* operand; ///< Null for a directive that applies to all data.
+    Occasion occasion;
+};
+
+/// Why the host takes data.
+enum class Motive : char {
+    Named,      ///< The program asks for these very bytes.
+    Sweeping,   ///< The program asks for something that they belong to.
+    Precaution, ///< The host may or may not use them.
+};
+
+/// Carries out what the protocol decides: the normal way, or on both sides at once to compare them.
+class Executor {
+public:
+    Executor() = default;
+    virtual ~Executor() = default;
+    Executor(const Executor&) = delete;
+    Executor& operator=(const Executor&) = delete;
+
+    /// Called once, before the first region; null means CPU threads alone.
+    virtual void useDevice(Device* device) = 0;
+    virtual Venue venueFor(const LinkedRegion& region) = 0;
+
+    /// Makes the part current on the device.
+    virtual void send(const Part& part) = 0;
+    /// Makes the part current on the host.
+    virtual void fetch(const Part& part, Motive motive) = 0;
+    /// Only the host's copy of the part is current.
+    virtual void hostWrote(const Part& part) { part.storage.actuality.hostWrites(part.bytes); }
+    /// Only the device's copy of the part is current.
+    virtual void claim(const Part& part) { part.storage.actuality.deviceWrites(part.bytes); }
+    /// No copy of the part is worth keeping.
+    virtual void discard(const Part& part) { hostWrote(part); }
+
+    /// For a step that has iterations. Returns the number of threads that the user's code runs with, or zero.
+    virtual int startStep(StepRun& step) = 0;
+    /// Leaves the results of reductions in the host's variables.
+    virtual void finishStep(StepRun& step) = 0;
+
+    // Events that a normal run has no use for.
+    virtual void enter(const RegionRun& /*run*/) {}
+    virtual void leave(const RegionRun& /*run*/) {}
+    /// Host code has had the chance to change these bytes, and a kernel comes next.
+    virtual void hostRan(Storage& /*storage*/, ByteRange /*bytes*/) {}
+    /// An `actual` names these bytes, whether or not they have a storage.
+    virtual void announced(ByteRange /*bytes*/) {}
+
+    /// The program is ending well.
+    virtual void finish() = 0;
+    /// The program is being ended, with a message that has been printed.
+    virtual void abandon(const std::string& /*message*/, bool /*inSetup*/) {}
+};
+
+std::unique_ptr<Executor> makePlainExecutor(const Process& process);
+
+// These two are defined in compare/.
+std::unique_ptr<Executor> makeComparingExecutor(const Process& process);
+/// Tells a waiting `dvm cmph`, if there is one, that this process failed before it had an executor.
+void reportFailedSetup(const Environment& environment, const Placement& placement, const std::string& message);
+
+} // namespace dvm

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core-runtime/data/array_view.h"
+
+namespace dvm {
+
+/// The iterations of a step. Sequential statements have no axes, and one iteration.
+struct IterationSpace {
+    struct Axis {
+        Index first = 0;
+        Index step = 1; ///< Negative for a loop that counts down.
+        Index count = 0;
+
+        /// Wraps round, as an unsigned index does.
+        [[nodiscard]] Index valueAt(Index position) const {
+            return static_cast<Index>(static_cast<std::uint64_t>(first) +
+                                      (static_cast<std::uint64_t>(position) * static_cast<std::uint64_t>(step)));
+        }
+    };
+
+    std::vector<Axis> axes;
+    Index iterations = 1;
+
+    /// Throws Fault for a loop that would not end.
+    static IterationSpace read(const dvmh::Step& step, WordReader& words);
+};
+
+} // namespace dvm

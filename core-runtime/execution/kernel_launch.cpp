@@ -1,0 +1,91 @@
+#include "core-runtime/execution/kernel_launch.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace dvm {
+namespace {
+
+constexpr Index mostSlices = 16384;
+constexpr Index iterationsPerSlice = 64;
+
+Address kernelAddress(const Operand& operand, const KernelLaunch::Target& target) {
+    if (operand.storage != nullptr)
+        return operand.view.base + target.shiftOf(*operand.storage);
+    return operand.view.base == 0 ? 0 : nowhere;
+}
+
+template <class T>
+DeviceBuffer sendTable(const std::vector<T>& table, Device& device) {
+    return DeviceBuffer::holding(device, table.data(), std::ssize(table) * Index{sizeof(T)});
+}
+
+} // namespace
+
+KernelLaunch::KernelLaunch(const StepRun& step, bool strictFp)
+    : KernelLaunch(step, Target{*step.region.venue.device, step.region.linked.fuses(strictFp),
+                                std::min(step.space.iterations / iterationsPerSlice, mostSlices),
+                                [](const Storage& storage) { return storage.shift; }}) {}
+
+KernelLaunch::KernelLaunch(const StepRun& step, const Target& target)
+    : call_{.region = &step.region.linked, .step = &step.step, .blockHint = step.blockHint},
+      records_(step.reductions, target.device, target.mostWorkers) {
+    for (const IterationSpace::Axis& axis : step.space.axes) {
+        call_.words.insert(call_.words.end(), {axis.first, axis.step, axis.count});
+        call_.counts.push_back(axis.count);
+    }
+    for (const StepRun::Use& use : std::span(step.uses).first(step.step.uses.count))
+        appendUse(use, target);
+    records_.appendWords(call_.words);
+    call_.launch.workers = records_.workers();
+    call_.launch.fused = target.fused ? 1 : 0;
+
+    if (!step.globals().empty())
+        sendGlobals(step, target);
+    if (std::ranges::any_of(step.uses, [](const StepRun::Use& use) { return use.has(dvmh::Followed); }))
+        sendRelocations(step.region, target);
+}
+
+void KernelLaunch::appendUse(const StepRun::Use& use, const Target& target) {
+    const ArrayView& view = use.operand->view;
+    std::vector<dvmh::Word>& words = call_.words;
+    if (use.has(dvmh::ByValue)) {
+        const std::size_t first = words.size();
+        words.resize(first + (roundUp(view.element->size, sizeof(dvmh::Word)) / sizeof(dvmh::Word)));
+        if (view.base != 0)
+            std::memcpy(words.data() + first, bytesAt(view.base), view.element->size);
+    } else if (use.has(dvmh::InMemory)) {
+        words.push_back(kernelAddress(*use.operand, target));
+        for (const ArrayView::Dimension& dimension : view.inSourceOrder(view.dimensions))
+            words.push_back(dimension.extent);
+    }
+}
+
+void KernelLaunch::sendGlobals(const StepRun& step, const Target& target) {
+    std::vector<dvmh::Word> table;
+    for (const GlobalUse& use : step.globals()) {
+        table.resize(std::max<std::size_t>(table.size(), use.number() + 1), nowhere);
+        table[use.number()] = kernelAddress(step.region.operandOf(use), target);
+    }
+    globals_ = sendTable(table, target.device);
+    call_.launch.globals = globals_.address();
+}
+
+void KernelLaunch::sendRelocations(const RegionRun& region, const Target& target) {
+    std::vector<dvmh::Relocation> table;
+    table.reserve(region.storages.size() + region.strayPointers.size());
+    for (const Storage* storage : region.storages)
+        table.push_back({storage->range.begin, storage->range.end, target.shiftOf(*storage)});
+    // Left as they are, these would reach the host's memory from the emulated device.
+    for (const Address stray : region.strayPointers) {
+        const auto holdsIt = [&](const Storage& held) { return held.range.begin <= stray && stray <= held.range.end; };
+        if (std::ranges::none_of(region.transients, holdsIt))
+            table.push_back({stray, stray, static_cast<Index>(static_cast<std::uint64_t>(nowhere) - stray)});
+    }
+    std::ranges::sort(table, {}, &dvmh::Relocation::begin);
+    relocations_ = sendTable(table, target.device);
+    call_.launch.relocations = relocations_.address();
+    call_.launch.relocationCount = std::ssize(table);
+}
+
+} // namespace dvm

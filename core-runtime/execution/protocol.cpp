@@ -1,0 +1,207 @@
+#include "core-runtime/execution/protocol.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace dvm {
+namespace {
+
+constexpr ByteRange allMemory{0, std::numeric_limits<Address>::max() / 2};
+
+ByteSet claimedBy(const Operand& operand) {
+    return operand.out | operand.local;
+}
+
+/// The bytes that the host may read under this name.
+ByteRange readableBytes(const Operand& operand) {
+    return operand.view.base == 0 ? ByteRange{} : operand.reach().value_or(ByteRange{});
+}
+
+ByteSet namedBytes(Operand& operand, AddressSpace& space, const dvmh::Place& place) {
+    operand.locate(space);
+    ByteSet bytes;
+    // Memory of unknown extent has no lasting copy, so there is nothing to do for it.
+    for (const Operand::Section& section : operand.sections)
+        bytes |= operand.select(section, place).value_or(ByteSet());
+    return bytes;
+}
+
+} // namespace
+
+void Protocol::forStored(const ByteSet& bytes, const Operand* operand, Occasion occasion, const Action& act) const {
+    if (bytes.empty())
+        return;
+    const ByteRange hull = bytes.hull();
+    for (Storage* storage : space_.storagesIn(hull))
+        act({*storage, (hull & storage->range) == hull ? bytes : bytes & ByteSet(storage->range), operand, occasion});
+}
+
+void Protocol::forStored(ByteRange bytes, const Operand& operand, RegionRun& run, const Action& act) const {
+    const auto visit = [&](Storage& storage) {
+        act({storage, ByteSet(bytes & storage.range), &operand, run.occasion()});
+    };
+    for (Storage* storage : space_.storagesIn(bytes))
+        visit(*storage);
+    for (Storage& storage : run.transients)
+        if (storage.range.overlaps(bytes))
+            visit(storage);
+}
+
+void Protocol::forOperands(const RegionRun& run, Selection select, const Action& act) {
+    for (const Operand& operand : run.operands) {
+        if (operand.storage == nullptr)
+            continue;
+        if (ByteSet bytes = select(operand); !bytes.empty())
+            act({*operand.storage, std::move(bytes), &operand, run.occasion()});
+    }
+}
+
+void Protocol::forNamed(std::vector<Operand>& operands, Occasion occasion, const Action& named, const Action& reached) {
+    std::vector<const Operand*> holders;
+    for (Operand& operand : operands) {
+        operand.in = namedBytes(operand, space_, *occasion.place);
+        forStored(operand.in, &operand, occasion, named);
+        if (operand.view.element->holdsPointers && space_.hasStorage())
+            holders.push_back(&operand);
+    }
+    for (const Operand& operand : followPointers(holders, space_).operands)
+        forStored(operand.in, &operand, occasion, reached);
+}
+
+Protocol::Action Protocol::fetching(Motive motive) const {
+    return [this, motive](const Part& part) { executor_.fetch(part, motive); };
+}
+
+Protocol::Action Protocol::calling(void (Executor::*primitive)(const Part&)) const {
+    return [this, primitive](const Part& part) { (executor_.*primitive)(part); };
+}
+
+void Protocol::hostMayHaveWritten(const Part& part) const {
+    executor_.hostWrote({part.storage, part.bytes - part.storage.actuality.staleOnHost(), part.operand, part.occasion});
+}
+
+void Protocol::getActual(std::vector<Operand> operands, Occasion occasion) {
+    if (operands.empty())
+        forStored(ByteSet(allMemory), nullptr, occasion, fetching(Motive::Sweeping));
+    forNamed(operands, occasion, fetching(Motive::Named), fetching(Motive::Sweeping));
+}
+
+void Protocol::actual(std::vector<Operand> operands, Occasion occasion) {
+    if (operands.empty()) {
+        forStored(ByteSet(allMemory), nullptr, occasion, calling(&Executor::hostWrote));
+        executor_.announced(allMemory);
+    }
+    forNamed(operands, occasion, calling(&Executor::hostWrote), [this](const Part& part) { hostMayHaveWritten(part); });
+    for (const Operand& operand : operands)
+        executor_.announced(operand.in.hull());
+}
+
+void Protocol::enter(RegionRun& run) {
+    if (run.venue.device == nullptr || run.venue.apart)
+        takeToHost(run);
+    if (run.venue.device != nullptr)
+        run.allocate(space_);
+    executor_.enter(run);
+    takeToDevice(run, [](const Operand& operand) { return operand.in | operand.kept; });
+}
+
+/// What is only `out` is fetched too, so that elements which the region leaves unwritten keep their values.
+void Protocol::takeToHost(const RegionRun& run) {
+    if (!space_.hasStorage())
+        return;
+    for (const Operand& operand : run.operands) {
+        forStored(operand.in, &operand, run.occasion(), fetching(Motive::Sweeping));
+        forStored(claimedBy(operand) | operand.kept, &operand, run.occasion(), fetching(Motive::Precaution));
+    }
+    for (const Operand& operand : run.operands)
+        forStored(claimedBy(operand), &operand, run.occasion(), calling(&Executor::hostWrote));
+}
+
+/// Each stage covers all operands before the next begins, as they may overlap.
+void Protocol::takeToDevice(const RegionRun& run, Selection sent) {
+    forOperands(
+        run, [](const Operand& operand) { return operand.kept; },
+        [this](const Part& part) { hostMayHaveWritten(part); });
+    for (Storage* storage : run.storages)
+        executor_.hostRan(*storage, storage->range);
+    forOperands(run, sent, calling(&Executor::send));
+    forOperands(run, claimedBy, calling(&Executor::claim));
+}
+
+void Protocol::pause(RegionRun& run) {
+    forOperands(
+        run, [](const Operand& operand) { return claimedBy(operand) & operand.kept; }, fetching(Motive::Precaution));
+}
+
+/// All that the region names was on the device, so this sends only what the host section has declared actual.
+void Protocol::resume(RegionRun& run) {
+    for (const Operand& operand : run.operands)
+        if (operand.storage != nullptr && operand.hasLastingStorage() && space_.hasEnded(*operand.storage))
+            throw Fault(run.region().place, "a host section freed '" + operand.view.name + "', which its region uses");
+    takeToDevice(run, [](const Operand& operand) { return operand.in | claimedBy(operand) | operand.kept; });
+}
+
+void Protocol::leave(RegionRun& run) {
+    pause(run);
+    forOperands(
+        run, [](const Operand& operand) { return operand.local - operand.kept; },
+        [&](Part part) {
+            for (const Operand& alias : run.operands)
+                if (alias.storage == &part.storage)
+                    part.bytes -= alias.out;
+            executor_.discard(part);
+        });
+    executor_.leave(run);
+}
+
+void Protocol::prepare(const StepRun& step) {
+    RegionRun& run = step.region;
+    if (!space_.hasStorage() && run.transients.empty())
+        return;
+    for (const StepRun::Use& use : step.uses)
+        if ((use.has(dvmh::ByValue) || use.has(dvmh::OnHost)) && !run.region().implicit)
+            forStored(readableBytes(*use.operand), *use.operand, run, fetching(Motive::Precaution));
+    for (const BoundReduction& reduction : step.reductions) {
+        forStored(reduction.values, *reduction.variable, run, fetching(Motive::Sweeping));
+        if (reduction.location != nullptr)
+            forStored(reduction.wholeLocation, *reduction.location, run, fetching(Motive::Precaution));
+    }
+}
+
+int Protocol::start(StepRun& step) {
+    if (step.space.iterations == 0)
+        return 0;
+    // A fetch since the region began has made the host's copy current, which this step undoes.
+    const std::vector<Storage*> written = step.writtenStorages();
+    forOperands(step.region, claimedBy, [&](const Part& part) {
+        if (std::ranges::binary_search(written, part.storage.range.begin, {}, &Storage::begin))
+            executor_.claim(part);
+    });
+    return executor_.startStep(step);
+}
+
+void Protocol::finish(StepRun& step) {
+    if (step.space.iterations == 0)
+        return;
+    executor_.finishStep(step);
+    for (const BoundReduction& reduction : step.reductions) {
+        publishResult(reduction.values, *reduction.variable, step.region);
+        if (reduction.location != nullptr)
+            publishResult(reduction.deliveredLocation, *reduction.location, step.region);
+    }
+}
+
+/// The host has a reduction's result; later steps of the region may need it on the device.
+void Protocol::publishResult(ByteRange bytes, const Operand& operand, RegionRun& run) {
+    executor_.announced(bytes);
+    forStored(bytes, operand, run, [&](const Part& part) {
+        const ByteSet held = part.bytes & part.storage.actuality.onDevice();
+        executor_.hostWrote(part);
+        if (std::ranges::find(run.storages, &part.storage) == run.storages.end())
+            return;
+        executor_.hostRan(part.storage, bytes);
+        executor_.send({part.storage, held, part.operand, part.occasion});
+    });
+}
+
+} // namespace dvm

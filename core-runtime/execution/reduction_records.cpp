@@ -1,0 +1,77 @@
+#include "core-runtime/execution/reduction_records.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace dvm {
+namespace {
+
+constexpr Index mostSliceBytes = Index{256} << 20;
+
+Index tailBytes(const BoundReduction& reduction) {
+    return reduction.isRealSum() ? reduction.count * Index{sizeof(double)} : reduction.wholeLocation.size();
+}
+
+Index sliceBytes(const BoundReduction& reduction) {
+    return reduction.isArray() ? dvmh::recordTailOffset(reduction.values.size()) : 0;
+}
+
+void copyBytes(Address to, Address from, Index size) {
+    if (size > 0)
+        std::memcpy(bytesAt(to), bytesAt(from), size);
+}
+
+} // namespace
+
+ReductionRecords::ReductionRecords(const std::vector<BoundReduction>& reductions, Device& device, Index mostWorkers)
+    : reductions_(reductions) {
+    if (reductions.empty())
+        return;
+    Index size = 0;
+    Index bytesPerWorker = 0;
+    for (const BoundReduction& reduction : reductions) {
+        offsets_.push_back(size);
+        size += dvmh::recordTailOffset(reduction.values.size()) + dvmh::recordTailOffset(tailBytes(reduction));
+        bytesPerWorker += sliceBytes(reduction);
+    }
+    image_.resize(size);
+    for (std::size_t r = 0; r < reductions.size(); ++r) {
+        copyBytes(valuesOf(r), reductions[r].values.begin, reductions[r].values.size());
+        copyBytes(tailOf(r), reductions[r].wholeLocation.begin, reductions[r].wholeLocation.size());
+    }
+    records_ = DeviceBuffer::holding(device, image_.data(), size);
+    if (std::ranges::none_of(reductions, &BoundReduction::isArray))
+        return;
+    workers_ = std::max<Index>(std::min(mostWorkers, mostSliceBytes / std::max<Index>(bytesPerWorker, 1)), 1);
+    slices_ = DeviceBuffer(device, workers_ * bytesPerWorker);
+}
+
+void ReductionRecords::appendWords(std::vector<dvmh::Word>& words) const {
+    Address slices = slices_.address();
+    for (std::size_t r = 0; r < reductions_.size(); ++r) {
+        words.insert(words.end(), {records_.address() + offsets_[r], reductions_[r].count, slices});
+        slices += workers_ * sliceBytes(reductions_[r]);
+    }
+}
+
+void ReductionRecords::collect() {
+    if (records_)
+        records_.copyTo(image_.data());
+}
+
+Address ReductionRecords::valuesOf(std::size_t reduction) const {
+    return addressOf(image_.data()) + offsets_[reduction];
+}
+
+Address ReductionRecords::tailOf(std::size_t reduction) const {
+    return valuesOf(reduction) + dvmh::recordTailOffset(reductions_[reduction].values.size());
+}
+
+void ReductionRecords::deliver() const {
+    for (std::size_t r = 0; r < reductions_.size(); ++r) {
+        copyBytes(reductions_[r].values.begin, valuesOf(r), reductions_[r].values.size());
+        copyBytes(reductions_[r].deliveredLocation.begin, tailOf(r), reductions_[r].deliveredLocation.size());
+    }
+}
+
+} // namespace dvm

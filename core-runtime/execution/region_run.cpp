@@ -1,0 +1,150 @@
+#include "core-runtime/execution/region_run.h"
+
+#include "core-runtime/process/fault.h"
+
+#include <algorithm>
+
+namespace dvm {
+namespace {
+
+Operand bindGlobal(const GlobalUse& use) {
+    const dvmh_unit& unit = *use.owner->unit;
+    const dvmh::Variable& variable = unit.globals[use.global];
+    std::vector<dvmh_word> words(1 + (2 * static_cast<std::size_t>(variable.rank)));
+    use.owner->binder(use.global, words.data());
+    WordReader reader(words.data());
+    return Operand::read(variable, unit.language, reader);
+}
+
+bool sameVariable(const Operand& a, const Operand& b) {
+    return a.fileScope == b.fileScope && a.view.base == b.view.base && a.view.name == b.view.name &&
+           a.view.dimensions.size() == b.view.dimensions.size();
+}
+
+/// What a copy for one execution must hold.
+ByteRange transientRange(const Operand& operand) {
+    return operand.knownObject().value_or((operand.in | operand.out | operand.local).hull());
+}
+
+} // namespace
+
+RegionRun::RegionRun(LinkedRegion& region, Venue where, const dvmh_word* words, AddressSpace& space)
+    : linked(region), venue(where), operands(readOperands(region.region->operands, region.unit->language, words)),
+      execution_(++region.executions) {
+    addUses();
+    refusePrivateGlobals();
+    resolve(space);
+    firstReached_ = operands.size();
+    if (venue.device != nullptr || space.hasStorage())
+        followStoredPointers(space);
+}
+
+const Operand& RegionRun::operandOf(const GlobalUse& use) const {
+    return operands[operandOfGlobal_.at(use.number())];
+}
+
+void RegionRun::addUses() {
+    for (const dvmh::Step& step : region().steps)
+        for (const dvmh::Use& use : step.uses)
+            operands[use.variable].access |= use.access;
+    for (const std::vector<GlobalUse>& uses : linked.globalsOfStep)
+        for (const GlobalUse& use : uses)
+            addGlobal(use);
+    // Code that dvm has not seen may use any of the listed variables.
+    if (!linked.noDevice.empty())
+        for (Operand& operand : operands)
+            if (operand.access == 0 && !operand.sections.empty())
+                operand.access = dvmh::InMemory | dvmh::Written;
+}
+
+void RegionRun::addGlobal(const GlobalUse& use) {
+    const auto [entry, isNew] = operandOfGlobal_.try_emplace(use.number());
+    if (isNew) {
+        Operand global = bindGlobal(use);
+        const auto same = std::ranges::find_if(operands, [&](const Operand& o) { return sameVariable(o, global); });
+        entry->second = same - operands.begin();
+        if (same == operands.end())
+            operands.push_back(std::move(global));
+    }
+    operands[entry->second].access |= use.access;
+}
+
+void RegionRun::refusePrivateGlobals() const {
+    for (int number = 0; number < region().steps.count; ++number) {
+        const dvmh::Step& step = region().steps[number];
+        for (const int variable : step.privateGlobals)
+            for (const GlobalUse& use : linked.globalsOfStep[number])
+                if (&operandOf(use) == &operands[variable])
+                    throw Fault(step.place, "'" + operands[variable].view.name +
+                                                "' is private to each iteration, but a function that the loop calls "
+                                                "uses the shared variable: pass it as an argument");
+    }
+}
+
+void RegionRun::resolve(AddressSpace& space) {
+    for (Operand& operand : operands) {
+        const bool copied = operand.has(dvmh::InMemory) || operand.has(dvmh::Followed);
+        if (copied || operand.form != dvmh::Form::Scalar)
+            operand.locate(space);
+        if (!operand.has(dvmh::InMemory) || region().implicit)
+            continue;
+        if (!operand.resolveDirections(region().place) && venue.device != nullptr)
+            throw operand.unknownExtent(region().place);
+    }
+}
+
+void RegionRun::followStoredPointers(AddressSpace& space) {
+    std::vector<const Operand*> roots;
+    for (const Operand& operand : operands)
+        if (operand.has(dvmh::Followed))
+            roots.push_back(&operand);
+    if (roots.empty() || region().implicit)
+        return;
+    ReachedBlocks blocks = followPointers(roots, space);
+    std::ranges::move(blocks.operands, std::back_inserter(operands));
+    strayPointers = std::move(blocks.strayPointers);
+}
+
+void RegionRun::allocate(AddressSpace& space) {
+    std::vector<Operand*> homeless;
+    for (Operand& operand : operands) {
+        if (!operand.has(dvmh::InMemory) || operand.view.base == 0)
+            continue;
+        if (operand.block && operand.hasLastingStorage() && !venue.apart)
+            adopt(space.storageOf(*operand.block), operand);
+        else if (!transientRange(operand).empty())
+            homeless.push_back(&operand);
+    }
+    allocateTransients(std::move(homeless));
+    sortAndThin(storages);
+}
+
+/// Variables that overlap share one copy, so that each sees what is written through the other.
+void RegionRun::allocateTransients(std::vector<Operand*> homeless) {
+    std::ranges::sort(homeless, {}, [](const Operand* operand) { return transientRange(*operand).begin; });
+    for (std::size_t first = 0; first < homeless.size();) {
+        ByteRange range = transientRange(*homeless[first]);
+        std::size_t end = first + 1;
+        for (; end < homeless.size() && transientRange(*homeless[end]).begin < range.end; ++end)
+            range.end = std::max(range.end, transientRange(*homeless[end]).end);
+        Storage& storage = transients.emplace_back(range);
+        for (; first < end; ++first) {
+            Operand& operand = *homeless[first];
+            operand.kept = operand.knownObject() ? ByteSet(transientRange(operand)) : operand.kept;
+            adopt(storage, operand);
+        }
+    }
+}
+
+void RegionRun::adopt(Storage& storage, Operand& operand) {
+    operand.storage = &storage;
+    storages.push_back(&storage);
+    try {
+        if (!storage.copy)
+            storage.allocateOn(*venue.device);
+    } catch (const OutOfDeviceMemory& shortage) {
+        throw Fault(region().place, "'" + operand.view.name + "' does not fit: " + shortage.what());
+    }
+}
+
+} // namespace dvm

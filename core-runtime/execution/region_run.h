@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core-runtime/data/operand.h"
+#include "core-runtime/process/program.h"
+
+#include <deque>
+#include <span>
+
+namespace dvm {
+
+/// One execution of a directive.
+struct Occasion {
+    const dvmh::Place* place = nullptr;
+    long execution = 0; ///< From 1.
+};
+
+/// Where a region runs.
+struct Venue {
+    Device* device = nullptr; ///< Null for the CPU alone.
+    /// The device is not the one that holds the program's data, so all that it gets are copies for this execution.
+    bool apart = false;
+};
+
+/// One execution of a region: its variables, bound to memory.
+class RegionRun {
+public:
+    /// Throws Fault if a section leaves its array, or a device would need an extent that is unknown.
+    RegionRun(LinkedRegion& region, Venue where, const dvmh_word* words, AddressSpace& space);
+
+    [[nodiscard]] const dvmh::Region& region() const { return *linked.region; }
+    [[nodiscard]] Occasion occasion() const { return {&region().place, execution_}; }
+    /// The operand that stands for a global which a called function uses.
+    [[nodiscard]] const Operand& operandOf(const GlobalUse& use) const;
+    /// The blocks that only stored pointers lead to.
+    [[nodiscard]] std::span<const Operand> reached() const { return std::span(operands).subspan(firstReached_); }
+
+    /// Gives each operand in memory a storage on the venue's device. Throws Fault if one does not fit.
+    void allocate(AddressSpace& space);
+
+    LinkedRegion& linked;
+    Venue venue;
+    /// The region's own variables, in the order of its table; then its callees' globals; then the reached blocks.
+    std::vector<Operand> operands;
+    std::vector<Address> strayPointers;
+    /// Of the operands, each once.
+    std::vector<Storage*> storages;
+    /// Those of them that end with this execution.
+    std::deque<Storage> transients;
+
+private:
+    void addUses();
+    void addGlobal(const GlobalUse& use);
+    void refusePrivateGlobals() const;
+    void resolve(AddressSpace& space);
+    void followStoredPointers(AddressSpace& space);
+    void allocateTransients(std::vector<Operand*> homeless);
+    void adopt(Storage& storage, Operand& operand);
+
+    long execution_;
+    std::map<int, std::size_t> operandOfGlobal_;
+    std::size_t firstReached_ = 0;
+};
+
+} // namespace dvm

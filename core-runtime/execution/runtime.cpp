@@ -1,0 +1,109 @@
+// The running of directives. The program's start and end are in lifetime.cpp.
+#include "core-runtime/execution/runtime.h"
+
+#include "core-runtime/process/fault.h"
+
+namespace dvm {
+namespace {
+
+/// A thread of the loop would wait for ever for the lock that the loop's region holds.
+void refuseInsideLoop(const dvmh::Place& place) {
+    if (CpuLoop::runsHere())
+        throw Fault(place, "this directive was reached from the body of a parallel loop, where none is allowed");
+}
+
+} // namespace
+
+void Runtime::runDirective(const dvmh_unit* unit, int number, const dvmh_word* words) {
+    const dvmh::DataDirective& directive = unit->directives[number];
+    refuseInsideLoop(directive.place);
+    const std::lock_guard lock(mutex_);
+    place_ = &directive.place;
+    if (frames_.empty())
+        space_.releaseEnded();
+    const Occasion occasion{&directive.place, ++directiveRuns_[&directive]};
+    std::vector<Operand> operands = readOperands(directive.operands, unit->language, words);
+    if (directive.fetches)
+        Protocol(*executor_, space_).getActual(std::move(operands), occasion);
+    else
+        Protocol(*executor_, space_).actual(std::move(operands), occasion);
+}
+
+void Runtime::beginRegion(const dvmh_unit* unit, int number, const dvmh_word* words) {
+    const dvmh::Region& region = unit->regions[number];
+    refuseInsideLoop(region.place);
+    mutex_.lock();
+    place_ = &region.place;
+    refuseNesting(region);
+    if (frames_.empty())
+        space_.releaseEnded();
+    LinkedRegion& linked = process_.program.link(unit, number);
+    if (linked.executions == 0)
+        explainLimits(linked);
+    Frame& frame = frames_.emplace_back(linked, executor_->venueFor(linked), words, space_);
+    Protocol(*executor_, space_).enter(frame.run);
+}
+
+void Runtime::refuseNesting(const dvmh::Region& region) const {
+    if (frames_.empty() || (region.implicit && frames_.back().inHostSection))
+        return;
+    const dvmh::Place& outer = frames_.back().run.region().place;
+    throw Fault(region.place, std::string("regions cannot be nested, but this ") +
+                                  (region.implicit ? "loop" : "region") + " was reached from the one at " + outer.file +
+                                  ":" + std::to_string(outer.line));
+}
+
+/// The compiler has told of the limits that it saw; those of other files' functions show only now.
+void Runtime::explainLimits(const LinkedRegion& linked) const {
+    const dvmh::Region& region = *linked.region;
+    const std::string& reason = linked.noDevice.empty() ? linked.noGpu : linked.noDevice;
+    if (reason.empty() || region.implicit || region.targets == dvmh::Targets::HostOnly)
+        return;
+    if (region.targets == dvmh::Targets::CudaOnly)
+        throw Fault(region.place, "the region has targets(CUDA), but cannot run on a GPU: " + reason);
+    const bool told = region.limits.noDevice != nullptr || region.limits.noGpu != nullptr;
+    if (!told && device_ && process_.placement.rank == 0)
+        process_.log.notice("the region runs on the CPU: " + reason, &region.place);
+}
+
+void Runtime::endRegion() {
+    RegionRun& run = frames_.back().run;
+    place_ = &run.region().place;
+    Protocol(*executor_, space_).leave(run);
+    frames_.pop_back();
+    mutex_.unlock();
+}
+
+void Runtime::beginHostSection() {
+    frames_.back().inHostSection = true;
+    Protocol(*executor_, space_).pause(frames_.back().run);
+}
+
+void Runtime::endHostSection() {
+    Frame& frame = frames_.back();
+    frame.inHostSection = false;
+    place_ = &frame.run.region().place;
+    Protocol(*executor_, space_).resume(frame.run);
+}
+
+void Runtime::prepareStep(int number) {
+    Frame& frame = frames_.back();
+    place_ = &frame.run.region().steps[number].place;
+    frame.step = std::make_unique<StepRun>(frame.run, number);
+    Protocol(*executor_, space_).prepare(*frame.step);
+}
+
+int Runtime::beginStep(const dvmh_word* words) {
+    StepRun& step = *frames_.back().step;
+    step.readHeader(words);
+    const int threads = Protocol(*executor_, space_).start(step);
+    runningLoop_ = step.cpuLoop ? &*step.cpuLoop : nullptr;
+    return threads;
+}
+
+void Runtime::endStep() {
+    Protocol(*executor_, space_).finish(*frames_.back().step);
+    frames_.back().step.reset();
+}
+
+} // namespace dvm

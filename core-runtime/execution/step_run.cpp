@@ -1,0 +1,75 @@
+#include "core-runtime/execution/step_run.h"
+
+#include <algorithm>
+
+namespace dvm {
+
+StepRun::StepRun(RegionRun& within, int number) : region(within), step(within.region().steps[number]), number_(number) {
+    uses.reserve(step.uses.count + globals().size());
+    for (const dvmh::Use& use : step.uses)
+        uses.push_back({&region.operands[use.variable], use.access});
+    for (const GlobalUse& use : globals())
+        uses.push_back({&region.operandOf(use), use.access});
+    addReachedBlocks();
+    for (const dvmh::Reduction& reduction : step.reductions)
+        reductions.push_back(BoundReduction::bind(reduction, region.operands, step.place));
+}
+
+void StepRun::addReachedBlocks() {
+    unsigned roots = 0;
+    for (const Use& use : uses)
+        roots |= use.has(dvmh::Followed) ? use.access : 0;
+    if (roots == 0)
+        return;
+    const unsigned allowed = dvmh::InMemory | ((roots & dvmh::WrittenBeyond) != 0 ? dvmh::Written : 0);
+    for (const Operand& operand : region.reached()) {
+        const unsigned followed = operand.view.element->holdsPointers ? dvmh::Followed : 0;
+        uses.push_back({&operand, (operand.access & allowed) | followed | (roots & dvmh::Steering)});
+    }
+}
+
+void StepRun::readHeader(const dvmh_word* words) {
+    if (step.axes.count == 0)
+        return;
+    WordReader reader(words);
+    space = IterationSpace::read(step, reader);
+    for (Index& size : blockHint)
+        size = reader.take();
+}
+
+std::vector<Storage*> StepRun::writtenStorages() const {
+    std::vector<Storage*> storages;
+    for (const Use& use : uses)
+        if (use.has(dvmh::Written) && use.operand->storage != nullptr)
+            storages.push_back(use.operand->storage);
+    sortAndThin(storages);
+    return storages;
+}
+
+std::vector<const Operand*> StepRun::namesOf(const Storage& storage, dvmh::Access access) const {
+    std::vector<const Operand*> names;
+    for (const Use& use : uses)
+        if (use.operand->storage == &storage && use.has(access))
+            names.push_back(use.operand);
+    return names;
+}
+
+CpuPlan StepRun::planFor(int threads) const {
+    if (region.linked.ordered)
+        return {.inOrder = true};
+    // The language gives threads only to the loops of regions; others may rely on their order.
+    return {threads, region.region().implicit, accurateTile(reductions)};
+}
+
+int StepRun::startOnCpu(const CpuPlan& plan) {
+    if (space.axes.empty())
+        return 1;
+    return cpuLoop.emplace(space, reductions, plan, region.linked.paceOfStep[number_]).team();
+}
+
+void StepRun::finishOnCpu() {
+    if (cpuLoop)
+        cpuLoop->deliverReductions();
+}
+
+} // namespace dvm

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core-runtime/execution/cpu_loop.h"
+#include "core-runtime/execution/region_run.h"
+
+namespace dvm {
+
+/// One execution of a parallel loop, or of a run of sequential statements.
+class StepRun {
+public:
+    struct Use {
+        const Operand* operand;
+        unsigned access;
+
+        [[nodiscard]] bool has(dvmh::Access bit) const { return (access & bit) != 0; }
+    };
+
+    StepRun(RegionRun& within, int number);
+
+    /// Takes the loop's header, which the host evaluates only after the data in it has been fetched.
+    void readHeader(const dvmh_word* words);
+    /// The storages that the step may change, each once.
+    [[nodiscard]] std::vector<Storage*> writtenStorages() const;
+    /// The operands through which the step makes that kind of access to a storage.
+    [[nodiscard]] std::vector<const Operand*> namesOf(const Storage& storage, dvmh::Access access) const;
+
+    /// The usual way to run the step on up to `threads` threads.
+    [[nodiscard]] CpuPlan planFor(int threads) const;
+    /// Returns the number of threads that the user's code is to run with.
+    int startOnCpu(const CpuPlan& plan);
+    void finishOnCpu();
+
+    RegionRun& region;
+    const dvmh::Step& step;
+    /// Those of the step's table, in its order; then its callees' globals, and the blocks that pointers lead to.
+    std::vector<Use> uses;
+    std::vector<BoundReduction> reductions;
+    IterationSpace space;
+    std::array<Index, 3> blockHint{};
+    std::optional<CpuLoop> cpuLoop;
+
+    [[nodiscard]] const std::vector<GlobalUse>& globals() const { return region.linked.globalsOfStep[number_]; }
+
+private:
+    void addReachedBlocks();
+
+    int number_;
+};
+
+} // namespace dvm
