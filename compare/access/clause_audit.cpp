@@ -1,0 +1,90 @@
+#include "compare/access/clause_audit.h"
+
+#include "compare/findings/wording.h"
+
+namespace dvm {
+namespace {
+
+/// `bytes - allowed`. A scattered set is slow to subtract from, and most often lies wholly within what is allowed.
+ByteSet outside(const ByteSet& bytes, const ByteSet& allowed) {
+    return (ByteSet(bytes.hull()) - allowed).empty() ? ByteSet() : bytes - allowed;
+}
+
+} // namespace
+
+ClauseAudit::ClauseAudit(const RegionRun& run, DataJudge& judge) : run_(run), judge_(judge) {
+    for (const Operand& operand : run.operands)
+        if (operand.storage != nullptr)
+            ledgers_[operand.storage].claimed |= operand.out | operand.local;
+    for (const Storage* storage : run.storages)
+        ledgers_[storage].staleAtEntry = storage->actuality.staleOnHost();
+}
+
+void ClauseAudit::noteAccesses(const StepRun& step, const Footprint& footprint) {
+    for (Storage* storage : run_.storages) {
+        const auto accesses = footprint.ofStorage.find(storage->range.begin);
+        if (accesses == footprint.ofStorage.end())
+            continue;
+        noteReads(step, *storage, accesses->second.read);
+        noteWrites(step, *storage, accesses->second.written);
+    }
+}
+
+void ClauseAudit::noteReads(const StepRun& step, Storage& storage, const ByteSet& read) {
+    const Ledger& ledger = ledgers_[&storage];
+    Mirror& mirror = Mirror::of(storage);
+    const ByteSet unlisted = outside(outside(read, ledger.sent), ledger.written);
+    if (unlisted.empty() && mirror.losses().empty() && mirror.unannounced().empty())
+        return;
+
+    ByteSet neverSent = unlisted - storage.actuality.onDevice();
+    ByteSet lost;
+    for (const Loss& loss : mirror.losses()) {
+        lost |= loss.bytes & unlisted;
+        if (loss.occasion.place == run_.occasion().place && loss.occasion.execution == run_.occasion().execution)
+            neverSent |= loss.bytes & read;
+    }
+    mirror.dropLosses(neverSent);
+    for (const Share& share : shareOut(storage.range, step.namesOf(storage, dvmh::InMemory))) {
+        const ByteSet own(share.range);
+        breaches_[share.operand].neverSent |= neverSent & own;
+        breaches_[share.operand].unlisted |= (unlisted - neverSent - lost) & own;
+        const Part part{storage, read & own, share.operand, run_.occasion()};
+        judge_.judgeUnannounced(part, false);
+        judge_.judgeLosses(part, Loss::Cause::NeverSent, false);
+        judge_.judgeLosses(part, Loss::Cause::Local, false);
+    }
+}
+
+void ClauseAudit::noteWrites(const StepRun& step, Storage& storage, const ByteSet& written) {
+    Ledger& ledger = ledgers_[&storage];
+    if (const ByteSet undeclared = outside(written, ledger.claimed); !undeclared.empty())
+        for (const Share& share : shareOut(storage.range, step.namesOf(storage, dvmh::Written)))
+            breaches_[share.operand].undeclared |= undeclared & ByteSet(share.range);
+    ledger.written |= written;
+    Mirror::of(storage).overwritten(written);
+}
+
+void ClauseAudit::trust(const StepRun& step) {
+    complete_ = false;
+    for (Storage* storage : step.writtenStorages())
+        noteWrites(step, *storage, ledgers_[storage].claimed);
+}
+
+ByteSet ClauseAudit::newerOnDevice(const Part& part) const {
+    const Ledger& ledger = ledgers_.at(&part.storage);
+    return part.bytes & (ledger.written | ledger.staleAtEntry);
+}
+
+void ClauseAudit::report(ProcessJournal& journal) {
+    for (const auto& [operand, breaches] : std::exchange(breaches_, {})) {
+        if (ElementSet elements(*operand, breaches.neverSent); !elements.empty())
+            journal.record(readUnsent(elements, run_.occasion()));
+        else if (ElementSet unlisted(*operand, breaches.unlisted); !unlisted.empty())
+            journal.record(readUnlisted(unlisted, run_.occasion()));
+        if (ElementSet elements(*operand, breaches.undeclared); !elements.empty())
+            journal.record(writtenUndeclared(elements, run_.occasion()));
+    }
+}
+
+} // namespace dvm

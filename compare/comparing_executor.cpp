@@ -1,0 +1,164 @@
+#include "compare/compared_step.h"
+#include "compare/data/global_scalars.h"
+#include "core-runtime/devices/emulated_device.h"
+#include "core-runtime/distributed/pending_receives.h"
+
+namespace dvm {
+namespace {
+
+std::string whyNotOnGpu(const LinkedRegion& region) {
+    if (region.region->targets == dvmh::Targets::HostOnly)
+        return "it has targets(HOST)";
+    if (!region.noDevice.empty())
+        return region.noDevice;
+    return region.noGpu.empty() ? "its effects need the serial order" : region.noGpu;
+}
+
+/// Runs each region on both sides. Both copies of all data stay current, so nothing is copied for a directive's sake:
+/// each is only judged by what it would do in a normal run.
+class ComparingExecutor final : public Executor {
+public:
+    explicit ComparingExecutor(const Process& process)
+        : process_(process), journal_(process), judge_(journal_, process.threads), scalars_(journal_),
+          emulated_(makeEmulatedDevice(process.threads, std::nullopt)) {
+        PendingReceives::ofProgram().watch();
+    }
+
+    void useDevice(Device* device) override {
+        device_ = device;
+        journal_.noteDevice(*device);
+    }
+
+    Venue venueFor(const LinkedRegion& region) override {
+        if (!region.suitsDevice())
+            return {};
+        return region.suitsGpu() || !device_->isGpu() ? Venue{device_} : Venue{emulated_.get(), true};
+    }
+
+    void enter(const RegionRun& run) override {
+        if (run.region().implicit)
+            return;
+        RegionCoverage& coverage = journal_.coverageOf(run.region());
+        ++coverage.executions;
+        coverage.emulated = run.venue.apart;
+        if (run.venue.device == nullptr || run.venue.apart)
+            coverage.reason = whyNotOnGpu(run.linked);
+        scalars_.enter(run);
+        if (run.venue.device == nullptr)
+            return;
+        for (const Operand& operand : run.operands)
+            if (Storage* storage = operand.storage) {
+                if (!storage->notes)
+                    storage->notes = std::make_unique<Mirror>(*storage, process_.threads);
+                Mirror::of(*storage).lastName = operand;
+            }
+        audit_.emplace(run, judge_);
+    }
+
+    void leave(const RegionRun& run) override {
+        if (run.region().implicit)
+            return;
+        if (audit_) {
+            audit_->report(journal_);
+            RegionCoverage& coverage = journal_.coverageOf(run.region());
+            ++coverage.compared;
+            coverage.checked += audit_->complete() ? 1 : 0;
+            audit_.reset();
+        }
+        scalars_.leave(run);
+        journal_.saveNowAndThen();
+    }
+
+    void hostRan(Storage& storage, ByteRange bytes) override { Mirror::of(storage).refresh(bytes); }
+    void announced(ByteRange bytes) override { scalars_.announced(bytes); }
+
+    void send(const Part& part) override {
+        judge_.judgeUnannounced(part, false);
+        part.storage.actuality.send(part.bytes);
+        audit_->noteSent(part);
+    }
+
+    void fetch(const Part& part, Motive motive) override {
+        const Part stale{part.storage, part.bytes & part.storage.actuality.staleOnHost(), part.operand, part.occasion};
+        Mirror::of(part.storage).refresh((motive == Motive::Named ? part : stale).bytes.hull());
+        judge_.judgeUnannounced(stale, true);
+        if (motive != Motive::Precaution)
+            judge_.judgeLosses(part, Loss::Cause::NeverSent, true);
+        if (motive == Motive::Named)
+            judge_.judgeLosses(part, Loss::Cause::Local, true);
+        part.storage.actuality.fetch(part.bytes);
+    }
+
+    void hostWrote(const Part& part) override {
+        Mirror::of(part.storage).overwritten(part.bytes);
+        Executor::hostWrote(part);
+    }
+
+    void claim(const Part& part) override {
+        addLoss(Loss::Cause::NeverSent, part, part.bytes - part.storage.actuality.onDevice());
+        Executor::claim(part);
+    }
+
+    void discard(const Part& part) override {
+        hostWrote(part);
+        addLoss(Loss::Cause::Local, part, audit_->newerOnDevice(part));
+    }
+
+    int startStep(StepRun& step) override {
+        if (step.region.venue.device == nullptr)
+            return step.startOnCpu(step.planFor(process_.threads));
+        return step_
+            .emplace(step, ComparedStep::Context{process_, journal_, *audit_, histories_[&step.step], *emulated_})
+            .start();
+    }
+
+    void finishStep(StepRun& step) override {
+        if (step_)
+            step_->finish();
+        else
+            step.finishOnCpu();
+        step_.reset();
+    }
+
+    void finish() override {
+        reportUnfinishedRegion();
+        if (device_ != nullptr)
+            device_->wait();
+        journal_.finish();
+    }
+
+    void abandon(const std::string& message, bool inSetup) override {
+        reportUnfinishedRegion();
+        journal_.fail(message, inSetup);
+    }
+
+private:
+    static void addLoss(Loss::Cause cause, const Part& part, ByteSet bytes) {
+        if (!bytes.empty())
+            Mirror::of(part.storage).addLoss({cause, part.occasion, *part.operand, std::move(bytes)});
+    }
+
+    void reportUnfinishedRegion() {
+        if (audit_)
+            audit_->report(journal_);
+    }
+
+    const Process& process_;
+    ProcessJournal journal_;
+    DataJudge judge_;
+    GlobalScalars scalars_;
+    Device* device_ = nullptr;
+    /// For regions that a GPU cannot run, and for the checker's scratch copies.
+    std::unique_ptr<Device> emulated_;
+    std::map<const dvmh::Step*, StepHistory> histories_;
+    std::optional<ClauseAudit> audit_;
+    std::optional<ComparedStep> step_;
+};
+
+} // namespace
+
+std::unique_ptr<Executor> makeComparingExecutor(const Process& process) {
+    return std::make_unique<ComparingExecutor>(process);
+}
+
+} // namespace dvm

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core-runtime/index/byte_set.h"
+
+namespace dvm {
+
+/// A hash of each block of some host memory, to find what has changed without keeping a copy.
+class BlockHashes {
+public:
+    BlockHashes(ByteRange memory, int threads);
+
+    /// Hashes the blocks that hold any of `bytes` anew, and returns those that have changed. At first all have.
+    std::vector<ByteRange> update(ByteRange bytes);
+    /// The blocks that hold any of `bytes` will count as changed.
+    void invalidate(const ByteSet& bytes);
+    /// Of the blocks that hold any of `bytes`, as they were at the last update.
+    [[nodiscard]] std::uint64_t digest(ByteRange bytes) const;
+
+private:
+    [[nodiscard]] Interval blocksOf(ByteRange bytes) const;
+
+    ByteRange memory_;
+    int threads_;
+    std::vector<std::uint64_t> hashes_; ///< Odd, or zero if unknown.
+};
+
+} // namespace dvm

@@ -1,0 +1,113 @@
+#include "compare/data/mirror.h"
+
+#include "core-runtime/distributed/pending_receives.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace dvm {
+
+void Mirror::refresh(ByteRange bytes) {
+    const std::vector<ByteRange> changedBlocks = hashes_.update(bytes);
+    // A message may arrive between the hashing and the copying.
+    hashes_.invalidate(PendingReceives::ofProgram().within(bytes));
+    if (changedBlocks.empty())
+        return;
+
+    // First what the host was free to change, so that any difference which is left tells something.
+    const ByteSet changed = unite(changedBlocks);
+    const ByteSet watched = changed & (storage_.actuality.onDevice() | discarded());
+    storage_.upload(changed - watched);
+    std::vector<ByteRange> differingBlocks;
+    for (const ByteRange blocks : changedBlocks)
+        if (!(watched & ByteSet(blocks)).empty())
+            std::ranges::copy(storage_.copy.device().adoptClose(blocks, storage_.shift, {}),
+                              std::back_inserter(differingBlocks));
+
+    const ByteSet differing = unite(differingBlocks);
+    noteUnannounced(differing);
+    dropRewrittenLosses(differing);
+    storage_.upload(differing);
+}
+
+void Mirror::reconcile(Closeness closeness, const Examiner& examine) {
+    Device& device = storage_.copy.device();
+    const ByteSet arriving = PendingReceives::ofProgram().within(storage_.range);
+    noteUnannounced(arriving);
+    std::vector<std::byte> copy;
+    for (const ByteRange blocks : device.adoptClose(storage_.range, storage_.shift, closeness)) {
+        copy.resize(blocks.size());
+        const Index offset = addressOf(copy.data()) - blocks.begin;
+        storage_.download(ByteSet(blocks), offset);
+        (ByteSet(blocks) - arriving).forEachRun([&](ByteRange run) { examine(run, offset); });
+        device.upload(blocks, storage_.shift);
+    }
+    hashes_.update(storage_.range);
+    hashes_.invalidate(arriving);
+}
+
+ByteSet Mirror::discarded() const {
+    ByteSet bytes;
+    for (const Loss& loss : losses_)
+        if (loss.cause == Loss::Cause::Local)
+            bytes |= loss.bytes;
+    return bytes;
+}
+
+void Mirror::hold(const ByteSet& bytes) {
+    if (!held_ && !bytes.empty())
+        held_ = std::make_unique_for_overwrite<std::byte[]>(storage_.range.size());
+    storage_.download(bytes, heldOffset());
+}
+
+void Mirror::noteUnannounced(const ByteSet& bytes) {
+    const ByteSet fresh = (bytes & storage_.actuality.onDevice()) - unannounced_;
+    hold(fresh);
+    unannounced_ |= fresh;
+}
+
+/// The host may fill a `local` array again without `actual`, as no device holds it. An element that it gave the value
+/// that it had cannot be told from one that it left alone, so one changed byte clears the whole loss.
+void Mirror::dropRewrittenLosses(const ByteSet& differing) {
+    std::erase_if(losses_, [&](const Loss& loss) {
+        if (loss.cause != Loss::Cause::Local)
+            return false;
+        const ByteSet doubtful = (loss.bytes & differing) - storage_.actuality.onDevice();
+        hold(doubtful);
+        bool rewritten = false;
+        doubtful.forEachRun([&](ByteRange run) {
+            rewritten =
+                rewritten || std::memcmp(bytesAt(run.begin), bytesAt(run.begin + heldOffset()), run.size()) != 0;
+        });
+        return rewritten;
+    });
+}
+
+void Mirror::dropUnannounced(const ByteSet& bytes) {
+    unannounced_ -= bytes;
+    if (unannounced_.empty())
+        held_.reset();
+}
+
+void Mirror::addLoss(Loss loss) {
+    if (loss.bytes.empty())
+        return;
+    dropLosses(loss.bytes);
+    const auto earlier = std::ranges::find_if(losses_, [&](const Loss& other) {
+        return other.cause == loss.cause && other.occasion.place == loss.occasion.place &&
+               other.operand.view.name == loss.operand.view.name;
+    });
+    if (earlier != losses_.end()) {
+        loss.bytes |= earlier->bytes;
+        losses_.erase(earlier);
+    }
+    losses_.push_back(std::move(loss));
+}
+
+void Mirror::dropLosses(const ByteSet& bytes) {
+    for (Loss& loss : losses_)
+        loss.bytes -= bytes;
+    std::erase_if(losses_, [](const Loss& loss) { return loss.bytes.empty(); });
+}
+
+} // namespace dvm

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "compare/data/block_hashes.h"
+#include "core-runtime/execution/region_run.h"
+
+namespace dvm {
+
+/// Bytes that hold garbage in a normal run, and the region that left them so.
+struct Loss {
+    enum class Cause : char {
+        NeverSent, ///< They were `out`, and have not been written since.
+        Local,     ///< Their values were thrown away.
+    };
+
+    Cause cause;
+    Occasion occasion;
+    Operand operand;
+    ByteSet bytes;
+};
+
+/// A storage under comparison. Its device copy is kept equal to the host's, whole, while its `actuality` goes on as in
+/// a normal run; this records where a normal run's device would hold something else.
+class Mirror final : public Storage::Notes {
+public:
+    /// Receives host bytes, and the distance from them to a copy of the device's.
+    using Examiner = std::function<void(ByteRange bytes, Index offset)>;
+
+    Mirror(Storage& storage, int threads) : storage_(storage), hashes_(storage.range, threads) {}
+    /// Of a storage that a compared region has entered with.
+    static Mirror& of(const Storage& storage) { return static_cast<Mirror&>(*storage.notes); }
+
+    /// Passes on what host code has changed in `bytes`.
+    void refresh(ByteRange bytes);
+    /// After a step that both sides ran: shows `examine` what is not close, and gives the device the host's values.
+    void reconcile(Closeness closeness, const Examiner& examine);
+    [[nodiscard]] std::uint64_t digest(ByteRange bytes) const { return hashes_.digest(bytes); }
+
+    /// Bytes that count as current on the device, although the host has changed some of them with no `actual`.
+    [[nodiscard]] const ByteSet& unannounced() const { return unannounced_; }
+    /// From those bytes to the values that a normal run's device holds for them.
+    [[nodiscard]] Index heldOffset() const { return addressOf(held_.get()) - storage_.range.begin; }
+    void dropUnannounced(const ByteSet& bytes);
+
+    [[nodiscard]] const std::vector<Loss>& losses() const { return losses_; }
+    /// It takes the place of earlier losses of its bytes.
+    void addLoss(Loss loss);
+    void dropLosses(const ByteSet& bytes);
+
+    /// The bytes have new values, in a normal run as here.
+    void overwritten(const ByteSet& bytes) {
+        dropUnannounced(bytes);
+        dropLosses(bytes);
+    }
+
+    /// The variable that last stood for the storage, for directives that name none.
+    Operand lastName;
+
+private:
+    [[nodiscard]] ByteSet discarded() const;
+    void hold(const ByteSet& bytes);
+    void noteUnannounced(const ByteSet& bytes);
+    void dropRewrittenLosses(const ByteSet& differing);
+
+    Storage& storage_;
+    BlockHashes hashes_;
+    ByteSet unannounced_;
+    std::unique_ptr<std::byte[]> held_; ///< As large as the storage, but only the pages in use take memory.
+    std::vector<Loss> losses_;
+};
+
+} // namespace dvm

@@ -1,0 +1,101 @@
+#include "compare/findings/process_journal.h"
+
+#include "compare/report/journal.h"
+#include "compare/report/text.h"
+#include "core-runtime/execution/executor.h"
+
+namespace dvm {
+namespace {
+
+constexpr std::chrono::seconds timeBetweenSaves{1};
+
+Report emptyReport(const Placement& placement) {
+    Report report;
+    report.processes = placement.processes;
+    report.ranks = {placement.rank};
+    return report;
+}
+
+} // namespace
+
+void reportFailedSetup(const Environment& environment, const Placement& placement, const std::string& message) {
+    const auto folder = environment.find("DVMH_REPORT_DIR");
+    if (folder == environment.end() || folder->second.empty())
+        return;
+    Report report = emptyReport(placement);
+    report.setupFailed = true;
+    report.failure = message;
+    saveProcessReport(folder->second, report);
+}
+
+ProcessJournal::ProcessJournal(const Process& process)
+    : process_(process), report_(emptyReport(process.placement)), folder_(process.settings.reportFolder) {
+    save();
+}
+
+void ProcessJournal::noteDevice(const Device& device) {
+    report_.device = device.isGpu() ? "cuda" : "emulated";
+    report_.deviceName = device.description();
+    save();
+    nextSave_ = {}; // The first region is worth saving at once.
+}
+
+/// By place, as each file that includes a region from a header has a copy of it.
+RegionCoverage& ProcessJournal::coverageOf(const dvmh::Region& region) {
+    const auto [entry, isNew] = regions_.try_emplace({region.place.file, region.place.line}, report_.regions.size());
+    if (isNew)
+        report_.regions.push_back({.file = region.place.file, .line = region.place.line});
+    return report_.regions[entry->second];
+}
+
+void ProcessJournal::record(Finding finding) {
+    const auto [entry, isNew] = findings_.try_emplace({finding.kind, finding.variable, finding.file, finding.line},
+                                                      Entry{report_.findings.size(), finding.execution});
+    Finding& known = isNew ? report_.findings.emplace_back() : report_.findings[entry->second.number];
+    const bool anotherExecution = std::exchange(entry->second.lastExecution, finding.execution) != finding.execution;
+    // What was harmless so far may turn out to be an error.
+    if (isNew || (known.severity == Severity::Warning && finding.severity == Severity::Error)) {
+        known = std::move(finding);
+        known.ranks = report_.ranks;
+        print(describe(known, report_.processes, false));
+        save();
+    } else if (anotherExecution && known.severity == finding.severity) {
+        ++known.occurrences;
+    }
+}
+
+void ProcessJournal::saveNowAndThen() {
+    if (!folder_.empty() && std::chrono::steady_clock::now() >= nextSave_)
+        save();
+}
+
+void ProcessJournal::finish() {
+    for (const LinkedUnit& linked : process_.program.units())
+        for (const dvmh::Region& region : linked.unit->regions)
+            if (!region.implicit)
+                coverageOf(region);
+    report_.finished = true;
+    save();
+    print(summarize(report_));
+}
+
+void ProcessJournal::fail(const std::string& message, bool inSetup) {
+    report_.failure = message;
+    report_.setupFailed = inSetup;
+    report_.finished = false;
+    save();
+}
+
+/// The driver prints the findings of all processes together.
+void ProcessJournal::print(const std::string& lines) const {
+    if ((folder_.empty() || process_.log.toFile()) && process_.log.shows(LogLevel::Error))
+        process_.log.write(lines);
+}
+
+void ProcessJournal::save() {
+    if (!folder_.empty())
+        saveProcessReport(folder_, report_);
+    nextSave_ = std::chrono::steady_clock::now() + timeBetweenSaves;
+}
+
+} // namespace dvm

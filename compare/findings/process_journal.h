@@ -1,0 +1,47 @@
+#pragma once
+
+#include "compare/report/report.h"
+#include "core-runtime/devices/device.h"
+#include "core-runtime/process/process.h"
+
+#include <chrono>
+
+namespace dvm {
+
+/// This process's report as it grows. Under `dvm cmph` it is saved whenever a crash could lose something; otherwise
+/// findings are printed as they come.
+class ProcessJournal {
+public:
+    explicit ProcessJournal(const Process& process);
+
+    void noteDevice(const Device& device);
+    /// The reference holds until the next call.
+    RegionCoverage& coverageOf(const dvmh::Region& region);
+    /// Counts it as a repeat if its kind, variable and place are known.
+    void record(Finding finding);
+
+    /// Keeps the saved counts fresh, in case the process is killed.
+    void saveNowAndThen();
+    void finish();
+    void fail(const std::string& message, bool inSetup);
+
+private:
+    using Key = std::tuple<FindingKind, std::string, std::string, int>;
+
+    struct Entry {
+        std::size_t number;
+        long lastExecution;
+    };
+
+    void print(const std::string& lines) const;
+    void save();
+
+    const Process& process_;
+    Report report_;
+    std::map<std::pair<std::string_view, int>, std::size_t> regions_;
+    std::map<Key, Entry> findings_;
+    std::string folder_;
+    std::chrono::steady_clock::time_point nextSave_;
+};
+
+} // namespace dvm

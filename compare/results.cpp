@@ -1,0 +1,129 @@
+#include "compare/results.h"
+
+#include "compare/data/mirror.h"
+#include "compare/findings/wording.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace dvm {
+namespace {
+
+/// Roundings that both sides may make beyond their runs, in merging them.
+constexpr Index mergingSteps = 64;
+
+/// The device's quick test applies only where the block is all reals of one type.
+Closeness closenessOf(const std::vector<Share>& shares, const Tolerances& tolerances) {
+    const dvmh::Type& type = *shares.front().operand->view.element;
+    const Index bytes = realBytes(type);
+    const bool uniform = std::ranges::all_of(shares, [&](const Share& share) {
+        const ArrayView& view = share.operand->view;
+        return bytes > 0 && view.element->kind == type.kind && view.element->size == type.size &&
+               (view.base - shares.front().range.begin) % bytes == 0;
+    });
+    if (!uniform || (bytes != sizeof(float) && bytes != sizeof(double)))
+        return {};
+    // The errors of two parts add up in a complex value.
+    const int parts = type.kind == dvmh::TypeKind::Complex ? 2 : 1;
+    return {static_cast<int>(bytes), static_cast<double>(tolerances.forSize(bytes)) / parts};
+}
+
+long double unitRoundoff(const dvmh::Type& type) {
+    constexpr Tolerances epsilons{FLT_EPSILON, DBL_EPSILON, LDBL_EPSILON};
+    return epsilons.forSize(realBytes(type)) / 2;
+}
+
+class ReductionComparison {
+public:
+    ReductionComparison(const StepRun& step, const ReductionRecords& device, std::size_t number, const Process& process)
+        : step_(step), reduction_(step.reductions[number]), values_(device.valuesOf(number)),
+          tail_(device.tailOf(number)), process_(process) {}
+
+    [[nodiscard]] std::optional<Finding> judge(Index run) const {
+        Differences values = differences(*reduction_.variable, reduction_.values, values_);
+        if (!values.empty())
+            return orderExplainsAll(run) ? reductionOrder(values, step_) : mismatch(values, step_);
+        if (reduction_.location == nullptr)
+            return std::nullopt;
+        Differences locations = differences(*reduction_.location, reduction_.deliveredLocation, tail_);
+        if (locations.empty())
+            return std::nullopt;
+        // Rounding may make or break a tie between reals.
+        return realBytes(reduction_.element()) > 0 ? tiedExtrema(locations, step_) : mismatch(locations, step_);
+    }
+
+private:
+    [[nodiscard]] Differences differences(const Operand& operand, ByteRange host, Address device) const {
+        Differences found(operand, process_.settings.tolerances, process_.threads);
+        found.examine(host, device - host.begin);
+        return found;
+    }
+
+    [[nodiscard]] bool orderExplainsAll(Index run) const {
+        const dvmh::Type& type = reduction_.element();
+        const bool product = reduction_.operation == dvmh::Operation::Product && realBytes(type) > 0;
+        if (!product && !reduction_.isRealSum())
+            return false;
+        for (Index i = 0; i < reduction_.count; ++i) {
+            const Address host = reduction_.values.begin + (i * type.size);
+            const Address device = values_ + (i * type.size);
+            // Every factor of a product may round it, on either side.
+            const long double scale =
+                product ? modulus(type, host) : reinterpret_cast<const double*>(bytesAt(tail_))[i];
+            const Index roundings = (product ? 2 * std::max(run, step_.space.iterations) : run) + mergingSteps;
+            const long double bound = static_cast<long double>(roundings) * unitRoundoff(type) * scale;
+            const bool explained = distance(type, host, device) <= bound && bound < std::numeric_limits<double>::max();
+            if (!explained && !agree({&type, 0, 0}, host, device, process_.settings.tolerances))
+                return false;
+        }
+        return true;
+    }
+
+    const StepRun& step_;
+    const BoundReduction& reduction_;
+    Address values_;
+    Address tail_;
+    const Process& process_;
+};
+
+} // namespace
+
+bool compareArrays(const StepRun& step, const Process& process, ProcessJournal& journal) {
+    const Tolerances& tolerances = process.settings.tolerances;
+    bool allAgree = true;
+    for (Storage* storage : step.writtenStorages()) {
+        const std::vector<Share> shares = shareOut(storage->range, step.namesOf(*storage, dvmh::Written));
+        std::vector<Differences> found;
+        found.reserve(shares.size());
+        for (const Share& share : shares)
+            found.emplace_back(*share.operand, tolerances, process.threads);
+        Mirror::of(*storage).reconcile(closenessOf(shares, tolerances), [&](ByteRange bytes, Index offset) {
+            for (std::size_t i = 0; i < shares.size(); ++i)
+                found[i].examine(bytes & shares[i].range, offset);
+        });
+        for (Differences& differences : found)
+            if (!differences.empty()) {
+                allAgree = false;
+                journal.record(mismatch(differences, step));
+            }
+    }
+    return allAgree;
+}
+
+bool compareReductions(const StepRun& step, const ReductionRecords& device, Index run, const Process& process,
+                       ProcessJournal& journal) {
+    bool sound = true;
+    for (std::size_t number = 0; number < step.reductions.size(); ++number)
+        if (auto finding = ReductionComparison(step, device, number, process).judge(run)) {
+            sound = sound && finding->severity != Severity::Error;
+            journal.record(std::move(*finding));
+        }
+    return sound;
+}
+
+void passOnArrays(const StepRun& step) {
+    for (Storage* storage : step.writtenStorages())
+        Mirror::of(*storage).reconcile({}, [](ByteRange, Index) {});
+}
+
+} // namespace dvm

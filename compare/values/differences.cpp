@@ -1,0 +1,90 @@
+#include "compare/values/differences.h"
+
+#include <cstring>
+
+namespace dvm {
+namespace {
+
+constexpr Index bytesPerTask = Index{64} << 10;
+constexpr Index bytesPerGlance = 512;
+
+bool equalBytes(ByteRange bytes, Index offset) {
+    return bytes.empty() || std::memcmp(bytesAt(bytes.begin), bytesAt(bytes.begin + offset), bytes.size()) == 0;
+}
+
+/// The device's value of a member of which only the bytes `known` are at hand; the host's stand in for the rest.
+std::vector<std::byte> completed(ByteRange member, ByteRange known, Index offset) {
+    std::vector<std::byte> value(bytesAt(member.begin), bytesAt(member.end));
+    std::memcpy(value.data() + (known.begin - member.begin), bytesAt(known.begin + offset), known.size());
+    return value;
+}
+
+} // namespace
+
+template <class Visit>
+bool Differences::differs(Index number, ByteRange bytes, Index offset, const Visit& visit) const {
+    const Operand& operand = elements_.operand();
+    const Address element = operand.view.addressOfElement(number);
+    return !forEachMember(*operand.view.element, [&](const Member& member) {
+        const ByteRange place{element + member.offset, element + member.offset + member.type->size};
+        const ByteRange known = place & bytes;
+        if (equalBytes(known, offset))
+            return true;
+        const std::vector<std::byte> whole =
+            known == place ? std::vector<std::byte>() : completed(place, known, offset);
+        const Address device = whole.empty() ? place.begin + offset : addressOf(whole.data());
+        if (agree(member, place.begin, device, tolerances_))
+            return true;
+        visit(member, place.begin, device);
+        return false;
+    });
+}
+
+std::vector<Interval> Differences::scan(Interval numbers, ByteRange bytes, Index offset) const {
+    const ArrayView& view = elements_.operand().view;
+    const Index glance = std::max<Index>(bytesPerGlance / view.element->size, 1);
+    std::vector<Interval> found;
+    for (Index first = numbers.first; first <= numbers.last; first += glance) {
+        const Index end = std::min(first + glance, numbers.last + 1);
+        if (equalBytes(ByteRange{view.addressOfElement(first), view.addressOfElement(end)} & bytes, offset))
+            continue;
+        for (Index number = first; number < end; ++number) {
+            if (!differs(number, bytes, offset, [](const Member&, Address, Address) {}))
+                continue;
+            if (found.empty() || found.back().last + 1 < number)
+                found.push_back({number, number});
+            found.back().last = number;
+        }
+    }
+    return found;
+}
+
+void Differences::examine(ByteRange bytes, Index offset) {
+    if (bytes.empty())
+        return;
+    const ArrayView& view = elements_.operand().view;
+    const Interval numbers{view.elementAt(bytes.begin), view.elementAt(bytes.end - 1)};
+    const Index perTask = std::max<Index>(bytesPerTask / view.element->size, 1);
+    const Index tasks = roundUp(numbers.size(), perTask) / perTask;
+    std::vector<std::vector<Interval>> found(tasks);
+#pragma omp parallel for schedule(dynamic) num_threads(threads_) if (tasks > 2)
+    for (Index task = 0; task < tasks; ++task) {
+        const Index first = numbers.first + (task * perTask);
+        found[task] = scan({first, std::min(first + perTask - 1, numbers.last)}, bytes, offset);
+    }
+    for (const std::vector<Interval>& runs : found)
+        for (const Interval run : runs)
+            elements_.add(run);
+    if (!empty() && example_.empty())
+        describeFirst(bytes, offset);
+}
+
+void Differences::describeFirst(ByteRange bytes, Index offset) {
+    const ArrayView& view = elements_.operand().view;
+    differs(elements_.first(), bytes, offset, [&](const Member& member, Address host, Address device) {
+        example_ = view.spell(elements_.first()) + spellMember(*view.element, member) + " is " +
+                   spellValue(member, host) + " on the CPU, " + spellValue(member, device) + " on the device";
+    });
+}
+
+} // namespace dvm

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "compare/values/element_set.h"
+#include "compare/values/value_rule.h"
+
+namespace dvm {
+
+/// The elements of a variable whose values on the host and on the device do not agree.
+class Differences {
+public:
+    Differences(const Operand& operand, const Tolerances& tolerances, int threads)
+        : elements_(operand), tolerances_(tolerances), threads_(threads) {}
+
+    /// Holds the host's `bytes` against the device's, of which a copy lies `offset` further on. Ranges must ascend.
+    void examine(ByteRange bytes, Index offset);
+
+    [[nodiscard]] bool empty() const { return elements_.empty(); }
+    ElementSet& elements() { return elements_; }
+    /// `u[0][0] is 1.5 on the CPU, 0.25 on the device`
+    [[nodiscard]] const std::string& example() const { return example_; }
+
+private:
+    [[nodiscard]] std::vector<Interval> scan(Interval numbers, ByteRange bytes, Index offset) const;
+    /// Calls `visit(member, host, device)` for the first member of the element that differs. Returns whether one does.
+    template <class Visit>
+    bool differs(Index number, ByteRange bytes, Index offset, const Visit& visit) const;
+    void describeFirst(ByteRange bytes, Index offset);
+
+    ElementSet elements_;
+    Tolerances tolerances_;
+    int threads_;
+    std::string example_;
+};
+
+} // namespace dvm

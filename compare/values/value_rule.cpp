@@ -1,0 +1,109 @@
+#include "compare/values/value_rule.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <span>
+
+namespace dvm {
+namespace {
+
+using dvmh::TypeKind;
+
+template <class T>
+T load(Address address) {
+    T value;
+    std::memcpy(&value, bytesAt(address), sizeof value);
+    return value;
+}
+
+bool isReal(const dvmh::Type& type) {
+    const Index bytes = realBytes(type);
+    return bytes == sizeof(float) || bytes == sizeof(double) || bytes == sizeof(long double);
+}
+
+long double loadReal(Index bytes, Address address) {
+    if (bytes == sizeof(float))
+        return load<float>(address);
+    return bytes == sizeof(double) ? load<double>(address) : load<long double>(address);
+}
+
+/// Joins what `measure` gives for the offset of each part of a real or complex value.
+template <class Measure>
+long double norm(const dvmh::Type& type, const Measure& measure) {
+    return type.kind == TypeKind::Complex ? std::hypot(measure(0), measure(type.size / 2)) : std::abs(measure(0));
+}
+
+/// Of an integer of up to 64 bits, or a bit-field, whose sign is extended.
+std::uint64_t loadBits(const Member& member, Address address) {
+    constexpr int wordBits = 64;
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, bytesAt(address), member.type->size);
+    const std::uint64_t mask =
+        member.mask != 0 ? member.mask : ~std::uint64_t{0} >> (wordBits - (8 * member.type->size));
+    const std::uint64_t top = (bits & mask) << std::countl_zero(mask);
+    const int excess = wordBits - std::popcount(mask);
+    return member.type->kind == TypeKind::Signed ? static_cast<std::int64_t>(top) >> excess : top >> excess;
+}
+
+bool fitsInWord(const dvmh::Type& type) {
+    return type.size > 0 && type.size <= Index{sizeof(std::uint64_t)};
+}
+
+std::string spellReal(Index bytes, Address address) {
+    if (bytes == sizeof(float))
+        return fmt::to_string(load<float>(address));
+    return bytes == sizeof(double) ? fmt::to_string(load<double>(address)) : fmt::to_string(load<long double>(address));
+}
+
+} // namespace
+
+long double modulus(const dvmh::Type& type, Address value) {
+    return norm(type, [&](Index part) { return loadReal(realBytes(type), value + part); });
+}
+
+long double distance(const dvmh::Type& type, Address a, Address b) {
+    return norm(type, [&](Index part) {
+        const long double x = loadReal(realBytes(type), a + part);
+        const long double y = loadReal(realBytes(type), b + part);
+        return x == y || (std::isnan(x) && std::isnan(y)) ? 0 : x - y;
+    });
+}
+
+bool agree(const Member& member, Address host, Address device, const Tolerances& tolerances) {
+    const dvmh::Type& type = *member.type;
+    if (std::memcmp(bytesAt(host), bytesAt(device), type.size) == 0)
+        return true;
+    if (!isReal(type))
+        return member.mask != 0 && fitsInWord(type) && loadBits(member, host) == loadBits(member, device);
+    const long double tolerance = tolerances.forSize(realBytes(type));
+    const long double difference = distance(type, host, device);
+    if (difference == 0 || difference < tolerance)
+        return true;
+    return tolerance > 0 && difference / std::max(tolerance * tolerance, modulus(type, host)) < tolerance;
+}
+
+std::string spellValue(const Member& member, Address value) {
+    const dvmh::Type& type = *member.type;
+    const Index part = realBytes(type);
+    if (isReal(type) && type.kind == TypeKind::Complex)
+        return fmt::format("({}, {})", spellReal(part, value), spellReal(part, value + part));
+    if (isReal(type))
+        return spellReal(part, value);
+    if (type.kind == TypeKind::Pointer)
+        return fmt::format("{:#x}", loadBits(member, value));
+    if (type.kind == TypeKind::Signed && type.size == sizeof(__int128_t))
+        return fmt::to_string(load<__int128_t>(value));
+    if (type.kind == TypeKind::Signed && fitsInWord(type))
+        return fmt::to_string(static_cast<std::int64_t>(loadBits(member, value)));
+    if ((type.kind == TypeKind::Unsigned || type.kind == TypeKind::Bool) && fitsInWord(type))
+        return fmt::to_string(loadBits(member, value));
+    constexpr Index mostShown = 32;
+    const std::span bytes(reinterpret_cast<const unsigned char*>(bytesAt(value)), std::min(type.size, mostShown));
+    return fmt::format("the bytes {:02x}{}", fmt::join(bytes, " "), type.size > mostShown ? " ..." : "");
+}
+
+} // namespace dvm
