@@ -23,7 +23,9 @@ Report runCompared(const LaunchOptions& options) {
     const int status = runAndWait(prepareLaunch(options, executable));
 
     Report report = merge(loadProcessReports(scratch.path()));
-    report.processes = std::max(report.processes, options.processes);
+    // Otherwise the processes know best: a program without MPI runs on one, whatever the grid.
+    if (report.ranks.empty())
+        report.processes = options.processes;
     report.programStatus = status;
     return report;
 }
