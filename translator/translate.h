@@ -14,15 +14,16 @@ struct TranslationRequest {
     /// Letters and digits that no other object of the program has.
     std::string unitTag;
     bool strictFp = false;
-    bool ownOpenMp = false;        ///< `-fopenmp`: the program's own OpenMP directives count.
-    bool noCuda = false;           ///< `-noCuda`
-    bool ignoreDirectives = false; ///< `-s` and `-noH`
+    bool ownOpenMp = false;             ///< `-fopenmp`: the program's own OpenMP directives count.
+    bool noCuda = false;                ///< `-noCuda`
+    bool ignoreDirectives = false;      ///< `-s` and `-noH`
     bool threadsOutsideRegions = false; ///< `-Opl`
     bool warnings = true;
 };
 
 struct Translation {
-    /// C, for the user's compiler, with `-D_DVMH=1 -include dvmh_host.h` and the source's folder as the first `-iquote`.
+    /// C, for the user's compiler, with `-D_DVMH=1 -include dvmh_host.h` and the source's folder as the first
+    /// `-iquote`.
     std::string host;
     /// C++17 that includes dvmh_unit.h and dvmh_kernel.h: the unit's tables, and its kernels for the host. Empty if
     /// the file needs none.

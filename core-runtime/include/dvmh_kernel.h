@@ -115,6 +115,33 @@ struct DeviceContext {
     }
 };
 
+/// A bit-field's value; that of a signed one is extended.
+template <class T>
+DVMH_INLINE T getBits(T unit, int shift, int width) {
+    const u64 top = static_cast<u64>(unit) << (64 - shift - width);
+    return T(-1) < T(0) ? static_cast<T>(static_cast<i64>(top) >> (64 - width)) : static_cast<T>(top >> (64 - width));
+}
+
+/// A bit-field as the target of an assignment.
+template <class T>
+struct Bits {
+    T& unit;
+    int shift;
+    int width;
+
+    // NOLINTNEXTLINE(misc-unconventional-assign-operator): as in C, the result is the value that was stored
+    DVMH_INLINE T operator=(T value) {
+        const u64 mask = (~u64{0} >> (64 - width)) << shift;
+        unit = static_cast<T>((static_cast<u64>(unit) & ~mask) | ((static_cast<u64>(value) << shift) & mask));
+        return getBits(unit, shift, width);
+    }
+};
+
+template <class T>
+DVMH_INLINE Bits<T> bitsOf(T& unit, int shift, int width) {
+    return {unit, shift, width};
+}
+
 /// `memcpy` and `memmove`.
 template <class Context>
 Address copyBytes(Context& context, Address to, Address from, u64 count, int toSite, int fromSite) {

@@ -68,6 +68,37 @@ DVMH_INLINE int isFinite(T x) {
 }
 
 template <class T>
+DVMH_INLINE int isNormal(T x) {
+    const T size = real::fabs(x);
+    if constexpr (sizeof(T) == sizeof(float))
+        return isFinite(x) && size >= 0x1p-126F;
+    else if constexpr (sizeof(T) == sizeof(double))
+        return isFinite(x) && size >= 0x1p-1022;
+    else
+        return __builtin_isnormal(x);
+}
+
+/// With the arguments of `__builtin_fpclassify`.
+template <class T>
+DVMH_INLINE int classify(int nan, int infinite, int normal, int subnormal, int zero, T x) {
+    if (!isFinite(x))
+        return isNan(x) ? nan : infinite;
+    if (x == 0)
+        return zero;
+    return isNormal(x) ? normal : subnormal;
+}
+
+template <class T>
+DVMH_INLINE int areUnordered(T a, T b) {
+    return isNan(a) || isNan(b);
+}
+
+template <class T>
+DVMH_INLINE int areOrderedApart(T a, T b) {
+    return a < b || a > b;
+}
+
+template <class T>
 DVMH_INLINE int signBit(T x) {
     return real::copysign(T{1}, x) < 0;
 }

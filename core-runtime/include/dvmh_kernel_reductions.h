@@ -19,57 +19,83 @@ constexpr Word noWorker = -1;
 // `seed` gives a worker's first value, from the value before the loop; `withPrior` counts that value in, once.
 struct Sum {
     template <class T>
-    static DVMH_INLINE T seed(T /*prior*/) { return T(0); }
+    static DVMH_INLINE T seed(T /*prior*/) {
+        return T(0);
+    }
     template <class T>
-    static DVMH_INLINE T apply(T a, T b) { return static_cast<T>(a + b); }
+    static DVMH_INLINE T apply(T a, T b) {
+        return static_cast<T>(a + b);
+    }
     static constexpr bool withPrior = true;
 };
 
 struct Product {
     template <class T>
-    static DVMH_INLINE T seed(T /*prior*/) { return T(1); }
+    static DVMH_INLINE T seed(T /*prior*/) {
+        return T(1);
+    }
     template <class T>
-    static DVMH_INLINE T apply(T a, T b) { return static_cast<T>(a * b); }
+    static DVMH_INLINE T apply(T a, T b) {
+        return static_cast<T>(a * b);
+    }
     static constexpr bool withPrior = true;
 };
 
 struct Xor {
     template <class T>
-    static DVMH_INLINE T seed(T /*prior*/) { return T(0); }
+    static DVMH_INLINE T seed(T /*prior*/) {
+        return T(0);
+    }
     template <class T>
-    static DVMH_INLINE T apply(T a, T b) { return static_cast<T>(a ^ b); }
+    static DVMH_INLINE T apply(T a, T b) {
+        return static_cast<T>(a ^ b);
+    }
     static constexpr bool withPrior = true;
 };
 
 struct Idempotent {
     template <class T>
-    static DVMH_INLINE T seed(T prior) { return prior; }
+    static DVMH_INLINE T seed(T prior) {
+        return prior;
+    }
     static constexpr bool withPrior = false;
 };
 
 // A NaN that is still the value before the loop gives way, as it does to `fmax` and `fmin`.
 struct Max : Idempotent {
     template <class T>
-    static DVMH_INLINE bool beats(T a, T b) { return a > b; }
+    static DVMH_INLINE bool beats(T a, T b) {
+        return a > b;
+    }
     template <class T>
-    static DVMH_INLINE T apply(T a, T b) { return b > a || isNan(a) ? b : a; }
+    static DVMH_INLINE T apply(T a, T b) {
+        return b > a || isNan(a) ? b : a;
+    }
 };
 
 struct Min : Idempotent {
     template <class T>
-    static DVMH_INLINE bool beats(T a, T b) { return a < b; }
+    static DVMH_INLINE bool beats(T a, T b) {
+        return a < b;
+    }
     template <class T>
-    static DVMH_INLINE T apply(T a, T b) { return b < a || isNan(a) ? b : a; }
+    static DVMH_INLINE T apply(T a, T b) {
+        return b < a || isNan(a) ? b : a;
+    }
 };
 
 struct And : Idempotent {
     template <class T>
-    static DVMH_INLINE T apply(T a, T b) { return static_cast<T>(a & b); }
+    static DVMH_INLINE T apply(T a, T b) {
+        return static_cast<T>(a & b);
+    }
 };
 
 struct Or : Idempotent {
     template <class T>
-    static DVMH_INLINE T apply(T a, T b) { return static_cast<T>(a | b); }
+    static DVMH_INLINE T apply(T a, T b) {
+        return static_cast<T>(a | b);
+    }
 };
 
 template <class T>

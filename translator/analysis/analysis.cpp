@@ -1,0 +1,172 @@
+#include "translator/analysis/analysis.h"
+
+#include "translator/analysis/shared_scalars.h"
+#include "translator/analysis/steering.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace dvm::analysis {
+namespace {
+
+using namespace model;
+using dvmh::Form;
+
+constexpr long largestValueBytes = 64;
+/// A thread that moves as little as this spends most of its time starting and ending, so it takes several iterations.
+constexpr long lightAccesses = 8;
+constexpr int lightPoints = 4;
+
+/// No loop, jump or call.
+bool isStraight(const StepFacts& facts, const Step& step) {
+    bool straight = facts.effects.callees.empty();
+    forEachStatement(*step.body.code, [&](const Statement& s) {
+        straight &=
+            s.kind == Statement::Kind::Block || s.kind == Statement::Kind::Evaluate || s.kind == Statement::Kind::If;
+    });
+    return straight;
+}
+
+bool vectorizes(const StepFacts& facts, const Step& step) {
+    const auto simple = [](const Reduction& reduction) {
+        const Type& type = *reduction.variable->type;
+        return reduction.location == nullptr && reduction.variable->rank == 0 && type.kind != TypeKind::Complex &&
+               type.kind != TypeKind::Bool && reduction.operation <= dvmh::Operation::Min;
+    };
+    const auto isPrivateMemory = [](const auto& entry) { return !entry.second.shared; };
+    return !facts.effects.limits.noDevice && std::ranges::all_of(step.reductions, simple) &&
+           std::ranges::none_of(facts.effects.reach, isPrivateMemory);
+}
+
+/// Sequential statements may read a scalar after changing it under another name.
+bool mayAliasScalars(const Step& step, const Effects& effects) {
+    const auto writesThroughAlias = [](const auto& entry) {
+        const auto& [variable, access] = entry;
+        return (access & dvmh::WrittenBeyond) != 0 ||
+               ((access & dvmh::Written) != 0 &&
+                (variable->form == Form::Pointer || variable->member || variable->type->isAggregate()));
+    };
+    return step.axes.empty() && (!effects.callees.empty() || std::ranges::any_of(effects.access, writesThroughAlias));
+}
+
+class Analyser {
+public:
+    Analyser(const Unit& unit, Diagnostics& diagnostics) : unit_(unit), diagnostics_(diagnostics) {}
+
+    UnitFacts run() {
+        for (const Function& function : unit_.functions)
+            effectsOf(function);
+        for (bool changed = true; changed;) {
+            changed = false;
+            for (const Function& function : unit_.functions)
+                if (function.defined())
+                    changed |= addLimitsOfCallees(facts_.functions.at(&function));
+        }
+        for (const Region& region : unit_.regions)
+            facts_.regions.push_back(analyseRegion(region));
+        return std::move(facts_);
+    }
+
+private:
+    /// Within a recursion, a function is known by its declaration alone.
+    const Effects* effectsOf(const Function& function) {
+        if (function.defined() && begun_.insert(&function).second) {
+            Effects effects = effectsOf(function.body, function.parameters);
+            facts_.functions.emplace(&function, std::move(effects));
+        }
+        const auto found = facts_.functions.find(&function);
+        return found != facts_.functions.end() ? &found->second : nullptr;
+    }
+
+    Effects effectsOf(const Body& body, const std::vector<Function::Parameter>& parameters) {
+        return findEffects(body, parameters, [this](const Function& callee) { return effectsOf(callee); });
+    }
+
+    bool addLimitsOfCallees(Effects& effects) {
+        bool changed = false;
+        for (const Function* callee : effects.callees)
+            if (callee->defined())
+                changed |= effects.limits.add(facts_.functions.at(callee).limits);
+        return changed;
+    }
+
+    RegionFacts analyseRegion(const Region& region) {
+        RegionFacts facts;
+        for (const Step& step : region.steps)
+            facts.limits.add(facts.steps.emplace_back(analyseStep(step)).effects.limits);
+        const bool wantsDevice = !region.implicit && region.targets != dvmh::Targets::HostOnly;
+        facts.hasKernels = wantsDevice && !facts.limits.noDevice;
+        if (unit_.noCuda)
+            facts.limits.add({.noGpu = Obstacle{"it was compiled with -noCuda", region.place.position}});
+        else if (wantsDevice)
+            reportLimits(region, facts.limits);
+        return facts;
+    }
+
+    void reportLimits(const Region& region, const Limits& limits) {
+        const std::optional<Obstacle>& obstacle = limits.noDevice ? limits.noDevice : limits.noGpu;
+        if (!obstacle)
+            return;
+        if (region.targets == dvmh::Targets::CudaOnly)
+            diagnostics_.error(region.place.position,
+                               "this region asks for targets(CUDA), but a GPU cannot run it: " + describe(*obstacle));
+        else
+            diagnostics_.warning(region.place.position,
+                                 "this region runs on the CPU, as a GPU cannot run it: " + describe(*obstacle));
+    }
+
+    StepFacts analyseStep(const Step& step) {
+        StepFacts facts{effectsOf(step.body, {})};
+        addLimitsOfCallees(facts.effects);
+        for (const Reduction& reduction : step.reductions)
+            if (reduction.variable->type->isExtended())
+                facts.effects.limits.add({.noGpu = Obstacle{"it reduces in long double", step.place.position}});
+        findUses(step, facts);
+        if (step.axes.empty())
+            return facts;
+
+        checkSharedScalars(step, facts.effects, diagnostics_);
+        if (isStraight(facts, step)) {
+            facts.vectorizes = vectorizes(facts, step);
+            if (std::ssize(facts.effects.reach) <= lightAccesses)
+                facts.points = lightPoints;
+        }
+        return facts;
+    }
+
+    void findUses(const Step& step, StepFacts& facts) {
+        const bool aliased = mayAliasScalars(step, facts.effects);
+        for (const auto& [variable, access] : facts.effects.access) {
+            const bool byValue = variable->form == Form::Scalar && (access & dvmh::Written) == 0 && !aliased &&
+                                 variable->type->size <= largestValueBytes;
+            facts.uses[variable] = access | (byValue ? dvmh::ByValue : dvmh::InMemory);
+        }
+        for (const Expression* expression : step.header) {
+            const Statement evaluation{Statement::Kind::Evaluate, expression};
+            for (const auto& [variable, access] : effectsOf({{}, &evaluation}, {}).access)
+                facts.uses[variable] |= dvmh::OnHost;
+        }
+        const Steering steering = findSteering(step.body, facts.effects);
+        for (const Variable* variable : steering.variables)
+            facts.uses[variable] |= dvmh::Steering;
+        facts.guarded = steering.guarded;
+    }
+
+    const Unit& unit_;
+    Diagnostics& diagnostics_;
+    UnitFacts facts_;
+    std::set<const Function*> begun_;
+};
+
+} // namespace
+
+UnitFacts analyse(const Unit& unit, Diagnostics& diagnostics) {
+    return Analyser(unit, diagnostics).run();
+}
+
+std::string describe(const Obstacle& obstacle) {
+    return fmt::format("{} ({}:{})", obstacle.reason, obstacle.position.file, obstacle.position.line);
+}
+
+} // namespace dvm::analysis

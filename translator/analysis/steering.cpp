@@ -1,0 +1,85 @@
+#include "translator/analysis/steering.h"
+
+namespace dvm::analysis {
+namespace {
+
+using namespace model;
+using Kind = Expression::Kind;
+
+/// Which outer variables each value is computed from.
+class Influences {
+public:
+    Influences(const Body& body, const Effects& effects) : effects_(effects) {
+        for (bool changed = true; changed;) {
+            changed = false;
+            forEachExpression(*body.code, [&](const Expression& e) {
+                if (e.kind != Kind::Assign)
+                    return;
+                // Private arrays and records count as one, under null.
+                const Expression& place = *e.operands[0];
+                if (place.kind == Kind::Memory && effects_.reach.at(place.operands[0]).shared)
+                    return;
+                for (const Variable* source : of(*e.operands[1]))
+                    changed |= ofLocal_[place.variable].insert(source).second;
+            });
+        }
+    }
+
+    VariableSet of(const Expression& expression) {
+        VariableSet sources;
+        const auto addLocal = [&](const Variable* local) {
+            sources.insert(ofLocal_[local].begin(), ofLocal_[local].end());
+        };
+        forEachExpression(expression, [&](const Expression& e) {
+            if (e.kind == Kind::Variable && !e.variable->outer)
+                addLocal(e.variable);
+            else if (e.kind == Kind::Variable && e.variable->form == dvmh::Form::Scalar)
+                sources.insert(e.variable);
+            else if (e.kind == Kind::Memory && effects_.reach.at(e.operands[0]).variable != nullptr)
+                sources.insert(effects_.reach.at(e.operands[0]).variable);
+            else if (e.kind == Kind::Memory)
+                addLocal(nullptr);
+        });
+        return sources;
+    }
+
+private:
+    const Effects& effects_;
+    std::map<const Variable*, VariableSet> ofLocal_;
+};
+
+} // namespace
+
+Steering findSteering(const Body& body, const Effects& effects) {
+    Influences influences(body, effects);
+    Steering steering;
+    for (const auto& [address, reach] : effects.reach)
+        if (reach.shared)
+            steering.variables.merge(influences.of(*address));
+
+    VariableSet guards;
+    const auto onStatement = [&](const Statement& s) {
+        if (s.value != nullptr && s.kind != Statement::Kind::Evaluate)
+            guards.merge(influences.of(*s.value));
+    };
+    const auto onExpression = [&](const Expression& e) {
+        const bool shortCircuit =
+            e.kind == Kind::Binary && (e.operation == Operator::And || e.operation == Operator::Or);
+        if (e.kind == Kind::Choice || shortCircuit)
+            guards.merge(influences.of(*e.operands[0]));
+        else if (e.kind == Kind::Call || e.kind == Kind::CopyBytes || e.kind == Kind::FillBytes)
+            guards.merge(influences.of(e));
+    };
+    walk(*body.code, onStatement, onExpression);
+
+    // Real data changes in every execution, so to watch it would be to check them all.
+    for (const Variable* guard : guards)
+        if (guard->type->isInteger())
+            steering.variables.insert(guard);
+    steering.guarded = !effects.callees.empty();
+    for (const Variable* guard : guards)
+        steering.guarded |= !steering.variables.contains(guard);
+    return steering;
+}
+
+} // namespace dvm::analysis

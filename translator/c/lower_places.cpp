@@ -1,0 +1,130 @@
+#include "translator/c/body_lowering.h"
+
+#include <clang/AST/ExprCXX.h>
+#include <fmt/format.h>
+
+namespace dvm::c {
+
+using namespace clang;
+using model::Expression;
+
+const Expression* BodyLowering::place(const Expr& e) {
+    const Expr& bare = *e.IgnoreParens();
+    const QualType type = bare.getType();
+    if (const std::optional<Path> path = isa<CastExpr>(bare) ? std::nullopt : Path::of(bare)) {
+        if (!locals_.contains(path->root) && !reducedArrays_.contains(path->root))
+            return outerPlace(*path);
+        if (const auto* reference = dyn_cast<DeclRefExpr>(&bare))
+            return localPlace(*reference, *path->root);
+    }
+    if (const auto* access = dyn_cast<MemberExpr>(&bare))
+        return member(*access);
+    if (const auto* element = dyn_cast<ArraySubscriptExpr>(&bare);
+        element && element->getBase()->getType()->isPointerType()) {
+        const Expression* base = value(*element->getBase());
+        return memory(advance(base, value(*element->getIdx()), element->getBase()->getType()), type);
+    }
+    if (const auto* operation = dyn_cast<UnaryOperator>(&bare); operation && bare.isGLValue()) {
+        if (operation->getOpcode() == UO_Deref)
+            return memory(value(*operation->getSubExpr()), type);
+        const model::Type* half = types_.lower(type);
+        return build_.part(place(*operation->getSubExpr()), operation->getOpcode() == UO_Imag ? half->size : 0, half);
+    }
+    if (const auto* literal = dyn_cast<CompoundLiteralExpr>(&bare))
+        return unnamedObject(*literal->getInitializer(), false);
+    if (const auto* name = dyn_cast<PredefinedExpr>(&bare))
+        return unnamedObject(*name->getFunctionName(), true);
+    if (const auto* kept = dyn_cast<MaterializeTemporaryExpr>(&bare))
+        return place(*kept->getSubExpr());
+    if (isa<StringLiteral>(bare) || bare.isPRValue())
+        return unnamedObject(bare, isa<StringLiteral>(bare));
+    const std::string reason =
+        fmt::format("it uses an object of the type '{}' in a way that is not supported", type.getAsString());
+    return memory(build_.named(Kind::HostOnly, reason, build_.addressType(), {hostOnly(bare, reason)}), type);
+}
+
+const Expression* BodyLowering::localPlace(const DeclRefExpr& e, const VarDecl& variable) {
+    const auto reduced = reducedArrays_.find(&variable);
+    if (reduced == reducedArrays_.end())
+        return build_.use(locals_.at(&variable));
+    reducedArrayUses_.emplace_back(e.getLocation(), &variable);
+    return memory(build_.use(reduced->second), e.getType());
+}
+
+const Expression* BodyLowering::outerPlace(const Path& path) {
+    const auto keepOnHost = [&](std::string_view what) {
+        return memory(build_.named(Kind::HostInOrder,
+                                   fmt::format("it uses {} '{}'", what, path.root->getNameAsString()),
+                                   build_.addressType()),
+                      path.type);
+    };
+    if (path.root->getTLSKind() != VarDecl::TLS_None)
+        return keepOnHost("the thread-local variable");
+    if (path.root->hasGlobalStorage() && isFromSystem(*path.root) && !path.root->hasInit())
+        return keepOnHost("a library's variable,");
+    if (path.type->isFunctionPointerType())
+        return keepOnHost("the function pointer");
+
+    const model::Variable* variable = outer_.get(path);
+    const bool isPointer = variable->form == dvmh::Form::Pointer;
+    int dimension = isPointer ? 1 : 0;
+    for (const ArrayType* array = ast_.getAsArrayType(isPointer ? path.type->getPointeeType() : path.type);
+         array != nullptr; array = ast_.getAsArrayType(array->getElementType()), ++dimension)
+        if (const auto* variableLength = dyn_cast<VariableArrayType>(array)) {
+            Expression* length = build_.make(Kind::Extent, build_.indexType());
+            length->variable = variable;
+            length->integer = dimension;
+            lengths_[variableLength->getSizeExpr()] = length;
+        }
+    const Expression* whole = build_.use(variable);
+    return variable->form == dvmh::Form::Array ? memory(build_.addressOf(whole), path.type) : whole;
+}
+
+const Expression* BodyLowering::member(const MemberExpr& e) {
+    const auto& field = *llvm::cast<FieldDecl>(e.getMemberDecl());
+    const Types::Slot slot = types_.slotOf(field);
+    const Expression* record = e.isArrow() ? value(*e.getBase()) : build_.addressOf(place(*e.getBase()));
+    if (slot.misaligned || slot.straddles)
+        record = build_.named(slot.straddles ? Kind::HostOnly : Kind::NotOnGpu,
+                              fmt::format("it uses the packed member '{}'", field.getNameAsString()), record->type,
+                              {record});
+    return build_.part(memory(record, e.getBase()->getType()), slot.offset, types_.lower(e.getType()), slot.bits);
+}
+
+const Expression* BodyLowering::memory(const Expression* address, QualType type) {
+    return build_.make(Kind::Memory, types_.lower(type->isVoidType() ? ast_.CharTy : type), {address});
+}
+
+const Expression* BodyLowering::advance(const Expression* pointer, const Expression* count, QualType pointerType) {
+    return build_.offset(pointer, count, bytesOf(pointerType->getPointeeType()));
+}
+
+const Expression* BodyLowering::bytesOf(QualType type) {
+    if (type->isIncompleteType() || type->isFunctionType())
+        return build_.index(1);
+    if (type->isConstantSizeType())
+        return build_.index(ast_.getTypeSizeInChars(type).getQuantity());
+    const ArrayType* array = ast_.getAsArrayType(type);
+    const Expression* length = nullptr;
+    if (const auto* constant = dyn_cast<ConstantArrayType>(array))
+        length = build_.index(constant->getSExtSize());
+    else if (const auto known = lengths_.find(llvm::cast<VariableArrayType>(array)->getSizeExpr());
+             known != lengths_.end())
+        length = known->second;
+    else
+        length = build_.named(Kind::HostOnly,
+                              fmt::format("it uses the type '{}', whose length was set outside it", type.getAsString()),
+                              build_.indexType());
+    return build_.operate(model::Operator::Multiply, build_.indexType(), {length, bytesOf(array->getElementType())});
+}
+
+const Expression* BodyLowering::stablePlace(const Expr& e, Expressions& steps) {
+    const Expression* found = place(e);
+    if (found->kind != Kind::Memory || !e.HasSideEffects(ast_))
+        return found;
+    const Expression* address = temporary(build_.addressType());
+    steps.push_back(build_.assign(address, found->operands[0]));
+    return build_.part(memory(address, e.getType()), 0, found->type, found->bits);
+}
+
+} // namespace dvm::c

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "translator/c/reporter.h"
+#include "translator/c/token_editor.h"
+#include "translator/directives/directive.h"
+
+namespace dvm::c {
+
+/// What is learned of a file while it is preprocessed.
+///
+/// Each directive reaches the parser as `if ((void)(PHRASE), ..., 0) ; else`, followed by its statement or a
+/// semicolon. So Clang looks up and checks its phrases in the right scope, and the tree shows where it stands.
+struct Pragmas {
+    struct OpenMp {
+        clang::SourceLocation location;
+        std::string neutralized; ///< What takes its place where it must not count.
+    };
+
+    std::map<clang::SourceLocation, directives::Directive> directives;
+    std::vector<OpenMp> openMp;
+    /// The `pragma` of each directive in a branch of `#if` that Clang left out.
+    std::vector<FileSpan> skipped;
+    bool seenAny = false; ///< Malformed directives count too.
+};
+
+/// Has the preprocessor fill in `pragmas`, `editor` and `files`.
+void watchPreprocessor(clang::Preprocessor& preprocessor, Reporter& reporter, Pragmas& pragmas, TokenEditor& editor,
+                       SourceFiles& files);
+
+} // namespace dvm::c

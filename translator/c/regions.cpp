@@ -1,0 +1,231 @@
+#include "translator/c/regions.h"
+
+#include "translator/c/body_lowering.h"
+#include "translator/c/function_scope.h"
+#include "translator/c/jumps.h"
+#include "translator/c/parallel_loop.h"
+#include "translator/c/sections.h"
+
+#include <fmt/format.h>
+
+namespace dvm::c {
+namespace {
+
+using namespace clang;
+using Kind = directives::Directive::Kind;
+
+class DirectiveWalker {
+public:
+    DirectiveWalker(const FunctionDecl& function, UnitLowering& unit, bool threadsOutsideRegions)
+        : function_(function), unit_(unit), editor_(unit.editor), scope_(function, unit),
+          threadsOutsideRegions_(threadsOutsideRegions) {}
+
+    /// Ordinary host code. `inBlock` tells whether the statement stands in a list of statements.
+    void walk(const Stmt& statement, bool inBlock, bool inHostSection) {
+        if (const std::optional<Marker> marker = Marker::at(statement, unit_.pragmas)) {
+            unit_.reporter.attempt([&] { directive(*marker, inBlock, inHostSection); });
+            return;
+        }
+        const FunctionScope::Level level = scope_.enter(statement);
+        const bool passesOn = isa<CompoundStmt>(statement) || (inBlock && isa<LabelStmt, SwitchCase>(statement));
+        for (const Stmt* child : statement.children())
+            if (child != nullptr)
+                walk(*child, passesOn, inHostSection);
+        scope_.leave(statement, level);
+    }
+
+private:
+    /// The region that is being read.
+    struct OpenRegion {
+        std::size_t number;
+        model::Region& region;
+        OuterVariables outer;
+    };
+
+    void directive(const Marker& marker, bool inBlock, bool inHostSection) {
+        const Kind kind = marker.directive.kind;
+        if (kind == Kind::Actual || kind == Kind::GetActual)
+            dataDirective(marker, inBlock);
+        else if (inHostSection)
+            refuse(marker, "cannot be inside a region's host_section");
+        else if (kind == Kind::HostSection)
+            refuse(marker, "must be at the top level of a region");
+        else if (kind == Kind::Region)
+            region(marker);
+        else
+            loopOutsideRegions(marker);
+    }
+
+    [[noreturn]] void refuse(const Marker& marker, std::string_view why) const {
+        unit_.reporter.refuse(marker.location, fmt::format("'{}' {}", marker.directive.keyword(), why));
+    }
+
+    void checkClosed(const Stmt& part, std::string_view what, bool mayContinue = false) const {
+        if (const std::optional<Crossing> crossing = findCrossing(part, function_.getBody(), mayContinue))
+            unit_.reporter.refuse(crossing->jump->getBeginLoc(), fmt::format("{} {}", crossing->what, what));
+    }
+
+    OuterVariables newOuterVariables() {
+        return {unit_.ast, unit_.types, unit_.build,
+                [this](const ParmVarDecl& parameter) { return scope_.declaredExtent(parameter); }};
+    }
+
+    OpenRegion openRegion(const Marker& marker) {
+        return {unit_.unit.regions.size(),
+                unit_.unit.regions.emplace_back(model::Region{unit_.reporter.place(marker.location),
+                                                              marker.directive.kind != Kind::Region,
+                                                              marker.directive.targets}),
+                newOuterVariables()};
+    }
+
+    /// Puts the first part in the directive's place, and the second after its statement.
+    void wrap(const Marker& marker, emit::Wrapping wrapping) {
+        unit_.edits.emplace_back([&editor = editor_, marker, wrapping = std::move(wrapping)](const auto& /*facts*/) {
+            editor.replace(marker.location, wrapping.before);
+            editor.insertAfter(lastToken(marker.subject(), editor), wrapping.after);
+        });
+    }
+
+    void dataDirective(const Marker& marker, bool inBlock) {
+        // A compiler that ignores it would take the next statement for the body.
+        if (!inBlock)
+            refuse(marker, "cannot stand alone as the body of a statement; put braces round that body");
+        if (marker.directive.sections.empty() && !marker.directive.allData) {
+            wrap(marker, {";", ""});
+            return;
+        }
+        OuterVariables outer = newOuterVariables();
+        const Sections sections(marker, outer);
+        std::deque<model::DataDirective>& all = unit_.unit.directives;
+        wrap(marker, {emit::dataDirectiveInC(unit_.unit, all.size(), sections.words()), ""});
+        all.push_back(
+            {unit_.reporter.place(marker.location), marker.directive.kind == Kind::GetActual, sections.operands()});
+    }
+
+    void region(const Marker& marker) {
+        checkClosed(marker.subject(), "a region");
+        OpenRegion open = openRegion(marker);
+        const Sections sections(marker, open.outer);
+        steps(cast<CompoundStmt>(marker.subject()), open);
+        open.region.operands = sections.operands();
+        wrap(marker, emit::regionInC(unit_.unit, open.number, sections.words()));
+
+        for (const Pragmas::OpenMp& pragma : unit_.pragmas.openMp)
+            if (editor_.precedes(marker.location, pragma.location) &&
+                editor_.precedes(pragma.location, marker.subject().getEndLoc()))
+                editor_.replace(pragma.location, pragma.neutralized);
+    }
+
+    void steps(const CompoundStmt& block, OpenRegion& open) {
+        std::vector<const Stmt*> sequential;
+        SourceLocation before = block.getLBracLoc();
+        for (const Stmt* statement : block.body()) {
+            if (isa<DeclStmt>(statement))
+                unit_.reporter.refuse(statement->getBeginLoc(),
+                                      "a declaration cannot stand at the top level of a region; "
+                                      "move it before the region");
+            const std::optional<Marker> marker = Marker::within(statement, unit_.pragmas);
+            if (!marker) {
+                sequential.push_back(statement);
+                continue;
+            }
+            sequentialStep(std::exchange(sequential, {}), before, open);
+            if (const auto* inner = dyn_cast<CompoundStmt>(statement))
+                steps(*inner, open);
+            else
+                directiveInRegion(*marker, &marker->node == statement, open);
+            before = lastToken(*statement, editor_);
+        }
+        sequentialStep(sequential, before, open);
+    }
+
+    void directiveInRegion(const Marker& marker, bool topLevel, OpenRegion& open) {
+        const Kind kind = marker.directive.kind;
+        if (kind == Kind::Region)
+            refuse(marker, "cannot be nested in another region");
+        if (!marker.directive.attaches())
+            refuse(marker, "cannot be inside a region, unless in a host_section");
+        if (!topLevel)
+            refuse(marker, "must be at the top level of its region, not inside another statement");
+        if (kind == Kind::Parallel) {
+            addLoop(marker, open);
+            return;
+        }
+        checkClosed(marker.subject(), "a host_section");
+        walk(marker.subject(), false, true);
+        wrap(marker, emit::hostSectionInC());
+    }
+
+    /// The step opens right after the token `before`, so that a statement keeps any pragma that stands before it.
+    void sequentialStep(const std::vector<const Stmt*>& statements, SourceLocation before, OpenRegion& open) {
+        if (llvm::all_of(statements, llvm::IsaPred<NullStmt>))
+            return;
+        const emit::Wrapping wrapping = emit::sequentialStepInC(open.region.steps.size());
+        model::Step& step =
+            open.region.steps.emplace_back(model::Step{unit_.reporter.place(statements[0]->getBeginLoc())});
+        std::vector<Stmt*> members;
+        for (const Stmt* statement : statements)
+            members.push_back(const_cast<Stmt*>(statement)); // NOLINT(*-const-cast): Clang's factory changes nothing
+        const CompoundStmt* block = CompoundStmt::Create(unit_.ast, members, {}, statements[0]->getBeginLoc(), {});
+        if (const std::optional<Crossing> crossing = findCrossing(*block, nullptr, false))
+            unit_.reporter.refuse(crossing->jump->getBeginLoc(), "'goto' cannot jump over a directive inside a region");
+        step.body.code = BodyLowering(unit_, open.outer, step.body).statement(*block);
+
+        unit_.edits.emplace_back(
+            [&editor = editor_, wrapping, before, last = statements.back()](const auto& /*facts*/) {
+                editor.insertAfter(before, wrapping.before);
+                editor.insertAfter(lastToken(*last, editor), wrapping.after);
+            });
+    }
+
+    ParallelLoop readLoop(const Marker& marker, OuterVariables& outer) {
+        if (const std::optional<Marker> inner = Marker::within(&marker.subject(), unit_.pragmas))
+            refuse(*inner, "cannot be inside a parallel loop");
+        ParallelLoop loop(marker, unit_, outer, [&](const std::string& name) { return scope_.lookUp(name); });
+        checkClosed(loop.body(), "a parallel loop", true);
+        return loop;
+    }
+
+    void addLoop(const Marker& marker, OpenRegion& open) {
+        ParallelLoop loop = readLoop(marker, open.outer);
+        const std::size_t step = open.region.steps.size();
+        open.region.steps.push_back(loop.step());
+        unit_.edits.emplace_back(
+            [loop = std::move(loop), region = open.number, step](const analysis::UnitFacts& facts) {
+                loop.editHost(step, facts.regions[region].steps[step]);
+            });
+    }
+
+    void loopOutsideRegions(const Marker& marker) {
+        if (!threadsOutsideRegions_) {
+            OuterVariables unused = newOuterVariables();
+            readLoop(marker, unused);
+            wrap(marker, {});
+            return;
+        }
+        OpenRegion open = openRegion(marker);
+        addLoop(marker, open);
+        const Sections none(marker, open.outer);
+        open.region.operands = none.operands();
+        const emit::Wrapping wrapping = emit::regionInC(unit_.unit, open.number, none.words());
+        unit_.edits.emplace_back([&editor = editor_, marker, wrapping](const auto& /*facts*/) {
+            editor.insertBefore(marker.location, wrapping.before);
+            editor.insertAfter(lastToken(marker.subject(), editor), wrapping.after);
+        });
+    }
+
+    const FunctionDecl& function_;
+    UnitLowering& unit_;
+    TokenEditor& editor_;
+    FunctionScope scope_;
+    bool threadsOutsideRegions_;
+};
+
+} // namespace
+
+void lowerDirectives(const FunctionDecl& function, UnitLowering& unit, bool threadsOutsideRegions) {
+    if (Marker::within(function.getBody(), unit.pragmas))
+        DirectiveWalker(function, unit, threadsOutsideRegions).walk(*function.getBody(), false, false);
+}
+
+} // namespace dvm::c

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "translator/model/unit.h"
+
+#include <clang/Basic/SourceManager.h>
+
+namespace dvm::c {
+
+/// Turns Clang's locations into the model's positions, and prints messages through Clang.
+class Reporter final : public model::Diagnostics {
+public:
+    Reporter(const clang::SourceManager& sources, bool warnings) : sources_(sources), warnings_(warnings) {}
+
+    [[nodiscard]] model::Position position(clang::SourceLocation location) const;
+    [[nodiscard]] model::Place place(clang::SourceLocation location) const;
+
+    void error(model::Position position, const std::string& message) override;
+    void warning(model::Position position, const std::string& message) override;
+    [[noreturn]] void refuse(clang::SourceLocation location, std::string message) const;
+
+    /// Reports the refusal that ends `work`, if one does.
+    template <class Work>
+    void attempt(const Work& work) {
+        try {
+            work();
+        } catch (const model::Refusal& refusal) {
+            error(refusal.position, refusal.message);
+        }
+    }
+
+private:
+    const clang::SourceManager& sources_;
+    bool warnings_;
+};
+
+} // namespace dvm::c

@@ -1,0 +1,89 @@
+#include "translator/c/translate_unit.h"
+#include "translator/emit/c_host.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+
+namespace dvm {
+namespace {
+
+using namespace clang;
+
+/// Takes the file through Clang, and on to the translation.
+class Action final : public ASTFrontendAction {
+public:
+    explicit Action(const TranslationRequest& request) : request_(request) {}
+
+    std::optional<Translation> translation;
+    /// The file goes to the user's compiler as it is, and what Clang said of it does not count.
+    bool passedOn = false;
+
+private:
+    class Consumer final : public ASTConsumer {
+    public:
+        explicit Consumer(Action& action) : action_(action) {}
+        void HandleTranslationUnit(ASTContext& ast) override { action_.finish(ast); }
+
+    private:
+        Action& action_;
+    };
+
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*name*/) override {
+        Preprocessor& preprocessor = compiler.getPreprocessor();
+        file_ = std::make_unique<c::ParsedFile>(preprocessor, compiler.getSourceManager(), request_.warnings);
+        if (!request_.ignoreDirectives)
+            c::watchPreprocessor(preprocessor, file_->reporter, file_->pragmas, file_->editor, file_->files);
+        return std::make_unique<Consumer>(*this);
+    }
+
+    void finish(const ASTContext& ast) {
+        const DiagnosticsEngine& diagnostics = getCompilerInstance().getDiagnostics();
+        // The user's compiler may accept what Clang does not. After a missing header, a directive may have gone unseen.
+        passedOn = request_.ignoreDirectives ||
+                   (diagnostics.hasErrorOccurred() && !diagnostics.hasFatalErrorOccurred() && !file_->pragmas.seenAny);
+        if (passedOn)
+            translation = {emit::unitInC({}, {}, {}).before + file_->files.compose()};
+        else if (!diagnostics.hasErrorOccurred())
+            translation = c::translateUnit(ast, *file_, request_);
+    }
+
+    const TranslationRequest& request_;
+    std::unique_ptr<c::ParsedFile> file_;
+};
+
+std::vector<const char*> argumentsFor(const TranslationRequest& request) {
+    std::vector<const char*> arguments = {"-fsyntax-only", "-w", "-fno-spell-checking", "-D_DVMH=1", "-include",
+                                          "dvmh_host.h",
+                                          // glibc defines these only for compilers that claim to be a recent GCC.
+                                          "-DCMPLX(x,y)=__builtin_complex((double)(x),(double)(y))",
+                                          "-DCMPLXF(x,y)=__builtin_complex((float)(x),(float)(y))",
+                                          "-DCMPLXL(x,y)=__builtin_complex((long double)(x),(long double)(y))"};
+    for (const std::string& argument : request.frontEndArguments)
+        arguments.push_back(argument.c_str());
+    arguments.insert(arguments.end(), {"-x", "c", request.source.c_str()});
+    return arguments;
+}
+
+} // namespace
+
+std::optional<Translation> translateC(const TranslationRequest& request) {
+    std::string messages;
+    llvm::raw_string_ostream stream(messages);
+    CompilerInstance compiler;
+    const auto printer = [&] { return std::make_unique<TextDiagnosticPrinter>(stream, &compiler.getDiagnosticOpts()); };
+    compiler.createDiagnostics(printer().release());
+    Action action(request);
+    if (CompilerInvocation::CreateFromArgs(compiler.getInvocation(), argumentsFor(request),
+                                           compiler.getDiagnostics())) {
+        compiler.createDiagnostics(printer().release());
+        compiler.setVerboseOutputStream(llvm::nulls());
+        compiler.ExecuteAction(action);
+    }
+    if (!action.passedOn)
+        llvm::errs() << messages;
+    return std::move(action.translation);
+}
+
+} // namespace dvm

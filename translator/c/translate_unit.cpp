@@ -1,0 +1,94 @@
+#include "translator/c/translate_unit.h"
+
+#include "translator/c/lifetimes.h"
+#include "translator/c/regions.h"
+#include "translator/emit/companion.h"
+
+#include <algorithm>
+
+namespace dvm::c {
+namespace {
+
+using namespace clang;
+
+void lowerFunctions(UnitLowering& unit, const TranslationRequest& request) {
+    for (const Decl* declaration : unit.ast.getTranslationUnitDecl()->decls()) {
+        const auto* function = dyn_cast<FunctionDecl>(declaration);
+        if (function == nullptr || !function->doesThisDeclarationHaveABody() || isFromSystem(*function))
+            continue;
+        announceLocalObjects(*function, unit);
+        lowerDirectives(*function, unit, request.threadsOutsideRegions);
+        // A region in another file may call it.
+        if (function->isExternallyVisible() && !function->isMain() && !function->isVariadic() &&
+            (!function->isInlined() || function->isInlineDefinitionExternallyVisible()))
+            unit.definedFunction(*function);
+    }
+    unit.unit.globals = unit.globals.variables();
+}
+
+bool hasParallelLoop(const model::Unit& unit) {
+    return std::ranges::any_of(unit.regions, [](const model::Region& region) {
+        return std::ranges::any_of(region.steps, [](const model::Step& step) { return !step.axes.empty(); });
+    });
+}
+
+/// The names at the end of the file must mean the variables, whatever macros have been defined since.
+std::string undefineNames(const UnitLowering& unit, const std::vector<emit::HostObject>& objects) {
+    std::set<std::string> names;
+    for (const emit::HostObject& object : objects)
+        names.insert(object.name);
+    for (const model::Variable* global : unit.unit.globals)
+        names.insert(global->name.substr(0, global->name.find_first_of(".-")));
+    std::string text;
+    for (const std::string& name : names)
+        if (const auto known = unit.ast.Idents.find(name); known->getValue()->hasMacroDefinition())
+            text += "#undef " + name + "\n";
+    return text;
+}
+
+std::string composeHost(const UnitLowering& unit, ParsedFile& file) {
+    // The user's compiler defines other macros than Clang, and may take a branch whose directives were never seen.
+    for (const FileSpan& span : file.pragmas.skipped)
+        file.files.replace(span,
+                           "error dvm did not see this directive, as its own compiler took another branch of #if:");
+    file.editor.applyTo(file.files);
+    const std::string text = file.files.compose();
+    if (const FileID lost = file.files.unreached(); lost.isValid() && !unit.pragmas.directives.empty())
+        unit.reporter.refuse(unit.ast.getSourceManager().getLocForStartOfFile(lost),
+                             "dvm must edit this file, so it must be included by #include, not by -include");
+
+    const std::vector<emit::HostObject> objects = findFileScopeObjects(unit.ast);
+    const emit::Wrapping frame = emit::unitInC(unit.unit, unit.globals.words(), objects);
+    return frame.before + text + "#line 1 \"<dvm>\"\n" + undefineNames(unit, objects) + frame.after;
+}
+
+} // namespace
+
+std::optional<Translation> translateUnit(const ASTContext& ast, ParsedFile& file, const TranslationRequest& request) {
+    UnitLowering unit(ast, file.reporter, file.pragmas, file.editor);
+    unit.unit.tag = request.unitTag;
+    unit.unit.strictFp = request.strictFp;
+    unit.unit.noCuda = request.noCuda;
+    const DiagnosticsEngine& diagnostics = ast.getDiagnostics();
+
+    std::optional<Translation> translation;
+    file.reporter.attempt([&] {
+        lowerFunctions(unit, request);
+        if (diagnostics.hasErrorOccurred())
+            return;
+        const analysis::UnitFacts facts = analysis::analyse(unit.unit, file.reporter);
+        if (diagnostics.hasErrorOccurred())
+            return;
+        for (const UnitLowering::Edit& edit : unit.edits)
+            edit(facts);
+        const bool usesOpenMp = hasParallelLoop(unit.unit);
+        if (usesOpenMp && !request.ownOpenMp)
+            for (const Pragmas::OpenMp& pragma : file.pragmas.openMp)
+                file.editor.replace(pragma.location, pragma.neutralized);
+        translation = {composeHost(unit, file), unit.unit.empty() ? "" : emit::printCompanion(unit.unit, facts),
+                       usesOpenMp};
+    });
+    return translation;
+}
+
+} // namespace dvm::c

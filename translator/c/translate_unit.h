@@ -1,0 +1,27 @@
+#pragma once
+
+#include "translator/c/pragmas.h"
+#include "translator/translate.h"
+
+namespace clang {
+class ASTContext;
+}
+
+namespace dvm::c {
+
+/// What is gathered of a file while Clang reads it.
+struct ParsedFile {
+    ParsedFile(const clang::Preprocessor& preprocessor, const clang::SourceManager& sources, bool warnings)
+        : reporter(sources, warnings), editor(preprocessor), files(sources) {}
+
+    Reporter reporter;
+    Pragmas pragmas;
+    TokenEditor editor;
+    SourceFiles files;
+};
+
+/// Goes from a tree without errors to the generated sources. Returns nothing if it has reported an error.
+std::optional<Translation> translateUnit(const clang::ASTContext& ast, ParsedFile& file,
+                                         const TranslationRequest& request);
+
+} // namespace dvm::c

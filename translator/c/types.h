@@ -1,0 +1,37 @@
+#pragma once
+
+#include "translator/model/builder.h"
+
+#include <clang/AST/ASTContext.h>
+
+namespace dvm::c {
+
+/// C's types as the model's.
+class Types {
+public:
+    /// Where a member lies in its record.
+    struct Slot {
+        long offset = 0;
+        model::BitRange bits;
+        bool misaligned = false; ///< Packed in such a way that a GPU cannot reach it.
+        bool straddles = false;  ///< A bit-field that no one unit of its type holds.
+    };
+
+    Types(const clang::ASTContext& ast, model::Builder& build) : ast_(ast), build_(build) {}
+
+    /// Null for `void`. A type that is not supported becomes plain bytes.
+    const model::Type* lower(clang::QualType type);
+    /// Whether devices can compute with values of the type.
+    [[nodiscard]] bool supports(clang::QualType type) const;
+    [[nodiscard]] Slot slotOf(const clang::FieldDecl& field) const;
+
+private:
+    const model::Type* lowerNumber(clang::QualType type);
+    void fillRecord(model::Type& type, const clang::RecordDecl& record);
+
+    const clang::ASTContext& ast_;
+    model::Builder& build_;
+    std::map<const clang::Type*, const model::Type*> known_;
+};
+
+} // namespace dvm::c

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "translator/c/outer_variables.h"
+#include "translator/c/syntax.h"
+
+namespace dvm::c {
+
+/// What all parts of the front end share while they turn one file into the model.
+class UnitLowering {
+public:
+    /// A change of the host's text. It waits for the analysis, and is made in the order of the source.
+    using Edit = std::function<void(const analysis::UnitFacts&)>;
+
+    UnitLowering(const clang::ASTContext& ast, Reporter& reporter, const Pragmas& pragmas, TokenEditor& editor)
+        : ast(ast), reporter(reporter), pragmas(pragmas), editor(editor) {}
+
+    const clang::ASTContext& ast;
+    Reporter& reporter;
+    const Pragmas& pragmas;
+    TokenEditor& editor;
+
+    model::Builder build;
+    Types types{ast, build};
+    OuterVariables globals{ast, types, build, nullptr};
+    model::Unit unit;
+    std::vector<Edit> edits;
+
+    /// Lowers the function, and all that it calls, the first time it is asked for.
+    const model::Function& definedFunction(const clang::FunctionDecl& definition);
+    /// A function of another file, with the parameters that this call gives it.
+    const model::Function& externalFunction(const clang::CallExpr& call);
+
+private:
+    [[nodiscard]] bool isReadOnly(clang::QualType parameter) const;
+
+    std::map<const clang::FunctionDecl*, const model::Function*> defined_;
+    std::map<std::string, const model::Function*> external_;
+};
+
+} // namespace dvm::c

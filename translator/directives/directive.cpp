@@ -1,0 +1,36 @@
+#include "translator/directives/directive.h"
+
+namespace dvm::directives {
+
+std::string Directive::spell(Phrase phrase) const {
+    std::string text;
+    for (std::size_t i = phrase.begin; i < phrase.end; ++i)
+        text += (i > phrase.begin ? " " : "") + tokens[i].text;
+    return text;
+}
+
+std::vector<Phrase> Directive::phrases() const {
+    std::vector<Phrase> all = blockShape;
+    const auto add = [&](const std::optional<Phrase>& phrase) {
+        if (phrase)
+            all.push_back(*phrase);
+    };
+    add(depth);
+    for (const Section& section : sections) {
+        add(section.variable);
+        for (const Subscript& subscript : section.subscripts) {
+            add(subscript.first);
+            add(subscript.last);
+        }
+    }
+    for (const Reduction& reduction : reductions) {
+        add(reduction.variable);
+        add(reduction.location);
+        add(reduction.locationCount);
+    }
+    for (const Tie& tie : ties)
+        add(tie.array);
+    return all;
+}
+
+} // namespace dvm::directives

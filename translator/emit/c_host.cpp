@@ -1,0 +1,215 @@
+#include "translator/emit/c_host.h"
+
+#include "translator/emit/spelling.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+
+namespace dvm::emit {
+namespace {
+
+using namespace model;
+
+/// Generated code must pass whatever warnings the user's own is built with.
+Wrapping quietly() {
+    std::string before = R"(_Pragma("GCC diagnostic push") )";
+    for (const char* warning : {"shadow", "pedantic", "unused-variable", "unused-but-set-variable", "float-equal"})
+        before += fmt::format(R"(_Pragma("GCC diagnostic ignored \"-W{}\"") )", warning);
+    return {before, R"( _Pragma("GCC diagnostic pop") )"};
+}
+
+std::string quietly(const std::string& code) {
+    const auto [before, after] = quietly();
+    return before + code + after;
+}
+
+std::string declareWords(std::string_view name, const HostWords& words) {
+    std::string text = fmt::format("const dvmh_word {}[] = {{", name);
+    for (const std::string& word : words)
+        text += fmt::format("(dvmh_word)({}), ", word);
+    return quietly(text + "0};");
+}
+
+std::string callWithWords(std::string_view function, const Unit& unit, std::size_t number, const HostWords& words) {
+    return fmt::format("{{ {} {}(&{}, {}, dvmh_words); }}", declareWords("dvmh_words", words), function,
+                       unitSymbol(unit), number);
+}
+
+std::string clause(std::string_view name, const std::vector<std::string>& variables) {
+    return variables.empty() ? "" : fmt::format(" {}({})", name, fmt::join(variables, ", "));
+}
+
+/// The compiler keeps a thread's own copy in a register, whatever the loop stores through pointers.
+std::vector<std::string> unchangingScalars(const analysis::StepFacts& facts) {
+    std::vector<std::string> names;
+    for (const auto& [variable, access] : facts.uses) {
+        const bool copyable = variable->form == dvmh::Form::Pointer
+                                  ? (access & dvmh::InMemory) != 0
+                                  : (access & dvmh::ByValue) != 0 && !variable->type->isAggregate();
+        if (copyable && !variable->member && !facts.effects.limits.noDevice &&
+            (!variable->fileScope || facts.effects.callees.empty()))
+            names.push_back(variable->name);
+    }
+    return names;
+}
+
+/// The code round a tile that connects the reduction variables with the runtime's partial results.
+class TileReductions {
+public:
+    std::string beforeTeam, open, close, reset, offer, simdClauses;
+
+    void add(const Reduction& reduction) {
+        const std::string& name = reduction.variable->name;
+        const std::string partial = nextPartial();
+        if (reduction.variable->form == dvmh::Form::Array) {
+            open += fmt::format("__typeof__({0})* const dvmh_reduced_{0} = {1}; ", name, partial);
+        } else if (reduction.variable->form == dvmh::Form::Pointer) {
+            open += fmt::format("__typeof__({0}) {0} = {1}; ", name, partial);
+        } else if (reduction.location != nullptr) {
+            addLocation(reduction, partial);
+        } else {
+            constexpr std::array simdOperations = {"+", "*", "max", "min", "&", "|", "^"};
+            open += fmt::format("__typeof__({0}) {0} = *(__typeof__({0})*){1}; ", name, partial);
+            close += fmt::format("*(__typeof__({0})*){1} = {0}; ", name, partial);
+            simdClauses += fmt::format(" reduction({}: {})",
+                                       simdOperations.at(static_cast<std::size_t>(reduction.operation)), name);
+        }
+    }
+
+private:
+    std::string nextPartial() { return fmt::format("dvmh_t.partials[{}]", partials_++); }
+
+    /// As on a device, each iteration starts from the values before the loop, so that the earliest extremum wins
+    /// whether the body tests with `>` or `>=`.
+    void addLocation(const Reduction& reduction, const std::string& prior) {
+        const std::string best = nextPartial();
+        const std::string bestLocation = nextPartial();
+        const std::string hasBest = nextPartial();
+        const auto fill = [&](std::string_view pattern) {
+            using fmt::arg;
+            return fmt::format(fmt::runtime(pattern), arg("v", reduction.variable->name),
+                               arg("at", reduction.location->name), arg("prior", prior), arg("best", best),
+                               arg("bestAt", bestLocation), arg("has", hasBest),
+                               arg("beats", reduction.operation == dvmh::Operation::Max ? ">" : "<"));
+        };
+        beforeTeam += fill("const void* const dvmh_prior_{at} = &{at}; ");
+        open += fill("__typeof__({v}) {v}; __typeof__({at}) {at}; ");
+        reset += fill("{v} = *(__typeof__({v})*){prior}, __builtin_memcpy(&{at}, dvmh_prior_{at}, sizeof {at}), ");
+        offer += fill("(*(int*){has} ? {v} {beats} *(__typeof__({v})*){best} : {v} != *(__typeof__({v})*){prior} || "
+                      "__builtin_memcmp(&{at}, dvmh_prior_{at}, sizeof {at})) ? (*(__typeof__({v})*){best} = {v}, "
+                      "__builtin_memcpy({bestAt}, &{at}, sizeof {at}), *(int*){has} = 1) : 0, ");
+    }
+
+    int partials_ = 0;
+};
+
+std::string simdPragma(const Step& step, const LoopSpelling& spelling, const TileReductions& reductions) {
+    std::vector<std::string> privates = spelling.privates;
+    for (const Axis& axis : step.axes)
+        std::erase(privates, axis.index->name);
+    return fmt::format(R"(_Pragma("omp simd if(simd: dvmh_vectorize){}{}") )", clause("private", privates),
+                       reductions.simdClauses);
+}
+
+} // namespace
+
+std::string dataDirectiveInC(const Unit& unit, std::size_t number, const HostWords& words) {
+    return callWithWords("dvmh_data_directive", unit, number, words);
+}
+
+Wrapping regionInC(const Unit& unit, std::size_t number, const HostWords& words) {
+    return {"{ " + callWithWords("dvmh_region_begin", unit, number, words) + " ", " dvmh_region_end(); }"};
+}
+
+Wrapping hostSectionInC() {
+    return {"{ dvmh_host_section_begin(); ", " dvmh_host_section_end(); }"};
+}
+
+Wrapping sequentialStepInC(std::size_t number) {
+    return {fmt::format(" dvmh_step_prepare({}); if (dvmh_step_begin(0)) {{ ", number), " } dvmh_step_end();"};
+}
+
+HostLoop parallelLoopInC(std::size_t number, const Step& step, const analysis::StepFacts& facts,
+                         const LoopSpelling& spelling) {
+    TileReductions reductions;
+    for (const Reduction& reduction : step.reductions)
+        reductions.add(reduction);
+
+    HostLoop loop;
+    std::string locals = "const int dvmh_vectorize = dvmh_t.vectorize; ";
+    for (std::size_t axis = 0; axis < step.axes.size(); ++axis) {
+        const std::string& index = step.axes[axis].index->name;
+        const bool ascends = step.axes[axis].ascends();
+        locals += fmt::format("const {1} dvmh_first{0} = ({1})dvmh_t.first[{0}], dvmh_end{0} = ({1})dvmh_t.end[{0}], "
+                              "dvmh_step{0} = ({1})dvmh_t.step[{0}]; ",
+                              axis, spelling.indexTypes[axis]);
+        const std::optional<long> constant = spelling.constantSteps[axis];
+        loop.headers.push_back({fmt::format("dvmh_first{}", axis),
+                                fmt::format("{} {} dvmh_end{}", index, ascends ? '<' : '>', axis),
+                                fmt::format("{} {}= {}", index, ascends ? '+' : '-',
+                                            constant ? std::to_string(*constant) : fmt::format("dvmh_step{}", axis))});
+    }
+    for (const std::string& name : spelling.privates)
+        locals += fmt::format("__typeof__({0}) {0}; ", name);
+
+    loop.nest.before = fmt::format(
+        R"({{ dvmh_step_prepare({}); {{ {} const int dvmh_threads = dvmh_step_begin(dvmh_header); {}if (dvmh_threads) )"
+        R"({{ _Pragma("omp parallel num_threads(dvmh_threads){}") {{ dvmh_tile dvmh_t; dvmh_t.worker = 0; )"
+        R"(while (dvmh_next_tile(&dvmh_t)) {{ {})",
+        number, declareWords("dvmh_header", spelling.header), reductions.beforeTeam,
+        clause("firstprivate", unchangingScalars(facts)), quietly(locals + reductions.open));
+    // A new line would shift the user's; the braces keep -Wmisleading-indentation from seeing these as a loop's body.
+    loop.nest.before += "{ ";
+    loop.nest.after = fmt::format(" }} {}}} }} }} dvmh_step_end(); }} }}", reductions.close);
+    if (facts.vectorizes && spelling.mayVectorize)
+        loop.beforeInnermost = simdPragma(step, spelling, reductions);
+    if (!reductions.reset.empty()) {
+        loop.nest.before += "int dvmh_once; ";
+        loop.beforeBody =
+            fmt::format(" for ({}dvmh_once = 1; dvmh_once; {}dvmh_once = 0) ", reductions.reset, reductions.offer);
+    }
+    return loop;
+}
+
+std::string reducedArrayInC(const Variable& array) {
+    return fmt::format("(*dvmh_reduced_{})", array.name);
+}
+
+std::string staticObjectInC(const HostObject& object) {
+    return fmt::format(" dvmh_static_object((dvmh_word)&{0}, sizeof {0}, {1});", object.name, object.traits);
+}
+
+std::string automaticObjectInC(const std::string& name, int number) {
+    return fmt::format(" const dvmh_word dvmh_object{1} __attribute__((__cleanup__(dvmh_automatic_end), __unused__)) = "
+                       "dvmh_automatic_begin((dvmh_word)&{0}, sizeof {0});",
+                       name, number);
+}
+
+Wrapping unitInC(const Unit& unit, const std::vector<HostWords>& globals, const std::vector<HostObject>& objects) {
+    Wrapping text{"#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"\n", ""};
+    std::string start;
+    for (const HostObject& object : objects)
+        start += "   " + staticObjectInC(object) + "\n";
+    if (!unit.empty()) {
+        text.before += fmt::format("extern const struct dvmh_unit {};\n", unitSymbol(unit));
+        text.after += "static void dvmh_bind_global(int dvmh_global, dvmh_word* dvmh_words) {\n"
+                      "    (void)dvmh_words;\n    switch (dvmh_global) {\n";
+        for (std::size_t global = 0; global < globals.size(); ++global) {
+            text.after += fmt::format("    case {}:", global);
+            for (const std::string& word : globals[global])
+                text.after += fmt::format(" *dvmh_words++ = (dvmh_word)({});", word);
+            text.after += " break;\n";
+        }
+        text.after += "    default: break;\n    }\n}\n";
+        start += fmt::format("    dvmh_unit_start(&{}, dvmh_bind_global);\n", unitSymbol(unit));
+    }
+    // Ahead of the program's own constructors, which may run regions.
+    if (!start.empty())
+        text.after +=
+            fmt::format("__attribute__((__constructor__(1000))) static void dvmh_start(void) {{\n{}}}\n", start);
+    return text;
+}
+
+} // namespace dvm::emit

@@ -1,0 +1,64 @@
+// The pieces of C that are set into the user's text. None holds a line break, so lines keep their numbers.
+#pragma once
+
+#include "translator/analysis/analysis.h"
+
+namespace dvm::emit {
+
+/// C expressions, each of which becomes a word of dvmh_host.h.
+using HostWords = std::vector<std::string>;
+
+struct Wrapping {
+    std::string before;
+    std::string after;
+};
+
+std::string dataDirectiveInC(const model::Unit& unit, std::size_t number, const HostWords& words);
+Wrapping regionInC(const model::Unit& unit, std::size_t number, const HostWords& words);
+Wrapping hostSectionInC();
+Wrapping sequentialStepInC(std::size_t number);
+
+/// What the model does not hold of a parallel loop.
+struct LoopSpelling {
+    HostWords header;
+    std::vector<std::string> indexTypes;
+    std::vector<std::optional<long>> constantSteps; ///< Positive in either direction.
+    std::vector<std::string> privates;              ///< Those declared outside the loop, its indices too.
+    bool mayVectorize = true;
+};
+
+struct HostLoop {
+    /// The three parts of a `for`, without the index's declaration.
+    struct Header {
+        std::string first, test, step;
+    };
+
+    Wrapping nest;
+    std::vector<Header> headers;
+    std::string beforeInnermost;
+    std::string beforeBody;
+};
+
+/// Has a team of threads run the user's nest, tile by tile.
+HostLoop parallelLoopInC(std::size_t number, const model::Step& step, const analysis::StepFacts& facts,
+                         const LoopSpelling& spelling);
+
+/// What the body says in place of an array that it reduces.
+std::string reducedArrayInC(const model::Variable& array);
+
+/// An object whose extent the runtime must know, as pointers into it may reach a region.
+struct HostObject {
+    std::string name;
+    int traits = 0;
+};
+
+/// A statement, to follow the declaration.
+std::string staticObjectInC(const HostObject& object);
+/// A declaration, to follow that of the object; `number` makes it unique.
+std::string automaticObjectInC(const std::string& name, int number);
+
+/// Whole lines, for the top and the end of the file. `globals` holds the words of each of the unit's globals.
+Wrapping unitInC(const model::Unit& unit, const std::vector<HostWords>& globals,
+                 const std::vector<HostObject>& objects);
+
+} // namespace dvm::emit

@@ -1,0 +1,232 @@
+#include "translator/emit/companion.h"
+
+#include "translator/emit/kernels.h"
+#include "translator/emit/spelling.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace dvm::emit {
+namespace {
+
+using namespace model;
+using Items = std::vector<std::string>;
+
+constexpr const char* companionPattern = R"(#include "dvmh_kernel.h"
+#include "dvmh_unit.h"
+using namespace dvmh;
+static int {base};
+
+namespace dvmh_emulated {{
+using Context = DeviceContext;
+{code}}}
+
+namespace dvmh_checked {{
+using Context = CheckingContext;
+{code}}}
+
+namespace {{
+extern const Type types[];
+{tables}const Type types[] = {{
+    {types}}};
+}}
+
+extern "C" const dvmh_unit {symbol} = {unit};
+)";
+
+template <class Enumeration>
+std::string enumerator(std::string_view type, Enumeration value) {
+    return fmt::format("{}({})", type, static_cast<int>(value));
+}
+
+std::string place(const Place& place) {
+    return fmt::format("{{{}, {}, {}}}", stringLiteral(place.position.file), place.position.line,
+                       stringLiteral(place.text));
+}
+
+std::string limits(const analysis::Limits& limits) {
+    const auto reason = [](const std::optional<analysis::Obstacle>& obstacle) {
+        return obstacle ? stringLiteral(analysis::describe(*obstacle)) : "nullptr";
+    };
+    return fmt::format("{{{}, {}, {}}}", reason(limits.noGpu), reason(limits.noDevice), limits.ordered);
+}
+
+class CompanionPrinter {
+public:
+    CompanionPrinter(const Unit& unit, const analysis::UnitFacts& facts) : unit_(unit), facts_(facts) {}
+
+    std::string print() {
+        Items functions;
+        for (const Function& function : unit_.functions) {
+            declarations_ += fmt::format("{}{};\n", linkageOf(function), printSignature(function, unit_));
+            if (function.defined())
+                functions.push_back(this->function(function));
+        }
+        Items regions;
+        for (const Region& region : unit_.regions)
+            regions.push_back(this->region(region, facts_.regions[regions.size()]));
+        const std::string directives = list("DataDirective", unit_.directives, [&](const DataDirective& directive) {
+            return fmt::format("{{{}, {}, {}}}", place(directive.place), directive.fetches,
+                               operands(directive.operands));
+        });
+        const std::string unit =
+            fmt::format(R"({{{0}, {1}, {2}, "{3}", &{3}, {4}, {5}, {6}, {7}}})", dvmh::interfaceVersion,
+                        enumerator("Language", unit_.language), unit_.strictFp, globalBaseSymbol(unit_),
+                        variables(unit_.globals), list("Function", functions), list("Region", regions), directives);
+        types_.emplace_back("{}");
+
+        using fmt::arg;
+        return fmt::format(fmt::runtime(companionPattern), arg("base", globalBaseSymbol(unit_)),
+                           arg("code", declarations_ + definitions_ + "namespace {\n" + kernels_ + "}\n"),
+                           arg("tables", tables_), arg("types", fmt::to_string(fmt::join(types_, ",\n    "))),
+                           arg("symbol", unitSymbol(unit_)), arg("unit", unit));
+    }
+
+private:
+    /// A function that another file may or may not hold is weak: the runtime finds out before any kernel runs.
+    static const char* linkageOf(const Function& function) {
+        if (function.internal)
+            return "static ";
+        return function.defined() ? "" : "__attribute__((weak)) ";
+    }
+
+    /// Defines an array, and returns the List that refers to it.
+    std::string list(std::string_view type, const Items& items) {
+        if (items.empty())
+            return "{}";
+        const std::string name = fmt::format("table{}", tableCount_++);
+        tables_ += fmt::format("const {} {}[] = {{\n    {}}};\n", type, name, fmt::join(items, ",\n    "));
+        return fmt::format("{{{}, {}}}", name, items.size());
+    }
+
+    template <class Range, class Spell>
+    std::string list(std::string_view type, const Range& range, const Spell& spell) {
+        Items items;
+        for (const auto& item : range)
+            items.push_back(spell(item));
+        return list(type, items);
+    }
+
+    std::string type(const Type* type) {
+        if (type == nullptr)
+            return "nullptr";
+        const auto [entry, isNew] = typeNumbers_.emplace(type, types_.size());
+        const std::size_t number = entry->second;
+        if (isNew) {
+            types_.emplace_back();
+            const std::string fields = list("Field", type->fields, [&](const Field& field) {
+                return fmt::format("{{{}, {}, {}, Word({}UL)}}", stringLiteral(field.name), field.offset,
+                                   this->type(field.type), field.mask);
+            });
+            std::string text = fmt::format("{{{}, {}, {}, {}, {}}}", enumerator("TypeKind", type->kind), type->size,
+                                           this->type(type->inner), fields, type->holdsPointers);
+            types_[number] = std::move(text);
+        }
+        return fmt::format("&types[{}]", number);
+    }
+
+    std::string variables(const std::vector<const Variable*>& variables) {
+        return list("Variable", variables, [&](const Variable* v) {
+            return fmt::format("{{{}, {}, {}, {}, {}, {}}}", stringLiteral(v->name), type(v->type), v->rank,
+                               enumerator("Form", v->form), v->fileScope, v->constant);
+        });
+    }
+
+    std::string operands(const Operands& operands) {
+        const std::string sections = list("Section", operands.sections, [&](const Section& section) {
+            return fmt::format("{{{}, {}, {}}}", numberIn(operands.variables, section.variable),
+                               enumerator("Direction", section.direction), section.subscripted);
+        });
+        return fmt::format("{{{}, {}}}", variables(operands.variables), sections);
+    }
+
+    [[nodiscard]] std::string identity(const Function& function) const {
+        return fmt::format(R"({{{}, "{}"}})", stringLiteral(function.name), symbolOf(function, unit_));
+    }
+
+    std::string callees(const analysis::Effects& effects) {
+        return list("Callee", effects.callees, [&](const Function* callee) { return identity(*callee); });
+    }
+
+    std::string function(const Function& function) {
+        const analysis::Effects& effects = facts_.functions.at(&function);
+        Items globals;
+        for (const auto& [variable, access] : effects.access)
+            if (variable->outer)
+                globals.push_back(
+                    fmt::format("{{{}, {}}}", numberIn(unit_.globals, variable), access | dvmh::InMemory));
+        const std::string text = effects.limits.noDevice ? "" : printFunction(function, effects, unit_);
+        definitions_ += text;
+        const std::string uses = list("Use", globals);
+        return fmt::format("{{{}, {}, {}, {}, {}, {}}}", identity(function), uses, callees(effects),
+                           limits(effects.limits), stringLiteral(printSignature(function, unit_) + ";\n"),
+                           stringLiteral(text));
+    }
+
+    std::string region(const Region& region, const analysis::RegionFacts& facts) {
+        Items steps;
+        std::string text;
+        for (const Step& step : region.steps) {
+            const analysis::StepFacts& stepFacts = facts.steps[steps.size()];
+            const std::string name = fmt::format("line{}_step{}", step.place.position.line, stepCount_++);
+            const Kernel kernel = facts.hasKernels ? printKernel(name, step, stepFacts, unit_) : Kernel();
+            text += kernel.text;
+            steps.push_back(this->step(step, stepFacts, region.operands.variables, name, kernel));
+        }
+        kernels_ += text;
+        const std::string operands = this->operands(region.operands);
+        return fmt::format("{{{}, {}, {}, {}, {}, {}, {}}}", place(region.place), region.implicit,
+                           enumerator("Targets", region.targets), operands, list("Step", steps), limits(facts.limits),
+                           stringLiteral(text));
+    }
+
+    std::string step(const Step& step, const analysis::StepFacts& facts, const std::vector<const Variable*>& variables,
+                     const std::string& name, const Kernel& kernel) {
+        const auto number = [&](const Variable* variable) { return std::to_string(numberIn(variables, variable)); };
+        const auto axis = [](const Axis& a) {
+            return fmt::format("{{{}, {}, {}}}", stringLiteral(a.index->name), enumerator("Comparison", a.comparison),
+                               a.unsignedBytes);
+        };
+        const auto use = [&](const auto& entry) {
+            return fmt::format("{{{}, {}}}", number(entry.first), entry.second);
+        };
+        const auto reduction = [&](const Reduction& r) {
+            return fmt::format("{{{}, {}, {}, {}}}", enumerator("Operation", r.operation), number(r.variable),
+                               number(r.location), r.locationCount);
+        };
+        const auto site = [&](const Site& s) { return fmt::format("{{{}, {}}}", s.line, number(s.variable)); };
+        const auto hostKernel = [&](std::string_view space, std::string_view run) {
+            return kernel.text.empty() ? "{}"
+                                       : fmt::format("{{{0}<{1}::{2}>, finish<{1}::{2}>, sizeof({1}::{2}::Partial)}}",
+                                                     run, space, name);
+        };
+        const Items fields{place(step.place),
+                           list("Axis", step.axes, axis),
+                           list("Use", facts.uses, use),
+                           list("Reduction", step.reductions, reduction),
+                           callees(facts.effects),
+                           list("int", step.privateGlobals, number),
+                           list("Site", kernel.sites, site),
+                           fmt::format("{}, {}", facts.guarded, facts.points),
+                           stringLiteral(name),
+                           hostKernel("dvmh_emulated", "emulate"),
+                           hostKernel("dvmh_checked", "check")};
+        return fmt::format("{{{}}}", fmt::join(fields, ", "));
+    }
+
+    const Unit& unit_;
+    const analysis::UnitFacts& facts_;
+    std::string declarations_, definitions_, kernels_, tables_;
+    Items types_;
+    std::map<const Type*, std::size_t> typeNumbers_;
+    int tableCount_ = 0;
+    int stepCount_ = 0;
+};
+
+} // namespace
+
+std::string printCompanion(const Unit& unit, const analysis::UnitFacts& facts) {
+    return CompanionPrinter(unit, facts).print();
+}
+
+} // namespace dvm::emit

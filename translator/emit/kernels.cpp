@@ -1,0 +1,137 @@
+#include "translator/emit/kernels.h"
+
+#include "translator/emit/spelling.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace dvm::emit {
+namespace {
+
+using namespace model;
+
+constexpr const char* kernelPattern = R"(struct {name} {{
+    static constexpr int depth = {depth}, wordCount = {wordCount}, points = {points};
+    static constexpr bool reduces = {reduces}, reducesArrays = {reducesArrays};
+    struct Partial {{
+{members}        DVMH_INLINE void start(const Word* words, Word worker) {{{start} }}
+        DVMH_INLINE void merge(const Partial& other) {{{merge} }}
+        DVMH_INLINE void finish(const Word* words, Word workers, Word lane, Word lanes) const {{{finish} }}
+    }};
+    static DVMH_INLINE void iterate(Context& context, const Word* words, Partial& partial, const Word* positions,
+                                    Word number) {{
+{locals}{open}        do {{
+{body}        }} while (false);
+{close}    }}
+}};
+DVMH_KERNEL({name})
+)";
+
+std::string partialType(const Reduction& reduction) {
+    constexpr std::array operations = {"Sum", "Product", "Max", "Min", "And", "Or", "Xor"};
+    const char* operation = operations.at(static_cast<std::size_t>(reduction.operation));
+    const Type* type = reduction.variable->type;
+    const bool realSum = reduction.operation == dvmh::Operation::Sum && type->isFloating();
+    if (reduction.variable->rank > 0)
+        return fmt::format("ArrayPartial<{}, {}, {}>", operation, typeName(type), realSum);
+    if (reduction.location != nullptr)
+        return fmt::format("LocationPartial<{}, {}, {}>", operation, typeName(type),
+                           typeName(reduction.locationCopy->type));
+    return realSum ? fmt::format("RealSumPartial<{}>", typeName(type))
+                   : fmt::format("ScalarPartial<{}, {}>", operation, typeName(type));
+}
+
+/// Lays out the arguments as dvmh_launch.h says, and gathers the code that takes them in.
+class KernelParts {
+public:
+    long wordCount = 0;
+    VariableSet byValue;
+    std::string members, start, merge, finish, open, close;
+
+    void addAxis(const Axis& axis) {
+        open += fmt::format("        {} = indexValue<{}>(words + {}, positions[{}]);\n", nameOf(*axis.index),
+                            typeName(axis.index->type), wordCount, wordCount / dvmh::wordsPerAxis);
+        wordCount += dvmh::wordsPerAxis;
+    }
+
+    void addUse(const Variable& variable, unsigned access) {
+        const std::string name = nameOf(variable);
+        if ((access & dvmh::ByValue) != 0) {
+            open +=
+                fmt::format("        auto {} = fromBytes<{}>(words + {});\n", name, typeName(variable.type), wordCount);
+            wordCount += (variable.type->size + long{sizeof(dvmh::Word)} - 1) / long{sizeof(dvmh::Word)};
+            byValue.insert(&variable);
+        } else if ((access & dvmh::InMemory) != 0) {
+            open += fmt::format("        const Address {} = deviceAddress(words[{}]);\n", name, wordCount);
+            if (variable.rank > 0)
+                open += fmt::format("        const Word* {}_extents = words + {};\n", name, wordCount + 1);
+            wordCount += 1 + variable.rank;
+        }
+    }
+
+    void addReduction(const Reduction& reduction) {
+        const std::string name = nameOf(*reduction.copy);
+        const std::string words = fmt::format("words + {}", wordCount);
+        wordCount += dvmh::wordsPerReduction;
+        members += fmt::format("        {} {};\n", partialType(reduction), name);
+        start += fmt::format(" {}.start({}, worker);", name, words);
+        merge += fmt::format(" {0}.merge(other.{0});", name);
+        finish += fmt::format(" {}.finish({}, workers, lane, lanes);", name, words);
+        if (reduction.location == nullptr) {
+            open += fmt::format("        {0} = partial.{0}.open({1});\n", name, words);
+            close += fmt::format("        partial.{0}.close({0});\n", name);
+            return;
+        }
+        const std::string location = nameOf(*reduction.locationCopy);
+        open += fmt::format("        {0} = partial.{0}.open({1}, {2});\n", name, words, location);
+        close += fmt::format("        partial.{0}.close({1}, {0}, {2}, number);\n", name, words, location);
+    }
+};
+
+} // namespace
+
+std::string printSignature(const Function& function, const Unit& unit) {
+    std::string text = fmt::format("{} {}(Context& context", typeName(function.result), symbolOf(function, unit));
+    for (const Function::Parameter& parameter : function.parameters)
+        text += fmt::format(", {} {}", typeName(parameter.variable->type), nameOf(*parameter.variable));
+    return text + ")";
+}
+
+std::string printFunction(const Function& function, const analysis::Effects& effects, const Unit& unit) {
+    std::string text = printSignature(function, unit) + " {\n" + CodePrinter::declare(function.body.locals, 1);
+    for (const auto& [variable, access] : effects.access)
+        if (variable->outer)
+            text += fmt::format("    const Address {} = context.global({} + {});\n", nameOf(*variable),
+                                globalBaseSymbol(unit), numberIn(unit.globals, variable));
+    text += CodePrinter(unit, effects, {}, nullptr).print(*function.body.code, 1);
+    // C lets a function run off its end if the result is not used; C++ does not.
+    return text + fmt::format("    return {}();\n}}\n", typeName(function.result));
+}
+
+Kernel printKernel(const std::string& name, const Step& step, const analysis::StepFacts& facts, const Unit& unit) {
+    KernelParts parts;
+    for (const Axis& axis : step.axes)
+        parts.addAxis(axis);
+    for (const auto& [variable, access] : facts.uses)
+        parts.addUse(*variable, access);
+    for (const Reduction& reduction : step.reductions)
+        parts.addReduction(reduction);
+
+    Kernel kernel;
+    const std::string body = CodePrinter(unit, facts.effects, parts.byValue, &kernel.sites).print(*step.body.code, 3);
+    const bool reducesArrays =
+        std::ranges::any_of(step.reductions, [](const Reduction& reduction) { return reduction.variable->rank > 0; });
+    using fmt::arg;
+    kernel.text = fmt::format(fmt::runtime(kernelPattern), arg("name", name), arg("depth", step.axes.size()),
+                              arg("wordCount", parts.wordCount), arg("points", facts.points),
+                              arg("reduces", !step.reductions.empty()), arg("reducesArrays", reducesArrays),
+                              arg("members", parts.members), arg("start", parts.start), arg("merge", parts.merge),
+                              arg("finish", parts.finish), arg("locals", CodePrinter::declare(step.body.locals, 2)),
+                              arg("open", parts.open), arg("body", body), arg("close", parts.close));
+    if (!step.reductions.empty())
+        kernel.text += fmt::format("DVMH_FINISHING_KERNEL({})\n", name);
+    return kernel;
+}
+
+} // namespace dvm::emit

@@ -1,0 +1,103 @@
+#include "translator/model/builder.h"
+
+namespace dvm::model {
+
+const Type* Builder::scalarType(TypeKind kind, long size) {
+    const Type*& known = scalarTypes_[{kind, size}];
+    if (known != nullptr)
+        return known;
+    Type type{kind, size, static_cast<int>(size)};
+    if (kind == TypeKind::Complex) {
+        type.inner = scalarType(TypeKind::Real, size / 2);
+        type.alignment = type.inner->alignment;
+    } else if (kind == TypeKind::Pointer) {
+        type.inner = scalarType(TypeKind::Bytes, 1);
+        type.holdsPointers = true;
+    }
+    return known = &newType(type);
+}
+
+Variable& Builder::newVariable(Variable variable) {
+    variable.number = static_cast<int>(variables_.size());
+    return variables_.emplace_back(std::move(variable));
+}
+
+Expression* Builder::make(Kind kind, const Type* type, Expressions operands) {
+    return &expressions_.emplace_back(Expression{kind, type, std::move(operands), position});
+}
+
+const Expression* Builder::integer(const Type* type, __int128_t value) {
+    Expression* constant = make(Kind::Integer, type);
+    constant->integer = value;
+    return constant;
+}
+
+const Expression* Builder::real(const Type* type, long double value) {
+    Expression* constant = make(Kind::Real, type);
+    constant->real = value;
+    return constant;
+}
+
+const Expression* Builder::use(const Variable* variable) {
+    Expression* place = make(Kind::Variable, variable->form == dvmh::Form::Pointer ? addressType() : variable->type);
+    place->variable = variable;
+    return place;
+}
+
+const Expression* Builder::addressOf(const Expression* place) {
+    if (place->kind == Kind::Memory)
+        return place->operands[0];
+    Expression* address = make(Kind::AddressOf, addressType());
+    address->variable = place->variable;
+    return address;
+}
+
+const Expression* Builder::part(const Expression* place, long offset, const Type* type, BitRange bits) {
+    Expression* memory = make(Kind::Memory, type, {this->offset(addressOf(place), index(offset), index(1))});
+    memory->bits = bits;
+    return memory;
+}
+
+const Expression* Builder::offset(const Expression* address, const Expression* count, const Expression* bytesEach) {
+    if (count->kind == Kind::Integer && count->integer == 0)
+        return address;
+    return make(Kind::Offset, addressType(), {address, convert(count, indexType()), bytesEach});
+}
+
+const Expression* Builder::operate(Operator operation, const Type* type, Expressions operands) {
+    const Kind kind = operands.size() == 1 ? Kind::Unary : Kind::Binary;
+    Expression* result = make(kind, type, std::move(operands));
+    result->operation = operation;
+    return result;
+}
+
+const Expression* Builder::convert(const Expression* value, const Type* type) {
+    const Type* from = value->type;
+    if (from == type || from == nullptr || type == nullptr || type->isAggregate() ||
+        (from->kind == TypeKind::Pointer && type->kind == TypeKind::Pointer))
+        return value;
+    if (type->kind == TypeKind::Bool)
+        return make(Kind::Convert, type, {value});
+    if (from->kind == TypeKind::Complex && type->kind != TypeKind::Complex)
+        return convert(named(Kind::Intrinsic, "realPart", from->inner, {value}), type);
+    if (type->kind == TypeKind::Complex && from->kind != TypeKind::Complex)
+        value = convert(value, type->inner);
+    return make(Kind::Convert, type, {value});
+}
+
+const Expression* Builder::assign(const Expression* place, const Expression* value) {
+    return make(Kind::Assign, place->type, {place, convert(value, place->type)});
+}
+
+const Expression* Builder::sequence(Expressions steps) {
+    const Expression* last = steps.back();
+    return steps.size() == 1 ? last : make(Kind::Sequence, last->type, std::move(steps));
+}
+
+const Expression* Builder::named(Kind kind, std::string name, const Type* type, Expressions operands) {
+    Expression* expression = make(kind, type, std::move(operands));
+    expression->name = std::move(name);
+    return expression;
+}
+
+} // namespace dvm::model

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "translator/model/code.h"
+
+#include <deque>
+
+namespace dvm::model {
+
+/// Makes and owns the nodes of a unit.
+class Builder {
+public:
+    using Kind = Expression::Kind;
+    using Expressions = std::vector<const Expression*>;
+
+    /// Given to the expressions that are made from now on.
+    Position position;
+
+    Type& newType(Type type) { return types_.emplace_back(std::move(type)); }
+    const Type* scalarType(TypeKind kind, long size);
+    const Type* indexType() { return scalarType(TypeKind::Signed, sizeof(long)); }
+    const Type* addressType() { return scalarType(TypeKind::Pointer, sizeof(long)); }
+
+    Variable& newVariable(Variable variable);
+    Expression* make(Kind kind, const Type* type, Expressions operands = {});
+    const Statement* make(Statement statement) { return &statements_.emplace_back(std::move(statement)); }
+
+    const Expression* integer(const Type* type, __int128_t value);
+    const Expression* real(const Type* type, long double value);
+    const Expression* index(long value) { return integer(indexType(), value); }
+    /// The variable as a place. That of an outer pointer holds an address.
+    const Expression* use(const Variable* variable);
+    const Expression* addressOf(const Expression* place);
+    /// The part of `place` that begins `offset` bytes into it.
+    const Expression* part(const Expression* place, long offset, const Type* type, BitRange bits = {});
+    const Expression* offset(const Expression* address, const Expression* count, const Expression* bytesEach);
+    const Expression* operate(Operator operation, const Type* type, Expressions operands);
+    const Expression* convert(const Expression* value, const Type* type);
+    const Expression* assign(const Expression* place, const Expression* value);
+    const Expression* sequence(Expressions steps);
+    const Expression* named(Kind kind, std::string name, const Type* type, Expressions operands = {});
+
+    const Statement* evaluate(const Expression* value) { return make({Statement::Kind::Evaluate, value}); }
+    const Statement* block(std::vector<const Statement*> children) {
+        return make({Statement::Kind::Block, nullptr, std::move(children)});
+    }
+
+private:
+    std::deque<Type> types_;
+    std::map<std::pair<TypeKind, long>, const Type*> scalarTypes_;
+    std::deque<Variable> variables_;
+    std::deque<Expression> expressions_;
+    std::deque<Statement> statements_;
+};
+
+} // namespace dvm::model

@@ -1,0 +1,176 @@
+// Expressions and statements, with every conversion and all address arithmetic spelled out.
+#pragma once
+
+#include "translator/model/position.h"
+#include "translator/model/type.h"
+
+#include <map>
+#include <set>
+
+namespace dvm::model {
+
+struct Function;
+struct Statement;
+
+struct Variable {
+    std::string name;
+    /// Of an outer array or pointer, that of its elements.
+    const Type* type = nullptr;
+    /// It lives in the host's memory. Other variables belong to one iteration or call.
+    bool outer = false;
+    dvmh::Form form = dvmh::Form::Scalar;
+    int rank = 0;
+    bool fileScope = false;
+    bool constant = false;
+    bool member = false; ///< A path such as `grid->u`, which the host follows before the region.
+    /// The value of a table that is known at compile time.
+    std::vector<unsigned char> contents;
+    int number = 0; ///< Unique in its unit.
+};
+
+/// Keeps generated text the same from one compilation to the next.
+struct ByNumber {
+    bool operator()(const Variable* a, const Variable* b) const { return a->number < b->number; }
+};
+using VariableSet = std::set<const Variable*, ByNumber>;
+template <class T>
+using VariableMap = std::map<const Variable*, T, ByNumber>;
+
+enum class Operator : char {
+    Negate,
+    Not,
+    Complement,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    ShiftLeft,
+    ShiftRight,
+    BitAnd,
+    BitOr,
+    BitXor,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Equal,
+    NotEqual,
+    And,
+    Or,
+};
+
+struct BitRange {
+    int shift = 0;
+    int width = 0; ///< Zero for all bits.
+};
+
+/// A node may be an operand of several others, if it has no side effects.
+struct Expression {
+    enum class Kind : char {
+        // Places, which are read where a value is wanted.
+        Variable,
+        Memory, ///< address
+
+        Integer,
+        Real,
+        Zero,      ///< All bits, of any type.
+        AddressOf, ///< variable
+        Extent,    ///< Of dimension `integer` of the outer `variable`.
+        Offset,    ///< address, index, bytes for each
+        Unary,
+        Binary,
+        Convert,
+        Choice,   ///< condition, then, otherwise
+        Assign,   ///< place, value
+        Sequence, ///< Has the value of its last operand.
+        Block,    ///< Runs `statement`, then has the value of its operand, if there is one.
+        Call,
+        Library,     ///< The function `name` of C's mathematical library.
+        Intrinsic,   ///< The function `name` of the kernel prelude.
+        Output,      ///< The local `variable`, as an argument that a library function sets.
+        CopyBytes,   ///< to, from, count
+        FillBytes,   ///< to, value, count
+        HostOnly,    ///< No device can do what `name` says. The operands are kept for what they access.
+        HostInOrder, ///< The same, with effects that need the serial order.
+        NotOnGpu,    ///< Has the value of its operand, but no GPU can do what `name` says.
+    };
+
+    Kind kind = Kind::Zero;
+    const Type* type = nullptr;
+    std::vector<const Expression*> operands;
+    Position position;
+    Operator operation = Operator::Add;
+    __int128_t integer = 0;
+    long double real = 0;
+    const Variable* variable = nullptr;
+    const Function* function = nullptr;
+    const Statement* statement = nullptr;
+    BitRange bits;
+    std::string name;
+};
+
+struct Statement {
+    enum class Kind : char {
+        Block,
+        Evaluate,
+        If,      ///< Its children are the two branches.
+        While,   ///< Tests `value`, if there is one, before each pass; evaluates `step`, if there is one, after it.
+        DoWhile, ///< Tests `value` after each pass.
+        Switch,
+        Case, ///< Labels what follows it, with `value` or as the default.
+        Label,
+        Goto,
+        Break,
+        Continue,
+        Return,
+    };
+
+    Kind kind = Kind::Block;
+    const Expression* value = nullptr;
+    std::vector<const Statement*> children;
+    const Expression* step = nullptr;
+    int label = 0;
+};
+
+/// Code with its local variables, all of which live for as long as it runs.
+struct Body {
+    std::vector<const Variable*> locals;
+    const Statement* code = nullptr;
+};
+
+/// Visits the statements and expressions within `statement`, outer ones first, in the order of the source.
+template <class OnStatement, class OnExpression>
+void walk(const Statement& statement, const OnStatement& onStatement, const OnExpression& onExpression);
+
+template <class OnStatement, class OnExpression>
+void walk(const Expression& expression, const OnStatement& onStatement, const OnExpression& onExpression) {
+    onExpression(expression);
+    if (expression.statement != nullptr)
+        walk(*expression.statement, onStatement, onExpression);
+    for (const Expression* operand : expression.operands)
+        walk(*operand, onStatement, onExpression);
+}
+
+template <class OnStatement, class OnExpression>
+void walk(const Statement& statement, const OnStatement& onStatement, const OnExpression& onExpression) {
+    onStatement(statement);
+    if (statement.value != nullptr)
+        walk(*statement.value, onStatement, onExpression);
+    for (const Statement* child : statement.children)
+        walk(*child, onStatement, onExpression);
+    if (statement.step != nullptr)
+        walk(*statement.step, onStatement, onExpression);
+}
+
+template <class Node, class Visit>
+void forEachExpression(const Node& node, const Visit& visit) {
+    walk(node, [](const Statement&) {}, visit);
+}
+
+template <class Node, class Visit>
+void forEachStatement(const Node& node, const Visit& visit) {
+    walk(node, visit, [](const Expression&) {});
+}
+
+} // namespace dvm::model

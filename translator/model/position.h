@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace dvm::model {
+
+/// A point in the user's source.
+struct Position {
+    std::string_view file;
+    int line = 0;
+    std::uint32_t handle = 0; ///< By which the front end finds the exact spot again.
+};
+
+/// Messages about the user's source, which the front end prints as a compiler does.
+class Diagnostics {
+public:
+    virtual ~Diagnostics() = default;
+    virtual void error(Position position, const std::string& message) = 0;
+    virtual void warning(Position position, const std::string& message) = 0;
+};
+
+/// Ends the work on one directive; others are still looked at.
+struct Refusal {
+    Position position;
+    std::string message;
+};
+
+} // namespace dvm::model

@@ -1,0 +1,100 @@
+// One source file, as far as the runtime and the devices need to know it.
+#pragma once
+
+#include "translator/model/code.h"
+
+#include <deque>
+
+namespace dvm::model {
+
+/// A directive, or the first statement of a step, with the text of its line.
+struct Place {
+    Position position;
+    std::string text;
+};
+
+struct Section {
+    const Variable* variable = nullptr;
+    dvmh::Direction direction = dvmh::Direction::Plain;
+    bool subscripted = false;
+};
+
+/// In the order in which host code passes their words.
+struct Operands {
+    std::vector<const Variable*> variables;
+    std::vector<Section> sections;
+};
+
+struct DataDirective {
+    Place place;
+    bool fetches = false;
+    Operands operands;
+};
+
+struct Axis {
+    const Variable* index = nullptr;
+    dvmh::Comparison comparison = dvmh::Comparison::Less;
+    int unsignedBytes = 0;
+
+    [[nodiscard]] bool ascends() const {
+        return comparison == dvmh::Comparison::Less || comparison == dvmh::Comparison::LessOrEqual;
+    }
+};
+
+/// The body works on local copies; that of an array is the address of a worker's slice.
+struct Reduction {
+    dvmh::Operation operation = dvmh::Operation::Sum;
+    const Variable* variable = nullptr;
+    const Variable* copy = nullptr;
+    const Variable* location = nullptr;
+    const Variable* locationCopy = nullptr;
+    long locationCount = 0;
+};
+
+/// A parallel loop, or with no axes a run of sequential statements.
+struct Step {
+    Place place;
+    std::vector<Axis> axes;
+    std::vector<Reduction> reductions;
+    std::vector<const Expression*> header; ///< What the host evaluates before the loop.
+    std::vector<const Variable*> privateGlobals;
+    Body body;
+};
+
+struct Region {
+    Place place;
+    bool implicit = false;
+    dvmh::Targets targets = dvmh::Targets::Any;
+    Operands operands;
+    std::vector<Step> steps;
+};
+
+struct Function {
+    struct Parameter {
+        const Variable* variable = nullptr;
+        bool readOnly = false; ///< It is declared not to change what it points to.
+    };
+
+    std::string name;
+    bool internal = false;
+    const Type* result = nullptr;
+    std::vector<Parameter> parameters;
+    Body body; ///< Has no code if another file defines the function.
+
+    [[nodiscard]] bool defined() const { return body.code != nullptr; }
+};
+
+struct Unit {
+    std::string tag; ///< Sets its symbols apart from those of other units.
+    dvmh::Language language = dvmh::Language::C;
+    bool strictFp = false;
+    bool noCuda = false;
+    std::vector<const Variable*> globals; ///< Those that its functions use.
+    std::deque<Function> functions;
+    std::deque<Region> regions;
+    std::deque<DataDirective> directives;
+
+    [[nodiscard]] bool empty() const { return functions.empty() && regions.empty() && directives.empty(); }
+};
+
+} // namespace dvm::model
