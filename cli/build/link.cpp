@@ -26,7 +26,7 @@ Words linkCommandLine(const Words& linkerWords, const BuildOptions& options, con
     Words mpi;
     for (const std::string& word : concatenate({linkerWords, wordsOfVariable("USER_LIBS")}))
         (namesMpiLibrary(word) ? mpi : own).push_back(word);
-    if (mpi.empty() && !contains(own, "-static") && !contains(own, "-static-pie"))
+    if (mpi.empty())
         mpi = asNeeded(askMpi("link"));
     // The hooks are asked for by name, as the static libraries that follow may be the first to call them.
     return concatenate(
@@ -34,7 +34,7 @@ Words linkCommandLine(const Words& linkerWords, const BuildOptions& options, con
          own,
          {"-u", "dvmh_unit_start", "-u", "__wrap_malloc", wrapOptions, tools.installation.runtimeLibrary()},
          mpi,
-         {"-lstdc++", "-lgomp", "-lm"}});
+         {"-lstdc++", "-fopenmp", "-lm"}});
 }
 
 } // namespace dvm

@@ -89,6 +89,7 @@ const std::vector<std::pair<Words, std::string_view>> missingFeatures = {
     {{"--json", "--json=*"}, "a report of the compiler's findings"},
     {{"-enable-indirect"}, "indirect distribution"},
     {{"-no-omp"}, "a build without OpenMP (DVMH_NUM_THREADS=1 runs on one thread)"},
+    {{"-static", "-static-pie"}, "a static program, which could not load the GPU's driver,"},
     // With these the host's types or constants would not be those of the kernels and the runtime.
     {{"-m16", "-m32", "-mx32", "-mlong-double-64", "-mlong-double-128", "-fpack-struct*"}, "another data layout"},
     {{"-fsingle-precision-constant"}, "another type for real constants"},

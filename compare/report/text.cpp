@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <utility>
 
 namespace dvm {
 namespace {
@@ -74,8 +75,10 @@ std::string describeCoverage(const Report& report) {
     if (!report.device.empty())
         text += report.device == "cuda" ? fmt::format(" on the GPU (cuda: {})", report.deviceName)
                                         : " on the emulated device";
-    if (report.processes > 1)
-        text += fmt::format(", over {} of {} processes", spellRanks(report.ranks), report.processes);
+    if (std::cmp_less(report.ranks.size(), report.processes))
+        text += fmt::format(", on {} of {} processes", spellRanks(report.ranks), report.processes);
+    else if (report.processes > 1)
+        text += fmt::format(", summed over {} processes", report.processes);
     return text;
 }
 

@@ -31,10 +31,11 @@ Shortfall shortfallOf(const Report& report) {
     if (report.setupFailed)
         return {nothingJudged, "the run could not be set up"};
     if (report.ranks.empty())
-        return {nothingJudged, status == 0 ? "this is not a DVMH program: build it with 'dvm c' or dvmcc"
-                                           : describeFailedStatus(status) +
-                                                 ", and no DVMH runtime started: it is not a DVMH program, or "
-                                                 "could not be loaded"};
+        return {nothingJudged, status == 0
+                                   ? "this is not a DVMH program: none of its files with directives was compiled by dvm"
+                                   : describeFailedStatus(status) +
+                                         ", and no DVMH runtime started: it is not a DVMH program, or "
+                                         "could not be loaded"};
     if (!report.failure.empty())
         return {programFailed, "a fatal error stopped the program"};
     if (status != 0)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 namespace dvm {
@@ -89,9 +90,9 @@ void AddressSpace::endAutomatic(Address begin) {
 
 std::optional<Block> AddressSpace::blockAt(Address address) const {
     const auto& automatics = automaticsOfThread();
-    for (auto range = automatics.rbegin(); range != automatics.rend(); ++range)
-        if (range->contains(address))
-            return Block{*range, DVMH_KEPT_CURRENT};
+    for (const ByteRange range : std::views::reverse(automatics))
+        if (range.contains(address))
+            return Block{range, DVMH_KEPT_CURRENT};
 
     const Lock lock(mutex_);
     auto entry = blocks_.upper_bound(address);

@@ -3,6 +3,7 @@
 #include "core-runtime/include/dvmh_unit.h"
 #include "core-runtime/index/index_set.h"
 
+#include <algorithm>
 #include <string>
 
 namespace dvm {
@@ -32,10 +33,9 @@ bool forEachMember(const dvmh::Type& type, const Visit& visit, Index offset = 0,
     }
     if (type.kind != dvmh::TypeKind::Record)
         return visit(Member{&type, offset, mask});
-    for (const dvmh::Field& field : type.fields)
-        if (!forEachMember(*field.type, visit, offset + field.offset, field.mask))
-            return false;
-    return true;
+    return std::ranges::all_of(type.fields, [&](const dvmh::Field& field) {
+        return forEachMember(*field.type, visit, offset + field.offset, field.mask);
+    });
 }
 
 /// How the source reaches a member from its element: `.position.x`, or nothing for the element itself.

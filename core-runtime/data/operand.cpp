@@ -31,6 +31,34 @@ Interval rowsOf(const ArrayView& view, ByteRange range) {
     return {-floorDivide(view.base - range.begin, pitch), floorDivide(range.end - view.base, pitch) - 1};
 }
 
+/// Nothing if they are unknown.
+std::optional<Interval> boundsOf(const Operand& operand, std::size_t dimension) {
+    if (dimension > 0 || (operand.form != Form::Pointer && operand.view.hasExtent()))
+        return Interval{0, operand.view.dimensions[dimension].extent - 1};
+    return operand.block ? std::optional(rowsOf(operand.view, operand.block->range)) : std::nullopt;
+}
+
+void requireWithinBounds(const Operand& operand, const Box& box, const dvmh::Place& place) {
+    for (std::size_t d = 0; d < box.size(); ++d) {
+        const Index lower = operand.view.dimensions[d].lower;
+        if (const auto bounds = boundsOf(operand, d);
+            bounds && (box[d].first < bounds->first || box[d].last > bounds->last))
+            throw Fault(place, fmt::format("the section {}:{} of '{}' leaves its bounds, {}:{} (both ends of a section "
+                                           "are included)",
+                                           box[d].first + lower, box[d].last + lower, operand.view.name,
+                                           bounds->first + lower, bounds->last + lower));
+    }
+}
+
+void addPart(Operand& operand, Direction direction, const ByteSet& bytes) {
+    if (direction == Direction::In || direction == Direction::InOut || direction == Direction::InLocal)
+        operand.in |= bytes;
+    if (direction == Direction::Out || direction == Direction::InOut)
+        operand.out |= bytes;
+    if (direction == Direction::Local || direction == Direction::InLocal)
+        operand.local |= bytes;
+}
+
 } // namespace
 
 Operand Operand::read(const dvmh::Variable& variable, dvmh::Language language, WordReader& words) {
@@ -107,11 +135,6 @@ std::optional<ByteSet> Operand::select(const Section& section, const dvmh::Place
     if (selectsNothing(box))
         return ByteSet();
 
-    std::vector<std::optional<Interval>> limits;
-    for (const auto& dimension : view.dimensions)
-        limits.emplace_back(Interval{0, dimension.extent - 1});
-    if (form == Form::Pointer || !view.hasExtent())
-        limits[0] = block ? std::optional(rowsOf(view, block->range)) : std::nullopt;
     if (box[0].last == DVMH_UNKNOWN && !whole)
         return std::nullopt;
 
@@ -123,14 +146,7 @@ std::optional<ByteSet> Operand::select(const Section& section, const dvmh::Place
     }
     if (selectsNothing(box))
         return ByteSet();
-    for (std::size_t d = 0; d < box.size(); ++d) {
-        const Index lower = view.dimensions[d].lower;
-        if (const auto& limit = limits[d]; limit && (box[d].first < limit->first || box[d].last > limit->last))
-            throw Fault(place, fmt::format("the section {}:{} of '{}' leaves its bounds, {}:{} (both ends of a section "
-                                           "are included)",
-                                           box[d].first + lower, box[d].last + lower, view.name, limit->first + lower,
-                                           limit->last + lower));
-    }
+    requireWithinBounds(*this, box, place);
     return view.bytesOf(box);
 }
 
@@ -146,13 +162,7 @@ bool Operand::resolveDirections(const dvmh::Place& place) {
         if (!bytes)
             return false;
         bareName |= !section.subscripts;
-        const Direction direction = constant ? Direction::In : section.direction;
-        if (direction == Direction::In || direction == Direction::InOut || direction == Direction::InLocal)
-            in |= *bytes;
-        if (direction == Direction::Out || direction == Direction::InOut)
-            out |= *bytes;
-        if (direction == Direction::Local || direction == Direction::InLocal)
-            local |= *bytes;
+        addPart(*this, constant ? Direction::In : section.direction, *bytes);
     }
     if (!(out & local).empty())
         throw Fault(place, fmt::format("parts of '{}' are both out and local", view.name));

@@ -48,7 +48,7 @@ struct Storage {
 /// Puts storages in the order of their addresses, each once.
 inline void sortAndThin(std::vector<Storage*>& storages) {
     std::ranges::sort(storages, {}, &Storage::begin);
-    storages.erase(std::unique(storages.begin(), storages.end()), storages.end());
+    storages.erase(std::ranges::unique(storages).begin(), storages.end());
 }
 
 } // namespace dvm

@@ -99,9 +99,11 @@ std::string spellBytes(Index bytes) {
     constexpr std::array units = {"KiB", "MiB", "GiB", "TiB"};
     std::string text = fmt::format("{} bytes", bytes);
     auto amount = static_cast<double>(bytes);
-    for (const char* unit : units)
-        if ((amount /= 1024) >= 1)
+    for (const char* unit : units) {
+        amount /= 1024;
+        if (amount >= 1)
             text = fmt::format("{:.4g} {}", amount, unit);
+    }
     return text;
 }
 

@@ -61,13 +61,13 @@ void dvmh_step_end(void) {
     Runtime::guarded([](Runtime& runtime) { runtime.endStep(); });
 }
 
-dvmh_word dvmh_real_limit(long double limit, int round_up) { // NOLINT(readability-identifier-naming)
+dvmh_word dvmh_real_limit(long double limit, int upwards) {
     return Runtime::guarded([&](Runtime&) {
         constexpr long double largest = 0x1p62L;
         if (std::isnan(limit))
             throw dvm::Fault("the limit of the loop is not a number");
         return static_cast<dvmh_word>(
-            std::clamp(round_up != 0 ? std::ceil(limit) : std::floor(limit), -largest, largest));
+            std::clamp(upwards != 0 ? std::ceil(limit) : std::floor(limit), -largest, largest));
     });
 }
 

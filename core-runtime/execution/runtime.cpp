@@ -97,7 +97,7 @@ int Runtime::beginStep(const dvmh_word* words) {
     StepRun& step = *frames_.back().step;
     step.readHeader(words);
     const int threads = Protocol(*executor_, space_).start(step);
-    runningLoop_ = step.cpuLoop ? &*step.cpuLoop : nullptr;
+    activeLoop = step.cpuLoop ? &*step.cpuLoop : nullptr;
     return threads;
 }
 

@@ -37,7 +37,7 @@ public:
     void endStep();
 
     /// The loop that the CPU's threads are running.
-    static CpuLoop& runningLoop() { return *runningLoop_; }
+    static CpuLoop& runningLoop() { return *activeLoop; }
 
 private:
     struct Frame {
@@ -54,12 +54,12 @@ private:
     void openDevice();
     void finish();
     void refuseNesting(const dvmh::Region& region) const;
-    void explainLimits(const LinkedRegion& region) const;
+    void explainLimits(const LinkedRegion& linked) const;
 
     [[noreturn]] void dieOfException();
     [[noreturn]] void die(const std::string& message, const dvmh::Place* place, bool inSetup);
 
-    static inline CpuLoop* runningLoop_ = nullptr;
+    static inline CpuLoop* activeLoop = nullptr;
 
     std::recursive_mutex mutex_;
     Process process_;

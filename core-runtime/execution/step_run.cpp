@@ -57,8 +57,7 @@ std::vector<const Operand*> StepRun::namesOf(const Storage& storage, dvmh::Acces
 CpuPlan StepRun::planFor(int threads) const {
     if (region.linked.ordered)
         return {.inOrder = true};
-    // The language gives threads only to the loops of regions; others may rely on their order.
-    return {threads, region.region().implicit, accurateTile(reductions)};
+    return {.threads = threads, .longestTile = accurateTile(reductions)};
 }
 
 int StepRun::startOnCpu(const CpuPlan& plan) {

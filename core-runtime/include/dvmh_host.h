@@ -45,7 +45,7 @@ void dvmh_step_prepare(int step);
 int dvmh_step_begin(const dvmh_word* words);
 void dvmh_step_end(void);
 /* The integer limit that ends a loop where a real one does. */
-dvmh_word dvmh_real_limit(long double limit, int round_up);
+dvmh_word dvmh_real_limit(long double limit, int upwards);
 
 /* A box of iterations for one thread. Each index goes from `first` towards `end`, which it does not reach. */
 typedef struct dvmh_tile {

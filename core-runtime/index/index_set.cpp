@@ -51,8 +51,8 @@ IndexSet::IndexSet(Bands bands) : bands_(bands.empty() ? nullptr : std::make_sha
 IndexSet::IndexSet(const Box& box) {
     if (std::ranges::any_of(box, &Interval::empty))
         return;
-    for (auto span = box.rbegin(); span != box.rend(); ++span)
-        *this = IndexSet(Bands{{*span, *this}});
+    for (const Interval span : std::views::reverse(box))
+        *this = IndexSet(Bands{{span, *this}});
 }
 
 const IndexSet::Bands& IndexSet::bands() const {
