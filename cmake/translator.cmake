@@ -33,7 +33,7 @@ add_library(dvm_translator STATIC ${translator_sources} translator/translate.h)
 set_target_properties(dvm_translator PROPERTIES LINKER_LANGUAGE CXX)
 target_include_directories(dvm_translator SYSTEM PRIVATE ${llvm_include_dir})
 target_link_libraries(dvm_translator
-    PUBLIC dvm_common
+    PUBLIC dvm_common dvmh
     PRIVATE ${clang_archives} ${llvm_archives} ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE})
 
 # Clang cannot parse some of GCC's own headers, such as immintrin.h.

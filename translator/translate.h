@@ -6,6 +6,8 @@
 
 namespace dvm {
 
+struct Finding;
+
 struct TranslationRequest {
     std::string source; ///< As the user named it; messages and findings repeat this spelling.
     /// `-D`, `-U`, `-I`, `-isystem`, `-idirafter`, `-iquote`, `-include`, `-std=`, `-funsigned-char` and the like, for
@@ -19,6 +21,7 @@ struct TranslationRequest {
     bool ignoreDirectives = false;      ///< `-s` and `-noH`
     bool threadsOutsideRegions = false; ///< `-Opl`
     bool warnings = true;
+    std::vector<Finding>* findings = nullptr; ///< Receives the messages that are findings, if it is set.
 };
 
 struct Translation {

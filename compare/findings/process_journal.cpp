@@ -4,6 +4,8 @@
 #include "compare/report/text.h"
 #include "core-runtime/execution/executor.h"
 
+#include <algorithm>
+
 namespace dvm {
 namespace {
 
@@ -59,9 +61,16 @@ void ProcessJournal::record(Finding finding) {
         known.ranks = report_.ranks;
         print(describe(known, report_.processes, false));
         save();
-    } else if (anotherExecution && known.severity == finding.severity) {
-        ++known.occurrences;
+    } else if (known.severity == finding.severity) {
+        known.occurrences += anotherExecution ? 1 : 0;
+        if (extend(known.fix, finding.fix))
+            save();
     }
+}
+
+void ProcessJournal::noteCheckOff(const std::string& check) {
+    if (std::ranges::find(report_.checksOff, check) == report_.checksOff.end())
+        report_.checksOff.push_back(check);
 }
 
 void ProcessJournal::saveNowAndThen() {

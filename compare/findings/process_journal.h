@@ -17,8 +17,10 @@ public:
     void noteDevice(const Device& device);
     /// The reference holds until the next call.
     RegionCoverage& coverageOf(const dvmh::Region& region);
-    /// Counts it as a repeat if its kind, variable and place are known.
+    /// Counts it as a repeat if its kind, variable and place are known. A repeat may add to the fix.
     void record(Finding finding);
+    /// For the summary: what is not looked for, and why.
+    void noteCheckOff(const std::string& check);
 
     /// Keeps the saved counts fresh, in case the process is killed.
     void saveNowAndThen();

@@ -6,12 +6,15 @@
 #include <nlohmann/json.hpp>
 
 #include <array>
+#include <cmath>
 #include <stdexcept>
 
 namespace dvm {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+using dvm::nameOf;
 
 constexpr int formatVersion = 1;
 
@@ -35,6 +38,17 @@ Json writeIndices(const Indices& indices) {
             {"array", indices.array}};
 }
 
+std::string_view nameOf(Edit::Action action) {
+    constexpr std::array names = {"add-before", "add-after", "add", "remove", "replace"};
+    return names.at(static_cast<std::size_t>(action));
+}
+
+Json writeEdit(const Edit& edit) {
+    return {{"action", nameOf(edit.action)}, {"name", edit.name},        {"operand", edit.operand},
+            {"file", edit.anchor.file},      {"line", edit.anchor.line}, {"path", edit.anchor.path},
+            {"digest", edit.anchor.digest}};
+}
+
 Json writeFinding(const Finding& finding) {
     Json json = {
         {"kind", nameOf(finding.kind)},   {"severity", nameOf(finding.severity)},
@@ -43,7 +57,11 @@ Json writeFinding(const Finding& finding) {
         {"execution", finding.execution}, {"occurrences", finding.occurrences},
         {"message", finding.message},     {"language", finding.language == dvmh::Language::C ? "c" : "fortran"},
         {"source", finding.source},       {"details", finding.details},
-        {"advice", finding.advice}};
+        {"advice", finding.advice},       {"fix", writeList(finding.fix, writeEdit)}};
+    if (finding.ulps > 0)
+        json["ulps"] = finding.ulps;
+    if (finding.passingTolerance > 0)
+        json["passing_tolerance"] = finding.passingTolerance;
     if (!finding.cause.empty())
         json["cause"] = finding.cause;
     if (finding.indices)
@@ -71,7 +89,7 @@ Enum readName(const Json& json, Enum last) {
     for (int value = 0; value <= static_cast<int>(last); ++value)
         if (nameOf(static_cast<Enum>(value)) == name)
             return static_cast<Enum>(value);
-    throw std::runtime_error(fmt::format("'{}' is no kind or severity of a finding", name));
+    throw std::runtime_error(fmt::format("'{}' is no kind, severity or action", name));
 }
 
 Progression readProgression(const Json& json) {
@@ -89,6 +107,18 @@ Indices readIndices(const Json& json) {
             .array = json.value("array", "")};
 }
 
+Edit readEdit(const Json& json) {
+    return {readName(json.at("action"), Edit::Action::Replace),
+            {json.at("file"), json.at("line"), json.at("path"), json.at("digest")},
+            json.at("name"),
+            json.at("operand")};
+}
+
+/// JSON writes an infinity as null.
+double readNumber(const Json& json, const char* key) {
+    return json.contains(key) && json.at(key).is_null() ? HUGE_VAL : json.value(key, 0.0);
+}
+
 Finding readFinding(const Json& json) {
     return {.kind = readName(json.at("kind"), FindingKind::Mismatch),
             .severity = readName(json.at("severity"), Severity::Warning),
@@ -104,7 +134,10 @@ Finding readFinding(const Json& json) {
             .occurrences = json.at("occurrences"),
             .indices = json.contains("indices") ? std::optional(readIndices(json.at("indices"))) : std::nullopt,
             .details = json.value("details", std::vector<std::string>()),
-            .advice = json.value("advice", "")};
+            .advice = json.value("advice", ""),
+            .fix = readList(json.value("fix", Json::array()), readEdit),
+            .ulps = readNumber(json, "ulps"),
+            .passingTolerance = readNumber(json, "passing_tolerance")};
 }
 
 RegionCoverage readRegion(const Json& json) {
@@ -126,6 +159,8 @@ Report readReport(const Json& json) {
                   .ranks = json.value("ranks", std::vector<int>()),
                   .regions = readList(json.at("regions"), readRegion),
                   .findings = readList(json.at("findings"), readFinding),
+                  .checksOff = json.value("checks_off", std::vector<std::string>()),
+                  .onlyCompiled = json.value("only_compiled", false),
                   .finished = json.value("finished", false),
                   .setupFailed = json.value("setup_failed", false),
                   .failure = json.value("failure", "")};
@@ -144,6 +179,8 @@ std::string toJson(const Report& report) {
                  {"failure", report.failure},     {"incomplete_because", whyIncomplete(report)}};
     if (report.programStatus)
         json["program_status"] = *report.programStatus;
+    json["only_compiled"] = report.onlyCompiled;
+    json["checks_off"] = report.checksOff;
     json["regions"] = writeList(report.regions, writeRegion);
     json["findings"] = writeList(report.findings, writeFinding);
     return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";

@@ -26,6 +26,9 @@ void addFinding(std::vector<Finding>& findings, const Finding& finding) {
     unite(known->ranks, finding.ranks);
     known->execution = std::min(known->execution, finding.execution);
     known->occurrences += finding.occurrences;
+    known->ulps = std::max(known->ulps, finding.ulps);
+    known->passingTolerance = std::max(known->passingTolerance, finding.passingTolerance);
+    extend(known->fix, finding.fix);
 }
 
 auto placeOf(const RegionCoverage& region) {
@@ -66,6 +69,9 @@ void addProcess(Report& whole, const Report& part) {
         addRegion(whole.regions, region);
     for (const Finding& finding : part.findings)
         addFinding(whole.findings, finding);
+    for (const std::string& check : part.checksOff)
+        if (std::ranges::find(whole.checksOff, check) == whole.checksOff.end())
+            whole.checksOff.push_back(check);
     whole.finished &= part.finished;
     whole.setupFailed |= part.setupFailed;
     if (whole.failure.empty())

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core-runtime/include/dvmh_unit.h"
+#include "compare/report/edit.h"
 #include "core-runtime/index/strided_boxes.h"
 
 #include <optional>
@@ -11,7 +11,22 @@
 namespace dvm {
 
 /// `Mismatch`, which is what remains when no cause is known, stays last.
-enum class FindingKind : char { MissingActual, MissingOut, MissingIn, OutOfBounds, Rounding, Mismatch };
+enum class FindingKind : char {
+    MissingActual,
+    MissingGetActual,
+    MissingOut,
+    MissingIn,
+    MissingPrivate,
+    MissingReduction,
+    WrongReduction,
+    MissingAcross,
+    Dependence,
+    OutOfBounds,
+    Uninitialized,
+    NonFinite,
+    Rounding,
+    Mismatch,
+};
 enum class Severity : char { Error, Warning };
 
 /// As messages and JSON spell them.
@@ -45,7 +60,11 @@ struct Finding {
     long occurrences = 1;
     std::optional<Indices> indices; ///< Of the first occurrence.
     std::vector<std::string> details;
-    std::string advice;
+    std::string advice; ///< The fix in words, or what to do where there is none.
+    Fix fix;
+    /// Of `rounding` and `mismatch`: the largest distance, and the smallest tolerance that would pass. Zero if unknown.
+    double ulps = 0;
+    double passingTolerance = 0;
 };
 
 struct RegionCoverage {
@@ -66,10 +85,12 @@ struct Report {
     std::vector<int> ranks; ///< Those whose results this holds.
     std::vector<RegionCoverage> regions;
     std::vector<Finding> findings;
-    bool finished = false;            ///< Every process in `ranks` reached its exit handlers.
-    bool setupFailed = false;         ///< A wrong setting or a missing device stopped a process.
-    std::string failure;              ///< The message that stopped a process, which has already been printed.
-    std::optional<int> programStatus; ///< Known to the driver only; 128 + N for signal N.
+    std::vector<std::string> checksOff; ///< What was not looked for, and why.
+    bool onlyCompiled = false;          ///< It is the compiler's; nothing ran.
+    bool finished = false;              ///< Every process in `ranks` reached its exit handlers.
+    bool setupFailed = false;           ///< A wrong setting or a missing device stopped a process.
+    std::string failure;                ///< The message that stopped a process, which has already been printed.
+    std::optional<int> programStatus;   ///< Known to the driver only; 128 + N for signal N.
 };
 
 } // namespace dvm

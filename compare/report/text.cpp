@@ -11,9 +11,6 @@
 namespace dvm {
 namespace {
 
-constexpr std::string_view checksThatAreOff =
-    "conflicts between iterations that leave the values equal, and a missing get_actual (not implemented yet)";
-
 std::string gutterLine(std::string_view label, const std::string& text) {
     return fmt::format("{:>5} | {}\n", label, printable(text));
 }
@@ -23,11 +20,15 @@ std::string_view whatElementsDo(FindingKind kind, bool one) {
     case FindingKind::MissingOut: return one ? "is written" : "are written";
     case FindingKind::MissingIn: return one ? "is undefined" : "are undefined";
     case FindingKind::OutOfBounds: return one ? "is out of bounds" : "are out of bounds";
-    case FindingKind::MissingActual:
-    case FindingKind::Rounding:
-    case FindingKind::Mismatch: break;
+    case FindingKind::MissingGetActual: return one ? "is stale" : "are stale";
+    case FindingKind::MissingPrivate:
+    case FindingKind::MissingReduction:
+    case FindingKind::MissingAcross:
+    case FindingKind::Dependence: return one ? "is in conflict" : "are in conflict";
+    case FindingKind::Uninitialized: return one ? "is read unset" : "are read unset";
+    case FindingKind::NonFinite: return one ? "is not finite" : "are not finite";
+    default: return one ? "differs" : "differ";
     }
-    return one ? "differs" : "differ";
 }
 
 std::string describeIndices(const Finding& finding, const Indices& indices) {
@@ -131,7 +132,9 @@ std::string summarize(const Report& report) {
     text += summaryLine(fmt::format("accesses were checked against the clauses in {} of {}",
                                     total(report, &RegionCoverage::checked),
                                     counted(total(report, &RegionCoverage::compared), "compared execution")));
-    return text + summaryLine(fmt::format("checks that are off: {}", checksThatAreOff));
+    for (const std::string& check : report.checksOff)
+        text += summaryLine("not checked: " + check);
+    return text;
 }
 
 } // namespace dvm

@@ -28,6 +28,8 @@ std::string describeFailedStatus(int status) {
 
 Shortfall shortfallOf(const Report& report) {
     const int status = report.programStatus.value_or(0);
+    if (report.onlyCompiled)
+        return {nothingJudged, "the program was only compiled"};
     if (report.setupFailed)
         return {nothingJudged, "the run could not be set up"};
     if (report.ranks.empty())

@@ -81,6 +81,9 @@ struct Place {
     const char* file;
     int line;
     const char* text;
+    /// For `dvm fix`: where the file was when it was compiled, and what tells whether it has changed since.
+    const char* path = "";
+    const char* digest = "";
 };
 
 /// The variables and sections whose words a directive passes.

@@ -95,7 +95,7 @@ TEST(Summary, SaysWhatWasComparedAndWhatWasNot) {
                 AllOf(StartsWith("dvm cmph: pass: 0 errors, 0 warnings\n"),
                       HasSubstr("compared 20 of 22 region executions on the emulated device\n"),
                       HasSubstr("not compared: io.c:7, 2 of 2 executions: it calls printf\n"),
-                      HasSubstr("never ran: io.c:40\n"), HasSubstr("in 3 of 20"), HasSubstr("checks that are off")));
+                      HasSubstr("never ran: io.c:40\n"), HasSubstr("in 3 of 20")));
 }
 
 int statusAfter(Report report, const std::function<void(Report&)>& change) {

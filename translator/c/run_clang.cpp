@@ -33,6 +33,7 @@ private:
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*name*/) override {
         Preprocessor& preprocessor = compiler.getPreprocessor();
         file_ = std::make_unique<c::ParsedFile>(preprocessor, compiler.getSourceManager(), request_.warnings);
+        file_->reporter.findings = request_.findings;
         if (!request_.ignoreDirectives)
             c::watchPreprocessor(preprocessor, file_->reporter, file_->pragmas, file_->editor, file_->files);
         return std::make_unique<Consumer>(*this);

@@ -1,5 +1,6 @@
 #include "translator/emit/companion.h"
 
+#include "compare/report/edit.h"
 #include "translator/emit/kernels.h"
 #include "translator/emit/spelling.h"
 
@@ -40,8 +41,9 @@ std::string enumerator(std::string_view type, Enumeration value) {
 }
 
 std::string place(const Place& place) {
-    return fmt::format("{{{}, {}, {}}}", stringLiteral(place.position.file), place.position.line,
-                       stringLiteral(place.text));
+    const Anchor anchor = anchorIn(std::string(place.position.file), place.position.line);
+    return fmt::format("{{{}, {}, {}, {}, {}}}", stringLiteral(anchor.file), anchor.line, stringLiteral(place.text),
+                       stringLiteral(anchor.path), stringLiteral(anchor.digest));
 }
 
 std::string limits(const analysis::Limits& limits) {

@@ -3,6 +3,11 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
+
+namespace dvm {
+struct Finding;
+}
 
 namespace dvm::model {
 
@@ -19,6 +24,10 @@ public:
     virtual ~Diagnostics() = default;
     virtual void error(Position position, const std::string& message) = 0;
     virtual void warning(Position position, const std::string& message) = 0;
+    /// A fault that has a kind, and perhaps a fix. Prints `kind: message; advice`, and fills in the place.
+    void found(Position position, Finding finding);
+
+    std::vector<Finding>* findings = nullptr; ///< Receives them too, if it is set.
 };
 
 /// Ends the work on one directive; others are still looked at.
