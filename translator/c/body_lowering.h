@@ -60,6 +60,8 @@ private:
     const Expression* localPlace(const clang::DeclRefExpr& e, const clang::VarDecl& variable);
     const Expression* outerPlace(const Path& path);
     const Expression* member(const clang::MemberExpr& e);
+    /// Marks an operand of an access to the field, if packing keeps a device from making that access.
+    const Expression* limitedByPacking(const Expression* operand, const clang::FieldDecl& field);
     const Expression* memory(const Expression* address, clang::QualType type);
     const Expression* advance(const Expression* pointer, const Expression* count, clang::QualType pointerType);
     const Expression* bytesOf(clang::QualType type);

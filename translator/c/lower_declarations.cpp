@@ -130,10 +130,11 @@ void BodyLowering::gatherRecord(const InitListExpr& list, long offset, std::vect
             continue;
         const Types::Slot slot = types_.slotOf(*field);
         const Expr* initializer = list.getInit(next++);
-        if (slot.misaligned || slot.straddles)
-            initials.push_back({offset, {}, hostOnly(list, "it initialises a packed structure")});
-        else if (initializer != nullptr)
+        const std::size_t first = initials.size();
+        if (initializer != nullptr)
             gather(*initializer, offset + slot.offset, slot.bits, initials);
+        for (Initial& initial : llvm::drop_begin(initials, first))
+            initial.value = limitedByPacking(initial.value, *field);
     }
 }
 

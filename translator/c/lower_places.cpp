@@ -84,11 +84,17 @@ const Expression* BodyLowering::member(const MemberExpr& e) {
     const auto& field = *llvm::cast<FieldDecl>(e.getMemberDecl());
     const Types::Slot slot = types_.slotOf(field);
     const Expression* record = e.isArrow() ? value(*e.getBase()) : build_.addressOf(place(*e.getBase()));
-    if (slot.misaligned || slot.straddles)
-        record = build_.named(slot.straddles ? Kind::HostOnly : Kind::NotOnGpu,
-                              fmt::format("it uses the packed member '{}'", field.getNameAsString()), record->type,
-                              {record});
-    return build_.part(memory(record, e.getBase()->getType()), slot.offset, types_.lower(e.getType()), slot.bits);
+    return build_.part(memory(limitedByPacking(record, field), e.getBase()->getType()), slot.offset,
+                       types_.lower(e.getType()), slot.bits);
+}
+
+const Expression* BodyLowering::limitedByPacking(const Expression* operand, const FieldDecl& field) {
+    const Types::Slot slot = types_.slotOf(field);
+    if (!slot.misaligned && !slot.straddles)
+        return operand;
+    return build_.named(slot.straddles ? Kind::HostOnly : Kind::NotOnGpu,
+                        fmt::format("it uses the packed member '{}'", field.getNameAsString()), operand->type,
+                        {operand});
 }
 
 const Expression* BodyLowering::memory(const Expression* address, QualType type) {
