@@ -57,6 +57,7 @@ private:
 
     // lower_places.cpp
     const Expression* place(const clang::Expr& e);
+    const Expression* subscript(const clang::ArraySubscriptExpr& e);
     const Expression* localPlace(const clang::DeclRefExpr& e, const clang::VarDecl& variable);
     const Expression* outerPlace(const Path& path);
     const Expression* member(const clang::MemberExpr& e);

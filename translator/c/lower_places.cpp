@@ -22,7 +22,7 @@ const Expression* BodyLowering::place(const Expr& e) {
     if (const auto* element = dyn_cast<ArraySubscriptExpr>(&bare);
         element && element->getBase()->getType()->isPointerType()) {
         const Expression* base = value(*element->getBase());
-        return memory(advance(base, value(*element->getIdx()), element->getBase()->getType()), type);
+        return memory(advance(base, subscript(*element), element->getBase()->getType()), type);
     }
     if (const auto* operation = dyn_cast<UnaryOperator>(&bare); operation && bare.isGLValue()) {
         if (operation->getOpcode() == UO_Deref)
@@ -41,6 +41,25 @@ const Expression* BodyLowering::place(const Expr& e) {
     const std::string reason =
         fmt::format("it uses an object of the type '{}' in a way that is not supported", type.getAsString());
     return memory(build_.named(Kind::HostOnly, reason, build_.addressType(), {hostOnly(bare, reason)}), type);
+}
+
+const Expression* BodyLowering::subscript(const ArraySubscriptExpr& e) {
+    const Expression* index = value(*e.getIdx());
+    const Expr* row = e.getBase()->IgnoreParenImpCasts();
+    const ArrayType* array = ast_.getAsArrayType(row->getType());
+    const Expression* extent = nullptr;
+    // A member of one element, or none, may stand for as many as were allocated.
+    if (const auto* constant = dyn_cast_or_null<ConstantArrayType>(array))
+        extent = isa<MemberExpr>(row) && constant->getZExtSize() <= 1 ? nullptr : build_.index(constant->getSExtSize());
+    else if (const auto* variable = dyn_cast_or_null<VariableArrayType>(array);
+             variable != nullptr && lengths_.contains(variable->getSizeExpr()))
+        extent = lengths_.at(variable->getSizeExpr());
+    if (extent == nullptr)
+        return index;
+    int dimension = 0;
+    for (; isa<ArraySubscriptExpr>(row); ++dimension)
+        row = llvm::cast<ArraySubscriptExpr>(row)->getBase()->IgnoreParenImpCasts();
+    return build_.subscript(index, build_.index(0), extent, dimension);
 }
 
 const Expression* BodyLowering::localPlace(const DeclRefExpr& e, const VarDecl& variable) {

@@ -92,6 +92,7 @@ std::string CodePrinter::value(const Expression& e) {
         return inMemory(*e.variable) ? nameOf(*e.variable) : fmt::format("Address(&{})", nameOf(*e.variable));
     case Kind::Extent: return fmt::format("{}_extents[{}]", nameOf(*e.variable), static_cast<int>(e.integer));
     case Kind::Offset: return fmt::format("({} + {} * {})", operand(0), operand(1), operand(2));
+    case Kind::Subscript: return fmt::format("({} - {})", operand(0), operand(1));
     case Kind::Unary: return fmt::format("{}({}{})", type, spell(e.operation), operand(0));
     case Kind::Binary: return binary(e);
     case Kind::Convert: return fmt::format("static_cast<{}>({})", type, operand(0));

@@ -64,6 +64,17 @@ const Expression* Builder::offset(const Expression* address, const Expression* c
     return make(Kind::Offset, addressType(), {address, convert(count, indexType()), bytesEach});
 }
 
+const Expression* Builder::subscript(const Expression* value, const Expression* lower, const Expression* extent,
+                                     int dimension) {
+    const bool constant = value->kind == Kind::Integer && lower->kind == Kind::Integer && extent->kind == Kind::Integer;
+    if (constant && lower->integer <= value->integer && value->integer < lower->integer + extent->integer)
+        return index(static_cast<long>(value->integer - lower->integer));
+    Expression* result = make(Kind::Subscript, indexType(),
+                              {convert(value, indexType()), convert(lower, indexType()), convert(extent, indexType())});
+    result->integer = dimension;
+    return result;
+}
+
 const Expression* Builder::operate(Operator operation, const Type* type, Expressions operands) {
     const Kind kind = operands.size() == 1 ? Kind::Unary : Kind::Binary;
     Expression* result = make(kind, type, std::move(operands));

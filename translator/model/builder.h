@@ -33,6 +33,10 @@ public:
     /// The part of `place` that begins `offset` bytes into it.
     const Expression* part(const Expression* place, long offset, const Type* type, BitRange bits = {});
     const Expression* offset(const Expression* address, const Expression* count, const Expression* bytesEach);
+    /// `value - lower`, for the count of an `offset`; the checker holds it against the extent if the element is
+    /// accessed. Dimensions count from zero, in the order of the source.
+    const Expression* subscript(const Expression* value, const Expression* lower, const Expression* extent,
+                                int dimension);
     const Expression* operate(Operator operation, const Type* type, Expressions operands);
     const Expression* convert(const Expression* value, const Type* type);
     const Expression* assign(const Expression* place, const Expression* value);

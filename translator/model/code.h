@@ -23,6 +23,7 @@ struct Variable {
     bool fileScope = false;
     bool constant = false;
     bool member = false; ///< A path such as `grid->u`, which the host follows before the region.
+    bool fixedSize = true; ///< Otherwise no clause can give each iteration a copy of it.
     /// The value of a table that is known at compile time.
     std::vector<unsigned char> contents;
     int number = 0; ///< Unique in its unit.
@@ -78,6 +79,8 @@ struct Expression {
         AddressOf, ///< variable
         Extent,    ///< Of dimension `integer` of the outer `variable`.
         Offset,    ///< address, index, bytes for each
+        /// value, lower bound, extent (or DVMH_UNKNOWN), of dimension `integer`. It has the value less the lower bound.
+        Subscript,
         Unary,
         Binary,
         Convert,
