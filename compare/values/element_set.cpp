@@ -3,6 +3,8 @@
 #include "core-runtime/data/members.h"
 
 #include <algorithm>
+#include <numeric>
+#include <set>
 
 namespace dvm {
 namespace {
@@ -10,11 +12,10 @@ namespace {
 constexpr std::size_t mostBoxes = 64;
 
 std::vector<Index> elementPitches(const ArrayView& view) {
-    std::vector<Index> pitches;
-    pitches.reserve(view.dimensions.size());
-    for (const ArrayView::Dimension& dimension : view.dimensions)
-        pitches.push_back(dimension.pitch / view.element->size);
-    return pitches.empty() ? std::vector<Index>{1} : pitches;
+    std::vector<Index> pitches(std::max<std::size_t>(view.dimensions.size(), 1), 1);
+    for (std::size_t d = pitches.size() - 1; d > 0; --d)
+        pitches[d - 1] = pitches[d] * std::max<Index>(view.dimensions[d].extent, 1);
+    return pitches;
 }
 
 bool touchesMember(const ArrayView& view, Index number, ByteRange bytes) {
@@ -54,17 +55,29 @@ void ElementSet::add(Interval numbers) {
         first_ = numbers.first;
     last_ = numbers.last;
     count_ += numbers.size();
-    builder_.add(numbers.first, numbers.last + 1);
+    const ArrayView& view = operand_->view;
+    if (!view.strided) {
+        builder_.add(numbers.first, numbers.last + 1);
+        return;
+    }
+    const std::vector<Index> pitches = elementPitches(view);
+    for (Index number = numbers.first; number <= numbers.last; ++number)
+        unordered_.push_back(
+            std::inner_product(pitches.begin(), pitches.end(), view.subscriptsOf(number).begin(), Index{0}));
 }
 
 std::optional<Indices> ElementSet::finish() {
     const ArrayView& view = operand_->view;
     if (view.dimensions.empty() || empty())
         return std::nullopt;
+    for (const Index number : std::set(unordered_.begin(), unordered_.end()))
+        builder_.add(number, number + 1);
     const IndexSet set = builder_.finish();
+    const Index total = view.strided ? elementPitches(view)[0] * view.dimensions[0].extent
+                                     : operand_->whole.value_or(ByteRange{}).size() / view.element->size;
     const auto boxes = toStridedBoxes(set, mostBoxes);
-    Indices indices{count_, boxes.has_value(), boxes.value_or(std::vector(1, cover(set))),
-                    operand_->whole.value_or(ByteRange{}).size() / view.element->size, view.name};
+    Indices indices{view.strided ? set.count() : count_, boxes.has_value(), boxes.value_or(std::vector(1, cover(set))),
+                    total, view.name};
     for (StridedBox& box : indices.boxes) {
         for (std::size_t d = 0; d < box.size(); ++d) {
             box[d].first += view.dimensions[d].lower;

@@ -24,6 +24,7 @@ public:
 private:
     const Operand* operand_;
     IndexSetBuilder builder_;
+    std::vector<Index> unordered_; ///< Of a strided view: the numbers that a contiguous one would give them.
     Index count_ = 0;
     Index first_ = 0;
     Index last_ = 0;

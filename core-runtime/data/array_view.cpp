@@ -3,7 +3,43 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <numeric>
+
 namespace dvm {
+namespace {
+
+/// The widest first. Those with one element have no pitch to speak of, and are left out of a strided view's.
+std::vector<std::size_t> dimensionsByPitch(const ArrayView& view) {
+    std::vector<std::size_t> order(view.dimensions.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (view.strided) {
+        std::erase_if(order, [&](std::size_t d) { return view.dimensions[d].extent <= 1; });
+        std::ranges::sort(order, std::greater(), [&](std::size_t d) { return view.dimensions[d].pitch; });
+    }
+    return order;
+}
+
+/// The view must have the pitches of a contiguous array, which it keeps if these are the same.
+void readPitches(ArrayView& view, WordReader& words) {
+    std::vector<ArrayView::Dimension> dimensions = view.inSourceOrder(view.dimensions);
+    for (ArrayView::Dimension& dimension : dimensions) {
+        const Index pitch = words.take();
+        if (dimension.extent <= 1 || view.base == 0)
+            continue;
+        view.strided |= pitch != dimension.pitch;
+        dimension.pitch = std::abs(pitch);
+        dimension.reversed = pitch < 0;
+        view.base += std::min<Index>(pitch, 0) * (dimension.extent - 1);
+    }
+    view.dimensions = view.inSourceOrder(std::move(dimensions));
+}
+
+/// The bytes of an element are a dimension of their own, unless the narrowest pitch leaves no gaps.
+bool hasGaps(const ArrayView& view, const std::vector<std::size_t>& order) {
+    return view.dimensions[order.back()].pitch != view.element->size;
+}
+
+} // namespace
 
 ArrayView ArrayView::read(const dvmh::Variable& variable, dvmh::Language language, WordReader& words) {
     ArrayView view{variable.name, variable.element, language, words.take(), std::vector<Dimension>(variable.rank)};
@@ -18,6 +54,8 @@ ArrayView ArrayView::read(const dvmh::Variable& variable, dvmh::Language languag
         // A pitch of zero would fold nothing; such an array has no elements to select anyway.
         pitch *= d > 0 ? std::max<Index>(view.dimensions[d].extent, 1) : 1;
     }
+    if (variable.strided)
+        readPitches(view, words);
     return view;
 }
 
@@ -38,36 +76,84 @@ Box ArrayView::readSection(WordReader& words) const {
 ByteRange ArrayView::declared() const {
     Index bytes = element->size;
     for (const Dimension& dimension : dimensions)
-        bytes *= std::max<Index>(dimension.extent, 0);
+        bytes =
+            strided ? bytes + ((dimension.extent - 1) * dimension.pitch) : bytes * std::max<Index>(dimension.extent, 0);
     return {base, base + bytes};
 }
 
 Folding ArrayView::folding() const {
-    if (dimensions.size() < 2)
+    if (dimensions.size() < 2 && !strided)
         return {};
+    const std::vector<std::size_t> order = dimensionsByPitch(*this);
     Folding folding{base, {}};
-    for (std::size_t d = 0; d + 1 < dimensions.size(); ++d)
+    for (const std::size_t d : order)
         folding.pitches.push_back(dimensions[d].pitch);
+    if (!hasGaps(*this, order))
+        folding.pitches.pop_back();
     folding.pitches.push_back(1);
     return folding;
 }
 
 ByteSet ArrayView::bytesOf(const Box& elements) const {
-    Box bytes = elements;
-    bytes.back() = {elements.back().first * element->size, ((elements.back().last + 1) * element->size) - 1};
-    if (dimensions.size() == 1)
+    const std::vector<std::size_t> order = dimensionsByPitch(*this);
+    Box bytes;
+    for (const std::size_t d : order) {
+        const auto [first, last] = elements[d];
+        const Index top = dimensions[d].reversed ? dimensions[d].extent - 1 : 0;
+        bytes.push_back(dimensions[d].reversed ? Interval{top - last, top - first} : elements[d]);
+    }
+    if (hasGaps(*this, order))
+        bytes.push_back({0, 0});
+    bytes.back() = {bytes.back().first * element->size, ((bytes.back().last + 1) * element->size) - 1};
+    if (bytes.size() == 1)
         return ByteSet({base + bytes[0].first, base + bytes[0].last + 1});
     return {folding(), bytes};
 }
 
+Box ArrayView::allElements() const {
+    Box box;
+    for (const Dimension& dimension : dimensions)
+        box.push_back({0, dimension.extent - 1});
+    return box;
+}
+
+Address ArrayView::firstElement() const {
+    Address first = base;
+    for (const Dimension& dimension : dimensions)
+        first += dimension.reversed ? (dimension.extent - 1) * dimension.pitch : 0;
+    return first;
+}
+
+void ArrayView::appendShape(std::vector<dvmh::Word>& words) const {
+    const std::vector<Dimension> inOrder = inSourceOrder(dimensions);
+    for (const Dimension& dimension : inOrder)
+        words.push_back(dimension.extent);
+    if (language != dvmh::Language::Fortran)
+        return;
+    for (const Dimension& dimension : inOrder)
+        words.push_back(dimension.lower);
+    for (const Dimension& dimension : inOrder)
+        words.push_back(dimension.reversed ? -dimension.pitch : dimension.pitch);
+}
+
+std::vector<Index> ArrayView::subscriptsOf(Index number) const {
+    std::vector<Index> subscripts(dimensions.size());
+    Index offset = number * element->size;
+    for (const std::size_t d : dimensionsByPitch(*this)) {
+        const Dimension& dimension = dimensions[d];
+        Index index = floorDivide(offset, dimension.pitch);
+        if (strided)
+            index = std::clamp<Index>(index, 0, dimension.extent - 1);
+        offset -= index * dimension.pitch;
+        subscripts[d] = dimension.reversed ? dimension.extent - 1 - index : index;
+    }
+    return subscripts;
+}
+
 std::string ArrayView::spell(Index number) const {
     std::vector<std::string> subscripts;
-    Index offset = number * element->size;
-    for (const Dimension& dimension : dimensions) {
-        const Index index = floorDivide(offset, dimension.pitch);
-        offset -= index * dimension.pitch;
-        subscripts.push_back(std::to_string(index + dimension.lower));
-    }
+    for (const Index index : subscriptsOf(number))
+        subscripts.push_back(std::to_string(index + dimensions[subscripts.size()].lower));
     return spellSubscripts(name, inSourceOrder(std::move(subscripts)), language);
 }
 

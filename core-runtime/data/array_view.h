@@ -24,6 +24,7 @@ struct ArrayView {
         Index lower;  ///< As declared.
         Index extent; ///< The first may be DVMH_UNKNOWN.
         Index pitch;
+        bool reversed = false; ///< Higher subscripts lie at lower addresses.
     };
 
     std::string name;
@@ -31,6 +32,8 @@ struct ArrayView {
     dvmh::Language language = dvmh::Language::C;
     Address base = 0;
     std::vector<Dimension> dimensions;
+    /// Its elements lie apart or out of order, as those of a Fortran section may. `base` is then the lowest of them.
+    bool strided = false;
 
     static ArrayView read(const dvmh::Variable& variable, dvmh::Language language, WordReader& words);
 
@@ -42,10 +45,17 @@ struct ArrayView {
     [[nodiscard]] ByteRange declared() const;
     [[nodiscard]] Folding folding() const;
     [[nodiscard]] ByteSet bytesOf(const Box& elements) const;
+    [[nodiscard]] Box allElements() const;
+    /// The address of the element whose subscripts are the lower bounds.
+    [[nodiscard]] Address firstElement() const;
+    /// As dvmh_launch.h says.
+    void appendShape(std::vector<dvmh::Word>& words) const;
 
-    /// Elements are numbered from `base` on, so a pointer may have negative ones.
+    /// Elements are numbered from `base` on, so a pointer may have negative ones. Gaps between them count too.
     [[nodiscard]] Index elementAt(Address address) const { return floorDivide(address - base, element->size); }
     [[nodiscard]] Address addressOfElement(Index number) const { return base + (number * element->size); }
+    /// Counted from zero. A gap goes with the element below it.
+    [[nodiscard]] std::vector<Index> subscriptsOf(Index number) const;
     /// The element as the source would write it: `u[3][4]`.
     [[nodiscard]] std::string spell(Index number) const;
 

@@ -67,6 +67,7 @@ Operand Operand::read(const dvmh::Variable& variable, dvmh::Language language, W
     operand.form = variable.form;
     operand.fileScope = variable.fileScope;
     operand.constant = variable.constant;
+    operand.allocatable = variable.allocatable;
     return operand;
 }
 
@@ -110,8 +111,8 @@ void Operand::locate(AddressSpace& space) {
     if (form != Form::Pointer && view.hasExtent()) {
         whole = view.declared();
         block = space.blockAt(view.base);
-        // Defined in a file that dvm did not compile.
-        if (!block && fileScope && form == Form::Array) {
+        // Defined in a file that dvm did not compile, or allocated within a library.
+        if (!block && (fileScope || allocatable) && form == Form::Array) {
             block = Block{*whole};
             space.beginBlock(*block);
         }
@@ -129,9 +130,9 @@ void Operand::locate(AddressSpace& space) {
 }
 
 std::optional<ByteSet> Operand::select(const Section& section, const dvmh::Place& place) const {
-    if (!section.subscripts || view.base == 0)
+    if ((!section.subscripts && !view.strided) || view.base == 0)
         return whole ? std::optional(ByteSet(*whole)) : std::nullopt;
-    Box box = *section.subscripts;
+    Box box = section.subscripts.value_or(view.allElements());
     if (selectsNothing(box))
         return ByteSet();
 
@@ -142,7 +143,7 @@ std::optional<ByteSet> Operand::select(const Section& section, const dvmh::Place
         if (box[d].first == DVMH_UNKNOWN)
             box[d].first = 0;
         if (box[d].last == DVMH_UNKNOWN)
-            box[d].last = d == 0 && whole ? rowsOf(view, *whole).last : view.dimensions[d].extent - 1;
+            box[d].last = d == 0 && whole && !view.strided ? rowsOf(view, *whole).last : view.dimensions[d].extent - 1;
     }
     if (selectsNothing(box))
         return ByteSet();

@@ -19,6 +19,7 @@ struct Operand {
     dvmh::Form form = dvmh::Form::Scalar;
     bool fileScope = false;
     bool constant = false;
+    bool allocatable = false;
     unsigned access = 0; ///< dvmh::Access, over all steps.
     std::vector<Section> sections;
     /// For a block that only stored pointers lead to, the variable that holds the first of them.

@@ -9,7 +9,9 @@ namespace {
 ByteRange reducedBytes(const Operand& operand, const dvmh::Place& place) {
     if (operand.view.base == 0)
         throw Fault(place, "'" + operand.view.name + "' takes part in a reduction, but is reached by a null pointer");
-    if (operand.form != dvmh::Form::Pointer)
+    if (operand.view.strided)
+        throw Fault(place, "'" + operand.view.name + "' takes part in a reduction, but is not contiguous");
+    if (operand.form != dvmh::Form::Pointer && operand.view.hasExtent())
         return operand.view.declared();
     ByteSet listed;
     for (const Operand::Section& section : operand.sections)

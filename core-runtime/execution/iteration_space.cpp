@@ -19,8 +19,9 @@ Wide compared(Index word, const dvmh::Axis& axis) {
 }
 
 Wide tripCount(const dvmh::Axis& axis, Index first, Index limit, Index step, const dvmh::Place& place) {
-    const bool ascending = axis.comparison == Comparison::Less || axis.comparison == Comparison::LessOrEqual;
-    const bool inclusive = axis.comparison == Comparison::LessOrEqual || axis.comparison == Comparison::GreaterOrEqual;
+    const bool ascending = axis.comparison == Comparison::Less || axis.comparison == Comparison::LessOrEqual ||
+                           (axis.comparison == Comparison::BySignOfStep && step >= 0);
+    const bool inclusive = axis.comparison != Comparison::Less && axis.comparison != Comparison::Greater;
     const Wide direction = ascending ? 1 : -1;
     const Wide values = (direction * (compared(limit, axis) - compared(first, axis))) + (inclusive ? 1 : 0);
     if (values <= 0)

@@ -11,7 +11,7 @@ constexpr Index iterationsPerSlice = 64;
 
 Address kernelAddress(const Operand& operand, const KernelLaunch::Target& target) {
     if (operand.storage != nullptr)
-        return operand.view.base + target.shiftOf(*operand.storage);
+        return operand.view.firstElement() + target.shiftOf(*operand.storage);
     return operand.view.base == 0 ? 0 : nowhere;
 }
 
@@ -56,16 +56,19 @@ void KernelLaunch::appendUse(const StepRun::Use& use, const Target& target) {
             std::memcpy(words.data() + first, bytesAt(view.base), view.element->size);
     } else if (use.has(dvmh::InMemory)) {
         words.push_back(kernelAddress(*use.operand, target));
-        for (const ArrayView::Dimension& dimension : view.inSourceOrder(view.dimensions))
-            words.push_back(dimension.extent);
+        view.appendShape(words);
     }
 }
 
 void KernelLaunch::sendGlobals(const StepRun& step, const Target& target) {
     std::vector<dvmh::Word> table;
+    for (const GlobalUse& use : step.globals())
+        table.resize(std::max<std::size_t>(table.size(), 2 * (use.number() + 1)), nowhere);
     for (const GlobalUse& use : step.globals()) {
-        table.resize(std::max<std::size_t>(table.size(), use.number() + 1), nowhere);
-        table[use.number()] = kernelAddress(step.region.operandOf(use), target);
+        const Operand& operand = step.region.operandOf(use);
+        table[2 * use.number()] = kernelAddress(operand, target);
+        table[(2 * use.number()) + 1] = std::ssize(table);
+        operand.view.appendShape(table);
     }
     globals_ = sendTable(table, target.device);
     call_.launch.globals = globals_.address();

@@ -10,7 +10,7 @@ namespace {
 Operand bindGlobal(const GlobalUse& use) {
     const dvmh_unit& unit = *use.owner->unit;
     const dvmh::Variable& variable = unit.globals[use.global];
-    std::vector<dvmh_word> words(1 + (2 * static_cast<std::size_t>(variable.rank)));
+    std::vector<dvmh_word> words(1 + (3 * static_cast<std::size_t>(variable.rank)));
     use.owner->binder(use.global, words.data());
     WordReader reader(words.data());
     return Operand::read(variable, unit.language, reader);
@@ -74,7 +74,7 @@ void RegionRun::refusePrivateGlobals() const {
         const dvmh::Step& step = region().steps[number];
         for (const int variable : step.privateGlobals)
             for (const GlobalUse& use : linked.globalsOfStep[number])
-                if (&operandOf(use) == &operands[variable])
+                if (operandOf(use).view.base == operands[variable].view.base && operands[variable].view.base != 0)
                     throw Fault(step.place, "'" + operands[variable].view.name +
                                                 "' is private to each iteration, but a function that the loop calls "
                                                 "uses the shared variable: pass it as an argument");

@@ -2,6 +2,7 @@
  *
  * Everything that is known at compile time stands in the unit (dvmh_unit.h); calls pass only run-time values, as words:
  *   a variable: its address, then the lower bound and extent of each dimension, in the order of the source;
+ *               if it is strided, then the distance in bytes from element to element in each;
  *   a section:  the first and last index of each dimension;
  *   a loop:     the first value, limit and step of each index, outermost first; then the three sizes of cuda_block.
  */

@@ -79,8 +79,10 @@ struct DeviceContext {
         return own<T>(address);
     }
 
-    [[nodiscard]] DVMH_INLINE Address global(int number) const {
-        return deviceAddress(own<Word>(deviceAddress(launch.globals + (number * Word{sizeof(Word)}))));
+    [[nodiscard]] DVMH_INLINE const Word* globals() const { return &own<Word>(deviceAddress(launch.globals)); }
+    [[nodiscard]] DVMH_INLINE Address global(int number) const { return deviceAddress(globals()[2 * number]); }
+    [[nodiscard]] DVMH_INLINE const Word* shapeOfGlobal(int number) const {
+        return globals() + globals()[(2 * number) + 1];
     }
 
     /// Pointers in memory stay host addresses, so that copies are equal; they are relocated as they are loaded.
@@ -199,6 +201,8 @@ DVMH_INLINE void locate(const Word* words, int axes, Word number, Word* position
 } // namespace dvmh
 
 #include "dvmh_kernel_math.h"
+// After the mathematics, which it builds on.
+#include "dvmh_kernel_fortran.h"
 #include "dvmh_kernel_reductions.h"
 #ifdef __CUDACC_RTC__
 #include "dvmh_kernel_cuda.h"

@@ -51,6 +51,8 @@ struct Variable {
     Form form;
     bool fileScope;
     bool constant;
+    bool strided;     ///< Its elements may lie apart, so the host also passes the pitches.
+    bool allocatable; ///< It is one block of the heap, even if a library allocated it unseen.
 };
 
 /// What code does with a variable; a set of bits.
@@ -98,7 +100,13 @@ struct DataDirective {
     Operands operands;
 };
 
-enum class Comparison : char { Less, LessOrEqual, Greater, GreaterOrEqual };
+enum class Comparison : char {
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    BySignOfStep, ///< As in a DO loop: the limit is included, and the direction shows only at run time.
+};
 
 struct Axis {
     const char* name;

@@ -129,8 +129,8 @@ private:
 
     std::string variables(const std::vector<const Variable*>& variables) {
         return list("Variable", variables, [&](const Variable* v) {
-            return fmt::format("{{{}, {}, {}, {}, {}, {}}}", stringLiteral(v->name), type(v->type), v->rank,
-                               enumerator("Form", v->form), v->fileScope, v->constant);
+            return fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}}}", stringLiteral(v->name), type(v->type), v->rank,
+                               enumerator("Form", v->form), v->fileScope, v->constant, v->strided, v->allocatable);
         });
     }
 

@@ -55,7 +55,7 @@ public:
         wordCount += dvmh::wordsPerAxis;
     }
 
-    void addUse(const Variable& variable, unsigned access) {
+    void addUse(const Variable& variable, unsigned access, dvmh::Language language) {
         const std::string name = nameOf(variable);
         if ((access & dvmh::ByValue) != 0) {
             open +=
@@ -66,7 +66,7 @@ public:
             open += fmt::format("        const Address {} = deviceAddress(words[{}]);\n", name, wordCount);
             if (variable.rank > 0)
                 open += fmt::format("        const Word* {}_extents = words + {};\n", name, wordCount + 1);
-            wordCount += 1 + variable.rank;
+            wordCount += 1 + ((language == dvmh::Language::Fortran ? 3 : 1) * variable.rank);
         }
     }
 
@@ -102,8 +102,9 @@ std::string printFunction(const Function& function, const analysis::Effects& eff
     std::string text = printSignature(function, unit) + " {\n" + CodePrinter::declare(function.body.locals, 1);
     for (const auto& [variable, access] : effects.access)
         if (variable->outer)
-            text += fmt::format("    const Address {} = context.global({} + {});\n", nameOf(*variable),
-                                globalBaseSymbol(unit), numberIn(unit.globals, variable));
+            text += fmt::format("    const Address {0} = context.global({1} + {2});\n"
+                                "    const Word* {0}_extents = context.shapeOfGlobal({1} + {2});\n",
+                                nameOf(*variable), globalBaseSymbol(unit), numberIn(unit.globals, variable));
     text += CodePrinter(unit, effects, {}, nullptr).print(*function.body.code, 1);
     // C lets a function run off its end if the result is not used; C++ does not.
     return text + fmt::format("    return {}();\n}}\n", typeName(function.result));
@@ -114,7 +115,7 @@ Kernel printKernel(const std::string& name, const Step& step, const analysis::St
     for (const Axis& axis : step.axes)
         parts.addAxis(axis);
     for (const auto& [variable, access] : facts.uses)
-        parts.addUse(*variable, access);
+        parts.addUse(*variable, access, unit.language);
     for (const Reduction& reduction : step.reductions)
         parts.addReduction(reduction);
 

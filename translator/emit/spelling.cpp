@@ -43,7 +43,7 @@ std::string nameOf(const Variable& variable) {
 std::string symbolOf(const Function& function, const Unit& unit) {
     // Names that differ only in underscores or in letters of other scripts must stay apart.
     std::string symbol = "call_";
-    for (const unsigned char c : function.name)
+    for (const unsigned char c : function.linkName.empty() ? function.name : function.linkName)
         symbol += c < 0x80 && c != '$' ? std::string(1, static_cast<char>(c)) : fmt::format("x{:02x}", c);
     symbol += "_" + identifier(typeName(function.result));
     for (const Function::Parameter& parameter : function.parameters)

@@ -22,8 +22,10 @@ struct Variable {
     int rank = 0;
     bool fileScope = false;
     bool constant = false;
-    bool member = false; ///< A path such as `grid->u`, which the host follows before the region.
+    bool member = false;   ///< A path such as `grid->u`, which the host follows before the region.
     bool fixedSize = true; ///< Otherwise no clause can give each iteration a copy of it.
+    bool strided = false;
+    bool allocatable = false;
     /// The value of a table that is known at compile time.
     std::vector<unsigned char> contents;
     int number = 0; ///< Unique in its unit.
@@ -77,7 +79,7 @@ struct Expression {
         Real,
         Zero,      ///< All bits, of any type.
         AddressOf, ///< variable
-        Extent,    ///< Of dimension `integer` of the outer `variable`.
+        Extent,    ///< Word `integer` of the shape of the outer `variable` (dvmh_launch.h).
         Offset,    ///< address, index, bytes for each
         /// value, lower bound, extent (or DVMH_UNKNOWN), of dimension `integer`. It has the value less the lower bound.
         Subscript,

@@ -79,7 +79,8 @@ struct Function {
     bool internal = false;
     const Type* result = nullptr;
     std::vector<Parameter> parameters;
-    Body body; ///< Has no code if another file defines the function.
+    Body body;            ///< Has no code if another file defines the function.
+    std::string linkName; ///< Where that is not its name.
 
     [[nodiscard]] bool defined() const { return body.code != nullptr; }
 };
