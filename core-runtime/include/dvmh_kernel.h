@@ -50,13 +50,10 @@ DVMH_INLINE To fromBits(From bits) {
     return fromBytes<To>(&bits);
 }
 
-/// An address in the device's memory, from the word that carries it.
+/// An address in the device's memory, from the word that carries it. NVRTC sees by itself that an argument points to
+/// global memory; told so with __cvta_global_to_generic, version 13.0 never finishes some kernels.
 DVMH_INLINE Address deviceAddress(Word word) {
-#ifdef __CUDACC_RTC__
-    return static_cast<Address>(__cvta_global_to_generic(word));
-#else
-    return reinterpret_cast<Address>(word); // NOLINT(performance-no-int-to-ptr): arguments are words
-#endif
+    return reinterpret_cast<Address>(word);
 }
 
 /// An access that needs no watching, as it is private to its iteration.

@@ -1,12 +1,16 @@
-"""NVRTC compiles the fixtures' kernels, which takes no GPU."""
+"""NVRTC compiles the kernels of the fixtures and of some cases, which takes no GPU."""
 
 from pathlib import Path
 
 from command_test import HIMENO, JACOBI, CommandTest, main
+from harness import CASES
+
+# Between them they use most of the kernel prelude.
+DEMANDING = ["complex_functions", "linked_lists", "math_functions", "pointer_arithmetic", "reduction_locations"]
 
 
 class Cubins(CommandTest):
-    sources = [JACOBI, HIMENO]
+    sources = [JACOBI, HIMENO, *(CASES / "programs" / f"{name}.c" for name in DEMANDING)]
 
     def compile_kernels(self, *command: str) -> dict[Path, int]:
         """Returns the cache's entries, with the times at which they were written."""
@@ -16,7 +20,7 @@ class Cubins(CommandTest):
         outcome.exits(0)
         return {entry: entry.stat().st_mtime_ns for entry in self.folder.glob("cache/*.cubin")}
 
-    def test_each_fixture_leaves_cubins(self) -> None:
+    def test_each_program_leaves_cubins(self) -> None:
         known: set[Path] = set()
         for source in self.sources:
             entries = self.compile_kernels("run", f"./{source.stem}").keys() - known
