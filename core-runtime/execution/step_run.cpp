@@ -1,5 +1,7 @@
 #include "core-runtime/execution/step_run.h"
 
+#include "core-runtime/process/fault.h"
+
 #include <algorithm>
 
 namespace dvm {
@@ -35,6 +37,16 @@ void StepRun::readHeader(const dvmh_word* words) {
     space = IterationSpace::read(step, reader);
     for (Index& size : blockHint)
         size = reader.take();
+    for (const dvmh::Across& across : step.across)
+        for (Lengths& lengths : acrossLengths.emplace_back(across.dimensions.count)) {
+            lengths = {reader.take(), reader.take()};
+            if (lengths.low < 0 || lengths.high < 0)
+                throw Fault(step.place,
+                            "across gives '" + region.operands[across.variable].view.name +
+                                "' a negative length: " + std::to_string(std::min(lengths.low, lengths.high)));
+        }
+    if (step.across.count > 0 && region.venue.device != nullptr)
+        throw Fault(step.place, "'across' does not run on a device in this version of dvm");
 }
 
 std::vector<Storage*> StepRun::writtenStorages() const {
@@ -55,7 +67,7 @@ std::vector<const Operand*> StepRun::namesOf(const Storage& storage, dvmh::Acces
 }
 
 CpuPlan StepRun::planFor(int threads) const {
-    if (region.linked.ordered)
+    if (region.linked.ordered || step.across.count > 0)
         return {.inOrder = true};
     return {.threads = threads, .longestTile = accurateTile(reductions)};
 }

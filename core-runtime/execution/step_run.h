@@ -15,6 +15,12 @@ public:
         [[nodiscard]] bool has(dvmh::Access bit) const { return (access & bit) != 0; }
     };
 
+    /// How far below and above the element that it writes an iteration may reach, in elements.
+    struct Lengths {
+        Index low = 0;
+        Index high = 0;
+    };
+
     StepRun(RegionRun& within, int number);
 
     /// Takes the loop's header, which the host evaluates only after the data in it has been fetched.
@@ -37,6 +43,8 @@ public:
     std::vector<BoundReduction> reductions;
     IterationSpace space;
     std::array<Index, 3> blockHint{};
+    /// For each of the step's `across`, and each of its dimensions.
+    std::vector<std::vector<Lengths>> acrossLengths;
     std::optional<CpuLoop> cpuLoop;
 
     [[nodiscard]] const std::vector<GlobalUse>& globals() const { return region.linked.globalsOfStep[number_]; }

@@ -4,7 +4,8 @@
  *   a variable: its address, then the lower bound and extent of each dimension, in the order of the source;
  *               if it is strided, then the distance in bytes from element to element in each;
  *   a section:  the first and last index of each dimension;
- *   a loop:     the first value, limit and step of each index, outermost first; then the three sizes of cuda_block.
+ *   a loop:     the first value, limit and step of each index, outermost first; then the three sizes of cuda_block;
+ *               then for each array in across, the low and high length of each dimension, in the order of the source.
  */
 #ifndef DVMH_HOST_H
 #define DVMH_HOST_H

@@ -123,6 +123,29 @@ struct Reduction {
     Word locationCount; ///< Elements of the location that are delivered.
 };
 
+/// How the loops walk one dimension of an array.
+struct Walk {
+    int axis;   ///< -1 for none.
+    Word scale; ///< Elements for each unit of the index, with their sign; zero if only `tie` shows the axis.
+};
+
+/// An array that carries dependences. The loop's header passes its lengths.
+struct Across {
+    int variable;
+    bool out;              ///< Neighbours are written too, not only read.
+    List<Walk> dimensions; ///< In the order of the source.
+    bool traced;           ///< The subscripts show every dependence that arises under this name.
+    List<Word> distances;  ///< Of those: for each, how far every index differs. Its opposite counts too.
+};
+
+/// Accesses to one array that lie at fixed distances from each other, in iterations. A device may stage their elements.
+struct Stream {
+    int variable;
+    Word bytes; ///< Of each element.
+    bool written;
+    List<Word> offsets; ///< For each access, how far along every index it lies from the first, which is the store.
+};
+
 /// A load or store in a kernel.
 struct Site {
     int line;
@@ -155,6 +178,9 @@ struct Step {
     const char* kernel;
     HostKernel emulated;
     HostKernel checked;
+    List<Across> across;
+    List<Stream> streams; ///< Only with `across`.
+    List<int> order;      ///< The axes, from the one that walks memory most slowly to the fastest.
 };
 
 /// Why code cannot run everywhere; null where there is no reason.

@@ -35,7 +35,7 @@ bool vectorizes(const StepFacts& facts, const Step& step) {
                type.kind != TypeKind::Bool && reduction.operation <= dvmh::Operation::Min;
     };
     const auto isPrivateMemory = [](const auto& entry) { return !entry.second.shared; };
-    return !facts.effects.limits.noDevice && std::ranges::all_of(step.reductions, simple) &&
+    return step.across.empty() && !facts.effects.limits.noDevice && std::ranges::all_of(step.reductions, simple) &&
            std::ranges::none_of(facts.effects.reach, isPrivateMemory);
 }
 

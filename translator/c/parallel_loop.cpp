@@ -1,5 +1,6 @@
 #include "translator/c/parallel_loop.h"
 
+#include "translator/analysis/across.h"
 #include "translator/c/body_lowering.h"
 
 #include <fmt/format.h>
@@ -31,7 +32,7 @@ const char* misfit(Operation operation, const model::Type& type) {
 } // namespace
 
 /// Gives each iteration its own variables, as the header and the clauses say.
-class ParallelLoop::Clauses {
+class ParallelLoop::Clauses final : public analysis::ClauseScope {
 public:
     Clauses(ParallelLoop& loop, OuterVariables& outer, BodyLowering& lowering)
         : loop_(loop), directive_(loop.marker_.directive), outer_(outer), lowering_(lowering) {}
@@ -80,18 +81,18 @@ public:
         loop_.step_.reductions.push_back(reduction);
     }
 
-    void checkTie(const directives::Tie& tie) const {
-        const std::optional<Path> path = Path::of(loop_.marker_.expression(tie.array));
-        const std::size_t rank = path ? path->subscriptDepth() : 0;
-        if (rank == 0 || rank != tie.indices.size())
-            throw Refusal{
-                directive_.positionOf(tie.array),
-                fmt::format("tie needs a subscript for each dimension of an array: '{}' has {}, and is given {}",
-                            path ? path->name : directive_.spell(tie.array), rank, tie.indices.size())};
-        for (const std::optional<directives::Token>& index : tie.indices)
-            if (index && !isIndex(index->text))
-                throw Refusal{index->position,
-                              fmt::format("'{}' in tie is not an index of the parallel loops", index->text)};
+    [[nodiscard]] std::size_t rankOf(directives::Phrase array) const override {
+        const std::optional<Path> path = Path::of(loop_.marker_.expression(array));
+        return path ? path->subscriptDepth() : 0;
+    }
+
+    const model::Variable* variableOf(directives::Phrase array) override {
+        const std::optional<Path> path = Path::of(loop_.marker_.expression(array));
+        return path && !roles_.contains(path->root) ? outer_.get(*path) : nullptr;
+    }
+
+    [[nodiscard]] std::optional<long> valueOf(directives::Phrase length) const override {
+        return constantOf(loop_.marker_.expression(length), loop_.unit_.ast);
     }
 
 private:
@@ -189,10 +190,9 @@ ParallelLoop::ParallelLoop(const Marker& marker, UnitLowering& unit, OuterVariab
         clauses.addPrivate(name, lookUp);
     for (const directives::Reduction& reduction : marker.directive.reductions)
         clauses.addReduction(reduction);
-    for (const directives::Tie& tie : marker.directive.ties)
-        clauses.checkTie(tie);
 
     step_.body.code = lowering.statement(body());
+    analysis::resolveAcross(marker.directive, dvmh::Language::C, clauses, step_);
     for (const auto& [location, array] : lowering.reducedArrayUses())
         reducedArrayUses_.emplace_back(location, outer.get(Path::of(*array)));
 }
@@ -216,6 +216,8 @@ void ParallelLoop::spellHeader() {
     for (std::size_t d = 0; d < 3; ++d)
         spelling_.header.push_back(d < shape.size() ? marker_.integer(shape[d])
                                                     : std::to_string(shape.empty() ? 0 : 1));
+    for (const directives::Phrase& length : marker_.directive.acrossLengths())
+        spelling_.header.push_back(marker_.integer(length));
 
     // A pragma of the user's must stay right before its loop, and OpenMP takes no other types as indices.
     const NestLoop& innermost = nest_.back();

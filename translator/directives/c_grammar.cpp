@@ -21,14 +21,13 @@ constexpr std::array directiveWords = {"region"sv,     "parallel"sv,     "actual
 constexpr std::array regionClauses = {"in"sv, "out"sv, "inout"sv, "local"sv, "inlocal"sv, "targets"sv, "async"sv};
 constexpr std::array operationWords = {"sum"sv, "product"sv, "max"sv,    "min"sv,   "and"sv,
                                        "or"sv,  "xor"sv,     "maxloc"sv, "minloc"sv};
-constexpr std::array parallelClauses = {"private"sv, "reduction"sv, "tie"sv, "cuda_block"sv};
+constexpr std::array parallelClauses = {"private"sv, "reduction"sv, "tie"sv, "across"sv, "cuda_block"sv};
 constexpr std::array targetWords = {"HOST"sv, "CUDA"sv};
 
 constexpr std::array distributionWords = {
     "array"sv,    "template"sv,   "redistribute"sv, "realign"sv, "inherit"sv, "remote_access"sv, "shadow_add"sv,
     "localize"sv, "unlocalize"sv, "array_copy"sv,   "on"sv,      "stage"sv,   "shadow_renew"sv};
-constexpr std::array otherUnsupportedWords = {"across"sv, "interval"sv, "endinterval"sv, "exitinterval"sv,
-                                              "instantiations"sv};
+constexpr std::array otherUnsupportedWords = {"interval"sv, "endinterval"sv, "exitinterval"sv, "instantiations"sv};
 
 bool isAmong(std::string_view word, std::span<const std::string_view> words) {
     return std::ranges::find(words, word) != words.end();
@@ -134,6 +133,8 @@ private:
                 in_.list([&] { reduction(); });
             else if (clause == "tie")
                 in_.list([&] { tie(); });
+            else if (clause == "across")
+                in_.list([&] { across(); });
             else
                 blockShape();
         }
@@ -181,6 +182,19 @@ private:
             in_.expect("]");
         }
         directive_.ties.push_back(std::move(tie));
+    }
+
+    void across() {
+        Across across{memberPath()};
+        if (directive_.spell(across.array) == "out" && in_.accept(":"))
+            across = {memberPath(), {}, true};
+        while (in_.accept("[")) {
+            const Phrase low = in_.expression();
+            in_.expect(":");
+            across.dimensions.push_back({low, in_.expression()});
+            in_.expect("]");
+        }
+        directive_.across.push_back(std::move(across));
     }
 
     void blockShape() {

@@ -9,6 +9,14 @@ std::string Directive::spell(Phrase phrase) const {
     return text;
 }
 
+std::vector<Phrase> Directive::acrossLengths() const {
+    std::vector<Phrase> lengths;
+    for (const Across& clause : across)
+        for (const auto& [low, high] : clause.dimensions)
+            lengths.insert(lengths.end(), {low, high});
+    return lengths;
+}
+
 std::vector<Phrase> Directive::phrases() const {
     std::vector<Phrase> all = blockShape;
     const auto add = [&](const std::optional<Phrase>& phrase) {
@@ -30,6 +38,10 @@ std::vector<Phrase> Directive::phrases() const {
     }
     for (const Tie& tie : ties)
         add(tie.array);
+    for (const Across& clause : across)
+        add(clause.array);
+    for (const Phrase& length : acrossLengths())
+        add(length);
     return all;
 }
 

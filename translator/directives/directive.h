@@ -42,10 +42,22 @@ struct Reduction {
     std::optional<Phrase> locationCount;
 };
 
-/// Says which loop index walks each dimension of an array.
+/// Says which loop index walks each dimension of an array. The sign of `-i` is not kept: subscripts show the direction.
 struct Tie {
     Phrase array;
     std::vector<std::optional<Token>> indices;
+};
+
+/// Says how far below and above the element that it writes an iteration reaches, in each dimension of an array.
+struct Across {
+    struct Lengths {
+        Phrase low;
+        Phrase high;
+    };
+
+    Phrase array;
+    std::vector<Lengths> dimensions;
+    bool out = false;
 };
 
 struct Directive {
@@ -63,6 +75,7 @@ struct Directive {
     std::vector<Token> privates;
     std::vector<Reduction> reductions;
     std::vector<Tie> ties;
+    std::vector<Across> across;
     std::vector<Phrase> blockShape;
 
     /// It applies to the statement that follows it.
@@ -72,6 +85,8 @@ struct Directive {
     [[nodiscard]] const std::string& keyword() const { return tokens[0].text; }
     [[nodiscard]] model::Position positionOf(Phrase phrase) const { return tokens[phrase.begin].position; }
     [[nodiscard]] std::string spell(Phrase phrase) const;
+    /// In the order in which a loop's header passes them.
+    [[nodiscard]] std::vector<Phrase> acrossLengths() const;
     /// All that the front end must look up in the directive's scope.
     [[nodiscard]] std::vector<Phrase> phrases() const;
 };

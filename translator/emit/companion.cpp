@@ -202,6 +202,10 @@ private:
                                        : fmt::format("{{{0}<{1}::{2}>, finish<{1}::{2}>, sizeof({1}::{2}::Partial)}}",
                                                      run, space, name);
         };
+        const auto walk = [](const dvmh::Walk& w) { return fmt::format("{{{}, {}}}", w.axis, w.scale); };
+        const auto across = [&](const Across& a) {
+            return fmt::format("{{{}, {}, {}, false, {{}}}}", number(a.array), a.out, list("Walk", a.dimensions, walk));
+        };
         const Items fields{place(step.place),
                            list("Axis", step.axes, axis),
                            list("Use", facts.uses, use),
@@ -212,7 +216,8 @@ private:
                            fmt::format("{}, {}", facts.guarded, facts.points),
                            stringLiteral(name),
                            hostKernel("dvmh_emulated", "emulate"),
-                           hostKernel("dvmh_checked", "check")};
+                           hostKernel("dvmh_checked", "check"),
+                           list("Across", step.across, across)};
         return fmt::format("{{{}}}", fmt::join(fields, ", "));
     }
 

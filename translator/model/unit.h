@@ -51,6 +51,13 @@ struct Reduction {
     long locationCount = 0;
 };
 
+/// An array that carries dependences between iterations. The host evaluates its lengths with the loop's header.
+struct Across {
+    const Variable* array = nullptr;
+    bool out = false;
+    std::vector<dvmh::Walk> dimensions; ///< In the order of the source.
+};
+
 /// A parallel loop, or with no axes a run of sequential statements.
 struct Step {
     Place place;
@@ -59,6 +66,7 @@ struct Step {
     std::vector<const Expression*> header; ///< What the host evaluates before the loop.
     std::vector<const Variable*> privateGlobals;
     Body body;
+    std::vector<Across> across;
 };
 
 struct Region {
