@@ -142,6 +142,7 @@ private:
         case Kind::Integer: return constant(e);
         case Kind::Variable: return variable(e);
         case Kind::Extent: return term(e, {});
+        case Kind::Subscript: return plus(linear(*e.operands[0]), linear(*e.operands[1]), -1);
         case Kind::Convert: {
             const Linear value = linear(*e.operands[0]);
             const bool keeps = e.type->size >= std::min<long>(e.operands[0]->type->size, sizeof(int));
