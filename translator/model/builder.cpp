@@ -1,6 +1,21 @@
 #include "translator/model/builder.h"
 
 namespace dvm::model {
+namespace {
+
+/// Widens `i + 1` before the sum, which no valid subscript overflows. A GPU's compiler then sees that a stencil's
+/// elements lie at constant distances, and computes one address for them all.
+const Expression* widenIndex(Builder& build, const Expression* value) {
+    const bool shifts = value->kind == Expression::Kind::Binary && value->type->kind == TypeKind::Signed &&
+                        (value->operation == Operator::Add || value->operation == Operator::Subtract) &&
+                        value->operands[1]->kind == Expression::Kind::Integer;
+    if (!shifts || value->type->size >= build.indexType()->size)
+        return build.convert(value, build.indexType());
+    const Expression* distance = build.index(static_cast<long>(value->operands[1]->integer));
+    return build.operate(value->operation, build.indexType(), {widenIndex(build, value->operands[0]), distance});
+}
+
+} // namespace
 
 const Type* Builder::scalarType(TypeKind kind, long size) {
     const Type*& known = scalarTypes_[{kind, size}];
@@ -61,7 +76,7 @@ const Expression* Builder::part(const Expression* place, long offset, const Type
 const Expression* Builder::offset(const Expression* address, const Expression* count, const Expression* bytesEach) {
     if (count->kind == Kind::Integer && count->integer == 0)
         return address;
-    return make(Kind::Offset, addressType(), {address, convert(count, indexType()), bytesEach});
+    return make(Kind::Offset, addressType(), {address, widenIndex(*this, count), bytesEach});
 }
 
 const Expression* Builder::subscript(const Expression* value, const Expression* lower, const Expression* extent,
@@ -70,7 +85,7 @@ const Expression* Builder::subscript(const Expression* value, const Expression* 
     if (constant && lower->integer <= value->integer && value->integer < lower->integer + extent->integer)
         return index(static_cast<long>(value->integer - lower->integer));
     Expression* result = make(Kind::Subscript, indexType(),
-                              {convert(value, indexType()), convert(lower, indexType()), convert(extent, indexType())});
+                              {widenIndex(*this, value), convert(lower, indexType()), convert(extent, indexType())});
     result->integer = dimension;
     return result;
 }
