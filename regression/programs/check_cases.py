@@ -51,7 +51,8 @@ class Trial:
             shutil.copyfile(file, folder / file.name)
 
     def judge(self) -> None:
-        built = self.workspace.dvm("c", "-O2", *self.case.flags, *self.case.sources, "-o", "program", "-lm")
+        command = "f" if self.case.has_fortran else "c"
+        built = self.workspace.dvm(command, "-O2", *self.case.flags, *self.case.sources, "-o", "program", "-lm")
         if self.case.refusals:
             self.judge_refusals(built)
         elif self.case.findings and built.status != 0:

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import ClassVar, NoReturn
 
 from harness import FIXTURES, SKIPPED, Outcome, Workspace
+from tags import FORTRAN_SUFFIXES
 
 INPUTS = Path(__file__).resolve().parent / "inputs"
 JACOBI = FIXTURES / "jacobi.c"
 LOST_ACTUAL = FIXTURES / "jacobi_lost_actual.c"
 HIMENO = FIXTURES / "himeno.c"
+FORTRAN_HIMENO = FIXTURES / "himeno.f90"
 
 
 def line_of(source: Path, text: str) -> int:
@@ -41,7 +43,8 @@ class CommandTest(unittest.TestCase):
         cls.builds = {}
         for source in cls.sources:
             shutil.copy(source, cls.built)
-            cls.builds[source] = Workspace(cls.built).dvm("c", *cls.flags, source.name, "-lm").exits(0)
+            command = "f" if source.suffix in FORTRAN_SUFFIXES else "c"
+            cls.builds[source] = Workspace(cls.built).dvm(command, *cls.flags, source.name, "-lm").exits(0)
 
     def setUp(self) -> None:
         self.folder = Path(tempfile.mkdtemp())

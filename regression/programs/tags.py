@@ -5,15 +5,16 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-SOURCE_SUFFIXES = {".c", ".cdv"}
-TAG = re.compile(r"\s*(?://|/\*)\s*(ranks|flags|tolerance|env|fix|expect|refuse):\s*(.*?)\s*(?:\*/)?\s*")
+FORTRAN_SUFFIXES = {".f", ".F", ".for", ".ftn", ".f90", ".F90", ".f95", ".f03", ".f08", ".fdv"}
+SOURCE_SUFFIXES = {".c", ".cdv"} | FORTRAN_SUFFIXES
+TAG = re.compile(r"\s*(?://|/\*|!|[Cc*] )\s*(ranks|flags|tolerance|env|fix|expect|refuse):\s*(.*?)\s*(?:\*/)?\s*")
 
 Box = list[list[int]]
 """`[first, last, step]` for each dimension, as in the JSON report."""
 
 
 def parse_boxes(text: str) -> list[Box]:
-    """From `[0][1:9:2]+[5][3]`."""
+    """From `[0][1:9:2]+[5][3]` or `(1,2:8)`."""
 
     def progression(subscript: str) -> list[int]:
         first, *rest = map(int, subscript.split(":"))
@@ -69,6 +70,10 @@ class Case:
         return [file.name for file in self.files if file.suffix in SOURCE_SUFFIXES]
 
     @property
+    def has_fortran(self) -> bool:
+        return any(file.suffix in FORTRAN_SUFFIXES for file in self.files)
+
+    @property
     def grids(self) -> list[list[str]]:
         return [grid.split("x") for grid in self.settings.get("ranks", "1").split()]
 
@@ -96,7 +101,7 @@ def read_case(path: Path) -> Case:
     case = Case(sorted(path.iterdir()) if path.is_dir() else [path])
     for file in case.files:
         text = file.read_bytes().decode("latin-1")
-        case.uses_mpi |= "MPI_Init" in text
+        case.uses_mpi |= "mpi_init" in text.lower()
         waiting: list[tuple[str, str]] = []
         for number, line in enumerate(text.split("\n"), 1):
             tag = TAG.fullmatch(line)
