@@ -1,6 +1,7 @@
 #include "compare/compared_step.h"
 
-#include "compare/findings/wording.h"
+#include "compare/findings/access_wording.h"
+#include "compare/findings/value_wording.h"
 #include "compare/results.h"
 
 #include <algorithm>
@@ -14,44 +15,57 @@ constexpr Index accessesOfOneTerm = 64;
 } // namespace
 
 int ComparedStep::start() {
-    const std::uint64_t signature = signatureOf(step_);
-    if (const Footprint* known = context_.history.recall(signature); known == nullptr)
-        checkAccesses(signature);
-    else if (step_.step.guarded)
-        context_.audit.trust(step_);
-    else
-        context_.audit.noteAccesses(step_, *known);
-
-    if (checker_)
+    examineAccesses();
+    if (checker_ && checker_->standsIn())
         return 0;
-    // A kernel that leaves its memory would fail, or spoil other arrays.
-    if (!escapes_)
+    if (checkup_ == nullptr || checkup_->faults.empty()) {
         step_.region.venue.device->launch(launch_.emplace(step_, context_.process.settings.strictFp).call());
-    return step_.startOnCpu(plan());
+        if (checker_)
+            checker_->keepInputs();
+    }
+    const int team = step_.startOnCpu(plan());
+    if (!context_.history.producedNonFinite)
+        exceptions_.emplace(team);
+    return team;
 }
 
-void ComparedStep::checkAccesses(std::uint64_t signature) {
+void ComparedStep::examineAccesses() {
     StepHistory& history = context_.history;
-    AccessChecker& checker = checker_.emplace(step_, context_.scratch);
-    checker.run();
-    checked_ = true;
-    history.spend(checker.cost());
-    history.accessesPerIteration = std::max<Index>(checker.accesses() / step_.space.iterations, 1);
-
-    escapes_ = !checker.escapes().empty();
-    if (escapes_)
-        context_.audit.trust(step_);
+    const std::vector<const Storage*> doubtful = context_.audit.doubtful(step_);
+    const std::uint64_t signature = signatureOf(step_, doubtful);
+    if (history.isDue(context_.process.settings.check, signature)) {
+        const Checkup checkup = checker_.emplace(step_, context_.scratch).run(doubtful);
+        history.remember(signature, checkup, checker_->cost());
+        history.accessesPerIteration = std::max<Index>(checker_->rehearsal().accesses / step_.space.iterations, 1);
+    }
+    checkup_ = history.recall(signature);
+    if (checkup_ != nullptr)
+        recordFaults(checkup_->faults);
+    if (checkup_ != nullptr && checkup_->footprint && (checker_ || !step_.step.guarded))
+        context_.audit.noteAccesses(step_, *checkup_->footprint, checkup_->excused);
     else
-        context_.audit.noteAccesses(step_, history.remember(signature, checker.footprint()));
-    for (const Escape& escape : checker.escapes())
-        context_.journal.record(escaped(escape, step_));
-    if (std::ranges::find(checker.escapes(), Escape::Kind::OutOfBounds, &Escape::kind) == checker.escapes().end())
-        checker_.reset();
+        context_.audit.trust(step_);
+}
+
+void ComparedStep::recordFaults(std::vector<Finding> faults) {
+    if (!faults.empty())
+        context_.journal.withdrawMismatches(step_.step);
+    for (Finding& fault : faults) {
+        fault.execution = step_.region.occasion().execution;
+        context_.journal.record(std::move(fault));
+    }
+}
+
+void ComparedStep::abandon() {
+    if (checker_ && checkup_ == nullptr)
+        recordFaults(checker_->mishaps());
 }
 
 CpuPlan ComparedStep::plan() const {
     CpuPlan plan = step_.planFor(context_.process.threads);
-    plan.inOrder = checked_ || context_.history.distrusted();
+    const auto isMisused = [](const ForeignUses& uses) { return uses.read != nullptr || uses.write != nullptr; };
+    plan.inOrder |= context_.history.distrusted() ||
+                    (checker_ && std::ranges::any_of(checker_->rehearsal().foreignUses(), isMisused));
     const Index accesses = context_.history.accessesPerIteration;
     if (accesses > accessesOfOneTerm && std::ranges::none_of(step_.reductions, &BoundReduction::isArray))
         plan.longestTile = std::max<Index>(plan.longestTile / accesses, 1);
@@ -67,7 +81,8 @@ Index ComparedStep::longestRun() const {
 }
 
 void ComparedStep::finish() {
-    if (checker_)
+    const bool raised = exceptions_ && exceptions_->finish();
+    if (checker_ && checker_->standsIn())
         checker_->deliverResults();
     if (!launch_) {
         step_.finishOnCpu();
@@ -75,13 +90,69 @@ void ComparedStep::finish() {
         return;
     }
     // Arrays first: a reduction's variable may lie in the same block as one of them, and the kernel leaves it alone.
-    const bool arraysAgree = compareArrays(step_, context_.process, context_.journal);
+    std::vector<Differences> differing = compareArrays(step_, context_.process);
     step_.finishOnCpu();
     launch_->records().collect();
-    const bool reductionsAgree =
-        compareReductions(step_, launch_->records(), longestRun(), context_.process, context_.journal);
-    if (!arraysAgree || !reductionsAgree)
-        context_.history.noteMismatch();
+    std::ranges::move(compareReductions(step_, launch_->records(), longestRun(), context_.process, context_.journal),
+                      std::back_inserter(differing));
+    for (Differences& differences : differing)
+        judge(differences);
+    if (raised)
+        reportNonFinite();
+}
+
+/// Once a variable's cause has been shown, its later differences count as repeats.
+void ComparedStep::judge(Differences& differences) {
+    StepHistory& history = context_.history;
+    const Operand& operand = differences.elements().operand();
+    const Settings& settings = context_.process.settings;
+    if (checker_ && !history.rounded.contains(operand.name())) {
+        if (!experiments_)
+            experiments_.emplace(checker_->memory(), step_.region.linked.fuses(settings.strictFp), settings.tolerances);
+        if (const auto cause = experiments_->explain(differences.samples())) {
+            history.rounded[operand.name()] = *cause;
+            context_.journal.withdrawMismatches(step_.step, operand.name());
+        }
+    }
+    if (const auto known = history.rounded.find(operand.name()); known != history.rounded.end()) {
+        context_.journal.record(rounding(differences, known->second, step_));
+        return;
+    }
+    history.noteMismatch();
+    if (std::optional<Finding> cause = blameReduction(operand))
+        recordFaults({std::move(*cause)});
+    else
+        context_.journal.recordMismatch(mismatch(differences, checker_.has_value(), step_), step_.step);
+}
+
+/// The device starts each iteration's reductions afresh, and the CPU does not, so their misuse shows as a difference.
+std::optional<Finding> ComparedStep::blameReduction(const Operand& differing) const {
+    std::optional<Finding> cause;
+    for (std::size_t number = 0; checker_ && number < step_.reductions.size(); ++number) {
+        const BoundReduction& reduction = step_.reductions[number];
+        const ForeignUses& uses = checker_->rehearsal().foreignUses()[number];
+        if (uses.write != nullptr && reduction.variable == &differing)
+            return wrongReduction(reduction, uses, step_);
+        if (uses.read != nullptr && !cause)
+            cause = runningValueUsed(reduction, *uses.read, step_);
+    }
+    return cause;
+}
+
+void ComparedStep::reportNonFinite() {
+    const auto reports = [&](const Operand& operand, const ByteSet& bytes) {
+        std::optional<NonFinite> found = findNonFinite(operand, bytes);
+        if (found)
+            context_.journal.record(nonFinite(*found, step_));
+        return context_.history.producedNonFinite = found.has_value();
+    };
+    for (const Storage* storage : step_.writtenStorages())
+        for (const Share& share : shareOut(storage->range, step_.namesOf(*storage, dvmh::Written)))
+            if (reports(*share.operand, context_.audit.written(*storage) & ByteSet(share.range)))
+                return;
+    for (const BoundReduction& reduction : step_.reductions)
+        if (!dvmh::isExtremum(reduction.operation) && reports(*reduction.variable, ByteSet(reduction.values)))
+            return;
 }
 
 } // namespace dvm

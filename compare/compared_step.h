@@ -1,8 +1,9 @@
 #pragma once
 
-#include "compare/access/access_checker.h"
 #include "compare/access/clause_audit.h"
 #include "compare/access/step_history.h"
+#include "compare/arithmetic/experiments.h"
+#include "compare/arithmetic/non_finite.h"
 
 namespace dvm {
 
@@ -23,18 +24,29 @@ public:
     int start();
     /// Leaves the CPU's values on both sides.
     void finish();
+    /// The program is being ended within the step, perhaps by what the checker has just found.
+    void abandon();
+    /// The variables that were found to lack `private` or `reduction`.
+    [[nodiscard]] std::vector<ByteRange> excused() const {
+        return checkup_ != nullptr ? checkup_->excused : std::vector<ByteRange>();
+    }
 
 private:
-    void checkAccesses(std::uint64_t signature);
+    void examineAccesses();
+    void recordFaults(std::vector<Finding> faults);
     [[nodiscard]] CpuPlan plan() const;
     [[nodiscard]] Index longestRun() const;
+    void judge(Differences& differences);
+    [[nodiscard]] std::optional<Finding> blameReduction(const Operand& differing) const;
+    void reportNonFinite();
 
     StepRun& step_;
     Context context_;
-    std::optional<AccessChecker> checker_; ///< Kept only if its results stand in for the CPU's.
+    std::optional<AccessChecker> checker_; ///< If this execution is checked.
+    const Checkup* checkup_ = nullptr;     ///< Of this execution, or of one that stands for it.
     std::optional<KernelLaunch> launch_;
-    bool checked_ = false;
-    bool escapes_ = false;
+    std::optional<ExceptionWatch> exceptions_;
+    std::optional<Experiments> experiments_;
 };
 
 } // namespace dvm

@@ -26,6 +26,8 @@ public:
 
     void useDevice(Device* device) override {
         device_ = device;
+        if (process_.settings.check == CheckPolicy::None)
+            journal_.noteCheckOff("conflicts between iterations, bounds, unset privates, in and out (--check=none)");
         journal_.noteDevice(*device);
     }
 
@@ -113,10 +115,12 @@ public:
     }
 
     void finishStep(StepRun& step) override {
-        if (step_)
+        if (step_) {
             step_->finish();
-        else
+            keepOnHost(step_->excused(), step.region);
+        } else {
             step.finishOnCpu();
+        }
         step_.reset();
     }
 
@@ -128,6 +132,8 @@ public:
     }
 
     void abandon(const std::string& message, bool inSetup) override {
+        if (step_)
+            step_->abandon();
         reportUnfinishedRegion();
         journal_.fail(message, inSetup);
     }
@@ -136,6 +142,14 @@ private:
     static void addLoss(Loss::Cause cause, const Part& part, ByteSet bytes) {
         if (!bytes.empty())
             Mirror::of(part.storage).addLoss({cause, part.occasion, *part.operand, std::move(bytes)});
+    }
+
+    /// As they would be with the clause that they lack, so that no directive is missed for their sake.
+    void keepOnHost(const std::vector<ByteRange>& variables, const RegionRun& run) {
+        for (const ByteRange bytes : variables)
+            for (Storage* storage : run.storages)
+                if (storage->range.overlaps(bytes))
+                    hostWrote({*storage, ByteSet(bytes & storage->range), nullptr, run.occasion()});
     }
 
     void reportUnfinishedRegion() {

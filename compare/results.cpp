@@ -1,7 +1,7 @@
 #include "compare/results.h"
 
 #include "compare/data/mirror.h"
-#include "compare/findings/wording.h"
+#include "compare/findings/value_wording.h"
 
 #include <algorithm>
 #include <limits>
@@ -39,17 +39,22 @@ public:
         : step_(step), reduction_(step.reductions[number]), values_(device.valuesOf(number)),
           tail_(device.tailOf(number)), process_(process) {}
 
-    [[nodiscard]] std::optional<Finding> judge(Index run) const {
+    /// Returns what differs and is not harmless.
+    [[nodiscard]] std::optional<Differences> judge(Index run, ProcessJournal& journal) const {
         Differences values = differences(*reduction_.variable, reduction_.values, values_);
-        if (!values.empty())
-            return orderExplainsAll(run) ? reductionOrder(values, step_) : mismatch(values, step_);
-        if (reduction_.location == nullptr)
-            return std::nullopt;
-        Differences locations = differences(*reduction_.location, reduction_.deliveredLocation, tail_);
-        if (locations.empty())
-            return std::nullopt;
-        // Rounding may make or break a tie between reals.
-        return realBytes(reduction_.element()) > 0 ? tiedExtrema(locations, step_) : mismatch(locations, step_);
+        if (!values.empty()) {
+            if (!orderExplainsAll(run))
+                return values;
+            journal.record(reductionOrder(values, step_));
+        } else if (reduction_.location != nullptr) {
+            Differences locations = differences(*reduction_.location, reduction_.deliveredLocation, tail_);
+            // Rounding may make or break a tie between reals.
+            if (!locations.empty() && realBytes(reduction_.element()) == 0)
+                return locations;
+            if (!locations.empty())
+                journal.record(tiedExtrema(locations, step_));
+        }
+        return std::nullopt;
     }
 
 private:
@@ -88,9 +93,9 @@ private:
 
 } // namespace
 
-bool compareArrays(const StepRun& step, const Process& process, ProcessJournal& journal) {
+std::vector<Differences> compareArrays(const StepRun& step, const Process& process) {
     const Tolerances& tolerances = process.settings.tolerances;
-    bool allAgree = true;
+    std::vector<Differences> differing;
     for (Storage* storage : step.writtenStorages()) {
         const std::vector<Share> shares = shareOut(storage->range, step.namesOf(*storage, dvmh::Written));
         std::vector<Differences> found;
@@ -102,23 +107,19 @@ bool compareArrays(const StepRun& step, const Process& process, ProcessJournal& 
                 found[i].examine(bytes & shares[i].range, offset);
         });
         for (Differences& differences : found)
-            if (!differences.empty()) {
-                allAgree = false;
-                journal.record(mismatch(differences, step));
-            }
+            if (!differences.empty())
+                differing.push_back(std::move(differences));
     }
-    return allAgree;
+    return differing;
 }
 
-bool compareReductions(const StepRun& step, const ReductionRecords& device, Index run, const Process& process,
-                       ProcessJournal& journal) {
-    bool sound = true;
+std::vector<Differences> compareReductions(const StepRun& step, const ReductionRecords& device, Index run,
+                                           const Process& process, ProcessJournal& journal) {
+    std::vector<Differences> differing;
     for (std::size_t number = 0; number < step.reductions.size(); ++number)
-        if (auto finding = ReductionComparison(step, device, number, process).judge(run)) {
-            sound = sound && finding->severity != Severity::Error;
-            journal.record(std::move(*finding));
-        }
-    return sound;
+        if (auto differences = ReductionComparison(step, device, number, process).judge(run, journal))
+            differing.push_back(std::move(*differences));
+    return differing;
 }
 
 void passOnArrays(const StepRun& step) {

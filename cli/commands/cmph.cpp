@@ -11,6 +11,8 @@ const Command compareCommand = {
 The program goes on with the CPU's values. Findings and a summary go to standard error when it has ended.
 
   --json FILE    also write the report to FILE
+  --check=WHEN   how often each access of a loop is checked, which costs about ten serial runs of it:
+                 auto (small loops always, large ones when their bounds, arrays or subscripts change), first, all, none
   --strict-fp    fuse no multiply-adds on the device
 
 Tolerances, each both absolute and relative:

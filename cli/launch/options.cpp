@@ -32,8 +32,10 @@ LaunchOptions parseLaunchOptions(const Words& arguments, LaunchMode mode) {
     parser.set_help_flag();
     parser.prefix_command()->validate_positionals();
     parser.add_flag("--strict-fp", options.strictFp);
-    if (mode == LaunchMode::Compare)
+    if (mode == LaunchMode::Compare) {
         parser.add_option("--json", options.jsonFile);
+        parser.add_option("--check", options.check)->check(CLI::IsMember({"auto", "first", "all", "none"}));
+    }
     parser.add_option("N", options.grid)->check(checkInteger);
     parser.parse(Words(arguments.rbegin(), arguments.rend()));
 
@@ -42,8 +44,6 @@ LaunchOptions parseLaunchOptions(const Words& arguments, LaunchMode mode) {
         rest.erase(rest.begin());
     if (rest.empty())
         throw std::runtime_error("no program is named");
-    if (rest.front().starts_with("--check"))
-        throw std::runtime_error("'--check': choosing how often accesses are checked is not implemented yet");
     if (rest.front().starts_with('-'))
         throw std::runtime_error(fmt::format("'{}' is not an option of 'dvm {}'", rest.front(),
                                              mode == LaunchMode::Compare ? "cmph" : "run"));

@@ -10,6 +10,7 @@ enum class LaunchMode : char { Run, Compare };
 struct LaunchOptions {
     bool strictFp = false;
     std::string jsonFile;
+    std::string check;     ///< Empty if it was not given.
     std::vector<int> grid; ///< Empty if none was given.
     int processes = 1;
     std::string program;

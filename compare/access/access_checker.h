@@ -1,63 +1,51 @@
 #pragma once
 
-#include "compare/access/byte_marks.h"
+#include "compare/access/conflict.h"
 #include "compare/access/footprint.h"
-#include "core-runtime/execution/kernel_launch.h"
+#include "compare/access/rehearsal.h"
+#include "compare/report/report.h"
 
 namespace dvm {
 
-/// Runs a step's kernel once more, serially, and sees each of its accesses. It reads the host's memory in place, and
-/// writes to scratch copies.
+/// What the checker has found in one execution of a step.
+struct Checkup {
+    /// Nothing if the step leaves its bounds or reads garbage, so that its accesses mean little.
+    std::optional<Footprint> footprint;
+    /// With any of these the step runs on the CPU alone, in order.
+    std::vector<Finding> faults;
+    /// Variables that should have been private or reduced, and so would have needed no data directives.
+    std::vector<ByteRange> excused;
+};
+
+/// Rehearses a step before it runs, and sees each of its accesses.
 class AccessChecker {
 public:
     /// `scratch` is a device whose memory the host can address.
-    AccessChecker(const StepRun& step, Device& scratch);
+    AccessChecker(const StepRun& step, Device& scratch) : step_(step), memory_(step, scratch), rehearsal_(memory_) {}
 
-    void run();
+    /// Of what the step only reads, the footprint holds just the `doubtful` storages.
+    Checkup run(const std::vector<const Storage*>& doubtful);
+    /// What has gone wrong within iterations so far; this may be asked if the kernel crashes.
+    [[nodiscard]] std::vector<Finding> mishaps() const;
 
-    [[nodiscard]] Footprint footprint() const;
-    [[nodiscard]] const std::vector<Escape>& escapes() const { return escapes_; }
-    [[nodiscard]] Index accesses() const { return accesses_; }
+    [[nodiscard]] const Rehearsal& rehearsal() const { return rehearsal_; }
     /// What the run took, as so many accesses.
     [[nodiscard]] Index cost() const;
-    /// Gives the host the results of this run, in place of a loop that would corrupt memory.
+    /// Whether the user's loop would corrupt memory or read garbage, so that the checker's results must stand in.
+    [[nodiscard]] bool standsIn() const;
     void deliverResults();
-
-    /// Notes an access, and returns where to make it.
-    template <bool Write>
-    Address access(Address address, Index bytes, int site);
+    /// Gives up those results for a copy of the step's inputs, which the host must still have.
+    void keepInputs() { memory_.reload(); }
+    [[nodiscard]] const ScratchMemory& memory() const { return memory_; }
 
 private:
-    /// A storage, at the addresses that the kernel sees.
-    struct Window {
-        ByteRange range;
-        Index shift;
-        const Operand* operand;
-        bool writable;
-        ByteMarks marks;
-
-        [[nodiscard]] bool holds(Address address, Index bytes) const {
-            return range.begin <= address && address <= range.end - bytes;
-        }
-    };
-
-    void openWindow(const Operand& operand, bool writable);
-    Window* windowAt(Address address, Index bytes);
-    [[nodiscard]] bool isKernelsOwn(Address address, bool write) const;
-    Address escape(Address address, Index bytes, int site, bool write);
-    [[nodiscard]] Escape classify(Address address, int site, bool write) const;
+    void addConflicts(const std::vector<Conflict>& conflicts, Checkup& checkup) const;
 
     const StepRun& step_;
-    Device& scratch_;
-    std::deque<Storage> copies_;
-    std::map<const Storage*, Index> shifts_;
-    std::vector<Window> windows_; ///< In ascending order.
-    std::vector<Window*> windowOfSite_;
-    std::optional<KernelLaunch> launch_;
-    Address stackTop_ = 0;
-    Index accesses_ = 0;
-    std::vector<Escape> escapes_;
-    std::deque<DeviceBuffer> decoys_; ///< Take the accesses that escape.
+    ScratchMemory memory_;
+    Rehearsal rehearsal_;
+    Footprint footprint_;
+    int passes_ = 1;
 };
 
 } // namespace dvm

@@ -20,13 +20,36 @@ ClauseAudit::ClauseAudit(const RegionRun& run, DataJudge& judge) : run_(run), ju
         ledgers_[storage].staleAtEntry = storage->actuality.staleOnHost();
 }
 
-void ClauseAudit::noteAccesses(const StepRun& step, const Footprint& footprint) {
+std::vector<const Storage*> ClauseAudit::doubtful(const StepRun& step) const {
+    std::vector<const Storage*> storages;
+    for (const StepRun::Use& use : step.uses) {
+        const Storage* storage = use.operand->storage;
+        if (storage == nullptr || !use.has(dvmh::InMemory))
+            continue;
+        const Ledger& ledger = ledgers_.at(storage);
+        const Mirror& mirror = Mirror::of(*storage);
+        // A function may be handed any part of the block.
+        const ByteRange reach = use.operand->reach().value_or(storage->range) & storage->range;
+        if (!outside(ByteSet(step.step.callees.count > 0 ? storage->range : reach), ledger.sent).empty() ||
+            !mirror.losses().empty() || !mirror.unannounced().empty())
+            storages.push_back(storage);
+    }
+    return storages;
+}
+
+void ClauseAudit::noteAccesses(const StepRun& step, const Footprint& footprint, const std::vector<ByteRange>& excused) {
     for (Storage* storage : run_.storages) {
         const auto accesses = footprint.ofStorage.find(storage->range.begin);
         if (accesses == footprint.ofStorage.end())
             continue;
-        noteReads(step, *storage, accesses->second.read);
-        noteWrites(step, *storage, accesses->second.written);
+        auto [read, written] = accesses->second;
+        for (const ByteRange range : excused) {
+            const ByteSet bytes(range & storage->range);
+            read -= bytes;
+            written = (written - bytes) | (bytes & ledgers_[storage].claimed);
+        }
+        noteReads(step, *storage, read);
+        noteWrites(step, *storage, written);
     }
 }
 

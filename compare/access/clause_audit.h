@@ -11,12 +11,17 @@ public:
     ClauseAudit(const RegionRun& run, DataJudge& judge);
 
     void noteSent(const Part& part) { ledgers_[&part.storage].sent |= part.bytes; }
-    void noteAccesses(const StepRun& step, const Footprint& footprint);
+    /// The storages of the step in which some read could be wrong.
+    [[nodiscard]] std::vector<const Storage*> doubtful(const StepRun& step) const;
+    /// What is `excused` needs no clauses.
+    void noteAccesses(const StepRun& step, const Footprint& footprint, const std::vector<ByteRange>& excused);
     /// For a step whose accesses are not known: it is trusted to write all that the region declares.
     void trust(const StepRun& step);
 
     /// Whether the accesses of all steps were known.
     [[nodiscard]] bool complete() const { return complete_; }
+    /// By the steps so far.
+    [[nodiscard]] const ByteSet& written(const Storage& storage) const { return ledgers_.at(&storage).written; }
     /// The bytes of a part that the host's copy would lack if the device's were thrown away.
     [[nodiscard]] ByteSet newerOnDevice(const Part& part) const;
     /// Gives each breach one finding, for all steps together.

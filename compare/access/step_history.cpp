@@ -11,7 +11,7 @@ namespace {
 /// Every execution is checked until a step has used this many accesses: about a tenth of a second.
 constexpr Index allowance = Index{1} << 24;
 /// Enough for arrays that take turns, and for the levels of a multigrid.
-constexpr std::size_t footprintsKept = 64;
+constexpr std::size_t checkupsKept = 64;
 
 std::uint64_t contentsOf(const Operand& operand) {
     if (operand.view.base == 0)
@@ -25,16 +25,21 @@ std::uint64_t contentsOf(const Operand& operand) {
 
 } // namespace
 
-std::uint64_t signatureOf(const StepRun& step) {
+std::uint64_t signatureOf(const StepRun& step, const std::vector<const Storage*>& doubtful) {
     std::vector<Index> facts;
     for (const IterationSpace::Axis& axis : step.space.axes)
         facts.insert(facts.end(), {axis.first, axis.step, axis.count});
+    for (const Storage* storage : doubtful)
+        facts.push_back(storage->range.begin);
+    for (const auto& dimensions : step.acrossLengths)
+        for (const StepRun::Lengths lengths : dimensions)
+            facts.insert(facts.end(), {lengths.low, lengths.high});
     for (const StepRun::Use& use : step.uses) {
         const Operand& operand = *use.operand;
         if (use.has(dvmh::InMemory) && operand.storage != nullptr) {
             facts.insert(facts.end(), {operand.view.base, operand.storage->range.begin, operand.storage->range.end});
             for (const ArrayView::Dimension& dimension : operand.view.dimensions)
-                facts.insert(facts.end(), {dimension.lower, dimension.pitch});
+                facts.insert(facts.end(), {dimension.lower, dimension.extent, dimension.pitch});
         }
         if (use.has(dvmh::Steering))
             facts.push_back(static_cast<Index>(contentsOf(operand)));
@@ -42,21 +47,30 @@ std::uint64_t signatureOf(const StepRun& step) {
     return hashBytes(facts.data(), facts.size() * sizeof(Index));
 }
 
-const Footprint* StepHistory::recall(std::uint64_t signature) const {
-    const auto known = std::ranges::find(footprints_, signature, [](const auto& entry) { return entry.first; });
-    return spent_ < allowance || known == footprints_.end() ? nullptr : &known->second;
+const Checkup* StepHistory::recall(std::uint64_t signature) const {
+    const auto known = std::ranges::find(checkups_, signature, [](const auto& entry) { return entry.first; });
+    return known != checkups_.end() ? &known->second : nullptr;
 }
 
-const Footprint& StepHistory::remember(std::uint64_t signature, Footprint footprint) {
-    std::erase_if(footprints_, [&](const auto& entry) { return entry.first == signature; });
-    if (footprints_.size() == footprintsKept)
-        footprints_.pop_front();
-    return footprints_.emplace_back(signature, std::move(footprint)).second;
+bool StepHistory::isDue(CheckPolicy policy, std::uint64_t signature) const {
+    switch (policy) {
+    case CheckPolicy::Auto: return suspect_ || spent_ < allowance || recall(signature) == nullptr;
+    case CheckPolicy::First: return suspect_ || spent_ == 0;
+    case CheckPolicy::All: return true;
+    case CheckPolicy::None: break;
+    }
+    return false;
 }
 
-void StepHistory::noteMismatch() {
-    if (!std::exchange(distrusted_, true))
-        footprints_.clear();
+/// A step that leaves its bounds or reads garbage is safe only in the checker's hands, so it stays due.
+void StepHistory::remember(std::uint64_t signature, const Checkup& checkup, Index cost) {
+    spent_ += cost;
+    suspect_ = !checkup.footprint;
+    distrusted_ |= !checkup.faults.empty();
+    std::erase_if(checkups_, [&](const auto& entry) { return entry.first == signature; });
+    if (checkups_.size() == checkupsKept)
+        checkups_.pop_front();
+    checkups_.emplace_back(signature, checkup);
 }
 
 } // namespace dvm

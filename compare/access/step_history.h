@@ -1,31 +1,37 @@
 #pragma once
 
-#include "compare/access/footprint.h"
-#include "core-runtime/execution/step_run.h"
+#include "compare/access/access_checker.h"
+#include "compare/arithmetic/experiments.h"
 
 namespace dvm {
 
-/// A hash of all that decides which bytes a step accesses: its bounds, its arrays, and the data in its subscripts.
-std::uint64_t signatureOf(const StepRun& step);
+/// A hash of all that decides what the checker finds: a step's bounds, its arrays, the data in its subscripts, and
+/// which reads are of interest.
+std::uint64_t signatureOf(const StepRun& step, const std::vector<const Storage*>& doubtful);
 
 /// What earlier executions of one step have shown, and so whether the next needs the access checker.
 class StepHistory {
 public:
-    /// The footprint of an earlier execution that may stand for this one; null if the checker is to run.
-    [[nodiscard]] const Footprint* recall(std::uint64_t signature) const;
-    const Footprint& remember(std::uint64_t signature, Footprint footprint);
-    void spend(Index cost) { spent_ += cost; }
+    /// The checkup of an earlier execution that may stand for this one, or null.
+    [[nodiscard]] const Checkup* recall(std::uint64_t signature) const;
+    [[nodiscard]] bool isDue(CheckPolicy policy, std::uint64_t signature) const;
+    void remember(std::uint64_t signature, const Checkup& checkup, Index cost);
 
-    /// A step whose results have differed may be racy, so the CPU runs it in order from now on.
-    void noteMismatch();
+    /// A step whose results have differed for no known reason may be racy: its next execution is checked, and the CPU
+    /// runs it in order from now on.
+    void noteMismatch() { suspect_ = distrusted_ = true; }
     [[nodiscard]] bool distrusted() const { return distrusted_; }
 
     Index accessesPerIteration = 1;
+    bool producedNonFinite = false;
+    std::map<std::string, RoundingCause>
+        rounded; ///< Variables whose differences have been shown to come from arithmetic.
 
 private:
     Index spent_ = 0;
+    bool suspect_ = false;
     bool distrusted_ = false;
-    std::deque<std::pair<std::uint64_t, Footprint>> footprints_; ///< The latest last.
+    std::deque<std::pair<std::uint64_t, Checkup>> checkups_; ///< The latest last.
 };
 
 } // namespace dvm

@@ -4,6 +4,8 @@
 #include "compare/report/text.h"
 #include "core-runtime/execution/executor.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace dvm {
@@ -63,8 +65,34 @@ void ProcessJournal::record(Finding finding) {
         save();
     } else if (known.severity == finding.severity) {
         known.occurrences += anotherExecution ? 1 : 0;
+        known.ulps = std::max(known.ulps, finding.ulps);
+        known.passingTolerance = std::max(known.passingTolerance, finding.passingTolerance);
         if (extend(known.fix, finding.fix))
             save();
+    }
+}
+
+void ProcessJournal::recordMismatch(Finding finding, const dvmh::Step& step) {
+    const Key key{finding.kind, finding.variable, finding.file, finding.line};
+    record(std::move(finding));
+    if (Entry& entry = findings_.at(key); entry.step == nullptr)
+        entry.step = &step;
+}
+
+void ProcessJournal::withdrawMismatches(const dvmh::Step& step, const std::string& variable) {
+    for (auto entry = findings_.begin(); entry != findings_.end();) {
+        const std::size_t number = entry->second.number;
+        if (entry->second.step != &step || (!variable.empty() && report_.findings[number].variable != variable)) {
+            ++entry;
+            continue;
+        }
+        const Finding& mismatch = report_.findings[number];
+        print(fmt::format("{}:{}: note: the next finding is the cause of the mismatch of {}, and replaces it\n",
+                          mismatch.file, mismatch.line, mismatch.variable));
+        report_.findings.erase(report_.findings.begin() + static_cast<std::ptrdiff_t>(number));
+        entry = findings_.erase(entry);
+        for (auto& [key, other] : findings_)
+            other.number -= other.number > number ? 1 : 0;
     }
 }
 

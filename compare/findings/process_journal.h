@@ -19,6 +19,10 @@ public:
     RegionCoverage& coverageOf(const dvmh::Region& region);
     /// Counts it as a repeat if its kind, variable and place are known. A repeat may add to the fix.
     void record(Finding finding);
+    /// A mismatch stands only until a cause is found for its step.
+    void recordMismatch(Finding finding, const dvmh::Step& step);
+    /// Those of one variable, or with none, all of the step's.
+    void withdrawMismatches(const dvmh::Step& step, const std::string& variable = "");
     /// For the summary: what is not looked for, and why.
     void noteCheckOff(const std::string& check);
 
@@ -33,6 +37,7 @@ private:
     struct Entry {
         std::size_t number;
         long lastExecution;
+        const dvmh::Step* step = nullptr; ///< Of a mismatch.
     };
 
     void print(const std::string& lines) const;

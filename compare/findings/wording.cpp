@@ -6,9 +6,7 @@
 #include <fmt/format.h>
 
 namespace dvm {
-namespace {
 
-/// `message` holds `{}` for the variable's name.
 Finding about(FindingKind kind, const Operand* operand, Occasion occasion, std::string_view message) {
     Finding finding;
     finding.kind = kind;
@@ -36,12 +34,7 @@ Finding about(FindingKind kind, Differences& differences, Occasion occasion, std
     return finding;
 }
 
-Finding afterStep(FindingKind kind, Differences& differences, const StepRun& step, std::string_view message) {
-    Finding finding = about(kind, differences, step.region.occasion(), message);
-    finding.details.push_back(
-        fmt::format("after the {} at line {}", step.step.axes.count > 0 ? "loop" : "statements", step.step.place.line));
-    return finding;
-}
+namespace {
 
 Finding afterLoss(FindingKind kind, ElementSet& elements, Occasion region, LaterUse use, std::string_view message) {
     Finding finding = about(kind, elements, region, message);
@@ -62,15 +55,6 @@ std::string sendAll(const Operand& operand) {
     if (!operand.local.empty() && operand.out.empty())
         return widen(operand, "inlocal");
     return widen(operand, operand.out.empty() ? "in" : "inout");
-}
-
-std::string describeFirstAccess(const Escape& escape) {
-    std::string target = "memory";
-    if (escape.address != 0 && !escape.operand->view.dimensions.empty())
-        target = escape.operand->view.spell(escape.operand->view.elementAt(escape.address));
-    return fmt::format("first of {}: {} {} {}", counted(escape.count, escape.write ? "write" : "read"),
-                       escape.line > 0 ? fmt::format("line {}", escape.line) : "a called function",
-                       escape.write ? "writes" : "reads", target);
 }
 
 } // namespace
@@ -136,49 +120,6 @@ Finding leftUnwritten(ElementSet& elements, Occasion region, LaterUse use) {
     Finding finding = afterLoss(FindingKind::MissingIn, elements, region, use,
                                 "{} is out, but the region leaves some of it unwritten, and that is used afterwards");
     finding.advice = widen(elements.operand(), "inout");
-    return finding;
-}
-
-Finding escaped(const Escape& escape, const StepRun& step) {
-    const Occasion region = step.region.occasion();
-    const Occasion loop{&step.step.place, region.execution};
-    const FindingKind omission = escape.write ? FindingKind::MissingOut : FindingKind::MissingIn;
-    Finding finding;
-    switch (escape.kind) {
-    case Escape::Kind::OutOfBounds:
-        finding = about(FindingKind::OutOfBounds, escape.operand, loop, "an access to {} leaves its memory");
-        finding.details = {describeFirstAccess(escape), "such reads give zero here, and such writes are dropped"};
-        break;
-    case Escape::Kind::BeyondSections:
-        finding = about(omission, escape.operand, region, "the region uses {} outside the sections that it lists");
-        finding.details = {describeFirstAccess(escape)};
-        finding.advice = widen(*escape.operand, escape.write ? "inout" : "in");
-        break;
-    case Escape::Kind::StrayPointer:
-        finding = about(FindingKind::OutOfBounds, escape.operand, loop,
-                        "a pointer in {} leads to memory of unknown extent, which a device cannot reach");
-        finding.details = {describeFirstAccess(escape)};
-        break;
-    }
-    return finding;
-}
-
-Finding mismatch(Differences& differences, const StepRun& step) {
-    return afterStep(FindingKind::Mismatch, differences, step, "the CPU and the device compute different values of {}");
-}
-
-Finding reductionOrder(Differences& differences, const StepRun& step) {
-    Finding finding = afterStep(FindingKind::Rounding, differences, step,
-                                "{} differs by no more than the order of its reduction can explain");
-    finding.severity = Severity::Warning;
-    finding.cause = "reduction-order";
-    return finding;
-}
-
-Finding tiedExtrema(Differences& locations, const StepRun& step) {
-    Finding finding = afterStep(FindingKind::Mismatch, locations, step,
-                                "the location {} differs, between extrema that agree within the tolerance");
-    finding.severity = Severity::Warning;
     return finding;
 }
 

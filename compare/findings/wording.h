@@ -7,6 +7,11 @@
 
 namespace dvm {
 
+/// What every finding begins as. `message` holds `{}` for the variable's name.
+Finding about(FindingKind kind, const Operand* operand, Occasion occasion, std::string_view message);
+Finding about(FindingKind kind, ElementSet& elements, Occasion occasion, std::string_view message);
+Finding about(FindingKind kind, Differences& differences, Occasion occasion, std::string_view message);
+
 struct UnannouncedChange {
     bool fetched;       ///< It is about to be overwritten, not read.
     bool newerOnDevice; ///< An `actual` of the whole array would throw other elements away.
@@ -27,11 +32,5 @@ Finding localUsedLater(ElementSet& elements, Occasion region, LaterUse use);
 Finding readUnsent(ElementSet& elements, Occasion region);
 Finding readUnlisted(ElementSet& elements, Occasion region);
 Finding leftUnwritten(ElementSet& elements, Occasion region, LaterUse use);
-
-Finding escaped(const Escape& escape, const StepRun& step);
-
-Finding mismatch(Differences& differences, const StepRun& step);
-Finding reductionOrder(Differences& differences, const StepRun& step);
-Finding tiedExtrema(Differences& locations, const StepRun& step);
 
 } // namespace dvm

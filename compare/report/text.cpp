@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -114,6 +115,9 @@ std::string describe(const Finding& finding, int processes, bool final) {
         text += gutterLine("", describeIndices(finding, *finding.indices));
     for (const std::string& detail : finding.details)
         text += gutterLine("", detail);
+    if (finding.ulps > 0 && std::isfinite(finding.ulps))
+        text += gutterLine("", fmt::format("up to {:.6g} ULPs apart; the smallest tolerance that passes is {:.2g}",
+                                           finding.ulps, finding.passingTolerance));
     text += gutterLine("", describeHistory(finding, processes, final));
     if (!finding.advice.empty())
         text += gutterLine("", "fix: " + finding.advice);

@@ -7,6 +7,8 @@ namespace {
 
 constexpr Index bytesPerTask = Index{64} << 10;
 constexpr Index bytesPerGlance = 512;
+constexpr std::size_t samplesPerTask = 16;
+constexpr std::size_t mostSamples = 256;
 
 bool equalBytes(ByteRange bytes, Index offset) {
     return bytes.empty() || std::memcmp(bytesAt(bytes.begin), bytesAt(bytes.begin + offset), bytes.size()) == 0;
@@ -19,13 +21,22 @@ std::vector<std::byte> completed(ByteRange member, ByteRange known, Index offset
     return value;
 }
 
+std::vector<std::byte> valueAt(Address address, const Member& member) {
+    return {bytesAt(address), bytesAt(address + member.type->size)};
+}
+
+Gap wider(Gap a, Gap b) {
+    return {std::max(a.ulps, b.ulps), std::max(a.tolerance, b.tolerance)};
+}
+
 } // namespace
 
 template <class Visit>
 bool Differences::differs(Index number, ByteRange bytes, Index offset, const Visit& visit) const {
     const Operand& operand = elements_.operand();
     const Address element = operand.view.addressOfElement(number);
-    return !forEachMember(*operand.view.element, [&](const Member& member) {
+    bool any = false;
+    forEachMember(*operand.view.element, [&](const Member& member) {
         const ByteRange place{element + member.offset, element + member.offset + member.type->size};
         const ByteRange known = place & bytes;
         if (equalBytes(known, offset))
@@ -36,27 +47,48 @@ bool Differences::differs(Index number, ByteRange bytes, Index offset, const Vis
         if (agree(member, place.begin, device, tolerances_))
             return true;
         visit(member, place.begin, device);
-        return false;
+        return any = true;
     });
+    return any;
 }
 
-std::vector<Interval> Differences::scan(Interval numbers, ByteRange bytes, Index offset) const {
+Differences::Batch Differences::scan(Interval numbers, ByteRange bytes, Index offset) const {
     const ArrayView& view = elements_.operand().view;
     const Index glance = std::max<Index>(bytesPerGlance / view.element->size, 1);
-    std::vector<Interval> found;
+    Batch found;
+    const auto measure = [&](const Member& member, Address host, Address device) {
+        const Gap gap = gapBetween(*member.type, host, device);
+        const bool widest = gap.tolerance > found.gap.tolerance;
+        found.gap = wider(found.gap, gap);
+        if (!widest && found.samples.size() == samplesPerTask)
+            return;
+        found.samples.insert(widest ? found.samples.begin() : found.samples.end(),
+                             {member, host, valueAt(host, member), valueAt(device, member)});
+        if (found.samples.size() > samplesPerTask)
+            found.samples.pop_back();
+    };
     for (Index first = numbers.first; first <= numbers.last; first += glance) {
         const Index end = std::min(first + glance, numbers.last + 1);
         if (equalBytes(ByteRange{view.addressOfElement(first), view.addressOfElement(end)} & bytes, offset))
             continue;
         for (Index number = first; number < end; ++number) {
-            if (!differs(number, bytes, offset, [](const Member&, Address, Address) {}))
+            if (!differs(number, bytes, offset, measure))
                 continue;
-            if (found.empty() || found.back().last + 1 < number)
-                found.push_back({number, number});
-            found.back().last = number;
+            if (found.runs.empty() || found.runs.back().last + 1 < number)
+                found.runs.push_back({number, number});
+            found.runs.back().last = number;
         }
     }
     return found;
+}
+
+void Differences::add(Batch batch) {
+    for (const Interval run : batch.runs)
+        elements_.add(run);
+    std::ranges::move(batch.samples, std::inserter(samples_, batch.gap.tolerance > gap_.tolerance ? samples_.begin()
+                                                                                                  : samples_.end()));
+    samples_.erase(samples_.begin() + std::min(samples_.size(), mostSamples), samples_.end());
+    gap_ = wider(gap_, batch.gap);
 }
 
 void Differences::examine(ByteRange bytes, Index offset) {
@@ -66,15 +98,14 @@ void Differences::examine(ByteRange bytes, Index offset) {
     const Interval numbers{view.elementAt(bytes.begin), view.elementAt(bytes.end - 1)};
     const Index perTask = std::max<Index>(bytesPerTask / view.element->size, 1);
     const Index tasks = roundUp(numbers.size(), perTask) / perTask;
-    std::vector<std::vector<Interval>> found(tasks);
+    std::vector<Batch> found(tasks);
 #pragma omp parallel for schedule(dynamic) num_threads(threads_) if (tasks > 2)
     for (Index task = 0; task < tasks; ++task) {
         const Index first = numbers.first + (task * perTask);
         found[task] = scan({first, std::min(first + perTask - 1, numbers.last)}, bytes, offset);
     }
-    for (const std::vector<Interval>& runs : found)
-        for (const Interval run : runs)
-            elements_.add(run);
+    for (Batch& batch : found)
+        add(std::move(batch));
     if (!empty() && example_.empty())
         describeFirst(bytes, offset);
 }
@@ -82,6 +113,8 @@ void Differences::examine(ByteRange bytes, Index offset) {
 void Differences::describeFirst(ByteRange bytes, Index offset) {
     const ArrayView& view = elements_.operand().view;
     differs(elements_.first(), bytes, offset, [&](const Member& member, Address host, Address device) {
+        if (!example_.empty())
+            return;
         example_ = view.spell(elements_.first()) + spellMember(*view.element, member) + " is " +
                    spellValue(member, host) + " on the CPU, " + spellValue(member, device) + " on the device";
     });

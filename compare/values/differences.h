@@ -5,6 +5,13 @@
 
 namespace dvm {
 
+/// One member that differs, with both its values.
+struct Sample {
+    Member member;
+    Address place; ///< On the host.
+    std::vector<std::byte> host, device;
+};
+
 /// The elements of a variable whose values on the host and on the device do not agree.
 class Differences {
 public:
@@ -18,10 +25,21 @@ public:
     ElementSet& elements() { return elements_; }
     /// `u[0][0] is 1.5 on the CPU, 0.25 on the device`
     [[nodiscard]] const std::string& example() const { return example_; }
+    /// The largest of each measure.
+    [[nodiscard]] Gap gap() const { return gap_; }
+    /// The widest difference first, then some of the others.
+    [[nodiscard]] const std::vector<Sample>& samples() const { return samples_; }
 
 private:
-    [[nodiscard]] std::vector<Interval> scan(Interval numbers, ByteRange bytes, Index offset) const;
-    /// Calls `visit(member, host, device)` for the first member of the element that differs. Returns whether one does.
+    struct Batch {
+        std::vector<Interval> runs;
+        Gap gap;
+        std::vector<Sample> samples;
+    };
+
+    [[nodiscard]] Batch scan(Interval numbers, ByteRange bytes, Index offset) const;
+    void add(Batch batch);
+    /// Calls `visit(member, host, device)` for each member of the element that differs. Returns whether one does.
     template <class Visit>
     bool differs(Index number, ByteRange bytes, Index offset, const Visit& visit) const;
     void describeFirst(ByteRange bytes, Index offset);
@@ -30,6 +48,8 @@ private:
     Tolerances tolerances_;
     int threads_;
     std::string example_;
+    Gap gap_;
+    std::vector<Sample> samples_;
 };
 
 } // namespace dvm

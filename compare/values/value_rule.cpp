@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <span>
 
 namespace dvm {
@@ -53,6 +54,27 @@ bool fitsInWord(const dvmh::Type& type) {
     return type.size > 0 && type.size <= Index{sizeof(std::uint64_t)};
 }
 
+template <class Real>
+long double stepsBetween(long double x, long double y) {
+    using Limits = std::numeric_limits<Real>;
+    if (!std::isfinite(x) || !std::isfinite(y))
+        return x == y || (std::isnan(x) && std::isnan(y)) ? 0 : HUGE_VALL;
+    if (x != 0 && y != 0 && (x < 0) != (y < 0))
+        return stepsBetween<Real>(x, 0) + stepsBetween<Real>(y, 0);
+    // Zero and the subnormal numbers are spaced as the least normal ones are.
+    const auto binade = [](long double v) { return std::max(std::ilogb(v), Limits::min_exponent - 1); };
+    const auto significand = [&](long double v) { return std::ldexp(std::abs(v), -binade(v)); };
+    return std::ldexp(std::abs((binade(x) - binade(y)) + (significand(x) - significand(y))), Limits::digits - 1);
+}
+
+long double stepsBetween(Index bytes, Address a, Address b) {
+    const long double x = loadReal(bytes, a);
+    const long double y = loadReal(bytes, b);
+    if (bytes == sizeof(float))
+        return stepsBetween<float>(x, y);
+    return bytes == sizeof(double) ? stepsBetween<double>(x, y) : stepsBetween<long double>(x, y);
+}
+
 std::string spellReal(Index bytes, Address address) {
     if (bytes == sizeof(float))
         return fmt::to_string(load<float>(address));
@@ -84,6 +106,20 @@ bool agree(const Member& member, Address host, Address device, const Tolerances&
     if (difference == 0 || difference < tolerance)
         return true;
     return tolerance > 0 && difference / std::max(tolerance * tolerance, modulus(type, host)) < tolerance;
+}
+
+Gap gapBetween(const dvmh::Type& type, Address host, Address device) {
+    if (!isReal(type))
+        return {};
+    long double ulps = 0;
+    for (Index part = 0; part < type.size; part += realBytes(type))
+        ulps = std::max(ulps, stepsBetween(realBytes(type), host + part, device + part));
+    const long double difference = distance(type, host, device);
+    if (!std::isfinite(difference))
+        return {HUGE_VAL, HUGE_VAL};
+    // The rule of `agree`, solved for the tolerance in each of its cases.
+    const long double least = std::min({difference, difference / modulus(type, host), std::cbrt(difference)});
+    return {static_cast<double>(ulps), static_cast<double>(least)};
 }
 
 std::string spellValue(const Member& member, Address value) {

@@ -17,6 +17,14 @@ bool agree(const Member& member, Address host, Address device, const Tolerances&
 long double modulus(const dvmh::Type& type, Address value);
 long double distance(const dvmh::Type& type, Address a, Address b);
 
+/// How far apart two values are. Zero for what is neither real nor complex; infinite if just one is NaN.
+struct Gap {
+    double ulps = 0;      ///< Steps from one representable number to the next.
+    double tolerance = 0; ///< With any that is larger, they agree.
+};
+
+Gap gapBetween(const dvmh::Type& type, Address host, Address device);
+
 /// With as many digits as tell it from its neighbours.
 std::string spellValue(const Member& member, Address value);
 

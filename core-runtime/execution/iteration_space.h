@@ -21,6 +21,13 @@ struct IterationSpace {
     std::vector<Axis> axes;
     Index iterations = 1;
 
+    /// Splits the serial number of an iteration into its position on each axis.
+    void locate(Index number, std::vector<Index>& positions) const {
+        positions.resize(axes.size());
+        for (std::size_t axis = axes.size(); axis-- > 0; number /= axes[axis].count)
+            positions[axis] = number % axes[axis].count;
+    }
+
     /// Throws Fault for a loop that would not end.
     static IterationSpace read(const dvmh::Step& step, WordReader& words);
 };

@@ -56,15 +56,34 @@ DVMH_INLINE Address deviceAddress(Word word) {
     return reinterpret_cast<Address>(word);
 }
 
-/// An access that needs no watching, as it is private to its iteration.
+/// An access that is not watched.
 template <class T>
 DVMH_INLINE T& own(Address address) {
     return *reinterpret_cast<T*>(address);
 }
 
-/// What a kernel and its functions see of the world. `site` numbers an access for the checker.
+/// Names an access for the checker, whose own version hides this one.
+DVMH_INLINE int site(int number) {
+    return number;
+}
+
+/// What a kernel and its functions see of the world. All that takes a site is there for the checker (dvmh_checked.h).
 struct DeviceContext {
     Launch launch;
+
+    static DVMH_INLINE void begin(Word /*iteration*/) {}
+    static DVMH_INLINE bool declare(Address /*variable*/, Word /*bytes*/, int /*start*/, int /*site*/) { return true; }
+    static DVMH_INLINE Word subscript(Word value, Word lower, Word /*extent*/, int /*dimension*/, int /*site*/) {
+        return value - lower;
+    }
+    static DVMH_INLINE Address readBytes(Address address, u64 /*count*/, int /*site*/) { return address; }
+    static DVMH_INLINE Address writeBytes(Address address, u64 /*count*/, int /*site*/) { return address; }
+
+    /// The result of a function that libraries round differently.
+    template <class T>
+    static DVMH_INLINE T inexact(T value) {
+        return value;
+    }
 
     template <class T>
     DVMH_INLINE const T& read(Address address, int /*site*/) const {
@@ -142,20 +161,23 @@ DVMH_INLINE Bits<T> bitsOf(T& unit, int shift, int width) {
 }
 
 /// `memcpy` and `memmove`.
-template <class Context>
-Address copyBytes(Context& context, Address to, Address from, u64 count, int toSite, int fromSite) {
+template <class Context, class Site>
+Address copyBytes(Context& context, Address to, Address from, u64 count, Site toSite, Site fromSite) {
+    const char* source = context.readBytes(from, count, fromSite);
+    char* target = context.writeBytes(to, count, toSite);
     for (u64 n = 0; n < count; ++n) {
         const u64 i = to < from ? n : count - 1 - n;
-        context.template write<char>(to + i, toSite) = context.template read<char>(from + i, fromSite);
+        target[i] = source[i];
     }
     return to;
 }
 
 /// `memset`.
-template <class Context>
-Address fillBytes(Context& context, Address to, int value, u64 count, int site) {
+template <class Context, class Site>
+Address fillBytes(Context& context, Address to, int value, u64 count, Site site) {
+    char* target = context.writeBytes(to, count, site);
     for (u64 i = 0; i < count; ++i)
-        context.template write<u8>(to + i, site) = static_cast<u8>(value);
+        target[i] = static_cast<char>(value);
     return to;
 }
 

@@ -3,25 +3,7 @@
 
 #include "dvmh_kernel.h"
 
-/// Notes an access, and returns where to make it: elsewhere, if it would leave the array.
-extern "C" char* dvmh_check_read(void* checker, char* address, dvmh::Word bytes, int site);
-extern "C" char* dvmh_check_write(void* checker, char* address, dvmh::Word bytes, int site);
-
 namespace dvmh {
-
-struct CheckingContext : DeviceContext {
-    void* checker;
-
-    template <class T>
-    DVMH_INLINE const T& read(Address address, int site) const {
-        return own<T>(dvmh_check_read(checker, address, sizeof(T), site));
-    }
-
-    template <class T>
-    DVMH_INLINE T& write(Address address, int site) const {
-        return own<T>(dvmh_check_write(checker, address, sizeof(T), site));
-    }
-};
 
 DVMH_INLINE const Word* wordsOf(const Launch* launch) {
     return reinterpret_cast<const Word*>(launch + 1);
@@ -65,12 +47,6 @@ template <class Kernel>
 void emulate(const Launch* launch, Word worker, void* /*checker*/) {
     DeviceContext context{*launch};
     runWorker<Kernel, true>(launch, worker, context);
-}
-
-template <class Kernel>
-void check(const Launch* launch, Word worker, void* checker) {
-    CheckingContext context{{*launch}, checker};
-    runWorker<Kernel, false>(launch, worker, context);
 }
 
 /// Merges in a tree, as a GPU does.

@@ -136,8 +136,14 @@ struct ScalarPartial {
     T value;
 
     DVMH_INLINE void start(const Word* words, Word /*worker*/) { value = Operation::seed(*recordValues<T>(words)); }
+#ifdef __CUDACC_RTC__
     DVMH_INLINE T open(const Word* /*words*/) const { return value; }
     DVMH_INLINE void close(T result) { value = result; }
+#else
+    // Each iteration starts afresh, as a GPU's thread does, so that a body which is no such reduction goes wrong.
+    DVMH_INLINE T open(const Word* words) const { return Operation::seed(*recordValues<T>(words)); }
+    DVMH_INLINE void close(T result) { value = Operation::apply(value, result); }
+#endif
     DVMH_INLINE void merge(const ScalarPartial& other) { value = Operation::apply(value, other.value); }
     DVMH_INLINE void finish(const Word* words, Word /*workers*/, Word lane, Word /*lanes*/) const {
         T& result = *recordValues<T>(words);

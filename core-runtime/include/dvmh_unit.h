@@ -53,6 +53,7 @@ struct Variable {
     bool constant;
     bool strided;     ///< Its elements may lie apart, so the host also passes the pitches.
     bool allocatable; ///< It is one block of the heap, even if a library allocated it unseen.
+    bool fixedSize;   ///< Otherwise no clause can give each iteration a copy of it.
 };
 
 /// What code does with a variable; a set of bits.
@@ -146,12 +147,6 @@ struct Stream {
     List<Word> offsets; ///< For each access, how far along every index it lies from the first, which is the store.
 };
 
-/// A load or store in a kernel.
-struct Site {
-    int line;
-    int variable; ///< Of the region; -1 if unknown.
-};
-
 /// A kernel compiled for the host. `run` does one worker's iterations; `finish` merges the workers' reductions.
 struct HostKernel {
     void (*run)(const Launch* launch, Word worker, void* checker);
@@ -172,9 +167,8 @@ struct Step {
     List<Reduction> reductions;
     List<Callee> callees;
     List<int> privateGlobals; ///< File-scope variables of which each iteration has a copy.
-    List<Site> sites;
-    bool guarded; ///< Which elements it accesses depends on more than its bounds and steering variables.
-    int points;   ///< Iterations for each GPU thread.
+    bool guarded;             ///< Which elements it accesses depends on more than its bounds and steering variables.
+    int points;               ///< Iterations for each GPU thread.
     const char* kernel;
     HostKernel emulated;
     HostKernel checked;

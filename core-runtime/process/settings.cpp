@@ -109,6 +109,12 @@ DeviceChoice deviceChoice(const std::string& text) {
                                  "auto, cuda or emulated");
 }
 
+CheckPolicy checkPolicy(const std::string& text) {
+    using enum CheckPolicy;
+    return keyword<CheckPolicy>(text, {{"auto", Auto}, {"first", First}, {"all", All}, {"none", None}},
+                                "auto, first, all or none");
+}
+
 int architecture(const std::string& text) {
     const auto value = number<int>(text);
     if (!value || *value < 10)
@@ -134,6 +140,7 @@ const std::map<std::string_view, void (*)(Settings&, Text)>& honoured() {
         {"DEVICE_MEMORY", [](Settings& s, Text t) { s.deviceMemory = byteCount(t); }},
         {"STRICT_FP", [](Settings& s, Text t) { s.strictFp = boolean(t); }},
         {"COMPARE_DEBUG", [](Settings& s, Text t) { s.compare = boolean(t); }},
+        {"COMPARE_CHECK", [](Settings& s, Text t) { s.check = checkPolicy(t); }},
         {"COMPARE_FLOATS_EPS", [](Settings& s, Text t) { s.tolerances.floats = nonNegative(t); }},
         {"COMPARE_DOUBLES_EPS", [](Settings& s, Text t) { s.tolerances.doubles = nonNegative(t); }},
         {"COMPARE_LONGDOUBLES_EPS", [](Settings& s, Text t) { s.tolerances.longDoubles = nonNegative(t); }},

@@ -10,6 +10,8 @@
 namespace dvm {
 
 enum class DeviceChoice : char { Auto, Cuda, Emulated };
+/// How often the access checker runs.
+enum class CheckPolicy : char { Auto, First, All, None };
 enum class LogLevel : char { Fatal, Error, Warning, Info, Debug, Trace };
 
 struct Tolerances {
@@ -35,6 +37,7 @@ struct Settings {
     std::optional<std::int64_t> deviceMemory;
     bool strictFp = false;
     bool compare = false;
+    CheckPolicy check = CheckPolicy::Auto;
     Tolerances tolerances;
     LogLevel logLevel = LogLevel::Error;
     std::string logFile;

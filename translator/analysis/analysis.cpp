@@ -2,6 +2,7 @@
 
 #include "translator/analysis/shared_scalars.h"
 #include "translator/analysis/steering.h"
+#include "translator/analysis/wrong_reductions.h"
 
 #include <fmt/format.h>
 
@@ -126,7 +127,8 @@ private:
         if (step.axes.empty())
             return facts;
 
-        checkSharedScalars(step, facts.effects, diagnostics_);
+        checkSharedScalars(step, facts.effects, unit_.language, diagnostics_);
+        checkReductions(step, unit_.language, diagnostics_);
         if (isStraight(facts, step)) {
             facts.vectorizes = vectorizes(facts, step);
             if (std::ssize(facts.effects.reach) <= lightAccesses)

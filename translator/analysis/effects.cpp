@@ -114,7 +114,8 @@ private:
         const bool single = roots.size() == 1 && roots.begin()->level == Level::Own;
         const Variable* variable = single ? roots.begin()->variable : nullptr;
         effects_.reach[&address] = {!std::ranges::all_of(roots, &Root::isPrivate),
-                                    variable != nullptr && variable->outer ? variable : nullptr};
+                                    variable != nullptr && variable->outer ? variable : nullptr,
+                                    variable != nullptr && !variable->outer ? variable : nullptr};
         return roots;
     }
 
@@ -220,7 +221,8 @@ private:
     }
 
     static unsigned worstCase(const Type* pointee, bool readOnly) {
-        return (readOnly ? 0U : unsigned{dvmh::Written}) | (pointee->holdsPointers ? dvmh::Followed | dvmh::WrittenBeyond : 0U);
+        return (readOnly ? 0U : unsigned{dvmh::Written}) |
+               (pointee->holdsPointers ? dvmh::Followed | dvmh::WrittenBeyond : 0U);
     }
 
     /// Does to `roots` what a callee does to the target of its parameter.

@@ -26,6 +26,8 @@ struct Limits {
 struct Reach {
     bool shared = false;                       ///< Otherwise only the variables of its own iteration or call.
     const model::Variable* variable = nullptr; ///< The outer variable, if it can be only one.
+    const model::Variable* local = nullptr;    ///< The same for a variable of the iteration or call.
+    bool indirect = false;                     ///< The address is computed from the elements of an array.
 };
 
 /// What a body does to the world outside it.

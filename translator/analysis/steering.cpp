@@ -50,12 +50,15 @@ private:
 
 } // namespace
 
-Steering findSteering(const Body& body, const Effects& effects) {
+Steering findSteering(const Body& body, Effects& effects) {
     Influences influences(body, effects);
     Steering steering;
-    for (const auto& [address, reach] : effects.reach)
-        if (reach.shared)
-            steering.variables.merge(influences.of(*address));
+    for (auto& [address, reach] : effects.reach)
+        for (const Variable* source : influences.of(*address)) {
+            reach.indirect |= source->rank > 0 && !source->type->holdsPointers;
+            if (reach.shared || source->type->isInteger())
+                steering.variables.insert(source);
+        }
 
     VariableSet guards;
     const auto onStatement = [&](const Statement& s) {

@@ -10,6 +10,7 @@ struct Steering {
     bool guarded = false; ///< Other data has a say too, through a condition or a call.
 };
 
-Steering findSteering(const model::Body& body, const Effects& effects);
+/// Also marks the accesses that are indirect.
+Steering findSteering(const model::Body& body, Effects& effects);
 
 } // namespace dvm::analysis

@@ -1,5 +1,6 @@
 #include "translator/emit/code_printer.h"
 
+#include "translator/analysis/unset_reads.h"
 #include "translator/emit/spelling.h"
 
 #include <fmt/format.h>
@@ -27,6 +28,27 @@ bool isProduct(const Expression& e) {
     return e.kind == Kind::Binary && e.operation == Operator::Multiply;
 }
 
+/// Whether the result may differ from one library to another, as IEEE 754 does not fix it.
+bool isInexact(const Expression& e) {
+    constexpr std::array exact = {"ceil",   "copysign",  "fabs",      "fdim",   "floor", "fma",   "fmax",     "fmin",
+                                  "fmod",   "frexp",     "ldexp",     "logb",   "modf",  "rint",  "round",    "scalbln",
+                                  "scalbn", "nearbyint", "nextafter", "remquo", "sqrt",  "trunc", "remainder"};
+    if (e.type == nullptr || !e.type->isFloating())
+        return false;
+    const auto names = [&](std::string stem) { return e.name == stem || e.name == stem + "f" || e.name == stem + "l"; };
+    if (e.kind == Kind::Library)
+        return std::ranges::none_of(exact, names);
+    if (e.operands.empty() || e.operands.back()->type->kind != TypeKind::Complex)
+        return false;
+    if (e.kind == Kind::Binary)
+        return e.operation == Operator::Divide;
+    return e.name.starts_with("complex") || e.name == "absolute" || e.name == "argument";
+}
+
+std::string rounded(const Expression& e, const std::string& text) {
+    return isInexact(e) ? fmt::format("context.inexact({})", text) : text;
+}
+
 } // namespace
 
 std::string CodePrinter::declare(const std::vector<const Variable*>& locals, int depth) {
@@ -38,6 +60,57 @@ std::string CodePrinter::declare(const std::vector<const Variable*>& locals, int
             text += fmt::format("{}static const {} {} = {{{{{}}}}};\n", indent(depth), typeName(local->type),
                                 nameOf(*local), fmt::join(local->contents, ","));
     return text;
+}
+
+std::string CodePrinter::print(const Step& step, int depth) {
+    updates_ = analysis::findUpdates(step.body);
+    VariableMap<int> starts;
+    for (const Axis& axis : step.axes)
+        starts[axis.index] = dvmh::startsSet;
+    for (const Reduction& reduction : step.reductions) {
+        if (reduction.locationCopy != nullptr)
+            starts[reduction.locationCopy] = dvmh::startsSet;
+        const bool isArray = reduction.variable->rank > 0;
+        starts[reduction.copy] = isArray ? dvmh::startsSet : static_cast<int>(&reduction - step.reductions.data());
+        // Other uses than those of the reduction itself may explain a mismatch.
+        forEachExpression(*step.body.code, [&](const Expression& e) {
+            const analysis::Update update = updateOf(e);
+            const bool regular = update.role == dvmh::Role::Accumulates || update.role == dvmh::Role::Flags;
+            if (e.variable == reduction.copy && !isArray &&
+                !(regular && dvmh::mayStandFor(reduction.operation, update.operation)))
+                watched_.insert(e.variable);
+        });
+    }
+    return indent(depth) + "context.begin(number);\n" + print(step.body, starts, depth);
+}
+
+std::string CodePrinter::print(const Function& function, int depth) {
+    updates_ = analysis::findUpdates(function.body);
+    VariableMap<int> starts;
+    for (const Function::Parameter& parameter : function.parameters)
+        starts[parameter.variable] = dvmh::startsSet;
+    return print(function.body, starts, depth);
+}
+
+std::string CodePrinter::print(const Body& body, const VariableMap<int>& starts, int depth) {
+    for (const Variable* variable : analysis::findUnsetReads(body))
+        if (!variable->outer && !starts.contains(variable))
+            watched_.insert(variable);
+    forEachExpression(*body.code, [&](const Expression& e) {
+        if (e.kind == Kind::AddressOf && !inMemory(*e.variable))
+            watched_.insert(e.variable);
+    });
+    std::erase_if(watched_, [](const Variable* variable) { return !variable->contents.empty(); });
+
+    std::string text;
+    for (const Variable* variable : watched_) {
+        const int otherwise = variable->outer ? dvmh::startsSet : dvmh::startsUnset;
+        text +=
+            fmt::format("{0}const auto {1}_life = context.declare(Address(&{1}), sizeof {1}, {2}, {3});\n",
+                        indent(depth), nameOf(*variable), starts.contains(variable) ? starts.at(variable) : otherwise,
+                        sites_.add({{}, variable->name, variable, true}));
+    }
+    return text + print(*body.code, depth);
 }
 
 std::string CodePrinter::print(const Statement& statement, int depth) {
@@ -94,7 +167,7 @@ std::string CodePrinter::value(const Expression& e) {
     case Kind::Offset: return fmt::format("({} + {} * {})", operand(0), operand(1), operand(2));
     case Kind::Subscript: return fmt::format("({} - {})", operand(0), operand(1));
     case Kind::Unary: return fmt::format("{}({}{})", type, spell(e.operation), operand(0));
-    case Kind::Binary: return binary(e);
+    case Kind::Binary: return rounded(e, binary(e));
     case Kind::Convert: return fmt::format("static_cast<{}>({})", type, operand(0));
     case Kind::Choice:
         return fmt::format("({1} ? static_cast<{0}>({2}) : static_cast<{0}>({3}))", type, operand(0), operand(1),
@@ -105,9 +178,11 @@ std::string CodePrinter::value(const Expression& e) {
     case Kind::Call:
         return fmt::format("{}(context{}{})", symbolOf(*e.function, unit_), e.operands.empty() ? "" : ", ",
                            values(e.operands));
-    case Kind::Library: return fmt::format("static_cast<{}>(DVMH_MATH({})({}))", type, e.name, values(e.operands));
-    case Kind::Intrinsic: return fmt::format("static_cast<{}>(dvmh::{}({}))", type, e.name, values(e.operands));
-    case Kind::Output: return "&" + nameOf(*e.variable);
+    case Kind::Library:
+        return rounded(e, fmt::format("static_cast<{}>(DVMH_MATH({})({}))", type, e.name, values(e.operands)));
+    case Kind::Intrinsic:
+        return rounded(e, fmt::format("static_cast<{}>(dvmh::{}({}))", type, e.name, values(e.operands)));
+    case Kind::Output: return "&" + place(e, "write");
     case Kind::CopyBytes:
     case Kind::FillBytes: return moveBytes(e);
     case Kind::NotOnGpu: return operand(0);
@@ -125,17 +200,26 @@ std::string CodePrinter::values(const std::vector<const Expression*>& expression
 }
 
 std::string CodePrinter::place(const Expression& e, std::string_view access) {
-    const std::string type = typeName(e.type);
-    if (e.kind == Kind::Variable) {
-        if (!inMemory(*e.variable) || e.variable->form == dvmh::Form::Pointer)
-            return nameOf(*e.variable);
-        return fmt::format("context.{}<{}>({}, {})", access, type, nameOf(*e.variable), site(e, e.variable));
+    if (e.kind == Kind::Memory) {
+        const std::string at = site(e, updateOf(e), e.operands[0]);
+        return fmt::format("context.{}<{}>({}, {})", access, typeName(e.type), address(*e.operands[0], at), at);
     }
-    const std::string address = value(*e.operands[0]);
-    const analysis::Reach& reach = effects_.reach.at(e.operands[0]);
-    if (!reach.shared || (reach.variable != nullptr && !inMemory(*reach.variable)))
-        return fmt::format("own<{}>({})", type, address);
-    return fmt::format("context.{}<{}>({}, {})", access, type, address, site(e, reach.variable));
+    std::string name = nameOf(*e.variable);
+    if (!watched_.contains(e.variable) && (!inMemory(*e.variable) || e.variable->form == dvmh::Form::Pointer))
+        return name;
+    return fmt::format("context.{}<{}>({}, {})", access, typeName(e.kind == Kind::Output ? e.variable->type : e.type),
+                       inMemory(*e.variable) ? name : fmt::format("Address(&{})", name), site(e, updateOf(e), nullptr));
+}
+
+/// Subscripts are held against their bounds only here, as an address that is not used may lie outside.
+std::string CodePrinter::address(const Expression& e, const std::string& site) {
+    if (e.kind == Kind::Subscript)
+        return fmt::format("context.subscript({}, {}, {})", values(e.operands), static_cast<int>(e.integer), site);
+    if (e.kind != Kind::Offset)
+        return value(e);
+    const std::string start = address(*e.operands[0], site);
+    const std::string count = address(*e.operands[1], site);
+    return fmt::format("({} + {} * {})", start, count, value(*e.operands[2]));
 }
 
 std::string CodePrinter::assignment(const Expression& e) {
@@ -165,9 +249,9 @@ std::string CodePrinter::binary(const Expression& e) {
 }
 
 std::string CodePrinter::moveBytes(const Expression& e) {
-    const auto siteOf = [&](std::size_t operand) { return site(e, effects_.reach.at(e.operands[operand]).variable); };
+    const auto siteOf = [&](std::size_t operand) { return site(e, {dvmh::Role::Copies}, e.operands[operand]); };
     const std::string arguments = values(e.operands);
-    const long target = siteOf(0);
+    const std::string target = siteOf(0);
     if (e.kind == Kind::FillBytes)
         return fmt::format("fillBytes(context, {}, {})", arguments, target);
     return fmt::format("copyBytes(context, {}, {}, {})", arguments, target, siteOf(1));
@@ -183,14 +267,21 @@ bool CodePrinter::inMemory(const Variable& variable) const {
     return variable.outer && !byValue_.contains(&variable);
 }
 
-long CodePrinter::site(const Expression& where, const Variable* variable) {
-    if (sites_ == nullptr)
-        return -1;
-    const Site site{where.position.line, variable != nullptr && inMemory(*variable) ? variable : nullptr};
-    const long number = std::ranges::find(*sites_, site) - sites_->begin();
-    if (number == std::ssize(*sites_))
-        sites_->push_back(site);
-    return number;
+analysis::Update CodePrinter::updateOf(const Expression& place) const {
+    if (const auto found = updates_.find(&place); found != updates_.end())
+        return found->second;
+    return {place.type != nullptr && place.type->isAggregate() ? dvmh::Role::Copies : dvmh::Role::Plain};
+}
+
+/// With no `address`, the access is to the variable that `where` names.
+std::string CodePrinter::site(const Expression& where, analysis::Update update, const Expression* address) {
+    const analysis::Reach reach = address != nullptr ? effects_.reach.at(address) : analysis::Reach{};
+    const Variable* variable = reach.variable != nullptr ? reach.variable : reach.local;
+    if (address == nullptr)
+        variable = where.variable;
+    const Variable* named = variable != nullptr ? variable : analysis::rootOf(*address);
+    return sites_.add({where.position, named != nullptr ? named->name : "", variable,
+                       variable != nullptr && watched_.contains(variable), update, reach.indirect});
 }
 
 } // namespace dvm::emit

@@ -1,48 +1,48 @@
 #pragma once
 
 #include "translator/analysis/effects.h"
+#include "translator/emit/sites.h"
 
 namespace dvm::emit {
-
-/// A load or store that the checker watches.
-struct Site {
-    int line = 0;
-    const model::Variable* variable = nullptr;
-
-    bool operator==(const Site&) const = default;
-};
 
 /// Prints a body as C++ for the kernel prelude.
 ///
 /// An outer variable goes by its name: as a value if it is among `byValue`, otherwise as the address of its memory.
 class CodePrinter {
 public:
-    /// With no `sites` to add to, as in a function, accesses are not numbered.
-    CodePrinter(const model::Unit& unit, const analysis::Effects& effects, model::VariableSet byValue,
-                std::vector<Site>* sites)
+    CodePrinter(const model::Unit& unit, const analysis::Effects& effects, model::VariableSet byValue, SiteTable& sites)
         : unit_(unit), effects_(effects), byValue_(std::move(byValue)), sites_(sites) {}
 
     static std::string declare(const std::vector<const model::Variable*>& locals, int depth);
-    std::string print(const model::Statement& statement, int depth);
+    /// One iteration, whose serial number is `number`.
+    std::string print(const model::Step& step, int depth);
+    std::string print(const model::Function& function, int depth);
 
 private:
     using Expression = model::Expression;
 
+    /// `starts` holds what dvmh_check_private is told of the variables that have values at the start.
+    std::string print(const model::Body& body, const model::VariableMap<int>& starts, int depth);
+    std::string print(const model::Statement& statement, int depth);
     std::string braced(const model::Statement& statement, int depth);
     std::string value(const Expression& e);
     std::string values(const std::vector<const Expression*>& expressions);
     std::string place(const Expression& e, std::string_view access);
+    std::string address(const Expression& e, const std::string& site);
     std::string assignment(const Expression& e);
     std::string binary(const Expression& e);
     std::string moveBytes(const Expression& e);
     std::string block(const Expression& e);
     [[nodiscard]] bool inMemory(const model::Variable& variable) const;
-    long site(const Expression& where, const model::Variable* variable);
+    [[nodiscard]] analysis::Update updateOf(const Expression& place) const;
+    std::string site(const Expression& where, analysis::Update update, const Expression* address);
 
     const model::Unit& unit_;
     const analysis::Effects& effects_;
     model::VariableSet byValue_;
-    std::vector<Site>* sites_;
+    SiteTable& sites_;
+    analysis::Updates updates_;
+    model::VariableSet watched_; ///< The private variables whose accesses the checker sees.
 };
 
 } // namespace dvm::emit

@@ -13,8 +13,7 @@ namespace {
 using namespace model;
 using Items = std::vector<std::string>;
 
-constexpr const char* companionPattern = R"(#include "dvmh_kernel.h"
-#include "dvmh_unit.h"
+constexpr const char* companionPattern = R"(#include "dvmh_checked.h"
 using namespace dvmh;
 static int {base};
 
@@ -24,7 +23,7 @@ using Context = DeviceContext;
 
 namespace dvmh_checked {{
 using Context = CheckingContext;
-{code}}}
+{sites}{code}}}
 
 namespace {{
 extern const Type types[];
@@ -80,8 +79,9 @@ public:
         using fmt::arg;
         return fmt::format(fmt::runtime(companionPattern), arg("base", globalBaseSymbol(unit_)),
                            arg("code", declarations_ + definitions_ + "namespace {\n" + kernels_ + "}\n"),
-                           arg("tables", tables_), arg("types", fmt::to_string(fmt::join(types_, ",\n    "))),
-                           arg("symbol", unitSymbol(unit_)), arg("unit", unit));
+                           arg("sites", sites_.print()), arg("tables", tables_),
+                           arg("types", fmt::to_string(fmt::join(types_, ",\n    "))), arg("symbol", unitSymbol(unit_)),
+                           arg("unit", unit));
     }
 
 private:
@@ -129,8 +129,9 @@ private:
 
     std::string variables(const std::vector<const Variable*>& variables) {
         return list("Variable", variables, [&](const Variable* v) {
-            return fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}}}", stringLiteral(v->name), type(v->type), v->rank,
-                               enumerator("Form", v->form), v->fileScope, v->constant, v->strided, v->allocatable);
+            return fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}, {}}}", stringLiteral(v->name), type(v->type), v->rank,
+                               enumerator("Form", v->form), v->fileScope, v->constant, v->strided, v->allocatable,
+                               v->fixedSize);
         });
     }
 
@@ -157,7 +158,7 @@ private:
             if (variable->outer)
                 globals.push_back(
                     fmt::format("{{{}, {}}}", numberIn(unit_.globals, variable), access | dvmh::InMemory));
-        const std::string text = effects.limits.noDevice ? "" : printFunction(function, effects, unit_);
+        const std::string text = effects.limits.noDevice ? "" : printFunction(function, effects, unit_, sites_);
         definitions_ += text;
         const std::string uses = list("Use", globals);
         return fmt::format("{{{}, {}, {}, {}, {}, {}}}", identity(function), uses, callees(effects),
@@ -168,10 +169,11 @@ private:
     std::string region(const Region& region, const analysis::RegionFacts& facts) {
         Items steps;
         std::string text;
+        sites_.enter(region.operands.variables);
         for (const Step& step : region.steps) {
             const analysis::StepFacts& stepFacts = facts.steps[steps.size()];
             const std::string name = fmt::format("line{}_step{}", step.place.position.line, stepCount_++);
-            const Kernel kernel = facts.hasKernels ? printKernel(name, step, stepFacts, unit_) : Kernel();
+            const Kernel kernel = facts.hasKernels ? printKernel(name, step, stepFacts, unit_, sites_) : Kernel();
             text += kernel.text;
             steps.push_back(this->step(step, stepFacts, region.operands.variables, name, kernel));
         }
@@ -196,7 +198,6 @@ private:
             return fmt::format("{{{}, {}, {}, {}}}", enumerator("Operation", r.operation), number(r.variable),
                                number(r.location), r.locationCount);
         };
-        const auto site = [&](const Site& s) { return fmt::format("{{{}, {}}}", s.line, number(s.variable)); };
         const auto hostKernel = [&](std::string_view space, std::string_view run) {
             return kernel.text.empty() ? "{}"
                                        : fmt::format("{{{0}<{1}::{2}>, finish<{1}::{2}>, sizeof({1}::{2}::Partial)}}",
@@ -212,7 +213,6 @@ private:
                            list("Reduction", step.reductions, reduction),
                            callees(facts.effects),
                            list("int", step.privateGlobals, number),
-                           list("Site", kernel.sites, site),
                            fmt::format("{}, {}", facts.guarded, facts.points),
                            stringLiteral(name),
                            hostKernel("dvmh_emulated", "emulate"),
@@ -224,6 +224,7 @@ private:
     const Unit& unit_;
     const analysis::UnitFacts& facts_;
     std::string declarations_, definitions_, kernels_, tables_;
+    SiteTable sites_;
     Items types_;
     std::map<const Type*, std::size_t> typeNumbers_;
     int tableCount_ = 0;

@@ -98,19 +98,21 @@ std::string printSignature(const Function& function, const Unit& unit) {
     return text + ")";
 }
 
-std::string printFunction(const Function& function, const analysis::Effects& effects, const Unit& unit) {
+std::string printFunction(const Function& function, const analysis::Effects& effects, const Unit& unit,
+                          SiteTable& sites) {
     std::string text = printSignature(function, unit) + " {\n" + CodePrinter::declare(function.body.locals, 1);
     for (const auto& [variable, access] : effects.access)
         if (variable->outer)
             text += fmt::format("    const Address {0} = context.global({1} + {2});\n"
                                 "    const Word* {0}_extents = context.shapeOfGlobal({1} + {2});\n",
                                 nameOf(*variable), globalBaseSymbol(unit), numberIn(unit.globals, variable));
-    text += CodePrinter(unit, effects, {}, nullptr).print(*function.body.code, 1);
+    text += CodePrinter(unit, effects, {}, sites).print(function, 1);
     // C lets a function run off its end if the result is not used; C++ does not.
     return text + fmt::format("    return {}();\n}}\n", typeName(function.result));
 }
 
-Kernel printKernel(const std::string& name, const Step& step, const analysis::StepFacts& facts, const Unit& unit) {
+Kernel printKernel(const std::string& name, const Step& step, const analysis::StepFacts& facts, const Unit& unit,
+                   SiteTable& sites) {
     KernelParts parts;
     for (const Axis& axis : step.axes)
         parts.addAxis(axis);
@@ -120,7 +122,7 @@ Kernel printKernel(const std::string& name, const Step& step, const analysis::St
         parts.addReduction(reduction);
 
     Kernel kernel;
-    const std::string body = CodePrinter(unit, facts.effects, parts.byValue, &kernel.sites).print(*step.body.code, 3);
+    const std::string body = CodePrinter(unit, facts.effects, parts.byValue, sites).print(step, 3);
     const bool reducesArrays =
         std::ranges::any_of(step.reductions, [](const Reduction& reduction) { return reduction.variable->rank > 0; });
     using fmt::arg;

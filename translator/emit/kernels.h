@@ -9,15 +9,15 @@ namespace dvm::emit {
 /// With no semicolon or body.
 std::string printSignature(const model::Function& function, const model::Unit& unit);
 
-std::string printFunction(const model::Function& function, const analysis::Effects& effects, const model::Unit& unit);
+std::string printFunction(const model::Function& function, const analysis::Effects& effects, const model::Unit& unit,
+                          SiteTable& sites);
 
 struct Kernel {
     std::string text;
-    std::vector<Site> sites;
 };
 
 /// A structure of the form that dvmh_kernel_host.h and dvmh_kernel_cuda.h run.
 Kernel printKernel(const std::string& name, const model::Step& step, const analysis::StepFacts& facts,
-                   const model::Unit& unit);
+                   const model::Unit& unit, SiteTable& sites);
 
 } // namespace dvm::emit

@@ -13,7 +13,7 @@ int main(void)
         x[i] = i % 3 == 1 ? 1 + 0x1p-30 : i;
         square[i] = x[i] * x[i];
     }
-    // expect: mismatch|rounding residue [1:58:3]
+    // expect: rounding residue [1:58:3]
 #pragma dvm region in(x, square) out(residue, doubled)
     {
 #pragma dvm parallel(1)

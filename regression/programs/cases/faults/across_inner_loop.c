@@ -1,5 +1,4 @@
-// Each row needs the one before, so the device's order of iterations gives other values than the serial one.
-// env: DVMH_NUM_THREADS=1
+// Each row needs the one before; the loop along the row is serial, and needs no length.
 #include <stdio.h>
 
 enum { ROWS = 200, COLS = 7 };
@@ -8,9 +7,9 @@ static int sums[ROWS][COLS];
 
 int main(void)
 {
-    // expect: mismatch sums
 #pragma dvm region inout(sums)
     {
+        // expect: missing-across sums
 #pragma dvm parallel(1)
         for (int i = 1; i < ROWS; i++)
             for (int j = 0; j < COLS; j++)

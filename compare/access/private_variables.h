@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core-runtime/include/dvmh_site.h"
+#include "core-runtime/index/byte_set.h"
+
+#include <cstring>
+
+namespace dvm {
+
+/// The private variables that are alive in a checked kernel, as a stack, and which of their bytes are set. The kernel
+/// itself pops them, so each call is told how many are left.
+class PrivateVariables {
+public:
+    struct Variable {
+        ByteRange range;
+        const dvmh::Site* declaration = nullptr;
+        int start = dvmh::startsSet;
+        std::vector<char> set;
+
+        void noteWrite(Address address, Index bytes) {
+            if (start == dvmh::startsUnset)
+                std::memset(&set[address - range.begin], 1, bytes);
+        }
+
+        /// An object that is copied whole may have padding, and members that are not in use.
+        [[nodiscard]] bool mayRead(Address address, Index bytes, bool copied) const {
+            if (start != dvmh::startsUnset)
+                return true;
+            const char* marks = &set[address - range.begin];
+            return copied ? std::memchr(marks, 1, bytes) != nullptr : std::memchr(marks, 0, bytes) == nullptr;
+        }
+    };
+
+    /// One that is unset is cleared, so that a run does not depend on what the stack held.
+    void push(Index alive, ByteRange range, int start, const dvmh::Site* declaration) {
+        Variable& variable = alive < std::ssize(stack_) ? stack_[alive] : stack_.emplace_back();
+        variable.range = range;
+        variable.declaration = declaration;
+        variable.start = start;
+        if (start != dvmh::startsUnset)
+            return;
+        variable.set.assign(range.size(), 0);
+        std::memset(bytesAt(range.begin), 0, range.size());
+    }
+
+    /// Null if none holds all the bytes. `hint` is the place in the stack to try first, and is kept up to date.
+    Variable* find(Index alive, Address address, Index bytes, Index& hint) {
+        const auto holds = [&](Index place) {
+            return stack_[place].range.begin <= address && address <= stack_[place].range.end - bytes;
+        };
+        if (hint < alive && holds(hint))
+            return &stack_[hint];
+        for (Index place = alive; place-- > 0;)
+            if (holds(place))
+                return &stack_[hint = place];
+        return nullptr;
+    }
+
+    /// The last that begins at or below the address, as the one that an overrun most likely started in.
+    [[nodiscard]] const Variable* below(Index alive, Address address) const {
+        const Variable* nearest = nullptr;
+        for (Index place = 0; place < alive; ++place)
+            if (const Variable& variable = stack_[place];
+                variable.range.begin <= address && (nearest == nullptr || variable.range.begin > nearest->range.begin))
+                nearest = &variable;
+        return nearest;
+    }
+
+private:
+    std::vector<Variable> stack_;
+};
+
+} // namespace dvm

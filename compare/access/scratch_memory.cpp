@@ -1,0 +1,77 @@
+#include "compare/access/scratch_memory.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace dvm {
+
+ScratchMemory::ScratchMemory(const StepRun& step, Device& device) : step_(step), device_(device) {
+    for (const bool writable : {true, false})
+        for (const StepRun::Use& use : step.uses)
+            if (use.has(dvmh::InMemory) && use.operand->storage != nullptr && use.has(dvmh::Written) == writable)
+                openWindow(*use.operand, writable);
+    std::ranges::sort(windows_, {}, [](const Window& window) { return window.range.begin; });
+    for (Window& window : windows_)
+        numbers_[window.storage] = window.number = &window - windows_.data();
+    for (const BoundReduction& reduction : step.reductions)
+        for (const ByteRange range : {reduction.values, reduction.wholeLocation})
+            priors_.push_back({range, {bytesAt(range.begin), bytesAt(range.end)}});
+    reload();
+}
+
+void ScratchMemory::openWindow(const Operand& operand, bool writable) {
+    const ByteRange range = operand.storage->range;
+    if (!numbers_.try_emplace(operand.storage).second)
+        return;
+    Index shift = 0;
+    if (writable) {
+        Storage& copy = copies_.try_emplace(operand.storage, range).first->second;
+        copy.allocateOn(device_);
+        shift = copy.shift;
+    }
+    windows_.push_back({{range.begin + shift, range.end + shift}, shift, operand.storage, &operand, writable});
+}
+
+void ScratchMemory::reload() {
+    for (const auto& [original, copy] : copies_)
+        copy.upload(ByteSet(copy.range));
+}
+
+void ScratchMemory::reload(const ScratchMemory& other) {
+    for (const auto& [original, copy] : copies_)
+        std::memcpy(bytesAt(copy.range.begin + copy.shift),
+                    bytesAt(copy.range.begin + other.copies_.at(original).shift), copy.range.size());
+    priors_ = other.priors_;
+}
+
+void ScratchMemory::deliver(const Window& window, const ByteSet& bytes) const {
+    copies_.at(window.storage).download(bytes);
+}
+
+void ScratchMemory::swapPriors() const {
+    for (Prior& prior : priors_)
+        std::swap_ranges(prior.bytes.begin(), prior.bytes.end(), bytesAt(prior.range.begin));
+}
+
+std::unique_ptr<KernelLaunch> ScratchMemory::prepareLaunch(bool fused) const {
+    const auto shiftOf = [this](const Storage& storage) {
+        const Window* window = windowOf(&storage);
+        return window != nullptr ? window->shift : 0;
+    };
+    swapPriors();
+    auto launch = std::make_unique<KernelLaunch>(step_, KernelLaunch::Target{device_, fused, 1, shiftOf});
+    swapPriors();
+    return launch;
+}
+
+const Window* ScratchMemory::windowOf(const Storage* storage) const {
+    const auto found = numbers_.find(storage);
+    return found != numbers_.end() ? &windows_[found->second] : nullptr;
+}
+
+const Window* ScratchMemory::windowAt(Address address, Index bytes) const {
+    const auto next = std::ranges::upper_bound(windows_, address, {}, [](const Window& w) { return w.range.begin; });
+    return next != windows_.begin() && std::prev(next)->holds(address, bytes) ? &*std::prev(next) : nullptr;
+}
+
+} // namespace dvm

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core-runtime/execution/kernel_launch.h"
+
+namespace dvm {
+
+/// A storage, at the addresses that a checked kernel sees.
+struct Window {
+    ByteRange range;
+    Index shift;
+    const Storage* storage;
+    const Operand* operand; ///< The first of its names.
+    bool writable;
+    std::size_t number = 0;
+
+    [[nodiscard]] bool holds(Address address, Index bytes) const {
+        return range.begin <= address && address <= range.end - bytes;
+    }
+};
+
+/// The memory in which a step is rehearsed: the host's own for what it only reads, and copies of what it may write.
+class ScratchMemory {
+public:
+    /// Takes the host's values. `device` is one whose memory the host can address.
+    ScratchMemory(const StepRun& step, Device& device);
+
+    /// Takes the host's values anew.
+    void reload();
+    /// Takes those of another scratch memory of the step.
+    void reload(const ScratchMemory& other);
+    /// Gives the host these bytes of a writable window.
+    void deliver(const Window& window, const ByteSet& bytes) const;
+
+    /// A call of the step's kernel on this memory, whose reductions start from the values that they had at first.
+    [[nodiscard]] std::unique_ptr<KernelLaunch> prepareLaunch(bool fused) const;
+
+    /// In ascending order.
+    [[nodiscard]] const std::vector<Window>& windows() const { return windows_; }
+    /// Null if there is none.
+    [[nodiscard]] const Window* windowOf(const Storage* storage) const;
+    [[nodiscard]] const Window* windowAt(Address address, Index bytes) const;
+    [[nodiscard]] const StepRun& step() const { return step_; }
+    [[nodiscard]] Device& device() const { return device_; }
+
+private:
+    /// The host's bytes that a reduction replaces.
+    struct Prior {
+        ByteRange range;
+        std::vector<std::byte> bytes;
+    };
+
+    void openWindow(const Operand& operand, bool writable);
+    void swapPriors() const;
+
+    const StepRun& step_;
+    Device& device_;
+    std::map<const Storage*, Storage> copies_;
+    std::vector<Window> windows_;
+    std::map<const Storage*, std::size_t> numbers_;
+    mutable std::vector<Prior> priors_;
+};
+
+} // namespace dvm

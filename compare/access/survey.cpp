@@ -1,0 +1,63 @@
+#include "compare/access/survey.h"
+
+namespace dvm {
+namespace {
+
+/// Folded by elements too, the accesses to some members of every structure are a few boxes.
+Folding foldingFor(const ArrayView& view) {
+    Folding folding = view.folding();
+    if (view.element->kind == dvmh::TypeKind::Record && !view.dimensions.empty() && !view.strided &&
+        view.element->size > 1) {
+        folding.origin = view.base;
+        folding.pitches.insert(folding.pitches.end() - 1, view.element->size);
+    }
+    return folding;
+}
+
+} // namespace
+
+Survey::Survey(const ScratchMemory& memory, const std::vector<const Storage*>& doubtful)
+    : memory_(memory), records_(memory.windows().size()) {
+    for (const Window& window : memory.windows())
+        records_[window.number].wanted = window.writable;
+    for (const Storage* storage : doubtful)
+        if (const Window* window = memory.windowOf(storage))
+            records_[window->number].wanted = true;
+}
+
+void Survey::see(const Access& access) {
+    const Window& window = *access.state.window;
+    Record& record = records_[window.number];
+    if (!window.writable) {
+        if (!record.reads)
+            record.reads.emplace(window.range.size());
+        record.reads->mark(access.offset, access.bytes);
+        return;
+    }
+    if (!record.cells)
+        record.cells.emplace(window.range.size(), window.operand->view.element->size);
+    for (Cell& cell : record.cells->of(access.offset, access.bytes)) {
+        if (access.write)
+            cell.noteWrite(access.iteration, std::min(access.state.number, Cell::mostSites - 1));
+        else
+            cell.noteRead(access.iteration);
+        record.conflicts |= cell.inConflict();
+    }
+}
+
+Footprint Survey::footprint() const {
+    Footprint footprint;
+    for (const Window& window : memory_.windows()) {
+        const Record& record = records_[window.number];
+        const Address begin = window.storage->range.begin;
+        const Folding folding = foldingFor(window.operand->view);
+        if (record.reads)
+            footprint.ofStorage[begin].read = record.reads->gather(begin, folding);
+        if (record.cells)
+            footprint.ofStorage[begin] = {record.cells->gather(Cell::ReadFirst, begin, folding),
+                                          record.cells->gather(Cell::Written, begin, folding)};
+    }
+    return footprint;
+}
+
+} // namespace dvm

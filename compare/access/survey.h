@@ -1,0 +1,37 @@
+#pragma once
+
+#include "compare/access/byte_marks.h"
+#include "compare/access/footprint.h"
+#include "compare/access/rehearsal.h"
+#include "compare/access/shadow_cells.h"
+
+namespace dvm {
+
+/// The checker's first pass, and for most loops its only one: which bytes are accessed, and by more than one iteration.
+class Survey final : public Observer {
+public:
+    /// What the step only reads is surveyed if it is among `doubtful`.
+    Survey(const ScratchMemory& memory, const std::vector<const Storage*>& doubtful);
+
+    [[nodiscard]] bool wants(const Window& window) const override { return records_[window.number].wanted; }
+    void see(const Access& access) override;
+
+    [[nodiscard]] Footprint footprint() const;
+    [[nodiscard]] bool hasConflicts(const Window& window) const { return records_[window.number].conflicts; }
+    /// Of a window that has conflicts.
+    ShadowCells& cellsOf(const Window& window) { return *records_[window.number].cells; }
+
+private:
+    struct Record {
+        bool wanted = false;
+        bool conflicts = false;
+        // One of these comes with the first access.
+        std::optional<ShadowCells> cells;
+        std::optional<ByteMarks> reads;
+    };
+
+    const ScratchMemory& memory_;
+    std::vector<Record> records_;
+};
+
+} // namespace dvm

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compare/access/rehearsal.h"
+#include "compare/values/differences.h"
+
+namespace dvm {
+
+enum class RoundingCause : char { Fma, MathLibrary };
+
+/// Replays a step on its inputs with other arithmetic, to see whether that accounts for differences between the sides.
+class Experiments {
+public:
+    /// `fused` tells how the device has computed.
+    Experiments(const ScratchMemory& inputs, bool fused, const Tolerances& tolerances)
+        : inputs_(inputs), memory_(inputs.step(), inputs.device()), rehearsal_(memory_), fused_(fused),
+          tolerances_(tolerances) {}
+
+    /// Nothing unless every sample is accounted for.
+    std::optional<RoundingCause> explain(const std::vector<Sample>& samples);
+
+private:
+    using Value = std::vector<std::byte>;
+
+    /// Returns the value that each sample gets.
+    std::vector<Value> replay(const std::vector<Sample>& samples, Rehearsal::Arithmetic arithmetic);
+    Address resultAt(Address host);
+    [[nodiscard]] bool agree(const Sample& sample, const Value& a, const Value& b) const;
+
+    const ScratchMemory& inputs_;
+    ScratchMemory memory_;
+    Rehearsal rehearsal_;
+    bool fused_;
+    Tolerances tolerances_;
+};
+
+} // namespace dvm

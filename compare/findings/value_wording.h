@@ -1,0 +1,16 @@
+// What is found in the values that a step leaves, put into words.
+#pragma once
+
+#include "compare/arithmetic/experiments.h"
+#include "compare/arithmetic/non_finite.h"
+
+namespace dvm {
+
+/// `checked` tells whether the access checker has seen this execution.
+Finding mismatch(Differences& differences, bool checked, const StepRun& step);
+Finding rounding(Differences& differences, RoundingCause cause, const StepRun& step);
+Finding reductionOrder(Differences& differences, const StepRun& step);
+Finding tiedExtrema(Differences& locations, const StepRun& step);
+Finding nonFinite(NonFinite& values, const StepRun& step);
+
+} // namespace dvm

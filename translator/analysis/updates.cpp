@@ -1,0 +1,226 @@
+#include "translator/analysis/updates.h"
+
+#include <algorithm>
+#include <optional>
+
+namespace dvm::analysis {
+namespace {
+
+using namespace model;
+using dvmh::Operation;
+using dvmh::Role;
+using Kind = Expression::Kind;
+
+bool isZero(const Expression& e) {
+    return e.kind == Kind::Zero || (e.kind == Kind::Integer && e.integer == 0);
+}
+
+/// Without conversions, among them that of a number to a truth value.
+const Expression& bare(const Expression& e) {
+    const bool tests = e.kind == Kind::Binary && e.operation == Operator::NotEqual && isZero(*e.operands[1]);
+    return e.kind == Kind::Convert || tests ? bare(*e.operands[0]) : e;
+}
+
+bool same(const Expression& left, const Expression& right) {
+    const Expression& a = bare(left);
+    const Expression& b = bare(right);
+    return a.kind == b.kind && a.operation == b.operation && a.integer == b.integer && a.real == b.real &&
+           a.variable == b.variable && a.function == b.function && a.statement == b.statement && a.name == b.name &&
+           a.bits.shift == b.bits.shift &&
+           std::ranges::equal(a.operands, b.operands, [](const auto* x, const auto* y) { return same(*x, *y); });
+}
+
+template <class Node>
+std::vector<const Expression*> occurrences(const Node& node, const Expression& place) {
+    std::vector<const Expression*> found;
+    forEachExpression(node, [&](const Expression& e) {
+        if (e.kind == place.kind && same(e, place))
+            found.push_back(&e);
+    });
+    return found;
+}
+
+bool mentions(const Expression& e, const Expression& place) {
+    return !occurrences(e, place).empty();
+}
+
+/// The extremum that is kept by taking `candidate` in the place of `place` where `condition` holds.
+std::optional<Operation> extremumOf(const Expression& condition, const Expression& place, const Expression& candidate) {
+    const Expression& test = bare(condition);
+    if (test.kind == Kind::Unary && test.operation == Operator::Not)
+        return extremumOf(*test.operands[0], candidate, place);
+    if (test.kind != Kind::Binary)
+        return std::nullopt;
+    const Expression& left = *test.operands[0];
+    const Expression& right = *test.operands[1];
+    if (test.operation == Operator::And || test.operation == Operator::Or) {
+        const auto first = extremumOf(left, place, candidate);
+        return first ? first : extremumOf(right, place, candidate);
+    }
+    const bool greater = test.operation == Operator::Greater || test.operation == Operator::GreaterOrEqual;
+    if (!greater && test.operation != Operator::Less && test.operation != Operator::LessOrEqual)
+        return std::nullopt;
+    if (same(left, candidate) && same(right, place))
+        return greater ? Operation::Max : Operation::Min;
+    if (same(left, place) && same(right, candidate))
+        return greater ? Operation::Min : Operation::Max;
+    return std::nullopt;
+}
+
+void flatten(const Statement& s, std::vector<const Statement*>& list) {
+    if (s.kind != Statement::Kind::Block)
+        list.push_back(&s);
+    else
+        for (const Statement* child : s.children)
+            flatten(*child, list);
+}
+
+std::optional<Operation> selection(const Expression& e);
+
+/// Of a function such as `larger(a, b)`, whose whole body chooses between two values.
+std::optional<Operation> selectionBy(const Function& function) {
+    if (!function.defined() || function.parameters.size() != 2)
+        return std::nullopt;
+    std::vector<const Statement*> list;
+    flatten(*function.body.code, list);
+    if (list.size() == 1 && list[0]->kind == Statement::Kind::Return && list[0]->value != nullptr)
+        return bare(*list[0]->value).kind == Kind::Call ? std::nullopt : selection(bare(*list[0]->value));
+    if (list.empty() || list[0]->kind != Statement::Kind::If)
+        return std::nullopt;
+    std::vector<const Statement*> ends;
+    for (const Statement* branch : list[0]->children)
+        flatten(*branch, ends);
+    ends.insert(ends.end(), list.begin() + 1, list.end());
+    const auto returns = [](const Statement* s) { return s->kind == Statement::Kind::Return && s->value != nullptr; };
+    if (ends.size() != 2 || !std::ranges::all_of(ends, returns))
+        return std::nullopt;
+    return extremumOf(*list[0]->value, *ends[1]->value, *ends[0]->value);
+}
+
+/// Whether the expression is the greatest or the least of its operands.
+std::optional<Operation> selection(const Expression& e) {
+    if (e.kind == Kind::Choice)
+        return extremumOf(*e.operands[0], *e.operands[2], *e.operands[1]);
+    if (e.kind == Kind::Call)
+        return selectionBy(*e.function);
+    if (e.kind != Kind::Library && e.kind != Kind::Intrinsic)
+        return std::nullopt;
+    if (e.name.starts_with("fmax") || e.name == "maximum")
+        return Operation::Max;
+    return e.name.starts_with("fmin") || e.name == "minimum" ? std::optional(Operation::Min) : std::nullopt;
+}
+
+/// `first` tells on which side the accumulated value stands.
+std::optional<Operation> arithmetic(const Expression& e, bool first) {
+    switch (e.operation) {
+    case Operator::Add: return Operation::Sum;
+    case Operator::Subtract: return first ? std::optional(Operation::Sum) : std::nullopt;
+    case Operator::Multiply: return Operation::Product;
+    case Operator::Divide: return first && e.type->isFloating() ? std::optional(Operation::Product) : std::nullopt;
+    case Operator::And:
+    case Operator::BitAnd: return Operation::And;
+    case Operator::Or:
+    case Operator::BitOr: return Operation::Or;
+    case Operator::Equal:
+    case Operator::NotEqual:
+    case Operator::BitXor: return Operation::Xor;
+    default: return std::nullopt;
+    }
+}
+
+/// Adds the operations by which `value` is made from `place`. Returns false if it is made in any other way.
+bool gatherOperations(const Expression& value, const Expression& place, std::set<Operation>& operations) {
+    const Expression& e = bare(value);
+    if (same(e, place))
+        return true;
+    if (e.kind == Kind::Choice && !mentions(*e.operands[0], place))
+        return gatherOperations(*e.operands[1], place, operations) &&
+               gatherOperations(*e.operands[2], place, operations);
+    std::vector<const Expression*> carriers;
+    std::copy_if(e.operands.begin() + (e.kind == Kind::Choice ? 1 : 0), e.operands.end(), std::back_inserter(carriers),
+                 [&](const Expression* operand) { return mentions(*operand, place); });
+    if (carriers.size() != 1)
+        return false;
+    const auto operation = e.kind == Kind::Binary ? arithmetic(e, carriers[0] == e.operands[0]) : selection(e);
+    if (operation)
+        operations.insert(*operation);
+    return operation && gatherOperations(*carriers[0], place, operations);
+}
+
+Operation prevailing(__int128_t constant) {
+    if (constant == 0 || constant == 1)
+        return constant == 0 ? Operation::And : Operation::Or;
+    return constant > 0 ? Operation::Max : Operation::Min;
+}
+
+class UpdateFinder {
+public:
+    Updates run(const Body& body) {
+        forEachStatement(*body.code, [&](const Statement& s) {
+            if (s.kind == Statement::Kind::If)
+                addExtremum(s);
+            if (s.kind == Statement::Kind::Evaluate)
+                addEffect(*s.value);
+            if (s.step != nullptr)
+                addEffect(*s.step);
+        });
+        return std::move(updates_);
+    }
+
+private:
+    /// An assignment whose value is used shows the running result, and so is no part of a reduction.
+    void addEffect(const Expression& e) {
+        if (e.kind == Kind::Sequence)
+            for (const Expression* part : e.operands)
+                addEffect(*part);
+        if (e.kind != Kind::Assign)
+            return;
+        const Expression& place = *e.operands[0];
+        const Expression& value = bare(*e.operands[1]);
+        std::set<Operation> operations;
+        if (gatherOperations(value, place, operations) && operations.size() == 1)
+            for (const Expression* use : occurrences(e, place))
+                updates_[use] = {Role::Accumulates, *operations.begin()};
+        else if (value.kind == Kind::Integer && place.type->isInteger())
+            updates_.emplace(&place, Update{Role::Flags, prevailing(value.integer)});
+    }
+
+    /// `if (x > best) { best = x; at = i; }`
+    void addExtremum(const Statement& choice) {
+        std::vector<const Statement*> branch;
+        flatten(*choice.children[0], branch);
+        for (const Statement* s : branch) {
+            if (s->kind != Statement::Kind::Evaluate || s->value->kind != Kind::Assign)
+                continue;
+            const Expression& place = *s->value->operands[0];
+            const Expression& candidate = *s->value->operands[1];
+            const auto operation = extremumOf(*choice.value, place, candidate);
+            if (!operation || mentions(candidate, place))
+                continue;
+            forEachExpression(*choice.children[0], [&](const Expression& e) {
+                if (e.kind == Kind::Assign)
+                    updates_[e.operands[0]] = {Role::Locates, *operation, &place};
+            });
+            updates_[&place] = {Role::Accumulates, *operation};
+            for (const Expression* use : occurrences(*choice.value, place))
+                updates_[use] = updates_[&place];
+        }
+    }
+
+    Updates updates_;
+};
+
+} // namespace
+
+Updates findUpdates(const Body& body) {
+    return UpdateFinder().run(body);
+}
+
+const Variable* rootOf(const Expression& place) {
+    const Expression* e = &place;
+    while (e->kind == Kind::Memory || e->kind == Kind::Offset || e->kind == Kind::Sequence)
+        e = e->kind == Kind::Sequence ? e->operands.back() : e->operands[0];
+    return e->variable;
+}
+
+} // namespace dvm::analysis

@@ -1,0 +1,55 @@
+#include "translator/analysis/wrong_reductions.h"
+
+#include "compare/report/loop_clauses.h"
+#include "translator/analysis/updates.h"
+
+#include <fmt/format.h>
+
+namespace dvm::analysis {
+namespace {
+
+using namespace model;
+
+/// One of the places that the body stores to, if all its stores to the copy accumulate with one operation.
+const Expression* plainStore(const Body& body, const Variable* copy, const Updates& updates) {
+    const Expression* first = nullptr;
+    bool plain = true;
+    forEachExpression(*body.code, [&](const Expression& e) {
+        if (e.kind != Expression::Kind::Assign || rootOf(*e.operands[0]) != copy)
+            return;
+        first = first != nullptr ? first : e.operands[0];
+        const auto update = updates.find(e.operands[0]);
+        plain = plain && update != updates.end() && update->second.role == dvmh::Role::Accumulates &&
+                update->second.operation == updates.at(first).operation;
+    });
+    return plain ? first : nullptr;
+}
+
+} // namespace
+
+void checkReductions(const Step& loop, dvmh::Language language, Diagnostics& diagnostics) {
+    const Updates updates = findUpdates(loop.body);
+    const Position directive = loop.place.position;
+    for (const Reduction& reduction : loop.reductions) {
+        const Expression* store = plainStore(loop.body, reduction.copy, updates);
+        if (store == nullptr || dvmh::mayStandFor(reduction.operation, updates.at(store).operation))
+            continue;
+        ReductionClause clause{updates.at(store).operation, reduction.variable->name, "", "", true};
+        if (reduction.location != nullptr && dvmh::isExtremum(clause.operation)) {
+            clause.location = reduction.location->name;
+            clause.locationCount = std::to_string(reduction.locationCount);
+        }
+        Finding finding{.kind = FindingKind::WrongReduction,
+                        .language = language,
+                        .variable = clause.variable,
+                        .source = loop.place.text,
+                        .message = fmt::format("the clause names {} for '{}', but line {} performs {}",
+                                               spellOperation(reduction.operation, reduction.location, language),
+                                               clause.variable, store->position.line,
+                                               spellOperation(clause.operation, false, language))};
+        mendByReduction(finding, anchorIn(std::string(directive.file), directive.line), clause);
+        diagnostics.found(directive, std::move(finding));
+    }
+}
+
+} // namespace dvm::analysis
