@@ -9,6 +9,7 @@ include(cmake/runtime.cmake)
 include(cmake/translator.cmake)
 include(cmake/driver.cmake)
 include(cmake/package.cmake)
+include(cmake/lint.cmake)
 
 if(BUILD_TESTING AND EXISTS ${PROJECT_SOURCE_DIR}/regression/CMakeLists.txt)
     enable_testing()
