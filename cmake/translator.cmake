@@ -1,4 +1,4 @@
-# dvm_translator, with Clang linked statically so that the installed tree needs no LLVM.
+# dvm_translator, with Clang and Flang linked statically so that the installed tree needs no LLVM.
 # Clang's own CMake targets would pull in the shared libLLVM and libz3, so the archives are listed by hand.
 find_program(LLVM_CONFIG NAMES llvm-config-19 llvm-config HINTS /usr/lib/llvm-19/bin REQUIRED)
 
@@ -21,6 +21,8 @@ ask_llvm(llvm_archives --link-static --libfiles frontendopenmp frontendopenacc o
 set(clang_archives Frontend Driver Parse Serialization Sema APINotes Edit Analysis ASTMatchers AST Rewrite Lex Basic
     Support)
 list(TRANSFORM clang_archives REPLACE ".+" "${llvm_library_dir}/libclang\\0.a")
+set(flang_archives Semantics Evaluate Parser Decimal Common)
+list(TRANSFORM flang_archives REPLACE ".+" "${llvm_library_dir}/libFortran\\0.a")
 find_library(ZLIB_ARCHIVE libz.a REQUIRED)
 find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
 
@@ -28,13 +30,15 @@ file(GLOB_RECURSE translator_sources CONFIGURE_DEPENDS translator/*.cpp)
 file(GLOB_RECURSE clang_facing_sources CONFIGURE_DEPENDS translator/c/*.cpp)
 # Clang's headers take much longer to compile at -O2, and the time of a translation is spent in Clang itself.
 set_source_files_properties(${clang_facing_sources} PROPERTIES COMPILE_OPTIONS -O1)
+file(GLOB flang_facing_sources CONFIGURE_DEPENDS translator/fortran/flang/*.cpp)
+set_source_files_properties(${flang_facing_sources} PROPERTIES COMPILE_OPTIONS "-O1;-DFLANG_LITTLE_ENDIAN=1")
 
 add_library(dvm_translator STATIC ${translator_sources} translator/translate.h)
 set_target_properties(dvm_translator PROPERTIES LINKER_LANGUAGE CXX)
 target_include_directories(dvm_translator SYSTEM PRIVATE ${llvm_include_dir})
 target_link_libraries(dvm_translator
     PUBLIC dvm_common dvmh
-    PRIVATE ${clang_archives} ${llvm_archives} ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE})
+    PRIVATE ${flang_archives} ${clang_archives} ${llvm_archives} ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE})
 
 # Clang cannot parse some of GCC's own headers, such as immintrin.h.
 file(REAL_PATH ${llvm_library_dir}/clang/19/include clang_headers)
@@ -53,3 +57,15 @@ file(READ ${clang_headers}/stdatomic.h atomics)
 string(REPLACE "__has_include_next(<stdatomic.h>)" "0" atomics "${atomics}")
 file(WRITE ${DVMH_LIB_DIR}/clang/include/stdatomic.h "${atomics}")
 install(DIRECTORY ${DVMH_LIB_DIR}/clang DESTINATION lib/dvmh)
+
+# Flang's intrinsic modules, under the suffix that keeps our module files apart from gfortran's.
+file(GLOB flang_modules ${llvm_include_dir}/flang/*.mod)
+list(FILTER flang_modules INCLUDE REGEX "/(__fortran_|iso_|ieee_|omp_lib)[^/]*$")
+if(NOT flang_modules)
+    message(FATAL_ERROR "Flang's modules are not in ${llvm_include_dir}/flang; install libflang-19-dev")
+endif()
+foreach(module IN LISTS flang_modules)
+    cmake_path(GET module STEM name)
+    configure_file(${module} ${DVMH_LIB_DIR}/flang/${name}.dvmmod COPYONLY)
+endforeach()
+install(DIRECTORY ${DVMH_LIB_DIR}/flang DESTINATION lib/dvmh)

@@ -18,16 +18,6 @@ public:
     void warning(model::Position position, const std::string& message) override;
     [[noreturn]] void refuse(clang::SourceLocation location, std::string message) const;
 
-    /// Reports the refusal that ends `work`, if one does.
-    template <class Work>
-    void attempt(const Work& work) {
-        try {
-            work();
-        } catch (const model::Refusal& refusal) {
-            error(refusal.position, refusal.message);
-        }
-    }
-
 private:
     const clang::SourceManager& sources_;
     bool warnings_;

@@ -3,20 +3,8 @@
 #include <fmt/format.h>
 
 namespace dvm::c {
-namespace {
 
-using dvmh::Direction;
 using model::Refusal;
-
-bool isOut(Direction direction) {
-    return direction == Direction::Out || direction == Direction::InOut;
-}
-
-bool isLocal(Direction direction) {
-    return direction == Direction::Local || direction == Direction::InLocal;
-}
-
-} // namespace
 
 Sections::Sections(const Marker& marker, OuterVariables& outer) : outer_(outer) {
     for (const directives::Section& section : marker.directive.sections)
@@ -49,8 +37,7 @@ void Sections::add(const Marker& marker, const directives::Section& section) {
     // Other overlaps show only at run time.
     for (const auto& [other, otherBounds] : llvm::zip_equal(sections_, bounds_))
         if (other.variable == variable && (bounds.empty() || otherBounds.empty() || bounds == otherBounds) &&
-            ((isOut(other.direction) && isLocal(section.direction)) ||
-             (isLocal(other.direction) && isOut(section.direction))))
+            directives::contradict(other.direction, section.direction))
             throw Refusal{position, fmt::format("'{}' cannot be both out and local", path->name)};
     sections_.push_back({variable, section.direction, given > 0});
     bounds_.push_back(std::move(bounds));

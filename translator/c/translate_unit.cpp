@@ -4,8 +4,6 @@
 #include "translator/c/regions.h"
 #include "translator/emit/companion.h"
 
-#include <algorithm>
-
 namespace dvm::c {
 namespace {
 
@@ -24,12 +22,6 @@ void lowerFunctions(UnitLowering& unit, const TranslationRequest& request) {
             unit.definedFunction(*function);
     }
     unit.unit.globals = unit.globals.variables();
-}
-
-bool hasParallelLoop(const model::Unit& unit) {
-    return std::ranges::any_of(unit.regions, [](const model::Region& region) {
-        return std::ranges::any_of(region.steps, [](const model::Step& step) { return !step.axes.empty(); });
-    });
 }
 
 /// The names at the end of the file must mean the variables, whatever macros have been defined since.
@@ -81,7 +73,7 @@ std::optional<Translation> translateUnit(const ASTContext& ast, ParsedFile& file
             return;
         for (const UnitLowering::Edit& edit : unit.edits)
             edit(facts);
-        const bool usesOpenMp = hasParallelLoop(unit.unit);
+        const bool usesOpenMp = unit.unit.hasParallelLoop();
         if (usesOpenMp && !request.ownOpenMp)
             for (const Pragmas::OpenMp& pragma : file.pragmas.openMp)
                 file.editor.replace(pragma.location, pragma.neutralized);

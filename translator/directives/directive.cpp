@@ -2,6 +2,14 @@
 
 namespace dvm::directives {
 
+bool contradict(dvmh::Direction a, dvmh::Direction b) {
+    using enum dvmh::Direction;
+    const auto outThenLocal = [](dvmh::Direction one, dvmh::Direction other) {
+        return (one == Out || one == InOut) && (other == Local || other == InLocal);
+    };
+    return outThenLocal(a, b) || outThenLocal(b, a);
+}
+
 std::string Directive::spell(Phrase phrase) const {
     std::string text;
     for (std::size_t i = phrase.begin; i < phrase.end; ++i)

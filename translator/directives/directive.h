@@ -34,6 +34,9 @@ struct Section {
     dvmh::Direction direction = dvmh::Direction::Plain;
 };
 
+/// Whether one says that the values are wanted after the region, and the other that they are not.
+bool contradict(dvmh::Direction a, dvmh::Direction b);
+
 struct Reduction {
     Token keyword;
     dvmh::Operation operation = dvmh::Operation::Sum;

@@ -18,6 +18,12 @@ struct Position {
     std::uint32_t handle = 0; ///< By which the front end finds the exact spot again.
 };
 
+/// Ends the work on one directive; others are still looked at.
+struct Refusal {
+    Position position;
+    std::string message;
+};
+
 /// Messages about the user's source, which the front end prints as a compiler does.
 class Diagnostics {
 public:
@@ -27,13 +33,17 @@ public:
     /// A fault that has a kind, and perhaps a fix. Prints `kind: message; advice`, and fills in the place.
     void found(Position position, Finding finding);
 
-    std::vector<Finding>* findings = nullptr; ///< Receives them too, if it is set.
-};
+    /// Reports the refusal that ends `work`, if one does.
+    template <class Work>
+    void attempt(const Work& work) {
+        try {
+            work();
+        } catch (const Refusal& refusal) {
+            error(refusal.position, refusal.message);
+        }
+    }
 
-/// Ends the work on one directive; others are still looked at.
-struct Refusal {
-    Position position;
-    std::string message;
+    std::vector<Finding>* findings = nullptr; ///< Receives them too, if it is set.
 };
 
 } // namespace dvm::model

@@ -3,6 +3,7 @@
 
 #include "translator/model/code.h"
 
+#include <algorithm>
 #include <deque>
 
 namespace dvm::model {
@@ -104,6 +105,11 @@ struct Unit {
     std::deque<DataDirective> directives;
 
     [[nodiscard]] bool empty() const { return functions.empty() && regions.empty() && directives.empty(); }
+    [[nodiscard]] bool hasParallelLoop() const {
+        return std::ranges::any_of(regions, [](const Region& region) {
+            return std::ranges::any_of(region.steps, [](const Step& step) { return !step.axes.empty(); });
+        });
+    }
 };
 
 } // namespace dvm::model

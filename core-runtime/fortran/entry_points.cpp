@@ -1,0 +1,79 @@
+// The functions of dvmh_fortran.h.
+#include "core-runtime/data/address_space.h"
+#include "core-runtime/include/dvmh_fortran.h"
+
+#include <algorithm>
+#include <span>
+
+namespace {
+
+using dvm::AddressSpace;
+using dvm::ByteRange;
+
+thread_local std::vector<dvmh_word> gathered;
+thread_local std::vector<dvmh_word> taken;
+/// The blocks of each procedure that is running.
+thread_local std::vector<std::vector<dvm::Address>> frames;
+
+/// Objects that are known already are saved ones, or lie in COMMON. Returns where the others begin.
+std::vector<dvm::Address> beginObjects(dvmh_word count, const dvmh_word* words) {
+    std::vector<ByteRange> objects;
+    for (dvmh_word n = 0; n < count; ++n)
+        objects.push_back({words[2 * n], words[2 * n] + words[(2 * n) + 1]});
+    std::ranges::sort(objects, {}, &ByteRange::begin);
+
+    AddressSpace& space = AddressSpace::ofProgram();
+    std::vector<dvm::Address> begun;
+    for (auto next = objects.begin(); next != objects.end();) {
+        ByteRange whole = *next;
+        while (++next != objects.end() && next->begin < whole.end)
+            whole.end = std::max(whole.end, next->end);
+        if (!whole.empty() && !space.blockAt(whole.begin)) {
+            space.beginBlock({whole});
+            begun.push_back(whole.begin);
+        }
+    }
+    return begun;
+}
+
+} // namespace
+
+extern "C" {
+
+void dvmh_put(dvmh_word count, const dvmh_word* words) {
+    gathered.insert(gathered.end(), words, words + count);
+}
+
+void dvmh_pad(dvmh_word total) {
+    gathered.resize(total);
+}
+
+const dvmh_word* dvmh_take_words(void) {
+    taken.swap(gathered);
+    gathered.clear();
+    return taken.data();
+}
+
+void dvmh_move_words(dvmh_word* words) {
+    std::ranges::copy(gathered, words);
+    gathered.clear();
+}
+
+void* dvmh_partial(const dvmh_tile* tile, int number) {
+    return tile->partials[number];
+}
+
+void dvmh_saved_objects(dvmh_word count, const dvmh_word* words) {
+    beginObjects(count, words);
+}
+
+void dvmh_local_objects_begin(dvmh_word count, const dvmh_word* words) {
+    frames.push_back(beginObjects(count, words));
+}
+
+void dvmh_local_objects_end(void) {
+    for (const dvm::Address begin : frames.back())
+        AddressSpace::ofProgram().endBlock(begin);
+    frames.pop_back();
+}
+}

@@ -1,0 +1,30 @@
+/* What generated Fortran needs beyond dvmh_host.h; dvmh_host.F90 declares both for it. */
+#ifndef DVMH_FORTRAN_H
+#define DVMH_FORTRAN_H
+
+#include "dvmh_host.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Each thread gathers the words for its next call here, so that host code needs no variable for them. */
+void dvmh_put(dvmh_word count, const dvmh_word* words);
+/* Adds zeros until there are `total` words. */
+void dvmh_pad(dvmh_word total);
+/* Both hand over the words and start afresh. The pointer is good until the next such call. */
+const dvmh_word* dvmh_take_words(void);
+void dvmh_move_words(dvmh_word* words);
+
+void* dvmh_partial(const dvmh_tile* tile, int number);
+
+/* The words are the address and size of each object. Those that overlap, through EQUIVALENCE, become one. */
+void dvmh_saved_objects(dvmh_word count, const dvmh_word* words);
+void dvmh_local_objects_begin(dvmh_word count, const dvmh_word* words);
+void dvmh_local_objects_end(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

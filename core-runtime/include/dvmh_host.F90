@@ -1,0 +1,89 @@
+! What generated Fortran uses: dvmh_host.h, dvmh_fortran.h, and intrinsics under names that no user's name hides.
+! It is compiled with each source, by the user's compiler, and DVMH_UNIT names that source's tables. It has no code.
+module dvmh_intrinsics
+  intrinsic :: allocated, any, associated, digits, int, lbound, loc, max, present, shape, sign, size, sizeof
+  intrinsic :: storage_size, ubound
+end module
+
+module dvmh_host
+  use, intrinsic :: iso_c_binding, only: c_char, c_long, c_ptr, dvmh_int_kind => c_int, dvmh_point => c_f_pointer
+  use dvmh_intrinsics, only: dvmh_allocated => allocated, dvmh_any => any, dvmh_associated => associated, &
+    dvmh_digits => digits, dvmh_int => int, dvmh_lbound => lbound, dvmh_loc => loc, dvmh_max => max, &
+    dvmh_present => present, dvmh_shape => shape, dvmh_sign => sign, dvmh_size => size, dvmh_sizeof => sizeof, &
+    dvmh_storage_size => storage_size, dvmh_ubound => ubound
+  implicit none
+  private :: c_char, c_long, c_ptr
+
+  integer(c_long), parameter :: dvmh_unknown = -9223372036854775807_c_long - 1
+  integer, parameter, private :: max_depth = 15
+  character(kind=c_char), bind(C, name=DVMH_UNIT) :: dvmh_unit
+
+  type, bind(C) :: dvmh_tile
+    integer(c_long) :: worker
+    integer(c_long) :: first(max_depth), end(max_depth), step(max_depth)
+    integer(dvmh_int_kind) :: vectorize
+    type(c_ptr) :: partials
+  end type
+
+  abstract interface
+    subroutine dvmh_plain() bind(C)
+    end subroutine
+
+    subroutine dvmh_with_operands(unit, number, words) bind(C)
+      import
+      character(kind=c_char), intent(in) :: unit
+      integer(dvmh_int_kind), value :: number
+      type(c_ptr), value :: words
+    end subroutine
+
+    subroutine dvmh_with_objects(count, words) bind(C)
+      import
+      integer(c_long), value :: count
+      type(c_ptr), value :: words
+    end subroutine
+  end interface
+
+  procedure(dvmh_plain), bind(C) :: dvmh_region_end, dvmh_step_end, dvmh_local_objects_end
+  procedure(dvmh_plain), bind(C) :: dvmh_host_section_begin, dvmh_host_section_end
+  procedure(dvmh_with_operands), bind(C) :: dvmh_data_directive, dvmh_region_begin
+  procedure(dvmh_with_objects), bind(C) :: dvmh_saved_objects, dvmh_local_objects_begin
+
+  interface
+    ! With no INTENT(IN), which would let the compiler think that the addresses among the words go no further.
+    subroutine dvmh_put(count, words) bind(C)
+      import
+      integer(c_long), value :: count
+      integer(c_long) :: words(*)
+    end subroutine
+
+    subroutine dvmh_pad(total) bind(C)
+      import
+      integer(c_long), value :: total
+    end subroutine
+
+    type(c_ptr) function dvmh_take_words() bind(C)
+      import
+    end function
+
+    subroutine dvmh_step_prepare(step) bind(C)
+      import
+      integer(dvmh_int_kind), value :: step
+    end subroutine
+
+    integer(dvmh_int_kind) function dvmh_step_begin(words) bind(C)
+      import
+      type(c_ptr), value :: words
+    end function
+
+    integer(dvmh_int_kind) function dvmh_next_tile(tile) bind(C)
+      import
+      type(dvmh_tile) :: tile
+    end function
+
+    type(c_ptr) function dvmh_partial(tile, number) bind(C)
+      import
+      type(dvmh_tile), intent(in) :: tile
+      integer(dvmh_int_kind), value :: number
+    end function
+  end interface
+end module

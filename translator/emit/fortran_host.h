@@ -1,0 +1,93 @@
+// The Fortran that is set among the user's statements. It takes every name, even an intrinsic's, from dvmh_host.F90,
+// as the user may have given any other a meaning of their own.
+#pragma once
+
+#include "translator/analysis/analysis.h"
+
+namespace dvm::emit {
+
+/// Each is a statement, perhaps with a label, or an OpenMP directive; none is broken into lines yet.
+using Statements = std::vector<std::string>;
+
+struct Enclosure {
+    Statements before;
+    Statements after;
+};
+
+/// How host code describes a variable to the runtime.
+struct HostVariable {
+    enum class Form : char {
+        Plain,
+        OpenEnded, ///< Its last extent is not known.
+        Strided,
+        Bytes,     ///< A row of bytes, as its type is not known.
+        Existence, ///< No memory: its lower bound tells whether the guards hold.
+    };
+
+    std::string designator;
+    int rank = 0;
+    Form form = Form::Plain;
+    std::vector<std::string> guards; ///< It can be described only if these hold, each if those before it do.
+    std::string use;                 ///< The USE statement that it needs, if any.
+    std::string mismatch;            ///< True if the user's compiler gives it another type than dvm does.
+};
+
+/// `bounds` are those of the sections; an empty one is left out.
+Statements dataDirectiveInFortran(std::size_t number, const std::vector<HostVariable>& variables,
+                                  const std::vector<std::string>& bounds);
+Enclosure regionInFortran(std::size_t number, const std::vector<HostVariable>& variables,
+                          const std::vector<std::string>& bounds);
+Enclosure hostSectionInFortran();
+Enclosure sequentialStepInFortran(std::size_t number);
+
+/// What the model does not hold of a parallel loop.
+struct FortranLoop {
+    struct Index {
+        int kind;
+        std::optional<long> step;
+    };
+    struct Reduced {
+        std::string name;
+        std::string type;
+        int rank;
+    };
+
+    std::vector<std::string> header;
+    std::vector<Index> indices;
+    std::vector<std::string> privates; ///< Its indices too.
+    std::vector<std::string> unchanging;
+    std::vector<std::pair<Reduced, std::optional<Reduced>>> reductions; ///< Each with its location.
+    bool mayVectorize = true;
+    /// One thread works on the user's own variables, as copies of them would not do.
+    bool inPlace = false;
+};
+
+struct FortranHostLoop {
+    Enclosure nest;
+    std::vector<std::string> bounds; ///< Of each DO statement.
+    Statements beforeInnermost;
+    Statements beforeBody;
+};
+
+/// Has a team of threads run the user's nest, tile by tile.
+FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& step, const analysis::StepFacts& facts,
+                                      const FortranLoop& loop);
+
+/// For the start of a procedure; `after` ends the unsaved objects.
+Enclosure objectsInFortran(const std::vector<std::string>& saved, const std::vector<std::string>& unsaved);
+
+/// A subroutine that describes whichever of these globals it is asked for, by its number in the unit.
+Statements binderInFortran(const std::string& name, const std::map<long, HostVariable>& globals);
+
+/// A variable in COMMON, which the linker finds without help from Fortran.
+struct CommonGlobal {
+    std::string block;
+    long offset = 0;
+    std::vector<std::pair<long, long>> shape; ///< Lower bounds and extents.
+};
+
+/// C++ for the end of the companion, which hands the unit to the runtime when the program starts.
+std::string startOfFortranUnit(const model::Unit& unit, const std::vector<std::string>& binders,
+                               const std::map<long, CommonGlobal>& commons);
+
+} // namespace dvm::emit

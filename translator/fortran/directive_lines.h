@@ -1,0 +1,24 @@
+#pragma once
+
+#include "translator/directives/fortran_grammar.h"
+#include "translator/fortran/listing.h"
+
+namespace dvm::fortran {
+
+/// A directive, and where it stands in the listing.
+struct SourceDirective : directives::FortranDirective {
+    std::size_t line = 0;
+    model::Position position; ///< Of its sentinel.
+
+    /// As Fortran, for Flang and for the host.
+    [[nodiscard]] std::string textOf(directives::Phrase phrase) const;
+    /// What Flang must type: the phrases, then the loop indices and the private variables.
+    [[nodiscard]] std::vector<directives::Token> markerOperands() const;
+    /// `END REGION`, for messages.
+    [[nodiscard]] std::string title() const;
+};
+
+/// Reports those that are ill-formed, and every line that looks like a directive but is none.
+std::vector<SourceDirective> readDirectives(const Listing& listing, model::Diagnostics& diagnostics);
+
+} // namespace dvm::fortran

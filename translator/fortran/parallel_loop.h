@@ -1,0 +1,33 @@
+#pragma once
+
+#include "translator/fortran/marker.h"
+#include "translator/fortran/references.h"
+
+namespace dvm::fortran {
+
+/// The DO loops that a PARALLEL directive names, outermost first. `next` is the statement after the directive, if
+/// there is one. Throws model::Refusal.
+std::vector<const Statement*> readNest(const Marker& marker, const Statement* next, const ParsedSource& source);
+
+/// A nest with its directive, as a step of a region.
+class ParallelLoop {
+public:
+    /// `scope` is the region's, and `changed` all that it may change. Throws model::Refusal.
+    ParallelLoop(const Marker& marker, std::vector<const Statement*> nest, UnitLowering& unit, OuterVariables& outer,
+                 const Scope* scope, const SymbolSet& changed);
+
+    [[nodiscard]] const model::Step& step() const { return step_; }
+    void editHost(std::size_t number, const analysis::StepFacts& facts) const;
+
+private:
+    class Clauses;
+
+    Marker marker_;
+    std::vector<const Statement*> nest_;
+    UnitLowering& unit_;
+    model::Step step_;
+    emit::FortranLoop spelling_;
+    model::VariableMap<std::string> copyable_; ///< Scalars that each thread may have a copy of.
+};
+
+} // namespace dvm::fortran

@@ -1,0 +1,273 @@
+#include "translator/fortran/regions.h"
+
+#include "translator/fortran/body_lowering.h"
+#include "translator/fortran/jumps.h"
+#include "translator/fortran/parallel_loop.h"
+#include "translator/fortran/sections.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace dvm::fortran {
+namespace {
+
+using Kind = directives::Directive::Kind;
+
+bool isMarker(const Statement& statement) {
+    return statement.kind == Statement::Kind::Marker;
+}
+
+const Statement* firstMarkerIn(Statements statements) {
+    const Statement* first = nullptr;
+    forEachStatement(statements, [&](const Statement& s) { first = first == nullptr && isMarker(s) ? &s : first; });
+    return first;
+}
+
+class DirectiveWalker {
+public:
+    DirectiveWalker(const ProgramUnit& programUnit, UnitLowering& unit, bool threadsOutsideRegions)
+        : programUnit_(programUnit), unit_(unit), source_(unit.source), threadsOutsideRegions_(threadsOutsideRegions) {}
+
+    /// Ordinary host code.
+    void walk(Statements rest, bool inHostSection) {
+        while (!rest.empty()) {
+            std::size_t taken = 1;
+            if (isMarker(rest[0])) {
+                unit_.diagnostics.attempt([&] { directive(rest, taken, inHostSection); });
+            } else {
+                walk(rest[0].body, inHostSection);
+                walk(rest[0].otherwise, inHostSection);
+            }
+            rest = rest.subspan(taken);
+        }
+    }
+
+private:
+    /// The region that is being read.
+    struct OpenRegion {
+        std::size_t number;
+        model::Region& region;
+        OuterVariables outer;
+        const Scope* scope;
+        SymbolSet changed;
+    };
+
+    /// `taken` is set to the statements that the directive covers, as soon as that is known.
+    void directive(Statements rest, std::size_t& taken, bool inHostSection) {
+        const Marker marker(rest[0], unit_);
+        const Kind kind = marker.directive.kind;
+        if (marker.directive.closes)
+            marker.refuse(fmt::format("closes no {} that begins in this block",
+                                      kind == Kind::Region ? "region" : "host section"));
+        if (kind == Kind::Region || kind == Kind::HostSection)
+            taken = enclosedBy(rest).size() + 2;
+        if (kind == Kind::Actual || kind == Kind::GetActual)
+            dataDirective(marker);
+        else if (inHostSection)
+            marker.refuse("cannot be inside a host section");
+        else if (kind == Kind::HostSection)
+            marker.refuse("must be at the top level of a region");
+        else if (kind == Kind::Region)
+            region(marker, rest.subspan(1, taken - 2), Marker(rest[taken - 1], unit_));
+        else
+            loopOutsideRegions(marker, rest.subspan(1));
+    }
+
+    /// The statements between the first, which is a directive, and its END.
+    [[nodiscard]] Statements enclosedBy(Statements rest) const {
+        const Marker opening(rest[0], unit_);
+        const auto end = std::find_if(rest.begin() + 1, rest.end(), [&](const Statement& s) {
+            return isMarker(s) && source_.directiveOf(s).kind == opening.directive.kind;
+        });
+        if (end != rest.end() && !source_.directiveOf(*end).closes)
+            Marker(*end, unit_)
+                .refuse(fmt::format("cannot be nested in another, which begins at line {} and has not ended",
+                                    opening.directive.position.line));
+        if (end == rest.end())
+            opening.refuse(fmt::format("has no END {} in the same block", opening.directive.title()));
+        return {rest.begin() + 1, end};
+    }
+
+    void callRuntimeAt(const Marker& marker) {
+        if (programUnit_.symbol != nullptr && programUnit_.symbol->pure)
+            marker.refuse("cannot stand in a pure procedure");
+        unit_.useRuntimeIn(programUnit_);
+    }
+
+    void insertAt(const Marker& marker, emit::Statements statements) {
+        unit_.edits.emplace_back(
+            [&host = unit_.host, &directive = marker.directive,
+             statements = std::move(statements)](const auto& /*facts*/) { host.insertAt(directive, statements); });
+    }
+
+    void insertAfter(std::size_t end, emit::Statements statements) {
+        unit_.edits.emplace_back([&host = unit_.host, end, statements = std::move(statements)](const auto& /*facts*/) {
+            host.insertAfter(end, statements);
+        });
+    }
+
+    [[nodiscard]] model::Place placeOf(model::Position position) const { return source_.listing().place(position); }
+
+    void dataDirective(const Marker& marker) {
+        callRuntimeAt(marker);
+        OuterVariables outer(source_, unit_.build, unit_.types);
+        const Sections sections(marker, outer, unit_, unit_.spanOf(programUnit_));
+        // No sections would mean all data.
+        if (outer.entries().empty() && !marker.directive.allData)
+            return;
+        std::deque<model::DataDirective>& all = unit_.unit.directives;
+        insertAt(marker, emit::dataDirectiveInFortran(all.size(), outer.descriptions(), sections.bounds()));
+        all.push_back(
+            {placeOf(marker.directive.position), marker.directive.kind == Kind::GetActual, sections.operands()});
+    }
+
+    OpenRegion openRegion(const Marker& marker, Statements body) {
+        callRuntimeAt(marker);
+        if (const auto omission =
+                unit_.omissionIn({marker.node.source.begin, body.empty() ? marker.node.end : (&body.back())->end}))
+            throw model::Refusal{omission->position,
+                                 "dvm cannot read this statement of a region: " + omission->message};
+        SymbolSet changed = changedBy(body, source_);
+        for (const ProgramUnit& internal : programUnit_.children)
+            changed.merge(changedBy(internal.body, source_));
+        return {unit_.unit.regions.size(),
+                unit_.unit.regions.emplace_back(model::Region{placeOf(marker.directive.position),
+                                                              marker.directive.kind != Kind::Region,
+                                                              marker.directive.targets}),
+                {source_, unit_.build, unit_.types},
+                marker.node.scope,
+                std::move(changed)};
+    }
+
+    /// The region's variables are known only after its steps, but its call must come before theirs.
+    emit::Statements closeRegion(const Marker& marker, OpenRegion& open, const Sections& sections,
+                                 std::size_t firstEdit) {
+        open.region.operands = sections.operands();
+        const emit::Enclosure calls = emit::regionInFortran(open.number, open.outer.descriptions(), sections.bounds());
+        insertAt(marker, calls.before);
+        std::rotate(unit_.edits.begin() + firstEdit, unit_.edits.end() - 1, unit_.edits.end());
+        return calls.after;
+    }
+
+    void region(const Marker& marker, Statements body, const Marker& end) {
+        requireClosed(body, programUnit_.body, nullptr, "a region", source_);
+        OpenRegion open = openRegion(marker, {body.data(), body.size() + 1});
+        const Sections sections(marker, open.outer, unit_, unit_.spanOf(programUnit_));
+        const std::size_t firstEdit = unit_.edits.size();
+        steps(body, open);
+        insertAt(end, closeRegion(marker, open, sections, firstEdit));
+        unit_.host.dropOpenMp(marker.directive.line, end.directive.line, false);
+    }
+
+    void steps(Statements rest, OpenRegion& open) {
+        while (!rest.empty()) {
+            std::size_t taken = llvm::find_if(rest, isMarker) - rest.begin();
+            if (taken > 0)
+                sequentialStep(rest.first(taken), open);
+            else
+                taken = directiveInRegion(rest, open);
+            rest = rest.subspan(taken);
+        }
+    }
+
+    /// Returns the number of statements that it covers.
+    std::size_t directiveInRegion(Statements rest, OpenRegion& open) {
+        const Marker marker(rest[0], unit_);
+        if (marker.directive.kind == Kind::Parallel) {
+            addLoop(marker, rest.subspan(1), open);
+            return 2;
+        }
+        if (marker.directive.closes)
+            marker.refuse("closes no host section that begins in this block");
+        if (marker.directive.kind != Kind::HostSection)
+            marker.refuse("cannot be inside a region, unless in a host section");
+        const Statements body = enclosedBy(rest);
+        requireClosed(body, programUnit_.body, nullptr, "a host section", source_);
+        insertAt(marker, emit::hostSectionInFortran().before);
+        walk(body, true);
+        insertAt(Marker(rest[body.size() + 1], unit_), emit::hostSectionInFortran().after);
+        return body.size() + 2;
+    }
+
+    void sequentialStep(Statements statements, OpenRegion& open) {
+        if (const Statement* inner = firstMarkerIn(statements))
+            Marker(*inner, unit_).refuse("must be at the top level of its region, not inside another construct");
+        requireClosed(statements, programUnit_.body, nullptr, "the statements between two directives of a region",
+                      source_);
+        if (llvm::all_of(statements, [](const Statement& s) { return s.kind == Statement::Kind::Nothing; }))
+            return;
+        const emit::Enclosure calls = emit::sequentialStepInFortran(open.region.steps.size());
+        model::Step& step =
+            open.region.steps.emplace_back(model::Step{placeOf(source_.position(statements[0].source.begin))});
+        BodyLowering(unit_, open.outer, open.scope, step.body, &open.changed).defineStep(statements, nullptr);
+        // Right after what comes before, so that a statement keeps any directive to gfortran that precedes it.
+        const Statement& previous = *(statements.data() - 1);
+        if (isMarker(previous))
+            insertAt(Marker(previous, unit_), calls.before);
+        else
+            insertAfter(previous.end, calls.before);
+        insertAfter(statements.back().end, calls.after);
+    }
+
+    std::vector<const Statement*> nestAfter(const Marker& marker, Statements rest) {
+        std::vector<const Statement*> nest = readNest(marker, rest.empty() ? nullptr : rest.data(), source_);
+        if (const Statement* inner = firstMarkerIn(rest.first(1)))
+            Marker(*inner, unit_).refuse("cannot be inside a parallel loop");
+        return nest;
+    }
+
+    void addLoop(const Marker& marker, Statements rest, OpenRegion& open) {
+        const std::vector<const Statement*> nest = nestAfter(marker, rest);
+        requireClosed(nest.back()->body, programUnit_.body, nest.back(), "a parallel loop", source_);
+        ParallelLoop loop(marker, nest, unit_, open.outer, open.scope, open.changed);
+        const std::size_t step = open.region.steps.size();
+        open.region.steps.push_back(loop.step());
+        unit_.edits.emplace_back(
+            [loop = std::move(loop), region = open.number, step](const analysis::UnitFacts& facts) {
+                loop.editHost(step, facts.regions[region].steps[step]);
+            });
+    }
+
+    /// Whether a loop round this one ends with the same statement, so that nothing can follow it.
+    [[nodiscard]] bool sharesItsEnd(const Statement& loop) const {
+        bool shares = false;
+        forEachStatement(programUnit_.body, [&](const Statement& s) {
+            shares |= s.end == loop.end && s.source.begin < loop.source.begin && s.kind != Statement::Kind::Case;
+        });
+        return shares;
+    }
+
+    void loopOutsideRegions(const Marker& marker, Statements rest) {
+        const std::vector<const Statement*> nest = nestAfter(marker, rest);
+        for (const directives::Phrase phrase : marker.directive.phrases())
+            static_cast<void>(marker.expression(phrase));
+        for (std::size_t number = 0; number < marker.directive.privates.size(); ++number)
+            static_cast<void>(marker.listedVariable(nest.size() + number));
+        if (!threadsOutsideRegions_ || (programUnit_.symbol != nullptr && programUnit_.symbol->pure))
+            return;
+        if (sharesItsEnd(rest[0]) || rest[0].label != 0) {
+            unit_.diagnostics.warning(
+                marker.directive.position,
+                "this loop has one thread, as it has a label or shares its end with an outer loop");
+            return;
+        }
+        OpenRegion open = openRegion(marker, rest.first(1));
+        const Sections none(marker, open.outer, unit_, {});
+        const std::size_t firstEdit = unit_.edits.size();
+        addLoop(marker, rest, open);
+        insertAfter(rest[0].end, closeRegion(marker, open, none, firstEdit));
+    }
+
+    const ProgramUnit& programUnit_;
+    UnitLowering& unit_;
+    const ParsedSource& source_;
+    bool threadsOutsideRegions_;
+};
+
+} // namespace
+
+void lowerDirectives(const ProgramUnit& programUnit, UnitLowering& unit, bool threadsOutsideRegions) {
+    DirectiveWalker(programUnit, unit, threadsOutsideRegions).walk(programUnit.body, false);
+}
+
+} // namespace dvm::fortran

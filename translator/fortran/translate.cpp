@@ -1,0 +1,95 @@
+#include "translator/fortran/translate.h"
+
+#include "translator/emit/companion.h"
+#include "translator/fortran/globals.h"
+#include "translator/fortran/lifetimes.h"
+#include "translator/fortran/references.h"
+#include "translator/fortran/regions.h"
+#include "translator/fortran/reporter.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace dvm {
+namespace {
+
+using namespace fortran;
+
+template <class Visit>
+void forEachUnit(const std::vector<ProgramUnit>& units, const Visit& visit) {
+    for (const ProgramUnit& unit : units) {
+        visit(unit);
+        forEachUnit(unit.children, visit);
+    }
+}
+
+void reportLostDirectives(const std::vector<SourceDirective>& directives, const ParsedSource& source,
+                          Reporter& reporter) {
+    std::set<const SourceDirective*> placed;
+    forEachUnit(source.program().units, [&](const ProgramUnit& unit) {
+        forEachStatement(unit.body, [&](const Statement& s) {
+            if (s.kind == Statement::Kind::Marker)
+                placed.insert(&source.directiveOf(s));
+        });
+    });
+    for (const SourceDirective& directive : directives)
+        if (directive.kind != directives::Directive::Kind::Routine && !placed.contains(&directive))
+            reporter.error(directive.position, directive.title() + " must stand among the executable statements");
+}
+
+std::optional<Translation> translateParsed(const ParsedSource& source, Reporter& reporter,
+                                           const TranslationRequest& request, const FortranSettings& settings) {
+    UnitLowering unit(source, reporter, settings);
+    unit.unit.tag = request.unitTag;
+    unit.unit.strictFp = request.strictFp;
+    unit.unit.noCuda = request.noCuda;
+    unit.lowerProcedures();
+    forEachUnit(source.program().units, [&](const ProgramUnit& programUnit) {
+        announceObjects(programUnit, unit);
+        lowerDirectives(programUnit, unit, request.threadsOutsideRegions);
+    });
+    if (reporter.failed())
+        return std::nullopt;
+    const analysis::UnitFacts facts = analysis::analyse(unit.unit, reporter);
+    if (reporter.failed())
+        return std::nullopt;
+
+    for (const auto& edit : unit.edits)
+        edit(facts);
+    Translation translation;
+    translation.usesOpenMp = unit.unit.hasParallelLoop();
+    if (translation.usesOpenMp && !settings.openMp)
+        unit.host.dropOpenMp(0, source.listing().lines().size(), true);
+    if (!unit.unit.empty())
+        translation.companion = emit::printCompanion(unit.unit, facts) + bindGlobals(unit);
+    if (unit.host.edited())
+        translation.host = unit.host.compose();
+    return translation;
+}
+
+} // namespace
+
+std::optional<Translation> translateFortran(const TranslationRequest& request, const FortranSettings& settings) {
+    const Listing listing(settings.textFile, request.source, {settings.fixedColumns}, settings.searchFolders,
+                          settings.openMp);
+    Reporter reporter(listing, request.warnings);
+    reporter.findings = request.findings;
+    const std::vector<SourceDirective> directives =
+        request.ignoreDirectives ? std::vector<SourceDirective>() : readDirectives(listing, reporter);
+    if (reporter.failed())
+        return std::nullopt;
+
+    const ParsedSource source(listing, directives, settings);
+    if (!source.program().analysed) {
+        // Without directives, the user's compiler is the judge.
+        if (llvm::all_of(directives, [](const auto& d) { return d.kind == directives::Directive::Kind::Routine; }))
+            return Translation();
+        const model::Refusal failure =
+            source.failure().value_or(model::Refusal{directives[0].position, "dvm cannot read this source"});
+        reporter.error(failure.position, failure.message);
+        return std::nullopt;
+    }
+    reportLostDirectives(directives, source, reporter);
+    return translateParsed(source, reporter, request, settings);
+}
+
+} // namespace dvm

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "translator/fortran/host_text.h"
+#include "translator/fortran/outer_variables.h"
+
+#include <functional>
+
+namespace dvm::fortran {
+
+/// What the lowering of one source file shares.
+class UnitLowering {
+public:
+    /// How a device function takes an argument.
+    enum class Passing : char {
+        Address,
+        Value,
+        Shaped, ///< The address, then the lower bound, extent and pitch of each dimension.
+    };
+
+    UnitLowering(const ParsedSource& parsed, model::Diagnostics& reporter, const FortranSettings& chosen);
+
+    const ParsedSource& source;
+    model::Diagnostics& diagnostics;
+    const FortranSettings& settings;
+    model::Builder build;
+    Types types{build};
+    model::Unit unit;
+    OuterVariables globals{source, build, types};
+    HostText host{source};
+    /// Changes to the host's text that must wait for the analysis.
+    std::vector<std::function<void(const analysis::UnitFacts&)>> edits;
+
+    /// Gives each module procedure and external procedure of the file its device function.
+    void lowerProcedures();
+    /// The function that a call with so many arguments reaches. Throws Unsupported.
+    const model::Function& functionFor(const Symbol& procedure, const DataType& result, std::size_t arguments);
+    static Passing passingOf(const Symbol* dummy);
+
+    /// Null for any other than an internal procedure.
+    [[nodiscard]] const ProgramUnit* internalProcedure(const Symbol& procedure) const;
+    /// Makes sure that the unit can call the runtime. Must come before any other change at its start.
+    void useRuntimeIn(const ProgramUnit& programUnit);
+    [[nodiscard]] Span spanOf(const ProgramUnit& programUnit) const;
+    /// The first line there that Flang was not shown, with its objection.
+    [[nodiscard]] std::optional<model::Refusal> omissionIn(Span span) const;
+    /// The designator of a variable and its components.
+    const Expr& pathOf(const std::vector<const Symbol*>& chain);
+
+private:
+    model::Function signatureOf(const Symbol& procedure, const DataType& result, std::size_t arguments);
+
+    std::map<const Symbol*, const ProgramUnit*> internal_;
+    std::vector<std::pair<const ProgramUnit*, const Scope*>> exported_; ///< Each with its module.
+    std::map<std::string, const model::Function*> functions_;
+    std::set<const ProgramUnit*> usingRuntime_;
+    std::deque<Expr> paths_;
+};
+
+} // namespace dvm::fortran
