@@ -17,13 +17,22 @@ struct LinkedRegion;
 
 /// One launch of a step's kernel.
 struct KernelCall {
+    /// The blocks of threads that run a loop with dependences (dvmh_kernel_tiling.h).
+    struct Wavefront {
+        Index tickets = 0; ///< Zero for any other step.
+        int threads = 0;
+        int sharedBytes = 0;
+        bool sliced = false; ///< It reduces arrays.
+    };
+
     const LinkedRegion* region = nullptr;
     const dvmh::Step* step = nullptr;
-    /// `workers` is set only if the step reduces arrays; otherwise the device chooses.
+    /// `workers` is set only if the step reduces arrays or has a wavefront; otherwise the device chooses.
     dvmh::Launch launch{};
     std::vector<dvmh::Word> words;
-    std::vector<Index> counts;        ///< Of each axis; none is zero.
+    std::vector<Index> counts;        ///< Of each axis, in the step's `order`; none is zero.
     std::array<Index, 3> blockHint{}; ///< `cuda_block`, or zeros.
+    Wavefront wavefront{};
 
     [[nodiscard]] Index iterations() const;
     /// The head and the words, as a kernel takes them.

@@ -56,9 +56,11 @@ void runOnHost(const dvmh::HostKernel& kernel, const KernelCall& call, Index wor
     const std::vector<dvmh::Word> arguments = call.packed(head);
     const auto* launch = reinterpret_cast<const dvmh::Launch*>(arguments.data());
 
+    const bool tiled = call.wavefront.tickets > 0 && &kernel == &call.step->emulated;
+    const Index runs = tiled ? call.wavefront.tickets : workers;
     const CrashTrap trap(call.step->place);
 #pragma omp parallel for schedule(static) num_threads(threads) if (threads > 1)
-    for (Index worker = workers - 1; worker >= 0; --worker)
+    for (Index worker = runs - 1; worker >= 0; --worker)
         kernel.run(launch, worker, checker);
     kernel.finish(launch);
 }

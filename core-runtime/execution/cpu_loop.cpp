@@ -2,6 +2,7 @@
 
 #include "core-runtime/data/members.h"
 
+#include <numeric>
 #include <omp.h>
 
 namespace dvm {
@@ -13,6 +14,13 @@ constexpr double secondsWorthThreads = 10e-6;
 constexpr Index rowsPerWorker = 64;
 
 thread_local bool insideTile = false;
+
+std::optional<PipelineShape> shapeFor(const IterationSpace& space, const Dependences& dependences,
+                                      const CpuPlan& plan) {
+    if (dependences.carriers().empty())
+        return std::nullopt;
+    return PipelineShape::choose(space.counts(), dependences, plan.inOrder ? 1 : plan.threads);
+}
 
 } // namespace
 
@@ -31,10 +39,10 @@ Index accurateTile(const std::vector<BoundReduction>& reductions) {
     return std::max(run, iterationsPerFoldedValue * foldedValues);
 }
 
-CpuLoop::CpuLoop(const IterationSpace& space, const std::vector<BoundReduction>& reductions, const CpuPlan& plan,
-                 double& pace)
-    : space_(space), plan_(plan), pace_(pace),
-      workers_(plan.inOrder ? 1 : std::min<Index>(plan.threads, space.iterations)),
+CpuLoop::CpuLoop(const IterationSpace& space, const Dependences& dependences,
+                 const std::vector<BoundReduction>& reductions, const CpuPlan& plan, double& pace)
+    : space_(space), plan_(plan), pace_(pace), shape_(shapeFor(space, dependences, plan)),
+      workers_(shape_ ? shape_->workers : std::min<Index>(plan.inOrder ? 1 : plan.threads, space.iterations)),
       partials_(reductions, static_cast<int>(workers_.size())) {
     Index within = 1;
     for (std::size_t axis = space.axes.size(); axis-- > 0;) {
@@ -45,6 +53,11 @@ CpuLoop::CpuLoop(const IterationSpace& space, const std::vector<BoundReduction>&
     // The whole team or none: OpenMP would end threads for a smaller one, and start them again for the next loop.
     const bool brief = pace > 0 && pace * static_cast<double>(space.iterations) < secondsWorthThreads;
     team_ = workers_.size() == 1 || brief ? 1 : plan.threads;
+    if (shape_ && shape_->workers > 1) {
+        const auto locates = [](const BoundReduction& reduction) { return reduction.location != nullptr; };
+        pipeline_.emplace(space.counts(), *shape_, plan.longestTile, std::ranges::any_of(reductions, locates));
+        stages_.resize(team_);
+    }
 }
 
 Index CpuLoop::grainFor(int workers) const {
@@ -67,11 +80,13 @@ bool CpuLoop::runsHere() {
 }
 
 bool CpuLoop::nextTile(dvmh_tile& tile) {
+    if (pipeline_)
+        return nextPipelinedTile(tile);
     auto* worker = static_cast<Worker*>(tile.worker);
     if (worker == nullptr) {
         worker = start(team_ == 1 ? 0 : omp_get_thread_num(), tile);
     } else {
-        partials_.fold(worker->number);
+        partials_.fold(worker->number, firstIterationOf(worker->number + 1) - worker->left - 1);
         if (worker->left == 0)
             worker = successorOf(*worker, tile);
     }
@@ -89,13 +104,12 @@ CpuLoop::Worker* CpuLoop::start(int number, dvmh_tile& tile) {
     const Index first = firstIterationOf(number);
     worker.number = number;
     worker.left = firstIterationOf(number + 1) - first;
-    for (std::size_t axis = 0; axis < space_.axes.size(); ++axis) {
+    for (std::size_t axis = 0; axis < space_.axes.size(); ++axis)
         worker.position[axis] = first / within_[axis] % space_.axes[axis].count;
-        tile.step[axis] = std::abs(space_.axes[axis].step);
-    }
     tile.worker = &worker;
-    tile.vectorize = plan_.inOrder ? 0 : 1;
-    tile.partials = partials_.start(number);
+    tile.vectorize = plan_.inOrder || shape_ ? 0 : 1;
+    partials_.start(number);
+    tile.partials = partials_.placesOf(number);
     if (number == 0)
         started_ = std::chrono::steady_clock::now();
     return &worker;
@@ -104,8 +118,7 @@ CpuLoop::Worker* CpuLoop::start(int number, dvmh_tile& tile) {
 /// A team that is smaller than was asked for serves all workers nonetheless.
 CpuLoop::Worker* CpuLoop::successorOf(const Worker& worker, dvmh_tile& tile) {
     if (worker.number == 0)
-        pace_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count() /
-                static_cast<double>(firstIterationOf(1));
+        measurePace(firstIterationOf(1));
     return start(worker.number + (team_ == 1 ? 1 : omp_get_num_threads()), tile);
 }
 
@@ -119,11 +132,8 @@ void CpuLoop::cutTile(Worker& worker, dvmh_tile& tile) const {
     const Index span = std::min(most / within_[cut], axes[cut].count - worker.position[cut]);
 
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-        Index last = worker.position[axis];
-        if (axis >= cut)
-            last += (axis == cut ? span : axes[axis].count) - 1;
-        tile.first[axis] = axes[axis].valueAt(worker.position[axis]);
-        tile.end[axis] = IterationSpace::Axis{axes[axis].valueAt(last), axes[axis].step > 0 ? 1 : -1}.valueAt(1);
+        const Index whole = axis < cut ? 1 : axes[axis].count;
+        setBounds(tile, axis, worker.position[axis], axis == cut ? span : whole);
     }
 
     worker.left -= span * within_[cut];
@@ -132,6 +142,45 @@ void CpuLoop::cutTile(Worker& worker, dvmh_tile& tile) const {
         worker.position[cut] = 0;
         ++worker.position[cut - 1];
     }
+}
+
+bool CpuLoop::nextPipelinedTile(dvmh_tile& tile) {
+    auto* cursor = static_cast<Pipeline::Cursor*>(tile.worker);
+    if (cursor == nullptr) {
+        const int thread = team_ == 1 ? 0 : omp_get_thread_num();
+        tile.worker = cursor = &stages_[thread].cursor;
+        tile.vectorize = 0;
+        *cursor = {thread, team_ == 1 ? 1 : omp_get_num_threads()};
+        for (int worker = thread; worker < shape_->workers; worker += cursor->team)
+            partials_.start(worker);
+        if (thread == 0)
+            started_ = std::chrono::steady_clock::now();
+    } else {
+        const Positions& first = cursor->piece.first;
+        partials_.fold(cursor->piece.worker, std::inner_product(first.begin(), first.end(), within_.begin(), Index{0}));
+    }
+    insideTile = pipeline_->advance(*cursor);
+    if (!insideTile) {
+        if (cursor->thread == 0)
+            measurePace(space_.iterations / std::min(cursor->team, shape_->workers));
+        return false;
+    }
+    tile.partials = partials_.placesOf(cursor->piece.worker);
+    for (std::size_t axis = 0; axis < space_.axes.size(); ++axis)
+        setBounds(tile, axis, cursor->piece.first[axis], cursor->piece.count[axis]);
+    return true;
+}
+
+void CpuLoop::setBounds(dvmh_tile& tile, std::size_t axis, Index first, Index count) const {
+    const IterationSpace::Axis& values = space_.axes[axis];
+    tile.first[axis] = values.valueAt(first);
+    tile.end[axis] = IterationSpace::Axis{values.valueAt(first + count - 1), values.step > 0 ? 1 : -1}.valueAt(1);
+    tile.step[axis] = std::abs(values.step);
+}
+
+void CpuLoop::measurePace(Index iterations) {
+    pace_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count() /
+            static_cast<double>(iterations);
 }
 
 } // namespace dvm

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "core-runtime/execution/iteration_space.h"
 #include "core-runtime/execution/partial_results.h"
+#include "core-runtime/execution/pipeline.h"
 
 #include <array>
 #include <chrono>
 #include <limits>
+#include <optional>
 
 namespace dvm {
 
@@ -20,13 +21,14 @@ struct CpuPlan {
 /// The longest tile that keeps these reductions' real sums accurate.
 Index accurateTile(const std::vector<BoundReduction>& reductions);
 
-/// One run of a parallel loop on the CPU. Each worker has a contiguous stretch of the iterations, which it hands to the
-/// user's loop nest in tiles. Results depend on the number of workers, but not on how many threads serve them.
+/// One run of a parallel loop on the CPU. Each worker has a contiguous stretch of the iterations, or with dependences
+/// its part of a pipeline, which it hands to the user's loop nest in tiles. Results depend on the number of workers,
+/// but not on how many threads serve them.
 class CpuLoop {
 public:
     /// `pace` is the seconds that an iteration took last time, or zero; it is kept up to date.
-    CpuLoop(const IterationSpace& space, const std::vector<BoundReduction>& reductions, const CpuPlan& plan,
-            double& pace);
+    CpuLoop(const IterationSpace& space, const Dependences& dependences, const std::vector<BoundReduction>& reductions,
+            const CpuPlan& plan, double& pace);
 
     /// The number of threads to ask OpenMP for.
     [[nodiscard]] int team() const { return team_; }
@@ -46,19 +48,29 @@ private:
         Positions position{};
     };
 
+    struct alignas(128) Stage {
+        Pipeline::Cursor cursor;
+    };
+
     [[nodiscard]] Index grainFor(int workers) const;
     [[nodiscard]] Index firstIterationOf(int worker) const;
     Worker* start(int number, dvmh_tile& tile);
     Worker* successorOf(const Worker& worker, dvmh_tile& tile);
     void cutTile(Worker& worker, dvmh_tile& tile) const;
+    bool nextPipelinedTile(dvmh_tile& tile);
+    void setBounds(dvmh_tile& tile, std::size_t axis, Index first, Index count) const;
+    void measurePace(Index iterations);
 
     const IterationSpace& space_;
     CpuPlan plan_;
     double& pace_;
+    std::optional<PipelineShape> shape_;
     std::vector<Worker> workers_;
     PartialResults partials_;
-    Positions within_{}; ///< Iterations in one step of each axis.
-    Index grain_ = 1;    ///< Workers' stretches are multiples of this.
+    std::optional<Pipeline> pipeline_; ///< Only with several workers: one keeps the serial order.
+    std::vector<Stage> stages_;        ///< For each thread.
+    Positions within_{};               ///< Iterations in one step of each axis.
+    Index grain_ = 1;                  ///< Workers' stretches are multiples of this.
     int team_ = 1;
     std::chrono::steady_clock::time_point started_;
 };

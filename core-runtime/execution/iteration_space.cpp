@@ -35,6 +35,14 @@ Wide tripCount(const dvmh::Axis& axis, Index first, Index limit, Index step, con
 
 } // namespace
 
+std::vector<Index> IterationSpace::counts() const {
+    std::vector<Index> all;
+    all.reserve(axes.size());
+    for (const Axis& axis : axes)
+        all.push_back(axis.count);
+    return all;
+}
+
 IterationSpace IterationSpace::read(const dvmh::Step& step, WordReader& words) {
     constexpr Index mostIterations = std::numeric_limits<Index>::max() / 2;
     IterationSpace space;

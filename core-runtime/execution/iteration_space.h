@@ -21,6 +21,8 @@ struct IterationSpace {
     std::vector<Axis> axes;
     Index iterations = 1;
 
+    [[nodiscard]] std::vector<Index> counts() const;
+
     /// Splits the serial number of an iteration into its position on each axis.
     void locate(Index number, std::vector<Index>& positions) const {
         positions.resize(axes.size());

@@ -1,5 +1,7 @@
 #include "core-runtime/execution/kernel_launch.h"
 
+#include "core-runtime/execution/tiling_plan.h"
+
 #include <algorithm>
 #include <cstring>
 
@@ -20,6 +22,28 @@ DeviceBuffer sendTable(const std::vector<T>& table, Device& device) {
     return DeviceBuffer::holding(device, table.data(), std::ssize(table) * Index{sizeof(T)});
 }
 
+/// Nothing if one of them must stay in the device's memory.
+std::vector<TilingRequest::Stream> stagedStreams(const StepRun& step, const KernelLaunch::Target& target) {
+    std::vector<TilingRequest::Stream> streams;
+    const std::vector<IterationSpace::Axis>& axes = step.space.axes;
+    for (const dvmh::Stream& stream : step.step.streams) {
+        const Operand& array = step.region.operands[stream.variable];
+        if (array.storage == nullptr || array.storage->range.size() < stream.bytes || step.isAliased(array))
+            return {};
+        const Index shift = target.shiftOf(*array.storage);
+        streams.push_back({stream.bytes, {array.storage->range.begin + shift, array.storage->range.end + shift}});
+        for (int i = 0; i < stream.offsets.count; ++i) {
+            const std::size_t axis = i % axes.size();
+            if (stream.offsets[i] % axes[axis].step != 0)
+                return {};
+            if (axis == 0)
+                streams.back().offsets.emplace_back();
+            streams.back().offsets.back().push_back(stream.offsets[i] / axes[axis].step);
+        }
+    }
+    return streams;
+}
+
 } // namespace
 
 KernelLaunch::KernelLaunch(const StepRun& step, bool strictFp)
@@ -30,15 +54,17 @@ KernelLaunch::KernelLaunch(const StepRun& step, bool strictFp)
 KernelLaunch::KernelLaunch(const StepRun& step, const Target& target)
     : call_{.region = &step.region.linked, .step = &step.step, .blockHint = step.blockHint},
       records_(step.reductions, target.device, target.mostWorkers) {
-    for (const IterationSpace::Axis& axis : step.space.axes) {
+    for (const IterationSpace::Axis& axis : step.space.axes)
         call_.words.insert(call_.words.end(), {axis.first, axis.step, axis.count});
-        call_.counts.push_back(axis.count);
-    }
+    for (const int axis : step.step.order)
+        call_.counts.push_back(step.space.axes[axis].count);
     for (const StepRun::Use& use : std::span(step.uses).first(step.step.uses.count))
         appendUse(use, target);
     records_.appendWords(call_.words);
     call_.launch.workers = records_.workers();
     call_.launch.fused = target.fused ? 1 : 0;
+    if (step.step.across.count > 0)
+        appendTiling(step, target);
 
     if (!step.globals().empty())
         sendGlobals(step, target);
@@ -58,6 +84,29 @@ void KernelLaunch::appendUse(const StepRun::Use& use, const Target& target) {
         words.push_back(kernelAddress(*use.operand, target));
         view.appendShape(words);
     }
+}
+
+void KernelLaunch::appendTiling(const StepRun& step, const Target& target) {
+    dvmh::Tiling tiling{};
+    if (!step.dependences.carriers().empty()) {
+        const dvmh::List<int>& order = step.step.order;
+        tiling = planTiling({step.space.counts(),
+                             step.dependences,
+                             {order.begin(), order.end()},
+                             stagedStreams(step, target),
+                             step.blockHint,
+                             records_.workers(),
+                             step.step.emulated.partialBytes});
+        if (needsProgress(tiling)) {
+            progress_ = sendTable(std::vector<dvmh::Word>(1 + tiling.tickets), target.device);
+            tiling.progress = progress_.address();
+        }
+        call_.wavefront = {tiling.tickets, tiling.threads, tiling.sharedBytes, tiling.slots > 0};
+        call_.launch.workers = tiling.slots > 0 ? tiling.slots * tiling.lines : tiling.tickets;
+    }
+    const std::size_t first = call_.words.size();
+    call_.words.resize(first + (sizeof tiling / sizeof(dvmh::Word)));
+    std::memcpy(&call_.words[first], &tiling, sizeof tiling);
 }
 
 void KernelLaunch::sendGlobals(const StepRun& step, const Target& target) {

@@ -31,11 +31,13 @@ private:
     void appendUse(const StepRun::Use& use, const Target& target);
     void sendGlobals(const StepRun& step, const Target& target);
     void sendRelocations(const RegionRun& region, const Target& target);
+    void appendTiling(const StepRun& step, const Target& target);
 
     KernelCall call_;
     ReductionRecords records_;
     DeviceBuffer globals_;
     DeviceBuffer relocations_;
+    DeviceBuffer progress_;
 };
 
 } // namespace dvm

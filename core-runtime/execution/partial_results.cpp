@@ -22,9 +22,9 @@ PartialResults::PartialResults(const std::vector<BoundReduction>& reductions, in
         layout.total = reserve(reduction.count * reduction.arithmetic.totalBytes);
         if (reduction.location == nullptr)
             continue;
-        layout.best = reserve(reduction.values.size());
-        layout.location = reserve(reduction.wholeLocation.size());
-        layout.found = reserve(sizeof(int));
+        for (Offer* offer : {&layout.ofTile, &layout.ofWorker})
+            *offer = {reserve(reduction.values.size()), reserve(reduction.wholeLocation.size()), reserve(sizeof(int))};
+        layout.iteration = reserve(sizeof(Index));
     }
     workerBytes_ = roundUp(workerBytes_, separation);
     memory_ = std::make_unique_for_overwrite<std::byte[]>((workers * workerBytes_) + separation);
@@ -37,11 +37,14 @@ Index PartialResults::reserve(Index bytes) {
     return offset;
 }
 
-void* const* PartialResults::start(int worker) {
+void* const* PartialResults::placesOf(int worker) const {
+    return layouts_.empty() ? nullptr : &at<void*>(worker, places_);
+}
+
+void PartialResults::start(int worker) {
     if (layouts_.empty())
-        return nullptr;
-    auto* const places = reinterpret_cast<void**>(at(worker, places_));
-    void** place = places;
+        return;
+    void** place = &at<void*>(worker, places_);
     for (std::size_t r = 0; r < layouts_.size(); ++r) {
         const BoundReduction& reduction = reductions_[r];
         const Layout& layout = layouts_[r];
@@ -51,18 +54,41 @@ void* const* PartialResults::start(int worker) {
         std::memset(at(worker, layout.total), 0, reduction.count * reduction.arithmetic.totalBytes);
         if (reduction.location == nullptr)
             continue;
-        *place++ = std::memcpy(at(worker, layout.best), prior, reduction.values.size());
-        *place++ = std::memcpy(at(worker, layout.location), bytesAt(reduction.wholeLocation.begin),
+        *place++ = std::memcpy(at(worker, layout.ofTile.best), prior, reduction.values.size());
+        *place++ = std::memcpy(at(worker, layout.ofTile.location), bytesAt(reduction.wholeLocation.begin),
                                reduction.wholeLocation.size());
-        *place++ = std::memset(at(worker, layout.found), 0, sizeof(int));
+        *place++ = std::memset(at(worker, layout.ofTile.found), 0, sizeof(int));
+        at<int>(worker, layout.ofWorker.found) = 0;
     }
-    return places;
 }
 
-void PartialResults::fold(int worker) {
-    for (std::size_t r = 0; r < layouts_.size(); ++r)
-        if (const BoundReduction& reduction = reductions_[r]; reduction.isRealSum())
-            reduction.arithmetic.fold(at(worker, layouts_[r].total), at(worker, layouts_[r].value), reduction.count);
+void PartialResults::fold(int worker, Index iteration) {
+    for (std::size_t r = 0; r < layouts_.size(); ++r) {
+        const BoundReduction& reduction = reductions_[r];
+        const Layout& layout = layouts_[r];
+        if (reduction.location != nullptr) {
+            take(r, worker, worker, layout.ofTile, iteration);
+            at<int>(worker, layout.ofTile.found) = 0;
+        } else if (reduction.isRealSum()) {
+            reduction.arithmetic.fold(at(worker, layout.total), at(worker, layout.value), reduction.count);
+        }
+    }
+}
+
+void PartialResults::take(std::size_t reduction, int to, int from, const Offer& offer, Index iteration) const {
+    const BoundReduction& bound = reductions_[reduction];
+    const Layout& layout = layouts_[reduction];
+    const Offer& held = layout.ofWorker;
+    if (at<int>(from, offer.found) == 0)
+        return;
+    if (at<int>(to, held.found) != 0 && !bound.arithmetic.beats(at(from, offer.best), at(to, held.best)) &&
+        (bound.arithmetic.beats(at(to, held.best), at(from, offer.best)) ||
+         at<Index>(to, layout.iteration) < iteration))
+        return;
+    std::memcpy(at(to, held.best), at(from, offer.best), bound.values.size());
+    std::memcpy(at(to, held.location), at(from, offer.location), bound.wholeLocation.size());
+    at<int>(to, held.found) = 1;
+    at<Index>(to, layout.iteration) = iteration;
 }
 
 void PartialResults::deliver() {
@@ -72,7 +98,7 @@ void PartialResults::deliver() {
         const Layout& layout = layouts_[r];
         std::byte* result = bytesAt(reduction.values.begin);
         if (reduction.location != nullptr) {
-            deliverLocation(reduction, layout);
+            deliverLocation(r);
         } else if (reduction.isRealSum()) {
             for (int worker = 1; worker < workers_; ++worker)
                 arithmetic.combineTotals(at(0, layout.total), at(worker, layout.total), reduction.count);
@@ -84,17 +110,17 @@ void PartialResults::deliver() {
     }
 }
 
-void PartialResults::deliverLocation(const BoundReduction& reduction, const Layout& layout) const {
-    int winner = -1;
-    for (int worker = 0; worker < workers_; ++worker)
-        if (*reinterpret_cast<const int*>(at(worker, layout.found)) != 0 &&
-            (winner < 0 || reduction.arithmetic.beats(at(worker, layout.best), at(winner, layout.best))))
-            winner = worker;
-    if (winner < 0)
+void PartialResults::deliverLocation(std::size_t reduction) const {
+    const BoundReduction& bound = reductions_[reduction];
+    const Layout& layout = layouts_[reduction];
+    const Offer& held = layout.ofWorker;
+    for (int worker = 1; worker < workers_; ++worker)
+        if (at<int>(worker, held.found) != 0)
+            take(reduction, 0, worker, held, at<Index>(worker, layout.iteration));
+    if (at<int>(0, held.found) == 0)
         return;
-    std::memcpy(bytesAt(reduction.values.begin), at(winner, layout.best), reduction.values.size());
-    std::memcpy(bytesAt(reduction.deliveredLocation.begin), at(winner, layout.location),
-                reduction.deliveredLocation.size());
+    std::memcpy(bytesAt(bound.values.begin), at(0, held.best), bound.values.size());
+    std::memcpy(bytesAt(bound.deliveredLocation.begin), at(0, held.location), bound.deliveredLocation.size());
 }
 
 } // namespace dvm

@@ -11,26 +11,41 @@ class PartialResults {
 public:
     PartialResults(const std::vector<BoundReduction>& reductions, int workers);
 
-    /// Sets a worker's first values, and returns its `dvmh_tile::partials`.
-    void* const* start(int worker);
-    /// Ends a short run of the worker's real sums.
-    void fold(int worker);
+    /// Sets a worker's first values.
+    void start(int worker);
+    /// Its `dvmh_tile::partials`.
+    [[nodiscard]] void* const* placesOf(int worker) const;
+    /// Ends a tile, and with it a short run of real sums. `iteration` is the serial number of one in the tile: among
+    /// equal extrema, that of the lowest wins.
+    void fold(int worker, Index iteration);
     /// Merges the workers in their order, into the host's variables.
     void deliver();
 
 private:
-    /// Offsets into a worker's memory.
-    struct Layout {
-        Index value = 0;
-        Index total = 0;
+    // Offsets into a worker's memory.
+    struct Offer {
         Index best = 0;
         Index location = 0;
         Index found = 0;
     };
 
+    struct Layout {
+        Index value = 0;
+        Index total = 0;
+        Offer ofTile;
+        Offer ofWorker;
+        Index iteration = 0; ///< Of the worker's offer.
+    };
+
     Index reserve(Index bytes);
     [[nodiscard]] std::byte* at(int worker, Index offset) const { return first_ + (worker * workerBytes_) + offset; }
-    void deliverLocation(const BoundReduction& reduction, const Layout& layout) const;
+    template <class T>
+    [[nodiscard]] T& at(int worker, Index offset) const {
+        return *reinterpret_cast<T*>(at(worker, offset));
+    }
+    /// Makes an offer of worker `from` that of worker `to`, if it is the better.
+    void take(std::size_t reduction, int to, int from, const Offer& offer, Index iteration) const;
+    void deliverLocation(std::size_t reduction) const;
 
     const std::vector<BoundReduction>& reductions_;
     int workers_;

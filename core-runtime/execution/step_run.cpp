@@ -38,15 +38,34 @@ void StepRun::readHeader(const dvmh_word* words) {
     for (Index& size : blockHint)
         size = reader.take();
     for (const dvmh::Across& across : step.across)
-        for (Lengths& lengths : acrossLengths.emplace_back(across.dimensions.count)) {
-            lengths = {reader.take(), reader.take()};
-            if (lengths.low < 0 || lengths.high < 0)
-                throw Fault(step.place,
-                            "across gives '" + region.operands[across.variable].view.name +
-                                "' a negative length: " + std::to_string(std::min(lengths.low, lengths.high)));
-        }
-    if (step.across.count > 0 && region.venue.device != nullptr)
-        throw Fault(step.place, "'across' does not run on a device in this version of dvm");
+        readAcross(across, reader);
+}
+
+void StepRun::readAcross(const dvmh::Across& across, WordReader& words) {
+    const Operand& array = region.operands[across.variable];
+    for (AcrossLengths& lengths : acrossLengths.emplace_back(across.dimensions.count)) {
+        lengths = {words.take(), words.take()};
+        if (const Index least = std::min(lengths.low, lengths.high); least < 0)
+            throw Fault(step.place,
+                        "across gives '" + array.view.name + "' a negative length: " + std::to_string(least));
+    }
+    // Code that dvm has not seen may use the array too.
+    if (space.iterations > 0)
+        dependences.add(across, acrossLengths.back(), space, isAliased(array) || !region.linked.noDevice.empty());
+}
+
+bool StepRun::isAliased(const Operand& operand) const {
+    const auto isAccess = [](const Use& use) { return use.has(dvmh::InMemory) && use.operand->view.base != 0; };
+    const auto named = std::ranges::find(uses, &operand, &Use::operand);
+    const std::optional<ByteRange> mine = operand.reach();
+    for (auto other = uses.begin(); named != uses.end() && other != uses.end(); ++other) {
+        if (other == named || !isAccess(*other) || !(named->has(dvmh::Written) || other->has(dvmh::Written)))
+            continue;
+        const std::optional<ByteRange> theirs = other->operand->reach();
+        if (mine && theirs ? mine->overlaps(*theirs) : operand.storage == other->operand->storage)
+            return true;
+    }
+    return false;
 }
 
 std::vector<Storage*> StepRun::writtenStorages() const {
@@ -67,7 +86,7 @@ std::vector<const Operand*> StepRun::namesOf(const Storage& storage, dvmh::Acces
 }
 
 CpuPlan StepRun::planFor(int threads) const {
-    if (region.linked.ordered || step.across.count > 0)
+    if (region.linked.ordered)
         return {.inOrder = true};
     return {.threads = threads, .longestTile = accurateTile(reductions)};
 }
@@ -75,7 +94,7 @@ CpuPlan StepRun::planFor(int threads) const {
 int StepRun::startOnCpu(const CpuPlan& plan) {
     if (space.axes.empty())
         return 1;
-    return cpuLoop.emplace(space, reductions, plan, region.linked.paceOfStep[number_]).team();
+    return cpuLoop.emplace(space, dependences, reductions, plan, region.linked.paceOfStep[number_]).team();
 }
 
 void StepRun::finishOnCpu() {

@@ -15,11 +15,7 @@ public:
         [[nodiscard]] bool has(dvmh::Access bit) const { return (access & bit) != 0; }
     };
 
-    /// How far below and above the element that it writes an iteration may reach, in elements.
-    struct Lengths {
-        Index low = 0;
-        Index high = 0;
-    };
+    using Lengths = AcrossLengths;
 
     StepRun(RegionRun& within, int number);
 
@@ -29,6 +25,9 @@ public:
     [[nodiscard]] std::vector<Storage*> writtenStorages() const;
     /// The operands through which the step makes that kind of access to a storage.
     [[nodiscard]] std::vector<const Operand*> namesOf(const Storage& storage, dvmh::Access access) const;
+
+    /// Whether the step reaches memory of this operand under another name too, and changes it under either.
+    [[nodiscard]] bool isAliased(const Operand& operand) const;
 
     /// The usual way to run the step on up to `threads` threads.
     [[nodiscard]] CpuPlan planFor(int threads) const;
@@ -45,12 +44,14 @@ public:
     std::array<Index, 3> blockHint{};
     /// For each of the step's `across`, and each of its dimensions.
     std::vector<std::vector<Lengths>> acrossLengths;
+    Dependences dependences; ///< Has no axes without `across`.
     std::optional<CpuLoop> cpuLoop;
 
     [[nodiscard]] const std::vector<GlobalUse>& globals() const { return region.linked.globalsOfStep[number_]; }
 
 private:
     void addReachedBlocks();
+    void readAcross(const dvmh::Across& across, WordReader& words);
 
     int number_;
 };

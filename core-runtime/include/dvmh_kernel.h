@@ -207,6 +207,14 @@ DVMH_INLINE Word iterationCount(const Word* words, int axes) {
     return total;
 }
 
+template <int Depth>
+DVMH_INLINE Word serialNumber(const Word* words, const Word* positions) {
+    Word number = 0;
+    for (int axis = 0; axis < Depth; ++axis)
+        number = (number * axisCount(words, axis)) + positions[axis];
+    return number;
+}
+
 /// Splits the serial number of an iteration of the outer `axes` loops into a position on each.
 DVMH_INLINE void locate(const Word* words, int axes, Word number, Word* positions) {
     for (int axis = axes - 1; axis > 0; --axis) {
@@ -228,3 +236,4 @@ DVMH_INLINE void locate(const Word* words, int axes, Word number, Word* position
 #else
 #include "dvmh_kernel_host.h"
 #endif
+#include "dvmh_kernel_wavefront.h"

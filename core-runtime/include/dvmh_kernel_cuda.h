@@ -41,29 +41,39 @@ DVMH_INLINE void mergeBlock(Partial& partial, unsigned thread, unsigned threads)
     }
 }
 
-/// x follows the innermost loop, y the next, and z all others.
+/// x follows the axis that is fastest in memory, y the next, and z all others.
 template <class Kernel>
 DVMH_INLINE void runPoints(DeviceContext& context, const Word* words, typename Kernel::Partial& partial) {
     constexpr int depth = Kernel::depth;
     const Word x = (static_cast<Word>(blockIdx.x) * (blockDim.x * Kernel::points)) + threadIdx.x;
     const Word y = depth < 2 ? threadIdx.y : ((context.launch.firstBlock[0] + blockIdx.y) * blockDim.y) + threadIdx.y;
     const Word z = depth < 3 ? threadIdx.z : ((context.launch.firstBlock[1] + blockIdx.z) * blockDim.z) + threadIdx.z;
-    const Word width = axisCount(words, depth - 1);
-    const Word height = axisCount(words, depth - 2);
-    if (y >= height || z >= iterationCount(words, depth - 2))
+    Word counts[depth + 2] = {1, 1}; // From the slowest axis on, after two that stand in for missing ones.
+    Word planes = 1;
+#pragma unroll
+    for (int rank = 0; rank < depth; ++rank) {
+        counts[rank + 2] = axisCount(words, Kernel::axisAt(rank));
+        planes *= counts[rank];
+    }
+    if (y >= counts[depth] || z >= planes)
         return;
 
     Word positions[depth + 1];
-    locate(words, depth - 2, z, positions);
+    Word rest = z;
+#pragma unroll
+    for (int rank = depth - 3; rank >= 0; --rank) {
+        positions[Kernel::axisAt(rank)] = rank > 0 ? rest % counts[rank + 2] : rest;
+        rest /= counts[rank + 2];
+    }
     if constexpr (depth >= 2)
-        positions[depth - 2] = y;
+        positions[Kernel::axisAt(depth - 2)] = y;
 #pragma unroll
     for (int point = 0; point < Kernel::points; ++point) {
         const Word position = x + (point * blockDim.x);
         if constexpr (depth >= 1)
-            positions[depth - 1] = position;
-        if (position < width)
-            Kernel::iterate(context, words, partial, positions, (((z * height) + y) * width) + position);
+            positions[Kernel::axisAt(depth - 1)] = position;
+        if (position < counts[depth + 1])
+            Kernel::iterate(context, words, partial, positions, serialNumber<depth>(words, positions));
     }
 }
 

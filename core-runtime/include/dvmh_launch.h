@@ -18,7 +18,8 @@ struct Relocation {
 /// The head of the arguments. Words follow it:
 ///   for each axis: the first value, step and count;
 ///   for each use: a value in as many words as it needs, or an address and the shape;
-///   for each reduction: the address of its record, its element count, and the address of the workers' slices.
+///   for each reduction: the address of its record, its element count, and the address of the workers' slices;
+///   with `across`, a Tiling.
 /// A shape is the extents in the order of the source, and in Fortran then the lower bounds and the pitches.
 /// A record holds the values, then from the next multiple of 16 the location, or for a real sum the sums of the terms'
 /// magnitudes, as doubles.

@@ -28,6 +28,10 @@ inline Index floorDivide(Index value, Index divisor) {
 }
 
 /// The least multiple of `unit` that is not below `value`, which is not negative.
+inline Index divideUp(Index value, Index divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
 inline Index roundUp(Index value, Index unit) {
     return (value + unit - 1) / unit * unit;
 }

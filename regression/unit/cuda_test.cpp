@@ -21,7 +21,7 @@ TEST(Geometry, CoversTheLoopsWithLegalBlocksAndNoneToSpare) {
         const Index mostThreads = random.between(32, 1024);
         const Extents hint =
             random.oneIn(2) ? noHint : Extents{random.between(1, 3000), random.between(1, 40), random.between(1, 200)};
-        const auto [block, grid] = chooseGeometry(counts, points, hint, mostThreads);
+        const auto [block, grid, sharedBytes] = chooseGeometry(counts, points, hint, mostThreads);
 
         const Index threads = block[0] * block[1] * block[2];
         EXPECT_TRUE(std::has_single_bit(static_cast<std::uint64_t>(threads)));

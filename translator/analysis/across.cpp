@@ -85,14 +85,29 @@ private:
         return value != 0;
     }
 
+    /// Null if it is not clear which it is: constants may have been left out, and members have subscripts too.
+    [[nodiscard]] const Subscript* subscriptOf(const ElementAccess& access, std::size_t dimension,
+                                               std::size_t rank) const {
+        const std::vector<Subscript>& subscripts = access.subscripts;
+        const model::Type& element = *access.array->type;
+        if (subscripts.size() >= rank &&
+            (!element.isAggregate() ||
+             (!access.indirect && subscripts[rank - 1].pitch == Linear{.constant = element.size})))
+            return &subscripts[fortran_ ? rank - 1 - dimension : dimension];
+        const auto marked = std::ranges::find(subscripts, static_cast<int>(dimension), &Subscript::dimension);
+        return marked != subscripts.end() && !element.isAggregate() ? &*marked : nullptr;
+    }
+
     /// If all the stores that show one agree.
     [[nodiscard]] std::optional<dvmh::Walk> walkOfStores(const LoopAccesses& accesses, const model::Variable& array,
                                                          std::size_t dimension, std::size_t rank) const {
         std::optional<dvmh::Walk> agreed;
         for (const ElementAccess& access : accesses.elements) {
-            if (!access.written || access.array != &array || access.subscripts.size() < rank)
+            const Subscript* subscript =
+                access.written && access.array == &array ? subscriptOf(access, dimension, rank) : nullptr;
+            if (subscript == nullptr)
                 continue;
-            const Linear& index = access.subscripts[fortran_ ? rank - 1 - dimension : dimension].index;
+            const Linear& index = subscript->index;
             if (!index.isSimple())
                 return std::nullopt;
             dvmh::Walk walk{-1, 0};
@@ -107,9 +122,9 @@ private:
 
     [[nodiscard]] std::optional<dvmh::Walk> walkOfTie(Phrase array, std::size_t dimension) const {
         for (const directives::Tie& tie : directive_.ties)
-            if (const auto& index = tie.indices[std::min(dimension, tie.indices.size() - 1)];
-                index && sameName(nameOf(tie.array), nameOf(array)))
-                return dvmh::Walk{axisNamed(index->text), 0};
+            if (sameName(nameOf(tie.array), nameOf(array)))
+                if (const std::optional<directives::Token>& index = tie.indices[dimension])
+                    return dvmh::Walk{axisNamed(index->text), 0};
         return std::nullopt;
     }
 

@@ -127,6 +127,7 @@ private:
         if (step.axes.empty())
             return facts;
 
+        facts.patterns = findAccessPatterns(step);
         checkSharedScalars(step, facts.effects, unit_.language, diagnostics_);
         checkReductions(step, unit_.language, diagnostics_);
         if (isStraight(facts, step)) {

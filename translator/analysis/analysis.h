@@ -1,5 +1,6 @@
 #pragma once
 
+#include "translator/analysis/access_patterns.h"
 #include "translator/analysis/effects.h"
 
 namespace dvm::analysis {
@@ -11,6 +12,7 @@ struct StepFacts {
     bool guarded = false;
     int points = 1;          ///< Iterations for each GPU thread.
     bool vectorizes = false; ///< The CPU may run neighbouring iterations as one.
+    AccessPatterns patterns;
 };
 
 struct RegionFacts {

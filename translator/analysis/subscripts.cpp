@@ -26,6 +26,7 @@ Linear plus(Linear sum, const Linear& term, long factor) {
     addTerms(sum.others, term.others, factor);
     sum.constant += factor * term.constant;
     sum.othersAreFixed &= term.othersAreFixed;
+    sum.hiddenAxes.insert(term.hiddenAxes.begin(), term.hiddenAxes.end());
     return sum;
 }
 
@@ -127,12 +128,22 @@ private:
             access.indirect = true;
             return root;
         }
-        Subscript subscript{linear(*address.operands[1]), linear(*address.operands[2])};
-        if (isConstant(subscript.index) && isConstant(subscript.pitch) && subscript.pitch.constant == 1)
-            access.memberOffset += subscript.index.constant;
-        else
-            access.subscripts.push_back(std::move(subscript));
+        addSubscript(*address.operands[1], linear(*address.operands[2]), access);
         return root;
+    }
+
+    void addSubscript(const Expression& count, const Linear& pitch, ElementAccess& access) {
+        const Linear index = linear(count);
+        // Rows of pointers may have the pitch of the elements that they lead to.
+        const auto same =
+            access.indirect ? access.subscripts.end() : std::ranges::find(access.subscripts, pitch, &Subscript::pitch);
+        const bool marked = count.kind == Kind::Subscript && expanding_.empty() && !access.indirect;
+        if (same != access.subscripts.end())
+            same->index = plus(same->index, index, 1);
+        else if (isConstant(index) && isConstant(pitch) && pitch.constant == 1)
+            access.memberOffset += index.constant;
+        else
+            access.subscripts.push_back({index, pitch, marked ? static_cast<int>(count.integer) : -1});
     }
 
     Linear linear(const Expression& e) {
@@ -185,10 +196,14 @@ private:
             if (e.operation == Operator::Multiply && (isConstant(left) || isConstant(right)))
                 return isConstant(left) ? plus({}, right, left.constant) : plus({}, left, right.constant);
         }
-        return term(e, {left, right});
+        Linear result = term(e, {left, right});
+        // Where the body does not get to it, it may divide by zero.
+        if (e.operation == Operator::Divide || e.operation == Operator::Remainder)
+            result.othersAreFixed &= isConstant(right) && right.constant != 0;
+        return result;
     }
 
-    static Linear term(const Expression& e, const std::vector<Linear>& operands) {
+    Linear term(const Expression& e, const std::vector<Linear>& operands) {
         Linear result;
         std::string text =
             fmt::format("({} {} {} {} {}", static_cast<int>(e.kind), static_cast<int>(e.operation), e.type->size,
@@ -196,8 +211,11 @@ private:
         for (const Linear& operand : operands) {
             text += " " + spell(operand);
             result.othersAreFixed &= operand.othersAreFixed && operand.ofAxis.empty();
+            result.hiddenAxes.insert(operand.hiddenAxes.begin(), operand.hiddenAxes.end());
+            for (const auto& [axis, multiple] : operand.ofAxis)
+                result.hiddenAxes.insert(axis);
         }
-        result.others[text + ")"] = 1;
+        result.others[found_.terms.emplace(text + ")", &e).first->first] = 1;
         return result;
     }
 

@@ -14,6 +14,9 @@ struct Linear {
     std::map<std::string, long> others; ///< By a text that is equal for equal terms.
     /// The other terms have one value throughout the loop.
     bool othersAreFixed = true;
+    std::set<int> hiddenAxes; ///< Whose indices the other terms are computed from.
+
+    bool operator==(const Linear&) const = default;
 
     /// It moves with no index or with one, and with nothing else.
     [[nodiscard]] bool isSimple() const { return othersAreFixed && ofAxis.size() <= 1; }
@@ -25,7 +28,8 @@ struct Linear {
 
 struct Subscript {
     Linear index;
-    Linear pitch; ///< In bytes.
+    Linear pitch;       ///< In bytes; no two subscripts of a direct access have the same.
+    int dimension = -1; ///< In the order of the source, where the front end says so.
 };
 
 struct ElementAccess {
@@ -43,6 +47,7 @@ struct LoopAccesses {
     bool complete = true;
     /// Local variables that only ever get one value, with their assignments.
     model::VariableMap<const model::Expression*> definitions;
+    std::map<std::string, const model::Expression*> terms; ///< What the texts of Linear::others stand for.
 };
 
 /// Accesses to the iteration's own variables are left out.

@@ -157,7 +157,7 @@ std::string CodePrinter::value(const Expression& e) {
         // A pointer in a local variable is already the device's; one in memory may be the host's.
         if (e.type->kind == TypeKind::Pointer && e.kind == Kind::Memory)
             return fmt::format("context.follow({})", place(e, "read"));
-        return place(e, "read");
+        return cellOrPlace(e, "read");
     case Kind::Integer: return integerLiteral(e.integer, *e.type);
     case Kind::Real: return realLiteral(e.real, *e.type);
     case Kind::Zero: return type + "()";
@@ -225,10 +225,17 @@ std::string CodePrinter::address(const Expression& e, const std::string& site) {
 std::string CodePrinter::assignment(const Expression& e) {
     const Expression& target = *e.operands[0];
     const std::string source = value(*e.operands[1]);
-    const std::string destination = place(target, "write");
+    const std::string destination = cellOrPlace(target, "write");
     if (target.bits.width > 0)
         return fmt::format("(bitsOf({}, {}, {}) = {})", destination, target.bits.shift, target.bits.width, source);
     return fmt::format("({} = {})", destination, source);
+}
+
+std::string CodePrinter::cellOrPlace(const Expression& e, std::string_view access) {
+    const auto cell = cells.find(&e);
+    if (cell == cells.end())
+        return place(e, access);
+    return fmt::format("(Staged ? cells->{}<{}>({}) : {})", access, typeName(e.type), cell->second, place(e, access));
 }
 
 /// A product that is added or subtracted is fused here, not by the compilers, so that all devices round alike.

@@ -17,13 +17,16 @@ public:
     /// One iteration, whose serial number is `number`.
     std::string print(const model::Step& step, int depth);
     std::string print(const model::Function& function, int depth);
+    std::string print(const model::Statement& statement, int depth);
+
+    /// Accesses that a wavefront may stage, each with the arguments that find its cell.
+    std::map<const model::Expression*, std::string> cells;
 
 private:
     using Expression = model::Expression;
 
     /// `starts` holds what dvmh_check_private is told of the variables that have values at the start.
     std::string print(const model::Body& body, const model::VariableMap<int>& starts, int depth);
-    std::string print(const model::Statement& statement, int depth);
     std::string braced(const model::Statement& statement, int depth);
     std::string value(const Expression& e);
     std::string values(const std::vector<const Expression*>& expressions);
@@ -31,6 +34,7 @@ private:
     std::string address(const Expression& e, const std::string& site);
     std::string assignment(const Expression& e);
     std::string binary(const Expression& e);
+    std::string cellOrPlace(const Expression& e, std::string_view access);
     std::string moveBytes(const Expression& e);
     std::string block(const Expression& e);
     [[nodiscard]] bool inMemory(const model::Variable& variable) const;

@@ -184,6 +184,28 @@ private:
                            stringLiteral(text));
     }
 
+    template <class Distances>
+    std::string words(const Distances& distances) {
+        Items items;
+        for (const analysis::Distance& distance : distances)
+            for (const long word : distance)
+                items.push_back(std::to_string(word));
+        return list("Word", items);
+    }
+
+    std::string across(const Step& step, const analysis::StepFacts& facts,
+                       const std::vector<const Variable*>& variables) {
+        const auto walk = [](const dvmh::Walk& w) { return fmt::format("{{{}, {}}}", w.axis, w.scale); };
+        Items items;
+        for (const Across& across : step.across) {
+            const auto& distances = facts.patterns.distances[items.size()];
+            const std::string dimensions = list("Walk", across.dimensions, walk);
+            items.push_back(fmt::format("{{{}, {}, {}, {}, {}}}", numberIn(variables, across.array), across.out,
+                                        dimensions, distances.has_value(), distances ? words(*distances) : "{}"));
+        }
+        return list("Across", items);
+    }
+
     std::string step(const Step& step, const analysis::StepFacts& facts, const std::vector<const Variable*>& variables,
                      const std::string& name, const Kernel& kernel) {
         const auto number = [&](const Variable* variable) { return std::to_string(numberIn(variables, variable)); };
@@ -203,9 +225,9 @@ private:
                                        : fmt::format("{{{0}<{1}::{2}>, finish<{1}::{2}>, sizeof({1}::{2}::Partial)}}",
                                                      run, space, name);
         };
-        const auto walk = [](const dvmh::Walk& w) { return fmt::format("{{{}, {}}}", w.axis, w.scale); };
-        const auto across = [&](const Across& a) {
-            return fmt::format("{{{}, {}, {}, false, {{}}}}", number(a.array), a.out, list("Walk", a.dimensions, walk));
+        const auto stream = [&](const analysis::Stream& s) {
+            return fmt::format("{{{}, {}, {}, {}}}", number(s.first.array), s.first.place->type->size, s.first.written,
+                               words(s.offsets));
         };
         const Items fields{place(step.place),
                            list("Axis", step.axes, axis),
@@ -215,9 +237,11 @@ private:
                            list("int", step.privateGlobals, number),
                            fmt::format("{}, {}", facts.guarded, facts.points),
                            stringLiteral(name),
-                           hostKernel("dvmh_emulated", "emulate"),
+                           hostKernel("dvmh_emulated", step.across.empty() ? "emulate" : "emulateWavefront"),
                            hostKernel("dvmh_checked", "check"),
-                           list("Across", step.across, across)};
+                           across(step, facts, variables),
+                           list("Stream", facts.patterns.streams, stream),
+                           list("int", facts.patterns.order, [](int a) { return std::to_string(a); })};
         return fmt::format("{{{}}}", fmt::join(fields, ", "));
     }
 

@@ -1,6 +1,7 @@
 #include "translator/emit/kernels.h"
 
 #include "translator/emit/spelling.h"
+#include "translator/emit/streams.h"
 
 #include <fmt/format.h>
 
@@ -13,14 +14,16 @@ using namespace model;
 
 constexpr const char* kernelPattern = R"(struct {name} {{
     static constexpr int depth = {depth}, wordCount = {wordCount}, points = {points};
-    static constexpr bool reduces = {reduces}, reducesArrays = {reducesArrays};
+    static constexpr bool reduces = {reduces}, reducesArrays = {reducesArrays}, hasStreams = {hasStreams};
+    static DVMH_INLINE constexpr int axisAt(int rank) {{ return {order}; }}
     struct Partial {{
 {members}        DVMH_INLINE void start(const Word* words, Word worker) {{{start} }}
         DVMH_INLINE void merge(const Partial& other) {{{merge} }}
         DVMH_INLINE void finish(const Word* words, Word workers, Word lane, Word lanes) const {{{finish} }}
     }};
+{streams}    template <bool Staged = false>
     static DVMH_INLINE void iterate(Context& context, const Word* words, Partial& partial, const Word* positions,
-                                    Word number) {{
+                                    Word number, Cells* cells = nullptr) {{
 {locals}{open}        do {{
 {body}        }} while (false);
 {close}    }}
@@ -42,12 +45,21 @@ std::string partialType(const Reduction& reduction) {
                    : fmt::format("ScalarPartial<{}, {}>", operation, typeName(type));
 }
 
+/// As an expression of `rank`: a GPU's code cannot use an array that is a constant of the host.
+std::string lookUp(const std::vector<int>& order) {
+    std::string text;
+    for (int rank = 0; rank < std::ssize(order); ++rank)
+        if (order[rank] != rank)
+            text += fmt::format("rank == {} ? {} : ", rank, order[rank]);
+    return text + "rank";
+}
+
 /// Lays out the arguments as dvmh_launch.h says, and gathers the code that takes them in.
 class KernelParts {
 public:
     long wordCount = 0;
     VariableSet byValue;
-    std::string members, start, merge, finish, open, close;
+    std::string members, start, merge, finish, arguments, open, close;
 
     void addAxis(const Axis& axis) {
         open += fmt::format("        {} = indexValue<{}>(words + {}, positions[{}]);\n", nameOf(*axis.index),
@@ -58,14 +70,14 @@ public:
     void addUse(const Variable& variable, unsigned access, dvmh::Language language) {
         const std::string name = nameOf(variable);
         if ((access & dvmh::ByValue) != 0) {
-            open +=
+            arguments +=
                 fmt::format("        auto {} = fromBytes<{}>(words + {});\n", name, typeName(variable.type), wordCount);
             wordCount += (variable.type->size + long{sizeof(dvmh::Word)} - 1) / long{sizeof(dvmh::Word)};
             byValue.insert(&variable);
         } else if ((access & dvmh::InMemory) != 0) {
-            open += fmt::format("        const Address {} = deviceAddress(words[{}]);\n", name, wordCount);
+            arguments += fmt::format("        const Address {} = deviceAddress(words[{}]);\n", name, wordCount);
             if (variable.rank > 0)
-                open += fmt::format("        const Word* {}_extents = words + {};\n", name, wordCount + 1);
+                arguments += fmt::format("        const Word* {}_extents = words + {};\n", name, wordCount + 1);
             wordCount += 1 + ((language == dvmh::Language::Fortran ? 3 : 1) * variable.rank);
         }
     }
@@ -122,7 +134,12 @@ Kernel printKernel(const std::string& name, const Step& step, const analysis::St
         parts.addReduction(reduction);
 
     Kernel kernel;
-    const std::string body = CodePrinter(unit, facts.effects, parts.byValue, sites).print(step, 3);
+    const analysis::AccessPatterns& patterns = facts.patterns;
+    CodePrinter printer(unit, facts.effects, parts.byValue, sites);
+    const std::string prologue = CodePrinter::declare(step.body.locals, 2) + parts.arguments;
+    const std::string streams = patterns.streams.empty() ? "" : printStreams(patterns, prologue, printer);
+    printer.cells = cellsOf(patterns.streams);
+    const std::string body = printer.print(step, 3);
     const bool reducesArrays =
         std::ranges::any_of(step.reductions, [](const Reduction& reduction) { return reduction.variable->rank > 0; });
     using fmt::arg;
@@ -130,8 +147,13 @@ Kernel printKernel(const std::string& name, const Step& step, const analysis::St
                               arg("wordCount", parts.wordCount), arg("points", facts.points),
                               arg("reduces", !step.reductions.empty()), arg("reducesArrays", reducesArrays),
                               arg("members", parts.members), arg("start", parts.start), arg("merge", parts.merge),
-                              arg("finish", parts.finish), arg("locals", CodePrinter::declare(step.body.locals, 2)),
-                              arg("open", parts.open), arg("body", body), arg("close", parts.close));
+                              arg("finish", parts.finish), arg("locals", prologue), arg("hasStreams", !streams.empty()),
+                              arg("streams", streams), arg("order", lookUp(patterns.order)), arg("open", parts.open),
+                              arg("body", body), arg("close", parts.close));
+    if (!step.across.empty())
+        kernel.text += fmt::format("DVMH_WAVEFRONT_KERNEL({}, _wave, false)\n", name);
+    if (!streams.empty())
+        kernel.text += fmt::format("DVMH_WAVEFRONT_KERNEL({}, _staged, true)\n", name);
     if (!step.reductions.empty())
         kernel.text += fmt::format("DVMH_FINISHING_KERNEL({})\n", name);
     return kernel;

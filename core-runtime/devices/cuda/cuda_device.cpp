@@ -38,10 +38,8 @@ public:
     void launch(const KernelCall& call) override {
         queue_.makeCurrent();
         const Kernel& kernel = kernelFor(call);
-        const bool sliced = call.launch.workers > 0;
-        const Geometry geometry =
-            sliced ? chooseGeometry({call.launch.workers}, 1, {64, 1, 1}, kernel.mostThreads)
-                   : chooseGeometry(call.counts, call.step->points, call.blockHint, kernel.mostThreads);
+        const bool sliced = call.wavefront.tickets > 0 ? call.wavefront.sliced : call.launch.workers > 0;
+        const Geometry geometry = geometryOf(call, kernel.mostThreads);
         dvmh::Launch head = call.launch;
         if (!sliced)
             head.workers = geometry.grid[0] * geometry.grid[1] * geometry.grid[2];
@@ -91,8 +89,22 @@ private:
         int mostThreads = 0;
     };
 
+    static Geometry geometryOf(const KernelCall& call, int mostThreads) {
+        if (const KernelCall::Wavefront& wavefront = call.wavefront; wavefront.tickets > 0)
+            return {{wavefront.threads, 1, 1}, {wavefront.tickets, 1, 1}, wavefront.sharedBytes};
+        if (call.launch.workers > 0)
+            return chooseGeometry({call.launch.workers}, 1, {64, 1, 1}, mostThreads);
+        return chooseGeometry(call.counts, call.step->points, call.blockHint, mostThreads);
+    }
+
+    static const char* entryOf(const KernelCall& call) {
+        if (call.wavefront.tickets == 0)
+            return "_run";
+        return call.wavefront.sharedBytes > 0 ? "_staged" : "_wave";
+    }
+
     const Kernel& kernelFor(const KernelCall& call) {
-        Kernel& kernel = kernels_[call.step];
+        Kernel& kernel = kernels_[{call.step, entryOf(call)}];
         if (kernel.run != nullptr)
             return kernel;
         Handle& module = modules_[call.region];
@@ -102,7 +114,7 @@ private:
                 queue_.check(queue_.driver().setLimit(Driver::limitStackSize, recursionStackBytes),
                              "making room for recursion");
         }
-        kernel.run = queue_.function(module, std::string(call.step->kernel) + "_run");
+        kernel.run = queue_.function(module, std::string(call.step->kernel) + entryOf(call));
         if (call.step->reductions.count > 0)
             kernel.finish = queue_.function(module, std::string(call.step->kernel) + "_finish");
         queue_.check(queue_.driver().functionAttribute(&kernel.mostThreads, Driver::functionMostThreads, kernel.run),
@@ -134,7 +146,7 @@ private:
     Queue queue_;
     Transfers transfers_;
     std::map<const LinkedRegion*, Handle> modules_;
-    std::map<const dvmh::Step*, Kernel> kernels_;
+    std::map<std::pair<const dvmh::Step*, std::string_view>, Kernel> kernels_;
 };
 
 } // namespace

@@ -10,10 +10,6 @@ constexpr Index warp = 32;
 constexpr Index usualThreads = 256;
 constexpr Index deepestBlock = 64;
 
-Index divideUp(Index value, Index divisor) {
-    return (value + divisor - 1) / divisor;
-}
-
 Index powerOfTwoUp(Index value) {
     return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(std::clamp<Index>(value, 1, 1024))));
 }

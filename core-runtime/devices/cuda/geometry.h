@@ -13,9 +13,10 @@ using Extents = std::array<Index, 3>;
 struct Geometry {
     Extents block;
     Extents grid;
+    int sharedBytes = 0;
 };
 
-/// x follows the innermost loop, with `points` iterations a thread; y the next loop; z all others.
+/// x follows the last axis, with `points` iterations a thread; y the one before; z all others.
 /// A hint is rounded to what the kernel can use.
 Geometry chooseGeometry(const std::vector<Index>& counts, int points, Extents hint, Index mostThreads);
 

@@ -53,8 +53,8 @@ Handle Queue::service(const char* name) {
 void Queue::run(Handle function, const Geometry& geometry, std::vector<void*> arguments, const dvmh::Place* step) {
     if (step != nullptr && std::ranges::find(running_, step) == running_.end())
         running_.push_back(step);
-    const auto& [block, grid] = geometry;
-    check(driver_.launchKernel(function, grid[0], grid[1], grid[2], block[0], block[1], block[2], 0, stream_,
+    const auto& [block, grid, sharedBytes] = geometry;
+    check(driver_.launchKernel(function, grid[0], grid[1], grid[2], block[0], block[1], block[2], sharedBytes, stream_,
                                arguments.data(), nullptr),
           "launching a kernel");
 }

@@ -1,0 +1,264 @@
+#include "core-runtime/execution/tiling_plan.h"
+
+#include <bit>
+#include <ranges>
+
+namespace dvm {
+namespace {
+
+using dvmh::AxisRole;
+using dvmh::TiledAxis;
+
+constexpr int warp = 32;
+/// With as many lines a GPU is full, and small windows let it hold more of them. With fewer it waits for memory and
+/// for other columns, and long windows make that rare.
+constexpr Index manyLines = Index{1} << 16;
+constexpr int shortWindow = 16;
+/// Threads that have no line still help to copy.
+constexpr int fewestCopiers = 128;
+constexpr int unstagedChunk = 16;
+constexpr int endlessChunk = 1 << 20;
+
+int powerOfTwoDown(Index value) {
+    return static_cast<int>(
+        std::bit_floor(static_cast<unsigned>(std::clamp<Index>(value, 1, dvmh::mostColumnThreads))));
+}
+
+bool spansWavefront(const TiledAxis& axis) {
+    return axis.role == AxisRole::Outer || axis.role == AxisRole::Inner;
+}
+
+class Planner {
+public:
+    explicit Planner(const TilingRequest& request)
+        : request_(request), depth_(static_cast<int>(request.counts.size())) {}
+
+    dvmh::Tiling plan() {
+        assignRoles();
+        Index allLines = 1;
+        for (int axis = 0; axis < depth_; ++axis)
+            allLines *= axis != march_ && tiling_.axes[axis].role != AxisRole::Phase ? request_.counts[axis] : 1;
+        const bool crowded = allLines >= manyLines;
+        const int lines = crowded ? (inner_ >= 0 ? 8 : 4) * warp : (inner_ >= 0 ? 2 : 1) * warp;
+        const Index hint = hintFor(march_);
+        const int window = crowded ? shortWindow : dvmh::longestWindow;
+
+        if (!stage(lines, hint > 0 ? static_cast<int>(std::min<Index>(hint, dvmh::longestWindow)) : window)) {
+            bundle(lines);
+            tiling_.threads = std::max(tiling_.lines, warp);
+            tiling_.chunk = inner_ >= 0 ? unstagedChunk : endlessChunk;
+            tiling_.sharedBytes = 0;
+        }
+        countColumns();
+        return tiling_;
+    }
+
+private:
+    /// Lines follow the carrier that is fastest in memory; with diagonal dependences only the innermost keeps them
+    /// straight.
+    void assignRoles() {
+        std::vector<int> carriers = request_.dependences.carriers();
+        for (int axis = 0; axis < depth_; ++axis)
+            tiling_.axes[axis].role = request_.dependences.axes[axis].carries ? AxisRole::Phase : AxisRole::Free;
+        carriers.erase(carriers.begin(), carriers.end() - std::min<Index>(std::ssize(carriers), 3));
+        const auto skewOf = [&](int axis) { return axis != carriers[0] ? request_.dependences.axes[axis].skew : 0; };
+        march_ = carriers.back();
+        if (std::ranges::none_of(carriers, skewOf))
+            march_ = *std::ranges::find_first_of(std::views::reverse(request_.order), carriers);
+        tiling_.pace = skewOf(march_) + 1;
+        tiling_.skew = carriers.size() == 3 ? skewOf(carriers[1]) : 0;
+        tiling_.lineLength = request_.counts[march_];
+        tiling_.rowsAreContiguous = march_ == request_.order.back();
+        tiling_.axes[march_].role = AxisRole::March;
+
+        std::erase(carriers, march_);
+        if (!carriers.empty())
+            tiling_.axes[inner_ = carriers.back()].role = AxisRole::Inner;
+        if (carriers.size() == 2)
+            tiling_.axes[outer_ = carriers.front()].role = AxisRole::Outer;
+    }
+
+    /// A size that `cuda_block` leaves out is one, which is no wish here.
+    [[nodiscard]] Index hintFor(int axis) const {
+        const std::size_t place = depth_ - 1 - axis;
+        return place < request_.blockHint.size() && request_.blockHint[place] > 1 ? request_.blockHint[place] : 0;
+    }
+
+    [[nodiscard]] int sideOf(int axis) const { return axis >= 0 ? tiling_.axes[axis].side : 1; }
+
+    bool widen(int axis, int mostLines) {
+        if (axis < 0 || tiling_.lines >= mostLines)
+            return false;
+        TiledAxis& tiled = tiling_.axes[axis];
+        const Index hint = hintFor(axis);
+        if (tiled.role == AxisRole::March || tiled.role == AxisRole::Phase || tiled.side >= request_.counts[axis] ||
+            (hint > 0 && 2 * Index{tiled.side} > hint))
+            return false;
+        tiled.side *= 2;
+        tiling_.lines *= 2;
+        return true;
+    }
+
+    /// First a warp's worth of neighbours in memory, then a square of the wavefront, which has the least margin.
+    void bundle(int lines) {
+        const int limit = request_.slices > 0 ? powerOfTwoDown(request_.slices) : dvmh::mostColumnThreads;
+        tiling_.lines = 1;
+        for (TiledAxis& axis : tiling_.axes)
+            axis.side = 1;
+        const auto fill = [&](int axis, int most) {
+            while (widen(axis, std::min(most, limit))) {
+            }
+        };
+        const auto fastestFirst = std::views::reverse(request_.order);
+        for (const int axis : fastestFirst)
+            if (hintFor(axis) > 0)
+                fill(axis, mostHintedLines_);
+        if (tiling_.axes[fastestFirst[0]].role == AxisRole::Free)
+            fill(fastestFirst[0], std::min(lines, warp));
+        for (bool grown = true; grown;) {
+            grown = widen(inner_, std::min(lines, limit));
+            grown |= widen(outer_, std::min(lines, limit));
+        }
+        for (const int axis : fastestFirst)
+            fill(axis, lines);
+
+        int shift = 0;
+        for (const int axis : fastestFirst) {
+            tiling_.axes[axis].threadShift = shift;
+            shift += std::countr_zero(static_cast<unsigned>(sideOf(axis)));
+        }
+        tiling_.inStep = sideOf(outer_) * sideOf(inner_) > 1;
+        tiling_.duration = tiling_.lineLength + (tiling_.pace * (sideOf(outer_) + sideOf(inner_) - 2));
+    }
+
+    /// From the iteration at an offset to its cell: lines along each axis, and along the march steps in time.
+    [[nodiscard]] std::vector<Index> cellOffset(std::vector<Index> offset) const {
+        if (outer_ >= 0)
+            offset[inner_] += tiling_.skew * offset[outer_];
+        for (int axis = 0; axis < depth_; ++axis)
+            offset[march_] += spansWavefront(tiling_.axes[axis]) ? tiling_.pace * offset[axis] : 0;
+        return offset;
+    }
+
+    [[nodiscard]] Box marginsOf(const TilingRequest::Stream& stream) const {
+        Box margins(depth_, {0, 0});
+        for (const std::vector<Index>& offset : stream.offsets) {
+            const std::vector<Index> cell = cellOffset(offset);
+            for (int axis = 0; axis < depth_; ++axis)
+                margins[axis] = {std::min(margins[axis].first, cell[axis]), std::max(margins[axis].last, cell[axis])};
+        }
+        return margins;
+    }
+
+    /// Tries ever smaller windows.
+    bool stage(int lines, int length) {
+        Index spare = 0;
+        for (const TilingRequest::Stream& stream : request_.streams) {
+            const Box margins = marginsOf(stream);
+            if (std::ranges::any_of(margins,
+                                    [](const Interval& m) { return 2 * (m.last - m.first) > dvmh::longestWindow; }))
+                return false;
+            spare = std::max(spare, margins[march_].last - margins[march_].first);
+        }
+        const int shortest = std::max(static_cast<int>(std::bit_ceil(2 * static_cast<unsigned>(spare))), 2);
+        for (length = std::max(length, shortest); !request_.streams.empty();) {
+            bundle(lines);
+            tiling_.chunk = static_cast<int>(std::min(length - spare, tiling_.duration));
+            if (layOutWindows()) {
+                tiling_.threads = std::max(tiling_.lines, fewestCopiers);
+                const int neighbours =
+                    tiling_.rowsAreContiguous ? std::min(powerOfTwoDown(length), warp) : std::max(tiling_.lines, warp);
+                tiling_.copierShift = std::countr_zero(static_cast<unsigned>(neighbours));
+                return true;
+            }
+            if (length > std::max(shortest, shortWindow))
+                length = std::max(length / 2, shortest);
+            else if (tiling_.lines > warp / 2)
+                lines = mostHintedLines_ = tiling_.lines / 2;
+            else
+                break;
+        }
+        return false;
+    }
+
+    bool layOutWindows() {
+        // Each warp's reductions and the ticket need room too.
+        const Index room = dvmh::mostSharedBytes - (warp * request_.partialBytes) - 64;
+        Index bytes = 0;
+        dvmh::Window* window = tiling_.windows;
+        for (const TilingRequest::Stream& stream : request_.streams) {
+            shape(*window, stream);
+            window->rowsAt = static_cast<int>(bytes);
+            bytes += window->rows * Index{sizeof(dvmh::StagedRow)};
+            window->cellsAt = static_cast<int>(bytes);
+            bytes += roundUp(stream.elementBytes * window->rows * window->pitch, alignof(dvmh::StagedRow));
+            if (bytes > room)
+                return false;
+            ++window;
+        }
+        tiling_.sharedBytes = static_cast<int>(bytes);
+        return true;
+    }
+
+    void shape(dvmh::Window& window, const TilingRequest::Stream& stream) const {
+        const Box margins = marginsOf(stream);
+        window = {.begin = stream.memory.begin, .size = stream.memory.size(), .rows = 1};
+        window.early = static_cast<int>(-margins[march_].first);
+        window.length = window.early + tiling_.chunk + static_cast<int>(margins[march_].last);
+        window.pitch = window.length | 1;
+        for (const int axis : std::views::reverse(request_.order)) {
+            const Interval margin = axis != march_ ? margins[axis] : Interval{0, 0};
+            window.margin[axis] = static_cast<int>(-margin.first);
+            window.extent[axis] = sideOf(axis) + static_cast<int>(margin.last - margin.first);
+            window.rowStride[axis] = window.rows;
+            window.rows *= window.extent[axis];
+        }
+        int* bytes = window.offsets;
+        for (const std::vector<Index>& offset : stream.offsets) {
+            const std::vector<Index> cell = cellOffset(offset);
+            Index cells = 0;
+            for (int axis = 0; axis < depth_; ++axis)
+                cells += cell[axis] * (axis != march_ ? Index{window.rowStride[axis]} * window.pitch : 1);
+            *bytes++ = static_cast<int>(cells * stream.elementBytes);
+        }
+    }
+
+    void countColumns() {
+        Index phases = 1;
+        tiling_.groups = 1;
+        for (int axis = 0; axis < depth_; ++axis) {
+            TiledAxis& tiled = tiling_.axes[axis];
+            const Index slant = axis == inner_ ? tiling_.skew * (sideOf(outer_) - 1) : 0;
+            tiled.tiles = divideUp(request_.counts[axis] + slant, tiled.side);
+            phases *= tiled.role == AxisRole::Phase ? tiled.tiles : 1;
+            tiling_.groups *= tiled.role == AxisRole::Free ? tiled.tiles : 1;
+        }
+        tiling_.rows = outer_ >= 0 ? tiling_.axes[outer_].tiles : 1;
+        tiling_.width = inner_ >= 0 ? tiling_.axes[inner_].tiles : 1;
+        tiling_.lead = std::min(divideUp(tiling_.skew * sideOf(outer_), sideOf(inner_)), tiling_.width - 1);
+        tiling_.fronts = tiling_.width + ((tiling_.lead + 1) * (tiling_.rows - 1));
+        tiling_.ticketsPerFront = std::min(tiling_.rows, divideUp(tiling_.width, tiling_.lead + 1));
+        tiling_.tickets = phases * tiling_.fronts * tiling_.ticketsPerFront * tiling_.groups;
+        tiling_.slots = std::min(request_.slices / tiling_.lines, tiling_.tickets);
+    }
+
+    const TilingRequest& request_;
+    int depth_;
+    int march_ = -1;
+    int outer_ = -1;
+    int inner_ = -1;
+    int mostHintedLines_ = dvmh::mostColumnThreads;
+    dvmh::Tiling tiling_{};
+};
+
+} // namespace
+
+dvmh::Tiling planTiling(const TilingRequest& request) {
+    return Planner(request).plan();
+}
+
+bool needsProgress(const dvmh::Tiling& tiling) {
+    return tiling.tickets > tiling.groups || (tiling.slots > 0 && tiling.slots < tiling.tickets);
+}
+
+} // namespace dvm

@@ -1,0 +1,484 @@
+// Runs one column of a loop with dependences (dvmh_kernel_tiling.h), in the same way on a GPU and on the host.
+//
+// A `Block` stands for the threads that work together. It offers:
+//   all(work)             has every thread do `work(lane)`, in no particular order
+//   each(count, work)     the same for the first `count` threads
+//   last(work)            has the last thread do `work()`
+//   sync()                ends that for all of them
+//   await, publish        read and write a column's progress, ordering the accesses round them
+//   fetch, settle, store  copy cells to shared memory, wait for those copies, and copy cells back
+//   deliver(result)       merges the lanes' reductions
+#pragma once
+
+#include "dvmh_kernel.h"
+#include "dvmh_kernel_tiling.h"
+
+#ifdef __CUDACC_RTC__
+#define DVMH_UNROLL(count) _Pragma(DVMH_TEXT(unroll count))
+#define DVMH_TEXT(words) #words
+#else
+#define DVMH_UNROLL(count)
+#endif
+
+namespace dvmh {
+
+/// The progress of a column that has ended, as have all before it.
+constexpr Word endOfTime = ~u64{0} >> 1;
+constexpr Word noTicket = -1;
+
+template <int Number, class Element, bool Written>
+struct StreamTag {
+    using Type = Element;
+    static constexpr int number = Number;
+    static constexpr bool written = Written;
+};
+
+/// Where a stream's first access would lie if all indices were zero, and the bytes that a unit of each adds.
+struct StreamAddress {
+    Word origin;
+    Word strides[mostStagedAxes];
+};
+
+/// A line's own row in each window.
+struct OwnRows {
+    Address first[mostStreams]; ///< The cell of the chunk's first step.
+    u64 changed[mostStreams];   ///< A bit for each step.
+};
+
+/// An iteration's view of the windows.
+struct Cells {
+    const Window* windows;
+    OwnRows* rows;
+    int step;
+
+    template <class T>
+    [[nodiscard]] DVMH_INLINE const T& read(int stream, int offset) const {
+        return own<T>(rows->first[stream] + ((step * int{sizeof(T)}) + windows[stream].offsets[offset]));
+    }
+
+    template <class T>
+    [[nodiscard]] DVMH_INLINE T& write(int stream, int /*offset*/) const {
+        rows->changed[stream] |= u64{1} << step;
+        return own<T>(rows->first[stream] + (step * int{sizeof(T)}));
+    }
+};
+
+template <int Depth>
+struct Line {
+    Word positions[Depth]; ///< Zero along the line itself.
+    Word lag;
+};
+
+DVMH_INLINE int placeOfThread(const TiledAxis& axis, int thread) {
+    return (thread >> axis.threadShift) & (axis.side - 1);
+}
+
+/// What a ticket stands for.
+template <int Depth>
+class Column {
+public:
+    bool exists;
+    Word delay;                                ///< The time at which its first line starts.
+    Word neighbours[2] = {noTicket, noTicket}; ///< It runs no chunk before they have.
+    Word earlierPhase = noTicket;              ///< It starts only when that has ended.
+
+    DVMH_INLINE Column(const Tiling& tiling, Word ticket) : tiling_(tiling), group_(ticket % tiling.groups) {
+        const Word slot = ticket / tiling.groups;
+        const Word front = slot / tiling.ticketsPerFront % tiling.fronts;
+        const Word phase = slot / tiling.ticketsPerFront / tiling.fronts;
+        const Word row = firstRowOf(front) + (slot % tiling.ticketsPerFront);
+        const Word place = front - (row * (tiling.lead + 1));
+        exists = row < tiling.rows && place >= 0;
+        if (row > 0)
+            neighbours[0] =
+                ticketOf(phase, row - 1, place + tiling.lead < tiling.width ? place + tiling.lead : tiling.width - 1);
+        if (place > 0)
+            neighbours[1] = ticketOf(phase, row, place - 1);
+        if (front == 0 && phase > 0)
+            earlierPhase = ticketOf(phase - 1, tiling.rows - 1, tiling.width - 1);
+        locateTile(phase, row, place);
+    }
+
+    /// `local` counts lines from the column's first, and may leave the column.
+    [[nodiscard]] DVMH_INLINE Line<Depth> lineAt(const int* local) const {
+        Line<Depth> line{};
+        Word shift = 0;
+        DVMH_UNROLL(16)
+        for (int axis = 0; axis < Depth; ++axis) {
+            const AxisRole role = tiling_.axes[axis].role;
+            line.positions[axis] = corner_[axis] + local[axis] - (role == AxisRole::Inner ? shift : 0);
+            if (role == AxisRole::Outer)
+                shift = tiling_.skew * local[axis];
+            if (role == AxisRole::Outer || role == AxisRole::Inner)
+                line.lag += tiling_.pace * local[axis];
+        }
+        return line;
+    }
+
+private:
+    [[nodiscard]] DVMH_INLINE Word firstRowOf(Word front) const {
+        return front < tiling_.width ? 0 : ((front - tiling_.width) / (tiling_.lead + 1)) + 1;
+    }
+
+    [[nodiscard]] DVMH_INLINE Word ticketOf(Word phase, Word row, Word place) const {
+        const Word front = place + (row * (tiling_.lead + 1));
+        const Word slot = (((phase * tiling_.fronts) + front) * tiling_.ticketsPerFront) + row - firstRowOf(front);
+        return (slot * tiling_.groups) + group_;
+    }
+
+    /// Free axes go backwards, so that a dependence which `across` leaves out is broken every time.
+    DVMH_INLINE void locateTile(Word phase, Word row, Word place) {
+        Word group = tiling_.groups - 1 - group_;
+        delay = 0;
+        DVMH_UNROLL(16)
+        for (int axis = Depth - 1; axis >= 0; --axis) {
+            const TiledAxis& tiled = tiling_.axes[axis];
+            Word tile = 0;
+            if (tiled.role == AxisRole::Free) {
+                tile = group % tiled.tiles;
+                group /= tiled.tiles;
+            } else if (tiled.role == AxisRole::Phase) {
+                tile = phase % tiled.tiles;
+                phase /= tiled.tiles;
+            } else if (tiled.role != AxisRole::March) {
+                tile = tiled.role == AxisRole::Outer ? row : place;
+                delay += tiling_.pace * tile * tiled.side * (tiled.role == AxisRole::Outer ? tiling_.skew + 1 : 1);
+            }
+            corner_[axis] = tile * tiled.side;
+        }
+    }
+
+    const Tiling& tiling_;
+    Word group_;
+    Word corner_[Depth];
+};
+
+/// What one thread keeps.
+template <class Kernel>
+struct Lane {
+    int thread;
+    bool hasLine;
+    Line<Kernel::depth> line;
+    int firstStep; ///< Of those in the current chunk at which it has an iteration.
+    int endStep;
+    Word seen; ///< The progress of the neighbour that this thread watches.
+    typename Kernel::Partial partial;
+    OwnRows rows;
+};
+
+/// A column's windows.
+template <class Kernel, class Block>
+class Stage {
+public:
+    DVMH_INLINE Stage(Block& block, const Tiling& tiling) : block_(block), tiling_(tiling) {}
+
+    DVMH_INLINE void prepare(DeviceContext& context, const Word* words, const Column<Kernel::depth>& column) {
+        StreamAddress addresses[mostStreams];
+        Kernel::locateStreams(context, words, addresses);
+        Kernel::forEachStream([&](auto stream) { prepare(stream, addresses[stream.number], words, column); });
+    }
+
+    DVMH_INLINE void load(Word start) {
+        Kernel::forEachStream([&](auto stream) {
+            using T = typename decltype(stream)::Type;
+            const Window& window = tiling_.windows[stream.number];
+            forEachBatch(stream, start, [&](const Copy* copies) {
+                // Margins may leave the array; no iteration reads those cells.
+                const auto last = static_cast<u64>(window.size - Word{sizeof(T)});
+                DVMH_UNROLL(8)
+                for (int n = 0; n < batch; ++n)
+                    Block::template fetch<T>(copies[n].cell, deviceAddress(copies[n].address),
+                                             static_cast<u64>(copies[n].address - window.begin) <= last);
+            });
+        });
+        Block::settle();
+        block_.sync();
+    }
+
+    /// Only what the column has changed: other columns are at work on the rest.
+    DVMH_INLINE void save(Word start) {
+        block_.each(tiling_.lines, [&](Lane<Kernel>& lane) {
+            Kernel::forEachStream([&](auto stream) {
+                if constexpr (decltype(stream)::written) {
+                    const Window& window = tiling_.windows[stream.number];
+                    rowsOf(window)[rowOf(window, lane.thread)].changed = lane.rows.changed[stream.number]
+                                                                         << window.early;
+                    lane.rows.changed[stream.number] = 0;
+                }
+            });
+        });
+        block_.sync();
+        Kernel::forEachStream([&](auto stream) {
+            using T = typename decltype(stream)::Type;
+            if constexpr (decltype(stream)::written)
+                forEachBatch(stream, start, [&](const Copy* copies) {
+                    T values[batch];
+                    DVMH_UNROLL(8)
+                    for (int n = 0; n < batch; ++n)
+                        values[n] = own<T>(copies[n].cell);
+                    DVMH_UNROLL(8)
+                    for (int n = 0; n < batch; ++n)
+                        Block::store(deviceAddress(copies[n].address), values[n], copies[n].changed);
+                });
+        });
+    }
+
+private:
+    struct Copy {
+        Address cell;
+        Word address;
+        bool changed;
+    };
+
+    static constexpr int depth = Kernel::depth;
+    /// A thread looks up so many cells before it copies them, so that it waits for shared memory once.
+    static constexpr int batch = 4;
+
+    [[nodiscard]] DVMH_INLINE StagedRow* rowsOf(const Window& window) const {
+        return reinterpret_cast<StagedRow*>(block_.shared() + window.rowsAt);
+    }
+
+    [[nodiscard]] DVMH_INLINE int rowOf(const Window& window, int thread) const {
+        int row = 0;
+        DVMH_UNROLL(16)
+        for (int axis = 0; axis < depth; ++axis)
+            row += (placeOfThread(tiling_.axes[axis], thread) + window.margin[axis]) * window.rowStride[axis];
+        return row;
+    }
+
+    template <class Stream>
+    DVMH_INLINE void prepare(Stream stream, StreamAddress address, const Word* words, const Column<depth>& column) {
+        const Window& window = tiling_.windows[stream.number];
+        Word stride = 0;
+        DVMH_UNROLL(16)
+        for (int axis = 0; axis < depth; ++axis) {
+            const Word* values = words + (axis * wordsPerAxis);
+            address.origin += address.strides[axis] * values[0];
+            address.strides[axis] *= values[1];
+            if (tiling_.axes[axis].role == AxisRole::March)
+                stride = address.strides[axis];
+        }
+        strides_[stream.number] = stride;
+
+        block_.all([&](Lane<Kernel>& lane) {
+            const int cell = (rowOf(window, lane.thread) * window.pitch) + window.early;
+            lane.rows.first[stream.number] =
+                block_.shared() + (window.cellsAt + (cell * int{sizeof(typename Stream::Type)}));
+            lane.rows.changed[stream.number] = 0;
+            for (int row = lane.thread; row < window.rows; row += tiling_.threads) {
+                int local[depth];
+                DVMH_UNROLL(16)
+                for (int axis = 0; axis < depth; ++axis)
+                    local[axis] = (row / window.rowStride[axis] % window.extent[axis]) - window.margin[axis];
+                const Line<depth> line = column.lineAt(local);
+                Word first = address.origin - ((line.lag + window.early) * stride);
+                DVMH_UNROLL(16)
+                for (int axis = 0; axis < depth; ++axis)
+                    first += line.positions[axis] * address.strides[axis];
+                rowsOf(window)[row] = {first, 0};
+            }
+        });
+    }
+
+    /// Neighbouring threads take cells that are neighbours in the array. A batch that is short repeats the last cell.
+    template <class Stream, class Visit>
+    DVMH_INLINE void forEachBatch(Stream stream, Word start, const Visit& visit) {
+        const Window& window = tiling_.windows[stream.number];
+        const Word stride = strides_[stream.number];
+        const auto copyOf = [&](StagedRow staged, int row, int time) {
+            const int cell = (row * window.pitch) + time;
+            return Copy{block_.shared() + (window.cellsAt + (cell * int{sizeof(typename Stream::Type)})),
+                        staged.address + (start * stride) + (time * stride), (staged.changed & (u64{1} << time)) != 0};
+        };
+        const auto sweep = [&](int thread, int neighbours, int others, const auto& copyAt) {
+            const int side = 1 << tiling_.copierShift;
+            const int gap = tiling_.threads >> tiling_.copierShift;
+            DVMH_UNROLL(1)
+            for (int neighbour = thread & (side - 1); neighbour < neighbours; neighbour += side) {
+                DVMH_UNROLL(1)
+                for (int other = thread >> tiling_.copierShift; other < others; other += batch * gap) {
+                    Copy copies[batch];
+                    DVMH_UNROLL(8)
+                    for (int n = 0; n < batch; ++n)
+                        copies[n] = copyAt(neighbour, other + (n * gap) < others ? other + (n * gap) : others - 1);
+                    visit(copies);
+                }
+            }
+        };
+        block_.all([&](const Lane<Kernel>& lane) {
+            const StagedRow* rows = rowsOf(window);
+            if (tiling_.rowsAreContiguous)
+                sweep(lane.thread, window.length, window.rows,
+                      [&](int time, int row) { return copyOf(rows[row], row, time); });
+            else
+                sweep(lane.thread, window.rows, window.length,
+                      [&](int row, int time) { return copyOf(rows[row], row, time); });
+        });
+    }
+
+    Block& block_;
+    const Tiling& tiling_;
+    Word strides_[mostStreams]; ///< From one step to the next.
+};
+
+template <class Kernel, bool Staged, class Block>
+class ColumnRun {
+public:
+    DVMH_INLINE ColumnRun(Block& block, DeviceContext& context, const Word* words, const Tiling& tiling, Word ticket)
+        : block_(block), context_(context), words_(words), tiling_(tiling), ticket_(ticket), column_(tiling, ticket) {}
+
+    DVMH_INLINE void run() {
+        startReductions();
+        if (column_.exists) {
+            placeLines();
+            awaitEnd(column_.earlierPhase);
+            runChunks();
+            awaitNeighbours(endOfTime);
+        }
+        endReductions();
+        publish(endOfTime);
+    }
+
+private:
+    using Partial = typename Kernel::Partial;
+    static constexpr int depth = Kernel::depth;
+
+    [[nodiscard]] DVMH_INLINE Word* progressOf(Word ticket) const {
+        return reinterpret_cast<Word*>(deviceAddress(tiling_.progress)) + 1 + ticket;
+    }
+
+    [[nodiscard]] DVMH_INLINE Partial* partials() const {
+        return reinterpret_cast<Partial*>(deviceAddress(context_.launch.partials));
+    }
+
+    [[nodiscard]] DVMH_INLINE Word workerOf(const Lane<Kernel>& lane) const {
+        return (ticket_ % tiling_.slots * tiling_.lines) + lane.thread;
+    }
+
+    DVMH_INLINE void awaitEnd(Word ticket) {
+        if (ticket < 0)
+            return;
+        block_.each(1, [&](const Lane<Kernel>& /*lane*/) { Block::await(progressOf(ticket), endOfTime, false); });
+        block_.sync();
+    }
+
+    DVMH_INLINE void awaitNeighbours(Word time) {
+        block_.each(2, [&](Lane<Kernel>& lane) {
+            const Word ticket = lane.thread == 0 ? column_.neighbours[0] : column_.neighbours[1];
+            if (ticket != noTicket && lane.seen < time)
+                lane.seen = Block::await(progressOf(ticket), time, Staged);
+        });
+        block_.sync();
+    }
+
+    /// By the last thread, so that the first can already look out for the next chunk.
+    DVMH_INLINE void publish(Word time) {
+        if (tiling_.progress == 0)
+            return;
+        block_.sync();
+        block_.last([&] { Block::publish(progressOf(ticket_), time); });
+    }
+
+    /// Columns hand their slices on in a fixed order, so that real sums come out the same each time.
+    DVMH_INLINE void startReductions() {
+        if constexpr (Kernel::reducesArrays) {
+            awaitEnd(ticket_ - tiling_.slots);
+            block_.each(tiling_.lines, [&](Lane<Kernel>& lane) {
+                if (ticket_ < tiling_.slots)
+                    lane.partial.start(words_, workerOf(lane));
+                else
+                    lane.partial = partials()[workerOf(lane)];
+            });
+        } else {
+            block_.all([&](Lane<Kernel>& lane) { lane.partial.start(words_, noWorker); });
+        }
+    }
+
+    DVMH_INLINE void endReductions() {
+        if constexpr (Kernel::reducesArrays)
+            block_.each(tiling_.lines, [&](const Lane<Kernel>& lane) { partials()[workerOf(lane)] = lane.partial; });
+        else if constexpr (Kernel::reduces)
+            block_.deliver(partials()[ticket_]);
+    }
+
+    DVMH_INLINE void placeLines() {
+        block_.all([&](Lane<Kernel>& lane) {
+            int local[depth];
+            DVMH_UNROLL(16)
+            for (int axis = 0; axis < depth; ++axis)
+                local[axis] = placeOfThread(tiling_.axes[axis], lane.thread);
+            lane.line = column_.lineAt(local);
+            lane.seen = 0;
+            lane.hasLine = lane.thread < tiling_.lines;
+            DVMH_UNROLL(16)
+            for (int axis = 0; axis < depth; ++axis)
+                lane.hasLine &= static_cast<u64>(lane.line.positions[axis]) < static_cast<u64>(axisCount(words_, axis));
+        });
+    }
+
+    /// All columns cut time at the same points.
+    DVMH_INLINE void runChunks() {
+        Stage<Kernel, Block> stage(block_, tiling_);
+        if constexpr (Staged)
+            stage.prepare(context_, words_, column_);
+        for (Word start = -(column_.delay % tiling_.chunk); start < tiling_.duration; start += tiling_.chunk) {
+            const Word end = column_.delay + start + tiling_.chunk;
+            awaitNeighbours(end);
+            if constexpr (Staged)
+                stage.load(start);
+            runSteps(start);
+            if constexpr (Staged)
+                stage.save(start);
+            publish(end);
+        }
+    }
+
+    [[nodiscard]] DVMH_INLINE int withinChunk(Word step) const {
+        return step < 0 ? 0 : static_cast<int>(step < tiling_.chunk ? step : tiling_.chunk);
+    }
+
+    DVMH_INLINE void runSteps(Word start) {
+        block_.all([&](Lane<Kernel>& lane) {
+            lane.firstStep = withinChunk(lane.line.lag - start);
+            lane.endStep = lane.hasLine ? withinChunk(lane.line.lag + tiling_.lineLength - start) : 0;
+        });
+        const int end = withinChunk(tiling_.duration - start);
+        DVMH_UNROLL(1)
+        for (int step = withinChunk(-start); step < end; ++step) {
+            block_.each(tiling_.lines, [&](Lane<Kernel>& lane) {
+                if (step >= lane.firstStep && step < lane.endStep)
+                    iterate(lane, start + step - lane.line.lag, step);
+            });
+            if (tiling_.inStep)
+                block_.sync();
+        }
+    }
+
+    DVMH_INLINE void iterate(Lane<Kernel>& lane, Word position, int step) {
+        Word positions[depth];
+        DVMH_UNROLL(16)
+        for (int axis = 0; axis < depth; ++axis)
+            positions[axis] = tiling_.axes[axis].role == AxisRole::March ? position : lane.line.positions[axis];
+        const Word number = serialNumber<depth>(words_, positions);
+        Cells cells{tiling_.windows, &lane.rows, step};
+        if constexpr (Staged)
+            Kernel::template iterate<true>(context_, words_, lane.partial, positions, number, &cells);
+        else
+            Kernel::iterate(context_, words_, lane.partial, positions, number);
+    }
+
+    Block& block_;
+    DeviceContext& context_;
+    const Word* words_;
+    const Tiling& tiling_;
+    Word ticket_;
+    Column<depth> column_;
+};
+
+} // namespace dvmh
+
+#ifdef __CUDACC_RTC__
+#include "dvmh_kernel_wavefront_cuda.h"
+#else
+#include "dvmh_kernel_wavefront_host.h"
+#endif

@@ -1,0 +1,142 @@
+// A GPU's thread block as a column of a wavefront. Only NVRTC compiles this.
+#pragma once
+
+#include "dvmh_kernel_wavefront.h"
+
+namespace dvmh {
+
+template <class Kernel>
+struct TiledArguments {
+    Launch launch;
+    Word words[Kernel::wordCount];
+    Tiling tiling;
+};
+
+template <class Kernel>
+class GpuBlock {
+public:
+    DVMH_INLINE GpuBlock() {
+        extern __shared__ __align__(16) char memory[];
+        lane_.thread = static_cast<int>(threadIdx.x);
+        // If it knew where the address comes from, the compiler would work it out again for every access.
+        shared_ = __shfl_sync(~0U, static_cast<u32>(__cvta_generic_to_shared(memory)), 0);
+    }
+
+    template <class Work>
+    DVMH_INLINE void all(const Work& work) {
+        work(lane_);
+    }
+
+    template <class Work>
+    DVMH_INLINE void each(int count, const Work& work) {
+        if (lane_.thread < count)
+            work(lane_);
+    }
+
+    template <class Work>
+    static DVMH_INLINE void last(const Work& work) {
+        if (threadIdx.x == blockDim.x - 1)
+            work();
+    }
+
+    static DVMH_INLINE void sync() { __syncthreads(); }
+
+    DVMH_INLINE Address shared() const { return static_cast<Address>(__cvta_shared_to_generic(shared_)); }
+
+    /// Each look of an `eager` thread empties the cache that it shares with other blocks, but the last need not be
+    /// repeated.
+    static DVMH_INLINE Word await(const volatile Word* progress, Word time, bool eager) {
+        Word seen = 0;
+        while (!eager && *progress < time) {
+        }
+        do {
+#if __CUDA_ARCH__ >= 700
+            asm volatile("ld.acquire.gpu.global.b64 %0, [%1];" : "=l"(seen) : "l"(progress) : "memory");
+#else
+            seen = *progress;
+            __threadfence();
+#endif
+        } while (seen < time);
+        return seen;
+    }
+
+    static DVMH_INLINE void publish(volatile Word* progress, Word time) {
+#if __CUDA_ARCH__ >= 700
+        asm volatile("st.release.gpu.global.b64 [%0], %1;" ::"l"(progress), "l"(time) : "memory");
+#else
+        __threadfence();
+        *progress = time;
+#endif
+    }
+
+    /// Where the GPU can, all of a window's loads are under way at once, and take no registers.
+    template <class T>
+    static DVMH_INLINE void fetch(Address cell, Address element, bool wanted) {
+#if __CUDA_ARCH__ >= 800
+        if constexpr (alignof(T) >= 4) {
+            const auto target = static_cast<u32>(__cvta_generic_to_shared(cell));
+#pragma unroll
+            for (u32 piece = 0; piece < sizeof(T); piece += alignof(T))
+                asm volatile(
+                    "{.reg .pred p; setp.ne.u32 p, %3, 0; @p cp.async.ca.shared.global          [%0], [%1], %2;}" ::"r"(
+                        target + piece),
+                    "l"(element + piece), "n"(alignof(T)), "r"(u32{wanted}));
+            return;
+        }
+#endif
+        if (wanted)
+            own<T>(cell) = own<T>(element);
+    }
+
+    static DVMH_INLINE void settle() {
+#if __CUDA_ARCH__ >= 800
+        asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+    }
+
+    /// With no branch, so that the stores of a batch follow each other at once.
+    template <class T>
+    static DVMH_INLINE void store(Address element, T value, bool wanted) {
+        if constexpr (sizeof(T) == 8 && alignof(T) == 8)
+            asm volatile("{.reg .pred p; setp.ne.u32 p, %2, 0; @p st.global.b64 [%0], %1;}" ::"l"(element),
+                         "l"(fromBits<u64>(value)), "r"(u32{wanted}));
+        else if constexpr (sizeof(T) == 4 && alignof(T) == 4)
+            asm volatile("{.reg .pred p; setp.ne.u32 p, %2, 0; @p st.global.b32 [%0], %1;}" ::"l"(element),
+                         "r"(fromBits<u32>(value)), "r"(u32{wanted}));
+        else if (wanted)
+            own<T>(element) = value;
+    }
+
+    DVMH_INLINE void deliver(typename Kernel::Partial& result) {
+        mergeBlock(lane_.partial, threadIdx.x, blockDim.x);
+        if (threadIdx.x == 0)
+            result = lane_.partial;
+    }
+
+private:
+    u32 shared_;
+    Lane<Kernel> lane_;
+};
+
+/// Blocks may start in any order, so each takes the next ticket: whatever it waits for is then running or done.
+template <class Kernel, bool Staged>
+DVMH_INLINE void runWavefront(const TiledArguments<Kernel>& arguments) {
+    const Tiling& tiling = arguments.tiling;
+    __shared__ Word ticket;
+    if (threadIdx.x == 0)
+        ticket = tiling.progress != 0
+                     ? atomicAdd(reinterpret_cast<unsigned long long*>(deviceAddress(tiling.progress)), 1ULL)
+                     : blockIdx.x;
+    __syncthreads();
+    DeviceContext context{arguments.launch};
+    GpuBlock<Kernel> block;
+    ColumnRun<Kernel, Staged, GpuBlock<Kernel>>(block, context, arguments.words, tiling, ticket).run();
+}
+
+} // namespace dvmh
+
+#define DVMH_WAVEFRONT_KERNEL(Kernel, suffix, staged)                                                                  \
+    extern "C" __global__ void __launch_bounds__(dvmh::mostColumnThreads)                                              \
+        Kernel##suffix(const dvmh::TiledArguments<Kernel> arguments) {                                                 \
+        dvmh::runWavefront<Kernel, staged>(arguments);                                                                 \
+    }
