@@ -24,7 +24,6 @@ struct MissingFeature {
 const std::vector<MissingFeature> missingFeatures = {
     {"Fortran-DVMH", {"f", "flink", "fdv", "fc"}},
     {"C++ input", {"cxx", "cxxlink", "cxxdv", "cxxc"}},
-    {"repairing sources", {"fix"}},
     {"the performance analyser", {"pa"}},
     {"the performance predictor", {"pred", "runpred"}},
     {"the trace debugger", {"csdeb", "cpdeb", "fsdeb", "fpdeb", "err", "trc", "ptrc", "dif", "red", "size"}},
@@ -36,8 +35,8 @@ const std::vector<MissingFeature> missingFeatures = {
 } // namespace
 
 std::span<const Command* const> allCommands() {
-    static constexpr std::array commands = {&compileCommand, &linkCommand,    &runCommand, &compareCommand,
-                                            &infoCommand,    &versionCommand, &helpCommand};
+    static constexpr std::array commands = {&compileCommand, &linkCommand, &runCommand,     &compareCommand,
+                                            &fixCommand,     &infoCommand, &versionCommand, &helpCommand};
     return commands;
 }
 

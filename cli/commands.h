@@ -25,6 +25,7 @@ extern const Command ccCommand;
 extern const Command linkCommand;
 extern const Command runCommand;
 extern const Command compareCommand;
+extern const Command fixCommand;
 extern const Command infoCommand;
 extern const Command versionCommand;
 extern const Command helpCommand;

@@ -17,7 +17,26 @@ add_custom_command(OUTPUT ${embedded_source}
     DEPENDS ${embedded_files} ${CMAKE_CURRENT_LIST_DIR}/embed_sources.cmake
     VERBATIM)
 
-add_library(dvmh STATIC ${runtime_sources} ${embedded_source})
+# GCC's libbacktrace goes inside the library, as not every system installs it with the compiler.
+function(find_gcc_file result name)
+    execute_process(COMMAND ${GCC_PROGRAM} -print-file-name=${name} OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE)
+    if(NOT IS_ABSOLUTE "${path}")
+        message(FATAL_ERROR "${GCC_PROGRAM} has no ${name}; install its libgcc-N-dev package")
+    endif()
+    set(${result} ${path} PARENT_SCOPE)
+endfunction()
+find_program(GCC_PROGRAM gcc REQUIRED)
+find_gcc_file(backtrace_archive libbacktrace.a)
+find_gcc_file(backtrace_header include/backtrace.h)
+file(COPY ${backtrace_header} DESTINATION ${PROJECT_BINARY_DIR}/generated/backtrace)
+set(backtrace_object ${PROJECT_BINARY_DIR}/generated/backtrace.o)
+add_custom_command(OUTPUT ${backtrace_object}
+    COMMAND ${CMAKE_LINKER} -r --whole-archive ${backtrace_archive} -o ${backtrace_object}
+    DEPENDS ${backtrace_archive}
+    VERBATIM)
+
+add_library(dvmh STATIC ${runtime_sources} ${embedded_source} ${backtrace_object})
+target_include_directories(dvmh SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated/backtrace)
 set_target_properties(dvmh PROPERTIES POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${DVMH_LIB_DIR})
 target_link_libraries(dvmh PUBLIC dvm_common OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 

@@ -1,7 +1,7 @@
 #include "compare/compared_step.h"
 #include "compare/data/global_scalars.h"
+#include "compare/host/host_watch.h"
 #include "core-runtime/devices/emulated_device.h"
-#include "core-runtime/distributed/pending_receives.h"
 
 namespace dvm {
 namespace {
@@ -20,9 +20,7 @@ class ComparingExecutor final : public Executor {
 public:
     explicit ComparingExecutor(const Process& process)
         : process_(process), journal_(process), judge_(journal_, process.threads), scalars_(journal_),
-          emulated_(makeEmulatedDevice(process.threads, std::nullopt)) {
-        PendingReceives::ofProgram().watch();
-    }
+          watch_(process, journal_, judge_), emulated_(makeEmulatedDevice(process.threads, std::nullopt)) {}
 
     void useDevice(Device* device) override {
         device_ = device;
@@ -37,9 +35,13 @@ public:
         return region.suitsGpu() || !device_->isGpu() ? Venue{device_} : Venue{emulated_.get(), true};
     }
 
+    void directiveReached() override { const auto paused = watch_.pause(); }
+
     void enter(const RegionRun& run) override {
         if (run.region().implicit)
             return;
+        const auto paused = watch_.pause();
+        judge_.setRegion(&run);
         RegionCoverage& coverage = journal_.coverageOf(run.region());
         ++coverage.executions;
         coverage.emulated = run.venue.apart;
@@ -51,7 +53,7 @@ public:
         for (const Operand& operand : run.operands)
             if (Storage* storage = operand.storage) {
                 if (!storage->notes)
-                    storage->notes = std::make_unique<Mirror>(*storage, process_.threads);
+                    storage->notes = std::make_unique<Mirror>(*storage, watch_.copies(), process_.threads);
                 Mirror::of(*storage).lastName = operand;
             }
         audit_.emplace(run, judge_);
@@ -60,6 +62,8 @@ public:
     void leave(const RegionRun& run) override {
         if (run.region().implicit)
             return;
+        const auto paused = watch_.pause();
+        judge_.setRegion(nullptr);
         if (audit_) {
             audit_->report(journal_);
             RegionCoverage& coverage = journal_.coverageOf(run.region());
@@ -71,44 +75,66 @@ public:
         journal_.saveNowAndThen();
     }
 
-    void hostRan(Storage& storage, ByteRange bytes) override { Mirror::of(storage).refresh(bytes); }
+    void hostRan(Storage& storage, ByteRange bytes) override {
+        const auto paused = watch_.pause();
+        Mirror::of(storage).refresh(bytes);
+    }
+
     void announced(ByteRange bytes) override { scalars_.announced(bytes); }
 
     void send(const Part& part) override {
-        judge_.judgeUnannounced(part, false);
+        const auto paused = watch_.pause();
+        judge_.judgeUnannounced(part, Taker::Region);
         part.storage.actuality.send(part.bytes);
         audit_->noteSent(part);
     }
 
     void fetch(const Part& part, Motive motive) override {
+        const auto paused = watch_.pause();
         const Part stale{part.storage, part.bytes & part.storage.actuality.staleOnHost(), part.operand, part.occasion};
-        Mirror::of(part.storage).refresh((motive == Motive::Named ? part : stale).bytes.hull());
-        judge_.judgeUnannounced(stale, true);
+        const ByteSet& settled = motive == Motive::Named ? part.bytes : stale.bytes;
+        Mirror::of(part.storage).refresh(settled.hull());
+        judge_.judgeUnannounced(stale, Taker::Fetch);
         if (motive != Motive::Precaution)
-            judge_.judgeLosses(part, Loss::Cause::NeverSent, true);
+            judge_.judgeLosses(part, Loss::Cause::NeverSent, Taker::Fetch);
         if (motive == Motive::Named)
-            judge_.judgeLosses(part, Loss::Cause::Local, true);
+            judge_.judgeLosses(part, Loss::Cause::Local, Taker::Fetch);
+        Mirror::of(part.storage).hostCopy.becomesCurrent(settled);
         part.storage.actuality.fetch(part.bytes);
     }
 
     void hostWrote(const Part& part) override {
+        const auto paused = watch_.pause();
         Mirror::of(part.storage).overwritten(part.bytes);
+        Mirror::of(part.storage).hostCopy.becomesCurrent(part.bytes);
         Executor::hostWrote(part);
     }
 
+    void declare(const Part& part) override {
+        const auto paused = watch_.pause();
+        judge_.judgeActual(part, watch_.seesAllCode());
+        hostWrote(part);
+    }
+
     void claim(const Part& part) override {
+        const auto paused = watch_.pause();
         addLoss(Loss::Cause::NeverSent, part, part.bytes - part.storage.actuality.onDevice());
+        Mirror::of(part.storage).hostCopy.deviceTakes(part, judge_.canName(part));
         Executor::claim(part);
     }
 
     void discard(const Part& part) override {
-        hostWrote(part);
+        const auto paused = watch_.pause();
+        Mirror::of(part.storage).overwritten(part.bytes);
+        Mirror::of(part.storage).hostCopy.staysBehind(part.bytes);
+        Executor::hostWrote(part);
         addLoss(Loss::Cause::Local, part, audit_->newerOnDevice(part));
     }
 
     int startStep(StepRun& step) override {
         if (step.region.venue.device == nullptr)
             return step.startOnCpu(step.planFor(process_.threads));
+        watch_.suspend();
         return step_
             .emplace(step, ComparedStep::Context{process_, journal_, *audit_, histories_[&step.step], *emulated_})
             .start();
@@ -122,9 +148,11 @@ public:
             step.finishOnCpu();
         }
         step_.reset();
+        watch_.resume();
     }
 
     void finish() override {
+        watch_.finish();
         reportUnfinishedRegion();
         if (device_ != nullptr)
             device_->wait();
@@ -161,6 +189,7 @@ private:
     ProcessJournal journal_;
     DataJudge judge_;
     GlobalScalars scalars_;
+    HostWatch watch_;
     Device* device_ = nullptr;
     /// For regions that a GPU cannot run, and for the checker's scratch copies.
     std::unique_ptr<Device> emulated_;

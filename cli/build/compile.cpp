@@ -1,5 +1,6 @@
 #include "cli/build/compile.h"
 
+#include "cli/build/watching.h"
 #include "cli/system/subprocess.h"
 
 #include <fmt/format.h>
@@ -83,6 +84,8 @@ public:
                 tools_.cxx.front(), input_.word));
         if (!std::ranges::all_of(statuses, std::logical_not()))
             return false;
+        if (!watchLibraryCalls(output, false, scratch_, options_, tools_))
+            return false;
         return !withCompanion || mergeCompanionInto(output);
     }
 
@@ -112,6 +115,7 @@ private:
             append(command, {"-fopenmp", "-U_OPENMP"});
         if (options_.strictFp)
             command.emplace_back("-ffp-contract=off");
+        append(command, watchFlags(tools_.c, false, translation_.host, options_));
         // Link-time code generation survives neither the merge with the kernels nor the linker's --wrap.
         append(command, {"-fno-lto", fmt::format("-ffile-prefix-map={}={}", host_.parent_path().string(), folder)});
         append(command, {stageFlag(options_.goal), "-x", "c", host_, "-o", output});

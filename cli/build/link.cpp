@@ -6,7 +6,8 @@ namespace dvm {
 namespace {
 
 bool namesMpiLibrary(const std::string& word) {
-    return word == "-lmpi" || (!word.starts_with('-') && Path(word).filename().string().starts_with("libmpi."));
+    return word == "-lmpi" || word.starts_with("-lmpi_") ||
+           (!word.starts_with('-') && Path(word).filename().string().starts_with("libmpi."));
 }
 
 Words asNeeded(const Words& libraries) {

@@ -84,9 +84,7 @@ const Words tuningOptions = {"-autoTfm",
                              "-e2"};
 
 const std::vector<std::pair<Words, std::string_view>> missingFeatures = {
-    {{"-d", "-d[1-4]"}, "watching the reads and writes of code outside regions"},
     {{"-e[134]"}, "timing loops"},
-    {{"--json", "--json=*"}, "a report of the compiler's findings"},
     {{"-enable-indirect"}, "indirect distribution"},
     {{"-no-omp"}, "a build without OpenMP (DVMH_NUM_THREADS=1 runs on one thread)"},
     {{"-static", "-static-pie"}, "a static program, which could not load the GPU's driver,"},

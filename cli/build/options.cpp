@@ -58,6 +58,12 @@ private:
             throw std::runtime_error(fmt::format("'{}': {} is not implemented yet", word, *feature));
         if (switches.contains(word))
             options_.*switches.at(word) = true;
+        else if (contains({"-d", "-d1", "-d2", "-d3", "-d4"}, word))
+            options_.watchHostCode = true;
+        else if (word == "--json")
+            options_.jsonFile = takeValueOf(word);
+        else if (word.starts_with("--json="))
+            options_.jsonFile = word.substr(word.find('=') + 1);
         else if (word == "-dvm-entry") // The runtime starts before main, and so before any other function.
             takeValueOf(word);
         else

@@ -18,7 +18,8 @@ struct DependencyOptions {
 struct BuildOptions {
     Dialect dialect = Dialect::Classic;
     Goal goal = Goal::Program;
-    std::string output; ///< Empty if there is no `-o`.
+    std::string output;   ///< Empty if there is no `-o`.
+    std::string jsonFile; ///< For the compiler's findings; empty if there is no `--json`.
     std::vector<Input> inputs;
     DependencyOptions dependencies;
 
@@ -27,6 +28,7 @@ struct BuildOptions {
     Words targetFlags;       ///< Those of them that may change the language or the compiler's own macros and folders.
 
     bool strictFp = false;
+    bool watchHostCode = false; ///< `-d`
     bool noCuda = false;
     bool ignoreDirectives = false;
     bool threadsOutsideRegions = false;

@@ -1,6 +1,7 @@
 #include "cli/build/translation.h"
 
 #include "cli/build/front_end_arguments.h"
+#include "cli/system/report_file.h"
 
 #include <fmt/format.h>
 
@@ -16,12 +17,15 @@ std::string unitTag(const BuildOptions& options, const Input& input, std::size_t
 } // namespace
 
 std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, const Toolchain& tools) {
+    const ReportFile reportFile(options.jsonFile, options.output);
+    Report report{.onlyCompiled = true};
     TranslationRequest request{.strictFp = options.strictFp,
                                .ownOpenMp = asksForOpenMp(options, tools),
                                .noCuda = options.noCuda,
                                .ignoreDirectives = options.ignoreDirectives,
                                .threadsOutsideRegions = options.threadsOutsideRegions,
-                               .warnings = options.warnings};
+                               .warnings = options.warnings,
+                               .findings = &report.findings};
     if (std::ranges::count(options.inputs, Input::Kind::Source, &Input::kind) > 0)
         request.frontEndArguments = frontEndArguments(options, tools);
 
@@ -37,6 +41,7 @@ std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, co
             units.push_back({input});
         }
     }
+    reportFile.write(report);
     return wellFormed ? std::optional(std::move(units)) : std::nullopt;
 }
 

@@ -1,8 +1,8 @@
 #include "cli/launch/comparison.h"
 
-#include "cli/build/inputs.h"
 #include "cli/launch/launch.h"
 #include "cli/system/messages.h"
+#include "cli/system/report_file.h"
 #include "cli/system/subprocess.h"
 #include "compare/report/journal.h"
 #include "compare/report/json.h"
@@ -30,6 +30,12 @@ Report runCompared(const LaunchOptions& options) {
     return report;
 }
 
+/// Building a source that was named as the program has left them in the report's file.
+std::vector<Finding> findingsOfCompiler(const LaunchOptions& options) {
+    const std::string text = is_regular_file(Path(options.jsonFile)) ? readFile(options.jsonFile) : "";
+    return text.empty() ? std::vector<Finding>() : fromJson(text).findings;
+}
+
 Report runAndPrint(const LaunchOptions& options) {
     try {
         Report report = runCompared(options);
@@ -39,26 +45,19 @@ Report runAndPrint(const LaunchOptions& options) {
         return report;
     } catch (const std::runtime_error& error) {
         printError(error.what());
-        return {.processes = options.processes, .setupFailed = true, .failure = error.what()};
+        return {.processes = options.processes,
+                .findings = findingsOfCompiler(options),
+                .setupFailed = true,
+                .failure = error.what()};
     }
-}
-
-/// Learns before a long run that the file cannot be written, and leaves no earlier verdict for a gate to find.
-void emptyJsonFile(const LaunchOptions& options) {
-    if (hasSourceSuffix(options.jsonFile) || isSameFile(options.jsonFile, options.program))
-        throw std::runtime_error(
-            fmt::format("the report '{}' would replace a source or the program", options.jsonFile));
-    writeFile(options.jsonFile, "");
 }
 
 } // namespace
 
 int compareProgram(const LaunchOptions& options) {
-    if (!options.jsonFile.empty())
-        emptyJsonFile(options);
+    const ReportFile reportFile(options.jsonFile, options.program);
     const Report report = runAndPrint(options);
-    if (!options.jsonFile.empty())
-        writeFile(options.jsonFile, toJson(report));
+    reportFile.write(report);
     return exitStatusOf(report);
 }
 

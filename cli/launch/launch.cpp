@@ -19,6 +19,8 @@ Path buildAside(const LaunchOptions& options, ScratchFolder& scratch) {
     create_directory(executable.parent_path());
     BuildOptions wanted = parseBuildOptions({options.program, "-o", executable}, Dialect::Classic);
     wanted.strictFp = options.strictFp;
+    wanted.watchHostCode = options.mode == LaunchMode::Compare;
+    wanted.jsonFile = options.jsonFile;
     if (!build(wanted))
         throw std::runtime_error(fmt::format("'{}' does not build", options.program));
     return executable;

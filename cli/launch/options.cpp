@@ -27,7 +27,7 @@ std::string checkInteger(const std::string& word) {
 } // namespace
 
 LaunchOptions parseLaunchOptions(const Words& arguments, LaunchMode mode) {
-    LaunchOptions options;
+    LaunchOptions options{.mode = mode};
     CLI::App parser;
     parser.set_help_flag();
     parser.prefix_command()->validate_positionals();

@@ -8,6 +8,7 @@ enum class LaunchMode : char { Run, Compare };
 
 /// The command line of `dvm run` or `dvm cmph`.
 struct LaunchOptions {
+    LaunchMode mode = LaunchMode::Run;
     bool strictFp = false;
     std::string jsonFile;
     std::string check;     ///< Empty if it was not given.

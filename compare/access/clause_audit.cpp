@@ -1,6 +1,6 @@
 #include "compare/access/clause_audit.h"
 
-#include "compare/findings/wording.h"
+#include "compare/findings/data_wording.h"
 
 namespace dvm {
 namespace {
@@ -73,9 +73,9 @@ void ClauseAudit::noteReads(const StepRun& step, Storage& storage, const ByteSet
         breaches_[share.operand].neverSent |= neverSent & own;
         breaches_[share.operand].unlisted |= (unlisted - neverSent - lost) & own;
         const Part part{storage, read & own, share.operand, run_.occasion()};
-        judge_.judgeUnannounced(part, false);
-        judge_.judgeLosses(part, Loss::Cause::NeverSent, false);
-        judge_.judgeLosses(part, Loss::Cause::Local, false);
+        judge_.judgeUnannounced(part, Taker::Region);
+        judge_.judgeLosses(part, Loss::Cause::NeverSent, Taker::Region);
+        judge_.judgeLosses(part, Loss::Cause::Local, Taker::Region);
     }
 }
 

@@ -1,13 +1,14 @@
 #include "compare/data/global_scalars.h"
 
-#include "compare/findings/wording.h"
+#include "compare/findings/advice.h"
+#include "compare/findings/data_wording.h"
 
 namespace dvm {
 namespace {
 
 bool isGlobalScalar(const Operand& operand) {
-    return operand.fileScope && operand.form == dvmh::Form::Scalar && operand.view.base != 0 &&
-           (operand.has(dvmh::ByValue) || operand.has(dvmh::InMemory));
+    return operand.view.language == dvmh::Language::C && operand.fileScope && operand.form == dvmh::Form::Scalar &&
+           operand.view.base != 0 && (operand.has(dvmh::ByValue) || operand.has(dvmh::InMemory));
 }
 
 /// A reduction implies the directives for its variables.
@@ -32,7 +33,7 @@ void GlobalScalars::enter(const RegionRun& run) {
         Differences differences(operand, noTolerance, 1);
         differences.examine(operand.view.declared(), addressOf(seen->second.data()) - operand.view.base);
         if (!differences.empty())
-            journal_.record(changedGlobalScalar(operand, run.occasion()));
+            journal_.record(changedGlobalScalar(operand, run.occasion(), isNameable(operand, run)));
     }
 }
 

@@ -27,6 +27,9 @@ void Mirror::refresh(ByteRange bytes) {
     const ByteSet differing = unite(differingBlocks);
     noteUnannounced(differing);
     dropRewrittenLosses(differing);
+    // The last chance to tell which of its outdated values the host has rewritten.
+    differing.forEachRun([&](ByteRange run) { hostCopy.forEachStale(run, [](ByteRange) {}); });
+    hostCopy.dropCache();
     storage_.upload(differing);
 }
 
@@ -87,6 +90,10 @@ void Mirror::dropUnannounced(const ByteSet& bytes) {
     unannounced_ -= bytes;
     if (unannounced_.empty())
         held_.reset();
+}
+
+bool Mirror::deviceChanged(const ByteSet& bytes) const {
+    return hostCopy.differsFrom(bytes & unannounced_, heldOffset()) || hostCopy.differsFrom(bytes - unannounced_, 0);
 }
 
 void Mirror::addLoss(Loss loss) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compare/data/block_hashes.h"
-#include "core-runtime/execution/region_run.h"
+#include "compare/data/host_copy.h"
 
 namespace dvm {
 
@@ -25,7 +25,8 @@ public:
     /// Receives host bytes, and the distance from them to a copy of the device's.
     using Examiner = std::function<void(ByteRange bytes, Index offset)>;
 
-    Mirror(Storage& storage, int threads) : storage_(storage), hashes_(storage.range, threads) {}
+    Mirror(Storage& storage, HostCopies& hostCopies, int threads)
+        : hostCopy(storage, hostCopies), storage_(storage), hashes_(storage.range, threads) {}
     /// Of a storage that a compared region has entered with.
     static Mirror& of(const Storage& storage) { return static_cast<Mirror&>(*storage.notes); }
 
@@ -40,6 +41,8 @@ public:
     /// From those bytes to the values that a normal run's device holds for them.
     [[nodiscard]] Index heldOffset() const { return addressOf(held_.get()) - storage_.range.begin; }
     void dropUnannounced(const ByteSet& bytes);
+    /// Whether a normal run's device has given any of the bytes a value that the host has not fetched.
+    [[nodiscard]] bool deviceChanged(const ByteSet& bytes) const;
 
     [[nodiscard]] const std::vector<Loss>& losses() const { return losses_; }
     /// It takes the place of earlier losses of its bytes.
@@ -54,6 +57,7 @@ public:
 
     /// The variable that last stood for the storage, for directives that name none.
     Operand lastName;
+    HostCopy hostCopy;
 
 private:
     [[nodiscard]] ByteSet discarded() const;

@@ -232,7 +232,8 @@ Finding describeMishap(const Mishap& mishap, bool averted, const StepRun& step) 
     case Mishap::Kind::BeyondSections:
         finding = about(write ? FindingKind::MissingOut : FindingKind::MissingIn, mishap.operand,
                         step.region.occasion(), "the region uses {} outside the sections that it lists");
-        finding.advice = fmt::format("give {} a section that holds these elements", finding.variable);
+        if (mishap.operand != nullptr)
+            relist(finding, *mishap.operand, write ? "inout" : "in", step.region.region().place);
         break;
     case Mishap::Kind::StrayPointer:
         finding = atLoop(FindingKind::OutOfBounds, mishap.name, step,

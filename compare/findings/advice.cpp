@@ -1,43 +1,52 @@
 #include "compare/findings/advice.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 namespace dvm {
 namespace {
 
 constexpr std::size_t mostFaces = 6;
 
-/// The last index of a dimension, counted in the source's order, as an expression.
-std::string spellUpperBound(const ArrayView& view, std::size_t dimension) {
+/// An end of a dimension, counted in the source's order, as an expression.
+std::string spellBound(const ArrayView& view, std::size_t dimension, bool upper) {
     if (view.language == dvmh::Language::Fortran)
-        return "ubound(" + view.name + "," + std::to_string(dimension + 1) + ")";
+        return fmt::format("{}bound({},{})", upper ? 'u' : 'l', view.name, dimension + 1);
     std::string row = view.name;
     for (std::size_t d = 0; d < dimension; ++d)
         row += "[0]";
-    return "sizeof " + row + " / sizeof " + row + "[0] - 1";
+    return upper ? fmt::format("sizeof {0} / sizeof {0}[0] - 1", row) : "0";
 }
 
-std::optional<std::string> spellFace(const Operand& operand, const StridedBox& box) {
+bool addFace(Faces& faces, const Operand& operand, const StridedBox& box) {
     const ArrayView& view = operand.view;
-    std::vector<ArrayView::Dimension> dimensions = view.dimensions;
     // `sizeof` does not know how many rows a pointer has.
-    if (operand.form == dvmh::Form::Pointer)
-        dimensions[0].extent = DVMH_UNKNOWN;
+    const bool rowsCanBeSpelled = operand.form != dvmh::Form::Pointer && view.hasExtent();
+    const std::size_t slowest = view.language == dvmh::Language::Fortran ? box.size() - 1 : 0;
+    std::vector<ArrayView::Dimension> dimensions = view.dimensions;
+    dimensions[0].extent = (operand.whole->end - view.base) / dimensions[0].pitch;
     dimensions = view.inSourceOrder(std::move(dimensions));
 
     std::vector<std::string> subscripts;
+    Box elements;
     for (std::size_t d = 0; d < box.size(); ++d) {
-        const Index lower = dimensions[d].lower;
-        const bool bounded = dimensions[d].extent != DVMH_UNKNOWN;
-        const Index upper = bounded ? lower + dimensions[d].extent - 1 : lower;
-        if (bounded && box[d] == Progression{lower, upper, 1})
+        const Index first = box[d].first - dimensions[d].lower;
+        const Index last = dimensions[d].extent - 1;
+        const bool spelled = d != slowest || rowsCanBeSpelled;
+        if (box[d].size() == 1 && (first == 0 || (first == last && spelled))) {
+            subscripts.push_back(spellBound(view, d, first != 0));
+            elements.push_back({first, first});
+        } else if (box[d].step == 1 && 2 * box[d].size() > dimensions[d].extent && first >= 0 &&
+                   (spelled || view.language == dvmh::Language::C)) {
             subscripts.emplace_back(view.language == dvmh::Language::Fortran ? ":" : "");
-        else if (box[d].size() == 1 && box[d].first == lower)
-            subscripts.push_back(std::to_string(lower));
-        else if (box[d].size() == 1 && box[d].first == upper)
-            subscripts.push_back(spellUpperBound(view, d));
-        else
-            return std::nullopt;
+            elements.push_back({0, last});
+        } else {
+            return false;
+        }
     }
-    return spellSubscripts(view.name, subscripts, view.language);
+    faces.sections.push_back(spellSubscripts(view.name, subscripts, view.language));
+    faces.bytes |= view.bytesOf(view.inSourceOrder(elements));
+    return std::ranges::any_of(elements, [](Interval indices) { return indices.size() == 1; });
 }
 
 /// Two opposite faces come as one box, with a long step.
@@ -55,27 +64,77 @@ std::vector<StridedBox> separateEnds(std::vector<StridedBox> boxes) {
     return boxes;
 }
 
-} // namespace
-
-std::string spellDirective(const Operand& operand, std::string_view name, const std::string& list) {
-    const char* sentinel = operand.view.language == dvmh::Language::Fortran ? "!DVM$ " : "#pragma dvm ";
-    return sentinel + std::string(name) + "(" + list + ")";
+std::string spellPlace(const Edit& edit, const Finding& finding) {
+    const std::string line = edit.anchor.file == finding.file
+                                 ? fmt::format("line {}", edit.anchor.line)
+                                 : fmt::format("{}:{}", edit.anchor.file, edit.anchor.line);
+    return (edit.action == Edit::Action::AddAfter ? "after the region at " : "before ") + line;
 }
 
-std::optional<std::string> spellFaces(const Operand& operand, const std::optional<Indices>& indices) {
-    if (!indices || !indices->exact || !operand.reachedFrom.empty())
+} // namespace
+
+std::optional<Faces> facesHolding(const Operand& operand, const std::optional<Indices>& indices) {
+    if (!indices || !indices->exact || !operand.whole || !operand.reachedFrom.empty())
         return std::nullopt;
     const std::vector<StridedBox> boxes = separateEnds(indices->boxes);
-    if (boxes.size() > mostFaces)
-        return std::nullopt;
-    std::string list;
-    for (const StridedBox& box : boxes) {
-        const auto face = spellFace(operand, box);
-        if (!face)
-            return std::nullopt;
-        list += (list.empty() ? "" : ", ") + *face;
+    Faces faces;
+    const auto add = [&](const StridedBox& box) { return addFace(faces, operand, box); };
+    return boxes.size() <= mostFaces && std::ranges::all_of(boxes, add) ? std::optional(faces) : std::nullopt;
+}
+
+bool isNameable(const Operand& operand, const RegionRun& run) {
+    if (&operand - run.operands.data() < run.region().operands.variables.count)
+        return true;
+    // Within one C file, a function's global is as good as always declared before any region.
+    for (const std::vector<GlobalUse>& uses : run.linked.globalsOfStep)
+        for (const GlobalUse& use : uses)
+            if (&run.operandOf(use) == &operand && use.owner->unit == run.linked.unit)
+                return operand.view.language == dvmh::Language::C;
+    return false;
+}
+
+Fix fetchAfter(const Writer& writer) {
+    if (!writer.nameable)
+        return {};
+    return {{Edit::Action::AddAfter, Anchor::at(*writer.occasion.place), "get_actual", writer.operand.name()}};
+}
+
+Fix declareBefore(const dvmh::Place& directive, const std::vector<std::string>& sections) {
+    Fix fix;
+    for (const std::string& section : sections)
+        extend(fix, {{Edit::Action::AddBefore, Anchor::at(directive), "actual", section}});
+    return fix;
+}
+
+void advise(Finding& finding, Fix fix) {
+    const char* sentinel = finding.language == dvmh::Language::Fortran ? "!DVM$" : "#pragma dvm";
+    std::vector<std::string> steps;
+    for (auto first = fix.begin(); first != fix.end();) {
+        std::vector<std::string> operands;
+        auto next = first;
+        for (; next != fix.end() && next->anchor == first->anchor && next->action == first->action; ++next)
+            operands.push_back(next->operand);
+        steps.push_back(fmt::format("{} add  {} {}({})", spellPlace(*first, finding), sentinel, first->name,
+                                    fmt::join(operands, ", ")));
+        first = next;
     }
-    return list;
+    finding.advice = fmt::to_string(fmt::join(steps, "  and "));
+    finding.fix = std::move(fix);
+}
+
+void relist(Finding& finding, const Operand& operand, std::string_view clause, const dvmh::Place& region) {
+    const std::string& name = operand.name();
+    if (!operand.whole) {
+        finding.advice = fmt::format("give {} a section in {}(...) that holds these elements", name, clause);
+        return;
+    }
+    finding.advice = fmt::format("list {0} in the region as  {1}({0})", name, clause);
+    const Anchor anchor = Anchor::at(region);
+    finding.fix.clear();
+    for (const char* covered : {"in", "out", "inout", "local", "inlocal"})
+        if (clause != "in" || clause == covered)
+            finding.fix.push_back({Edit::Action::Remove, anchor, covered, name});
+    finding.fix.push_back({Edit::Action::Add, anchor, std::string(clause), name});
 }
 
 } // namespace dvm

@@ -1,16 +1,33 @@
-// Directives that mend a fault, and stay right for other problem sizes.
+// Directives that mend a fault in the handling of data, and stay right for other problem sizes.
 #pragma once
 
+#include "compare/data/host_copy.h"
 #include "compare/report/report.h"
-#include "core-runtime/data/operand.h"
 
 namespace dvm {
 
-/// `#pragma dvm actual(u)`, in the operand's language.
-std::string spellDirective(const Operand& operand, std::string_view name, const std::string& list);
+/// Whole faces of an array, at its own bounds.
+struct Faces {
+    std::vector<std::string> sections; ///< `u[0][]`
+    ByteSet bytes;
+};
 
-/// `u[0][], u[][0]`, if the elements are whole faces at the array's own bounds. Any other section would hold for this
-/// problem size only.
-std::optional<std::string> spellFaces(const Operand& operand, const std::optional<Indices>& indices);
+/// The faces that the elements fill the greater part of. Any other section would hold for this problem size only.
+std::optional<Faces> facesHolding(const Operand& operand, const std::optional<Indices>& indices);
+
+/// Whether a directive beside the region can name the operand, which a called function's global may not be.
+bool isNameable(const Operand& operand, const RegionRun& run);
+
+/// `get_actual` of the whole array, after the region. Empty if it cannot be named there.
+Fix fetchAfter(const Writer& writer);
+/// `actual`, before the directive.
+Fix declareBefore(const dvmh::Place& directive, const std::vector<std::string>& sections);
+
+/// Sets the finding's fix, and its advice to the same in words. The fix only adds directives.
+void advise(Finding& finding, Fix fix);
+
+/// Sets the finding's fix and advice: the region is to list the whole variable in `clause`, which is `in`, `inout` or
+/// `inlocal`, and no longer in the clauses that this covers.
+void relist(Finding& finding, const Operand& operand, std::string_view clause, const dvmh::Place& region);
 
 } // namespace dvm

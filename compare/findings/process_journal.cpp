@@ -52,7 +52,16 @@ RegionCoverage& ProcessJournal::coverageOf(const dvmh::Region& region) {
     return report_.regions[entry->second];
 }
 
+void ProcessJournal::foresee(Finding finding) {
+    if (findings_.contains({finding.kind, finding.variable, finding.file, finding.line}))
+        return;
+    finding.ranks = report_.ranks;
+    foreseen_.push_back(std::move(finding));
+    save();
+}
+
 void ProcessJournal::record(Finding finding) {
+    foreseen_.clear();
     const auto [entry, isNew] = findings_.try_emplace({finding.kind, finding.variable, finding.file, finding.line},
                                                       Entry{report_.findings.size(), finding.execution});
     Finding& known = isNew ? report_.findings.emplace_back() : report_.findings[entry->second.number];
@@ -130,8 +139,10 @@ void ProcessJournal::print(const std::string& lines) const {
 }
 
 void ProcessJournal::save() {
+    Report saved = report_;
+    saved.findings.insert(saved.findings.end(), foreseen_.begin(), foreseen_.end());
     if (!folder_.empty())
-        saveProcessReport(folder_, report_);
+        saveProcessReport(folder_, saved);
     nextSave_ = std::chrono::steady_clock::now() + timeBetweenSaves;
 }
 

@@ -23,6 +23,8 @@ public:
     void recordMismatch(Finding finding, const dvmh::Step& step);
     /// Those of one variable, or with none, all of the step's.
     void withdrawMismatches(const dvmh::Step& step, const std::string& variable = "");
+    /// Saves a finding that is not complete yet, in case the process dies before it is recorded.
+    void foresee(Finding finding);
     /// For the summary: what is not looked for, and why.
     void noteCheckOff(const std::string& check);
 
@@ -47,6 +49,7 @@ private:
     Report report_;
     std::map<std::pair<std::string_view, int>, std::size_t> regions_;
     std::map<Key, Entry> findings_;
+    std::vector<Finding> foreseen_; ///< Until something is recorded.
     std::string folder_;
     std::chrono::steady_clock::time_point nextSave_;
 };

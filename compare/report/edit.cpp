@@ -1,13 +1,12 @@
 #include "compare/report/edit.h"
 
+#include "compare/source/lines.h"
 #include "core-runtime/index/hash.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 
 namespace dvm {
 
@@ -24,12 +23,8 @@ std::string digestOf(std::string_view bytes) {
 }
 
 Anchor anchorIn(const std::string& file, int line) {
-    std::error_code missing;
-    if (!std::filesystem::is_regular_file(file, missing))
-        return {file, line};
-    std::ostringstream text;
-    text << std::ifstream(file).rdbuf();
-    return {file, line, std::filesystem::absolute(file), digestOf(text.str())};
+    const auto source = readSource(file);
+    return source ? Anchor{file, line, std::filesystem::absolute(file), digestOf(*source)} : Anchor{file, line};
 }
 
 } // namespace dvm

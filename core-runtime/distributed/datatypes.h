@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core-runtime/distributed/pending_receives.h"
+#include "core-runtime/distributed/transfer.h"
 
 #include <mpi.h>
 
 namespace dvm {
 
-/// The bytes that a receive of these arguments may write.
-ReceiveBuffer describeBuffer(const void* base, int count, MPI_Datatype type);
+/// The bytes that MPI means by these arguments.
+MessageBuffer describeBuffer(const void* base, Index count, MPI_Datatype type);
 
 } // namespace dvm

@@ -3,60 +3,69 @@
 #include <algorithm>
 
 namespace dvm {
-namespace {
-
-void addRuns(const ReceiveBuffer& buffer, ByteRange range, std::vector<ByteRange>& runs) {
-    const bool solid = buffer.runs->size() == 1 && buffer.runs->front().size() == buffer.extent;
-    const Index items = solid ? std::min<Index>(buffer.count, 1) : buffer.count;
-    const Index following = solid ? (buffer.count - 1) * buffer.extent : 0;
-    for (Index item = 0; item < items; ++item) {
-        const Address base = buffer.base + (item * buffer.extent);
-        for (const ByteRange run : *buffer.runs)
-            if (const ByteRange bytes = ByteRange{base + run.begin, base + run.end + following} & range; !bytes.empty())
-                runs.push_back(bytes);
-    }
-}
-
-} // namespace
 
 PendingReceives& PendingReceives::ofProgram() {
     static auto* const receives = new PendingReceives; // Never destroyed: exit handlers may call MPI.
     return *receives;
 }
 
-void PendingReceives::post(Request request, ReceiveBuffer buffer) {
-    const std::lock_guard lock(mutex_);
-    pending_[request] = std::move(buffer);
+void PendingReceives::begin(const Transfer& transfer, const MpiCall& call) const {
+    for (const MessageBuffer& buffer : transfer.read)
+        observer()->aboutToRead(buffer, call);
 }
 
-void PendingReceives::prepare(Request request, ReceiveBuffer buffer) {
-    const std::lock_guard lock(mutex_);
-    persistent_[request] = std::move(buffer);
+void PendingReceives::end(const Transfer& transfer) const {
+    for (const MessageBuffer& buffer : transfer.written)
+        observer()->written(buffer);
 }
 
-void PendingReceives::start(Request request) {
+void PendingReceives::post(Request request, Transfer transfer) {
     const std::lock_guard lock(mutex_);
-    if (const auto prepared = persistent_.find(request); prepared != persistent_.end())
-        pending_[request] = prepared->second;
+    if (!transfer.written.empty())
+        pending_[request] = std::move(transfer);
+}
+
+void PendingReceives::prepare(Request request, Transfer transfer) {
+    const std::lock_guard lock(mutex_);
+    persistent_[request] = std::move(transfer);
+}
+
+void PendingReceives::start(Request request, const MpiCall& call) {
+    Transfer transfer;
+    {
+        const std::lock_guard lock(mutex_);
+        if (const auto prepared = persistent_.find(request); prepared != persistent_.end())
+            transfer = prepared->second;
+    }
+    begin(transfer, call);
+    post(request, std::move(transfer));
 }
 
 void PendingReceives::complete(Request request) {
-    const std::lock_guard lock(mutex_);
-    pending_.erase(request);
+    std::unique_lock lock(mutex_);
+    const auto entry = pending_.extract(request);
+    lock.unlock();
+    if (entry)
+        end(entry.mapped());
 }
 
 void PendingReceives::forget(Request request) {
+    complete(request);
     const std::lock_guard lock(mutex_);
-    pending_.erase(request);
     persistent_.erase(request);
 }
 
 ByteSet PendingReceives::within(ByteRange range) const {
     std::vector<ByteRange> runs;
+    const auto add = [&](ByteRange run) {
+        if (run.overlaps(range))
+            runs.push_back(run & range);
+    };
     {
         const std::lock_guard lock(mutex_);
-        for (const auto& [request, buffer] : pending_)
-            addRuns(buffer, range, runs);
+        for (const auto& [request, transfer] : pending_)
+            for (const MessageBuffer& buffer : transfer.written)
+                buffer.forEachRun(add);
     }
     std::ranges::sort(runs, {}, &ByteRange::begin);
     return unite(runs);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core-runtime/index/byte_set.h"
+#include "core-runtime/distributed/transfer.h"
 
 #include <atomic>
 #include <map>
@@ -8,39 +8,36 @@
 
 namespace dvm {
 
-/// Where a message will be put: `count` items, `extent` bytes apart.
-struct ReceiveBuffer {
-    Address base = 0;
-    Index count = 0;
-    Index extent = 0;
-    std::shared_ptr<const std::vector<ByteRange>> runs; ///< Of one item, from its own address.
-};
-
-/// The buffers that MPI may write at any moment. It knows nothing of MPI itself, so any program can link it.
+/// Follows the program's MPI transfers from start to end, and so knows the buffers that MPI may write at any moment.
 class PendingReceives {
 public:
     using Request = std::uintptr_t;
 
     static PendingReceives& ofProgram();
 
-    /// Nothing is recorded until someone needs it.
-    void watch() { watched_ = true; }
-    [[nodiscard]] bool watched() const { return watched_; }
+    /// Nothing is followed until someone needs it.
+    void watch(TransferObserver& observer) { observer_ = &observer; }
+    [[nodiscard]] TransferObserver* observer() const { return observer_; }
 
-    void post(Request request, ReceiveBuffer buffer);
+    void begin(const Transfer& transfer, const MpiCall& call) const;
+    void end(const Transfer& transfer) const;
+
+    /// The transfer has begun, and ends with the request.
+    void post(Request request, Transfer transfer);
     /// A persistent request is pending only from each start to its completion.
-    void prepare(Request request, ReceiveBuffer buffer);
-    void start(Request request);
+    void prepare(Request request, Transfer transfer);
+    void start(Request request, const MpiCall& call);
     void complete(Request request);
     void forget(Request request);
 
     [[nodiscard]] ByteSet within(ByteRange range) const;
 
 private:
-    std::atomic<bool> watched_ = false;
+    std::atomic<TransferObserver*> observer_ = nullptr;
+    /// Never held while the observer runs, which may ask `within`.
     mutable std::mutex mutex_;
-    std::map<Request, ReceiveBuffer> pending_;
-    std::map<Request, ReceiveBuffer> persistent_;
+    std::map<Request, Transfer> pending_;
+    std::map<Request, Transfer> persistent_;
 };
 
 } // namespace dvm

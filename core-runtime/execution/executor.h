@@ -38,6 +38,8 @@ public:
     virtual void fetch(const Part& part, Motive motive) = 0;
     /// Only the host's copy of the part is current.
     virtual void hostWrote(const Part& part) { part.storage.actuality.hostWrites(part.bytes); }
+    /// The same, because an `actual` says so.
+    virtual void declare(const Part& part) { hostWrote(part); }
     /// Only the device's copy of the part is current.
     virtual void claim(const Part& part) { part.storage.actuality.deviceWrites(part.bytes); }
     /// No copy of the part is worth keeping.
@@ -49,6 +51,8 @@ public:
     virtual void finishStep(StepRun& step) = 0;
 
     // Events that a normal run has no use for.
+    /// Host code has reached a directive.
+    virtual void directiveReached() {}
     virtual void enter(const RegionRun& /*run*/) {}
     virtual void leave(const RegionRun& /*run*/) {}
     /// Host code has had the chance to change these bytes, and a kernel comes next.

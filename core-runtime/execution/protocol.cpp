@@ -88,10 +88,10 @@ void Protocol::getActual(std::vector<Operand> operands, Occasion occasion) {
 
 void Protocol::actual(std::vector<Operand> operands, Occasion occasion) {
     if (operands.empty()) {
-        forStored(ByteSet(allMemory), nullptr, occasion, calling(&Executor::hostWrote));
+        forStored(ByteSet(allMemory), nullptr, occasion, calling(&Executor::declare));
         executor_.announced(allMemory);
     }
-    forNamed(operands, occasion, calling(&Executor::hostWrote), [this](const Part& part) { hostMayHaveWritten(part); });
+    forNamed(operands, occasion, calling(&Executor::declare), [this](const Part& part) { hostMayHaveWritten(part); });
     for (const Operand& operand : operands)
         executor_.announced(operand.in.hull());
 }

@@ -19,6 +19,7 @@ void Runtime::runDirective(const dvmh_unit* unit, int number, const dvmh_word* w
     refuseInsideLoop(directive.place);
     const std::lock_guard lock(mutex_);
     place_ = &directive.place;
+    executor_->directiveReached();
     if (frames_.empty())
         space_.releaseEnded();
     const Occasion occasion{&directive.place, ++directiveRuns_[&directive]};
@@ -35,6 +36,7 @@ void Runtime::beginRegion(const dvmh_unit* unit, int number, const dvmh_word* wo
     mutex_.lock();
     place_ = &region.place;
     refuseNesting(region);
+    executor_->directiveReached();
     if (frames_.empty())
         space_.releaseEnded();
     LinkedRegion& linked = process_.program.link(unit, number);

@@ -96,8 +96,10 @@ TEST(CompilerArguments, DifferBetweenTheTwoNames) {
 }
 
 TEST(CompilerArguments, AreRefusedByNameIfNotImplemented) {
-    for (const std::string word : {"-d", "-d4", "-e1", "--json", "-m32", "a.cpp", "a.F90"})
+    for (const std::string word : {"-e1", "-m32", "a.cpp", "a.F90"})
         EXPECT_THAT([&] { dvmC(word); }, stopsWith("'" + word + "'"));
+    EXPECT_TRUE(dvmC("-d4 a.c").watchHostCode);
+    EXPECT_EQ(dvmC("--json r.json a.c").jsonFile, "r.json");
     EXPECT_THAT(dvmC("-e2 -dM").compilerFlags, ElementsAre("-dM"));
 }
 

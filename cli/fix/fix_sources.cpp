@@ -1,0 +1,98 @@
+#include "cli/fix/fix_sources.h"
+
+#include "cli/system/replacement.h"
+#include "cli/system/subprocess.h"
+#include "compare/fixing/plan.h"
+#include "compare/report/json.h"
+#include "compare/report/notation.h"
+#include "compare/report/verdict.h"
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <set>
+
+namespace dvm {
+namespace {
+
+Report loadReport(const std::string& file) {
+    const std::string text = readFile(file);
+    try {
+        return fromJson(text);
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error(fmt::format("'{}' is not a report of dvm: {}", file, error.what()));
+    }
+}
+
+void printDiff(const FixPlan& plan) {
+    ScratchFolder scratch;
+    for (const FixPlan::Change& change : plan.changes) {
+        const Path mended = scratch.path() / "mended";
+        writeFile(mended, change.after);
+        // `patch` takes no name that leaves its folder.
+        const std::string label = Path(change.path).is_absolute() ? proximate(Path(change.path)).string() : change.path;
+        if (runAndWait({"diff", "-u", "--text", "--label", label, "--label", label, "--", change.path, mended}) > 1)
+            throw std::runtime_error(fmt::format("cannot show the changes to '{}'", change.path));
+    }
+}
+
+/// No file is replaced until all are ready, as one fix may span several.
+void writeChanges(const FixPlan& plan) {
+    std::deque<Replacement> replacements;
+    for (const FixPlan::Change& change : plan.changes)
+        replacements.emplace_back(change.path, change.after);
+    for (const FixPlan::Change& change : plan.changes)
+        if (readFile(change.path) != change.before)
+            throw std::runtime_error(fmt::format("'{}' is being changed by another program", change.path));
+    for (Replacement& replacement : replacements)
+        replacement.commit();
+}
+
+std::string titleOf(const Finding& finding) {
+    return printable(fmt::format("{}:{}: {}{}{}", finding.file, finding.line, nameOf(finding.kind),
+                                 finding.variable.empty() ? "" : " of ", finding.variable));
+}
+
+std::string adviceOf(const Finding& finding) {
+    return finding.advice.empty() ? "" : "\n  by hand: " + printable(finding.advice);
+}
+
+/// Processes may have reported one fault with different elements.
+void printOutcome(const FixPlan& plan, bool written) {
+    std::set<std::string> printed;
+    const auto print = [&](const std::string& line) {
+        if (printed.insert(line).second)
+            fmt::print(stderr, "{}\n", line);
+    };
+    for (const Finding* finding : plan.mended)
+        if (written)
+            print(titleOf(*finding) + ": fixed");
+    for (const auto& [finding, reason] : plan.unwritten)
+        print(fmt::format("{}: not fixed: {}{}", titleOf(*finding), printable(reason), adviceOf(*finding)));
+    for (const Finding* finding : plan.beyondDirectives)
+        print(fmt::format("{}: not fixed: dvm knows no edit that mends it{}", titleOf(*finding), adviceOf(*finding)));
+    if (plan.changes.empty())
+        print("dvm fix: nothing to change");
+    else if (written)
+        print(fmt::format("dvm fix: changed {}; build and compare again", counted(std::ssize(plan.changes), "file")));
+}
+
+} // namespace
+
+int fixSources(const Words& arguments) {
+    Words files = arguments;
+    const bool write = std::erase(files, "--write") > 0;
+    if (files.size() != 1 || files.front().starts_with('-'))
+        throw std::runtime_error("'dvm fix' takes one report, and no option but --write");
+    const Report report = loadReport(files.front());
+    const FixPlan plan = planFixes(report);
+    if (write)
+        writeChanges(plan);
+    else
+        printDiff(plan);
+    printOutcome(plan, write);
+    const bool inVain = plan.changes.empty() && countFindings(report, Severity::Error) > 0;
+    return plan.unwritten.empty() && !inVain ? 0 : 1;
+}
+
+} // namespace dvm

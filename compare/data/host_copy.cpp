@@ -1,0 +1,212 @@
+#include "compare/data/host_copy.h"
+
+#include "compare/values/value_rule.h"
+
+#include <cstring>
+#include <ranges>
+
+namespace dvm {
+namespace {
+
+/// Most of what a region takes it either changes all of or leaves alone, so runs are compared in pieces of this size.
+constexpr Index pieceBytes = Index{256} << 10;
+
+bool sameBytes(ByteRange bytes, Index offset) {
+    return std::memcmp(bytesAt(bytes.begin), bytesAt(bytes.begin + offset), bytes.size()) == 0;
+}
+
+/// Visits the members of `member`, whose offset is an address here, that have any of `bytes`.
+template <class Visit>
+void forMembersIn(ByteRange bytes, const Member& member, const Visit& visit) {
+    const dvmh::Type& type = *member.type;
+    bytes = bytes & ByteRange{member.offset, member.offset + type.size};
+    if (bytes.empty())
+        return;
+    if (type.kind == dvmh::TypeKind::Array) {
+        const Index size = type.inner->size;
+        for (Address item = bytes.begin - ((bytes.begin - member.offset) % size); item < bytes.end; item += size)
+            forMembersIn(bytes, {type.inner, item, 0}, visit);
+    } else if (type.kind == dvmh::TypeKind::Record) {
+        for (const dvmh::Field& field : type.fields)
+            forMembersIn(bytes, {field.type, member.offset + field.offset, field.mask}, visit);
+    } else {
+        visit(member);
+    }
+}
+
+template <class Visit>
+void forMembersIn(ByteRange bytes, const ArrayView& view, const Visit& visit) {
+    for (Address at = view.addressOfElement(view.elementAt(bytes.begin)); at < bytes.end; at += view.element->size)
+        forMembersIn(bytes, {view.element, at, 0}, visit);
+}
+
+/// Hands on ascending ranges, with neighbours joined.
+class Joiner {
+public:
+    explicit Joiner(SparseBits::Visit visit) : visit_(std::move(visit)) {}
+
+    void add(ByteRange range) {
+        if (range.begin > run_.end) {
+            finish();
+            run_.begin = range.begin;
+        }
+        run_.end = range.end;
+    }
+
+    void finish() const {
+        if (!run_.empty())
+            visit_(run_);
+    }
+
+private:
+    SparseBits::Visit visit_;
+    ByteRange run_;
+};
+
+} // namespace
+
+HostCopy* HostCopies::firstIn(ByteRange range) const {
+    auto entry = byBegin.upper_bound(range.begin);
+    if (entry != byBegin.begin() && std::prev(entry)->second->storage().range.end > range.begin)
+        --entry;
+    return entry != byBegin.end() && entry->second->storage().range.overlaps(range) ? entry->second : nullptr;
+}
+
+HostCopy::~HostCopy() {
+    if (!aside_)
+        return;
+    const std::lock_guard lock(all_.mutex);
+    all_.outdated.clear(storage_.range);
+    all_.byBegin.erase(storage_.begin());
+}
+
+void HostCopy::deviceTakes(const Part& part, bool nameable) {
+    const ByteSet bytes = part.bytes - part.operand->kept;
+    if (bytes.empty())
+        return;
+    if (!aside_) {
+        aside_ = std::make_unique_for_overwrite<std::byte[]>(storage_.range.size());
+        all_.byBegin[storage_.begin()] = this;
+    }
+    const SparseBits::Visit setAside = [&](ByteRange run) {
+        std::memcpy(bytesAt(run.begin + asideOffset()), bytesAt(run.begin), run.size());
+        all_.outdated.set(run);
+    };
+    bytes.forEachRun([&](ByteRange run) { all_.outdated.forEachUnset(run, setAside); });
+
+    Writer writer{part.occasion, *part.operand, nameable, bytes.hull(), bytes};
+    const auto earlier = std::ranges::find_if(writers_, [&](const Writer& other) {
+        return other.occasion.place == part.occasion.place && other.operand.view.name == part.operand->view.name &&
+               (other.operand.view.base == part.operand->view.base || other.bytes.empty());
+    });
+    if (earlier != writers_.end()) {
+        writer.bytes |= earlier->bytes;
+        writer.hull = {std::min(writer.hull.begin, earlier->hull.begin), std::max(writer.hull.end, earlier->hull.end)};
+        writers_.erase(earlier);
+    }
+    staysBehind(bytes);
+    writers_.push_back(std::move(writer));
+}
+
+void HostCopy::becomesCurrent(const ByteSet& bytes) {
+    if (!aside_)
+        return;
+    bytes.forEachRun([&](ByteRange run) { all_.outdated.clear(run); });
+    staysBehind(bytes);
+}
+
+void HostCopy::staysBehind(const ByteSet& bytes) {
+    const ByteRange hull = bytes.hull();
+    for (Writer& writer : writers_)
+        if (writer.hull.overlaps(hull))
+            writer.bytes -= bytes;
+}
+
+const Writer* HostCopy::writerAt(Address address) const {
+    for (const Writer& writer : std::views::reverse(writers_))
+        if (writer.hull.contains(address))
+            return &writer;
+    return nullptr;
+}
+
+void HostCopy::forEachStale(ByteRange range, const SparseBits::Visit& visit) {
+    if (!aside_)
+        return;
+    all_.outdated.forEachSet(range & storage_.range, [&](ByteRange run) {
+        while (!run.empty()) {
+            const Writer& writer = *writerAt(run.begin);
+            const ByteRange piece{run.begin, std::min({run.end, writer.hull.end, roundUp(run.begin + 1, pieceBytes)})};
+            if (sameBytes(piece, asideOffset()))
+                all_.outdated.clear(piece);
+            else
+                examine(writer.operand.view, piece, visit);
+            run.begin = piece.end;
+        }
+    });
+}
+
+/// The device's copy holds what the host computed, so a value that differs from it has been written since.
+void HostCopy::examine(const ArrayView& view, ByteRange bytes, const SparseBits::Visit& visit) {
+    constexpr Index widestNumber = 32;
+    const ByteRange around = ByteRange{bytes.begin - widestNumber, bytes.end + widestNumber} & storage_.range;
+    const Index deviceOffset = cacheDeviceValues(around);
+    Joiner stale(visit);
+    Joiner rewritten([&](ByteRange run) { all_.outdated.clear(run); });
+    forMembersIn(bytes, view, [&](const Member& member) {
+        const ByteRange whole{member.offset, member.offset + member.type->size};
+        const ByteRange place = whole & around;
+        if (!sameBytes(place, deviceOffset))
+            rewritten.add(place);
+        else if (!sameBytes(whole & bytes, asideOffset()) &&
+                 (place != whole || !agree(member, whole.begin, whole.begin + asideOffset(), noTolerance)))
+            stale.add(place == whole ? whole : whole & bytes);
+    });
+    stale.finish();
+    rewritten.finish();
+}
+
+Index HostCopy::cacheDeviceValues(ByteRange bytes) {
+    if (!cache_) {
+        cache_ = std::make_unique_for_overwrite<std::byte[]>(storage_.range.size());
+        cachedBlocks_.assign(blockCount(storage_.range), false);
+    }
+    const Index offset = addressOf(cache_.get()) - storage_.begin();
+    Index first = (bytes.begin - storage_.begin()) / blockBytes;
+    const Index last = (bytes.end - 1 - storage_.begin()) / blockBytes;
+    while (first <= last && cachedBlocks_[first])
+        ++first;
+    if (first <= last) {
+        storage_.download(ByteSet({blockOf(storage_.range, first).begin, blockOf(storage_.range, last).end}), offset);
+        std::fill(cachedBlocks_.begin() + first, cachedBlocks_.begin() + last + 1, true);
+    }
+    return offset;
+}
+
+void HostCopy::dropCache() {
+    cache_.reset();
+}
+
+std::string HostCopy::describe(Address address) const {
+    const ArrayView& view = writerAt(address)->operand.view;
+    const Index number = view.elementAt(address);
+    std::string text;
+    forMembersIn({address, address + 1}, view, [&](Member member) {
+        const Address place = std::exchange(member.offset, member.offset - view.addressOfElement(number));
+        if (text.empty() && !agree(member, place, place + asideOffset(), noTolerance))
+            text = view.spell(number) + spellMember(*view.element, member) + " is " +
+                   spellValue(member, place + asideOffset()) + " on the CPU, " + spellValue(member, place) +
+                   " on the device";
+    });
+    return text;
+}
+
+bool HostCopy::differsFrom(const ByteSet& bytes, Index offset) const {
+    bool differs = false;
+    for (const Writer& writer : writers_)
+        (bytes & writer.bytes).forEachRun([&](ByteRange run) {
+            differs = differs || !sameBytes({run.begin + offset, run.end + offset}, asideOffset() - offset);
+        });
+    return differs;
+}
+
+} // namespace dvm

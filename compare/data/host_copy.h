@@ -1,0 +1,78 @@
+#pragma once
+
+#include "compare/data/sparse_bits.h"
+#include "core-runtime/data/members.h"
+#include "core-runtime/execution/executor.h"
+
+#include <mutex>
+
+namespace dvm {
+
+/// A region that has left bytes newest on the device.
+struct Writer {
+    Occasion occasion; ///< Its latest execution.
+    Operand operand;
+    bool nameable;  ///< A directive beside the region can name the operand.
+    ByteRange hull; ///< Of all that it has taken.
+    ByteSet bytes;  ///< What has been neither fetched nor taken by another since.
+};
+
+class HostCopy;
+
+/// All host copies. The mutex guards them too, as any thread of the program may read stale data.
+struct HostCopies {
+    std::recursive_mutex mutex;
+    /// The bytes whose values in a normal run's host memory are those that were set aside.
+    SparseBits outdated;
+    std::map<Address, HostCopy*> byBegin;
+
+    /// The one that ends first among those that overlap the range; null if there is none.
+    [[nodiscard]] HostCopy* firstIn(ByteRange range) const;
+};
+
+/// What the host would hold of a storage in a normal run. Under comparison it computes along with the device, so its
+/// values are set aside when they would go out of date.
+class HostCopy {
+public:
+    HostCopy(Storage& storage, HostCopies& all) : storage_(storage), all_(all) {}
+    HostCopy(const HostCopy&) = delete;
+    HostCopy& operator=(const HostCopy&) = delete;
+    ~HostCopy();
+
+    [[nodiscard]] Storage& storage() const { return storage_; }
+    /// The most recent comes last.
+    [[nodiscard]] const std::vector<Writer>& writers() const { return writers_; }
+
+    void deviceTakes(const Part& part, bool nameable);
+    void becomesCurrent(const ByteSet& bytes);
+    /// The device's newer values are thrown away, and the host's stay as old as they are.
+    void staysBehind(const ByteSet& bytes);
+
+    /// Visits, in ascending order, the values in the range that a normal run's host would hold otherwise. Those that
+    /// the host is seen to have rewritten become current. It fills a cache of the device's values.
+    void forEachStale(ByteRange range, const SparseBits::Visit& visit);
+    /// Before the device's copy changes.
+    void dropCache();
+
+    /// `u[3] is 1.5 on the CPU, 0.25 on the device`, for a stale value.
+    [[nodiscard]] std::string describe(Address address) const;
+    /// Whether values that the device has taken differ from the bytes that lie `offset` beyond them.
+    [[nodiscard]] bool differsFrom(const ByteSet& bytes, Index offset) const;
+
+private:
+    [[nodiscard]] Index asideOffset() const { return addressOf(aside_.get()) - storage_.begin(); }
+    [[nodiscard]] const Writer* writerAt(Address address) const;
+    /// Returns the distance from the bytes to the device's values of them.
+    Index cacheDeviceValues(ByteRange bytes);
+    void examine(const ArrayView& view, ByteRange bytes, const SparseBits::Visit& visit);
+
+    Storage& storage_;
+    HostCopies& all_;
+    std::vector<Writer> writers_;
+    /// Both are as large as the storage, but only the pages in use take memory.
+    std::unique_ptr<std::byte[]> aside_;
+    std::unique_ptr<std::byte[]> cache_;
+    std::vector<bool> cachedBlocks_;
+};
+
+} // namespace dvm

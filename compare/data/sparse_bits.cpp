@@ -1,0 +1,82 @@
+#include "compare/data/sparse_bits.h"
+
+#include <bit>
+#include <new>
+#include <sys/mman.h>
+
+namespace dvm {
+namespace {
+
+/// Zeros, whose pages take memory once they are written.
+template <class T>
+T* reserve(Index count) {
+    void* const memory =
+        mmap(nullptr, count * sizeof(T), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+        throw std::bad_alloc();
+    return static_cast<T*>(memory);
+}
+
+} // namespace
+
+SparseBits::SparseBits() : leaves_(reserve<Word*>(leafCount)) {}
+
+template <class Change>
+void SparseBits::forEachWord(ByteRange range, const Change& change) {
+    for (Address at = range.begin; at < range.end;) {
+        const Index first = at & (wordBits - 1);
+        const Index count = std::min(wordBits - first, range.end - at);
+        change(at, maskOf(first, count));
+        at += count;
+    }
+}
+
+bool SparseBits::hasAny(ByteRange range) const {
+    return skip(range, 0) < range.end;
+}
+
+void SparseBits::set(ByteRange range) {
+    forEachWord(range, [&](Address at, Word mask) {
+        if (leafAt(at) == nullptr)
+            __atomic_store_n(&leafAt(at), reserve<Word>(leafBits / wordBits), __ATOMIC_RELEASE);
+        if (mask == ~Word{0})
+            __atomic_store_n(wordAt(at), mask, __ATOMIC_RELAXED);
+        else
+            __atomic_fetch_or(wordAt(at), mask, __ATOMIC_RELAXED);
+    });
+}
+
+void SparseBits::clear(ByteRange range) {
+    forEachWord(range, [&](Address at, Word mask) {
+        Word* const word = wordAt(at);
+        if (word == nullptr || (load(word) & mask) == 0)
+            return;
+        if (mask == ~Word{0})
+            __atomic_store_n(word, 0, __ATOMIC_RELAXED);
+        else
+            __atomic_fetch_and(word, ~mask, __ATOMIC_RELAXED);
+    });
+}
+
+Address SparseBits::skip(ByteRange range, Word skipped) const {
+    for (Address at = range.begin; at < range.end;) {
+        const Word* const word = wordAt(at);
+        if (word == nullptr && skipped != 0)
+            return at;
+        const Word others = word == nullptr ? 0 : (load(word) ^ skipped) >> (at & (wordBits - 1));
+        if (others != 0)
+            return std::min(at + std::countr_zero(others), range.end);
+        at = (at | ((word == nullptr ? leafBits : wordBits) - 1)) + 1;
+    }
+    return range.end;
+}
+
+void SparseBits::forEachRun(ByteRange range, Word skipped, const Visit& visit) const {
+    for (Address begin = skip(range, skipped); begin < range.end;) {
+        const Address end = skip({begin + 1, range.end}, ~skipped);
+        visit({begin, end});
+        begin = skip({end, range.end}, skipped);
+    }
+}
+
+} // namespace dvm

@@ -1,0 +1,81 @@
+#include "compare/host/call_sites.h"
+
+#include <backtrace.h>
+
+#include <dlfcn.h>
+#include <filesystem>
+#include <functional>
+
+namespace dvm {
+namespace {
+
+/// Code without debugging information is simply passed over.
+void ignoreError(void* /*data*/, const char* /*message*/, int /*number*/) {}
+
+/// An MPI that was built from source has line numbers too.
+bool isInMpi(std::uintptr_t instruction) {
+    Dl_info library{};
+    return dladdr(reinterpret_cast<void*>(instruction), &library) != 0 && library.dli_fname != nullptr &&
+           std::filesystem::path(library.dli_fname).filename().string().starts_with("libmpi");
+}
+
+bool isSystemHeader(std::string_view path) {
+    return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/gcc/");
+}
+
+/// As short as the compiler's own messages would have it.
+std::string shortName(const std::filesystem::path& path) {
+    std::error_code unknown;
+    const std::filesystem::path normal = path.lexically_normal();
+    const std::filesystem::path relative = normal.lexically_relative(std::filesystem::current_path(unknown));
+    return relative.empty() || *relative.begin() == ".." ? normal : relative;
+}
+
+} // namespace
+
+const CallSite& CallSites::of(const void* returnAddress) {
+    // The return address may belong to the next statement.
+    const std::uintptr_t call = reinterpret_cast<std::uintptr_t>(returnAddress) - 1;
+    if (const CallSite* site = at(call))
+        return *site;
+
+    const CallSite* found = nullptr;
+    bool reached = false;
+    std::function<int(std::uintptr_t)> visit = [&](std::uintptr_t instruction) {
+        reached |= instruction == call;
+        found = reached ? at(instruction) : nullptr;
+        return found != nullptr ? 1 : 0;
+    };
+    const auto callback = [](void* data, std::uintptr_t at) { return (*static_cast<decltype(visit)*>(data))(at); };
+    backtrace_simple(state_, 0, callback, ignoreError, &visit);
+    return found != nullptr ? *found : unknown_;
+}
+
+const CallSite* CallSites::at(std::uintptr_t instruction) {
+    const auto [entry, isNew] = byInstruction_.try_emplace(instruction);
+    if (!isNew)
+        return entry->second;
+    if (state_ == nullptr)
+        state_ = backtrace_create_state(nullptr, 0, ignoreError, nullptr);
+    if (isInMpi(instruction))
+        return nullptr;
+
+    // Inlined functions come first.
+    std::pair<const char*, int> place;
+    const auto callback = [](void* data, std::uintptr_t, const char* path, int line, const char*) {
+        if (path == nullptr || line == 0 || isSystemHeader(path))
+            return 0;
+        *static_cast<decltype(place)*>(data) = {path, line};
+        return 1;
+    };
+    backtrace_pcinfo(state_, instruction, callback, ignoreError, &place);
+    return entry->second = place.first != nullptr ? &intern(place.first, place.second) : nullptr;
+}
+
+const CallSite& CallSites::intern(const char* path, int line) {
+    Statement statement = statementAt(path, line);
+    const std::pair<std::string, int> key{path, statement.line};
+    return byPlace_.try_emplace(key, CallSite{shortName(path), std::move(statement)}).first->second;
+}
+
+} // namespace dvm

@@ -1,0 +1,72 @@
+#include "compare/host/fortran_array.h"
+
+namespace dvm {
+namespace {
+
+/// As it has been since GCC 8. One `Triplet` for each dimension follows it.
+struct Descriptor {
+    const void* base;
+    Index offset;
+    Index elementBytes;
+    int version;
+    signed char rank;
+    signed char type;
+    short attribute;
+    Index span;
+};
+
+struct Triplet {
+    Index stride;
+    Index lower;
+    Index upper;
+};
+
+} // namespace
+
+FortranArray::FortranArray(const void* descriptor) {
+    const auto* head = static_cast<const Descriptor*>(descriptor);
+    const auto* triplets = reinterpret_cast<const Triplet*>(head + 1);
+    base_ = addressOf(head->base);
+    elementBytes_ = head->elementBytes;
+    for (int d = 0; d < head->rank; ++d)
+        dimensions_.push_back(
+            {triplets[d].stride * elementBytes_, std::max<Index>(triplets[d].upper - triplets[d].lower + 1, 0)});
+}
+
+Index FortranArray::size() const {
+    Index count = base_ != 0 ? 1 : 0;
+    for (const Dimension& dimension : dimensions_)
+        count *= dimension.extent;
+    return count;
+}
+
+ByteRange FortranArray::element(Index number) const {
+    Address address = base_;
+    for (const Dimension& dimension : dimensions_) {
+        address += number % dimension.extent * dimension.pitch;
+        number /= dimension.extent;
+    }
+    return {address, address + elementBytes_};
+}
+
+ByteRange FortranArray::hull() const {
+    if (size() == 0)
+        return {};
+    ByteRange range = element(0);
+    for (const Dimension& dimension : dimensions_)
+        (dimension.pitch < 0 ? range.begin : range.end) += (dimension.extent - 1) * dimension.pitch;
+    return range;
+}
+
+void FortranArray::forEachRun(const std::function<void(ByteRange)>& visit) const {
+    Index run = 1;
+    for (auto next = dimensions_.begin(); next != dimensions_.end() && next->pitch == run * elementBytes_; ++next)
+        run *= next->extent;
+    const Index count = size();
+    for (Index number = 0; number < count; number += run) {
+        const Address begin = element(number).begin;
+        visit({begin, begin + (run * elementBytes_)});
+    }
+}
+
+} // namespace dvm

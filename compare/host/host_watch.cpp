@@ -1,0 +1,192 @@
+#include "compare/host/host_watch.h"
+
+#include "compare/host/naming.h"
+#include "core-runtime/distributed/pending_receives.h"
+#include "core-runtime/execution/runtime.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <ranges>
+
+namespace dvm {
+namespace {
+
+constexpr std::size_t mostOtherSites = 4;
+
+ByteRange hullOf(ByteRange a, ByteRange b) {
+    return a.empty() ? b : ByteRange{std::min(a.begin, b.begin), std::max(a.end, b.end)};
+}
+
+std::string listSites(const std::set<const CallSite*>& sites) {
+    std::set<std::pair<std::string_view, int>> ordered;
+    for (const CallSite* site : sites)
+        ordered.emplace(site->file, site->statement.line);
+    std::vector<std::string> places;
+    for (const auto& [file, line] : ordered)
+        if (places.size() <= mostOtherSites)
+            places.push_back(places.size() < mostOtherSites ? fmt::format("{}:{}", file, line) : "...");
+    return fmt::to_string(fmt::join(places, ", "));
+}
+
+dvmh::Place placeOf(const CallSite& site) {
+    return {site.file.c_str(), site.statement.line, site.statement.firstLine.c_str()};
+}
+
+} // namespace
+
+HostWatch::HostWatch(const Process& process, ProcessJournal& journal, DataJudge& judge)
+    : process_(process), journal_(journal), judge_(judge) {
+    PendingReceives::ofProgram().watch(*this);
+    resume();
+}
+
+void HostWatch::reads(ByteRange bytes, const void* caller) noexcept {
+    read(bytes, {caller});
+}
+
+void HostWatch::aboutToRead(const MessageBuffer& buffer, const MpiCall& call) {
+    const Reader reader{call.returnAddress, call.function,
+                        call.hasBuffers ? std::optional(buffer.argument) : std::nullopt};
+    buffer.forEachRun([&](ByteRange run) { read(run, reader); });
+}
+
+void HostWatch::written(const MessageBuffer& buffer) {
+    buffer.forEachRun([&](ByteRange run) { copies_.outdated.clear(run); });
+}
+
+void HostWatch::windowOpened() {
+    const std::lock_guard lock(copies_.mutex);
+    journal_.noteCheckOff("what other processes read from this one's memory through an MPI window");
+}
+
+void HostWatch::sectionPacked(const FortranArray& section, Address copy) noexcept {
+    const std::lock_guard lock(copies_.mutex);
+    packed_.add(section, copy);
+}
+
+void HostWatch::sectionUnpacked(Address copy) noexcept {
+    const std::lock_guard lock(copies_.mutex);
+    packed_.copyBack(copy);
+}
+
+void HostWatch::read(ByteRange bytes, const Reader& reader) noexcept {
+    if (!copies_.outdated.hasAny(bytes))
+        return;
+    const std::lock_guard lock(copies_.mutex);
+    if (active() == nullptr)
+        return;
+    Runtime::guarded([&](Runtime&) {
+        if (!packed_.forOriginals(bytes, [&](ByteRange original) { readStored(original, reader); }))
+            readStored(bytes, reader);
+    });
+}
+
+void HostWatch::readStored(ByteRange bytes, const Reader& reader) {
+    while (HostCopy* copy = copies_.firstIn(bytes)) {
+        const Storage& storage = copy->storage();
+        if (AddressSpace::ofProgram().hasEnded(storage)) {
+            copies_.outdated.clear(bytes & storage.range);
+        } else {
+            examined_.insert(copy);
+            copy->forEachStale(bytes, [&](ByteRange stale) { noteStale(*copy, stale, reader); });
+        }
+        bytes.begin = storage.range.end;
+    }
+}
+
+void HostWatch::noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader) {
+    const CallSite& site = sites_.of(reader.caller);
+    const auto [entry, isNew] = readings_.try_emplace(&copy);
+    Reading& reading = entry->second;
+    if (isNew) {
+        reading = {&site, reader, copy.describe(bytes.begin)};
+        if (const auto finding = describe(copy, reading, ByteSet(bytes)))
+            journal_.foresee(*finding);
+    }
+    if (reading.site == &site) {
+        readBytes_.set(bytes);
+        reading.hull = hullOf(reading.hull, bytes);
+    } else {
+        reading.otherSites.insert(&site);
+        reading.otherHull = hullOf(reading.otherHull, bytes);
+    }
+}
+
+/// Nothing if no region's results among the bytes wait on the device.
+std::optional<Finding> HostWatch::describe(const HostCopy& copy, const Reading& reading, const ByteSet& bytes) const {
+    const Writer* last = nullptr;
+    ByteSet waiting;
+    for (const Writer& writer : copy.writers())
+        if (const ByteSet own = bytes & writer.bytes; !own.empty()) {
+            waiting |= own;
+            last = &writer;
+        }
+    if (last == nullptr)
+        return std::nullopt;
+
+    const bool located = reading.site->statement.line > 0;
+    const dvmh::Place place = located ? placeOf(*reading.site) : *last->occasion.place;
+    ElementSet elements(last->operand, waiting);
+    Finding finding = staleRead(elements, {&place, last->occasion.execution}, reading.reader.function,
+                                nameIn(reading.site->statement, reading.reader.argument, last->operand, copies_));
+    finding.details.push_back("first: " + reading.example);
+    if (!located)
+        finding.details.emplace_back("the read comes after this region, in code that has no line numbers (-g)");
+    if (!reading.otherSites.empty())
+        finding.details.push_back("stale values are also read at " + listSites(reading.otherSites));
+    blameWriters(finding, copy, waiting | ByteSet(reading.otherHull));
+    return finding;
+}
+
+/// Goes on as if the fix had been made, so that the fault causes no further findings.
+void HostWatch::report(HostCopy& copy, const Reading& reading) {
+    ByteSetBuilder builder(copy.writers().back().operand.view.folding());
+    readBytes_.forEachSet(reading.hull, [&](ByteRange run) { builder.add(run); });
+    readBytes_.clear(reading.hull);
+    const ByteSet bytes = builder.finish();
+
+    if (auto finding = describe(copy, reading, bytes))
+        journal_.record(std::move(*finding));
+    const dvmh::Place place = placeOf(*reading.site);
+    judge_.judgeLosses({copy.storage(), bytes, nullptr, {&place}}, Loss::Cause::Local, Taker::HostCode);
+
+    const ByteSet all = bytes | ByteSet(reading.otherHull);
+    bytes.forEachRun([&](ByteRange run) { copies_.outdated.clear(run); });
+    for (const Writer& writer : copy.writers())
+        if (!(writer.bytes & all).empty())
+            copies_.outdated.clear(writer.operand.whole.value_or(writer.hull));
+}
+
+std::unique_lock<std::recursive_mutex> HostWatch::pause() {
+    std::unique_lock lock(copies_.mutex);
+    for (const auto& [copy, reading] : std::exchange(readings_, {}))
+        report(*copy, reading);
+    for (HostCopy* copy : std::exchange(examined_, {}))
+        copy->dropCache();
+    packed_.dropEnded();
+    return lock;
+}
+
+void HostWatch::suspend() {
+    const auto paused = pause();
+    activeWatch = nullptr;
+}
+
+void HostWatch::resume() {
+    activeWatch = finished_ ? nullptr : this;
+}
+
+bool HostWatch::seesAllCode() const {
+    return watchedFiles >= process_.program.units().size();
+}
+
+void HostWatch::finish() {
+    suspend();
+    finished_ = true;
+    if (!seesAllCode())
+        journal_.noteCheckOff(fmt::format("a missing get_actual outside MPI calls{}",
+                                          watchedFiles == 0 ? " (build with -d)" : ", in the files built without -d"));
+}
+
+} // namespace dvm

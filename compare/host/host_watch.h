@@ -1,0 +1,82 @@
+#pragma once
+
+#include "compare/data/data_judge.h"
+#include "compare/host/call_sites.h"
+#include "compare/host/packed_sections.h"
+#include "core-runtime/distributed/transfer.h"
+
+#include <atomic>
+#include <set>
+
+namespace dvm {
+
+/// Sees what host code reads and writes, through MPI always and otherwise under `-d`, and finds the reads of stale
+/// data. Those of one array between two directives are one finding, at the first statement.
+class HostWatch final : public TransferObserver {
+public:
+    HostWatch(const Process& process, ProcessJournal& journal, DataJudge& judge);
+
+    /// Null unless the program is being compared and host code runs. Any thread may call what follows from it.
+    static HostWatch* active() { return activeWatch.load(std::memory_order_relaxed); }
+    [[nodiscard]] SparseBits& outdated() { return copies_.outdated; }
+    /// `caller` is a return address on the present stack.
+    void reads(ByteRange bytes, const void* caller) noexcept;
+    void sectionPacked(const FortranArray& section, Address copy) noexcept;
+    void sectionUnpacked(Address copy) noexcept;
+
+    void aboutToRead(const MessageBuffer& buffer, const MpiCall& call) override;
+    void written(const MessageBuffer& buffer) override;
+    void windowOpened() override;
+
+    /// Each file that was built with `-d` says so once, before `main`.
+    static void countWatchedFile() { ++watchedFiles; }
+    [[nodiscard]] bool seesAllCode() const;
+
+    HostCopies& copies() { return copies_; }
+    /// Reports what has been read, and keeps other threads out while the caller changes what they would look at.
+    [[nodiscard]] std::unique_lock<std::recursive_mutex> pause();
+    /// Round a step that a device runs too, whose accesses are not the host's.
+    void suspend();
+    void resume();
+    void finish();
+
+private:
+    struct Reader {
+        const void* caller;
+        const char* function = "the CPU";
+        std::optional<int> argument; ///< Of an MPI call.
+    };
+
+    /// The stale values of one storage that have been read since the last directive.
+    struct Reading {
+        const CallSite* site;
+        Reader reader;
+        std::string example;
+        ByteRange hull; ///< Of what that statement has read.
+        std::set<const CallSite*> otherSites;
+        ByteRange otherHull;
+    };
+
+    void read(ByteRange bytes, const Reader& reader) noexcept;
+    void readStored(ByteRange bytes, const Reader& reader);
+    void noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader);
+    [[nodiscard]] std::optional<Finding> describe(const HostCopy& copy, const Reading& reading,
+                                                  const ByteSet& bytes) const;
+    void report(HostCopy& copy, const Reading& reading);
+
+    static inline std::atomic<HostWatch*> activeWatch = nullptr;
+    static inline std::atomic<std::size_t> watchedFiles = 0;
+
+    const Process& process_;
+    ProcessJournal& journal_;
+    DataJudge& judge_;
+    HostCopies copies_;
+    PackedSections packed_{copies_.outdated};
+    CallSites sites_;
+    std::map<HostCopy*, Reading> readings_;
+    SparseBits readBytes_;
+    std::set<HostCopy*> examined_;
+    bool finished_ = false;
+};
+
+} // namespace dvm

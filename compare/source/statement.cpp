@@ -1,0 +1,133 @@
+#include "compare/source/statement.h"
+
+#include "compare/source/c_text.h"
+#include "compare/source/fortran_text.h"
+
+#include <boost/algorithm/string/case_conv.hpp>
+
+#include <algorithm>
+#include <set>
+
+namespace dvm {
+namespace {
+
+/// What may stand before a parenthesis in Fortran and is no array. A rare one only makes a name uncertain.
+const std::set<std::string_view> fortranWords = {
+    "abs",    "aimag",  "all",    "any",      "atan",  "call",   "cmplx",  "conjg",     "cos",   "count",
+    "cshift", "dabs",   "dble",   "dmax1",    "dsqrt", "else",   "elseif", "eoshift",   "exp",   "dot_product",
+    "if",     "int",    "log",    "matmul",   "max",   "maxloc", "maxval", "merge",     "min",   "minloc",
+    "minval", "mod",    "modulo", "nint",     "norm2", "pack",   "print",  "product",   "real",  "reshape",
+    "sign",   "sin",    "size",   "spread",   "sqrt",  "sum",    "then",   "transpose", "where", "while",
+    "write",  "lbound", "ubound", "transfer", "do"};
+const std::set<std::string_view> cWords = {"char", "const", "double", "else", "float", "int", "long", "return", "void"};
+
+/// An include file may have any suffix.
+bool isFortran(std::string_view source, const std::string& path) {
+    const auto endsAsC = [](const Line& line) { return trimmed(line.text).ends_with(';'); };
+    return hasFortranSuffix(path) || (!path.ends_with(".c") && std::ranges::none_of(linesOf(source), endsAsC));
+}
+
+std::string withoutStrings(std::string code) {
+    for (std::size_t open = 0; (open = code.find_first_of("'\"", open)) != nowhere;)
+        code.replace(open, code.find(code[open], open + 1) - open + 1, " ");
+    return code;
+}
+
+/// gfortran gives the line on which a statement ends.
+Statement fortranStatement(const FortranText& text, std::size_t index) {
+    const std::vector<std::size_t> indices = text.linesWith(index);
+    std::string code;
+    for (const std::size_t each : indices)
+        code += text.lines[each].code();
+    return {static_cast<int>(indices.front() + 1), true, std::string(trimmed(text.lines[indices.front()].text)),
+            boost::to_lower_copy(withoutStrings(code))};
+}
+
+/// The line, and as many more as close its parentheses.
+Statement cStatement(std::string_view source, const Line& line, int number) {
+    const std::string masked = maskC(source);
+    std::size_t end = line.begin;
+    for (int depth = 0; end < masked.size() && (end < line.end() || (depth > 0 && masked[end] != ';')); ++end)
+        depth += static_cast<int>(masked[end] == '(') - static_cast<int>(masked[end] == ')');
+    std::string code = masked.substr(line.begin, end - line.begin);
+    std::ranges::replace_if(code, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+    return {number, false, std::string(trimmed(line.text)), code};
+}
+
+/// The place of the first of `stops` that no bracket after `at` encloses, or the end.
+std::size_t findOutside(std::string_view code, std::size_t at, std::string_view stops) {
+    for (int depth = 0; at < code.size() && (depth > 0 || stops.find(code[at]) == nowhere); ++at)
+        depth +=
+            static_cast<int>(code[at] == '(' || code[at] == '[') - static_cast<int>(code[at] == ')' || code[at] == ']');
+    return at;
+}
+
+/// Empty if the statement does not show the call, as with a macro.
+std::string_view mpiArgument(std::string_view code, int number) {
+    std::size_t begin = code.find('(', boost::to_lower_copy(std::string(code)).find("mpi_"));
+    for (; begin < code.size() && code[begin] != ')'; --number) {
+        const std::size_t end = findOutside(code, begin + 1, ",)");
+        if (number == 0)
+            return code.substr(begin + 1, end - begin - 1);
+        begin = end;
+    }
+    return {};
+}
+
+std::size_t endOfName(std::string_view code, std::size_t at, bool fortran) {
+    for (; at < code.size(); ++at)
+        if (code.substr(at).starts_with("->"))
+            ++at;
+        else if (!isNameCharacter(code[at]) && code[at] != (fortran ? '%' : '.'))
+            break;
+    return at;
+}
+
+/// `before` is all that precedes a name.
+bool dereferences(std::string_view before) {
+    if (!before.ends_with('*'))
+        return false;
+    before = trimmed(before.substr(0, before.size() - 1));
+    return before.empty() || !(isNameCharacter(before.back()) || before.back() == ')' || before.back() == ']');
+}
+
+/// `after` is all that follows a name.
+bool assigns(std::string_view after) {
+    while (after.starts_with('[') || after.starts_with('('))
+        after = trimmed(after.substr(std::min(findOutside(after, 1, ")]") + 1, after.size())));
+    return after.starts_with('=') && !after.starts_with("==");
+}
+
+} // namespace
+
+Statement statementAt(const std::string& path, int line) {
+    const std::string source = readSource(path).value_or("");
+    const std::vector<Line> lines = linesOf(source);
+    if (line < 1 || line > std::ssize(lines))
+        return {line};
+    if (!isFortran(source, path))
+        return cStatement(source, lines[line - 1], line);
+    const FortranText text(source, path);
+    return text.lines[line - 1].kind == FortranLine::Kind::Comment ? Statement{line} : fortranStatement(text, line - 1);
+}
+
+std::vector<Mention> mentionsIn(const Statement& statement, std::optional<int> argument) {
+    const std::string_view code = argument ? mpiArgument(statement.code, *argument) : statement.code;
+    std::vector<Mention> mentions;
+    for (std::size_t at = 0; at < code.size();) {
+        const std::size_t end = isNameCharacter(code[at]) ? endOfName(code, at, statement.fortran) : at + 1;
+        const std::string_view name = code.substr(at, end - at);
+        const std::string_view after = trimmed(code.substr(end));
+        const bool isName = isNameCharacter(name[0]) && std::isdigit(static_cast<unsigned char>(name[0])) == 0;
+        const bool isVariable =
+            statement.fortran ? !fortranWords.contains(name) : !cWords.contains(name) && !after.starts_with('(');
+        if (isName && isVariable && !assigns(after))
+            mentions.push_back({std::string(name), statement.fortran ? after.starts_with('(')
+                                                                     : after.starts_with('[') ||
+                                                                           dereferences(trimmed(code.substr(0, at)))});
+        at = end;
+    }
+    return mentions;
+}
+
+} // namespace dvm

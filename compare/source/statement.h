@@ -1,0 +1,29 @@
+// What the text of a statement tells, where debugging information gives only a line.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace dvm {
+
+struct Statement {
+    int line = 0; ///< Where it begins.
+    bool fortran = false;
+    /// Both are empty if the source cannot be read.
+    std::string firstLine;
+    std::string code; ///< All its lines, without comments and the contents of strings.
+};
+
+Statement statementAt(const std::string& path, int line);
+
+/// A variable whose value a statement may read.
+struct Mention {
+    std::string name; ///< With its members: `grid->u`.
+    bool subscripted; ///< Or dereferenced.
+};
+
+/// In the order of the text. With `argument`, only those in that argument of the statement's call of MPI.
+std::vector<Mention> mentionsIn(const Statement& statement, std::optional<int> argument);
+
+} // namespace dvm

@@ -1,0 +1,299 @@
+#include "core-runtime/distributed/buffer_rules.h"
+
+#include "core-runtime/distributed/datatypes.h"
+
+#include <numeric>
+
+namespace dvm::mpi {
+namespace {
+
+using Buffers = std::vector<MessageBuffer>;
+/// The numbers of the pieces of a buffer that go to, or come from, a process that exists.
+using Peers = std::vector<int>;
+/// The piece of a buffer that belongs to one peer.
+using Piece = std::function<MessageBuffer(int peer)>;
+
+/// An argument of the call that is a buffer.
+struct Argument {
+    In base;
+    int place;
+
+    [[nodiscard]] MessageBuffer at(Index offset, Index count, Type type) const {
+        MessageBuffer buffer = describeBuffer(bytesAt(addressOf(base) + offset), count, type);
+        buffer.argument = place;
+        return buffer;
+    }
+
+    [[nodiscard]] MessageBuffer fromItem(Index first, Index count, Type type) const {
+        MessageBuffer buffer = at(0, count, type);
+        buffer.base += first * buffer.extent;
+        return buffer;
+    }
+
+    [[nodiscard]] Buffers whole(Index count, Type type) const { return {at(0, count, type)}; }
+
+    [[nodiscard]] Piece equalPieces(int count, Type type) const {
+        return [=, *this](int peer) { return fromItem(Index{peer} * count, count, type); };
+    }
+
+    [[nodiscard]] Piece pieces(Counts counts, Counts places, Type type) const {
+        return [=, *this](int peer) { return fromItem(places[peer], counts[peer], type); };
+    }
+
+    [[nodiscard]] Piece typedPieces(Counts counts, Offsets offsets, const Type* types) const {
+        return [=, *this](int peer) {
+            return at(std::visit([&](const auto* list) { return Index{list[peer]}; }, offsets), counts[peer],
+                      types[peer]);
+        };
+    }
+};
+
+Buffers withPeer(int peer, Argument argument, int count, Type type) {
+    return peer == MPI_PROC_NULL ? Buffers() : argument.whole(count, type);
+}
+
+Buffers piecesOf(const Peers& peers, const Piece& piece) {
+    Buffers buffers;
+    for (const int peer : peers)
+        buffers.push_back(piece(peer));
+    return buffers;
+}
+
+int ask(int (*question)(MPI_Comm, int*), MPI_Comm group) {
+    int answer = 0;
+    question(group, &answer);
+    return answer;
+}
+
+bool isInter(MPI_Comm group) {
+    return ask(PMPI_Comm_test_inter, group) != 0;
+}
+
+Peers firstPeers(int count) {
+    Peers peers(count);
+    std::iota(peers.begin(), peers.end(), 0);
+    return peers;
+}
+
+Peers everyone(MPI_Comm group) {
+    return firstPeers(ask(isInter(group) ? PMPI_Comm_remote_size : PMPI_Comm_size, group));
+}
+
+/// A process's part in a collective with a root. Between two groups, the root's own takes no other part.
+struct Role {
+    Role(int rootRank, MPI_Comm group)
+        : root(isInter(group) ? rootRank == MPI_ROOT : rootRank == ask(PMPI_Comm_rank, group)),
+          member(rootRank != MPI_ROOT && rootRank != MPI_PROC_NULL) {}
+
+    bool root;
+    bool member;
+};
+
+struct Exchange {
+    Peers sources;
+    Peers targets;
+};
+
+Exchange gridNeighbours(MPI_Comm group) {
+    Peers peers;
+    for (int axis = 0; axis < ask(PMPI_Cartdim_get, group); ++axis) {
+        int below = MPI_PROC_NULL;
+        int above = MPI_PROC_NULL;
+        PMPI_Cart_shift(group, axis, 1, &below, &above);
+        if (below != MPI_PROC_NULL)
+            peers.push_back(2 * axis);
+        if (above != MPI_PROC_NULL)
+            peers.push_back((2 * axis) + 1);
+    }
+    return {peers, peers};
+}
+
+Exchange exchangeAmong(Among whom, MPI_Comm group) {
+    if (whom == Among::All)
+        return {everyone(group), everyone(group)};
+    const int topology = ask(PMPI_Topo_test, group);
+    if (topology == MPI_CART)
+        return gridNeighbours(group);
+    int sources = 0;
+    int targets = 0;
+    int weighted = 0;
+    if (topology == MPI_DIST_GRAPH)
+        PMPI_Dist_graph_neighbors_count(group, &sources, &targets, &weighted);
+    if (topology == MPI_GRAPH) {
+        PMPI_Graph_neighbors_count(group, ask(PMPI_Comm_rank, group), &sources);
+        targets = sources;
+    }
+    return {firstPeers(sources), firstPeers(targets)};
+}
+
+/// In place, a process's own piece is read where it would arrive, and is not written.
+Transfer collect(Argument out, int count, Type type, const Piece& in, Peers sources, MPI_Comm group) {
+    if (out.base != MPI_IN_PLACE)
+        return {out.whole(count, type), piecesOf(sources, in)};
+    const int rank = ask(PMPI_Comm_rank, group);
+    std::erase(sources, rank);
+    return {{in(rank)}, piecesOf(sources, in)};
+}
+
+Transfer collectAtRoot(Argument out, int count, Type type, const Piece& in, int root, MPI_Comm group) {
+    const Role role(root, group);
+    Transfer transfer = collect(out, role.member ? count : 0, type, in, role.root ? everyone(group) : Peers(), group);
+    // The root's own piece goes nowhere.
+    if (out.base == MPI_IN_PLACE)
+        transfer.read.clear();
+    return transfer;
+}
+
+Transfer collectEverywhere(Among whom, Argument out, int count, Type type, const Piece& in, MPI_Comm group) {
+    const Exchange exchange = exchangeAmong(whom, group);
+    return collect(out, exchange.targets.empty() ? 0 : count, type, in, exchange.sources, group);
+}
+
+Transfer handOut(const Piece& out, Argument in, int count, Type type, int root, MPI_Comm group) {
+    const Role role(root, group);
+    Peers targets = role.root ? everyone(group) : Peers();
+    const bool inPlace = in.base == MPI_IN_PLACE;
+    if (inPlace)
+        std::erase(targets, root);
+    return {piecesOf(targets, out), in.whole(role.member && !inPlace ? count : 0, type)};
+}
+
+Transfer swapPieces(Among whom, In outBase, const Piece& out, const Piece& in, MPI_Comm group) {
+    Exchange exchange = exchangeAmong(whom, group);
+    if (outBase != MPI_IN_PLACE)
+        return {piecesOf(exchange.targets, out), piecesOf(exchange.sources, in)};
+    std::erase(exchange.sources, ask(PMPI_Comm_rank, group));
+    return {piecesOf(exchange.sources, in), piecesOf(exchange.sources, in)};
+}
+
+Transfer reduction(In terms, Index termCount, In result, Index resultCount, Type type) {
+    const Argument source = terms == MPI_IN_PLACE ? Argument{result, 1} : Argument{terms, 0};
+    return {source.whole(termCount, type), Argument{result, 1}.whole(resultCount, type)};
+}
+
+} // namespace
+
+Transfer send(In buffer, int count, Type type, int peer) {
+    return {.read = withPeer(peer, {buffer, 0}, count, type)};
+}
+
+Transfer receive(In buffer, int count, Type type, int peer) {
+    return {.written = withPeer(peer, {buffer, 0}, count, type)};
+}
+
+Transfer receiveMatched(In buffer, int count, Type type, const MPI_Message* message) {
+    return receive(buffer, count, type, *message == MPI_MESSAGE_NO_PROC ? MPI_PROC_NULL : MPI_ANY_SOURCE);
+}
+
+Transfer sendReceive(In out, int outCount, Type outType, int to, int /*tag*/, In in, int inCount, Type inType,
+                     int from) {
+    return {withPeer(to, {out, 0}, outCount, outType), receive(in, inCount, inType, from).written};
+}
+
+Transfer sendReplace(In buffer, int count, Type type, int to, int tag, int from) {
+    return sendReceive(buffer, count, type, to, tag, buffer, count, type, from);
+}
+
+Transfer getAccumulate(In out, int outCount, Type outType, In in, int inCount, Type inType, int peer) {
+    return sendReceive(out, outCount, outType, peer, 0, in, inCount, inType, peer);
+}
+
+Transfer pack(In data, int count, Type type) {
+    return {.read = Argument{data, 0}.whole(count, type)};
+}
+
+Transfer unpack(In /*packed*/, int /*size*/, int* /*position*/, In data, int count, Type type) {
+    return {.written = Argument{data, 3}.whole(count, type)};
+}
+
+Transfer reduceLocally(In terms, In result, int count, Type type) {
+    Transfer transfer = reduction(terms, count, result, count, type);
+    transfer.read.push_back(transfer.written.front());
+    return transfer;
+}
+
+Transfer writeFile(MPI_File /*file*/, In buffer, int count, Type type) {
+    return {.read = Argument{buffer, 1}.whole(count, type)};
+}
+
+Transfer writeFileAt(MPI_File /*file*/, MPI_Offset /*offset*/, In buffer, int count, Type type) {
+    return {.read = Argument{buffer, 2}.whole(count, type)};
+}
+
+Transfer readFile(MPI_File /*file*/, In buffer, int count, Type type) {
+    return {.written = Argument{buffer, 1}.whole(count, type)};
+}
+
+Transfer readFileAt(MPI_File file, MPI_Offset /*offset*/, In buffer, int count, Type type) {
+    return readFile(file, buffer, count, type);
+}
+
+Transfer broadcast(In buffer, int count, Type type, int root, MPI_Comm group) {
+    const Role role(root, group);
+    return role.root ? pack(buffer, count, type) : receive(buffer, count, type, root);
+}
+
+Transfer reduce(In terms, In result, int count, Type type, MPI_Op /*operation*/, int root, MPI_Comm group) {
+    const Role role(root, group);
+    return reduction(terms, role.member ? count : 0, result, role.root ? count : 0, type);
+}
+
+Transfer allReduce(In terms, In result, int count, Type type) {
+    return reduction(terms, count, result, count, type);
+}
+
+Transfer reduceScatter(In terms, In result, Counts counts, Type type, MPI_Op /*operation*/, MPI_Comm group) {
+    const Index all = std::accumulate(counts, counts + ask(PMPI_Comm_size, group), Index{0});
+    return reduction(terms, all, result, counts[ask(PMPI_Comm_rank, group)], type);
+}
+
+Transfer reduceScatterBlock(In terms, In result, int count, Type type, MPI_Op /*operation*/, MPI_Comm group) {
+    return reduction(terms, Index{count} * ask(PMPI_Comm_size, group), result, count, type);
+}
+
+Transfer gather(In out, int outCount, Type outType, In in, int inCount, Type inType, int root, MPI_Comm group) {
+    return collectAtRoot({out, 0}, outCount, outType, Argument{in, 3}.equalPieces(inCount, inType), root, group);
+}
+
+Transfer gatherV(In out, int outCount, Type outType, In in, Counts inCounts, Counts inPlaces, Type inType, int root,
+                 MPI_Comm group) {
+    return collectAtRoot({out, 0}, outCount, outType, Argument{in, 3}.pieces(inCounts, inPlaces, inType), root, group);
+}
+
+Transfer scatter(In out, int outCount, Type outType, In in, int inCount, Type inType, int root, MPI_Comm group) {
+    return handOut(Argument{out, 0}.equalPieces(outCount, outType), {in, 3}, inCount, inType, root, group);
+}
+
+Transfer scatterV(In out, Counts outCounts, Counts outPlaces, Type outType, In in, int inCount, Type inType, int root,
+                  MPI_Comm group) {
+    return handOut(Argument{out, 0}.pieces(outCounts, outPlaces, outType), {in, 4}, inCount, inType, root, group);
+}
+
+Transfer allGather(Among whom, In out, int outCount, Type outType, In in, int inCount, Type inType, MPI_Comm group) {
+    return collectEverywhere(whom, {out, 0}, outCount, outType, Argument{in, 3}.equalPieces(inCount, inType), group);
+}
+
+Transfer allGatherV(Among whom, In out, int outCount, Type outType, In in, Counts inCounts, Counts inPlaces,
+                    Type inType, MPI_Comm group) {
+    return collectEverywhere(whom, {out, 0}, outCount, outType, Argument{in, 3}.pieces(inCounts, inPlaces, inType),
+                             group);
+}
+
+Transfer allToAll(Among whom, In out, int outCount, Type outType, In in, int inCount, Type inType, MPI_Comm group) {
+    return swapPieces(whom, out, Argument{out, 0}.equalPieces(outCount, outType),
+                      Argument{in, 3}.equalPieces(inCount, inType), group);
+}
+
+Transfer allToAllV(Among whom, In out, Counts outCounts, Counts outPlaces, Type outType, In in, Counts inCounts,
+                   Counts inPlaces, Type inType, MPI_Comm group) {
+    return swapPieces(whom, out, Argument{out, 0}.pieces(outCounts, outPlaces, outType),
+                      Argument{in, 4}.pieces(inCounts, inPlaces, inType), group);
+}
+
+Transfer allToAllW(Among whom, In out, Counts outCounts, Offsets outOffsets, const Type* outTypes, In in,
+                   Counts inCounts, Offsets inOffsets, const Type* inTypes, MPI_Comm group) {
+    return swapPieces(whom, out, Argument{out, 0}.typedPieces(outCounts, outOffsets, outTypes),
+                      Argument{in, 4}.typedPieces(inCounts, inOffsets, inTypes), group);
+}
+
+} // namespace dvm::mpi

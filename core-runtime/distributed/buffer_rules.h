@@ -1,0 +1,61 @@
+// Which memory each kind of MPI call reads and writes on the calling process. Each function takes the leading
+// arguments of the calls that it describes.
+#pragma once
+
+#include "core-runtime/distributed/transfer.h"
+
+#include <mpi.h>
+
+#include <variant>
+
+namespace dvm::mpi {
+
+using In = const void*;
+using Counts = const int*;
+using Offsets = std::variant<const int*, const MPI_Aint*>;
+using Type = MPI_Datatype;
+
+// Point to point, and one-sided.
+Transfer send(In buffer, int count, Type type, int peer);
+Transfer receive(In buffer, int count, Type type, int peer);
+Transfer receiveMatched(In buffer, int count, Type type, const MPI_Message* message);
+Transfer sendReceive(In out, int outCount, Type outType, int to, int tag, In in, int inCount, Type inType, int from);
+Transfer sendReplace(In buffer, int count, Type type, int to, int tag, int from);
+Transfer getAccumulate(In out, int outCount, Type outType, In in, int inCount, Type inType, int peer);
+
+// Local, and files.
+Transfer pack(In data, int count, Type type);
+Transfer unpack(In packed, int size, int* position, In data, int count, Type type);
+Transfer reduceLocally(In terms, In result, int count, Type type);
+Transfer writeFile(MPI_File file, In buffer, int count, Type type);
+Transfer writeFileAt(MPI_File file, MPI_Offset offset, In buffer, int count, Type type);
+Transfer readFile(MPI_File file, In buffer, int count, Type type);
+Transfer readFileAt(MPI_File file, MPI_Offset offset, In buffer, int count, Type type);
+
+// Collectives.
+Transfer broadcast(In buffer, int count, Type type, int root, MPI_Comm group);
+Transfer reduce(In terms, In result, int count, Type type, MPI_Op operation, int root, MPI_Comm group);
+Transfer allReduce(In terms, In result, int count, Type type);
+Transfer reduceScatter(In terms, In result, Counts counts, Type type, MPI_Op operation, MPI_Comm group);
+Transfer reduceScatterBlock(In terms, In result, int count, Type type, MPI_Op operation, MPI_Comm group);
+Transfer gather(In out, int outCount, Type outType, In in, int inCount, Type inType, int root, MPI_Comm group);
+Transfer gatherV(In out, int outCount, Type outType, In in, Counts inCounts, Counts inPlaces, Type inType, int root,
+                 MPI_Comm group);
+Transfer scatter(In out, int outCount, Type outType, In in, int inCount, Type inType, int root, MPI_Comm group);
+Transfer scatterV(In out, Counts outCounts, Counts outPlaces, Type outType, In in, int inCount, Type inType, int root,
+                  MPI_Comm group);
+
+/// Comes before the call's own arguments, and says with whom an exchange is: all processes, or the neighbours in the
+/// communicator's topology.
+enum class Among : char { All, Neighbours };
+
+Transfer allGather(Among whom, In out, int outCount, Type outType, In in, int inCount, Type inType, MPI_Comm group);
+Transfer allGatherV(Among whom, In out, int outCount, Type outType, In in, Counts inCounts, Counts inPlaces,
+                    Type inType, MPI_Comm group);
+Transfer allToAll(Among whom, In out, int outCount, Type outType, In in, int inCount, Type inType, MPI_Comm group);
+Transfer allToAllV(Among whom, In out, Counts outCounts, Counts outPlaces, Type outType, In in, Counts inCounts,
+                   Counts inPlaces, Type inType, MPI_Comm group);
+Transfer allToAllW(Among whom, In out, Counts outCounts, Offsets outOffsets, const Type* outTypes, In in,
+                   Counts inCounts, Offsets inOffsets, const Type* inTypes, MPI_Comm group);
+
+} // namespace dvm::mpi

@@ -1,0 +1,202 @@
+#include "compare/fixing/rewrite.h"
+
+#include <gmock/gmock.h>
+
+namespace dvm {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+using enum Edit::Action;
+
+Edit at(int line, Edit::Action action, const std::string& name, const std::string& operand) {
+    return {action, {.line = line}, name, operand};
+}
+
+std::string inC(std::string_view source, const Fix& edits) {
+    return rewrite(source, "a.c", dvmh::Language::C, edits);
+}
+
+std::string inFreeForm(std::string_view source, const Fix& edits) {
+    return rewrite(source, "a.f90", dvmh::Language::Fortran, edits);
+}
+
+std::string inFixedForm(std::string_view source, const Fix& edits) {
+    return rewrite(source, "a.f", dvmh::Language::Fortran, edits);
+}
+
+Fix asInOut(int line, const std::string& variable) {
+    return {at(line, Remove, "in", variable), at(line, Remove, "out", variable), at(line, Add, "inout", variable)};
+}
+
+Fix roundTrip(int line) {
+    return {at(line, AddAfter, "get_actual", "u"), at(line, AddBefore, "actual", "u")};
+}
+
+std::string padded(std::string text) {
+    text.resize(72, ' ');
+    return text;
+}
+
+TEST(RewriteC, AddsAClauseWithTheSeparatorInUse) {
+    const Fix fix = {at(1, Add, "private", "t")};
+    EXPECT_EQ(inC("#pragma dvm parallel(2)\n", fix), "#pragma dvm parallel(2) private(t)\n");
+    EXPECT_EQ(inC("#pragma dvm parallel(2), reduction(sum(s)) // why\n", fix),
+              "#pragma dvm parallel(2), reduction(sum(s)), private(t) // why\n");
+    EXPECT_EQ(inC(" # pragma dvm parallel([i] on a[i])private (k /* inner */)", fix),
+              " # pragma dvm parallel([i] on a[i])private (k, t /* inner */)");
+}
+
+TEST(RewriteC, AddsNothingThatIsThere) {
+    const std::string source = "#pragma dvm parallel(1) reduction(sum( s ))\n";
+    EXPECT_EQ(inC(source, {at(1, Add, "reduction", "sum(s)")}), source);
+}
+
+TEST(RewriteC, ReplacesAnOperandWhereItStands) {
+    const Fix fix = {at(2, Add, "reduction", "max(s)"), at(2, Remove, "reduction", "s")};
+    EXPECT_EQ(inC("#pragma dvm parallel(1) \\\n\treduction(sum(s)) \\\n\tprivate(ss)\n", fix),
+              "#pragma dvm parallel(1) \\\n\treduction(max(s)) \\\n\tprivate(ss)\n");
+    EXPECT_EQ(inC("\n#pragma dvm parallel(1) reduction(sum(s), maxloc(v, s2, 2))\n", fix),
+              "\n#pragma dvm parallel(1) reduction(maxloc(v, s2, 2), max(s))\n");
+}
+
+TEST(RewriteC, MovesAVariableBetweenClauses) {
+    EXPECT_EQ(inC("#pragma dvm region in(u, v) out(u[1:f(n, 2)][], u[0][]) local(w)\n", asInOut(1, "u")),
+              "#pragma dvm region in(v) inout(u) local(w)\n");
+    EXPECT_EQ(inC("#pragma dvm region in(g->u) \\\n  out(g->u[0]) \\\n  inout(v)\n", asInOut(1, "g->u")),
+              "#pragma dvm region inout(v, g->u)\n");
+}
+
+TEST(RewriteC, ContinuesALineThatGrowsTooLong) {
+    const std::string directive = "  #pragma dvm parallel(3) reduction(sum(residual), max(largest_change))";
+    EXPECT_EQ(inC(directive + "\r\n", {at(1, Add, "private", "flux"), at(1, Add, "private", "k")}),
+              directive + " \\\r\n      private(flux, k)\r\n");
+}
+
+TEST(RewriteC, NamesTheAxesAndMergesLengths) {
+    EXPECT_EQ(
+        inC("#pragma dvm parallel(2) across(u2[1:0][0:0])\n",
+            {at(1, Replace, "parallel", "[i][j]"), at(1, Remove, "across", "u2"), at(1, Add, "across", "u2[12:0][0:1]"),
+             at(1, Add, "across", "u2[2:1][0:0]"), at(1, Add, "tie", "u2[i][j]")}),
+        "#pragma dvm parallel([i][j]) across(u2[12:1][0:1]) tie(u2[i][j])\n");
+}
+
+TEST(RewriteC, FindsTheEndOfARegionPastCommentsStringsAndBranches) {
+    const std::string region = "\t#pragma dvm region\n\t{ /* } */ c = '}'; // }\n#if 0\n{ don't\n#elif A\nif (a) {\n"
+                               "#else\nif (b) {\n#endif\n s = \"\\\"}\"; }\n\t} // \xEA\xEE\xED\xE5\xF6";
+    EXPECT_EQ(inC("f();\n" + region + "\ng();\n", roundTrip(2)),
+              "f();\n\t#pragma dvm actual(u)\n" + region + "\n\t#pragma dvm get_actual(u)\ng();\n");
+}
+
+TEST(RewriteC, GivesABareBodyBraces) {
+    EXPECT_EQ(
+        inC("  if (a) // rare\n#pragma dvm region\n  {\n  } else g();\n", roundTrip(2)),
+        "  if (a) { // rare\n#pragma dvm actual(u)\n#pragma dvm region\n  {\n  }\n#pragma dvm get_actual(u)\n  }\n"
+        "  else g();\n");
+    EXPECT_EQ(inC("for (;;)\n#ifdef _DVMH\n#pragma dvm region\n#endif\n{}\n", {at(3, AddBefore, "actual", "u")}),
+              "for (;;) {\n#ifdef _DVMH\n#pragma dvm actual(u)\n#pragma dvm region\n#endif\n{}\n}\n");
+    EXPECT_EQ(inC("#pragma omp master\n#pragma dvm region\n{}\n", {at(2, AddAfter, "get_actual", "u")}),
+              "#pragma omp master\n{\n#pragma dvm region\n{}\n#pragma dvm get_actual(u)\n}\n");
+}
+
+TEST(RewriteC, MergesNewDirectives) {
+    const Fix faces = {at(1, AddBefore, "actual", "u[0][]"), at(1, AddBefore, "actual", "v[0][]"),
+                       at(1, AddBefore, "actual", "v[][0]"), at(1, AddBefore, "actual", "u"),
+                       at(1, AddBefore, "actual", "u[][0]"), at(1, AddBefore, "actual", "v[0][]")};
+    EXPECT_EQ(inC("#pragma dvm get_actual(w)\n", faces),
+              "#pragma dvm actual(v[0][], v[][0], u)\n#pragma dvm get_actual(w)\n");
+    EXPECT_EQ(
+        inC("#pragma dvm region\n", {at(1, Add, "in", "u"), at(1, Add, "inout", "u"), at(1, Add, "inlocal", "u")}),
+        "#pragma dvm region inout(u)\n");
+}
+
+TEST(RewriteC, WritesThePragmaOperatorWhereTheFileDoes) {
+    Fix fix = roundTrip(1);
+    fix.push_back(at(1, Add, "private", "t"));
+    EXPECT_EQ(inC("f(); _Pragma(\"dvm region\") { _Pragma(\"dvm parallel(1)\") for (;;); }\n", fix),
+              "f(); _Pragma(\"dvm actual(u)\") _Pragma(\"dvm region\") { _Pragma(\"dvm parallel(1) private(t)\") "
+              "for (;;); }\n_Pragma(\"dvm get_actual(u)\")\n");
+}
+
+TEST(RewriteC, StandsBesideAMacroButDoesNotEditIt) {
+    const std::string source = ";\n  REGION(in(u))\n  {}\n";
+    EXPECT_EQ(inC(source, roundTrip(2)),
+              ";\n  #pragma dvm actual(u)\n  REGION(in(u))\n  {}\n  #pragma dvm get_actual(u)\n");
+    EXPECT_THAT([&] { inC(source, asInOut(2, "u")); }, ThrowsMessage<Unfixable>(HasSubstr("macro")));
+    EXPECT_THAT([] { inC("#pragma dvm region CLAUSES\n", asInOut(1, "u")); },
+                ThrowsMessage<Unfixable>(HasSubstr("CLAUSES")));
+    EXPECT_THAT([] { inC("BEGIN_REGION\nx = 1;\nEND_REGION\n", roundTrip(1)); },
+                ThrowsMessage<Unfixable>(HasSubstr("macro")));
+}
+
+TEST(RewriteC, RefusesALineWithoutTheDirective) {
+    for (const int line : {0, 1, 2, 3, 9})
+        EXPECT_THROW(inC("x = 1;\n// #pragma dvm parallel(1)\n#pragma dvm region\n", {at(line, Add, "private", "t")}),
+                     Unfixable);
+}
+
+TEST(RewriteFreeForm, FollowsTheLetterCase) {
+    const Fix fix = {at(2, Add, "reduction", "sum(total)")};
+    EXPECT_EQ(inFreeForm("Total = sum(a)\n  !DVM$ PARALLEL (j,i) ! rows\n", fix),
+              "Total = sum(a)\n  !DVM$ PARALLEL (j,i), REDUCTION(SUM(Total)) ! rows\n");
+    EXPECT_EQ(inFreeForm("total = 0\n!dvm$ parallel (i) on a(i), Reduction (max(e))\n", fix),
+              "total = 0\n!dvm$ parallel (i) on a(i), Reduction (max(e), sum(total))\n");
+}
+
+TEST(RewriteFreeForm, EditsAContinuedDirective) {
+    EXPECT_EQ(inFreeForm("!DVM$ REGION IN(a, U), & ! inputs\n! a remark\n!DVM$&  OUT(u(2:n,:))\n", asInOut(3, "u")),
+              "!DVM$ REGION IN(a), & ! inputs\n! a remark\n!DVM$&  INOUT(U)\n");
+    EXPECT_EQ(inFreeForm("!DVM$ REGION IN(u), &\n!DVM$  INOUT(v), &\n!DVM$  OUT(u(1))\n", asInOut(1, "u")),
+              "!DVM$ REGION INOUT(v, u)\n");
+}
+
+TEST(RewriteFreeForm, ContinuesALineThatGrowsTooLong) {
+    const std::string directive = "    !DVM$ PARALLEL (k, j, i), REDUCTION(SUM(residual), MAX(largest_change))";
+    EXPECT_EQ(inFreeForm(directive + "\nflux = 0\n", {at(1, Add, "private", "flux")}),
+              directive + ", &\n    !DVM$&    PRIVATE(flux)\nflux = 0\n");
+}
+
+TEST(RewriteFreeForm, AddsDirectivesRoundARegion) {
+    EXPECT_EQ(inFreeForm(" !dvm$ region\r\n !dvm$ parallel (i)\r\n !dvm$ end  Region ! done", roundTrip(1)),
+              " !dvm$ actual(u)\r\n !dvm$ region\r\n !dvm$ parallel (i)\r\n !dvm$ end  Region ! done\r\n"
+              " !dvm$ get_actual(u)");
+    EXPECT_THROW(inFreeForm("!dvm$ region\ninclude 'rest.inc'\n", roundTrip(1)), Unfixable);
+}
+
+TEST(RewriteFixedForm, KeepsEachSentinelAndTab) {
+    for (const std::string lead : {"CDVM$ ", "*DVM$    ", "!DVM$ ", "cdvm$\t", "CDVM$0"})
+        EXPECT_EQ(inFixedForm(lead + "REGION\n" + lead + "ENDREGION\n", roundTrip(1)),
+                  lead + "ACTUAL(U)\n" + lead + "REGION\n" + lead + "ENDREGION\n" + lead + "GET_ACTUAL(U)\n");
+}
+
+TEST(RewriteFixedForm, StaysWithinColumn72AndLeavesSequenceNumbers) {
+    const std::string directive = "CDVM$ PARALLEL (K, J, I), REDUCTION(SUM(RESID), MAX(BIGGEST), MIN(A))";
+    EXPECT_EQ(inFixedForm(padded(directive) + "JAC00010\n", {at(1, Add, "private", "t")}),
+              padded(directive + ",") + "JAC00010\nCDVM$&    PRIVATE(T)\n");
+    EXPECT_EQ(inFixedForm(padded("CDVM$ REGION IN(A,U)") + "JAC00020\n", {at(1, Remove, "in", "u")}),
+              padded("CDVM$ REGION IN(A)") + "JAC00020\n");
+}
+
+TEST(RewriteFixedForm, ContinuesWithTheMarkInUse) {
+    const std::string list = "*DVM$>  PRIVATE(ALPHA, BETA, GAMMA, DELTA, EPSILON, ZETA, ETA, THETA";
+    EXPECT_EQ(inFixedForm("*DVM$ PARALLEL (I),\n" + list + ")\n", {at(1, Add, "private", "iota")}),
+              "*DVM$ PARALLEL (I),\n" + list + ",\n*DVM$>  IOTA)\n");
+}
+
+TEST(RewriteFixedForm, IgnoresBlanksWithinWords) {
+    EXPECT_EQ(inFixedForm("CDVM$ REG IONIN(V), O\nCDVM$*UT(U U)\n", asInOut(2, "uu")),
+              "CDVM$ REG IONIN(V), INOUT(UU)\n");
+}
+
+TEST(RewriteFortran, TakesTheFormFromTheTextBeforeTheSuffix) {
+    const std::string directive = "!DVM$ PARALLEL (K, J, I), REDUCTION(SUM(RESID), MAX(BIGGEST), MIN(A))";
+    const Fix fix = {at(2, Add, "private", "temporary")};
+    EXPECT_EQ(inFixedForm("program p\n" + directive, fix),
+              "program p\n" + directive + ", &\n!DVM$&    PRIVATE(TEMPORARY)");
+    EXPECT_EQ(inFreeForm("* old\n" + directive, fix), "* old\n" + directive + ",\n!DVM$&    PRIVATE(TEMPORARY)");
+    const std::string wide = padded("CDVM$ PARALLEL (I), PRIVATE(A,") + "B";
+    EXPECT_EQ(inFixedForm(wide + ")\n      END\n", {at(1, Add, "private", "c")}), wide + ", C)\n      END\n");
+}
+
+} // namespace
+} // namespace dvm
