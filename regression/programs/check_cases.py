@@ -18,6 +18,12 @@ COMPILER_ERROR = re.compile(r"^(.+?):(\d+):\d+: error: (.*)", re.MULTILINE)
 # Faults of the serial code itself, after which no output is promised.
 SPOILING_KINDS = {"out-of-bounds", "uninitialized", "rounding"}
 
+# No directive mends these.
+UNFIXABLE_KINDS = SPOILING_KINDS | {"dependence", "mismatch"}
+
+# One fault may hide another.
+ROUNDS_OF_FIXING = 3
+
 # An odd number, so that tiles are uneven, and the same on every machine.
 CPU_THREADS = "3"
 
@@ -50,9 +56,13 @@ class Trial:
         for file in case.files:
             shutil.copyfile(file, folder / file.name)
 
-    def judge(self) -> None:
+    def build(self) -> Outcome:
         command = "f" if self.case.has_fortran else "c"
-        built = self.workspace.dvm(command, "-O2", *self.case.flags, *self.case.sources, "-o", "program", "-lm")
+        outputs = ["--json", "report.json", "-o", "program"]
+        return self.workspace.dvm(command, "-O2", *self.case.flags, *self.case.sources, *outputs, "-lm")
+
+    def judge(self) -> None:
+        built = self.build()
         if self.case.refusals:
             self.judge_refusals(built)
         elif self.case.findings and built.status != 0:
@@ -63,6 +73,20 @@ class Trial:
                 if not self.case.findings:
                     self.judge_runs(grid, want)
                 self.judge_comparison(grid, want)
+        kinds = {kind for expected in self.case.findings for kind in expected.kinds}
+        if kinds and not kinds & UNFIXABLE_KINDS and self.case.settings.get("fix") != "none":
+            self.judge_repair(self.case.grids[-1], serial_outputs(self.case, self.workspace)[-1])
+
+    def judge_repair(self, grid: list[str], want: str) -> None:
+        for _ in range(ROUNDS_OF_FIXING):
+            self.workspace.dvm("fix", "--write", "report.json").exits(0)
+            last = self.build()
+            if last.status == 0:
+                last, _ = self.workspace.compare(*grid, "./program")
+            if last.status == 0:
+                break
+        require(last.status == 0, f"dvm fix does not repair it: {last}")
+        self.judge_runs(grid, want)
 
     def compiler_errors(self, built: Outcome) -> list[tuple[Place, str]]:
         built.exits(1)
