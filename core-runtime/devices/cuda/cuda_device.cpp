@@ -56,7 +56,7 @@ public:
                                    std::min(gridLimit, geometry.grid[2] - z)};
                 head.firstBlock[0] = y;
                 head.firstBlock[1] = z;
-                run(kernel.run, {geometry.block, part}, call, head);
+                run(kernel.run, {geometry.block, part, geometry.sharedBytes}, call, head);
                 head.firstWorker += part[0] * part[1] * part[2];
             }
         if (kernel.finish == nullptr)
