@@ -34,6 +34,8 @@ DVMH_OVERLOADS(hypot)
 DVMH_OVERLOADS(atan2)
 DVMH_OVERLOADS(exp)
 DVMH_OVERLOADS(log)
+DVMH_OVERLOADS(log1p)
+DVMH_OVERLOADS(asinh)
 DVMH_OVERLOADS(sin)
 DVMH_OVERLOADS(cos)
 DVMH_OVERLOADS(sinh)
@@ -261,6 +263,47 @@ template <class T>
 Complex<T> complexTan(Complex<T> z) {
     const Complex<T> turned = complexTanh(Complex<T>(-z.im, z.re));
     return Complex<T>(turned.im, -turned.re);
+}
+
+// The inverse functions follow Kahan, "Branch cuts for complex elementary functions".
+template <class T>
+Complex<T> complexAsin(Complex<T> z) {
+    const Complex<T> a = complexSqrt(T(1) - z);
+    const Complex<T> b = complexSqrt(z + T(1));
+    return Complex<T>(real::atan2(z.re, (a * b).re), real::asinh((conjugate(a) * b).im));
+}
+
+template <class T>
+Complex<T> complexAcos(Complex<T> z) {
+    const Complex<T> a = complexSqrt(T(1) - z);
+    const Complex<T> b = complexSqrt(z + T(1));
+    return Complex<T>(2 * real::atan2(a.re, b.re), real::asinh((conjugate(b) * a).im));
+}
+
+template <class T>
+Complex<T> complexAcosh(Complex<T> z) {
+    const Complex<T> a = complexSqrt(z - T(1));
+    const Complex<T> b = complexSqrt(z + T(1));
+    return Complex<T>(real::asinh((conjugate(a) * b).re), 2 * real::atan2(a.im, b.re));
+}
+
+template <class T>
+Complex<T> complexAtanh(Complex<T> z) {
+    const T x = real::fabs(z.re);
+    const T size = real::log1p(4 * x / (((1 - x) * (1 - x)) + (z.im * z.im))) / 4;
+    return Complex<T>(real::copysign(size, z.re), real::atan2(2 * z.im, ((1 - x) * (1 + x)) - (z.im * z.im)) / 2);
+}
+
+template <class T>
+Complex<T> complexAsinh(Complex<T> z) {
+    const Complex<T> mirrored = complexAsin(Complex<T>(z.im, z.re));
+    return Complex<T>(mirrored.im, mirrored.re);
+}
+
+template <class T>
+Complex<T> complexAtan(Complex<T> z) {
+    const Complex<T> mirrored = complexAtanh(Complex<T>(z.im, z.re));
+    return Complex<T>(mirrored.im, mirrored.re);
 }
 
 } // namespace dvmh
