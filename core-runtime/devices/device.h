@@ -25,6 +25,9 @@ struct KernelCall {
         bool sliced = false; ///< It reduces arrays.
     };
 
+    /// The words that give the loops' steps and the arrays' shapes, each with its number. They seldom change.
+    using Shape = std::vector<std::pair<std::size_t, dvmh::Word>>;
+
     const LinkedRegion* region = nullptr;
     const dvmh::Step* step = nullptr;
     /// `workers` is set only if the step reduces arrays or has a wavefront; otherwise the device chooses.
@@ -33,6 +36,7 @@ struct KernelCall {
     std::vector<Index> counts;        ///< Of each axis, in the step's `order`; none is zero.
     std::array<Index, 3> blockHint{}; ///< `cuda_block`, or zeros.
     Wavefront wavefront{};
+    Shape shape;
 
     [[nodiscard]] Index iterations() const;
     /// The head and the words, as a kernel takes them.

@@ -54,8 +54,10 @@ KernelLaunch::KernelLaunch(const StepRun& step, bool strictFp)
 KernelLaunch::KernelLaunch(const StepRun& step, const Target& target)
     : call_{.region = &step.region.linked, .step = &step.step, .blockHint = step.blockHint},
       records_(step.reductions, target.device, target.mostWorkers) {
-    for (const IterationSpace::Axis& axis : step.space.axes)
+    for (const IterationSpace::Axis& axis : step.space.axes) {
+        call_.shape.emplace_back(call_.words.size() + 1, axis.step);
         call_.words.insert(call_.words.end(), {axis.first, axis.step, axis.count});
+    }
     for (const int axis : step.step.order)
         call_.counts.push_back(step.space.axes[axis].count);
     for (const StepRun::Use& use : std::span(step.uses).first(step.step.uses.count))
@@ -82,7 +84,10 @@ void KernelLaunch::appendUse(const StepRun::Use& use, const Target& target) {
             std::memcpy(words.data() + first, bytesAt(view.base), view.element->size);
     } else if (use.has(dvmh::InMemory)) {
         words.push_back(kernelAddress(*use.operand, target));
+        const std::size_t first = words.size();
         view.appendShape(words);
+        for (std::size_t number = first; number < words.size(); ++number)
+            call_.shape.emplace_back(number, words[number]);
     }
 }
 

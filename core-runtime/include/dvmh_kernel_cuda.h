@@ -135,11 +135,16 @@ DVMH_INLINE void finish(const Arguments<Kernel>& arguments) {
 
 } // namespace dvmh
 
+// A source that has entry points of its own makes these plain functions, for which no code is made.
+#ifndef DVMH_ENTRY
+#define DVMH_ENTRY(...) extern "C" __global__ void __VA_ARGS__
+#endif
+
 #define DVMH_KERNEL(Kernel)                                                                                            \
-    extern "C" __global__ void Kernel##_run(const dvmh::Arguments<Kernel> arguments) {                                 \
+    DVMH_ENTRY() Kernel##_run(const dvmh::Arguments<Kernel> arguments) {                                               \
         dvmh::run<Kernel>(arguments);                                                                                  \
     }
 #define DVMH_FINISHING_KERNEL(Kernel)                                                                                  \
-    extern "C" __global__ void Kernel##_finish(const dvmh::Arguments<Kernel> arguments) {                              \
+    DVMH_ENTRY() Kernel##_finish(const dvmh::Arguments<Kernel> arguments) {                                            \
         dvmh::finish<Kernel>(arguments);                                                                               \
     }

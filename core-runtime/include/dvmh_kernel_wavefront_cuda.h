@@ -136,7 +136,7 @@ DVMH_INLINE void runWavefront(const TiledArguments<Kernel>& arguments) {
 } // namespace dvmh
 
 #define DVMH_WAVEFRONT_KERNEL(Kernel, suffix, staged)                                                                  \
-    extern "C" __global__ void __launch_bounds__(dvmh::mostColumnThreads)                                              \
-        Kernel##suffix(const dvmh::TiledArguments<Kernel> arguments) {                                                 \
+    DVMH_ENTRY(__launch_bounds__(dvmh::mostColumnThreads))                                                             \
+    Kernel##suffix(const dvmh::TiledArguments<Kernel> arguments) {                                                     \
         dvmh::runWavefront<Kernel, staged>(arguments);                                                                 \
     }

@@ -1,5 +1,7 @@
 #include "core-runtime/devices/cuda/geometry.h"
 #include "core-runtime/devices/cuda/kernel_cache.h"
+#include "core-runtime/devices/cuda/nvrtc.h"
+#include "core-runtime/devices/cuda/shaped_kernel.h"
 #include "regression/unit/support.h"
 
 #include <bit>
@@ -103,6 +105,33 @@ TEST_F(KernelCacheTest, AnUnwritableFolderCostsOneWarning) {
     EXPECT_EQ(cache.get("copy", compilerOf("copy")), cubinOf("copy"));
     EXPECT_THAT(logged(), testing::HasSubstr(folder().string()));
     EXPECT_EQ(std::ranges::count(logged(), '\n'), 1);
+}
+
+TEST(ShapedKernel, IsTheOnlyCodeThatIsMade) {
+    constexpr const char* region = R"(#include "dvmh_kernel.h"
+        using namespace dvmh;
+        struct fill {
+            static constexpr int depth = 1, wordCount = 5, points = 1;
+            static constexpr bool reduces = false, reducesArrays = false;
+            static constexpr int axisAt(int rank) { return rank; }
+            using Partial = ScalarPartial<Sum, int>;
+            static void iterate(DeviceContext&, const Word* words, Partial&, const Word* positions, Word) {
+                own<Word>(deviceAddress(words[3]) + 8 * positions[0]) = words[4];
+            }
+        };
+        DVMH_KERNEL(fill))";
+    try {
+        cuda::Nvrtc::get();
+    } catch (const SetupFault& missing) {
+        GTEST_SKIP() << missing.what();
+    }
+    const auto compile = [&](dvmh::Word extent) {
+        return cuda::Nvrtc::get().compile({cuda::shapedSource(region, "fill", {{1, -1}, {4, extent}}), 90});
+    };
+    const std::string cubin = compile(257);
+    EXPECT_TRUE(cubin.find("shaped_run") != std::string::npos);
+    EXPECT_TRUE(cubin.find("fill_run") == std::string::npos);
+    EXPECT_TRUE(cubin != compile(DVMH_UNKNOWN));
 }
 
 } // namespace

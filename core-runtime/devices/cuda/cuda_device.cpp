@@ -1,5 +1,6 @@
 #include "core-runtime/devices/cuda/cuda_device.h"
 
+#include "core-runtime/devices/cuda/shaped_kernel.h"
 #include "core-runtime/devices/cuda/transfers.h"
 
 #include <fmt/format.h>
@@ -15,6 +16,10 @@ constexpr Index finishingThreads = 256;
 /// With more partial results than this, that many threads thin them out before one block finishes.
 constexpr Index thinningThreads = 32 * finishingThreads;
 constexpr std::size_t recursionStackBytes = 8192;
+/// A shorter loop takes no longer than its launch, whatever its code.
+constexpr Index shapedIterations = Index{1} << 20;
+/// Enough for the fine levels of a multigrid, and a bound on the compiling where shapes keep changing.
+constexpr std::size_t shapesOfAStep = 4;
 
 class CudaDevice final : public Device {
 public:
@@ -104,19 +109,41 @@ private:
     }
 
     const Kernel& kernelFor(const KernelCall& call) {
+        if (const Kernel* shaped = shapedKernelFor(call))
+            return *shaped;
         Kernel& kernel = kernels_[{call.step, entryOf(call)}];
         if (kernel.run != nullptr)
             return kernel;
         Handle& module = modules_[call.region];
-        if (module == nullptr) {
-            module = queue_.load(call.region->kernelSource(), call.launch.fused != 0);
-            if (call.region->recursive)
-                queue_.check(queue_.driver().setLimit(Driver::limitStackSize, recursionStackBytes),
-                             "making room for recursion");
-        }
-        kernel.run = queue_.function(module, std::string(call.step->kernel) + entryOf(call));
+        if (module == nullptr)
+            module = load(call.region->kernelSource(), call);
+        return kernel = find(module, call.step->kernel, call);
+    }
+
+    /// Null if the call is not worth a compilation of its own.
+    const Kernel* shapedKernelFor(const KernelCall& call) {
+        if (call.wavefront.tickets > 0 || call.iterations() < shapedIterations)
+            return nullptr;
+        std::map<KernelCall::Shape, Kernel>& known = shapedKernels_[call.step];
+        if (const auto found = known.find(call.shape); found != known.end())
+            return &found->second;
+        if (known.size() == shapesOfAStep)
+            return nullptr;
+        Handle module = load(shapedSource(call.region->kernelSource(), call.step->kernel, call.shape), call);
+        return &known.emplace(call.shape, find(module, shapedKernel, call)).first->second;
+    }
+
+    Handle load(std::string source, const KernelCall& call) {
+        if (call.region->recursive)
+            queue_.check(queue_.driver().setLimit(Driver::limitStackSize, recursionStackBytes),
+                         "making room for recursion");
+        return queue_.load(std::move(source), call.launch.fused != 0);
+    }
+
+    Kernel find(Handle module, const std::string& name, const KernelCall& call) const {
+        Kernel kernel{queue_.function(module, name + entryOf(call))};
         if (call.step->reductions.count > 0)
-            kernel.finish = queue_.function(module, std::string(call.step->kernel) + "_finish");
+            kernel.finish = queue_.function(module, name + "_finish");
         queue_.check(queue_.driver().functionAttribute(&kernel.mostThreads, Driver::functionMostThreads, kernel.run),
                      "asking about a kernel");
         return kernel;
@@ -147,6 +174,7 @@ private:
     Transfers transfers_;
     std::map<const LinkedRegion*, Handle> modules_;
     std::map<std::pair<const dvmh::Step*, std::string_view>, Kernel> kernels_;
+    std::map<const dvmh::Step*, std::map<KernelCall::Shape, Kernel>> shapedKernels_;
 };
 
 } // namespace

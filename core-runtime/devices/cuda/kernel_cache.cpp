@@ -48,8 +48,8 @@ std::string KernelCache::get(const std::string& key, const std::function<std::st
 
     try {
         std::filesystem::create_directories(folder_);
-        // One process compiles, and the others that started with it find the result.
-        const std::filesystem::path lockFile = folder_ / "lock";
+        // One process compiles, and the others that started with it find the result. Most other keys have other locks.
+        const std::filesystem::path lockFile = folder_ / ("lock" + digest(key).substr(0, 1));
         std::ofstream(lockFile, std::ios::app).close();
         boost::interprocess::file_lock lock(lockFile.c_str());
         const std::lock_guard guard(lock);

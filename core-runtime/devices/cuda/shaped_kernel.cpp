@@ -1,0 +1,28 @@
+#include "core-runtime/devices/cuda/shaped_kernel.h"
+
+#include <fmt/format.h>
+
+namespace dvm::cuda {
+namespace {
+
+constexpr const char* pattern = R"(#define DVMH_ENTRY(...) inline void
+{region}
+extern "C" __global__ void {name}_run(dvmh::Arguments<{kernel}> arguments) {{
+{constants}    dvmh::run(arguments);
+}}
+extern "C" __global__ void {name}_finish(const dvmh::Arguments<{kernel}> arguments) {{
+    dvmh::finish(arguments);
+}}
+)";
+
+} // namespace
+
+std::string shapedSource(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape) {
+    std::string constants;
+    for (const auto& [number, value] : shape)
+        constants += fmt::format("    arguments.words[{}] = {}UL;\n", number, static_cast<std::uint64_t>(value));
+    return fmt::format(fmt::runtime(pattern), fmt::arg("region", regionSource), fmt::arg("name", shapedKernel),
+                       fmt::arg("kernel", kernel), fmt::arg("constants", constants));
+}
+
+} // namespace dvm::cuda
