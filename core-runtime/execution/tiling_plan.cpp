@@ -10,12 +10,9 @@ using dvmh::AxisRole;
 using dvmh::TiledAxis;
 
 constexpr int warp = 32;
-/// With as many lines a GPU is full, and small windows let it hold more of them. With fewer it waits for memory and
-/// for other columns, and long windows make that rare.
+/// With as many lines a GPU is full. With fewer it mostly waits, for memory and for other columns.
 constexpr Index manyLines = Index{1} << 16;
 constexpr int shortWindow = 16;
-/// Threads that have no line still help to copy.
-constexpr int fewestCopiers = 128;
 constexpr int unstagedChunk = 16;
 constexpr int endlessChunk = 1 << 20;
 
@@ -28,6 +25,12 @@ bool spansWavefront(const TiledAxis& axis) {
     return axis.role == AxisRole::Outer || axis.role == AxisRole::Inner;
 }
 
+/// The size of a column's window, before shared memory limits it.
+struct Wish {
+    int lines;
+    int window;
+};
+
 class Planner {
 public:
     explicit Planner(const TilingRequest& request)
@@ -35,14 +38,8 @@ public:
 
     dvmh::Tiling plan() {
         assignRoles();
-        Index allLines = 1;
-        for (int axis = 0; axis < depth_; ++axis)
-            allLines *= axis != march_ && tiling_.axes[axis].role != AxisRole::Phase ? request_.counts[axis] : 1;
-        const bool crowded = allLines >= manyLines;
-        const int lines = crowded ? (inner_ >= 0 ? 8 : 4) * warp : (inner_ >= 0 ? 2 : 1) * warp;
+        const auto [lines, window] = wish();
         const Index hint = hintFor(march_);
-        const int window = crowded ? shortWindow : dvmh::longestWindow;
-
         if (!stage(lines, hint > 0 ? static_cast<int>(std::min<Index>(hint, dvmh::longestWindow)) : window)) {
             bundle(lines);
             tiling_.threads = std::max(tiling_.lines, warp);
@@ -76,6 +73,18 @@ private:
             tiling_.axes[inner_ = carriers.back()].role = AxisRole::Inner;
         if (carriers.size() == 2)
             tiling_.axes[outer_ = carriers.front()].role = AxisRole::Outer;
+    }
+
+    /// Long windows make waiting rare, and memory serves long rows best; short ones let a GPU hold more columns.
+    [[nodiscard]] Wish wish() const {
+        Index allLines = 1;
+        for (int axis = 0; axis < depth_; ++axis)
+            allLines *= axis != march_ && tiling_.axes[axis].role != AxisRole::Phase ? request_.counts[axis] : 1;
+        if (allLines < manyLines)
+            return {inner_ >= 0 ? 2 * warp : warp, dvmh::longestWindow};
+        if (inner_ < 0 && tiling_.rowsAreContiguous && !request_.streams.empty())
+            return {2 * warp, dvmh::longestWindow};
+        return {dvmh::mostColumnThreads, shortWindow};
     }
 
     /// A size that `cuda_block` leaves out is one, which is no wish here.
@@ -165,13 +174,14 @@ private:
             bundle(lines);
             tiling_.chunk = static_cast<int>(std::min(length - spare, tiling_.duration));
             if (layOutWindows()) {
-                tiling_.threads = std::max(tiling_.lines, fewestCopiers);
+                // Threads that have no line still help to copy.
+                tiling_.threads = std::clamp(4 * tiling_.lines, 2 * warp, dvmh::mostColumnThreads);
                 const int neighbours =
                     tiling_.rowsAreContiguous ? std::min(powerOfTwoDown(length), warp) : std::max(tiling_.lines, warp);
                 tiling_.copierShift = std::countr_zero(static_cast<unsigned>(neighbours));
                 return true;
             }
-            if (length > std::max(shortest, shortWindow))
+            if (length > std::max(shortest, shortWindow) && 2 * length > tiling_.lines)
                 length = std::max(length / 2, shortest);
             else if (tiling_.lines > warp / 2)
                 lines = mostHintedLines_ = tiling_.lines / 2;

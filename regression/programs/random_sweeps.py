@@ -43,7 +43,8 @@ class Loop:
         return f"for (int {self.index} = {self.top}; {self.index} >= 0; {self.index} -= {-self.step})"
 
     def subscript(self, offset: int) -> str:
-        return f"[{self.top + MARGIN + offset} - {self.index}]" if self.mirrored else f"[{self.index} + {MARGIN + offset}]"
+        shift = MARGIN + offset
+        return f"[{self.top + shift} - {self.index}]" if self.mirrored else f"[{self.index} + {shift}]"
 
 
 class Nest:

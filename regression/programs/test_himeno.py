@@ -44,6 +44,7 @@ class Himeno(CommandTest):
         outcome = self.shell.call(benchmark, "--dvm", self.shell.driver, "--size", "small", "--pairs", "1")
         self.assertIn(outcome.status, (0, 1), outcome)
         self.assertRegex(outcome.out, r"CPU .* ms +plain OpenMP .* ms")
+        self.assertRegex(outcome.out, r"results .* bitwise equal +met")
 
 
 if __name__ == "__main__":
