@@ -75,7 +75,8 @@ private:
             tiling_.axes[outer_ = carriers.front()].role = AxisRole::Outer;
     }
 
-    /// Long windows make waiting rare, and memory serves long rows best; short ones let a GPU hold more columns.
+    /// Long windows make waiting rare; short ones let a GPU hold more columns. Where each line is a row of its own, few
+    /// lines keep the ends of their windows in the cache until the next chunk.
     [[nodiscard]] Wish wish() const {
         Index allLines = 1;
         for (int axis = 0; axis < depth_; ++axis)
@@ -83,7 +84,7 @@ private:
         if (allLines < manyLines)
             return {inner_ >= 0 ? 2 * warp : warp, dvmh::longestWindow};
         if (inner_ < 0 && tiling_.rowsAreContiguous && !request_.streams.empty())
-            return {2 * warp, dvmh::longestWindow};
+            return {2 * warp, 2 * shortWindow};
         return {dvmh::mostColumnThreads, shortWindow};
     }
 

@@ -77,10 +77,9 @@ public:
             const auto target = static_cast<u32>(__cvta_generic_to_shared(cell));
 #pragma unroll
             for (u32 piece = 0; piece < sizeof(T); piece += alignof(T))
-                asm volatile(
-                    "{.reg .pred p; setp.ne.u32 p, %3, 0; @p cp.async.ca.shared.global          [%0], [%1], %2;}" ::"r"(
-                        target + piece),
-                    "l"(element + piece), "n"(alignof(T)), "r"(u32{wanted}));
+                asm volatile("{.reg .pred p; setp.ne.u32 p, %3, 0; @p cp.async.ca.shared.global [%0], [%1], %2;}" ::"r"(
+                                 target + piece),
+                             "l"(element + piece), "n"(alignof(T)), "r"(u32{wanted}));
             return;
         }
 #endif

@@ -36,7 +36,7 @@ static struct {
 
 // Each thread has a stripe of j, and begins a row when its left neighbour has ended it.
 #define PIPELINE(work)                                                                                                 \
-    memset(progress, 0, sizeof *progress* omp_get_max_threads());                                                      \
+    memset(progress, 0, omp_get_max_threads() * sizeof progress[0]);                                                   \
     _Pragma("omp parallel") {                                                                                          \
         const int thread = omp_get_thread_num(), threads = omp_get_num_threads();                                      \
         const int first = 1 + (n - 2) * thread / threads, end = 1 + (n - 2) * (thread + 1) / threads;                  \
