@@ -38,6 +38,7 @@ public:
     void directiveReached() override { const auto paused = watch_.pause(); }
 
     void enter(const RegionRun& run) override {
+        watch_.regionBegins(run);
         if (run.region().implicit)
             return;
         const auto paused = watch_.pause();

@@ -22,6 +22,7 @@ constexpr Effect effects[] = {
     {"memcmp|bcmp", "READ(a, c); READ(b, c);"},
     {"memset|__memset_chk", "WRITE(a, c);"},
     {"(explicit_)?bzero", "WRITE(a, b);"},
+    {"realloc", "void* moving = dvmh_block_moving((void*)a, b, CALLER);", "dvmh_block_moved(moving, (void*)r, b);"},
     {"qsort", "READ(a, b * c); WRITE(a, b * c);"},
     {"fwrite(_unlocked)?", "READ(a, b * c);"},
     {"fread(_unlocked)?", "", "WRITE(a, b * r);"},

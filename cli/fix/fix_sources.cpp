@@ -30,7 +30,7 @@ void printDiff(const FixPlan& plan) {
         const Path mended = scratch.path() / "mended";
         writeFile(mended, change.after);
         // `patch` takes no name that leaves its folder.
-        const std::string label = Path(change.path).is_absolute() ? proximate(Path(change.path)).string() : change.path;
+        const std::string label = absolute(Path(change.path)).lexically_proximate(std::filesystem::current_path());
         if (runAndWait({"diff", "-u", "--text", "--label", label, "--label", label, "--", change.path, mended}) > 1)
             throw std::runtime_error(fmt::format("cannot show the changes to '{}'", change.path));
     }

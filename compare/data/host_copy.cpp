@@ -72,12 +72,13 @@ HostCopy* HostCopies::firstIn(ByteRange range) const {
     return entry != byBegin.end() && entry->second->storage().range.overlaps(range) ? entry->second : nullptr;
 }
 
-HostCopy::~HostCopy() {
+void HostCopy::release() {
     if (!aside_)
         return;
     const std::lock_guard lock(all_.mutex);
     all_.outdated.clear(storage_.range);
     all_.byBegin.erase(storage_.begin());
+    aside_.reset();
 }
 
 void HostCopy::deviceTakes(const Part& part, bool nameable) {

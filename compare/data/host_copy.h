@@ -37,7 +37,10 @@ public:
     HostCopy(Storage& storage, HostCopies& all) : storage_(storage), all_(all) {}
     HostCopy(const HostCopy&) = delete;
     HostCopy& operator=(const HostCopy&) = delete;
-    ~HostCopy();
+    ~HostCopy() { release(); }
+
+    /// The storage has ended.
+    void release();
 
     [[nodiscard]] Storage& storage() const { return storage_; }
     /// The most recent comes last.

@@ -11,26 +11,34 @@
 namespace dvm {
 namespace {
 
+using Path = std::filesystem::path;
+
 struct FileWork {
     FixPlan::Change change;
     Fix edits;
 };
 
 /// By the file's real path, as several names may lead to it.
-using Work = std::map<std::filesystem::path, FileWork>;
+using Work = std::map<Path, FileWork>;
 
-/// The name that the compiler was given comes first, so that a project which was moved or copied mends itself.
+/// A project that was copied mends itself, never the original. Below the present folder, though, the name that the
+/// compiler was given may mean another file, as with `make -C`.
+std::string locate(const Anchor& anchor) {
+    std::error_code missing;
+    const bool below =
+        !anchor.path.empty() && *Path(anchor.path).lexically_proximate(std::filesystem::current_path()).begin() != "..";
+    const bool compiledHere = below && std::filesystem::exists(anchor.path, missing);
+    return !compiledHere && std::filesystem::exists(anchor.file, missing) ? anchor.file : anchor.path;
+}
+
 FixPlan::Change openUnchanged(const Anchor& anchor) {
-    bool exists = false;
-    for (const std::string& path : {anchor.file, anchor.path}) {
-        const auto source = readSource(path);
-        if (source && digestOf(*source) == anchor.digest)
-            return {path, *source, *source};
-        exists |= source.has_value();
-    }
-    if (!exists)
+    const std::string path = locate(anchor);
+    const auto source = readSource(path);
+    if (!source)
         throw Unfixable(fmt::format("'{}' cannot be read, here or where it was compiled", anchor.file));
-    throw Unfixable(fmt::format("'{}' has changed since it was compiled; build and compare again", anchor.file));
+    if (digestOf(*source) != anchor.digest)
+        throw Unfixable(fmt::format("'{}' has changed since it was compiled; build and compare again", anchor.file));
+    return {path, *source, *source};
 }
 
 Work withFixOf(const Finding& finding, Work work) {

@@ -46,8 +46,7 @@ void HostWatch::reads(ByteRange bytes, const void* caller) noexcept {
 }
 
 void HostWatch::aboutToRead(const MessageBuffer& buffer, const MpiCall& call) {
-    const Reader reader{call.returnAddress, call.function,
-                        call.hasBuffers ? std::optional(buffer.argument) : std::nullopt};
+    const Reader reader{call.returnAddress, call.function, buffer.argument, call.hasBuffers};
     buffer.forEachRun([&](ByteRange run) { read(run, reader); });
 }
 
@@ -70,6 +69,45 @@ void HostWatch::sectionUnpacked(Address copy) noexcept {
     packed_.copyBack(copy);
 }
 
+std::unique_ptr<MovedBlock> HostWatch::blockMoving(ByteRange kept, const void* caller) noexcept {
+    return Runtime::guarded([&](Runtime&) -> std::unique_ptr<MovedBlock> {
+        const auto paused = pause();
+        HostCopy* copy = copies_.firstIn(kept);
+        if (copy == nullptr || active() == nullptr || AddressSpace::ofProgram().hasEnded(copy->storage()))
+            return nullptr;
+        std::vector<ByteRange> stale;
+        copy->forEachStale(kept, [&](ByteRange run) { stale.push_back(run); });
+        copy->dropCache();
+        if (stale.empty())
+            return nullptr;
+        const auto finding = describe(
+            {copy, &sites_.of(caller), {caller, "realloc"}, copy->describe(stale.front().begin)}, unite(stale));
+        if (!finding)
+            return nullptr;
+        for (ByteRange& run : stale)
+            run = {run.begin - kept.begin, run.end - kept.begin};
+        return std::make_unique<MovedBlock>(*finding, kept, std::move(stale),
+                                            std::vector(bytesAt(kept.begin), bytesAt(kept.end)));
+    });
+}
+
+void HostWatch::blockMoved(MovedBlock block) noexcept {
+    const auto paused = pause();
+    // The old block's storage may outlast this, and would take the marks with it.
+    while (HostCopy* ended = copies_.firstIn(block.range))
+        ended->release();
+    moved_.add(std::move(block));
+}
+
+void HostWatch::regionBegins(const RegionRun& run) {
+    const auto paused = pause();
+    for (const Operand& operand : run.operands)
+        if (!moved_.empty())
+            operand.in.forEachRun([&](ByteRange bytes) { moved_.judgeRead(bytes); });
+    for (const Storage* storage : run.storages)
+        moved_.forget(storage->range);
+}
+
 void HostWatch::read(ByteRange bytes, const Reader& reader) noexcept {
     if (!copies_.outdated.hasAny(bytes))
         return;
@@ -77,7 +115,8 @@ void HostWatch::read(ByteRange bytes, const Reader& reader) noexcept {
     if (active() == nullptr)
         return;
     Runtime::guarded([&](Runtime&) {
-        if (!packed_.forOriginals(bytes, [&](ByteRange original) { readStored(original, reader); }))
+        if (!moved_.judgeRead(bytes) &&
+            !packed_.forOriginals(bytes, [&](ByteRange original) { readStored(original, reader); }))
             readStored(bytes, reader);
     });
 }
@@ -97,13 +136,13 @@ void HostWatch::readStored(ByteRange bytes, const Reader& reader) {
 
 void HostWatch::noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader) {
     const CallSite& site = sites_.of(reader.caller);
-    const auto [entry, isNew] = readings_.try_emplace(&copy);
-    Reading& reading = entry->second;
-    if (isNew) {
-        reading = {&site, reader, copy.describe(bytes.begin)};
-        if (const auto finding = describe(copy, reading, ByteSet(bytes)))
+    auto known = std::ranges::find(readings_, &copy, &Reading::copy);
+    if (known == readings_.end()) {
+        known = readings_.insert(known, {&copy, &site, reader, copy.describe(bytes.begin)});
+        if (const auto finding = describe(*known, ByteSet(bytes)))
             journal_.foresee(*finding);
     }
+    Reading& reading = *known;
     if (reading.site == &site) {
         readBytes_.set(bytes);
         reading.hull = hullOf(reading.hull, bytes);
@@ -114,7 +153,8 @@ void HostWatch::noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader)
 }
 
 /// Nothing if no region's results among the bytes wait on the device.
-std::optional<Finding> HostWatch::describe(const HostCopy& copy, const Reading& reading, const ByteSet& bytes) const {
+std::optional<Finding> HostWatch::describe(const Reading& reading, const ByteSet& bytes) const {
+    const HostCopy& copy = *reading.copy;
     const Writer* last = nullptr;
     ByteSet waiting;
     for (const Writer& writer : copy.writers())
@@ -128,8 +168,11 @@ std::optional<Finding> HostWatch::describe(const HostCopy& copy, const Reading& 
     const bool located = reading.site->statement.line > 0;
     const dvmh::Place place = located ? placeOf(*reading.site) : *last->occasion.place;
     ElementSet elements(last->operand, waiting);
-    Finding finding = staleRead(elements, {&place, last->occasion.execution}, reading.reader.function,
-                                nameIn(reading.site->statement, reading.reader.argument, last->operand, copies_));
+    const Reader& reader = reading.reader;
+    const std::string name = reader.namesArray
+                                 ? nameIn(reading.site->statement, reader.argument, last->operand, copies_)
+                                 : last->operand.name();
+    Finding finding = staleRead(elements, {&place, last->occasion.execution}, reader.function, name);
     finding.details.push_back("first: " + reading.example);
     if (!located)
         finding.details.emplace_back("the read comes after this region, in code that has no line numbers (-g)");
@@ -140,13 +183,14 @@ std::optional<Finding> HostWatch::describe(const HostCopy& copy, const Reading& 
 }
 
 /// Goes on as if the fix had been made, so that the fault causes no further findings.
-void HostWatch::report(HostCopy& copy, const Reading& reading) {
+void HostWatch::report(const Reading& reading) {
+    const HostCopy& copy = *reading.copy;
     ByteSetBuilder builder(copy.writers().back().operand.view.folding());
     readBytes_.forEachSet(reading.hull, [&](ByteRange run) { builder.add(run); });
     readBytes_.clear(reading.hull);
     const ByteSet bytes = builder.finish();
 
-    if (auto finding = describe(copy, reading, bytes))
+    if (auto finding = describe(reading, bytes))
         journal_.record(std::move(*finding));
     const dvmh::Place place = placeOf(*reading.site);
     judge_.judgeLosses({copy.storage(), bytes, nullptr, {&place}}, Loss::Cause::Local, Taker::HostCode);
@@ -160,11 +204,12 @@ void HostWatch::report(HostCopy& copy, const Reading& reading) {
 
 std::unique_lock<std::recursive_mutex> HostWatch::pause() {
     std::unique_lock lock(copies_.mutex);
-    for (const auto& [copy, reading] : std::exchange(readings_, {}))
-        report(*copy, reading);
+    for (const Reading& reading : std::exchange(readings_, {}))
+        report(reading);
     for (HostCopy* copy : std::exchange(examined_, {}))
         copy->dropCache();
     packed_.dropEnded();
+    moved_.dropEnded();
     return lock;
 }
 

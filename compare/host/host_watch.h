@@ -2,6 +2,7 @@
 
 #include "compare/data/data_judge.h"
 #include "compare/host/call_sites.h"
+#include "compare/host/moved_blocks.h"
 #include "compare/host/packed_sections.h"
 #include "core-runtime/distributed/transfer.h"
 
@@ -23,6 +24,9 @@ public:
     void reads(ByteRange bytes, const void* caller) noexcept;
     void sectionPacked(const FortranArray& section, Address copy) noexcept;
     void sectionUnpacked(Address copy) noexcept;
+    /// Round a `realloc` that keeps these bytes. The first returns null if none of them is stale.
+    std::unique_ptr<MovedBlock> blockMoving(ByteRange kept, const void* caller) noexcept;
+    void blockMoved(MovedBlock block) noexcept;
 
     void aboutToRead(const MessageBuffer& buffer, const MpiCall& call) override;
     void written(const MessageBuffer& buffer) override;
@@ -35,6 +39,8 @@ public:
     HostCopies& copies() { return copies_; }
     /// Reports what has been read, and keeps other threads out while the caller changes what they would look at.
     [[nodiscard]] std::unique_lock<std::recursive_mutex> pause();
+    /// Before the region makes the first copies of its data.
+    void regionBegins(const RegionRun& run);
     /// Round a step that a device runs too, whose accesses are not the host's.
     void suspend();
     void resume();
@@ -45,10 +51,12 @@ private:
         const void* caller;
         const char* function = "the CPU";
         std::optional<int> argument; ///< Of an MPI call.
+        bool namesArray = true;      ///< `MPI_Start` does not.
     };
 
     /// The stale values of one storage that have been read since the last directive.
     struct Reading {
+        HostCopy* copy;
         const CallSite* site;
         Reader reader;
         std::string example;
@@ -60,9 +68,8 @@ private:
     void read(ByteRange bytes, const Reader& reader) noexcept;
     void readStored(ByteRange bytes, const Reader& reader);
     void noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader);
-    [[nodiscard]] std::optional<Finding> describe(const HostCopy& copy, const Reading& reading,
-                                                  const ByteSet& bytes) const;
-    void report(HostCopy& copy, const Reading& reading);
+    [[nodiscard]] std::optional<Finding> describe(const Reading& reading, const ByteSet& bytes) const;
+    void report(const Reading& reading);
 
     static inline std::atomic<HostWatch*> activeWatch = nullptr;
     static inline std::atomic<std::size_t> watchedFiles = 0;
@@ -72,8 +79,9 @@ private:
     DataJudge& judge_;
     HostCopies copies_;
     PackedSections packed_{copies_.outdated};
+    MovedBlocks moved_{copies_.outdated, journal_};
     CallSites sites_;
-    std::map<HostCopy*, Reading> readings_;
+    std::vector<Reading> readings_;
     SparseBits readBytes_;
     std::set<HostCopy*> examined_;
     bool finished_ = false;

@@ -50,6 +50,23 @@ void dvmh_host_writes_array(const void* array) {
         FortranArray(array).forEachRun([&](ByteRange run) { watch->outdated().clear(run); });
 }
 
+void* dvmh_block_moving(void* block, long bytes, const void* caller) {
+    HostWatch* watch = HostWatch::active();
+    const auto old = watch != nullptr ? dvm::AddressSpace::ofProgram().blockAt(addressOf(block)) : std::nullopt;
+    if (!old || !watch->outdated().hasAny(old->range))
+        return nullptr;
+    return watch->blockMoving(old->range & ByteRange{addressOf(block), addressOf(block) + bytes}, caller).release();
+}
+
+void dvmh_block_moved(void* moving, const void* block, long bytes) {
+    const std::unique_ptr<dvm::MovedBlock> moved(static_cast<dvm::MovedBlock*>(moving));
+    HostWatch* watch = HostWatch::active();
+    if (!moved || block == nullptr || watch == nullptr)
+        return;
+    moved->range = {addressOf(block), addressOf(block) + bytes};
+    watch->blockMoved(std::move(*moved));
+}
+
 void dvmh_section_packed(const void* section, const void* copy) {
     // A descriptor begins with the address of its data, which is passed as it is if it is contiguous.
     if (copy == nullptr || copy == *static_cast<const void* const*>(section))

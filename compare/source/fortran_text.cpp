@@ -1,12 +1,10 @@
 #include "compare/source/fortran_text.h"
 
-#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
-#include <set>
+#include <span>
 #include <utility>
 
 namespace dvm {
@@ -18,11 +16,11 @@ constexpr std::size_t sentinelLength = 5;
 constexpr std::size_t usualColumns = 72;
 constexpr std::size_t extendedColumns = 132;
 
-const std::set<std::string> fixedSuffixes = {".f", ".for", ".ftn", ".fdv", ".fpp"};
-const std::set<std::string> freeSuffixes = {".f90", ".f95", ".f03", ".f08"};
+constexpr std::string_view fixedSuffixes[] = {".f", ".for", ".ftn", ".fdv", ".fpp"};
+constexpr std::string_view freeSuffixes[] = {".f90", ".f95", ".f03", ".f08"};
 
-std::string suffixOf(const std::string& path) {
-    return boost::to_lower_copy(std::filesystem::path(path).extension().string());
+bool endsWithAny(const std::string& path, std::span<const std::string_view> suffixes) {
+    return std::ranges::any_of(suffixes, [&](std::string_view suffix) { return boost::iends_with(path, suffix); });
 }
 
 bool startsWithAny(std::string_view text, std::string_view characters) {
@@ -108,7 +106,7 @@ bool showsFixedForm(const Line& line) {
 bool isFixed(const std::vector<Line>& lines, const std::string& path) {
     if (std::ranges::any_of(lines, showsFreeForm))
         return false;
-    return !freeSuffixes.contains(suffixOf(path)) || std::ranges::any_of(lines, showsFixedForm);
+    return !endsWithAny(path, freeSuffixes) || std::ranges::any_of(lines, showsFixedForm);
 }
 
 /// How many statements and directives leave a parenthesis open.
@@ -149,7 +147,7 @@ std::vector<std::size_t> FortranText::linesWith(std::size_t index) const {
 }
 
 bool hasFortranSuffix(const std::string& path) {
-    return fixedSuffixes.contains(suffixOf(path)) || freeSuffixes.contains(suffixOf(path));
+    return endsWithAny(path, fixedSuffixes) || endsWithAny(path, freeSuffixes);
 }
 
 } // namespace dvm

@@ -4,22 +4,24 @@
 #include "compare/source/fortran_text.h"
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
-#include <set>
 
 namespace dvm {
 namespace {
 
+// This runs in exit handlers too, so its tables must need no destructor.
+
 /// What may stand before a parenthesis in Fortran and is no array. A rare one only makes a name uncertain.
-const std::set<std::string_view> fortranWords = {
+constexpr std::string_view fortranWords[] = {
     "abs",    "aimag",  "all",    "any",      "atan",  "call",   "cmplx",  "conjg",     "cos",   "count",
     "cshift", "dabs",   "dble",   "dmax1",    "dsqrt", "else",   "elseif", "eoshift",   "exp",   "dot_product",
     "if",     "int",    "log",    "matmul",   "max",   "maxloc", "maxval", "merge",     "min",   "minloc",
     "minval", "mod",    "modulo", "nint",     "norm2", "pack",   "print",  "product",   "real",  "reshape",
     "sign",   "sin",    "size",   "spread",   "sqrt",  "sum",    "then",   "transpose", "where", "while",
     "write",  "lbound", "ubound", "transfer", "do"};
-const std::set<std::string_view> cWords = {"char", "const", "double", "else", "float", "int", "long", "return", "void"};
+constexpr std::string_view cWords[] = {"char", "const", "double", "else", "float", "int", "long", "return", "void"};
 
 /// An include file may have any suffix.
 bool isFortran(std::string_view source, const std::string& path) {
@@ -119,9 +121,9 @@ std::vector<Mention> mentionsIn(const Statement& statement, std::optional<int> a
         const std::string_view name = code.substr(at, end - at);
         const std::string_view after = trimmed(code.substr(end));
         const bool isName = isNameCharacter(name[0]) && std::isdigit(static_cast<unsigned char>(name[0])) == 0;
-        const bool isVariable =
-            statement.fortran ? !fortranWords.contains(name) : !cWords.contains(name) && !after.starts_with('(');
-        if (isName && isVariable && !assigns(after))
+        const bool isVariable = statement.fortran ? std::ranges::count(fortranWords, name) == 0
+                                                  : std::ranges::count(cWords, name) == 0 && !after.starts_with('(');
+        if (isName && isVariable && !boost::istarts_with(name, "mpi_") && !assigns(after))
             mentions.push_back({std::string(name), statement.fortran ? after.starts_with('(')
                                                                      : after.starts_with('[') ||
                                                                            dereferences(trimmed(code.substr(0, at)))});

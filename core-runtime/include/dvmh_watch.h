@@ -17,6 +17,10 @@ void dvmh_host_writes_array(const void* array);
 void dvmh_section_packed(const void* section, const void* copy);
 void dvmh_section_unpacked(const void* copy);
 
+/* Round realloc. The second takes what the first has returned. */
+void* dvmh_block_moving(void* block, long bytes, const void* caller);
+void dvmh_block_moved(void* moving, const void* block, long bytes);
+
 #ifdef __cplusplus
 }
 #endif

@@ -34,6 +34,10 @@ int main(int argc, char **argv)
                 cells[i].mass += 1;
             }
         }
+        // What realloc leaves on the device is not missed, as it is never used.
+        scratch = realloc(scratch, 2 * N * sizeof *scratch);
+        scratch[1] = step + 1;
+        sum += scratch[1];
         free(scratch);
         // These write what the device holds already.
         for (int i = 0; i < N; i++)
