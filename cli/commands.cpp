@@ -22,12 +22,11 @@ struct MissingFeature {
 };
 
 const std::vector<MissingFeature> missingFeatures = {
-    {"Fortran-DVMH", {"f", "flink", "fdv", "fc"}},
     {"C++ input", {"cxx", "cxxlink", "cxxdv", "cxxc"}},
     {"the performance analyser", {"pa"}},
     {"the performance predictor", {"pred", "runpred"}},
     {"the trace debugger", {"csdeb", "cpdeb", "fsdeb", "fpdeb", "err", "trc", "ptrc", "dif", "red", "size"}},
-    {"translating and compiling as separate steps", {"cdv", "convert", "cc", "comp"}},
+    {"translating and compiling as separate steps", {"cdv", "fdv", "convert", "cc", "fc", "comp"}},
     {"the scripted test run", {"ctest", "ftest"}},
     {"the manual viewer", {"doc"}},
 };
@@ -35,8 +34,9 @@ const std::vector<MissingFeature> missingFeatures = {
 } // namespace
 
 std::span<const Command* const> allCommands() {
-    static constexpr std::array commands = {&compileCommand, &linkCommand, &runCommand,     &compareCommand,
-                                            &fixCommand,     &infoCommand, &versionCommand, &helpCommand};
+    static constexpr std::array commands = {
+        &compileCommand, &fortranCompileCommand, &linkCommand,    &fortranLinkCommand, &runCommand, &compareCommand,
+        &fixCommand,     &infoCommand,           &versionCommand, &helpCommand};
     return commands;
 }
 
@@ -52,11 +52,18 @@ const Command& findCommand(const std::string& name) {
     throw std::runtime_error(fmt::format("'{}' is not a command; 'dvm help' lists them", name));
 }
 
+const Command* findStandIn(const std::string& name) {
+    for (const Command* command : {&ccCommand, &gfortranCommand})
+        if (name.starts_with(command->name))
+            return command;
+    return nullptr;
+}
+
 int runDriver(const Words& commandLine) {
-    const Command* command = &ccCommand;
+    const Command* command = findStandIn(std::filesystem::path(commandLine.front()).filename());
     Words arguments(commandLine.begin() + 1, commandLine.end());
     try {
-        if (!std::filesystem::path(commandLine.front()).filename().string().starts_with(ccCommand.name)) {
+        if (command == nullptr) {
             if (arguments.empty())
                 return helpCommand.run({});
             command = &findCommand(arguments.front());
@@ -67,7 +74,7 @@ int runDriver(const Words& commandLine) {
         return command->run(arguments);
     } catch (const std::exception& error) {
         printError(error.what());
-        return command->statusIfStopped;
+        return command != nullptr ? command->statusIfStopped : 1;
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/system/words.h"
+#include "cli/build/inputs.h"
 
 #include <span>
 #include <string_view>
@@ -23,6 +23,9 @@ struct Command {
 extern const Command compileCommand;
 extern const Command ccCommand;
 extern const Command linkCommand;
+extern const Command fortranCompileCommand;
+extern const Command gfortranCommand;
+extern const Command fortranLinkCommand;
 extern const Command runCommand;
 extern const Command compareCommand;
 extern const Command fixCommand;
@@ -35,5 +38,10 @@ std::span<const Command* const> allCommands();
 
 /// Throws if there is no such command, or if it is not implemented.
 const Command& findCommand(const std::string& name);
+
+/// `dvmcc` or `dvmfort`, by the name that dvm was called by; otherwise null.
+const Command* findStandIn(const std::string& name);
+/// What both of them do.
+int standInForCompiler(const Words& arguments, Language language);
 
 } // namespace dvm

@@ -1,4 +1,4 @@
-# dvm, and dvmcc as another name for it. All but main() is in dvm_cli, which tests can link.
+# dvm, with dvmcc and dvmfort as other names for it. All but main() is in dvm_cli, which tests can link.
 find_package(CLI11 REQUIRED)
 
 # The linker must wrap exactly the functions that the runtime has hooks for.
@@ -24,7 +24,9 @@ target_link_libraries(dvm PRIVATE dvm_cli)
 # --as-needed keeps libgomp out: under OMP_PROC_BIND it would pin dvm, and so all that dvm starts, to one core.
 target_link_options(dvm PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed)
 add_dependencies(dvm dvmh_headers)
-add_custom_command(TARGET dvm POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink dvm ${DVMH_BIN_DIR}/dvmcc)
-
 install(TARGETS dvm RUNTIME DESTINATION bin)
-install(FILES ${DVMH_BIN_DIR}/dvmcc DESTINATION bin)
+
+foreach(name dvmcc dvmfort)
+    add_custom_command(TARGET dvm POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink dvm ${DVMH_BIN_DIR}/${name})
+    install(FILES ${DVMH_BIN_DIR}/${name} DESTINATION bin)
+endforeach()

@@ -3,7 +3,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(MPI REQUIRED COMPONENTS C)
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS core-runtime/*.cpp compare/*.cpp)
-file(GLOB runtime_headers CONFIGURE_DEPENDS core-runtime/include/*.h)
+file(GLOB runtime_headers CONFIGURE_DEPENDS core-runtime/include/*)
 
 file(GLOB embedded_files CONFIGURE_DEPENDS core-runtime/include/dvmh_kernel*.h)
 list(APPEND embedded_files

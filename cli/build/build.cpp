@@ -54,43 +54,34 @@ void removeOldOutputs(const BuildOptions& options) {
 void saveStandardInput(std::vector<Input>& inputs, ScratchFolder& scratch) {
     for (Input& input : inputs) {
         if (input.kind == Input::Kind::Source && input.word == "-") {
-            input.word = scratch.path() / "-.c";
+            input.word = scratch.path() / (input.isFortran() ? "-.f90" : "-.c");
             writeFile(input.word, readFile("/dev/stdin"));
         }
     }
 }
 
-Path folderOfUnit(ScratchFolder& scratch, std::size_t unit) {
-    Path folder = scratch.path() / std::to_string(unit);
-    create_directory(folder);
-    return folder;
-}
-
-bool compileOnly(const std::vector<Unit>& units, ScratchFolder& scratch, const BuildOptions& options,
-                 const Toolchain& tools) {
+bool compileOnly(const std::vector<Unit>& units, const BuildOptions& options, const Toolchain& tools) {
     for (const Input& input : options.inputs)
         if (input.kind == Input::Kind::LinkerFile)
             printWarning(fmt::format("'{}' is not used, because nothing is linked", input.word));
-    for (std::size_t i = 0; i < units.size(); ++i) {
-        const Path output = options.goal == Goal::SyntaxCheck ? "/dev/null" : compiledName(options, units[i].input);
+    for (const Unit& unit : units) {
+        const Path output = options.goal == Goal::SyntaxCheck ? "/dev/null" : compiledName(options, unit.input);
         PendingOutput pending(output);
-        if (!pending.keepIf(compileUnit(units[i], output, folderOfUnit(scratch, i), options, tools)))
+        if (!pending.keepIf(compileUnit(unit, output, options, tools)))
             return false;
     }
     return true;
 }
 
-bool compileAndLink(const std::vector<Unit>& units, ScratchFolder& scratch, const BuildOptions& options,
-                    const Toolchain& tools) {
+bool compileAndLink(const std::vector<Unit>& units, const BuildOptions& options, const Toolchain& tools) {
     Words linkerWords;
     std::size_t next = 0;
     for (const Input& input : options.inputs) {
         linkerWords.push_back(input.word);
         if (!input.isCompiled())
             continue;
-        const Path folder = folderOfUnit(scratch, next);
-        linkerWords.back() = folder / (Path(input.word).filename() += ".o");
-        if (!compileUnit(units[next++], linkerWords.back(), folder, options, tools))
+        linkerWords.back() = units[next].folder / (Path(input.word).filename() += ".o");
+        if (!compileUnit(units[next++], linkerWords.back(), options, tools))
             return false;
     }
     PendingOutput pending(programName(options));
@@ -111,11 +102,10 @@ bool build(BuildOptions options) {
     std::ranges::for_each(options.inputs, checkInput);
     ScratchFolder scratch;
     saveStandardInput(options.inputs, scratch);
-    const auto units = translateInputs(options, tools);
+    const auto units = translateInputs(options, tools, scratch);
     if (!units)
         return false;
-    return options.goal == Goal::Program ? compileAndLink(*units, scratch, options, tools)
-                                         : compileOnly(*units, scratch, options, tools);
+    return options.goal == Goal::Program ? compileAndLink(*units, options, tools) : compileOnly(*units, options, tools);
 }
 
 } // namespace dvm

@@ -1,5 +1,6 @@
 #include "cli/build/compile.h"
 
+#include "cli/build/fortran.h"
 #include "cli/build/watching.h"
 #include "cli/system/subprocess.h"
 
@@ -24,14 +25,14 @@ std::string stageFlag(Goal goal) {
 }
 
 /// What the user's flags may override.
-Words hostDefaults(const BuildOptions& options, const Toolchain& tools) {
+Words hostDefaults(const BuildOptions& options, const Words& compiler) {
     Words flags = {"-g"};
     // Makefiles for the original DVM system give no -O, since it takes none and always optimises.
-    if (options.dialect == Dialect::Classic && !anyStartsWith(tools.c, "-O"))
+    if (options.dialect == Dialect::Classic && !anyStartsWith(compiler, "-O"))
         flags.emplace_back("-O2");
 #ifdef __x86_64__
     // Otherwise a program with more than 2 GB of static arrays does not link.
-    if (!anyStartsWith(tools.c, "-mcmodel="))
+    if (!anyStartsWith(compiler, "-mcmodel="))
         flags.emplace_back("-mcmodel=medium");
 #endif
     return flags;
@@ -59,10 +60,11 @@ bool compileUntranslated(const Input& input, const Path& output, const BuildOpti
 /// A translated source on its way to an object file.
 class SourceBuild {
 public:
-    SourceBuild(const Unit& unit, const Path& scratch, const BuildOptions& options, const Toolchain& tools)
-        : input_(unit.input), translation_(*unit.translation), options_(options), tools_(tools), scratch_(scratch),
+    SourceBuild(const Unit& unit, const BuildOptions& options, const Toolchain& tools)
+        : input_(unit.input), translation_(*unit.translation), options_(options), tools_(tools), scratch_(unit.folder),
+          tag_(unit.tag),
           // As deep as the source is, so that no `#include "../x.h"` finds a stranger among the temporary files.
-          host_(scratch / "host" / weakly_canonical(absolute(Path(input_.word))).relative_path()) {}
+          host_(scratch_ / "host" / weakly_canonical(absolute(Path(input_.word))).relative_path()) {}
 
     bool make(const Path& output) {
         const bool withCompanion = !translation_.companion.empty() && options_.goal != Goal::SyntaxCheck;
@@ -70,9 +72,11 @@ public:
             throw std::runtime_error(fmt::format(
                 "'{}': -S cannot put host code and kernels into one file; dvmsave=1 keeps their sources", input_.word));
         writeSources();
+        if (input_.isFortran() && !prepareGfortran())
+            return false;
         // The host code goes straight to the output, which so names side files such as those of --coverage.
         std::vector<Words> commands = {hostCommand(output)};
-        if (!options_.dependencies.mode.empty())
+        if (!options_.dependencies.mode.empty() && !input_.isFortran())
             commands.push_back(dependencyCommand());
         if (withCompanion)
             commands.push_back(companionCommand());
@@ -84,13 +88,14 @@ public:
                 tools_.cxx.front(), input_.word));
         if (!std::ranges::all_of(statuses, std::logical_not()))
             return false;
-        if (!watchLibraryCalls(output, false, scratch_, options_, tools_))
+        if (!watchLibraryCalls(output, input_.isFortran(), scratch_, options_, tools_))
             return false;
         return !withCompanion || mergeCompanionInto(output);
     }
 
 private:
     [[nodiscard]] Path companionSource() const { return scratch_ / "kernels.cpp"; }
+    [[nodiscard]] Path runtimeModuleFolder() const { return scratch_ / "runtime"; }
     [[nodiscard]] Path companionObject() const { return scratch_ / "kernels.o"; }
 
     void writeSources() const {
@@ -100,26 +105,55 @@ private:
         if (!switchedOn("dvmsave"))
             return;
         const std::string stem = Path(input_.word).stem();
-        writeFile(stem + ".DVMH.c", translation_.host);
+        if (!translation_.host.empty())
+            writeFile(stem + ".DVMH" + (input_.isFortran() ? Path(input_.word).extension().string() : ".c"),
+                      translation_.host);
         if (!translation_.companion.empty())
             writeFile(stem + ".DVMH.cpp", translation_.companion);
     }
 
-    [[nodiscard]] Words hostCommand(const Path& output) const {
-        const Path source = input_.word;
-        const std::string folder = source.has_parent_path() ? source.parent_path().string() : ".";
-        Words command =
-            userCompiler(options_, tools_,
-                         concatenate({hostDefaults(options_, tools_), {"-include", "dvmh_host.h", "-iquote", folder}}));
-        if (translation_.usesOpenMp && !asksForOpenMp(options_, tools_))
+    [[nodiscard]] Words cHostCommand() const {
+        Words command = userCompiler(
+            options_, tools_,
+            concatenate({hostDefaults(options_, tools_.c), {"-include", "dvmh_host.h", "-iquote", input_.folder()}}));
+        if (translation_.usesOpenMp && !asksForOpenMp(options_, tools_.c))
             append(command, {"-fopenmp", "-U_OPENMP"});
+        return concatenate({command, watchFlags(tools_.c, false, translation_.host, options_), {"-x", "c", host_}});
+    }
+
+    [[nodiscard]] Words fortranHostCommand() const {
+        const bool original = translation_.host.empty();
+        return concatenate(
+            {fortranCommand(options_, tools_,
+                            concatenate({hostDefaults(options_, tools_.fortran), {"-I", input_.folder()}})),
+             watchFlags(tools_.fortran, true, original ? readFile(input_.word) : translation_.host, options_),
+             original ? flagsForOriginal(input_, options_, tools_)
+                      : flagsForTranslation(input_, translation_.usesOpenMp, options_, tools_),
+             original ? Words{input_.word} : Words{host_, "-I", runtimeModuleFolder()}});
+    }
+
+    [[nodiscard]] Words hostCommand(const Path& output) const {
+        Words command = input_.isFortran() ? fortranHostCommand() : cHostCommand();
         if (options_.strictFp)
             command.emplace_back("-ffp-contract=off");
-        append(command, watchFlags(tools_.c, false, translation_.host, options_));
         // Link-time code generation survives neither the merge with the kernels nor the linker's --wrap.
-        append(command, {"-fno-lto", fmt::format("-ffile-prefix-map={}={}", host_.parent_path().string(), folder)});
-        append(command, {stageFlag(options_.goal), "-x", "c", host_, "-o", output});
+        append(command,
+               {"-fno-lto", fmt::format("-ffile-prefix-map={}={}", host_.parent_path().string(), input_.folder())});
+        append(command, {stageFlag(options_.goal), "-o", output});
         return command;
+    }
+
+    /// gfortran lists dependencies only as it compiles and writes modules, so that must be over before the real run.
+    [[nodiscard]] bool prepareGfortran() const {
+        if (!options_.dependencies.mode.empty() &&
+            runAndWait(concatenate({fortranCommand(options_, tools_),
+                                    {"-w", "-fsyntax-only", options_.dependencies.mode},
+                                    dependencyFlags(options_, input_),
+                                    flagsForOriginal(input_, options_, tools_),
+                                    {input_.word}})) != 0)
+            return false;
+        create_directory(runtimeModuleFolder());
+        return translation_.host.empty() || runAndWait(runtimeModuleCommand(tag_, runtimeModuleFolder(), tools_)) == 0;
     }
 
     /// From the user's own file, as the translated one is gone when make reads the result.
@@ -152,25 +186,30 @@ private:
     const BuildOptions& options_;
     const Toolchain& tools_;
     Path scratch_;
+    std::string tag_;
     Path host_;
 };
 
 } // namespace
 
-bool compileUnit(const Unit& unit, const Path& output, const Path& scratch, const BuildOptions& options,
-                 const Toolchain& tools) {
-    return unit.translation ? SourceBuild(unit, scratch, options, tools).make(output)
+bool compileUnit(const Unit& unit, const Path& output, const BuildOptions& options, const Toolchain& tools) {
+    return unit.translation ? SourceBuild(unit, options, tools).make(output)
                             : compileUntranslated(unit.input, output, options, tools);
 }
 
 bool passToCompiler(const BuildOptions& options, const Toolchain& tools) {
-    Words command = concatenate({userCompiler(options, tools), options.dependencies.flags});
+    Words command = concatenate(
+        {options.language == Language::Fortran ? fortranCommand(options, tools) : userCompiler(options, tools),
+         options.dependencies.flags});
     if (!options.dependencies.mode.empty())
         command.push_back(options.dependencies.mode);
     if (!options.dependencies.file.empty())
         append(command, {"-MF", options.dependencies.file});
     for (const Input& input : options.inputs)
-        append(command, input.isCompiled() ? Words{"-x", input.language, input.word} : Words{input.word});
+        if (input.isFortran())
+            append(command, concatenate({flagsForOriginal(input, options, tools), {input.word}}));
+        else
+            append(command, input.isCompiled() ? Words{"-x", input.language, input.word} : Words{input.word});
     if (!options.output.empty())
         append(command, {"-o", options.output});
     return runAndWait(command) == 0;

@@ -18,7 +18,8 @@ const std::map<std::string, Words> suffixesOfLanguage = {
     {"assembler", {".s"}},
     {"assembler-with-cpp", {".S", ".sx"}},
     {"c++", {".cpp", ".cc", ".cxx", ".c++", ".C", ".hpp", ".ii"}},
-    {"f95", {".f", ".for", ".ftn", ".fdv", ".f90", ".f95", ".f03", ".f08", ".F", ".FOR", ".F90", ".F95", ".F03"}},
+    {"f95", {".f", ".for", ".ftn", ".fdv", ".f90", ".f95", ".f03", ".f08"}},
+    {"f95-cpp-input", {".F", ".FOR", ".FTN", ".FDV", ".fpp", ".FPP", ".F90", ".F95", ".F03", ".F08"}},
 };
 
 std::string languageBySuffix(const std::string& name) {
@@ -28,30 +29,33 @@ std::string languageBySuffix(const std::string& name) {
     return {};
 }
 
-void refuseForeign(const std::string& name, const std::string& language) {
-    if (language.starts_with("c++"))
-        throw std::runtime_error(fmt::format("'{}': C++ input is not implemented yet", name));
-    if (language.starts_with("f77") || language.starts_with("f95"))
-        throw std::runtime_error(fmt::format("'{}': Fortran-DVMH is not implemented yet", name));
-}
-
 } // namespace
 
-Input classifyFile(const std::string& name, const std::string& language, Dialect dialect) {
-    const std::string known = language == "none" ? languageBySuffix(name) : language;
-    refuseForeign(name, known);
+std::string Input::folder() const {
+    return Path(word).has_parent_path() ? Path(word).parent_path().string() : ".";
+}
+
+Input classifyFile(const std::string& name, const std::string& language, Dialect dialect, Language usual) {
+    const bool fortran = usual == Language::Fortran;
+    std::string known = language == "none" ? languageBySuffix(name) : language;
+    if (known.starts_with("c++"))
+        throw std::runtime_error(fmt::format("'{}': C++ input is not implemented yet; compile it with c++, and link "
+                                             "the object file here",
+                                             name));
     const bool classic = dialect == Dialect::Classic;
-    if (known == "c" || (classic && known == "c-header") || (known.empty() && name == "-"))
-        return {Input::Kind::Source, name, "c"};
+    if ((known.empty() && name == "-") || (classic && known == "c-header"))
+        known = fortran && known.empty() ? "f95" : "c";
+    if (const Input source{Input::Kind::Source, name, known}; known == "c" || source.isFortran())
+        return source;
     if (!known.empty())
         return {Input::Kind::Untranslated, name, known};
-    if (classic && access((name + ".cdv").c_str(), F_OK) == 0)
-        return {Input::Kind::Source, name + ".cdv", "c"};
+    if (const std::string whole = name + (fortran ? ".fdv" : ".cdv"); classic && access(whole.c_str(), F_OK) == 0)
+        return {Input::Kind::Source, whole, fortran ? "f95" : "c"};
     return {Input::Kind::LinkerFile, name};
 }
 
 bool hasSourceSuffix(const std::string& name) {
-    return contains({"c", "c-header", "c++", "f95"}, languageBySuffix(name));
+    return contains({"c", "c-header", "c++", "f95", "f95-cpp-input"}, languageBySuffix(name));
 }
 
 void checkInput(const Input& input) {

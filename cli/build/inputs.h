@@ -7,10 +7,12 @@ namespace dvm {
 /// `dvm c` and `dvmcc` read a few words differently: one as the original DVM system does, the other as `cc` does.
 enum class Dialect : char { Classic, Cc };
 
+enum class Language : char { C, Fortran };
+
 /// A word of the command line whose place among the files matters.
 struct Input {
     enum class Kind : char {
-        Source,       ///< C, which is translated.
+        Source,       ///< C or Fortran, which is translated.
         Untranslated, ///< Assembly and the like, which the user's compiler takes as it is.
         LinkerFile,
         LinkerOption,
@@ -21,11 +23,14 @@ struct Input {
     std::string language; ///< As `-x` names it, for the two kinds that are compiled.
 
     [[nodiscard]] bool isCompiled() const { return kind == Kind::Source || kind == Kind::Untranslated; }
+    [[nodiscard]] bool isFortran() const { return language.starts_with("f77") || language.starts_with("f95"); }
+    [[nodiscard]] std::string folder() const;
     bool operator==(const Input&) const = default;
 };
 
-/// `language` is that of the last `-x`, or `none`. Throws for a language that is not implemented.
-Input classifyFile(const std::string& name, const std::string& language, Dialect dialect);
+/// `language` is that of the last `-x`, or `none`. `usual` is that of the command. Throws for a language that is not
+/// implemented.
+Input classifyFile(const std::string& name, const std::string& language, Dialect dialect, Language usual);
 
 /// Whether the name ends as that of a C, C++ or Fortran source does.
 bool hasSourceSuffix(const std::string& name);

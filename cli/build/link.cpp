@@ -17,7 +17,9 @@ Words asNeeded(const Words& libraries) {
 } // namespace
 
 Words linkCommandLine(const Words& linkerWords, const BuildOptions& options, const Toolchain& tools) {
-    const Words start = concatenate({tools.c, options.compilerFlags, {"-o", programName(options)}});
+    const bool fortran = options.language == Language::Fortran;
+    const Words start =
+        concatenate({fortran ? tools.fortran : tools.c, options.compilerFlags, {"-o", programName(options)}});
     // A partial link is linked again, and gets the runtime then.
     if (contains(linkerWords, "-r"))
         return concatenate({start, linkerWords});
@@ -28,7 +30,7 @@ Words linkCommandLine(const Words& linkerWords, const BuildOptions& options, con
     for (const std::string& word : concatenate({linkerWords, wordsOfVariable("USER_LIBS")}))
         (namesMpiLibrary(word) ? mpi : own).push_back(word);
     if (mpi.empty())
-        mpi = asNeeded(askMpi("link"));
+        mpi = asNeeded(askMpi(fortran ? "mpif90" : "mpicc", "link"));
     // The hooks are asked for by name, as the static libraries that follow may be the first to call them.
     return concatenate(
         {start,

@@ -30,6 +30,8 @@ constexpr ValueOption valueOptions[] = {
     {"-iwithprefix", Preprocessor},
     {"-isysroot", Target},
     {"-B", Target},
+    {"-J", Other},
+    {"-fintrinsic-modules-path", Other, false},
     {"--sysroot", Target, false},
     {"-MF", Dependency},
     {"-MT", Dependency},
@@ -81,6 +83,10 @@ const Words tuningOptions = {"-autoTfm",
                              "-bufio[0-9]*",
                              "-dbif[0-9]*",
                              "-emp",
+                             "-noPureFunc",
+                             "-noRemote",
+                             "-read_all",
+                             "-ioRTS",
                              "-e2"};
 
 const std::vector<std::pair<Words, std::string_view>> missingFeatures = {
@@ -89,7 +95,12 @@ const std::vector<std::pair<Words, std::string_view>> missingFeatures = {
     {{"-no-omp"}, "a build without OpenMP (DVMH_NUM_THREADS=1 runs on one thread)"},
     {{"-static", "-static-pie"}, "a static program, which could not load the GPU's driver,"},
     // With these the host's types or constants would not be those of the kernels and the runtime.
-    {{"-m16", "-m32", "-mx32", "-mlong-double-64", "-mlong-double-128", "-fpack-struct*"}, "another data layout"},
+    {{"-m16", "-m32", "-mx32", "-mlong-double-64", "-mlong-double-128", "-fpack-struct*", "-fpack-derived",
+      "-fno-align-commons"},
+     "another data layout"},
+    {{"-freal-*-real-*", "-finteger-4-integer-8", "-fdefault-real-1[06]"}, "this change of kinds"},
+    {{"-fd-lines-as-code"}, "compiling debug lines"},
+    {{"-dvmPrivateAnalysis"}, "finding private variables while compiling (dvm f --json and dvm fix add them)"},
     {{"-fsingle-precision-constant"}, "another type for real constants"},
 };
 

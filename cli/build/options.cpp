@@ -23,20 +23,33 @@ const std::map<std::string, bool BuildOptions::*> switches = {
     {"-Opl2", &BuildOptions::threadsOutsideRegions},
 };
 
+/// The original DVM system's, with gfortran's.
+const std::map<std::string, Words> fortranSpellings = {
+    {"-f90", {"-ffree-form"}},
+    {"-FI", {"-ffixed-form"}},
+    {"-extend_source", {"-ffixed-line-length-132"}},
+    {"-r8", {"-fdefault-real-8", "-fdefault-double-8"}},
+    {"-i8", {"-fdefault-integer-8"}},
+};
+
 class OptionReader {
 public:
-    OptionReader(const Words& arguments, Dialect dialect) : words_(arguments.begin(), arguments.end()) {
+    OptionReader(const Words& arguments, Dialect dialect, Language language)
+        : words_(arguments.begin(), arguments.end()) {
         options_.dialect = dialect;
+        options_.language = language;
     }
 
     BuildOptions readAll() {
         while (!words_.empty()) {
             const std::string word = take();
             if (word == "-" || !word.starts_with('-'))
-                options_.inputs.push_back(classifyFile(word, language_, options_.dialect));
+                options_.inputs.push_back(classifyFile(word, language_, options_.dialect, options_.language));
             else if (!readDvmOption(word) && !readClassicOption(word) && !unwrapPreprocessorOptions(word))
                 readCompilerOption(word);
         }
+        if (std::ranges::any_of(options_.inputs, &Input::isFortran))
+            options_.language = Language::Fortran;
         return options_;
     }
 
@@ -64,6 +77,8 @@ private:
             options_.jsonFile = takeValueOf(word);
         else if (word.starts_with("--json="))
             options_.jsonFile = word.substr(word.find('=') + 1);
+        else if (fortranSpellings.contains(word))
+            append(options_.compilerFlags, fortranSpellings.at(word));
         else if (word == "-dvm-entry") // The runtime starts before main, and so before any other function.
             takeValueOf(word);
         else
@@ -144,8 +159,8 @@ private:
 
 } // namespace
 
-BuildOptions parseBuildOptions(const Words& arguments, Dialect dialect) {
-    return OptionReader(expandResponseFiles(arguments), dialect).readAll();
+BuildOptions parseBuildOptions(const Words& arguments, Dialect dialect, Language language) {
+    return OptionReader(expandResponseFiles(arguments), dialect, language).readAll();
 }
 
 std::string programName(const BuildOptions& options) {

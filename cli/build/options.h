@@ -14,9 +14,10 @@ struct DependencyOptions {
     Words flags; ///< `-MT`, `-MQ`, `-MP` and `-MG`, with their values.
 };
 
-/// The command line of `dvm c` or `dvmcc`.
+/// The command line of `dvm c`, `dvm f`, `dvmcc` or `dvmfort`.
 struct BuildOptions {
     Dialect dialect = Dialect::Classic;
+    Language language = Language::C; ///< Whose compiler links, and answers questions.
     Goal goal = Goal::Program;
     std::string output;   ///< Empty if there is no `-o`.
     std::string jsonFile; ///< For the compiler's findings; empty if there is no `--json`.
@@ -38,7 +39,7 @@ struct BuildOptions {
 
 /// Throws at an option that is incomplete or not implemented. Options that it does not know are for the user's
 /// compiler.
-BuildOptions parseBuildOptions(const Words& arguments, Dialect dialect);
+BuildOptions parseBuildOptions(const Words& arguments, Dialect dialect, Language language = Language::C);
 
 /// The file that linking makes.
 std::string programName(const BuildOptions& options);

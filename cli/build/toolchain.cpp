@@ -2,6 +2,8 @@
 
 #include "cli/system/subprocess.h"
 
+#include <map>
+
 namespace dvm {
 
 Words cCompiler() {
@@ -12,13 +14,20 @@ Words cxxCompiler() {
     return wordsOfVariable("PCXX", {"c++"});
 }
 
-Words askMpi(const std::string& what) {
+Words fortranCompiler() {
+    return wordsOfVariable("PFORT", {"gfortran"});
+}
+
+const Words& askMpi(const std::string& wrapper, const std::string& what) {
+    static std::map<Words, Words> answers;
+    const auto [answer, isNew] = answers.try_emplace({wrapper, "--showme:" + what});
     try {
-        return splitWords(outputOf({"mpicc", "--showme:" + what}));
-    } catch (const std::runtime_error&) {
-        // Most programs need no MPI. One that does fails at mpi.h, and 'dvm info' says why.
-        return {};
+        if (isNew)
+            answer->second = splitWords(outputOf(answer->first));
+    } catch (const std::runtime_error&) { // NOLINT(bugprone-empty-catch)
+        // Most programs need no MPI. One that does fails at its header, and 'dvm info' says why.
     }
+    return answer->second;
 }
 
 Words Toolchain::searchFlags() const {

@@ -1,5 +1,6 @@
 #include "cli/build/translation.h"
 
+#include "cli/build/fortran.h"
 #include "cli/build/front_end_arguments.h"
 #include "cli/system/report_file.h"
 
@@ -14,40 +15,53 @@ std::string unitTag(const BuildOptions& options, const Input& input, std::size_t
     return fmt::format("{:016x}", std::hash<std::string>()(joinWords(concatenate({identity, options.compilerFlags}))));
 }
 
+std::optional<Translation> translate(const Unit& unit, TranslationRequest& request, const BuildOptions& options,
+                                     const Toolchain& tools) {
+    if (unit.input.isFortran()) {
+        const std::optional<FortranSettings> settings = prepareFortran(unit.input, unit.folder, options, tools);
+        return settings ? translateFortran(request, *settings) : std::nullopt;
+    }
+    if (request.frontEndArguments.empty())
+        request.frontEndArguments = frontEndArguments(options, tools);
+    return translateC(request);
+}
+
 } // namespace
 
-std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, const Toolchain& tools) {
+std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, const Toolchain& tools,
+                                                 ScratchFolder& scratch) {
     const ReportFile reportFile(options.jsonFile, options.output);
     Report report{.onlyCompiled = true};
     TranslationRequest request{.strictFp = options.strictFp,
-                               .ownOpenMp = asksForOpenMp(options, tools),
+                               .ownOpenMp = asksForOpenMp(options, tools.c),
                                .noCuda = options.noCuda,
                                .ignoreDirectives = options.ignoreDirectives,
                                .threadsOutsideRegions = options.threadsOutsideRegions,
                                .warnings = options.warnings,
                                .findings = &report.findings};
-    if (std::ranges::count(options.inputs, Input::Kind::Source, &Input::kind) > 0)
-        request.frontEndArguments = frontEndArguments(options, tools);
 
     std::vector<Unit> units;
     bool wellFormed = true;
     for (const Input& input : options.inputs) {
-        if (input.kind == Input::Kind::Source) {
-            request.source = input.word;
-            request.unitTag = unitTag(options, input, units.size());
-            units.push_back({input, translateC(request)});
-            wellFormed &= units.back().translation.has_value();
-        } else if (input.isCompiled()) {
-            units.push_back({input});
-        }
+        if (!input.isCompiled())
+            continue;
+        const std::size_t position = units.size();
+        Unit& unit = units.emplace_back(Unit{input, scratch.path() / std::to_string(position)});
+        create_directory(unit.folder);
+        if (input.kind != Input::Kind::Source)
+            continue;
+        request.source = input.word;
+        request.unitTag = unit.tag = unitTag(options, input, position);
+        unit.translation = translate(unit, request, options, tools);
+        wellFormed &= unit.translation.has_value();
     }
     reportFile.write(report);
     return wellFormed ? std::optional(std::move(units)) : std::nullopt;
 }
 
-bool asksForOpenMp(const BuildOptions& options, const Toolchain& tools) {
+bool asksForOpenMp(const BuildOptions& options, const Words& compiler) {
     bool asked = false;
-    for (const std::string& flag : concatenate({tools.c, options.targetFlags}))
+    for (const std::string& flag : concatenate({compiler, options.targetFlags}))
         asked = flag == "-fopenmp" || (asked && flag != "-fno-openmp");
     return asked;
 }

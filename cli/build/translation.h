@@ -9,13 +9,16 @@ namespace dvm {
 /// A file to compile, with its translation if it is a source.
 struct Unit {
     Input input;
+    Path folder; ///< For its temporary files.
     std::optional<Translation> translation;
+    std::string tag;
 };
 
 /// A unit for each input that is compiled, in their order; or nothing, once the errors of all have been printed.
-std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, const Toolchain& tools);
+std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, const Toolchain& tools,
+                                                 ScratchFolder& scratch);
 
 /// Whether the OpenMP directives of the program itself count.
-bool asksForOpenMp(const BuildOptions& options, const Toolchain& tools);
+bool asksForOpenMp(const BuildOptions& options, const Words& compiler);
 
 } // namespace dvm

@@ -2,16 +2,13 @@
 #include "cli/commands.h"
 
 namespace dvm {
-namespace {
 
-int compileAsCc(const Words& arguments) {
+int standInForCompiler(const Words& arguments, Language language) {
     // The compiler's own answer follows, since build systems choose their flags by it.
     if (contains(arguments, "--version"))
         versionCommand.run({});
-    return build(parseBuildOptions(arguments, Dialect::Cc)) ? 0 : 1;
+    return build(parseBuildOptions(arguments, Dialect::Cc, language)) ? 0 : 1;
 }
-
-} // namespace
 
 const Command ccCommand = {
     .name = "dvmcc",
@@ -24,7 +21,7 @@ Examples:
   make CC=dvmcc
   cmake -B build -DCMAKE_C_COMPILER=dvmcc
 )",
-    .run = compileAsCc,
+    .run = [](const Words& arguments) { return standInForCompiler(arguments, Language::C); },
 };
 
 } // namespace dvm

@@ -16,9 +16,10 @@ void printRow(std::string_view label, std::string_view text) {
 
 int printInfo(const Words& /*arguments*/) {
     printRow("dvm:", fmt::format("{}, in {}", productVersion, Installation().root().string()));
-    printRow("C front end:", fmt::format("Clang {}", clangVersion));
+    printRow("front ends:", fmt::format("Clang and Flang {}", clangVersion));
     printRow("C compiler:", describeTool(cCompiler()));
     printRow("C++ compiler:", describeTool(cxxCompiler()));
+    printRow("Fortran:", describeTool(fortranCompiler()));
     printRow("MPI compiler:", describeTool({"mpicc"}, "--showme:version"));
     printRow("MPI launcher:", describeTool({"mpirun"}));
     printRow("CPU:", fmt::format("{} hardware threads", std::thread::hardware_concurrency()));

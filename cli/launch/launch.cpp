@@ -18,6 +18,8 @@ Path buildAside(const LaunchOptions& options, ScratchFolder& scratch) {
     Path executable = scratch.path() / "bin" / Path(options.program).stem();
     create_directory(executable.parent_path());
     BuildOptions wanted = parseBuildOptions({options.program, "-o", executable}, Dialect::Classic);
+    if (wanted.language == Language::Fortran)
+        append(wanted.compilerFlags, {"-J", scratch.path()});
     wanted.strictFp = options.strictFp;
     wanted.watchHostCode = options.mode == LaunchMode::Compare;
     wanted.jsonFile = options.jsonFile;

@@ -14,6 +14,7 @@ public:
     [[nodiscard]] Path runtimeLibrary() const { return root_ / "lib/dvmh/libdvmh.a"; }
     [[nodiscard]] Path runtimeHeaders() const { return root_ / "lib/dvmh/include"; }
     [[nodiscard]] Path clangHeaders() const { return root_ / "lib/dvmh/clang/include"; }
+    [[nodiscard]] Path flangModules() const { return root_ / "lib/dvmh/flang"; }
 
 private:
     Path root_;

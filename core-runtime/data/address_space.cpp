@@ -1,5 +1,7 @@
 #include "core-runtime/data/address_space.h"
 
+#include "core-runtime/data/global_symbols.h"
+
 #include <algorithm>
 #include <array>
 #include <ranges>
@@ -102,6 +104,15 @@ std::optional<Block> AddressSpace::blockAt(Address address) const {
     if (address >= entry->second.end && address != entry->first)
         return std::nullopt;
     return Block{{entry->first, entry->second.end}, entry->second.traits};
+}
+
+std::optional<Block> AddressSpace::objectAt(Address address) {
+    if (const std::optional<Block> known = blockAt(address))
+        return known;
+    const std::optional<ByteRange> global = findGlobalObject(address);
+    if (global)
+        beginBlock({*global});
+    return global ? std::optional(Block{*global}) : std::nullopt;
 }
 
 Storage& AddressSpace::storageOf(const Block& block) {

@@ -37,6 +37,8 @@ public:
     static void endAutomatic(Address begin);
 
     [[nodiscard]] std::optional<Block> blockAt(Address address) const;
+    /// The same, but it also finds a global variable or COMMON block that nothing has announced.
+    std::optional<Block> objectAt(Address address);
 
     Storage& storageOf(const Block& block);
     [[nodiscard]] std::vector<Storage*> storagesIn(ByteRange range) const;

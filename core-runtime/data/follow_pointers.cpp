@@ -49,7 +49,7 @@ private:
         std::memcpy(&pointer, bytesAt(holder.addressOfElement(number) + member.offset), sizeof pointer);
         if (pointer == 0)
             return;
-        auto block = space_.blockAt(pointer);
+        auto block = space_.objectAt(pointer);
         if (!block)
             block = space_.blockAt(pointer - 1);
         if (!block) {

@@ -110,7 +110,7 @@ void Operand::locate(AddressSpace& space) {
     }
     if (form != Form::Pointer && view.hasExtent()) {
         whole = view.declared();
-        block = space.blockAt(view.base);
+        block = space.objectAt(view.base);
         // Defined in a file that dvm did not compile, or allocated within a library.
         if (!block && (fileScope || allocatable) && form == Form::Array) {
             block = Block{*whole};
@@ -120,9 +120,9 @@ void Operand::locate(AddressSpace& space) {
             whole = *whole & block->range;
         return;
     }
-    block = space.blockAt(anchorOf(*this));
+    block = space.objectAt(anchorOf(*this));
     if (!block)
-        block = space.blockAt(view.base);
+        block = space.objectAt(view.base);
     if (view.hasExtent())
         whole = block ? view.declared() & block->range : view.declared();
     else if (block)

@@ -28,7 +28,7 @@ std::vector<dvm::Address> beginObjects(dvmh_word count, const dvmh_word* words) 
         ByteRange whole = *next;
         while (++next != objects.end() && next->begin < whole.end)
             whole.end = std::max(whole.end, next->end);
-        if (!whole.empty() && !space.blockAt(whole.begin)) {
+        if (!whole.empty() && !space.objectAt(whole.begin)) {
             space.beginBlock({whole});
             begun.push_back(whole.begin);
         }

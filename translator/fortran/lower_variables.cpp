@@ -143,7 +143,7 @@ Dimensions BodyLowering::dimensionsOf(const Symbol& symbol, const model::Variabl
     bool constantPitch = !variable.strided;
     for (int d = 0; d < variable.rank; ++d) {
         const Symbol::Bounds bounds = d < std::ssize(symbol.bounds) ? symbol.bounds[d] : Symbol::Bounds();
-        const std::optional<long> lower = isIndirect(symbol) ? std::nullopt : constantOf(bounds.lower);
+        const std::optional<long> lower = constantOf(isIndirect(symbol) ? nullptr : bounds.lower);
         const std::optional<long> upper = constantOf(bounds.upper);
         const Expression* extent = lower && upper ? build_.index(std::max(*upper - *lower + 1, 0L)) : word(d);
         if (isOpenEnded(symbol) && d + 1 == variable.rank)

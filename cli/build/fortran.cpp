@@ -1,0 +1,154 @@
+#include "cli/build/fortran.h"
+
+#include "cli/build/translation.h"
+#include "cli/system/subprocess.h"
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <fmt/format.h>
+
+#include <climits>
+
+namespace dvm {
+namespace {
+
+/// The flags of a compilation, of which the last of a kind counts.
+class Flags {
+public:
+    Flags(const BuildOptions& options, const Toolchain& tools)
+        : words_(concatenate({tools.fortran, options.compilerFlags})) {}
+
+    [[nodiscard]] bool has(std::string_view flag) const { return contains(words_, flag); }
+
+    /// Nothing if neither is given.
+    [[nodiscard]] std::optional<bool> choice(const Words& yes, const Words& no) const {
+        std::optional<bool> chosen;
+        for (const std::string& word : words_)
+            if (contains(yes, word) || contains(no, word))
+                chosen = contains(yes, word);
+        return chosen;
+    }
+
+    /// Of `-Ivalue`, `-I value` or `-flag=value`.
+    [[nodiscard]] Words valuesOf(std::string_view option) const {
+        Words values;
+        for (auto word = words_.begin(); word != words_.end(); ++word)
+            if (*word == option && word + 1 != words_.end())
+                values.push_back(*++word);
+            else if (word->starts_with(option))
+                values.push_back(word->substr(option.size()));
+        return values;
+    }
+
+    [[nodiscard]] std::string lastValueOf(std::string_view option, const std::string& otherwise) const {
+        const Words values = valuesOf(option);
+        return values.empty() ? otherwise : values.back();
+    }
+
+private:
+    Words words_;
+};
+
+bool isFixedForm(const Input& input, const Flags& flags) {
+    const std::string suffix = boost::to_lower_copy(Path(input.word).extension().string());
+    return flags.choice({"-ffixed-form"}, {"-ffree-form"})
+        .value_or(input.language.starts_with("f77") || contains({".f", ".for", ".ftn", ".fpp", ".fdv"}, suffix));
+}
+
+bool isPreprocessed(const Input& input, const Flags& flags) {
+    return flags.choice({"-cpp"}, {"-nocpp"}).value_or(input.language.ends_with("cpp-input")) &&
+           !flags.has("-fpreprocessed");
+}
+
+int columnsOf(const Flags& flags) {
+    const int columns = std::atoi(flags.lastValueOf("-ffixed-line-length-", "72").c_str());
+    return columns > 0 ? columns : unlimitedColumns;
+}
+
+long mostStackBytes(const Flags& flags, bool openMp) {
+    if (flags.has("-fno-automatic"))
+        return 0;
+    const long usual = openMp || flags.has("-frecursive") ? LONG_MAX : FortranSettings().mostStackBytes;
+    return std::atol(flags.lastValueOf("-fmax-stack-var-size=", std::to_string(usual)).c_str());
+}
+
+Words formFlags(const Input& input, const Flags& flags, bool preprocess) {
+    return {isFixedForm(input, flags) ? "-ffixed-form" : "-ffree-form", preprocess ? "-cpp" : "-nocpp", "-x",
+            preprocess ? "f95-cpp-input" : "f95"};
+}
+
+} // namespace
+
+std::optional<FortranSettings> prepareFortran(const Input& input, const Path& scratch, const BuildOptions& options,
+                                              const Toolchain& tools) {
+    const Flags flags(options, tools);
+    FortranSettings settings{input.word, isFixedForm(input, flags) ? columnsOf(flags) : 0};
+    if (isPreprocessed(input, flags)) {
+        settings.textFile = scratch / "preprocessed";
+        if (runAndWait(concatenate({fortranCommand(options, tools),
+                                    flagsForOriginal(input, options, tools),
+                                    {"-E", input.word, "-o", settings.textFile}})) != 0)
+            return std::nullopt;
+    }
+    settings.integerKind = flags.has("-fdefault-integer-8") ? 8 : 4;
+    settings.realKind = flags.has("-fdefault-real-8") ? 8 : 4;
+    settings.doubleKind = flags.has("-fdefault-double-8") ? 8 : 2 * settings.realKind;
+    settings.openMp = asksForOpenMp(options, tools.fortran);
+    settings.mostStackBytes = mostStackBytes(flags, settings.openMp);
+    if (flags.has("-fno-underscoring"))
+        settings.underscores = 0;
+    else if (flags.choice({"-fsecond-underscore", "-ff2c"}, {"-fno-second-underscore"}).value_or(false))
+        settings.underscores = 2;
+
+    settings.moduleFolder = flags.lastValueOf("-J", ".");
+    settings.searchFolders =
+        concatenate({{input.folder()},
+                     flags.valuesOf("-I"),
+                     {settings.moduleFolder, "."},
+                     askMpi("mpif90", "incdirs"),
+                     tools.mpiHeaderFolders,
+                     splitWords(outputOf(concatenate({tools.fortran, {"-print-file-name=finclude"}})))});
+    settings.intrinsicModuleFolder = tools.installation.flangModules();
+    settings.scratchFolder = scratch;
+    return settings;
+}
+
+Words fortranCommand(const BuildOptions& options, const Toolchain& tools, const Words& defaults) {
+    Words command = concatenate({tools.fortran, {"-D_DVMH=1"}, defaults, options.compilerFlags});
+    for (const std::string& folder : askMpi("mpif90", "incdirs"))
+        if (is_directory(Path(folder)))
+            append(command, {"-I", folder});
+    // Threads in one procedure are no recursion.
+    if (anyStartsWith(command, "-fcheck="))
+        command.emplace_back("-fcheck=no-recursion");
+    return command;
+}
+
+Words flagsForOriginal(const Input& input, const BuildOptions& options, const Toolchain& tools) {
+    const Flags flags(options, tools);
+    return formFlags(input, flags, isPreprocessed(input, flags));
+}
+
+Words flagsForTranslation(const Input& input, bool usesOpenMp, const BuildOptions& options, const Toolchain& tools) {
+    const Flags flags(options, tools);
+    // gfortran finds it surprising that a module can rename an intrinsic.
+    Words words = {"-Wno-surprising"};
+    if (flags.lastValueOf("-std=", "").starts_with('f'))
+        words.emplace_back("-std=gnu");
+    // On its own, -fopenmp would put every local array on the stack, however large.
+    if (usesOpenMp && !asksForOpenMp(options, tools.fortran)) {
+        append(words, {"-fopenmp", "-Wno-overwrite-recursive"});
+        if (const long most = mostStackBytes(flags, false); most > 0 && most < LONG_MAX)
+            words.push_back(fmt::format("-fmax-stack-var-size={}", most));
+    }
+    return concatenate({words, formFlags(input, flags, false)});
+}
+
+Words runtimeModuleCommand(const std::string& unitTag, const Path& folder, const Toolchain& tools) {
+    const auto firstFlag =
+        std::ranges::find_if(tools.fortran, [](const std::string& word) { return word.starts_with('-'); });
+    return concatenate({{tools.fortran.begin(), firstFlag},
+                        {"-w", "-fsyntax-only", fmt::format("-DDVMH_UNIT='dvmh_unit_{}'", unitTag), "-J", folder,
+                         tools.installation.runtimeHeaders() / "dvmh_host.F90"}});
+}
+
+} // namespace dvm

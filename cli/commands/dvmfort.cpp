@@ -1,0 +1,21 @@
+#include "cli/build/build.h"
+#include "cli/commands.h"
+
+namespace dvm {
+
+const Command gfortranCommand = {
+    .name = "dvmfort",
+    .arguments = "[OPTIONS] FILE...",
+    .summary = "'dvm f' as one word, for make and CMake",
+    .manual =
+        R"(Where 'dvm f' and gfortran disagree, dvmfort follows gfortran: the program is a.out, there is no default
+-O, and -s, -p, -v and -w are those of gfortran. 'dvm help f' has the other options.
+
+Examples:
+  make FC=dvmfort
+  cmake -B build -DCMAKE_Fortran_COMPILER=dvmfort
+)",
+    .run = [](const Words& arguments) { return standInForCompiler(arguments, Language::Fortran); },
+};
+
+} // namespace dvm
