@@ -5,7 +5,6 @@
 #include "cli/system/report_file.h"
 #include "cli/system/subprocess.h"
 #include "compare/report/journal.h"
-#include "compare/report/json.h"
 #include "compare/report/merge.h"
 #include "compare/report/text.h"
 #include "compare/report/verdict.h"
@@ -30,12 +29,6 @@ Report runCompared(const LaunchOptions& options) {
     return report;
 }
 
-/// Building a source that was named as the program has left them in the report's file.
-std::vector<Finding> findingsOfCompiler(const LaunchOptions& options) {
-    const std::string text = is_regular_file(Path(options.jsonFile)) ? readFile(options.jsonFile) : "";
-    return text.empty() ? std::vector<Finding>() : fromJson(text).findings;
-}
-
 Report runAndPrint(const LaunchOptions& options) {
     try {
         Report report = runCompared(options);
@@ -45,8 +38,9 @@ Report runAndPrint(const LaunchOptions& options) {
         return report;
     } catch (const std::runtime_error& error) {
         printError(error.what());
+        const auto* refusal = dynamic_cast<const SourceRefused*>(&error);
         return {.processes = options.processes,
-                .findings = findingsOfCompiler(options),
+                .findings = refusal != nullptr ? refusal->findings : std::vector<Finding>(),
                 .setupFailed = true,
                 .failure = error.what()};
     }

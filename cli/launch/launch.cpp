@@ -2,6 +2,7 @@
 
 #include "cli/build/build.h"
 #include "cli/system/subprocess.h"
+#include "compare/report/json.h"
 #include "core-runtime/process/log.h"
 
 #include <fmt/format.h>
@@ -22,9 +23,10 @@ Path buildAside(const LaunchOptions& options, ScratchFolder& scratch) {
         append(wanted.compilerFlags, {"-J", scratch.path()});
     wanted.strictFp = options.strictFp;
     wanted.watchHostCode = options.mode == LaunchMode::Compare;
-    wanted.jsonFile = options.jsonFile;
+    wanted.jsonFile = scratch.path() / "findings";
     if (!build(wanted))
-        throw std::runtime_error(fmt::format("'{}' does not build", options.program));
+        throw SourceRefused(fmt::format("'{}' does not build", options.program),
+                            fromJson(readFile(wanted.jsonFile)).findings);
     return executable;
 }
 

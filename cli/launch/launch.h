@@ -2,9 +2,18 @@
 
 #include "cli/launch/options.h"
 #include "cli/system/files.h"
+#include "compare/report/report.h"
 #include "core-runtime/process/settings.h"
 
 namespace dvm {
+
+/// The source that was named as the program does not build.
+struct SourceRefused : std::runtime_error {
+    SourceRefused(const std::string& message, std::vector<Finding> found)
+        : std::runtime_error(message), findings(std::move(found)) {}
+
+    std::vector<Finding> findings; ///< The compiler has printed them.
+};
 
 /// Reads the `DVMH_*` variables as each process will, so that a wrong one gets one message and not one a process.
 Settings checkSettings();

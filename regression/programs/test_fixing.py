@@ -1,0 +1,118 @@
+"""`dvm fix` as a command: what it shows, which files it touches, and how."""
+
+import json
+import stat
+
+from command_test import CommandTest, main
+from harness import CASES, Workspace
+
+STALE_READ = CASES / "faults" / "get_actual_printf.c"
+FETCH = b"#pragma dvm get_actual(u)\n"
+
+
+class Fixing(CommandTest):
+    sources = [STALE_READ]
+    flags = ["-O1", "-d"]
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.source = self.folder / STALE_READ.name
+        self.original = self.source.read_bytes()
+        self.mended = self.original.replace(b"        }\n// expect", b"        }\n" + FETCH + b"// expect")
+
+    def report(self) -> None:
+        self.shell.compare(f"./{STALE_READ.stem}")[0].exits(1)
+
+    def test_the_diff_changes_nothing_and_applies(self) -> None:
+        self.report()
+        (self.folder / "mend.diff").write_text(self.shell.dvm("fix", "report.json").exits(0).out)
+        self.assertEqual(self.source.read_bytes(), self.original)
+        self.shell.call("patch", "-p0", "-i", "mend.diff").exits(0)
+        self.assertEqual(self.source.read_bytes(), self.mended)
+
+    def test_writing_keeps_the_link_and_the_mode_and_leaves_no_other_file(self) -> None:
+        target = self.source.rename(self.folder / "target")
+        target.chmod(0o640)
+        self.source.symlink_to(target.name)
+        self.report()
+        files = set(self.folder.iterdir())
+        with target.open("rb") as reader:
+            self.shell.dvm("fix", "--write", "report.json").exits(0)
+            self.assertEqual(reader.read(), self.original)
+        self.assertEqual(target.read_bytes(), self.mended)
+        self.assertTrue(self.source.is_symlink())
+        self.assertEqual(stat.S_IMODE(target.stat().st_mode), 0o640)
+        self.assertEqual(set(self.folder.iterdir()), files)
+
+    def test_a_file_that_changed_after_the_build_is_left_alone(self) -> None:
+        edited = self.original.replace(b"1.25", b"1.75")
+        self.source.write_bytes(edited)
+        self.report()
+        outcome = self.shell.dvm("fix", "--write", "report.json").exits(1)
+        self.assert_stops_with_one_message(outcome, "not fixed", "has changed")
+        self.assertIn("get_actual(u)", outcome.err)
+        self.assertEqual(self.source.read_bytes(), edited)
+
+    def test_a_report_is_not_applied_twice(self) -> None:
+        self.report()
+        self.shell.dvm("fix", "--write", "report.json").exits(0)
+        self.shell.dvm("fix", "--write", "report.json").exits(1)
+        self.assertEqual(self.source.read_bytes(), self.mended)
+        self.assertEqual((self.built / STALE_READ.name).read_bytes(), self.original)
+
+    def test_a_write_protected_file_is_refused(self) -> None:
+        self.report()
+        self.source.chmod(0o444)
+        self.assert_stops_with_one_message(self.shell.dvm("fix", "--write", "report.json").exits(2), self.source.name)
+        self.assertEqual(self.source.read_bytes(), self.original)
+
+    def test_the_source_is_found_from_another_folder(self) -> None:
+        self.shell.dvm("cmph", "--json", "report.json", self.source.name).exits(1)
+        (self.folder / "elsewhere").mkdir()
+        Workspace(self.folder / "elsewhere").dvm("fix", "--write", "../report.json").exits(0)
+        self.assertEqual(self.source.read_bytes(), self.mended)
+
+    def test_half_a_fix_is_not_written(self) -> None:
+        self.report()
+        report = json.loads(self.shell.read("report.json"))
+        [edit] = report["findings"][0]["fix"]
+        report["findings"][0]["fix"].append(edit | {"file": "gone.c", "path": "gone.c"})
+        (self.folder / "report.json").write_text(json.dumps(report))
+        self.assert_stops_with_one_message(self.shell.dvm("fix", "--write", "report.json").exits(1), "gone.c")
+        self.assertEqual(self.source.read_bytes(), self.original)
+
+    def test_wrong_calls_exit_with_2(self) -> None:
+        for arguments in ([], ["absent.json"], [self.source.name], ["--now", "report.json"]):
+            self.assert_stops_with_one_message(self.shell.dvm("fix", *arguments).exits(2), "dvm: error")
+
+    def edit(self, old: bytes, new: bytes) -> None:
+        self.assertIn(old, self.source.read_bytes())
+        self.source.write_bytes(self.source.read_bytes().replace(old, new))
+
+    def test_a_finding_of_the_compiler_is_mended_from_one_step(self) -> None:
+        self.edit(b"main(void)\n{", b"main(void)\n{ double t;")
+        self.edit(b"u[i][j] = 1.25 * u[i][j] + j;", b"t = 1.25 * u[i][j], u[i][j] = t + j;")
+        self.shell.dvm("cmph", "--json", "report.json", self.source.name).exits(1)
+        self.assertIn("+#pragma dvm parallel(2) private(t)\n", self.shell.dvm("fix", "report.json").exits(0).out)
+
+    def test_a_stale_read_outlives_a_crash(self) -> None:
+        self.edit(b"u[12][7]);", b"u[12][7]); __builtin_abort();")
+        _, report = self.shell.compare(self.source.name)
+        self.assertEqual([finding["kind"] for finding in report["findings"]], ["missing-get-actual"])
+
+    def test_without_d_the_summary_says_what_is_not_checked(self) -> None:
+        self.shell.dvm("c", self.source.name).exits(0)
+        outcome = self.shell.dvm("cmph", self.source.stem).exits(0)
+        self.assertIn("not checked: a missing get_actual outside MPI calls (build with -d)", outcome.err)
+
+    def test_without_d_a_discarding_actual_is_a_warning(self) -> None:
+        self.shell.dvm("c", CASES / "faults" / "actual_discards.c").exits(0)
+        outcome, report = self.shell.compare("./actual_discards")
+        outcome.exits(0)
+        [finding] = report["findings"]
+        self.assertEqual((finding["kind"], finding["severity"]), ("missing-get-actual", "warning"))
+        self.assertEqual(finding["indices"]["count"], 63)
+
+
+if __name__ == "__main__":
+    main()
