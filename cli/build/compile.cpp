@@ -82,6 +82,8 @@ public:
             commands.push_back(companionCommand());
 
         const std::vector<int> statuses = runTogether(commands);
+        if (input_.isFortran())
+            printMessagesOfUser(messagesFile());
         if (withCompanion && statuses.front() == 0 && statuses.back() == 1)
             throw std::runtime_error(fmt::format(
                 "'{}' cannot compile the kernels that dvm made of '{}'; dvmsave=1 keeps them for a bug report",
@@ -96,6 +98,7 @@ public:
 private:
     [[nodiscard]] Path companionSource() const { return scratch_ / "kernels.cpp"; }
     [[nodiscard]] Path runtimeModuleFolder() const { return scratch_ / "runtime"; }
+    [[nodiscard]] Path messagesFile() const { return scratch_ / "messages"; }
     [[nodiscard]] Path companionObject() const { return scratch_ / "kernels.o"; }
 
     void writeSources() const {
@@ -140,17 +143,20 @@ private:
         append(command,
                {"-fno-lto", fmt::format("-ffile-prefix-map={}={}", host_.parent_path().string(), input_.folder())});
         append(command, {stageFlag(options_.goal), "-o", output});
-        return command;
+        return input_.isFortran() ? withMessagesIn(messagesFile(), command) : command;
     }
 
-    /// gfortran lists dependencies only as it compiles and writes modules, so that must be over before the real run.
+    /// The user's own text gives the dependencies, and is what -Werror holds for. That run writes modules too, so it
+    /// must be over before the real one.
     [[nodiscard]] bool prepareGfortran() const {
-        if (!options_.dependencies.mode.empty() &&
-            runAndWait(concatenate({fortranCommand(options_, tools_),
-                                    {"-w", "-fsyntax-only", options_.dependencies.mode},
-                                    dependencyFlags(options_, input_),
-                                    flagsForOriginal(input_, options_, tools_),
-                                    {input_.word}})) != 0)
+        const bool strict = contains(concatenate({tools_.fortran, options_.compilerFlags}), "-Werror");
+        Words check = concatenate({fortranCommand(options_, tools_),
+                                   flagsForOriginal(input_, options_, tools_),
+                                   {"-fsyntax-only", input_.word},
+                                   strict ? Words() : Words{"-w"}});
+        if (!options_.dependencies.mode.empty())
+            append(check, concatenate({{options_.dependencies.mode}, dependencyFlags(options_, input_)}));
+        if ((!options_.dependencies.mode.empty() || (strict && !translation_.host.empty())) && runAndWait(check) != 0)
             return false;
         create_directory(runtimeModuleFolder());
         return translation_.host.empty() || runAndWait(runtimeModuleCommand(tag_, runtimeModuleFolder(), tools_)) == 0;

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include <climits>
+#include <sstream>
+#include <unistd.h>
 
 namespace dvm {
 namespace {
@@ -131,16 +133,29 @@ Words flagsForOriginal(const Input& input, const BuildOptions& options, const To
 Words flagsForTranslation(const Input& input, bool usesOpenMp, const BuildOptions& options, const Toolchain& tools) {
     const Flags flags(options, tools);
     // gfortran finds it surprising that a module can rename an intrinsic.
-    Words words = {"-Wno-surprising"};
+    Words words = {"-Wno-surprising", "-Wno-error"};
     if (flags.lastValueOf("-std=", "").starts_with('f'))
         words.emplace_back("-std=gnu");
     // On its own, -fopenmp would put every local array on the stack, however large.
     if (usesOpenMp && !asksForOpenMp(options, tools.fortran)) {
-        append(words, {"-fopenmp", "-Wno-overwrite-recursive"});
+        words.emplace_back("-fopenmp");
         if (const long most = mostStackBytes(flags, false); most > 0 && most < LONG_MAX)
             words.push_back(fmt::format("-fmax-stack-var-size={}", most));
     }
     return concatenate({words, formFlags(input, flags, false)});
+}
+
+Words withMessagesIn(const Path& file, const Words& command) {
+    const bool coloured = isatty(STDERR_FILENO) != 0 && !anyStartsWith(command, "-fdiagnostics-");
+    return concatenate(
+        {{"sh", "-c", R"(exec "$@" 2>"$0")", file}, command, coloured ? Words{"-fdiagnostics-color"} : Words()});
+}
+
+void printMessagesOfUser(const Path& file) {
+    std::istringstream messages(readFile(file));
+    for (std::string line; std::getline(messages, line);)
+        if (line.find("f951") == std::string::npos || line.find("-fopenmp") == std::string::npos)
+            fmt::print(stderr, "{}\n", line);
 }
 
 Words runtimeModuleCommand(const std::string& unitTag, const Path& folder, const Toolchain& tools) {

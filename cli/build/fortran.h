@@ -18,6 +18,11 @@ Words fortranCommand(const BuildOptions& options, const Toolchain& tools, const 
 Words flagsForOriginal(const Input& input, const BuildOptions& options, const Toolchain& tools);
 Words flagsForTranslation(const Input& input, bool usesOpenMp, const BuildOptions& options, const Toolchain& tools);
 
+/// gfortran always warns of the limit on the stack that flagsForTranslation sets, and has no flag against that. So the
+/// first keeps the messages of a command in a file, and the second prints all the others.
+Words withMessagesIn(const Path& file, const Words& command);
+void printMessagesOfUser(const Path& file);
+
 /// Writes the module that a translation uses into `folder`.
 Words runtimeModuleCommand(const std::string& unitTag, const Path& folder, const Toolchain& tools);
 

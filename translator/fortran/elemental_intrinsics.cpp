@@ -52,10 +52,11 @@ const StringMap<const char*> library = {
     {"**", "pow"}};
 
 const StringMap<const char*> complexFunctions = {
-    {"abs", "absolute"},     {"aimag", "imaginaryPart"}, {"conjg", "conjugate"}, {"cos", "complexCos"},
-    {"cosh", "complexCosh"}, {"exp", "complexExp"},      {"log", "complexLog"},  {"sin", "complexSin"},
-    {"sinh", "complexSinh"}, {"sqrt", "complexSqrt"},    {"tan", "complexTan"},  {"tanh", "complexTanh"},
-    {"**", "complexPow"}};
+    {"abs", "absolute"},       {"acos", "complexAcos"}, {"acosh", "complexAcosh"}, {"asin", "complexAsin"},
+    {"asinh", "complexAsinh"}, {"atan", "complexAtan"}, {"atanh", "complexAtanh"}, {"aimag", "imaginaryPart"},
+    {"conjg", "conjugate"},    {"cos", "complexCos"},   {"cosh", "complexCosh"},   {"exp", "complexExp"},
+    {"log", "complexLog"},     {"sin", "complexSin"},   {"sinh", "complexSinh"},   {"sqrt", "complexSqrt"},
+    {"tan", "complexTan"},     {"tanh", "complexTanh"}, {"**", "complexPow"}};
 
 /// A function of the kernel prelude.
 struct Helper {
