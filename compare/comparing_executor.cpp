@@ -133,6 +133,8 @@ public:
     }
 
     int startStep(StepRun& step) override {
+        if (step.region.region().implicit)
+            journal_.noteCheckOff("parallel loops outside regions");
         if (step.region.venue.device == nullptr)
             return step.startOnCpu(step.planFor(process_.threads));
         watch_.suspend();

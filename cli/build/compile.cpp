@@ -11,7 +11,7 @@ namespace {
 
 /// The emulated device must compute what the kernel's text says, whatever flags the user's own code gets.
 const Words companionFlags = {
-    "-std=c++17",       "-O1", "-fPIC", "-w", "-fwrapv", "-fno-exceptions", "-fno-strict-aliasing", "-fno-rtti",
+    "-std=c++17",       "-O2", "-fPIC", "-w", "-fwrapv", "-fno-exceptions", "-fno-strict-aliasing", "-fno-rtti",
     "-ffp-contract=off"};
 
 Words userCompiler(const BuildOptions& options, const Toolchain& tools, const Words& defaults = {}) {

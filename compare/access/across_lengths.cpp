@@ -5,8 +5,8 @@
 namespace dvm {
 namespace {
 
-/// Distances that vary, as they do where a subscript is clamped at an edge, may reach this far.
-constexpr Index longestVaryingReach = 4;
+/// So short a distance is a stencil's, even in a short loop, or if it varies as a subscript is clamped at an edge.
+constexpr Index stencilReach = 4;
 /// An index with a larger factor walks the rows of a flattened array.
 constexpr Index largestScale = 4;
 
@@ -91,7 +91,7 @@ bool hasConstantLength(const Relation& relation, const IterationSpace& space) {
         const Index reach = relation.reach(axis);
         const Index count = space.axes[axis].count;
         // One that spans most of the loop comes from its bounds.
-        if (varies ? reach > std::min(longestVaryingReach, count / 4) : reach > std::max<Index>(count / 2, 2))
+        if (varies ? reach > std::min(stencilReach, count / 4) : reach > std::max(stencilReach, count / 2))
             return false;
     }
     return true;

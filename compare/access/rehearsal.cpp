@@ -87,6 +87,8 @@ const Operand* Rehearsal::operandOf(const dvmh::Site& site) const {
 }
 
 SiteState& Rehearsal::meet(dvmh::Site& site) {
+    if (site.state != nullptr)
+        return *static_cast<SiteState*>(site.state);
     SiteState& state = states_.emplace_back(SiteState{&site, static_cast<int>(states_.size()), operandOf(site)});
     site.state = &state;
     return state;
@@ -101,18 +103,26 @@ void Rehearsal::bind(SiteState& state, const Window& window) {
 
 template <bool Write>
 Address Rehearsal::access(Address address, Index bytes, dvmh::Site& site) {
-    SiteState& state = site.state != nullptr ? *static_cast<SiteState*>(site.state) : meet(site);
-    if (!holds(state.allowed, address, bytes))
-        return accessElsewhere(address, bytes, state, Write);
-    if (state.observed)
-        observer_->see({state, address - state.window->range.begin, bytes, iteration, Write});
+    const auto* state = static_cast<const SiteState*>(site.state);
+    if (state == nullptr || !holds(state->allowed, address, bytes))
+        return accessElsewhere(address, bytes, site, Write);
+    if (state->observed)
+        observer_->see({*state, address - state->window->range.begin, bytes, iteration, Write});
     else
-        openGate(site, state.allowed, bytes);
+        openGate(site, state->allowed, bytes);
     return address;
 }
 
-Address Rehearsal::accessElsewhere(Address address, Index bytes, SiteState& state, bool write) {
-    dvmh::Site& site = *state.site;
+bool Rehearsal::probe(Address address, Index bytes, dvmh::Site& site) {
+    SiteState& state = meet(site);
+    const Window* window = state.operand != nullptr ? memory_.windowOf(state.operand->storage) : nullptr;
+    if (window != nullptr)
+        bind(state, *window);
+    return holds(state.allowed, address, bytes) && !state.observed;
+}
+
+Address Rehearsal::accessElsewhere(Address address, Index bytes, dvmh::Site& site, bool write) {
+    SiteState& state = meet(site);
     const Touch touch{&site, iteration, write};
     if (state.operand == nullptr && (site.local >= 0 || stack_.contains(address))) {
         PrivateVariables::Variable* variable = privates_.find(privates, address, bytes, state.privateHint);
@@ -260,6 +270,10 @@ extern "C" char* dvmh_check_read(dvmh::Checker* checker, char* address, dvmh::Wo
 extern "C" char* dvmh_check_write(dvmh::Checker* checker, char* address, dvmh::Word bytes, dvmh::Site* site) {
     return reinterpret_cast<char*>(
         static_cast<Rehearsal*>(checker)->access<true>(dvm::addressOf(address), bytes, *site));
+}
+
+extern "C" bool dvmh_check_probe(dvmh::Checker* checker, char* address, dvmh::Word bytes, dvmh::Site* site) {
+    return static_cast<Rehearsal*>(checker)->probe(dvm::addressOf(address), bytes, *site);
 }
 
 extern "C" void dvmh_check_subscript(dvmh::Checker* checker, dvmh::Word value, dvmh::Word lower, dvmh::Word extent,

@@ -63,6 +63,7 @@ public:
     // What the kernel calls.
     template <bool Write>
     Address access(Address address, Index bytes, dvmh::Site& site);
+    bool probe(Address address, Index bytes, dvmh::Site& site);
     void strayed(Mishap::Subscript subscript, const dvmh::Site& site);
     void declare(ByteRange range, int start, const dvmh::Site& site) {
         privates_.push(privates++, range, start, &site);
@@ -72,7 +73,7 @@ public:
 private:
     SiteState& meet(dvmh::Site& site);
     void bind(SiteState& state, const Window& window);
-    Address accessElsewhere(Address address, Index bytes, SiteState& state, bool write);
+    Address accessElsewhere(Address address, Index bytes, dvmh::Site& site, bool write);
     void accessPrivate(PrivateVariables::Variable& variable, Address address, Index bytes, Touch touch);
     bool accessSlice(Address address, Index bytes, dvmh::Site& site, bool write);
     void noteReductionUse(std::size_t reduction, const dvmh::Site& site, bool write);

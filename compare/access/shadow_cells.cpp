@@ -3,6 +3,7 @@
 #include "core-runtime/process/fault.h"
 
 #include <bit>
+#include <sys/mman.h>
 
 namespace dvm {
 namespace {
@@ -14,12 +15,17 @@ int shiftOf(Index multiple) {
 } // namespace
 
 ShadowCells::ShadowCells(Index bytes, Index elementBytes)
-    : bytes_(bytes), shift_(shiftOf(elementBytes)), used_{bytes, 0}, cells_(allocate(shift_)) {}
+    : bytes_(bytes), shift_(shiftOf(bytes | elementBytes)), used_{bytes, 0}, cells_(allocate(shift_)) {}
 
 ShadowCells::Memory ShadowCells::allocate(int shift) const {
     Memory cells(static_cast<Cell*>(std::calloc((bytes_ >> shift) + 1, sizeof(Cell))), std::free);
     if (!cells)
         throw Fault("the access checker is out of memory; --check=none runs without it");
+    // Small pages would take longer to fault in than the cells take to fill.
+    constexpr Index hugePage = Index{2} << 20;
+    const Address first = roundUp(addressOf(cells.get()), hugePage);
+    if (const Index length = addressOf(cells.get() + (bytes_ >> shift)) - first; length >= hugePage)
+        madvise(bytesAt(first), length, MADV_HUGEPAGE);
     return cells;
 }
 

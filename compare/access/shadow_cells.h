@@ -60,9 +60,18 @@ public:
     std::span<Cell> of(Index offset, Index bytes) {
         if (((offset | bytes) & (granule() - 1)) != 0)
             splitFor(offset | bytes);
-        used_ = {std::min(used_.begin, offset), std::max(used_.end, offset + bytes)};
+        // Grown in steps, so that `isOne` seldom fails for its sake.
+        const Index step = granule() << 10;
+        used_ = {std::min(used_.begin, offset & -step),
+                 std::max(used_.end, std::min((offset + bytes + step) & -step, bytes_))};
         return {cells_.get() + (offset >> shift_), static_cast<std::size_t>(bytes >> shift_)};
     }
+
+    /// Whether the bytes are just one cell, which `at` may be asked for.
+    [[nodiscard]] bool isOne(Index offset, Index bytes) const {
+        return bytes == granule() && (offset & (bytes - 1)) == 0 && used_.contains(offset);
+    }
+    Cell& at(Index offset) { return cells_.get()[offset >> shift_]; }
 
     [[nodiscard]] Index granule() const { return Index{1} << shift_; }
 

@@ -25,24 +25,36 @@ Survey::Survey(const ScratchMemory& memory, const std::vector<const Storage*>& d
             records_[window->number].wanted = true;
 }
 
+inline void Survey::note(const Access& access, Record& record, Cell& cell) {
+    if (access.write)
+        cell.noteWrite(access.iteration, std::min(access.state.number, Cell::mostSites - 1));
+    else
+        cell.noteRead(access.iteration);
+    if (cell.inConflict())
+        record.conflicts = true;
+}
+
+/// Most accesses take one whole cell, or are reads; those make no call.
 void Survey::see(const Access& access) {
-    const Window& window = *access.state.window;
-    Record& record = records_[window.number];
-    if (!window.writable) {
-        if (!record.reads)
-            record.reads.emplace(window.range.size());
+    Record& record = records_[access.state.window->number];
+    if (record.cells && record.cells->isOne(access.offset, access.bytes))
+        note(access, record, record.cells->at(access.offset));
+    else if (record.reads)
         record.reads->mark(access.offset, access.bytes);
+    else
+        seeAny(access, record);
+}
+
+[[gnu::noinline]] void Survey::seeAny(const Access& access, Record& record) {
+    const Window& window = *access.state.window;
+    if (!window.writable) {
+        record.reads.emplace(window.range.size()).mark(access.offset, access.bytes);
         return;
     }
     if (!record.cells)
         record.cells.emplace(window.range.size(), window.operand->view.element->size);
-    for (Cell& cell : record.cells->of(access.offset, access.bytes)) {
-        if (access.write)
-            cell.noteWrite(access.iteration, std::min(access.state.number, Cell::mostSites - 1));
-        else
-            cell.noteRead(access.iteration);
-        record.conflicts |= cell.inConflict();
-    }
+    for (Cell& cell : record.cells->of(access.offset, access.bytes))
+        note(access, record, cell);
 }
 
 Footprint Survey::footprint() const {

@@ -30,6 +30,9 @@ private:
         std::optional<ByteMarks> reads;
     };
 
+    static void note(const Access& access, Record& record, Cell& cell);
+    static void seeAny(const Access& access, Record& record);
+
     const ScratchMemory& memory_;
     std::vector<Record> records_;
 };

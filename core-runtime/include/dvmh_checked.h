@@ -18,9 +18,38 @@ private:
     Checker* checker_;
 };
 
+/// What is done with the accesses whose addresses are linear in the indices.
+enum class LinearAccesses : char { Checked, Probed, Trusted };
+
 struct CheckingContext : DeviceContext {
     Checker* checker;
-    Word accesses;
+    LinearAccesses linear;
+    Word accesses = 0;
+    bool trusts = true; ///< No probe has failed.
+
+    [[nodiscard]] DVMH_INLINE bool probing() const { return linear == LinearAccesses::Probed; }
+
+    DVMH_INLINE void probe(Address address, Word bytes, Site* site) {
+        trusts &= dvmh_check_probe(checker, address, bytes, site);
+    }
+
+    DVMH_INLINE Word linearSubscript(Word value, Word lower, Word extent, int dimension, Site* site) {
+        if (probing())
+            trusts &= static_cast<u64>(value - lower) < static_cast<u64>(extent);
+        return linear == LinearAccesses::Checked ? subscript(value, lower, extent, dimension, site) : value - lower;
+    }
+
+    template <class T>
+    DVMH_INLINE const T& linearRead(Address address, Site* site) {
+        accesses += linear == LinearAccesses::Trusted ? 1 : 0;
+        return linear == LinearAccesses::Trusted ? own<T>(address) : read<T>(address, site);
+    }
+
+    /// Fusing is the exception here, and its call must not weigh on the registers.
+    template <class T>
+    [[nodiscard]] DVMH_INLINE T mulAdd(T a, T b, T c) const {
+        return __builtin_expect(launch.fused, 0) != 0 ? DeviceContext::mulAdd(a, b, c) : (a * b) + c;
+    }
 
     DVMH_INLINE void begin(Word number) const { checker->iteration = number; }
 
@@ -74,11 +103,55 @@ private:
     }
 };
 
+/// Row by row, on a copy of the arguments that no store can reach, so that the compiler keeps what a row shares.
 template <class Kernel>
-void check(const Launch* launch, Word worker, void* checker) {
-    CheckingContext context{{*launch}, static_cast<Checker*>(checker), 0};
-    runWorker<Kernel, false>(launch, worker, context);
+DVMH_INLINE void runInOrder(const Launch* launch, CheckingContext& context) {
+    constexpr int depth = Kernel::depth;
+    Word words[Kernel::wordCount + 1];
+    for (int word = 0; word < Kernel::wordCount; ++word)
+        words[word] = wordsOf(launch)[word];
+    typename Kernel::Partial partial;
+    partial.start(words, 0);
+    const Word length = axisCount(words, depth - 1);
+    for (Word row = 0, rows = iterationCount(words, depth - 1); row < rows; ++row) {
+        Word positions[depth + 1];
+        locate(wordsOf(launch), depth - 1, row, positions);
+        for (Word position = 0; position < length; ++position) {
+            positions[depth > 0 ? depth - 1 : 0] = position;
+            Kernel::iterate(context, words, partial, positions, (row * length) + position);
+        }
+    }
+    *partialsOf<Kernel>(launch) = partial;
+}
+
+/// There is one worker.
+template <class Kernel, LinearAccesses Linear = LinearAccesses::Checked>
+void check(const Launch* launch, Word /*worker*/, void* checker) {
+    CheckingContext context{{*launch}, static_cast<Checker*>(checker), Linear};
+    // Only a replay fuses, and that is never trusted.
+    if constexpr (Linear == LinearAccesses::Trusted)
+        context.launch.fused = 0;
+    runInOrder<Kernel>(launch, context);
     context.checker->accesses = context.accesses;
+}
+
+/// Linear accesses that are sound, and of no interest, at all corners of the loop are so everywhere.
+template <class Kernel>
+void checkCornersFirst(const Launch* launch, Word worker, void* checker) {
+    CheckingContext context{{*launch}, static_cast<Checker*>(checker), LinearAccesses::Probed};
+    const Word* words = wordsOf(launch);
+    typename Kernel::Partial partial;
+    partial.start(words, worker);
+    for (Word corner = 0; corner < Word{1} << Kernel::depth; ++corner) {
+        Word positions[Kernel::depth];
+        for (int axis = 0; axis < Kernel::depth; ++axis)
+            positions[axis] = (corner >> axis) % 2 * (axisCount(words, axis) - 1);
+        Kernel::iterate(context, words, partial, positions, 0);
+    }
+    if (context.trusts && launch->fused == 0)
+        check<Kernel, LinearAccesses::Trusted>(launch, worker, checker);
+    else
+        check<Kernel>(launch, worker, checker);
 }
 
 } // namespace dvmh

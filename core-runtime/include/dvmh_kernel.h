@@ -76,6 +76,15 @@ struct DeviceContext {
     static DVMH_INLINE Word subscript(Word value, Word lower, Word /*extent*/, int /*dimension*/, int /*site*/) {
         return value - lower;
     }
+    static DVMH_INLINE bool probing() { return false; }
+    static DVMH_INLINE void probe(Address /*address*/, Word /*bytes*/, int /*site*/) {}
+    static DVMH_INLINE Word linearSubscript(Word value, Word lower, Word /*extent*/, int /*dimension*/, int /*site*/) {
+        return value - lower;
+    }
+    template <class T>
+    static DVMH_INLINE const T& linearRead(Address address, int /*site*/) {
+        return own<T>(address);
+    }
     static DVMH_INLINE Address readBytes(Address address, u64 /*count*/, int /*site*/) { return address; }
     static DVMH_INLINE Address writeBytes(Address address, u64 /*count*/, int /*site*/) { return address; }
 

@@ -70,6 +70,8 @@ extern "C" {
 /// Note an access, and return where to make it: elsewhere, if it would leave its memory.
 char* dvmh_check_read(dvmh::Checker* checker, char* address, dvmh::Word bytes, dvmh::Site* site);
 char* dvmh_check_write(dvmh::Checker* checker, char* address, dvmh::Word bytes, dvmh::Site* site);
+/// Whether a read there would be within bounds, and need no noting.
+bool dvmh_check_probe(dvmh::Checker* checker, char* address, dvmh::Word bytes, dvmh::Site* site);
 /// The subscript has left its bounds.
 void dvmh_check_subscript(dvmh::Checker* checker, dvmh::Word value, dvmh::Word lower, dvmh::Word extent, int dimension,
                           dvmh::Site* site);

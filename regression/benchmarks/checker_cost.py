@@ -7,7 +7,6 @@ Exits with 0 if every goal is met, 1 if one is missed, and 2 if a program fails.
 import argparse
 import math
 import os
-import re
 import statistics
 import subprocess
 import sys
@@ -21,6 +20,7 @@ PLANES = {"large": (33, 257, 257), "small": (13, 33, 33)}
 GROWTH = 10
 FLAGS = ["-O3", "-march=native", "-mcmodel=medium"]
 ITERATIONS = 5
+SERIAL_ITERATIONS = 40
 ELEMENT_BYTES = 4  # Each of the two loops writes one array of floats.
 MOST_EXECUTIONS = 12
 MOST_ARRAYS = 5
@@ -33,7 +33,9 @@ class Failure(Exception):
 
 @dataclass(frozen=True)
 class Usage:
+    output: str
     milliseconds: float
+    """Of the processor, which other programs disturb less than the clock."""
     peak_bytes: int
 
 
@@ -50,8 +52,7 @@ class Cost:
         return self.extra_bytes / (ELEMENT_BYTES * math.prod(self.grid))
 
 
-def run(command: list[str], folder: Path, **settings: str) -> tuple[str, int]:
-    """Returns the output, and the most memory that the process held."""
+def run(command: list[str], folder: Path, **settings: str) -> Usage:
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("DVMH_", "OMP_"))}
     environment |= {"OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader", "OMPI_MCA_oob_tcp_if_include": "lo"}
     environment |= {"OMPI_MCA_ess_singleton_isolated": "1", "DVMH_NUM_THREADS": "1"} | settings
@@ -64,15 +65,20 @@ def run(command: list[str], folder: Path, **settings: str) -> tuple[str, int]:
         child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode != 0:
         raise Failure(f"`{' '.join(command)}` exits with {child.returncode}:\n{output}")
-    return output, usage.ru_maxrss * 1024
+    return Usage(output, 1e3 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss * 1024)
 
 
-def time_himeno(program: str, folder: Path, **settings: str) -> Usage:
-    output, peak = run([program, str(ITERATIONS)], folder, **settings)
-    found = re.search(r"steady iteration (\S+) ms", output)
-    if not found or (settings and "dvm cmph: pass: 0 errors" not in output):
-        raise Failure(f"Himeno printed no result, or has findings:\n{output}")
-    return Usage(float(found[1]), peak)
+def compare(policy: str, folder: Path) -> Usage:
+    settings = {"DVMH_COMPARE_DEBUG": "1", "DVMH_DEVICE": "emulated", "DVMH_COMPARE_CHECK": policy}
+    usage = run(["./himeno", str(ITERATIONS)], folder, **settings)
+    if "dvm cmph: pass: 0 errors" not in usage.output:
+        raise Failure(f"Himeno has findings:\n{usage.output}")
+    return usage
+
+
+def serial_iteration(folder: Path) -> float:
+    short, long = (run(["./serial", str(count)], folder) for count in (ITERATIONS, ITERATIONS + SERIAL_ITERATIONS))
+    return max(long.milliseconds - short.milliseconds, 1) / SERIAL_ITERATIONS
 
 
 def cost_at(dvm: str, grid: tuple[int, int, int], rounds: int, folder: Path) -> Cost:
@@ -80,13 +86,12 @@ def cost_at(dvm: str, grid: tuple[int, int, int], rounds: int, folder: Path) -> 
     flags = [*FLAGS, *(f"-DN{axis}={extent}" for axis, extent in zip("IJK", grid))]
     run(["mpicc", *flags, str(HIMENO), "-o", "serial"], folder)
     run([dvm, "c", *flags, str(HIMENO), "-o", "himeno"], folder)
-    compared = {"DVMH_COMPARE_DEBUG": "1", "DVMH_DEVICE": "emulated"}
     serial, extra, memory = [], [], []
     for _ in range(rounds):
-        unchecked = time_himeno("./himeno", folder, DVMH_COMPARE_CHECK="none", **compared)
-        serial.append(time_himeno("./serial", folder).milliseconds)
-        checked = time_himeno("./himeno", folder, DVMH_COMPARE_CHECK="all", **compared)
-        extra.append(checked.milliseconds - unchecked.milliseconds)
+        unchecked = compare("none", folder)
+        serial.append(serial_iteration(folder))
+        checked = compare("all", folder)
+        extra.append((checked.milliseconds - unchecked.milliseconds) / ITERATIONS)
         memory.append(checked.peak_bytes - unchecked.peak_bytes)
     executions = statistics.median(more / plain for more, plain in zip(extra, serial))
     return Cost(grid, statistics.median(serial), statistics.median(extra), executions, max(memory))

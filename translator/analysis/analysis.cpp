@@ -1,5 +1,6 @@
 #include "translator/analysis/analysis.h"
 
+#include "translator/analysis/linear_accesses.h"
 #include "translator/analysis/shared_scalars.h"
 #include "translator/analysis/steering.h"
 #include "translator/analysis/wrong_reductions.h"
@@ -130,6 +131,7 @@ private:
         facts.patterns = findAccessPatterns(step);
         checkSharedScalars(step, facts.effects, unit_.language, diagnostics_);
         checkReductions(step, unit_.language, diagnostics_);
+        markLinearAccesses(step, facts);
         if (isStraight(facts, step)) {
             facts.vectorizes = vectorizes(facts, step);
             if (std::ssize(facts.effects.reach) <= lightAccesses)

@@ -10,6 +10,7 @@ struct StepFacts {
     /// dvmh::Access in full: also how the kernel is handed each variable, and what the host reads.
     model::VariableMap<unsigned> uses;
     bool guarded = false;
+    bool hasLinearAccesses = false;
     int points = 1;          ///< Iterations for each GPU thread.
     bool vectorizes = false; ///< The CPU may run neighbouring iterations as one.
     AccessPatterns patterns;

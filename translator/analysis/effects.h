@@ -28,6 +28,7 @@ struct Reach {
     const model::Variable* variable = nullptr; ///< The outer variable, if it can be only one.
     const model::Variable* local = nullptr;    ///< The same for a variable of the iteration or call.
     bool indirect = false;                     ///< The address is computed from the elements of an array.
+    bool linear = false;                       ///< See markLinearAccesses.
 };
 
 /// What a body does to the world outside it.

@@ -147,8 +147,9 @@ bool gatherOperations(const Expression& value, const Expression& place, std::set
     return operation && gatherOperations(*carriers[0], place, operations);
 }
 
-Operation prevailing(__int128_t constant) {
-    if (constant == 0 || constant == 1)
+/// Fortran's logicals are unsigned, and its integers have no AND and OR.
+Operation prevailing(__int128_t constant, const Type& type) {
+    if (type.kind != TypeKind::Signed && (constant == 0 || constant == 1))
         return constant == 0 ? Operation::And : Operation::Or;
     return constant > 0 ? Operation::Max : Operation::Min;
 }
@@ -182,7 +183,7 @@ private:
             for (const Expression* use : occurrences(e, place))
                 updates_[use] = {Role::Accumulates, *operations.begin()};
         else if (value.kind == Kind::Integer && place.type->isInteger())
-            updates_.emplace(&place, Update{Role::Flags, prevailing(value.integer)});
+            updates_.emplace(&place, Update{Role::Flags, prevailing(value.integer, *place.type)});
     }
 
     /// `if (x > best) { best = x; at = i; }`

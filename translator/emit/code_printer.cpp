@@ -81,7 +81,12 @@ std::string CodePrinter::print(const Step& step, int depth) {
                 watched_.insert(e.variable);
         });
     }
-    return indent(depth) + "context.begin(number);\n" + print(step.body, starts, depth);
+    const std::string body = print(step.body, starts, depth);
+    std::string text = indent(depth) + "context.begin(number);\n";
+    if (!probes_.empty())
+        text += fmt::format("{0}if (context.probing()) {{\n{0}    {1};\n{0}    break;\n{0}}}\n", indent(depth),
+                            fmt::join(probes_, ";\n" + indent(depth + 1)));
+    return text + body;
 }
 
 std::string CodePrinter::print(const Function& function, int depth) {
@@ -202,7 +207,13 @@ std::string CodePrinter::values(const std::vector<const Expression*>& expression
 std::string CodePrinter::place(const Expression& e, std::string_view access) {
     if (e.kind == Kind::Memory) {
         const std::string at = site(e, updateOf(e), e.operands[0]);
-        return fmt::format("context.{}<{}>({}, {})", access, typeName(e.type), address(*e.operands[0], at), at);
+        const analysis::Reach& reach = effects_.reach.at(e.operands[0]);
+        const std::string where = address(*e.operands[0], at, reach.linear ? "linearSubscript" : "subscript");
+        // What the loop may write is always watched.
+        const bool quiet = reach.linear && (effects_.access.at(reach.variable) & dvmh::Written) == 0;
+        if (reach.linear)
+            probes_.push_back(quiet ? fmt::format("context.probe({}, {}, {})", where, e.type->size, at) : where);
+        return fmt::format("context.{}<{}>({}, {})", quiet ? "linearRead" : access, typeName(e.type), where, at);
     }
     std::string name = nameOf(*e.variable);
     if (!watched_.contains(e.variable) && (!inMemory(*e.variable) || e.variable->form == dvmh::Form::Pointer))
@@ -212,13 +223,13 @@ std::string CodePrinter::place(const Expression& e, std::string_view access) {
 }
 
 /// Subscripts are held against their bounds only here, as an address that is not used may lie outside.
-std::string CodePrinter::address(const Expression& e, const std::string& site) {
+std::string CodePrinter::address(const Expression& e, const std::string& site, std::string_view check) {
     if (e.kind == Kind::Subscript)
-        return fmt::format("context.subscript({}, {}, {})", values(e.operands), static_cast<int>(e.integer), site);
+        return fmt::format("context.{}({}, {}, {})", check, values(e.operands), static_cast<int>(e.integer), site);
     if (e.kind != Kind::Offset)
         return value(e);
-    const std::string start = address(*e.operands[0], site);
-    const std::string count = address(*e.operands[1], site);
+    const std::string start = address(*e.operands[0], site, check);
+    const std::string count = address(*e.operands[1], site, check);
     return fmt::format("({} + {} * {})", start, count, value(*e.operands[2]));
 }
 

@@ -31,7 +31,7 @@ private:
     std::string value(const Expression& e);
     std::string values(const std::vector<const Expression*>& expressions);
     std::string place(const Expression& e, std::string_view access);
-    std::string address(const Expression& e, const std::string& site);
+    std::string address(const Expression& e, const std::string& site, std::string_view check);
     std::string assignment(const Expression& e);
     std::string binary(const Expression& e);
     std::string cellOrPlace(const Expression& e, std::string_view access);
@@ -46,7 +46,8 @@ private:
     model::VariableSet byValue_;
     SiteTable& sites_;
     analysis::Updates updates_;
-    model::VariableSet watched_; ///< The private variables whose accesses the checker sees.
+    model::VariableSet watched_;      ///< The private variables whose accesses the checker sees.
+    std::vector<std::string> probes_; ///< One for each linear access.
 };
 
 } // namespace dvm::emit

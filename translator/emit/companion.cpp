@@ -238,7 +238,7 @@ private:
                            fmt::format("{}, {}", facts.guarded, facts.points),
                            stringLiteral(name),
                            hostKernel("dvmh_emulated", step.across.empty() ? "emulate" : "emulateWavefront"),
-                           hostKernel("dvmh_checked", "check"),
+                           hostKernel("dvmh_checked", facts.hasLinearAccesses ? "checkCornersFirst" : "check"),
                            across(step, facts, variables),
                            list("Stream", facts.patterns.streams, stream),
                            list("int", facts.patterns.order, [](int a) { return std::to_string(a); })};

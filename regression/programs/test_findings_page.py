@@ -1,0 +1,62 @@
+"""Each example of docs/findings.md gives the message that the page shows, and its mend cures it."""
+
+import json
+import re
+from typing import NamedTuple
+
+from command_test import CommandTest, main
+from harness import ROOT
+
+PAGE = ROOT / "docs" / "findings.md"
+EXAMPLE = re.compile(r"^```(c|fortran)\n(.*?)^```\n.*?^```text\n(.*?)^```\n.*?^```diff\n(.*?)^```\n", re.S | re.M)
+
+
+class Example(NamedTuple):
+    kind: str
+    language: str
+    program: str
+    message: str
+    mend: str
+
+    def mended(self) -> str:
+        lines = self.mend.splitlines(keepends=True)
+        before, after = ("".join(line[1:] for line in lines if line[0] != other) for other in "+-")
+        assert self.program.count(before) == 1, f"the mend of {self.kind} does not fit its program"
+        return self.program.replace(before, after)
+
+
+def read_examples() -> list[Example]:
+    sections = re.split(r"^## ", PAGE.read_text(), flags=re.M)[1:]
+    return [Example(text.split()[0], *blocks) for text in sections for blocks in EXAMPLE.findall(text)]
+
+
+class FindingsPage(CommandTest):
+    def findings_of(self, example: Example, program: str) -> tuple[str, list[dict[str, object]]]:
+        """Those of the compiler, or else of a comparison."""
+        name = "example.c" if example.language == "c" else "example.f90"
+        (self.folder / name).write_text(program)
+        flags = re.findall(r"(?://|!) Built with (\S+)", program)
+        outcome = self.shell.dvm(example.language[0], "-d", *flags, "--json", "report.json", name, "-lm")
+        if outcome.status == 0:
+            outcome = self.shell.compare("./example")[0]
+        return outcome.err, json.loads(self.shell.read("report.json"))["findings"]
+
+    def test_examples(self) -> None:
+        for example in read_examples():
+            with self.subTest(kind=example.kind):
+                printed, findings = self.findings_of(example, example.program)
+                self.assertIn(example.message, printed)
+                self.assertEqual([finding["kind"] for finding in findings], [example.kind])
+                if findings[0]["fix"]:
+                    self.shell.dvm("fix", "--write", "report.json").exits(0)
+                    self.assertEqual(self.shell.read(str(findings[0]["file"])), example.mended())
+                printed, findings = self.findings_of(example, example.mended())
+                self.assertFalse(findings, printed)
+
+    def test_every_kind_has_its_section(self) -> None:
+        kinds = re.findall(r'case FindingKind::\w+: return "(.*)"', (ROOT / "compare/report/report.cpp").read_text())
+        self.assertEqual(set(kinds), {example.kind for example in read_examples()})
+
+
+if __name__ == "__main__":
+    main()
