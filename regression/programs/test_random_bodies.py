@@ -10,6 +10,7 @@ import re
 from command_test import CommandTest, main
 from harness import has_gpu
 from random_bodies.c import C
+from random_bodies.fortran import FORTRAN
 from random_bodies.generator import Generator
 from random_bodies.language import Check, Language
 
@@ -52,6 +53,9 @@ class RandomBodies(CommandTest):
 
     def test_c(self) -> None:
         self.assert_agreement(C)
+
+    def test_fortran(self) -> None:
+        self.assert_agreement(FORTRAN)
 
 
 if __name__ == "__main__":
