@@ -190,6 +190,13 @@ Address fillBytes(Context& context, Address to, int value, u64 count, Site site)
     return to;
 }
 
+/// Has a GPU start to load an element that a later iteration reads.
+DVMH_INLINE void prefetch([[maybe_unused]] Address element) {
+#ifdef __CUDACC_RTC__
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(element));
+#endif
+}
+
 /// A failed assertion.
 DVMH_INLINE void trap() {
 #ifdef __CUDACC_RTC__

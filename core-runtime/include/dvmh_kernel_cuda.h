@@ -67,6 +67,15 @@ DVMH_INLINE void runPoints(DeviceContext& context, const Word* words, typename K
     }
     if constexpr (depth >= 2)
         positions[Kernel::axisAt(depth - 2)] = y;
+    // The compiler cannot move a point's loads before the stores of the one before, so each would wait for memory.
+    if constexpr (Kernel::points > 1) {
+#pragma unroll
+        for (int point = 1; point < Kernel::points; ++point) {
+            positions[Kernel::axisAt(depth - 1)] = x + (point * blockDim.x);
+            if (positions[Kernel::axisAt(depth - 1)] < counts[depth + 1])
+                Kernel::lookAhead(context, words, positions);
+        }
+    }
 #pragma unroll
     for (int point = 0; point < Kernel::points; ++point) {
         const Word position = x + (point * blockDim.x);

@@ -1,5 +1,6 @@
 #include "translator/emit/kernels.h"
 
+#include "translator/analysis/leading_reads.h"
 #include "translator/emit/spelling.h"
 #include "translator/emit/streams.h"
 
@@ -21,7 +22,7 @@ constexpr const char* kernelPattern = R"(struct {name} {{
         DVMH_INLINE void merge(const Partial& other) {{{merge} }}
         DVMH_INLINE void finish(const Word* words, Word workers, Word lane, Word lanes) const {{{finish} }}
     }};
-{streams}    template <bool Staged = false>
+{streams}{lookAhead}    template <bool Staged = false>
     static DVMH_INLINE void iterate(Context& context, const Word* words, Partial& partial, const Word* positions,
                                     Word number, Cells* cells = nullptr) {{
 {locals}{open}        do {{
@@ -30,6 +31,21 @@ constexpr const char* kernelPattern = R"(struct {name} {{
 }};
 DVMH_KERNEL({name})
 )";
+
+constexpr const char* lookAheadPattern =
+    R"(    static DVMH_INLINE void lookAhead(Context& context, const Word* words, const Word* positions) {{
+{}{}    }}
+)";
+
+std::string printLookAhead(const Step& step, const analysis::AccessPatterns& patterns, const std::string& prologue,
+                           CodePrinter& printer) {
+    std::string calls;
+    for (const Expression* address : analysis::findLeadingReads(step, patterns)) {
+        const Expression call{.kind = Expression::Kind::Intrinsic, .operands = {address}, .name = "prefetch"};
+        calls += printer.print({Statement::Kind::Evaluate, &call}, 2);
+    }
+    return fmt::format(fmt::runtime(lookAheadPattern), prologue, calls);
+}
 
 std::string partialType(const Reduction& reduction) {
     constexpr std::array operations = {"Sum", "Product", "Max", "Min", "And", "Or", "Xor"};
@@ -59,11 +75,11 @@ class KernelParts {
 public:
     long wordCount = 0;
     VariableSet byValue;
-    std::string members, start, merge, finish, arguments, open, close;
+    std::string members, start, merge, finish, arguments, indices, open, close;
 
     void addAxis(const Axis& axis) {
-        open += fmt::format("        {} = indexValue<{}>(words + {}, positions[{}]);\n", nameOf(*axis.index),
-                            typeName(axis.index->type), wordCount, wordCount / dvmh::wordsPerAxis);
+        indices += fmt::format("        {} = indexValue<{}>(words + {}, positions[{}]);\n", nameOf(*axis.index),
+                               typeName(axis.index->type), wordCount, wordCount / dvmh::wordsPerAxis);
         wordCount += dvmh::wordsPerAxis;
     }
 
@@ -138,18 +154,21 @@ Kernel printKernel(const std::string& name, const Step& step, const analysis::St
     CodePrinter printer(unit, facts.effects, parts.byValue, sites);
     const std::string prologue = CodePrinter::declare(step.body.locals, 2) + parts.arguments;
     const std::string streams = patterns.streams.empty() ? "" : printStreams(patterns, prologue, printer);
+    const std::string lookAhead =
+        facts.points > 1 ? printLookAhead(step, patterns, prologue + parts.indices, printer) : "";
     printer.cells = cellsOf(patterns.streams);
     const std::string body = printer.print(step, 3);
     const bool reducesArrays =
         std::ranges::any_of(step.reductions, [](const Reduction& reduction) { return reduction.variable->rank > 0; });
     using fmt::arg;
-    kernel.text = fmt::format(fmt::runtime(kernelPattern), arg("name", name), arg("depth", step.axes.size()),
-                              arg("wordCount", parts.wordCount), arg("points", facts.points),
-                              arg("reduces", !step.reductions.empty()), arg("reducesArrays", reducesArrays),
-                              arg("members", parts.members), arg("start", parts.start), arg("merge", parts.merge),
-                              arg("finish", parts.finish), arg("locals", prologue), arg("hasStreams", !streams.empty()),
-                              arg("streams", streams), arg("order", lookUp(patterns.order)), arg("open", parts.open),
-                              arg("body", body), arg("close", parts.close));
+    kernel.text =
+        fmt::format(fmt::runtime(kernelPattern), arg("name", name), arg("depth", step.axes.size()),
+                    arg("wordCount", parts.wordCount), arg("points", facts.points),
+                    arg("reduces", !step.reductions.empty()), arg("reducesArrays", reducesArrays),
+                    arg("members", parts.members), arg("start", parts.start), arg("merge", parts.merge),
+                    arg("finish", parts.finish), arg("locals", prologue), arg("hasStreams", !streams.empty()),
+                    arg("streams", streams), arg("order", lookUp(patterns.order)), arg("lookAhead", lookAhead),
+                    arg("open", parts.indices + parts.open), arg("body", body), arg("close", parts.close));
     if (!step.across.empty())
         kernel.text += fmt::format("DVMH_WAVEFRONT_KERNEL({}, _wave, false)\n", name);
     if (!streams.empty())
