@@ -16,6 +16,8 @@ list(REMOVE_ITEM cli_sources ${PROJECT_SOURCE_DIR}/cli/main.cpp)
 add_library(dvm_cli STATIC ${cli_sources})
 target_include_directories(dvm_cli PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(dvm_cli SYSTEM PRIVATE ${llvm_include_dir})
+target_precompile_headers(dvm_cli PRIVATE ${common_headers})
+target_compile_options(dvm_cli PRIVATE -O1)
 target_link_libraries(dvm_cli PUBLIC dvm_translator dvmh PRIVATE CLI11::CLI11)
 
 add_executable(dvm cli/main.cpp)

@@ -38,6 +38,7 @@ add_custom_command(OUTPUT ${backtrace_object}
 add_library(dvmh STATIC ${runtime_sources} ${embedded_source} ${backtrace_object})
 target_include_directories(dvmh SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated/backtrace)
 set_target_properties(dvmh PROPERTIES POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${DVMH_LIB_DIR})
+target_precompile_headers(dvmh PRIVATE ${common_headers})
 target_link_libraries(dvmh PUBLIC dvm_common OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
 # MPI's headers only: its library is linked into those programs that call it.

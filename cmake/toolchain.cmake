@@ -1,4 +1,4 @@
-# Settings that every target shares, and the libraries that are used as headers alone.
+# Settings that every target shares, and the libraries that are built from their headers.
 include(CheckLinkerFlag)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -23,7 +23,8 @@ endif()
 
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+    # Without these settings ccache passes over whatever uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE_PROGRAM})
 endif()
 check_linker_flag(CXX -fuse-ld=lld HAVE_LLD)
 if(HAVE_LLD)
@@ -39,7 +40,15 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 add_library(dvm_common INTERFACE)
 target_include_directories(dvm_common INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(dvm_common SYSTEM INTERFACE ${BOOST_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
-target_link_libraries(dvm_common INTERFACE fmt::fmt-header-only nlohmann_json::nlohmann_json)
+target_link_libraries(dvm_common INTERFACE nlohmann_json::nlohmann_json)
+target_include_directories(dvm_common SYSTEM INTERFACE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+# Compiling fmt's code once, in process/fmt_code.cpp, halves the time of the build; but what that takes is fmt 9's own.
+if(fmt_VERSION VERSION_GREATER_EQUAL 10)
+    target_compile_definitions(dvm_common INTERFACE FMT_HEADER_ONLY)
+endif()
+
+set(common_headers <algorithm> <array> <chrono> <deque> <filesystem> <functional> <map> <memory> <mutex> <optional>
+    <ranges> <set> <span> <string> <vector> <fmt/format.h> <fmt/ranges.h>)
 
 # The build tree has the layout of the installed one, so that dvm finds its files from its own path in both.
 set(DVMH_BIN_DIR ${PROJECT_BINARY_DIR}/bin)

@@ -28,14 +28,23 @@ find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
 
 file(GLOB_RECURSE translator_sources CONFIGURE_DEPENDS translator/*.cpp)
 file(GLOB_RECURSE clang_facing_sources CONFIGURE_DEPENDS translator/c/*.cpp)
-# Clang's headers take much longer to compile at -O2, and the time of a translation is spent in Clang itself.
-set_source_files_properties(${clang_facing_sources} PROPERTIES COMPILE_OPTIONS -O1)
 file(GLOB flang_facing_sources CONFIGURE_DEPENDS translator/fortran/flang/*.cpp)
-set_source_files_properties(${flang_facing_sources} PROPERTIES COMPILE_OPTIONS "-O1;-DFLANG_LITTLE_ENDIAN=1")
+list(REMOVE_ITEM translator_sources ${clang_facing_sources})
+set_source_files_properties(${flang_facing_sources} PROPERTIES
+    COMPILE_OPTIONS -DFLANG_LITTLE_ENDIAN=1 SKIP_PRECOMPILE_HEADERS ON)
 
-add_library(dvm_translator STATIC ${translator_sources} translator/translate.h)
-set_target_properties(dvm_translator PROPERTIES LINKER_LANGUAGE CXX)
-target_include_directories(dvm_translator SYSTEM PRIVATE ${llvm_include_dir})
+add_library(dvm_clang_facing OBJECT ${clang_facing_sources})
+target_precompile_headers(dvm_clang_facing PRIVATE ${common_headers} <clang/AST/ASTContext.h> <clang/AST/Attr.h>
+    <clang/AST/Expr.h> <clang/Basic/SourceManager.h>)
+target_link_libraries(dvm_clang_facing PRIVATE dvm_common)
+
+add_library(dvm_translator STATIC ${translator_sources} $<TARGET_OBJECTS:dvm_clang_facing>)
+target_precompile_headers(dvm_translator PRIVATE ${common_headers} <llvm/ADT/STLExtras.h> <llvm/ADT/StringRef.h>)
+foreach(target dvm_translator dvm_clang_facing)
+    target_include_directories(${target} SYSTEM PRIVATE ${llvm_include_dir})
+    # -O2 takes much longer to compile, and the time of a translation is spent in Clang and Flang themselves.
+    target_compile_options(${target} PRIVATE -O1)
+endforeach()
 target_link_libraries(dvm_translator
     PUBLIC dvm_common dvmh
     PRIVATE ${flang_archives} ${clang_archives} ${llvm_archives} ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE})

@@ -30,8 +30,8 @@ bool isFortran(std::string_view source, const std::string& path) {
 }
 
 std::string withoutStrings(std::string code) {
-    for (std::size_t open = 0; (open = code.find_first_of("'\"", open)) != nowhere;)
-        code.replace(open, code.find(code[open], open + 1) - open + 1, " ");
+    for (std::size_t open = 0; (open = code.find_first_of("'\"", open)) != nowhere; code[open] = ' ')
+        code.erase(open, std::min(code.find(code[open], open + 1), code.size() - 1) - open);
     return code;
 }
 

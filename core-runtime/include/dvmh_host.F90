@@ -25,30 +25,49 @@ module dvmh_host
     type(c_ptr) :: partials
   end type
 
-  abstract interface
-    subroutine dvmh_plain() bind(C)
+  ! Each has an interface of its own: gfortran forgets the VALUE attributes of an abstract one after the first call.
+  interface
+    subroutine dvmh_region_end() bind(C)
     end subroutine
 
-    subroutine dvmh_with_operands(unit, number, words) bind(C)
+    subroutine dvmh_step_end() bind(C)
+    end subroutine
+
+    subroutine dvmh_local_objects_end() bind(C)
+    end subroutine
+
+    subroutine dvmh_host_section_begin() bind(C)
+    end subroutine
+
+    subroutine dvmh_host_section_end() bind(C)
+    end subroutine
+
+    subroutine dvmh_data_directive(unit, number, words) bind(C)
       import
       character(kind=c_char), intent(in) :: unit
       integer(dvmh_int_kind), value :: number
       type(c_ptr), value :: words
     end subroutine
 
-    subroutine dvmh_with_objects(count, words) bind(C)
+    subroutine dvmh_region_begin(unit, number, words) bind(C)
+      import
+      character(kind=c_char), intent(in) :: unit
+      integer(dvmh_int_kind), value :: number
+      type(c_ptr), value :: words
+    end subroutine
+
+    subroutine dvmh_saved_objects(count, words) bind(C)
       import
       integer(c_long), value :: count
       type(c_ptr), value :: words
     end subroutine
-  end interface
 
-  procedure(dvmh_plain), bind(C) :: dvmh_region_end, dvmh_step_end, dvmh_local_objects_end
-  procedure(dvmh_plain), bind(C) :: dvmh_host_section_begin, dvmh_host_section_end
-  procedure(dvmh_with_operands), bind(C) :: dvmh_data_directive, dvmh_region_begin
-  procedure(dvmh_with_objects), bind(C) :: dvmh_saved_objects, dvmh_local_objects_begin
+    subroutine dvmh_local_objects_begin(count, words) bind(C)
+      import
+      integer(c_long), value :: count
+      type(c_ptr), value :: words
+    end subroutine
 
-  interface
     ! With no INTENT(IN), which would let the compiler think that the addresses among the words go no further.
     subroutine dvmh_put(count, words) bind(C)
       import

@@ -159,7 +159,8 @@ std::string ParsedSource::spell(Span span) const {
     for (std::size_t offset = span.begin; offset < span.end; ++offset) {
         const std::uint32_t origin = program_->origins[offset];
         // Flang spells one byte of a string as several, all of which have its origin or none.
-        const bool repeats = offset > span.begin && origin == program_->origins[offset - 1];
+        const bool repeats =
+            offset > span.begin && origin == program_->origins[offset - 1] && program_->cooked[offset - 1] != ' ';
         if (program_->cooked[offset] == ' ')
             text += ' ';
         else if (origin != Program::inserted && !repeats)
