@@ -9,10 +9,18 @@
 namespace dvm {
 namespace {
 
-/// The emulated device must compute what the kernel's text says, whatever flags the user's own code gets.
-const Words companionFlags = {
-    "-std=c++17",       "-O2", "-fPIC", "-w", "-fwrapv", "-fno-exceptions", "-fno-strict-aliasing", "-fno-rtti",
-    "-ffp-contract=off"};
+/// The emulated device must compute what the kernel's text says, whatever flags the user's own code gets. The
+/// vectorizer of GCC 12 drops the rounding from a pair of doubles to floats and back.
+const Words companionFlags = {"-std=c++17",
+                              "-O2",
+                              "-fPIC",
+                              "-w",
+                              "-fwrapv",
+                              "-fno-exceptions",
+                              "-fno-strict-aliasing",
+                              "-fno-rtti",
+                              "-ffp-contract=off",
+                              "-fno-tree-slp-vectorize"};
 
 Words userCompiler(const BuildOptions& options, const Toolchain& tools, const Words& defaults = {}) {
     return concatenate({tools.c, {"-D_DVMH=1"}, defaults, options.compilerFlags, tools.searchFlags()});

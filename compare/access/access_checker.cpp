@@ -35,10 +35,15 @@ void AccessChecker::addConflicts(const std::vector<Conflict>& conflicts, Checkup
     std::set<std::string_view> settled;
     for (const Mishap& mishap : rehearsal_.mishaps())
         settled.insert(mishap.name);
+    const auto misleads = [&](const Mishap& mishap) {
+        const auto use = std::ranges::find(step_.uses, mishap.operand, &StepRun::Use::operand);
+        return use == step_.uses.end() || use->has(dvmh::Steering);
+    };
+    const bool misled = rehearsal_.averted() && std::ranges::any_of(rehearsal_.mishaps(), misleads);
     for (const Conflict& conflict : conflicts) {
         const auto indirect = [](const dvmh::Site* site) { return site->indirect; };
         const bool garbage = std::ranges::count(rehearsal_.mishaps(), Mishap::Kind::Unset, &Mishap::kind) > 0 ||
-                             (rehearsal_.averted() && std::ranges::any_of(conflict.sites, indirect));
+                             (misled && std::ranges::any_of(conflict.sites, indirect));
         if (garbage || settled.contains(conflict.operand->name()))
             continue;
         std::optional<Finding> finding = diagnose(conflict, conflicts, step_);
