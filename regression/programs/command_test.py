@@ -15,6 +15,8 @@ JACOBI = FIXTURES / "jacobi.c"
 LOST_ACTUAL = FIXTURES / "jacobi_lost_actual.c"
 HIMENO = FIXTURES / "himeno.c"
 FORTRAN_HIMENO = FIXTURES / "himeno.f90"
+AS_MPI_PROGRAM = ["-O1", "-Wl,-u,MPI_Init"]
+"""Otherwise `dvm run N` starts a serial program only once."""
 
 
 def line_of(source: Path, text: str) -> int:

@@ -1,6 +1,6 @@
 """What a comparison says, and where: standard error, the JSON report, and the log file."""
 
-from command_test import INPUTS, JACOBI, LOST_ACTUAL, CommandTest, line_of, main, place_of
+from command_test import AS_MPI_PROGRAM, INPUTS, JACOBI, LOST_ACTUAL, CommandTest, line_of, main, place_of
 
 REGION = "#pragma dvm region"
 HEADLINE = f"{place_of(LOST_ACTUAL, REGION)}: error: missing-actual:"
@@ -9,6 +9,7 @@ HOST_ONLY = INPUTS / "host_only.c"
 
 class Findings(CommandTest):
     sources = [LOST_ACTUAL]
+    flags = AS_MPI_PROGRAM
 
     def test_the_text_gives_place_elements_repeats_and_fix(self) -> None:
         outcome = self.shell.dvm("cmph", "./jacobi_lost_actual").exits(1)
@@ -68,6 +69,11 @@ class Findings(CommandTest):
 
 class Coverage(CommandTest):
     sources = [JACOBI, HOST_ONLY]
+
+    def test_a_serial_program_runs_once_and_says_so(self) -> None:
+        outcome = self.shell.dvm("run", "3", "./jacobi").exits(0)
+        self.assertEqual(outcome.out, self.serial_output(JACOBI))
+        self.assertIn("runs on one process, not 3", outcome.err)
 
     def test_a_pass_says_what_was_compared_and_on_which_device(self) -> None:
         outcome, report = self.shell.compare("./jacobi")

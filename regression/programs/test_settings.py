@@ -1,6 +1,6 @@
 """The DVMH_* variables choose threads and device. A wrong one stops the run; it is never replaced by a guess."""
 
-from command_test import JACOBI, CommandTest, main
+from command_test import AS_MPI_PROGRAM, JACOBI, CommandTest, main
 
 # Hides any GPU, so that these tests mean the same on every machine.
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
@@ -8,6 +8,7 @@ NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
 class Settings(CommandTest):
     sources = [JACOBI]
+    flags = AS_MPI_PROGRAM
     device = "auto"
 
     def test_a_malformed_value_is_named(self) -> None:

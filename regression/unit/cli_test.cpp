@@ -96,7 +96,7 @@ TEST(CompilerArguments, DifferBetweenTheTwoNames) {
 }
 
 TEST(CompilerArguments, AreRefusedByNameIfNotImplemented) {
-    for (const std::string word : {"-e1", "-m32", "a.cpp", "a.F90"})
+    for (const std::string word : {"-e1", "-m32", "a.cpp"})
         EXPECT_THAT([&] { dvmC(word); }, stopsWith("'" + word + "'"));
     EXPECT_TRUE(dvmC("-d4 a.c").watchHostCode);
     EXPECT_EQ(dvmC("--json r.json a.c").jsonFile, "r.json");
@@ -130,7 +130,7 @@ TEST(LaunchArguments, AreRefusedWithTheReason) {
 
 TEST(Commands, TellTheMissingFromTheUnknown) {
     EXPECT_EQ(&findCommand("cmph"), &compareCommand);
-    EXPECT_THAT([] { findCommand("f"); }, stopsWith("Fortran-DVMH is not implemented"));
+    EXPECT_THAT([] { findCommand("pred"); }, stopsWith("not implemented"));
     EXPECT_THAT([] { findCommand("g"); }, stopsWith("not a command"));
 }
 

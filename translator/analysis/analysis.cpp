@@ -3,6 +3,7 @@
 #include "translator/analysis/linear_accesses.h"
 #include "translator/analysis/shared_scalars.h"
 #include "translator/analysis/steering.h"
+#include "translator/analysis/updates.h"
 #include "translator/analysis/wrong_reductions.h"
 
 #include <fmt/format.h>
@@ -30,6 +31,19 @@ bool isStraight(const StepFacts& facts, const Step& step) {
     return straight;
 }
 
+/// `omp simd` starts a reduction afresh in every row, even when it is told not to vectorize. A faulty loop, which is
+/// run in order for the serial result, would notice.
+bool usesRunningValue(const Step& step) {
+    const Updates updates = findUpdates(step.body);
+    bool uses = false;
+    forEachExpression(*step.body.code, [&](const Expression& e) {
+        const dvmh::Role role = updates.contains(&e) ? updates.at(&e).role : dvmh::Role::Plain;
+        const bool reduced = std::ranges::count(step.reductions, e.variable, &Reduction::copy) > 0;
+        uses |= role == dvmh::Role::Locates || (reduced && role != dvmh::Role::Accumulates);
+    });
+    return uses;
+}
+
 bool vectorizes(const StepFacts& facts, const Step& step) {
     const auto simple = [](const Reduction& reduction) {
         const Type& type = *reduction.variable->type;
@@ -38,7 +52,7 @@ bool vectorizes(const StepFacts& facts, const Step& step) {
     };
     const auto isPrivateMemory = [](const auto& entry) { return !entry.second.shared; };
     return step.across.empty() && !facts.effects.limits.noDevice && std::ranges::all_of(step.reductions, simple) &&
-           std::ranges::none_of(facts.effects.reach, isPrivateMemory);
+           std::ranges::none_of(facts.effects.reach, isPrivateMemory) && !usesRunningValue(step);
 }
 
 /// Sequential statements may read a scalar after changing it under another name.

@@ -138,12 +138,12 @@ HostLoop parallelLoopInC(std::size_t number, const Step& step, const analysis::S
         reductions.add(reduction);
 
     HostLoop loop;
-    std::string locals = "const int dvmh_vectorize = dvmh_t.vectorize; ";
+    std::string locals = "const int dvmh_vectorize __attribute__((__unused__)) = dvmh_t.vectorize; ";
     for (std::size_t axis = 0; axis < step.axes.size(); ++axis) {
         const std::string& index = step.axes[axis].index->name;
         const bool ascends = step.axes[axis].ascends();
         locals += fmt::format("const {1} dvmh_first{0} = ({1})dvmh_t.first[{0}], dvmh_end{0} = ({1})dvmh_t.end[{0}], "
-                              "dvmh_step{0} = ({1})dvmh_t.step[{0}]; ",
+                              "dvmh_step{0} __attribute__((__unused__)) = ({1})dvmh_t.step[{0}]; ",
                               axis, spelling.indexTypes[axis]);
         const std::optional<long> constant = spelling.constantSteps[axis];
         loop.headers.push_back({fmt::format("dvmh_first{}", axis),
@@ -152,7 +152,7 @@ HostLoop parallelLoopInC(std::size_t number, const Step& step, const analysis::S
                                             constant ? std::to_string(*constant) : fmt::format("dvmh_step{}", axis))});
     }
     for (const std::string& name : spelling.privates)
-        locals += fmt::format("__typeof__({0}) {0}; ", name);
+        locals += fmt::format("__typeof__({0}) {0} __attribute__((__unused__)); ", name);
 
     loop.nest.before = fmt::format(
         R"({{ dvmh_step_prepare({}); {{ {} const int dvmh_threads = dvmh_step_begin(dvmh_header); {}if (dvmh_threads) )"

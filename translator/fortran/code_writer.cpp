@@ -241,8 +241,9 @@ Entity CodeWriter::newObject(const std::string& name, const model::Type* type,
         throw Unsupported{fmt::format("each iteration needs {}, whose size is not a constant", what)};
     if (*count > mostLocalBytes / std::max(type->size, 1L))
         throw Unsupported{fmt::format("each iteration needs {}, of more than {} KiB", what, mostLocalBytes / 1024)};
+    // Each use gets a node of its own, which has its line.
     if (dimensions.empty())
-        return variable(build.use(&local(name, type)));
+        return {type, {}, [this, own = &local(name, type)](const Expressions&) { return build.use(own); }, true, true};
     return objectAt(build.addressOf(build.use(&local(name, types.arrayOf(type, *count)))), type, std::move(dimensions));
 }
 
