@@ -15,8 +15,7 @@ JACOBI = FIXTURES / "jacobi.c"
 LOST_ACTUAL = FIXTURES / "jacobi_lost_actual.c"
 HIMENO = FIXTURES / "himeno.c"
 FORTRAN_HIMENO = FIXTURES / "himeno.f90"
-AS_MPI_PROGRAM = ["-O1", "-Wl,-u,MPI_Init"]
-"""Otherwise `dvm run N` starts a serial program only once."""
+AS_MPI_PROGRAM = ["-O1", "-include", str(INPUTS / "names_mpi.h")]
 
 
 def line_of(source: Path, text: str) -> int:
