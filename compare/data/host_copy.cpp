@@ -79,6 +79,7 @@ void HostCopy::release() {
     all_.outdated.clear(storage_.range);
     all_.byBegin.erase(storage_.begin());
     aside_.reset();
+    setAside_ = {};
 }
 
 void HostCopy::deviceTakes(const Part& part, bool nameable) {
@@ -93,7 +94,10 @@ void HostCopy::deviceTakes(const Part& part, bool nameable) {
         std::memcpy(bytesAt(run.begin + asideOffset()), bytesAt(run.begin), run.size());
         all_.outdated.set(run);
     };
-    bytes.forEachRun([&](ByteRange run) { all_.outdated.forEachUnset(run, setAside); });
+    if (const Index now = all_.outdated.clearings(); std::exchange(clearings_, now) != now)
+        setAside_ = {};
+    (bytes - setAside_).forEachRun([&](ByteRange run) { all_.outdated.forEachUnset(run, setAside); });
+    setAside_ |= bytes;
 
     Writer writer{part.occasion, *part.operand, nameable, bytes.hull(), bytes};
     const auto earlier = std::ranges::find_if(writers_, [&](const Writer& other) {
@@ -112,7 +116,8 @@ void HostCopy::deviceTakes(const Part& part, bool nameable) {
 void HostCopy::becomesCurrent(const ByteSet& bytes) {
     if (!aside_)
         return;
-    bytes.forEachRun([&](ByteRange run) { all_.outdated.clear(run); });
+    bytes.forEachRun([&](ByteRange run) { all_.outdated.clearUncounted(run); });
+    setAside_ -= bytes;
     staysBehind(bytes);
 }
 

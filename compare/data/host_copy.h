@@ -72,6 +72,9 @@ private:
     Storage& storage_;
     HostCopies& all_;
     std::vector<Writer> writers_;
+    /// Bytes that are outdated, as long as `clearings_` is the bits' own count. It spares a look at every bit.
+    ByteSet setAside_;
+    Index clearings_ = 0;
     /// Both are as large as the storage, but only the pages in use take memory.
     std::unique_ptr<std::byte[]> aside_;
     std::unique_ptr<std::byte[]> cache_;

@@ -47,22 +47,33 @@ void SparseBits::set(ByteRange range) {
 }
 
 void SparseBits::clear(ByteRange range) {
+    if (clearUncounted(range))
+        clearings_.fetch_add(1, std::memory_order_relaxed);
+}
+
+bool SparseBits::clearUncounted(ByteRange range) {
+    bool changed = false;
     forEachWord(range, [&](Address at, Word mask) {
         Word* const word = wordAt(at);
         if (word == nullptr || (load(word) & mask) == 0)
             return;
+        changed = true;
         if (mask == ~Word{0})
             __atomic_store_n(word, 0, __ATOMIC_RELAXED);
         else
             __atomic_fetch_and(word, ~mask, __ATOMIC_RELAXED);
     });
+    return changed;
 }
 
 Address SparseBits::skip(ByteRange range, Word skipped) const {
     for (Address at = range.begin; at < range.end;) {
-        const Word* const word = wordAt(at);
+        const Word* word = wordAt(at);
         if (word == nullptr && skipped != 0)
             return at;
+        const Address lastWord = std::min(range.end - 1, at | (leafBits - 1)) & -wordBits;
+        for (; word != nullptr && at < lastWord && load(word) == skipped; ++word)
+            at = (at | (wordBits - 1)) + 1;
         const Word others = word == nullptr ? 0 : (load(word) ^ skipped) >> (at & (wordBits - 1));
         if (others != 0)
             return std::min(at + std::countr_zero(others), range.end);

@@ -2,6 +2,8 @@
 
 #include "core-runtime/index/byte_set.h"
 
+#include <atomic>
+
 #include <cstdint>
 
 namespace dvm {
@@ -26,6 +28,10 @@ public:
 
     void set(ByteRange range);
     void clear(ByteRange range);
+    /// How often `clear` has changed anything. While that stays the same, what was set is still set.
+    [[nodiscard]] Index clearings() const { return clearings_.load(std::memory_order_relaxed); }
+    /// For a caller that alone relies on these bits. Returns whether any was set.
+    bool clearUncounted(ByteRange range);
     /// Both visit the longest runs, in ascending order. The visitor may change the bits of its run.
     void forEachSet(ByteRange range, const Visit& visit) const { forEachRun(range, 0, visit); }
     void forEachUnset(ByteRange range, const Visit& visit) const { forEachRun(range, ~Word{0}, visit); }
@@ -56,6 +62,7 @@ private:
     static void forEachWord(ByteRange range, const Change& change);
 
     Word** leaves_;
+    std::atomic<Index> clearings_ = 0;
 };
 
 } // namespace dvm

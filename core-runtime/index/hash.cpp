@@ -2,6 +2,8 @@
 
 // Inlined, so that users' programs need no further library.
 #define XXH_INLINE_ALL
+// Arrays come from main memory, where the default distance halves the rate.
+#define XXH_PREFETCH_DIST 2048
 #include <xxhash.h>
 
 namespace dvm {
