@@ -91,11 +91,10 @@ TEST(Summary, SaysWhatWasComparedAndWhatWasNot) {
     Report report = cleanRun();
     report.regions.push_back({.file = "io.c", .line = 7, .executions = 2, .reason = "it calls printf"});
     report.regions.push_back({.file = "io.c", .line = 40});
-    EXPECT_THAT(summarize(report),
-                AllOf(StartsWith("dvm cmph: pass: 0 errors, 0 warnings\n"),
-                      HasSubstr("compared 20 of 22 region executions on the emulated device\n"),
-                      HasSubstr("not compared: io.c:7, 2 of 2 executions: it calls printf\n"),
-                      HasSubstr("never ran: io.c:40\n"), HasSubstr("in 3 of 20")));
+    EXPECT_THAT(summarize(report), AllOf(StartsWith("dvm cmph: pass: 0 errors, 0 warnings\n"),
+                                         HasSubstr("compared 20 of 22 region executions on the emulated device\n"),
+                                         HasSubstr("not compared: io.c:7, 2 of 2 executions: it calls printf\n"),
+                                         HasSubstr("never ran: io.c:40\n"), HasSubstr("in 3 of 20")));
 }
 
 int statusAfter(Report report, const std::function<void(Report&)>& change) {

@@ -6,8 +6,7 @@ enum { N = 150 };
 
 static unsigned a[N][N];
 
-int main(int argc, char **argv)
-{
+int main(int argc, char** argv) {
     if (argc != 3)
         return 2;
     const int rows = atoi(argv[1]), columns = atoi(argv[2]);

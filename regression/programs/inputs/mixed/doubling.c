@@ -1,5 +1,4 @@
-void double_all(double *values, int count)
-{
+void double_all(double* values, int count) {
 #pragma dvm region inout(values[0:count - 1])
     {
 #pragma dvm parallel(1)
