@@ -16,6 +16,7 @@ LOST_ACTUAL = FIXTURES / "jacobi_lost_actual.c"
 HIMENO = FIXTURES / "himeno.c"
 FORTRAN_HIMENO = FIXTURES / "himeno.f90"
 AS_MPI_PROGRAM = ["-O1", "-include", str(INPUTS / "names_mpi.h")]
+SOLVER = INPUTS / "solver.c"
 
 
 def line_of(source: Path, text: str) -> int:
@@ -53,9 +54,13 @@ class CommandTest(unittest.TestCase):
         shutil.copytree(self.built, self.folder, dirs_exist_ok=True)
         self.shell = Workspace(self.folder, DVMH_DEVICE=self.device)
 
-    def serial_output(self, source: Path, *arguments: str) -> str:
+    def write(self, name: str, text: str) -> None:
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_text(text)
+
+    def serial_output(self, source: Path, *arguments: str, **settings: str) -> str:
         self.shell.call("gcc", "-w", source, "-o", "serial", "-lm").exits(0)
-        return self.shell.call("./serial", *arguments).exits(0).out
+        return self.shell.call("./serial", *arguments, **settings).exits(0).out
 
     def assert_stops_with_one_message(self, outcome: Outcome, *words: str) -> None:
         """An orderly failure, not a crash, and one line that holds all of `words`."""

@@ -1,3 +1,4 @@
+#include "translator/c/nesting.h"
 #include "translator/c/translate_unit.h"
 #include "translator/emit/c_host.h"
 
@@ -41,6 +42,8 @@ private:
 
     void finish(const ASTContext& ast) {
         const DiagnosticsEngine& diagnostics = getCompilerInstance().getDiagnostics();
+        if (const auto excess = c::findExcessiveNesting(ast))
+            file_->reporter.error(file_->reporter.position(excess->location), excess->message);
         // The user's compiler may accept what Clang does not. After a missing header, a directive may have gone unseen.
         passedOn = request_.ignoreDirectives ||
                    (diagnostics.hasErrorOccurred() && !diagnostics.hasFatalErrorOccurred() && !file_->pragmas.seenAny);

@@ -1,4 +1,5 @@
 #include "translator/fortran/flang/converter.h"
+#include "translator/fortran/nesting.h"
 
 #include <flang/Common/default-kinds.h>
 #include <flang/Parser/parse-tree.h>
@@ -85,6 +86,10 @@ public:
         file_ = parsing_.Prescan(request_.path, options_);
         if (file_ != nullptr && !parsing_.messages().AnyFatalError()) {
             copyCookedText();
+            if (const auto excess = findExcessiveNesting(program_.cooked)) {
+                program_.problems.push_back({program_.origins[excess->offset], excess->message});
+                return false;
+            }
             parsing_.Parse(llvm::nulls());
         }
         addProblems(parsing_.messages());

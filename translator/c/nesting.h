@@ -1,0 +1,18 @@
+#pragma once
+
+#include <clang/AST/ASTContext.h>
+
+#include <optional>
+#include <string>
+
+namespace dvm::c {
+
+struct ExcessiveNesting {
+    clang::SourceLocation location;
+    std::string message;
+};
+
+/// A place in a function's body at which the translator, which recurses, would run out of stack or take minutes.
+std::optional<ExcessiveNesting> findExcessiveNesting(const clang::ASTContext& ast);
+
+} // namespace dvm::c
