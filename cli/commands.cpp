@@ -33,10 +33,16 @@ const std::vector<MissingFeature> missingFeatures = {
 
 } // namespace
 
+std::string usageOf(const Command& command) {
+    return fmt::format("{}{}{}{}", findStandIn(std::string(command.name)) != nullptr ? "" : "dvm ", command.name,
+                       command.arguments.empty() ? "" : " ", command.arguments);
+}
+
 std::span<const Command* const> allCommands() {
     static constexpr std::array commands = {
-        &compileCommand, &fortranCompileCommand, &linkCommand,    &fortranLinkCommand, &runCommand, &compareCommand,
-        &fixCommand,     &infoCommand,           &versionCommand, &helpCommand};
+        &compileCommand, &fortranCompileCommand, &linkCommand,   &fortranLinkCommand,
+        &runCommand,     &compareCommand,        &reportCommand, &fixCommand,
+        &infoCommand,    &versionCommand,        &helpCommand};
     return commands;
 }
 

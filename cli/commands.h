@@ -28,10 +28,14 @@ extern const Command gfortranCommand;
 extern const Command fortranLinkCommand;
 extern const Command runCommand;
 extern const Command compareCommand;
+extern const Command reportCommand;
 extern const Command fixCommand;
 extern const Command infoCommand;
 extern const Command versionCommand;
 extern const Command helpCommand;
+
+/// `dvm fix [--write] REPORT.json`
+std::string usageOf(const Command& command);
 
 /// What may follow `dvm`, in the order of the help.
 std::span<const Command* const> allCommands();

@@ -1,5 +1,6 @@
 # dvm, with dvmcc and dvmfort as other names for it. All but main() is in dvm_cli, which tests can link.
 find_package(CLI11 REQUIRED)
+find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 
 # The linker must wrap exactly the functions that the runtime has hooks for.
 set(hooks ${PROJECT_SOURCE_DIR}/core-runtime/data/allocation_hooks.cpp)
@@ -11,11 +12,11 @@ list(TRANSFORM wrapped REPLACE "^__wrap_" "--wrap=")
 list(JOIN wrapped "," DVMH_WRAP_OPTIONS)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/build_facts.h.in generated/build_facts.h @ONLY)
 
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp compare/formats/*.cpp)
 list(REMOVE_ITEM cli_sources ${PROJECT_SOURCE_DIR}/cli/main.cpp)
 add_library(dvm_cli STATIC ${cli_sources})
 target_include_directories(dvm_cli PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_include_directories(dvm_cli SYSTEM PRIVATE ${llvm_include_dir})
+target_include_directories(dvm_cli SYSTEM PRIVATE ${llvm_include_dir} ${DTL_INCLUDE_DIR})
 target_precompile_headers(dvm_cli PRIVATE ${common_headers})
 target_compile_options(dvm_cli PRIVATE -O1)
 target_link_libraries(dvm_cli PUBLIC dvm_translator dvmh PRIVATE CLI11::CLI11)

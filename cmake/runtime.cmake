@@ -3,6 +3,12 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(MPI REQUIRED COMPONENTS C)
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS core-runtime/*.cpp compare/*.cpp)
+# Only the driver writes pages and other formats.
+list(FILTER runtime_sources EXCLUDE REGEX "/compare/formats/[^/]*$")
+# The hooks of -d have the names of the thread sanitizer's own.
+if(DVMH_SANITIZE STREQUAL "thread")
+    list(FILTER runtime_sources EXCLUDE REGEX "/compare/host/(access|atomic)_hooks.cpp$")
+endif()
 file(GLOB runtime_headers CONFIGURE_DEPENDS core-runtime/include/*)
 
 file(GLOB embedded_files CONFIGURE_DEPENDS core-runtime/include/dvmh_kernel*.h)
@@ -35,11 +41,30 @@ add_custom_command(OUTPUT ${backtrace_object}
     DEPENDS ${backtrace_archive}
     VERBATIM)
 
-add_library(dvmh STATIC ${runtime_sources} ${embedded_source} ${backtrace_object})
+# So does Zstandard, for golden runs: under names of our own, as a program may have another version for itself.
+find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
+set(zstd_object ${PROJECT_BINARY_DIR}/generated/zstd.o)
+foreach(name ZSTD_compress ZSTD_compressBound ZSTD_decompress ZSTD_isError)
+    list(APPEND zstd_wanted --undefined=${name})
+    list(APPEND zstd_renamed --redefine-sym=${name}=dvmh_${name} --keep-global-symbol=dvmh_${name})
+    set_property(SOURCE compare/golden/compression.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${name}=dvmh_${name})
+endforeach()
+add_custom_command(OUTPUT ${zstd_object}
+    COMMAND ${CMAKE_LINKER} -r ${zstd_wanted} ${ZSTD_ARCHIVE} -o ${zstd_object}
+    COMMAND ${CMAKE_OBJCOPY} ${zstd_renamed} ${zstd_object}
+    DEPENDS ${ZSTD_ARCHIVE}
+    VERBATIM)
+
+add_library(dvmh STATIC ${runtime_sources} ${embedded_source} ${backtrace_object} ${zstd_object})
 target_include_directories(dvmh SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated/backtrace)
 set_target_properties(dvmh PROPERTIES POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${DVMH_LIB_DIR})
 target_precompile_headers(dvmh PRIVATE ${common_headers})
 target_link_libraries(dvmh PUBLIC dvm_common OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+
+if(DVMH_SANITIZE)
+    target_compile_options(dvmh PRIVATE -fsanitize=${DVMH_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+    target_link_options(dvmh INTERFACE -fsanitize=${DVMH_SANITIZE})
+endif()
 
 # MPI's headers only: its library is linked into those programs that call it.
 target_include_directories(dvmh SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})

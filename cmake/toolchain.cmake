@@ -36,10 +36,11 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/version.hpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 
 add_library(dvm_common INTERFACE)
 target_include_directories(dvm_common INTERFACE ${PROJECT_SOURCE_DIR})
-target_include_directories(dvm_common SYSTEM INTERFACE ${BOOST_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_include_directories(dvm_common SYSTEM INTERFACE ${BOOST_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${TOML_INCLUDE_DIR})
 target_link_libraries(dvm_common INTERFACE nlohmann_json::nlohmann_json)
 target_include_directories(dvm_common SYSTEM INTERFACE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 # Compiling fmt's code once, in process/fmt_code.cpp, halves the time of the build; but what that takes is fmt 9's own.

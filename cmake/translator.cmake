@@ -24,7 +24,6 @@ list(TRANSFORM clang_archives REPLACE ".+" "${llvm_library_dir}/libclang\\0.a")
 set(flang_archives Semantics Evaluate Parser Decimal Common)
 list(TRANSFORM flang_archives REPLACE ".+" "${llvm_library_dir}/libFortran\\0.a")
 find_library(ZLIB_ARCHIVE libz.a REQUIRED)
-find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
 
 file(GLOB_RECURSE translator_sources CONFIGURE_DEPENDS translator/*.cpp)
 file(GLOB_RECURSE clang_facing_sources CONFIGURE_DEPENDS translator/c/*.cpp)

@@ -33,7 +33,7 @@ void ComparedStep::examineAccesses() {
     StepHistory& history = context_.history;
     const std::vector<const Storage*> doubtful = context_.audit.doubtful(step_);
     const std::uint64_t signature = signatureOf(step_, doubtful);
-    if (history.isDue(context_.process.settings.check, signature)) {
+    if (history.isDue(context_.check, signature)) {
         const Checkup checkup = checker_.emplace(step_, context_.scratch).run(doubtful);
         history.remember(signature, checkup, checker_->cost());
         history.accessesPerIteration = std::max<Index>(checker_->rehearsal().accesses / step_.space.iterations, 1);
@@ -90,10 +90,11 @@ void ComparedStep::finish() {
         return;
     }
     // Arrays first: a reduction's variable may lie in the same block as one of them, and the kernel leaves it alone.
-    std::vector<Differences> differing = compareArrays(step_, context_.process);
+    std::vector<Differences> differing = compareArrays(step_, context_.gauge, context_.process.threads);
     step_.finishOnCpu();
     launch_->records().collect();
-    std::ranges::move(compareReductions(step_, launch_->records(), longestRun(), context_.process, context_.journal),
+    std::ranges::move(compareReductions(step_, launch_->records(), longestRun(), context_.gauge,
+                                        context_.process.threads, context_.journal),
                       std::back_inserter(differing));
     for (Differences& differences : differing)
         judge(differences);
@@ -108,8 +109,8 @@ void ComparedStep::judge(Differences& differences) {
     const Settings& settings = context_.process.settings;
     if (checker_ && !history.rounded.contains(operand.name())) {
         if (!experiments_)
-            experiments_.emplace(checker_->memory(), step_.region.linked.fuses(settings.strictFp), settings.tolerances);
-        if (const auto cause = experiments_->explain(differences.samples())) {
+            experiments_.emplace(checker_->memory(), step_.region.linked.fuses(settings.strictFp));
+        if (const auto cause = experiments_->explain(differences)) {
             history.rounded[operand.name()] = *cause;
             context_.journal.withdrawMismatches(step_.step, operand.name());
         }

@@ -4,6 +4,7 @@
 #include "compare/access/step_history.h"
 #include "compare/arithmetic/experiments.h"
 #include "compare/arithmetic/non_finite.h"
+#include "compare/values/gauge.h"
 
 namespace dvm {
 
@@ -16,6 +17,8 @@ public:
         ClauseAudit& audit;
         StepHistory& history;
         Device& scratch;
+        Gauge& gauge;
+        CheckPolicy check;
     };
 
     ComparedStep(StepRun& step, const Context& context) : step_(step), context_(context) {}

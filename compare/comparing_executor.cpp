@@ -1,6 +1,8 @@
 #include "compare/compared_step.h"
 #include "compare/data/global_scalars.h"
+#include "compare/golden/golden_run.h"
 #include "compare/host/host_watch.h"
+#include "compare/policy/layers.h"
 #include "core-runtime/devices/emulated_device.h"
 
 namespace dvm {
@@ -15,24 +17,31 @@ std::string whyNotOnGpu(const LinkedRegion& region) {
 }
 
 /// Runs each region on both sides. Both copies of all data stay current, so nothing is copied for a directive's sake:
-/// each is only judged by what it would do in a normal run.
+/// each is only judged by what it would do in a normal run. The executions that the policy passes over run on the
+/// device alone, and then the copies of their data part until a compared execution needs them.
 class ComparingExecutor final : public Executor {
 public:
     explicit ComparingExecutor(const Process& process)
-        : process_(process), journal_(process), judge_(journal_, process.threads), scalars_(journal_),
-          watch_(process, journal_, judge_), emulated_(makeEmulatedDevice(process.threads, std::nullopt)) {}
+        : process_(process), policy_(loadPolicy(process.settings)), journal_(process, policy_),
+          gauge_(policy_, journal_), golden_(process, policy_, journal_, gauge_), judge_(journal_, process.threads),
+          scalars_(journal_), watch_(process, journal_, judge_),
+          emulated_(makeEmulatedDevice(process.threads, std::nullopt)) {}
 
     void useDevice(Device* device) override {
         device_ = device;
-        if (process_.settings.check == CheckPolicy::None)
+        if (policy_.check == CheckPolicy::None)
             journal_.noteCheckOff("conflicts between iterations, bounds, unset privates, in and out (--check=none)");
         journal_.noteDevice(*device);
     }
 
     Venue venueFor(const LinkedRegion& region) override {
+        if (!region.region->implicit)
+            alone_ = passesOver(region);
         if (!region.suitsDevice())
             return {};
-        return region.suitsGpu() || !device_->isGpu() ? Venue{device_} : Venue{emulated_.get(), true};
+        if (region.suitsGpu() || !device_->isGpu())
+            return {device_};
+        return alone_ ? Venue() : Venue{emulated_.get(), true};
     }
 
     void directiveReached() override { const auto paused = watch_.pause(); }
@@ -43,11 +52,13 @@ public:
             return;
         const auto paused = watch_.pause();
         judge_.setRegion(&run);
-        RegionCoverage& coverage = journal_.coverageOf(run.region());
+        RegionCoverage& coverage = journal_.coverageOf(run);
         ++coverage.executions;
-        coverage.emulated = run.venue.apart;
-        if (run.venue.device == nullptr || run.venue.apart)
+        coverage.unsampled += alone_ && !coverage.leftOut ? 1 : 0;
+        coverage.emulated |= run.venue.apart;
+        if (!alone_ && (run.venue.device == nullptr || run.venue.apart))
             coverage.reason = whyNotOnGpu(run.linked);
+        golden_.count(run);
         scalars_.enter(run);
         if (run.venue.device == nullptr)
             return;
@@ -57,7 +68,8 @@ public:
                     storage->notes = std::make_unique<Mirror>(*storage, watch_.copies(), process_.threads);
                 Mirror::of(*storage).lastName = operand;
             }
-        audit_.emplace(run, judge_);
+        if (!alone_)
+            audit_.emplace(run, judge_);
     }
 
     void leave(const RegionRun& run) override {
@@ -67,9 +79,10 @@ public:
         judge_.setRegion(nullptr);
         if (audit_) {
             audit_->report(journal_);
-            RegionCoverage& coverage = journal_.coverageOf(run.region());
+            RegionCoverage& coverage = journal_.coverageOf(run);
             ++coverage.compared;
             coverage.checked += audit_->complete() ? 1 : 0;
+            takeOutputs(run);
             audit_.reset();
         }
         scalars_.leave(run);
@@ -78,7 +91,10 @@ public:
 
     void hostRan(Storage& storage, ByteRange bytes) override {
         const auto paused = watch_.pause();
-        Mirror::of(storage).refresh(bytes);
+        if (alone_)
+            Mirror::of(storage).letPart();
+        else
+            Mirror::of(storage).refresh(bytes);
     }
 
     void announced(ByteRange bytes) override { scalars_.announced(bytes); }
@@ -86,6 +102,10 @@ public:
     void send(const Part& part) override {
         const auto paused = watch_.pause();
         judge_.judgeUnannounced(part, Taker::Region);
+        if (alone_) {
+            Mirror::of(part.storage).sendAlone(part.bytes);
+            return;
+        }
         part.storage.actuality.send(part.bytes);
         audit_->noteSent(part);
     }
@@ -94,7 +114,10 @@ public:
         const auto paused = watch_.pause();
         const Part stale{part.storage, part.bytes & part.storage.actuality.staleOnHost(), part.operand, part.occasion};
         const ByteSet& settled = motive == Motive::Named ? part.bytes : stale.bytes;
-        Mirror::of(part.storage).refresh(settled.hull());
+        if (Mirror& mirror = Mirror::of(part.storage); mirror.parted())
+            mirror.hostCopy.catchUp(stale.bytes);
+        else
+            mirror.refresh(settled.hull());
         judge_.judgeUnannounced(stale, Taker::Fetch);
         if (motive != Motive::Precaution)
             judge_.judgeLosses(part, Loss::Cause::NeverSent, Taker::Fetch);
@@ -119,8 +142,12 @@ public:
 
     void claim(const Part& part) override {
         const auto paused = watch_.pause();
-        addLoss(Loss::Cause::NeverSent, part, part.bytes - part.storage.actuality.onDevice());
-        Mirror::of(part.storage).hostCopy.deviceTakes(part, judge_.canName(part));
+        if (alone_) {
+            Mirror::of(part.storage).claimAlone(part, judge_.canName(part));
+        } else {
+            addLoss(Loss::Cause::NeverSent, part, part.bytes - part.storage.actuality.onDevice());
+            Mirror::of(part.storage).hostCopy.deviceTakes(part, judge_.canName(part));
+        }
         Executor::claim(part);
     }
 
@@ -129,7 +156,8 @@ public:
         Mirror::of(part.storage).overwritten(part.bytes);
         Mirror::of(part.storage).hostCopy.staysBehind(part.bytes);
         Executor::hostWrote(part);
-        addLoss(Loss::Cause::Local, part, audit_->newerOnDevice(part));
+        if (!alone_)
+            addLoss(Loss::Cause::Local, part, audit_->newerOnDevice(part));
     }
 
     int startStep(StepRun& step) override {
@@ -138,8 +166,13 @@ public:
         if (step.region.venue.device == nullptr)
             return step.startOnCpu(step.planFor(process_.threads));
         watch_.suspend();
+        if (alone_) {
+            runOnDevice(step, process_.settings.strictFp);
+            return 0;
+        }
         return step_
-            .emplace(step, ComparedStep::Context{process_, journal_, *audit_, histories_[&step.step], *emulated_})
+            .emplace(step, ComparedStep::Context{process_, journal_, *audit_, histories_[&step.step], *emulated_,
+                                                 gauge_, policy_.check.value_or(CheckPolicy::Auto)})
             .start();
     }
 
@@ -159,6 +192,7 @@ public:
         reportUnfinishedRegion();
         if (device_ != nullptr)
             device_->wait();
+        golden_.finish();
         journal_.finish();
     }
 
@@ -170,6 +204,18 @@ public:
     }
 
 private:
+    /// After a fault all is compared, so that the program goes on with the CPU's values.
+    bool passesOver(const LinkedRegion& region) {
+        if (journal_.coverageOf(*region.region, *region.unit).leftOut)
+            return true;
+        const long first = policy_.sample.value_or(0);
+        if (first == 0 || !region.suitsDevice() || isSampled(region.executions + 1, first))
+            return false;
+        if (journal_.foundFault())
+            journal_.note("sampling ended at the first error; --stop would have ended the run");
+        return !journal_.foundFault();
+    }
+
     static void addLoss(Loss::Cause cause, const Part& part, ByteSet bytes) {
         if (!bytes.empty())
             Mirror::of(part.storage).addLoss({cause, part.occasion, *part.operand, std::move(bytes)});
@@ -183,17 +229,29 @@ private:
                     hostWrote({*storage, ByteSet(bytes & storage->range), nullptr, run.occasion()});
     }
 
+    void takeOutputs(const RegionRun& run) {
+        for (const Operand& operand : run.operands)
+            if (operand.storage != nullptr && operand.has(dvmh::Written))
+                gauge_.noteSizes(run, operand, audit_->written(*operand.storage));
+        golden_.take(run,
+                     [&](const Storage& storage) { return audit_->complete() ? &audit_->written(storage) : nullptr; });
+    }
+
     void reportUnfinishedRegion() {
         if (audit_)
             audit_->report(journal_);
     }
 
     const Process& process_;
+    Policy policy_;
     ProcessJournal journal_;
+    Gauge gauge_;
+    golden::GoldenRun golden_;
     DataJudge judge_;
     GlobalScalars scalars_;
     HostWatch watch_;
     Device* device_ = nullptr;
+    bool alone_ = false; ///< The present region is not being compared, by the policy.
     /// For regions that a GPU cannot run, and for the checker's scratch copies.
     std::unique_ptr<Device> emulated_;
     std::map<const dvmh::Step*, StepHistory> histories_;

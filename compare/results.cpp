@@ -4,6 +4,7 @@
 #include "compare/findings/value_wording.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace dvm {
@@ -13,7 +14,7 @@ namespace {
 constexpr Index mergingSteps = 64;
 
 /// The device's quick test applies only where the block is all reals of one type.
-Closeness closenessOf(const std::vector<Share>& shares, const Tolerances& tolerances) {
+Closeness closenessOf(const std::vector<Share>& shares, const std::vector<Differences>& judges) {
     const dvmh::Type& type = *shares.front().operand->view.element;
     const Index bytes = realBytes(type);
     const bool uniform = std::ranges::all_of(shares, [&](const Share& share) {
@@ -23,27 +24,36 @@ Closeness closenessOf(const std::vector<Share>& shares, const Tolerances& tolera
     });
     if (!uniform || (bytes != sizeof(float) && bytes != sizeof(double)))
         return {};
-    // The errors of two parts add up in a complex value.
-    const int parts = type.kind == dvmh::TypeKind::Complex ? 2 : 1;
-    return {static_cast<int>(bytes), static_cast<double>(tolerances.forSize(bytes)) / parts};
+    Closeness closeness{static_cast<int>(bytes), HUGE_VAL, HUGE_VAL};
+    for (const Differences& judge : judges) {
+        const auto [absolute, relative, ulps] = judge.tolerances().forSize(bytes);
+        // Down to half a value, a step is at least a quarter of epsilon times that value.
+        const double byUlps = std::min(ulps * epsilonOf(bytes) / 4, 0.5);
+        // The errors of two parts add up in a complex value.
+        const bool complex = type.kind == dvmh::TypeKind::Complex;
+        closeness.absolute = std::min(closeness.absolute, complex ? absolute / 2 : absolute);
+        closeness.relative = std::min(closeness.relative, complex ? relative / 2 : std::max(relative, byUlps));
+    }
+    return closeness;
 }
 
 long double unitRoundoff(const dvmh::Type& type) {
-    constexpr Tolerances epsilons{FLT_EPSILON, DBL_EPSILON, LDBL_EPSILON};
-    return epsilons.forSize(realBytes(type)) / 2;
+    return epsilonOf(realBytes(type)) / 2;
 }
 
 class ReductionComparison {
 public:
-    ReductionComparison(const StepRun& step, const ReductionRecords& device, std::size_t number, const Process& process)
+    ReductionComparison(const StepRun& step, const ReductionRecords& device, std::size_t number, Gauge& gauge,
+                        int threads)
         : step_(step), reduction_(step.reductions[number]), values_(device.valuesOf(number)),
-          tail_(device.tailOf(number)), process_(process) {}
+          tail_(device.tailOf(number)), gauge_(gauge), threads_(threads) {}
 
     /// Returns what differs and is not harmless.
     [[nodiscard]] std::optional<Differences> judge(Index run, ProcessJournal& journal) const {
         Differences values = differences(*reduction_.variable, reduction_.values, values_);
+        gauge_.note(step_.region, *reduction_.variable, values.spread(), true);
         if (!values.empty()) {
-            if (!orderExplainsAll(run))
+            if (!orderExplainsAll(run, values.tolerances()))
                 return values;
             journal.record(reductionOrder(values, step_));
         } else if (reduction_.location != nullptr) {
@@ -59,12 +69,12 @@ public:
 
 private:
     [[nodiscard]] Differences differences(const Operand& operand, ByteRange host, Address device) const {
-        Differences found(operand, process_.settings.tolerances, process_.threads);
+        Differences found(operand, gauge_.tolerancesFor(step_.region, operand), threads_);
         found.examine(host, device - host.begin);
         return found;
     }
 
-    [[nodiscard]] bool orderExplainsAll(Index run) const {
+    [[nodiscard]] bool orderExplainsAll(Index run, const Tolerances& tolerances) const {
         const dvmh::Type& type = reduction_.element();
         const bool product = reduction_.operation == dvmh::Operation::Product && realBytes(type) > 0;
         if (!product && !reduction_.isRealSum())
@@ -78,7 +88,7 @@ private:
             const Index roundings = (product ? 2 * std::max(run, step_.space.iterations) : run) + mergingSteps;
             const long double bound = static_cast<long double>(roundings) * unitRoundoff(type) * scale;
             const bool explained = distance(type, host, device) <= bound && bound < std::numeric_limits<double>::max();
-            if (!explained && !agree({&type, 0, 0}, host, device, process_.settings.tolerances))
+            if (!explained && !agree({&type, 0, 0}, host, device, tolerances))
                 return false;
         }
         return true;
@@ -88,36 +98,40 @@ private:
     const BoundReduction& reduction_;
     Address values_;
     Address tail_;
-    const Process& process_;
+    Gauge& gauge_;
+    int threads_;
 };
 
 } // namespace
 
-std::vector<Differences> compareArrays(const StepRun& step, const Process& process) {
-    const Tolerances& tolerances = process.settings.tolerances;
+std::vector<Differences> compareArrays(const StepRun& step, Gauge& gauge, int threads) {
     std::vector<Differences> differing;
     for (Storage* storage : step.writtenStorages()) {
         const std::vector<Share> shares = shareOut(storage->range, step.namesOf(*storage, dvmh::Written));
         std::vector<Differences> found;
         found.reserve(shares.size());
         for (const Share& share : shares)
-            found.emplace_back(*share.operand, tolerances, process.threads);
-        Mirror::of(*storage).reconcile(closenessOf(shares, tolerances), [&](ByteRange bytes, Index offset) {
-            for (std::size_t i = 0; i < shares.size(); ++i)
-                found[i].examine(bytes & shares[i].range, offset);
-        });
-        for (Differences& differences : found)
+            found.emplace_back(*share.operand, gauge.tolerancesFor(step.region, *share.operand), threads);
+        const bool measured = gauge.affords(step.region, *shares.front().operand, storage->range.size());
+        Mirror::of(*storage).reconcile(measured ? Closeness() : closenessOf(shares, found),
+                                       [&](ByteRange bytes, Index offset) {
+                                           for (std::size_t i = 0; i < shares.size(); ++i)
+                                               found[i].examine(bytes & shares[i].range, offset);
+                                       });
+        for (Differences& differences : found) {
+            gauge.note(step.region, differences.elements().operand(), differences.spread(), measured);
             if (!differences.empty())
                 differing.push_back(std::move(differences));
+        }
     }
     return differing;
 }
 
-std::vector<Differences> compareReductions(const StepRun& step, const ReductionRecords& device, Index run,
-                                           const Process& process, ProcessJournal& journal) {
+std::vector<Differences> compareReductions(const StepRun& step, const ReductionRecords& device, Index run, Gauge& gauge,
+                                           int threads, ProcessJournal& journal) {
     std::vector<Differences> differing;
     for (std::size_t number = 0; number < step.reductions.size(); ++number)
-        if (auto differences = ReductionComparison(step, device, number, process).judge(run, journal))
+        if (auto differences = ReductionComparison(step, device, number, gauge, threads).judge(run, journal))
             differing.push_back(std::move(*differences));
     return differing;
 }

@@ -1,20 +1,19 @@
 // Compares what the two sides made of a step, and gives the device the CPU's values.
 #pragma once
 
-#include "compare/findings/process_journal.h"
-#include "compare/values/differences.h"
+#include "compare/values/gauge.h"
 #include "core-runtime/execution/reduction_records.h"
 #include "core-runtime/execution/step_run.h"
 
 namespace dvm {
 
 /// Returns the variables that differ beyond the tolerance.
-std::vector<Differences> compareArrays(const StepRun& step, const Process& process);
+std::vector<Differences> compareArrays(const StepRun& step, Gauge& gauge, int threads);
 
 /// The same for reductions, of which the host's variables hold the CPU's results. `run` is the most terms that either
 /// side adds up in the variables' own precision. Differences that are harmless go to the journal as warnings.
-std::vector<Differences> compareReductions(const StepRun& step, const ReductionRecords& device, Index run,
-                                           const Process& process, ProcessJournal& journal);
+std::vector<Differences> compareReductions(const StepRun& step, const ReductionRecords& device, Index run, Gauge& gauge,
+                                           int threads, ProcessJournal& journal);
 
 /// For a step that the device did not run.
 void passOnArrays(const StepRun& step);

@@ -35,6 +35,7 @@ int printInfo(const Words& /*arguments*/) {
 const Command infoCommand = {
     .name = "info",
     .summary = "Show the compilers, MPI and devices, and why a GPU is unusable",
+    .manual = "Example:\n  dvm info\n",
     .run = printInfo,
 };
 

@@ -13,6 +13,7 @@ int printVersion(const Words& /*arguments*/) {
 
 } // namespace
 
-const Command versionCommand = {.name = "ver", .summary = "Show the version", .run = printVersion};
+const Command versionCommand = {
+    .name = "ver", .summary = "Show the version", .manual = "Example:\n  dvm ver\n", .run = printVersion};
 
 } // namespace dvm

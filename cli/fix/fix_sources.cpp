@@ -5,6 +5,7 @@
 #include "compare/fixing/plan.h"
 #include "compare/report/json.h"
 #include "compare/report/notation.h"
+#include "compare/report/text.h"
 #include "compare/report/verdict.h"
 
 #include <fmt/format.h>
@@ -14,15 +15,6 @@
 
 namespace dvm {
 namespace {
-
-Report loadReport(const std::string& file) {
-    const std::string text = readFile(file);
-    try {
-        return fromJson(text);
-    } catch (const std::runtime_error& error) {
-        throw std::runtime_error(fmt::format("'{}' is not a report of dvm: {}", file, error.what()));
-    }
-}
 
 void printDiff(const FixPlan& plan) {
     ScratchFolder scratch;
@@ -48,9 +40,8 @@ void writeChanges(const FixPlan& plan) {
         replacement.commit();
 }
 
-std::string titleOf(const Finding& finding) {
-    return printable(fmt::format("{}:{}: {}{}{}", finding.file, finding.line, nameOf(finding.kind),
-                                 finding.variable.empty() ? "" : " of ", finding.variable));
+std::string labelOf(const Finding& finding) {
+    return printable(fmt::format("{}:{}: {}", finding.file, finding.line, titleOf(finding)));
 }
 
 std::string adviceOf(const Finding& finding) {
@@ -66,11 +57,11 @@ void printOutcome(const FixPlan& plan, bool written) {
     };
     for (const Finding* finding : plan.mended)
         if (written)
-            print(titleOf(*finding) + ": fixed");
+            print(labelOf(*finding) + ": fixed");
     for (const auto& [finding, reason] : plan.unwritten)
-        print(fmt::format("{}: not fixed: {}{}", titleOf(*finding), printable(reason), adviceOf(*finding)));
+        print(fmt::format("{}: not fixed: {}{}", labelOf(*finding), printable(reason), adviceOf(*finding)));
     for (const Finding* finding : plan.beyondDirectives)
-        print(fmt::format("{}: not fixed: dvm knows no edit that mends it{}", titleOf(*finding), adviceOf(*finding)));
+        print(fmt::format("{}: not fixed: dvm knows no edit that mends it{}", labelOf(*finding), adviceOf(*finding)));
     if (plan.changes.empty())
         print("dvm fix: nothing to change");
     else if (written)

@@ -4,8 +4,8 @@
 
 namespace dvm {
 
-/// Runs the program under comparison, prints the findings of all its processes and the summary, and writes the JSON
-/// report. Returns the exit status of `dvm cmph`.
+/// Runs the program under comparison, prints the findings of all its processes and the summary, and writes the
+/// reports. Returns the exit status of `dvm cmph`.
 int compareProgram(const LaunchOptions& options);
 
 } // namespace dvm

@@ -65,8 +65,6 @@ Words prepareLaunch(const LaunchOptions& options, const Path& executable) {
         setenv("DVMH_PROC_GRID", fmt::to_string(fmt::join(options.grid, ",")).c_str(), 1);
     if (options.strictFp)
         setenv("DVMH_STRICT_FP", "1", 1);
-    if (!options.check.empty())
-        setenv("DVMH_COMPARE_CHECK", options.check.c_str(), 1);
     if (options.processes > 1 && contains(options.arguments, ":"))
         throw std::runtime_error("mpirun would take the argument ':' for the start of another program");
     return concatenate(

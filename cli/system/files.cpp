@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 namespace dvm {
@@ -31,6 +32,28 @@ void writeFile(const Path& file, const std::string& text) {
     stream.close();
     if (!stream)
         throw cannot("write", file);
+}
+
+void replaceFile(const Path& file, const std::string& text) {
+    std::error_code ignored;
+    const Path target = isStream(file) ? file : weakly_canonical(file, ignored);
+    const Path waiting =
+        isStream(file) ? file : target.parent_path() / fmt::format(".dvm-{:x}", std::random_device()());
+    std::ofstream stream(waiting, std::ios::app);
+    stream << text;
+    stream.close();
+    if (!stream || (waiting != file && std::rename(waiting.c_str(), target.c_str()) != 0)) {
+        const int error = errno;
+        if (waiting != file)
+            removeIfPlainFile(waiting);
+        errno = error;
+        throw cannot("write", file);
+    }
+}
+
+bool isStream(const Path& file) {
+    std::error_code missing;
+    return file == "/dev/stdout" || file == "/dev/stderr" || is_other(status(file, missing));
 }
 
 void removeIfPlainFile(const Path& file) {

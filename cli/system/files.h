@@ -11,6 +11,12 @@ using Path = std::filesystem::path;
 std::string readFile(const Path& file);
 void writeFile(const Path& file, const std::string& text);
 
+/// In one step, unless it is a stream.
+void replaceFile(const Path& file, const std::string& text);
+
+/// A pipe or a device, such as /dev/stdout.
+bool isStream(const Path& file);
+
 /// Leaves alone what is no plain file, such as /dev/null.
 void removeIfPlainFile(const Path& file);
 

@@ -18,6 +18,8 @@
 namespace dvm {
 namespace {
 
+int lastInterruption = 0;
+
 std::system_error cannotStart(const Words& command, int error) {
     return {error, std::generic_category(), fmt::format("cannot run '{}'", command.front())};
 }
@@ -90,6 +92,8 @@ public:
         while (!running_.empty()) {
             siginfo_t origin{};
             const int signal = sigwaitinfo(&signals_, &origin);
+            if (signal == SIGHUP || signal == SIGINT || signal == SIGQUIT || signal == SIGTERM)
+                lastInterruption = signal;
             if (signal == SIGCHLD)
                 collectEnded();
             else if (signal > 0 && !sentToAllByTerminal(origin))
@@ -158,6 +162,10 @@ std::vector<int> runTogether(const std::vector<Words>& commands) {
     for (const Words& command : commands)
         children.start(command);
     return children.waitForAll();
+}
+
+int interruptingSignal() {
+    return lastInterruption;
 }
 
 std::string outputOf(const Words& command) {

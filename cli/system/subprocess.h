@@ -15,6 +15,9 @@ inline int runAndWait(const Words& command) {
     return runTogether({command}).front();
 }
 
+/// The last signal that asked dvm to end while it waited for a command; zero if there was none.
+int interruptingSignal();
+
 /// Standard output and standard error together, in the C locale. Throws with that text if the command fails.
 std::string outputOf(const Words& command);
 

@@ -2,6 +2,7 @@
 
 #include "compare/access/access_checker.h"
 #include "compare/arithmetic/experiments.h"
+#include "core-runtime/process/settings.h"
 
 namespace dvm {
 

@@ -37,11 +37,11 @@ std::vector<Experiments::Value> Experiments::replay(const std::vector<Sample>& s
     return values;
 }
 
-bool Experiments::agree(const Sample& sample, const Value& a, const Value& b) const {
-    return dvm::agree(sample.member, addressOf(a.data()), addressOf(b.data()), tolerances_);
-}
-
-std::optional<RoundingCause> Experiments::explain(const std::vector<Sample>& samples) {
+std::optional<RoundingCause> Experiments::explain(const Differences& differences) {
+    const std::vector<Sample>& samples = differences.samples();
+    const auto agree = [&](const Sample& sample, const Value& a, const Value& b) {
+        return dvm::agree(sample.member, addressOf(a.data()), addressOf(b.data()), differences.tolerances());
+    };
     const std::vector<Value> plain = replay(samples, {.fused = false});
     const std::vector<Value> fused = replay(samples, {.fused = true});
     const std::vector<Value>& likeDevice = fused_ ? fused : plain;

@@ -11,12 +11,11 @@ enum class RoundingCause : char { Fma, MathLibrary };
 class Experiments {
 public:
     /// `fused` tells how the device has computed.
-    Experiments(const ScratchMemory& inputs, bool fused, const Tolerances& tolerances)
-        : inputs_(inputs), memory_(inputs.step(), inputs.device()), rehearsal_(memory_), fused_(fused),
-          tolerances_(tolerances) {}
+    Experiments(const ScratchMemory& inputs, bool fused)
+        : inputs_(inputs), memory_(inputs.step(), inputs.device()), rehearsal_(memory_), fused_(fused) {}
 
     /// Nothing unless every sample is accounted for.
-    std::optional<RoundingCause> explain(const std::vector<Sample>& samples);
+    std::optional<RoundingCause> explain(const Differences& differences);
 
 private:
     using Value = std::vector<std::byte>;
@@ -24,13 +23,11 @@ private:
     /// Returns the value that each sample gets.
     std::vector<Value> replay(const std::vector<Sample>& samples, Rehearsal::Arithmetic arithmetic);
     Address resultAt(Address host);
-    [[nodiscard]] bool agree(const Sample& sample, const Value& a, const Value& b) const;
 
     const ScratchMemory& inputs_;
     ScratchMemory memory_;
     Rehearsal rehearsal_;
     bool fused_;
-    Tolerances tolerances_;
 };
 
 } // namespace dvm

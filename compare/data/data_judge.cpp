@@ -95,7 +95,9 @@ void DataJudge::judgeLosses(const Part& part, Loss::Cause cause, Taker taker) {
 
 void DataJudge::judgeActual(const Part& part, bool certain) {
     HostCopy& copy = Mirror::of(part.storage).hostCopy;
-    const ByteSet newer = part.bytes & part.storage.actuality.staleOnHost();
+    // Where the host is behind, a value that it has written again, as in clearing an array, looks like one that it
+    // left.
+    const ByteSet newer = (part.bytes & part.storage.actuality.staleOnHost()) - (certain ? ByteSet() : copy.behind());
     if (newer.empty() || copy.writers().empty())
         return;
     const Operand& operand = part.operand != nullptr ? *part.operand : copy.writers().back().operand;

@@ -11,21 +11,12 @@ bool isGlobalScalar(const Operand& operand) {
            operand.view.base != 0 && (operand.has(dvmh::ByValue) || operand.has(dvmh::InMemory));
 }
 
-/// A reduction implies the directives for its variables.
-bool isReduced(const RegionRun& run, const Operand& operand) {
-    const auto number = &operand - run.operands.data();
-    for (const dvmh::Step& step : run.region().steps)
-        for (const dvmh::Reduction& reduction : step.reductions)
-            if (reduction.variable == number || reduction.location == number)
-                return true;
-    return false;
-}
-
 } // namespace
 
 void GlobalScalars::enter(const RegionRun& run) {
     for (const Operand& operand : run.operands) {
-        if (run.venue.device == nullptr || !isGlobalScalar(operand) || isReduced(run, operand))
+        // A reduction implies the directives for its variables.
+        if (run.venue.device == nullptr || !isGlobalScalar(operand) || run.reduces(operand))
             continue;
         const auto seen = values_.find(operand.view.base);
         if (seen == values_.end() || std::ssize(seen->second) != operand.view.element->size)

@@ -1,6 +1,7 @@
 #include "compare/data/host_copy.h"
 
 #include "compare/values/value_rule.h"
+#include "core-runtime/distributed/pending_receives.h"
 
 #include <cstring>
 #include <ranges>
@@ -82,23 +83,61 @@ void HostCopy::release() {
     setAside_ = {};
 }
 
-void HostCopy::deviceTakes(const Part& part, bool nameable) {
-    const ByteSet bytes = part.bytes - part.operand->kept;
-    if (bytes.empty())
-        return;
+void HostCopy::setAside(ByteRange bytes) {
     if (!aside_) {
         aside_ = std::make_unique_for_overwrite<std::byte[]>(storage_.range.size());
         all_.byBegin[storage_.begin()] = this;
     }
-    const SparseBits::Visit setAside = [&](ByteRange run) {
-        std::memcpy(bytesAt(run.begin + asideOffset()), bytesAt(run.begin), run.size());
-        all_.outdated.set(run);
-    };
+    std::memcpy(bytesAt(bytes.begin + asideOffset()), bytesAt(bytes.begin), bytes.size());
+    all_.outdated.set(bytes);
+}
+
+void HostCopy::deviceTakes(const Part& part, bool nameable) {
+    const ByteSet bytes = part.bytes - part.operand->kept;
+    const SparseBits::Visit putAside = [this](ByteRange run) { setAside(run); };
     if (const Index now = all_.outdated.clearings(); std::exchange(clearings_, now) != now)
         setAside_ = {};
-    (bytes - setAside_).forEachRun([&](ByteRange run) { all_.outdated.forEachUnset(run, setAside); });
+    (bytes - setAside_).forEachRun([&](ByteRange run) { all_.outdated.forEachUnset(run, putAside); });
     setAside_ |= bytes;
+    noteWriter(part, bytes, nameable);
+}
 
+/// In a stretch of such executions only the first sets anything aside, so the others cost no more than in a normal run.
+void HostCopy::deviceTakesAlone(const Part& part, bool nameable) {
+    const ByteSet lasting = part.bytes - part.operand->kept - part.operand->local;
+    const ByteSet fresh = lasting - saved_;
+    const ByteSet guarded = (fresh | guarded_) & lasting & part.operand->in;
+    fresh.forEachRun([this](ByteRange run) { setAside(run); });
+    staysBehind(part.bytes - lasting);
+    noteWriter(part, lasting, nameable);
+    behind_ |= part.bytes;
+    saved_ |= lasting;
+    guarded_ |= guarded;
+}
+
+void HostCopy::catchUp(const ByteSet& bytes) {
+    const ByteSet lacking = bytes & behind_;
+    if (lacking.empty())
+        return;
+    std::vector<ByteRange> rewritten;
+    Joiner joiner([&](ByteRange run) { rewritten.push_back(run); });
+    (lacking & guarded_).forEachRun([&](ByteRange run) {
+        if (!sameBytes(run, asideOffset()))
+            forMembersIn(run, writerAt(run.begin)->operand.view, [&](const Member& member) {
+                if (const ByteRange place = ByteRange{member.offset, member.offset + member.type->size} & run;
+                    !sameBytes(place, asideOffset()))
+                    joiner.add(place);
+            });
+    });
+    joiner.finish();
+    storage_.download(lacking - unite(rewritten) - PendingReceives::ofProgram().within(lacking.hull()));
+    for (ByteSet* set : {&behind_, &saved_, &guarded_})
+        *set -= lacking;
+}
+
+void HostCopy::noteWriter(const Part& part, const ByteSet& bytes, bool nameable) {
+    if (bytes.empty())
+        return;
     Writer writer{part.occasion, *part.operand, nameable, bytes.hull(), bytes};
     const auto earlier = std::ranges::find_if(writers_, [&](const Writer& other) {
         return other.occasion.place == part.occasion.place && other.operand.view.name == part.operand->view.name &&
@@ -114,14 +153,17 @@ void HostCopy::deviceTakes(const Part& part, bool nameable) {
 }
 
 void HostCopy::becomesCurrent(const ByteSet& bytes) {
-    if (!aside_)
-        return;
-    bytes.forEachRun([&](ByteRange run) { all_.outdated.clearUncounted(run); });
-    setAside_ -= bytes;
+    if (aside_)
+        bytes.forEachRun([&](ByteRange run) { all_.outdated.clearUncounted(run); });
+    if (!setAside_.empty())
+        setAside_ -= bytes;
     staysBehind(bytes);
 }
 
 void HostCopy::staysBehind(const ByteSet& bytes) {
+    for (ByteSet* set : {&behind_, &saved_, &guarded_})
+        if (!set->empty())
+            *set -= bytes;
     const ByteRange hull = bytes.hull();
     for (Writer& writer : writers_)
         if (writer.hull.overlaps(hull))
@@ -142,7 +184,11 @@ void HostCopy::forEachStale(ByteRange range, const SparseBits::Visit& visit) {
         while (!run.empty()) {
             const Writer& writer = *writerAt(run.begin);
             const ByteRange piece{run.begin, std::min({run.end, writer.hull.end, roundUp(run.begin + 1, pieceBytes)})};
-            if (sameBytes(piece, asideOffset()))
+            if (!behind_.empty() && !(behind_ & ByteSet(piece)).empty())
+                (saved_ & ByteSet(piece)).forEachRun([&](ByteRange own) {
+                    examineBehind(writer.operand.view, own, visit);
+                });
+            else if (sameBytes(piece, asideOffset()))
                 all_.outdated.clear(piece);
             else
                 examine(writer.operand.view, piece, visit);
@@ -171,6 +217,19 @@ void HostCopy::examine(const ArrayView& view, ByteRange bytes, const SparseBits:
     rewritten.finish();
 }
 
+/// Here the host's own memory is as in a normal run: stale where it has not changed, and the device's copy has.
+void HostCopy::examineBehind(const ArrayView& view, ByteRange bytes, const SparseBits::Visit& visit) {
+    const Index deviceOffset = cacheDeviceValues(bytes);
+    Joiner stale(visit);
+    forMembersIn(bytes, view, [&](const Member& member) {
+        const ByteRange place{member.offset, member.offset + member.type->size};
+        if ((place & bytes) == place && sameBytes(place, asideOffset()) &&
+            !agree(member, place.begin, place.begin + deviceOffset, noTolerance))
+            stale.add(place);
+    });
+    stale.finish();
+}
+
 Index HostCopy::cacheDeviceValues(ByteRange bytes) {
     if (!cache_) {
         cache_ = std::make_unique_for_overwrite<std::byte[]>(storage_.range.size());
@@ -195,13 +254,15 @@ void HostCopy::dropCache() {
 std::string HostCopy::describe(Address address) const {
     const ArrayView& view = writerAt(address)->operand.view;
     const Index number = view.elementAt(address);
+    const bool isBehind = cache_ && !(behind_ & ByteSet({address, address + 1})).empty();
+    const Index deviceOffset = isBehind ? addressOf(cache_.get()) - storage_.begin() : 0;
     std::string text;
     forMembersIn({address, address + 1}, view, [&](Member member) {
         const Address place = std::exchange(member.offset, member.offset - view.addressOfElement(number));
-        if (text.empty() && !agree(member, place, place + asideOffset(), noTolerance))
+        if (text.empty() && !agree(member, place + deviceOffset, place + asideOffset(), noTolerance))
             text = view.spell(number) + spellMember(*view.element, member) + " is " +
-                   spellValue(member, place + asideOffset()) + " on the CPU, " + spellValue(member, place) +
-                   " on the device";
+                   spellValue(member, place + asideOffset()) + " on the CPU, " +
+                   spellValue(member, place + deviceOffset) + " on the device";
     });
     return text;
 }

@@ -47,6 +47,12 @@ public:
     [[nodiscard]] const std::vector<Writer>& writers() const { return writers_; }
 
     void deviceTakes(const Part& part, bool nameable);
+    /// The same for an execution in which the host does not compute along.
+    void deviceTakesAlone(const Part& part, bool nameable);
+    /// What the device alone has computed, so that the host really lacks it.
+    [[nodiscard]] const ByteSet& behind() const { return behind_; }
+    /// Gives the host those of the bytes, but for any that it has rewritten and will be blamed for.
+    void catchUp(const ByteSet& bytes);
     void becomesCurrent(const ByteSet& bytes);
     /// The device's newer values are thrown away, and the host's stay as old as they are.
     void staysBehind(const ByteSet& bytes);
@@ -64,10 +70,13 @@ public:
 
 private:
     [[nodiscard]] Index asideOffset() const { return addressOf(aside_.get()) - storage_.begin(); }
+    void setAside(ByteRange bytes);
+    void noteWriter(const Part& part, const ByteSet& bytes, bool nameable);
     [[nodiscard]] const Writer* writerAt(Address address) const;
     /// Returns the distance from the bytes to the device's values of them.
     Index cacheDeviceValues(ByteRange bytes);
     void examine(const ArrayView& view, ByteRange bytes, const SparseBits::Visit& visit);
+    void examineBehind(const ArrayView& view, ByteRange bytes, const SparseBits::Visit& visit);
 
     Storage& storage_;
     HostCopies& all_;
@@ -75,6 +84,9 @@ private:
     /// Bytes that are outdated, as long as `clearings_` is the bits' own count. It spares a look at every bit.
     ByteSet setAside_;
     Index clearings_ = 0;
+    ByteSet behind_;
+    ByteSet saved_;   ///< Those of them that were set aside when they fell behind.
+    ByteSet guarded_; ///< Those of these that every region since has taken in, so that the host may not rewrite them.
     /// Both are as large as the storage, but only the pages in use take memory.
     std::unique_ptr<std::byte[]> aside_;
     std::unique_ptr<std::byte[]> cache_;

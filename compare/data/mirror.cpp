@@ -8,6 +8,10 @@
 namespace dvm {
 
 void Mirror::refresh(ByteRange bytes) {
+    if (std::exchange(parted_, false)) {
+        bytes = storage_.range;
+        hostCopy.catchUp(ByteSet(bytes));
+    }
     const std::vector<ByteRange> changedBlocks = hashes_.update(bytes);
     // A message may arrive between the hashing and the copying.
     hashes_.invalidate(PendingReceives::ofProgram().within(bytes));
@@ -47,6 +51,28 @@ void Mirror::reconcile(Closeness closeness, const Examiner& examine) {
     }
     hashes_.update(storage_.range);
     hashes_.invalidate(arriving);
+}
+
+/// What the host has changed since the last compared execution is still judged.
+void Mirror::letPart() {
+    if (!parted_)
+        refresh(storage_.range);
+    parted_ = true;
+}
+
+void Mirror::sendAlone(const ByteSet& bytes) {
+    const ByteSet missing = storage_.actuality.send(bytes);
+    storage_.upload(missing);
+    if (!missing.empty())
+        hashes_.invalidate(ByteSet(missing.hull()));
+}
+
+void Mirror::claimAlone(const Part& part, bool nameable) {
+    // The host takes all of it before the next compared execution, even if the program never fetches what is unwritten.
+    storage_.upload(part.bytes - part.operand->local - storage_.actuality.onDevice());
+    hashes_.invalidate(ByteSet(storage_.range));
+    overwritten(part.bytes);
+    hostCopy.deviceTakesAlone(part, nameable);
 }
 
 ByteSet Mirror::discarded() const {

@@ -34,6 +34,13 @@ public:
     void refresh(ByteRange bytes);
     /// After a step that both sides ran: shows `examine` what is not close, and gives the device the host's values.
     void reconcile(Closeness closeness, const Examiner& examine);
+
+    /// Until the next `refresh`, regions run on the device alone and the copies move only as in a normal run.
+    void letPart();
+    [[nodiscard]] bool parted() const { return parted_; }
+    void sendAlone(const ByteSet& bytes);
+    void claimAlone(const Part& part, bool nameable);
+
     [[nodiscard]] std::uint64_t digest(ByteRange bytes) const { return hashes_.digest(bytes); }
 
     /// Bytes that count as current on the device, although the host has changed some of them with no `actual`.
@@ -67,6 +74,7 @@ private:
 
     Storage& storage_;
     BlockHashes hashes_;
+    bool parted_ = false;
     ByteSet unannounced_;
     std::unique_ptr<std::byte[]> held_; ///< As large as the storage, but only the pages in use take memory.
     std::vector<Loss> losses_;

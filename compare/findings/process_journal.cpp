@@ -1,5 +1,7 @@
 #include "compare/findings/process_journal.h"
 
+#include "compare/policy/idle_rules.h"
+#include "compare/report/gate.h"
 #include "compare/report/journal.h"
 #include "compare/report/text.h"
 #include "core-runtime/execution/executor.h"
@@ -7,11 +9,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <unistd.h>
 
 namespace dvm {
 namespace {
 
 constexpr std::chrono::seconds timeBetweenSaves{1};
+/// A large report is saved more rarely, so as to take at most this share of the time.
+constexpr int runsPerSave = 50;
 
 Report emptyReport(const Placement& placement) {
     Report report;
@@ -32,9 +39,30 @@ void reportFailedSetup(const Environment& environment, const Placement& placemen
     saveProcessReport(folder->second, report);
 }
 
-ProcessJournal::ProcessJournal(const Process& process)
-    : process_(process), report_(emptyReport(process.placement)), folder_(process.settings.reportFolder) {
+ProcessJournal::ProcessJournal(const Process& process, const Policy& policy)
+    : process_(process), policy_(policy), report_(emptyReport(process.placement)), processId_(getpid()) {
+    // The program may change its folder.
+    if (!process.settings.reportFolder.empty())
+        folder_ = std::filesystem::absolute(process.settings.reportFolder);
+    report_.gate = policy.gate();
+    report_.measuredAll = policy.measureAll;
+    report_.recordedIn = policy.record;
+    report_.heldAgainst = policy.against;
     save();
+    on_exit([](int status, void* journal) { static_cast<ProcessJournal*>(journal)->noteExitStatus(status & 0xFF); },
+            this);
+}
+
+/// No `dvm cmph` may be waiting for the status, and a script in between may hide it.
+void ProcessJournal::noteExitStatus(int status) {
+    if (status == 0 || getpid() != processId_ || !report_.finished)
+        return;
+    report_.programStatus = status;
+    try {
+        save();
+    } catch (const Fault& fault) {
+        process_.log.say(LogLevel::Error, fault.what());
+    }
 }
 
 void ProcessJournal::noteDevice(const Device& device) {
@@ -45,10 +73,15 @@ void ProcessJournal::noteDevice(const Device& device) {
 }
 
 /// By place, as each file that includes a region from a header has a copy of it.
-RegionCoverage& ProcessJournal::coverageOf(const dvmh::Region& region) {
+RegionCoverage& ProcessJournal::coverageOf(const dvmh::Region& region, const dvmh_unit& unit) {
     const auto [entry, isNew] = regions_.try_emplace({region.place.file, region.place.line}, report_.regions.size());
     if (isNew)
-        report_.regions.push_back({.file = region.place.file, .line = region.place.line});
+        report_.regions.push_back({.file = region.place.file,
+                                   .line = region.place.line,
+                                   .source = region.place.text != nullptr ? region.place.text : "",
+                                   .path = region.place.path,
+                                   .language = unit.language,
+                                   .leftOut = policy_.leavesOut(region.place)});
     return report_.regions[entry->second];
 }
 
@@ -70,8 +103,7 @@ void ProcessJournal::record(Finding finding) {
     if (isNew || (known.severity == Severity::Warning && finding.severity == Severity::Error)) {
         known = std::move(finding);
         known.ranks = report_.ranks;
-        print(describe(known, report_.processes, false));
-        save();
+        announce(known);
     } else if (known.severity == finding.severity) {
         known.occurrences += anotherExecution ? 1 : 0;
         known.ulps = std::max(known.ulps, finding.ulps);
@@ -79,6 +111,32 @@ void ProcessJournal::record(Finding finding) {
         if (extend(known.fix, finding.fix))
             save();
     }
+}
+
+void ProcessJournal::announce(Finding finding) {
+    judge(finding, report_.gate);
+    const bool waived = !finding.waivedBecause.empty();
+    const std::string text = waived ? "" : describe(finding, report_.processes, false);
+    report_.stopped = !waived && finding.severity == Severity::Error && policy_.stop.value_or(false);
+    foundFault_ |= !waived && finding.severity == Severity::Error && !isAboutValues(finding.kind);
+    print(text);
+    try {
+        save();
+    } catch (const Fault&) {
+        if (!process_.log.toFile())
+            process_.log.write(text);
+        throw;
+    }
+    if (report_.stopped) {
+        std::fflush(nullptr);
+        print(summarize(judged()));
+        _exit(EXIT_FAILURE);
+    }
+}
+
+bool ProcessJournal::isWaived(Finding finding) const {
+    judge(finding, report_.gate);
+    return !finding.waivedBecause.empty();
 }
 
 void ProcessJournal::recordMismatch(Finding finding, const dvmh::Step& step) {
@@ -110,6 +168,11 @@ void ProcessJournal::noteCheckOff(const std::string& check) {
         report_.checksOff.push_back(check);
 }
 
+void ProcessJournal::note(const std::string& sentence) {
+    if (std::ranges::find(report_.notes, sentence) == report_.notes.end())
+        report_.notes.push_back(sentence);
+}
+
 void ProcessJournal::saveNowAndThen() {
     if (!folder_.empty() && std::chrono::steady_clock::now() >= nextSave_)
         save();
@@ -119,10 +182,16 @@ void ProcessJournal::finish() {
     for (const LinkedUnit& linked : process_.program.units())
         for (const dvmh::Region& region : linked.unit->regions)
             if (!region.implicit)
-                coverageOf(region);
+                coverageOf(region, *linked.unit);
+    for (const std::string& sentence : describeIdleRules(policy_, process_.program))
+        note(sentence);
     report_.finished = true;
     save();
-    print(summarize(report_));
+    const Report last = judged();
+    for (const Finding& finding : last.findings)
+        if (finding.kind == FindingKind::LooseTolerance)
+            print(describe(finding, report_.processes, false));
+    print(summarize(last));
 }
 
 void ProcessJournal::fail(const std::string& message, bool inSetup) {
@@ -138,12 +207,20 @@ void ProcessJournal::print(const std::string& lines) const {
         process_.log.write(lines);
 }
 
+Report ProcessJournal::judged() const {
+    Report report = report_;
+    report.findings.insert(report.findings.end(), foreseen_.begin(), foreseen_.end());
+    judge(report);
+    return report;
+}
+
 void ProcessJournal::save() {
-    Report saved = report_;
-    saved.findings.insert(saved.findings.end(), foreseen_.begin(), foreseen_.end());
-    if (!folder_.empty())
-        saveProcessReport(folder_, saved);
-    nextSave_ = std::chrono::steady_clock::now() + timeBetweenSaves;
+    if (folder_.empty())
+        return;
+    const auto start = std::chrono::steady_clock::now();
+    saveProcessReport(folder_, judged());
+    const auto end = std::chrono::steady_clock::now();
+    nextSave_ = std::max(end + timeBetweenSaves, end + (runsPerSave * (end - start)));
 }
 
 } // namespace dvm

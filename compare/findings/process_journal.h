@@ -1,7 +1,8 @@
 #pragma once
 
-#include "compare/report/report.h"
+#include "compare/policy/policy.h"
 #include "core-runtime/devices/device.h"
+#include "core-runtime/execution/region_run.h"
 #include "core-runtime/process/process.h"
 
 #include <chrono>
@@ -12,12 +13,15 @@ namespace dvm {
 /// findings are printed as they come.
 class ProcessJournal {
 public:
-    explicit ProcessJournal(const Process& process);
+    /// It must last until the process ends.
+    ProcessJournal(const Process& process, const Policy& policy);
 
     void noteDevice(const Device& device);
     /// The reference holds until the next call.
-    RegionCoverage& coverageOf(const dvmh::Region& region);
+    RegionCoverage& coverageOf(const dvmh::Region& region, const dvmh_unit& unit);
+    RegionCoverage& coverageOf(const RegionRun& run) { return coverageOf(run.region(), *run.linked.unit); }
     /// Counts it as a repeat if its kind, variable and place are known. A repeat may add to the fix.
+    /// An error ends the process if the policy says `stop`.
     void record(Finding finding);
     /// A mismatch stands only until a cause is found for its step.
     void recordMismatch(Finding finding, const dvmh::Step& step);
@@ -27,6 +31,10 @@ public:
     void foresee(Finding finding);
     /// For the summary: what is not looked for, and why.
     void noteCheckOff(const std::string& check);
+    void note(const std::string& sentence);
+    [[nodiscard]] bool isWaived(Finding finding) const;
+    /// Whether an error has been found with which a run on the device alone goes wrong.
+    [[nodiscard]] bool foundFault() const { return foundFault_; }
 
     /// Keeps the saved counts fresh, in case the process is killed.
     void saveNowAndThen();
@@ -42,15 +50,21 @@ private:
         const dvmh::Step* step = nullptr; ///< Of a mismatch.
     };
 
+    void announce(Finding finding);
+    void noteExitStatus(int status);
     void print(const std::string& lines) const;
+    [[nodiscard]] Report judged() const;
     void save();
 
     const Process& process_;
+    const Policy& policy_;
     Report report_;
     std::map<std::pair<std::string_view, int>, std::size_t> regions_;
     std::map<Key, Entry> findings_;
     std::vector<Finding> foreseen_; ///< Until something is recorded.
     std::string folder_;
+    int processId_;
+    bool foundFault_ = false;
     std::chrono::steady_clock::time_point nextSave_;
 };
 

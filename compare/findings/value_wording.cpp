@@ -25,8 +25,7 @@ double roundedUp(double bound) {
 Finding afterStep(FindingKind kind, Differences& differences, const StepRun& step, std::string_view message) {
     Finding finding = about(kind, differences, step.region.occasion(), message);
     finding.details.push_back(after(step));
-    finding.ulps = differences.gap().ulps;
-    finding.passingTolerance = roundedUp(differences.gap().tolerance);
+    setGap(finding, differences.gap());
     return finding;
 }
 
@@ -40,6 +39,11 @@ std::string orTolerate(const Differences& differences) {
 }
 
 } // namespace
+
+void setGap(Finding& finding, Gap gap) {
+    finding.ulps = gap.ulps;
+    finding.passingTolerance = roundedUp(gap.tolerance);
+}
 
 Finding mismatch(Differences& differences, bool checked, const StepRun& step) {
     Finding finding =

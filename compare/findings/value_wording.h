@@ -6,6 +6,9 @@
 
 namespace dvm {
 
+/// Says how far apart the values are.
+void setGap(Finding& finding, Gap gap);
+
 /// `checked` tells whether the access checker has seen this execution.
 Finding mismatch(Differences& differences, bool checked, const StepRun& step);
 Finding rounding(Differences& differences, RoundingCause cause, const StepRun& step);

@@ -10,6 +10,7 @@ Finding about(FindingKind kind, const Operand* operand, Occasion occasion, std::
     finding.file = occasion.place->file;
     finding.line = occasion.place->line;
     finding.source = occasion.place->text != nullptr ? occasion.place->text : "";
+    finding.path = occasion.place->path;
     finding.execution = occasion.execution;
     if (operand != nullptr) {
         finding.language = operand->view.language;

@@ -174,6 +174,11 @@ std::optional<Finding> HostWatch::describe(const Reading& reading, const ByteSet
                                  : last->operand.name();
     Finding finding = staleRead(elements, {&place, last->occasion.execution}, reader.function, name);
     finding.details.push_back("first: " + reading.example);
+    if (!seesAllCode() && !(waiting & copy.behind()).empty()) {
+        finding.severity = Severity::Warning;
+        finding.details.emplace_back(
+            "the device computed them alone, and the CPU may have written the old values again; -d tells");
+    }
     if (!located)
         finding.details.emplace_back("the read comes after this region, in code that has no line numbers (-g)");
     if (!reading.otherSites.empty())

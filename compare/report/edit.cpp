@@ -6,9 +6,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 namespace dvm {
+
+std::string_view nameOf(Edit::Action action) {
+    constexpr std::array names = {"add-before", "add-after", "add", "remove", "replace"};
+    return names.at(static_cast<std::size_t>(action));
+}
 
 bool extend(Fix& fix, const Fix& more) {
     const std::size_t known = fix.size();

@@ -37,6 +37,8 @@ struct Edit {
     bool operator==(const Edit&) const = default;
 };
 
+std::string_view nameOf(Edit::Action action);
+
 /// Empty if no directive can mend the fault.
 using Fix = std::vector<Edit>;
 

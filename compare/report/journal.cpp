@@ -10,28 +10,16 @@
 #include <filesystem>
 #include <fstream>
 #include <set>
-#include <sstream>
 #include <unistd.h>
 
 namespace dvm {
-namespace {
-
-Report load(const std::filesystem::path& file) {
-    std::ostringstream text;
-    text << std::ifstream(file).rdbuf();
-    try {
-        return fromJson(text.str());
-    } catch (const std::runtime_error& error) {
-        throw Fault(fmt::format("the report '{}' is damaged: {}", file.string(), error.what()));
-    }
-}
-
-} // namespace
 
 void saveProcessReport(const std::string& folder, const Report& report) {
     // With the rank alone, a script that runs two programs would lose the findings of the first.
     static const pid_t process = getpid();
     const std::string name = fmt::format("{}/{}-{}", folder, report.ranks.empty() ? 0 : report.ranks.front(), process);
+    std::error_code shownBelow;
+    std::filesystem::create_directory(folder, shownBelow);
     std::ofstream file(name + ".part");
     file << toJson(report);
     file.close();
@@ -41,7 +29,7 @@ void saveProcessReport(const std::string& folder, const Report& report) {
                                 folder, std::strerror(errno)));
 }
 
-std::vector<Report> loadProcessReports(const std::string& folder) {
+std::vector<std::string> reportFilesIn(const std::string& folder) {
     std::error_code error;
     std::set<std::filesystem::path> files;
     for (const auto& entry : std::filesystem::directory_iterator(folder, error))
@@ -49,11 +37,14 @@ std::vector<Report> loadProcessReports(const std::string& folder) {
             files.insert(entry.path());
     if (error)
         throw Fault(fmt::format("cannot read the reports in '{}': {}", folder, error.message()));
+    return {files.begin(), files.end()};
+}
 
+std::vector<Report> loadProcessReports(const std::string& folder, std::size_t most) {
     std::vector<Report> reports;
-    reports.reserve(files.size());
-    for (const auto& file : files)
-        reports.push_back(load(file));
+    for (const std::string& file : reportFilesIn(folder))
+        if (reports.size() < most)
+            reports.push_back(loadReport(file));
     return reports;
 }
 

@@ -1,10 +1,31 @@
 #include "compare/report/merge.h"
 
+#include "compare/report/gate.h"
+#include "compare/report/verdict.h"
+
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <climits>
+#include <map>
 #include <tuple>
 
 namespace dvm {
 namespace {
+
+/// Each process may have a scattered set of its own, and a few pictures of one fault are enough.
+constexpr int mostSketches = 4;
+
+void unite(std::vector<std::string>& texts, const std::vector<std::string>& more) {
+    for (const std::string& text : more)
+        if (std::ranges::find(texts, text) == texts.end())
+            texts.push_back(text);
+}
+
+void keepFirst(std::string& text, const std::string& other) {
+    if (text.empty())
+        text = other;
+}
 
 void unite(std::vector<int>& ranks, const std::vector<int>& more) {
     for (const int rank : more)
@@ -45,8 +66,44 @@ void addRegion(std::vector<RegionCoverage>& regions, const RegionCoverage& regio
     known->compared += region.compared;
     known->checked += region.checked;
     known->emulated |= region.emulated;
-    if (known->reason.empty())
-        known->reason = region.reason;
+    known->leftOut &= region.leftOut;
+    known->unsampled += region.unsampled;
+    known->golden += region.golden;
+    keepFirst(known->reason, region.reason);
+    for (const Measurement& measurement : region.measurements)
+        measurementOf(known->measurements, measurement.variable).join(measurement);
+}
+
+void addGate(Gate& whole, const Gate& part) {
+    keepFirst(whole.file, part.file);
+    unite(whole.failOn, part.failOn);
+    whole.requireAll |= part.requireAll;
+    const auto termsOf = [](const Waiver& waiver) {
+        return std::tie(waiver.kind, waiver.variable, waiver.at, waiver.reason);
+    };
+    for (const Waiver& waiver : part.waivers) {
+        if (const auto known = std::ranges::find(whole.waivers, termsOf(waiver), termsOf); known != whole.waivers.end())
+            known->uses += waiver.uses;
+        else
+            whole.waivers.push_back(waiver);
+    }
+}
+
+/// A process that departs later may only have been sent the values of one that departed before.
+void keepFirstDepartures(std::vector<Finding>& findings) {
+    long first = LONG_MAX;
+    for (const Finding& finding : findings)
+        if (finding.kind == FindingKind::Departure)
+            first = std::min(first, finding.order);
+    std::erase_if(findings, [&](const Finding& finding) { return finding.order > first; });
+}
+
+void thinSketches(std::vector<Finding>& findings) {
+    std::map<std::tuple<FindingKind, std::string, std::string, int>, int> sketches;
+    for (Finding& finding : findings)
+        if (finding.indices && finding.indices->sketch &&
+            ++sketches[{finding.kind, finding.variable, finding.file, finding.line}] > mostSketches)
+            finding.indices->sketch.reset();
 }
 
 /// A run counts as one on a GPU if any process had one, so those that had none must show in their regions.
@@ -58,7 +115,7 @@ void markEmulated(Report& report) {
     }
 }
 
-void addProcess(Report& whole, const Report& part) {
+void addPart(Report& whole, const Report& part) {
     if (whole.device.empty() || (part.device == "cuda" && whole.device != "cuda")) {
         whole.device = part.device;
         whole.deviceName = part.deviceName;
@@ -69,26 +126,76 @@ void addProcess(Report& whole, const Report& part) {
         addRegion(whole.regions, region);
     for (const Finding& finding : part.findings)
         addFinding(whole.findings, finding);
-    for (const std::string& check : part.checksOff)
-        if (std::ranges::find(whole.checksOff, check) == whole.checksOff.end())
-            whole.checksOff.push_back(check);
+    for (const Finding& finding : part.waived)
+        addFinding(whole.waived, finding);
+    addGate(whole.gate, part.gate);
+    unite(whole.checksOff, part.checksOff);
+    unite(whole.notes, part.notes);
     whole.finished &= part.finished;
+    whole.measuredAll &= part.measuredAll;
     whole.setupFailed |= part.setupFailed;
-    if (whole.failure.empty())
-        whole.failure = part.failure;
+    whole.stopped |= part.stopped;
+    keepFirst(whole.failure, part.failure);
+    keepFirst(whole.recordedIn, part.recordedIn);
+    keepFirst(whole.heldAgainst, part.heldAgainst);
+    if (part.programStatus && whole.programStatus.value_or(0) == 0)
+        whole.programStatus = part.programStatus;
+}
+
+Report sumOf(std::vector<Report>& reports) {
+    const bool anyGpu = std::ranges::count(reports, "cuda", &Report::device) > 0;
+    Report whole{.finished = !reports.empty(), .gathered = true, .measuredAll = !reports.empty()};
+    for (Report& report : reports) {
+        if (anyGpu && report.device == "emulated")
+            markEmulated(report);
+        addPart(whole, report);
+    }
+    thinSketches(whole.findings);
+    thinSketches(whole.waived);
+    return whole;
 }
 
 } // namespace
 
 Report merge(std::vector<Report> reports) {
     std::ranges::stable_sort(reports, {}, &Report::ranks);
-    const bool anyGpu = std::ranges::count(reports, "cuda", &Report::device) > 0;
-    Report whole{.finished = !reports.empty()};
-    for (Report& report : reports) {
-        if (anyGpu && report.device == "emulated")
-            markEmulated(report);
-        addProcess(whole, report);
+    Report whole = sumOf(reports);
+    keepFirstDepartures(whole.findings);
+    judge(whole);
+    // The ranks of one run must not stand in for those that another has lost.
+    std::map<int, long> reportsOfRank;
+    for (const Report& report : reports)
+        for (const int rank : report.ranks)
+            ++reportsOfRank[rank];
+    if (reportsOfRank.size() < reports.size())
+        whole.notes.push_back(
+            fmt::format("the reports of {} processes are summed, from more than one run", reports.size()));
+    const auto sameWidth = [&](const Report& report) { return report.processes == whole.processes; };
+    const auto unequal = [](const auto& a, const auto& b) { return a.second != b.second; };
+    if (std::ranges::all_of(reports, sameWidth) &&
+        std::ranges::adjacent_find(reportsOfRank, unequal) != reportsOfRank.end())
+        whole.obstacle = {Shortfall::programFailed, "of several runs, one lacks the reports of some processes"};
+    return whole;
+}
+
+Report mergeRuns(std::vector<std::pair<std::string, Report>> runs) {
+    if (runs.size() == 1)
+        return std::move(runs.front().second);
+    std::optional<Shortfall> obstacle;
+    std::vector<Report> reports;
+    for (auto& [name, report] : runs) {
+        // The compiler's report adds its findings to those of a run, and claims no more.
+        const bool ran = !report.onlyCompiled;
+        if (const Shortfall own = shortfallOfRun(report); ran && own.exitStatus != 0 && !obstacle)
+            obstacle = {own.exitStatus, name + ": " + own.reason};
+        report.finished |= !ran;
+        report.setupFailed = false;
+        reports.push_back(std::move(report));
     }
+    Report whole = sumOf(reports);
+    whole.onlyCompiled = std::ranges::all_of(reports, &Report::onlyCompiled);
+    whole.obstacle = obstacle;
+    whole.notes.push_back(fmt::format("{} reports are summed", reports.size()));
     return whole;
 }
 

@@ -1,5 +1,6 @@
 #include "compare/report/text.h"
 
+#include "compare/report/gate.h"
 #include "compare/report/notation.h"
 #include "compare/report/verdict.h"
 
@@ -12,8 +13,17 @@
 namespace dvm {
 namespace {
 
+constexpr std::string_view bold = "1";
+constexpr std::string_view red = "1;31";
+constexpr std::string_view green = "1;32";
+constexpr std::string_view yellow = "1;33";
+
+std::string painted(std::string_view text, std::string_view colour, Style style) {
+    return style == Style::Plain ? std::string(text) : fmt::format("\x1b[{}m{}\x1b[0m", colour, text);
+}
+
 std::string gutterLine(std::string_view label, const std::string& text) {
-    return fmt::format("{:>5} | {}\n", label, printable(text));
+    return fmt::format("{:>5} | {}\n", label, text);
 }
 
 std::string_view whatElementsDo(FindingKind kind, bool one) {
@@ -50,33 +60,16 @@ std::string describeHistory(const Finding& finding, int processes, bool final) {
     return text;
 }
 
-std::string summaryLine(const std::string& text) {
-    return "  " + printable(text) + "\n";
-}
-
 long total(const Report& report, long RegionCoverage::* count) {
     return std::accumulate(report.regions.begin(), report.regions.end(), 0L,
                            [&](long sum, const RegionCoverage& region) { return sum + region.*count; });
-}
-
-std::string describeVerdict(const Report& report) {
-    const Verdict verdict = verdictOf(report);
-    if (verdict == Verdict::Incomplete && report.findings.empty())
-        return fmt::format("dvm cmph: incomplete: {}\n", whyIncomplete(report));
-    std::string text =
-        fmt::format("dvm cmph: {}: {}, {}\n", nameOf(verdict), counted(countFindings(report, Severity::Error), "error"),
-                    counted(countFindings(report, Severity::Warning), "warning"));
-    if (const std::string reason = whyIncomplete(report); !reason.empty())
-        text += summaryLine(reason);
-    return text;
 }
 
 std::string describeCoverage(const Report& report) {
     std::string text = fmt::format("compared {} of {}", total(report, &RegionCoverage::compared),
                                    counted(total(report, &RegionCoverage::executions), "region execution"));
     if (!report.device.empty())
-        text += report.device == "cuda" ? fmt::format(" on the GPU (cuda: {})", report.deviceName)
-                                        : " on the emulated device";
+        text += " on " + describeDevice(report);
     if (std::cmp_less(report.ranks.size(), report.processes))
         text += fmt::format(", on {} of {} processes", spellRanks(report.ranks), report.processes);
     else if (report.processes > 1)
@@ -84,60 +77,135 @@ std::string describeCoverage(const Report& report) {
     return text;
 }
 
-std::string describeGaps(const RegionCoverage& region) {
-    const std::string place = fmt::format("{}:{}", region.file, region.line);
-    std::string text;
-    if (region.executions == 0)
-        text += summaryLine("never ran: " + place);
-    if (region.compared < region.executions)
-        text += summaryLine(fmt::format("not compared: {}, {} of {}: {}", place, region.executions - region.compared,
-                                        counted(region.executions, "execution"),
-                                        region.reason.empty() ? "the program ended inside it" : region.reason));
-    if (region.emulated && region.compared > 0)
-        text += summaryLine(fmt::format("compared on the emulated device: {}: {}", place, region.reason));
-    return text;
+void addCoverage(std::vector<std::string>& lines, const Report& report) {
+    lines.push_back(describeCoverage(report));
+    if (const long unsampled = total(report, &RegionCoverage::unsampled); unsampled > 0)
+        lines.push_back(fmt::format("sampled: {} ran on the device alone", counted(unsampled, "execution")));
+    for (const RegionCoverage& region : report.regions)
+        std::ranges::move(gapsOf(region, report), std::back_inserter(lines));
+    if (total(report, &RegionCoverage::compared) == 0)
+        return;
+    const std::string compared = counted(total(report, &RegionCoverage::compared), "compared execution");
+    lines.push_back(fmt::format("accesses were checked against the clauses in {} of {}",
+                                total(report, &RegionCoverage::checked), compared));
+    const long golden = total(report, &RegionCoverage::golden);
+    if (!report.recordedIn.empty())
+        lines.push_back(fmt::format("recorded the outputs of {} of {} in {}", golden, compared, report.recordedIn));
+    if (!report.heldAgainst.empty())
+        lines.push_back(fmt::format("held {} of {} against {}", golden, compared, report.heldAgainst));
+    for (const std::string& check : report.checksOff)
+        lines.push_back("not checked: " + check);
+}
+
+void addGate(std::vector<std::string>& lines, const Report& report) {
+    for (const Finding& finding : report.waived) {
+        // Processes may have reported one fault with different elements.
+        std::string line =
+            fmt::format("waived: {}:{}: {}: {}", finding.file, finding.line, titleOf(finding), finding.waivedBecause);
+        if (std::ranges::find(lines, line) == lines.end())
+            lines.push_back(std::move(line));
+    }
+    // A run that is cut short, or one process of several, may lack the finding that a waiver is for.
+    const bool whole = report.finished && std::cmp_equal(report.ranks.size(), report.processes);
+    for (const Waiver& waiver : report.gate.waivers)
+        if (waiver.uses == 0 && whole)
+            lines.push_back(fmt::format("unused waiver: {}: {}", describe(waiver), waiver.reason));
+    if (!report.gate.file.empty())
+        lines.push_back("policy: " + report.gate.file);
 }
 
 } // namespace
 
-std::string headline(const Finding& finding) {
-    return printable(fmt::format("{}:{}: {}: {}: {}", finding.file, finding.line, nameOf(finding.severity),
-                                 nameOf(finding.kind), finding.message));
+std::string headline(const Finding& finding, Style style) {
+    return fmt::format("{} {} {}", painted(printable(fmt::format("{}:{}:", finding.file, finding.line)), bold, style),
+                       painted(fmt::format("{}: {}:", nameOf(finding.severity), nameOf(finding.kind)),
+                               finding.severity == Severity::Error ? red : yellow, style),
+                       painted(printable(finding.message), bold, style));
 }
 
-std::string describe(const Finding& finding, int processes, bool final) {
-    std::string text = headline(finding) + "\n";
-    if (!finding.source.empty())
-        text += gutterLine(std::to_string(finding.line),
-                           finding.source.substr(0, finding.source.find_last_not_of(" \t\r\n") + 1));
+std::string titleOf(const Finding& finding) {
+    return fmt::format("{}{}{}", nameOf(finding.kind), finding.variable.empty() ? "" : " of ", finding.variable);
+}
+
+std::vector<std::string> factsOf(const Finding& finding, int processes, bool final) {
+    std::vector<std::string> facts;
     // A scalar has one box of no dimensions, which tells nothing.
     if (finding.indices && !finding.indices->boxes.empty() && !finding.indices->boxes.front().empty())
-        text += gutterLine("", describeIndices(finding, *finding.indices));
-    for (const std::string& detail : finding.details)
-        text += gutterLine("", detail);
+        facts.push_back(describeIndices(finding, *finding.indices));
+    facts.insert(facts.end(), finding.details.begin(), finding.details.end());
     if (finding.ulps > 0 && std::isfinite(finding.ulps))
-        text += gutterLine("", fmt::format("up to {:.6g} ULPs apart; the smallest tolerance that passes is {:.2g}",
-                                           finding.ulps, finding.passingTolerance));
-    text += gutterLine("", describeHistory(finding, processes, final));
+        facts.push_back(fmt::format("up to {:.6g} ULPs apart; the smallest tolerance that passes is {:.2g}",
+                                    finding.ulps, finding.passingTolerance));
+    if (finding.kind != FindingKind::LooseTolerance && finding.execution > 0)
+        facts.push_back(describeHistory(finding, processes, final));
+    if (finding.foundAs)
+        facts.emplace_back(*finding.foundAs == Severity::Error ? "an error that fail-on does not list"
+                                                               : "a warning that fail-on makes an error");
+    return facts;
+}
+
+std::string describe(const Finding& finding, int processes, bool final, Style style) {
+    std::string text = headline(finding, style) + "\n";
+    if (!finding.source.empty())
+        text += gutterLine(std::to_string(finding.line),
+                           printable(finding.source.substr(0, finding.source.find_last_not_of(" \t\r\n") + 1)));
+    for (const std::string& fact : factsOf(finding, processes, final))
+        text += gutterLine("", printable(fact));
     if (!finding.advice.empty())
-        text += gutterLine("", "fix: " + finding.advice);
+        text += gutterLine("", painted("fix: " + printable(finding.advice), green, style));
     return text;
 }
 
-std::string summarize(const Report& report) {
-    std::string text = describeVerdict(report);
-    if (total(report, &RegionCoverage::executions) == 0)
-        return text;
-    text += summaryLine(describeCoverage(report));
-    for (const RegionCoverage& region : report.regions)
-        text += describeGaps(region);
-    if (total(report, &RegionCoverage::compared) == 0)
-        return text;
-    text += summaryLine(fmt::format("accesses were checked against the clauses in {} of {}",
-                                    total(report, &RegionCoverage::checked),
-                                    counted(total(report, &RegionCoverage::compared), "compared execution")));
-    for (const std::string& check : report.checksOff)
-        text += summaryLine("not checked: " + check);
+std::string describeDevice(const Report& report) {
+    return report.device == "cuda" ? fmt::format("the GPU (cuda: {})", printable(report.deviceName))
+                                   : "the emulated device";
+}
+
+std::vector<std::string> gapsOf(const RegionCoverage& region, const Report& report) {
+    const std::string place = fmt::format("{}:{}", region.file, region.line);
+    if (region.leftOut)
+        return {fmt::format("left out by the policy: {}, {}", place, counted(region.executions, "execution"))};
+    std::vector<std::string> gaps;
+    if (region.executions == 0)
+        gaps.push_back("never ran: " + place);
+    if (const long missed = region.executions - region.compared - region.unsampled; missed > 0)
+        gaps.push_back(fmt::format("not compared: {}, {} of {}: {}", place, missed,
+                                   counted(region.executions, "execution"),
+                                   region.reason.empty() ? "the program ended inside it" : region.reason));
+    if (region.emulated && region.compared > 0)
+        gaps.push_back(fmt::format("compared on the emulated device: {}: {}", place, region.reason));
+    if (!report.recordedIn.empty() && region.compared > 0 && region.golden == 0)
+        gaps.push_back("not recorded: " + place);
+    return gaps;
+}
+
+std::string describeOutcome(const Report& report) {
+    if (verdictOf(report) == Verdict::Incomplete && report.findings.empty())
+        return whyIncomplete(report);
+    return fmt::format("{}, {}{}", counted(countFindings(report, Severity::Error), "error"),
+                       counted(countFindings(report, Severity::Warning), "warning"),
+                       report.waived.empty() ? "" : fmt::format(", {} waived", report.waived.size()));
+}
+
+std::vector<std::string> summaryOf(const Report& report) {
+    std::vector<std::string> lines;
+    if (const std::string reason = whyIncomplete(report); !reason.empty() && !report.findings.empty())
+        lines.push_back(reason);
+    if (total(report, &RegionCoverage::executions) > 0)
+        addCoverage(lines, report);
+    lines.insert(lines.end(), report.notes.begin(), report.notes.end());
+    addGate(lines, report);
+    return lines;
+}
+
+std::string summarize(const Report& report, Style style) {
+    const Verdict verdict = verdictOf(report);
+    const std::string_view failing = verdict == Verdict::Fail ? red : yellow;
+    std::string text =
+        fmt::format("dvm cmph: {}: {}\n", painted(nameOf(verdict), verdict == Verdict::Pass ? green : failing, style),
+                    printable(describeOutcome(report)));
+    for (const std::string& line : summaryOf(report))
+        text += "  " + printable(line) + "\n";
     return text;
 }
 

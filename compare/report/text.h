@@ -4,14 +4,35 @@
 
 namespace dvm {
 
+enum class Style : char { Plain, Coloured };
+
 /// `file:line: error: kind: message`, with no line break.
-std::string headline(const Finding& finding);
+std::string headline(const Finding& finding, Style style = Style::Plain);
 
-/// Whole lines, like a compiler's message. Repeats are counted only if `final`, as more may come until then.
-std::string describe(const Finding& finding, int processes, bool final);
+/// `missing-actual of u`
+std::string titleOf(const Finding& finding);
 
-/// Whole lines: the verdict, what was compared, and what was not. A report without `programStatus` is a process's own,
-/// and is judged by the ranks that it holds.
-std::string summarize(const Report& report);
+/// What is known of it beyond its message and its fix, a line each. Repeats are counted only if `final`, as more may
+/// come until then.
+std::vector<std::string> factsOf(const Finding& finding, int processes, bool final);
+
+/// Whole lines, like a compiler's message.
+std::string describe(const Finding& finding, int processes, bool final, Style style = Style::Plain);
+
+/// `the emulated device`
+std::string describeDevice(const Report& report);
+
+/// Why the region was not compared in full, or not on the GPU, a line each.
+std::vector<std::string> gapsOf(const RegionCoverage& region, const Report& report);
+
+/// `1 error, 2 warnings`, or why there is nothing to count.
+std::string describeOutcome(const Report& report);
+
+/// The lines of the summary that follow the verdict: what was compared, and what was not. A report that is not
+/// `gathered` is a process's own, and is judged by the ranks that it holds.
+std::vector<std::string> summaryOf(const Report& report);
+
+/// Whole lines: the verdict and the summary.
+std::string summarize(const Report& report, Style style = Style::Plain);
 
 } // namespace dvm

@@ -10,14 +10,8 @@
 namespace dvm {
 namespace {
 
-constexpr int nothingJudged = 2;
-constexpr int programFailed = 3;
-
-/// What keeps a run without errors from passing.
-struct Shortfall {
-    int exitStatus = 0;
-    std::string reason;
-};
+constexpr int nothingJudged = Shortfall::nothingJudged;
+constexpr int programFailed = Shortfall::programFailed;
 
 std::string describeFailedStatus(int status) {
     const int signal = status - 128;
@@ -26,12 +20,19 @@ std::string describeFailedStatus(int status) {
     return fmt::format("the program ended with status {}", status);
 }
 
-Shortfall shortfallOf(const Report& report) {
+bool anyOf(const Report& report, long RegionCoverage::* count) {
+    return std::ranges::any_of(report.regions, count);
+}
+
+/// The signs of a run that is cut short.
+Shortfall shortfallOfProgram(const Report& report) {
     const int status = report.programStatus.value_or(0);
     if (report.onlyCompiled)
         return {nothingJudged, "the program was only compiled"};
     if (report.setupFailed)
         return {nothingJudged, "the run could not be set up"};
+    if (report.obstacle)
+        return *report.obstacle;
     if (report.ranks.empty())
         return {nothingJudged, status == 0
                                    ? "this is not a DVMH program: none of its files with directives was compiled by dvm"
@@ -40,20 +41,48 @@ Shortfall shortfallOf(const Report& report) {
                                          "could not be loaded"};
     if (!report.failure.empty())
         return {programFailed, "a fatal error stopped the program"};
+    if (report.stopped)
+        return {programFailed, "the run was stopped at its first error"};
     if (status != 0)
         return {programFailed, describeFailedStatus(status)};
-    if (report.programStatus && std::cmp_less(report.ranks.size(), report.processes))
+    if (report.gathered && std::cmp_less(report.ranks.size(), report.processes))
         return {programFailed, fmt::format("only {} of {} processes reported", report.ranks.size(), report.processes)};
     if (!report.finished)
         return {programFailed, "a process ended without running its exit handlers"};
-    if (std::ranges::none_of(report.regions, &RegionCoverage::executions))
-        return {nothingJudged, "no region ran"};
-    if (std::ranges::none_of(report.regions, &RegionCoverage::compared))
-        return {nothingJudged, "no region could be compared"};
     return {};
 }
 
 } // namespace
+
+Shortfall shortfallOfRun(const Report& report) {
+    if (Shortfall shortfall = shortfallOfProgram(report); shortfall.exitStatus != 0)
+        return shortfall;
+    if (!anyOf(report, &RegionCoverage::executions))
+        return {nothingJudged, "no region ran"};
+    if (!anyOf(report, &RegionCoverage::compared))
+        return {nothingJudged, "no region could be compared"};
+    if (!report.recordedIn.empty() && !anyOf(report, &RegionCoverage::golden))
+        return {nothingJudged, "no region's outputs fit into the golden run; raise --record-limit"};
+    if (!report.heldAgainst.empty() && !anyOf(report, &RegionCoverage::golden))
+        return {nothingJudged, "the golden run has none of the executions that were compared"};
+    return {};
+}
+
+bool isRequiredInVain(const RegionCoverage& region, const Gate& gate) {
+    return gate.requireAll && !region.leftOut &&
+           (region.compared == 0 || region.compared + region.unsampled < region.executions);
+}
+
+Shortfall shortfallOf(const Report& report) {
+    if (Shortfall shortfall = shortfallOfRun(report); shortfall.exitStatus != 0)
+        return shortfall;
+    const long missed = std::ranges::count_if(
+        report.regions, [&](const RegionCoverage& region) { return isRequiredInVain(region, report.gate); });
+    if (missed > 0)
+        return {nothingJudged, fmt::format("all regions are required, but {} of {} {} not compared", missed,
+                                           report.regions.size(), missed == 1 ? "was" : "were")};
+    return {};
+}
 
 std::string_view nameOf(Verdict verdict) {
     switch (verdict) {

@@ -16,6 +16,13 @@ Verdict verdictOf(const Report& report);
 /// That of `dvm cmph`: 0 passed, 1 an error was found, 2 nothing could be judged, 3 the program failed.
 int exitStatusOf(const Report& report);
 
+/// Of the run itself, and then with what the gate requires of it. The status is zero if there is none.
+Shortfall shortfallOfRun(const Report& report);
+Shortfall shortfallOf(const Report& report);
+
+/// Whether the gate wants the region compared, and it was not.
+bool isRequiredInVain(const RegionCoverage& region, const Gate& gate);
+
 /// Why the report does not cover a whole, successful run; empty if it does.
 std::string whyIncomplete(const Report& report);
 

@@ -25,14 +25,10 @@ std::vector<std::byte> valueAt(Address address, const Member& member) {
     return {bytesAt(address), bytesAt(address + member.type->size)};
 }
 
-Gap wider(Gap a, Gap b) {
-    return {std::max(a.ulps, b.ulps), std::max(a.tolerance, b.tolerance)};
-}
-
 } // namespace
 
 template <class Visit>
-bool Differences::differs(Index number, ByteRange bytes, Index offset, const Visit& visit) const {
+bool Differences::differs(Index number, ByteRange bytes, Index offset, Spread& spread, const Visit& visit) const {
     const Operand& operand = elements_.operand();
     const Address element = operand.view.addressOfElement(number);
     bool any = false;
@@ -44,10 +40,11 @@ bool Differences::differs(Index number, ByteRange bytes, Index offset, const Vis
         const std::vector<std::byte> whole =
             known == place ? std::vector<std::byte>() : completed(place, known, offset);
         const Address device = whole.empty() ? place.begin + offset : addressOf(whole.data());
+        spread.widen(*member.type, place.begin, device);
         if (agree(member, place.begin, device, tolerances_))
             return true;
         visit(member, place.begin, device);
-        return any = true;
+        return any = spread.beyond = true;
     });
     return any;
 }
@@ -72,7 +69,7 @@ Differences::Batch Differences::scan(Interval numbers, ByteRange bytes, Index of
         if (equalBytes(ByteRange{view.addressOfElement(first), view.addressOfElement(end)} & bytes, offset))
             continue;
         for (Index number = first; number < end; ++number) {
-            if (!differs(number, bytes, offset, measure))
+            if (!differs(number, bytes, offset, found.spread, measure))
                 continue;
             if (found.runs.empty() || found.runs.back().last + 1 < number)
                 found.runs.push_back({number, number});
@@ -89,6 +86,7 @@ void Differences::add(Batch batch) {
                                                                                                   : samples_.end()));
     samples_.erase(samples_.begin() + std::min(samples_.size(), mostSamples), samples_.end());
     gap_ = wider(gap_, batch.gap);
+    spread_.widen(batch.spread);
 }
 
 void Differences::examine(ByteRange bytes, Index offset) {
@@ -112,7 +110,7 @@ void Differences::examine(ByteRange bytes, Index offset) {
 
 void Differences::describeFirst(ByteRange bytes, Index offset) {
     const ArrayView& view = elements_.operand().view;
-    differs(elements_.first(), bytes, offset, [&](const Member& member, Address host, Address device) {
+    differs(elements_.first(), bytes, offset, spread_, [&](const Member& member, Address host, Address device) {
         if (!example_.empty())
             return;
         example_ = view.spell(elements_.first()) + spellMember(*view.element, member) + " is " +

@@ -27,6 +27,9 @@ public:
     [[nodiscard]] const std::string& example() const { return example_; }
     /// The largest of each measure.
     [[nodiscard]] Gap gap() const { return gap_; }
+    /// Of all that was examined, within the tolerance or not.
+    [[nodiscard]] const Spread& spread() const { return spread_; }
+    [[nodiscard]] const Tolerances& tolerances() const { return tolerances_; }
     /// The widest difference first, then some of the others.
     [[nodiscard]] const std::vector<Sample>& samples() const { return samples_; }
 
@@ -34,6 +37,7 @@ private:
     struct Batch {
         std::vector<Interval> runs;
         Gap gap;
+        Spread spread;
         std::vector<Sample> samples;
     };
 
@@ -41,7 +45,7 @@ private:
     void add(Batch batch);
     /// Calls `visit(member, host, device)` for each member of the element that differs. Returns whether one does.
     template <class Visit>
-    bool differs(Index number, ByteRange bytes, Index offset, const Visit& visit) const;
+    bool differs(Index number, ByteRange bytes, Index offset, Spread& spread, const Visit& visit) const;
     void describeFirst(ByteRange bytes, Index offset);
 
     ElementSet elements_;
@@ -49,6 +53,7 @@ private:
     int threads_;
     std::string example_;
     Gap gap_;
+    Spread spread_;
     std::vector<Sample> samples_;
 };
 

@@ -32,6 +32,31 @@ StridedBox cover(const IndexSet& set) {
     return box;
 }
 
+StridedBox declaredBox(const Box& box, const ArrayView& view) {
+    StridedBox shifted;
+    for (std::size_t d = 0; d < box.size(); ++d)
+        shifted.push_back({box[d].first + view.dimensions[d].lower, box[d].last + view.dimensions[d].lower, 1});
+    return shifted;
+}
+
+/// Empty if the number of elements is not known.
+Box boundsOf(const ArrayView& view, Index elements) {
+    Box bounds;
+    for (const ArrayView::Dimension& dimension : view.dimensions) {
+        const Index extent = dimension.extent != DVMH_UNKNOWN ? dimension.extent : elements / elementPitches(view)[0];
+        if (extent < 1)
+            return {};
+        bounds.push_back({dimension.lower, dimension.lower + extent - 1});
+    }
+    return bounds;
+}
+
+Sketch sketchOf(const IndexSet& set, const ArrayView& view, const Box& bounds) {
+    SketchBuilder builder(bounds, hullOf({declaredBox(set.bounds(), view)}));
+    set.forEachBox([&](const Box& box) { builder.add(declaredBox(box, view)); });
+    return builder.finish();
+}
+
 } // namespace
 
 ElementSet::ElementSet(const Operand& operand) : operand_(&operand), builder_(elementPitches(operand.view)) {}
@@ -85,6 +110,10 @@ std::optional<Indices> ElementSet::finish() {
         }
         box = view.inSourceOrder(std::move(box));
     }
+    const Box bounds = boundsOf(view, total);
+    indices.bounds = view.inSourceOrder(bounds);
+    if (!boxes)
+        indices.sketch = sketchOf(set, view, bounds);
     return indices;
 }
 

@@ -75,6 +75,13 @@ long double stepsBetween(Index bytes, Address a, Address b) {
     return bytes == sizeof(double) ? stepsBetween<double>(x, y) : stepsBetween<long double>(x, y);
 }
 
+long double ulpsBetween(const dvmh::Type& type, Address a, Address b) {
+    long double ulps = 0;
+    for (Index part = 0; part < type.size; part += realBytes(type))
+        ulps = std::max(ulps, stepsBetween(realBytes(type), a + part, b + part));
+    return ulps;
+}
+
 std::string spellReal(Index bytes, Address address) {
     if (bytes == sizeof(float))
         return fmt::to_string(load<float>(address));
@@ -101,25 +108,37 @@ bool agree(const Member& member, Address host, Address device, const Tolerances&
         return true;
     if (!isReal(type))
         return member.mask != 0 && fitsInWord(type) && loadBits(member, host) == loadBits(member, device);
-    const long double tolerance = tolerances.forSize(realBytes(type));
+    const auto [absolute, relative, ulps] = tolerances.forSize(realBytes(type));
     const long double difference = distance(type, host, device);
-    if (difference == 0 || difference < tolerance)
+    if (difference == 0 || difference < absolute)
         return true;
-    return tolerance > 0 && difference / std::max(tolerance * tolerance, modulus(type, host)) < tolerance;
+    // The floor is that of the original DVM system, and matters only for a relative tolerance above 1.
+    if (difference / std::max(static_cast<long double>(absolute) * relative, modulus(type, host)) < relative)
+        return true;
+    return ulps > 0 && ulpsBetween(type, host, device) <= ulps;
+}
+
+void Spread::widen(const dvmh::Type& type, Address host, Address device) {
+    const long double difference = isReal(type) ? distance(type, host, device) : 0;
+    if (!std::isfinite(difference))
+        widen({HUGE_VAL, HUGE_VAL});
+    else if (difference > 0)
+        widen({static_cast<double>(difference), static_cast<double>(difference / modulus(type, host))});
+}
+
+void Spread::widen(const Spread& other) {
+    *this = {std::max(absolute, other.absolute), std::max(relative, other.relative), beyond || other.beyond};
 }
 
 Gap gapBetween(const dvmh::Type& type, Address host, Address device) {
     if (!isReal(type))
         return {};
-    long double ulps = 0;
-    for (Index part = 0; part < type.size; part += realBytes(type))
-        ulps = std::max(ulps, stepsBetween(realBytes(type), host + part, device + part));
     const long double difference = distance(type, host, device);
     if (!std::isfinite(difference))
         return {HUGE_VAL, HUGE_VAL};
     // The rule of `agree`, solved for the tolerance in each of its cases.
     const long double least = std::min({difference, difference / modulus(type, host), std::cbrt(difference)});
-    return {static_cast<double>(ulps), static_cast<double>(least)};
+    return {static_cast<double>(ulpsBetween(type, host, device)), static_cast<double>(least)};
 }
 
 std::string spellValue(const Member& member, Address value) {

@@ -24,6 +24,8 @@ struct Operand {
     std::vector<Section> sections;
     /// For a block that only stored pointers lead to, the variable that holds the first of them.
     std::string reachedFrom;
+    /// Of a distributed array, the elements that this process owns: in the view's coordinates, without the shadows.
+    std::optional<Box> owned;
 
     // Set by `locate`.
     std::optional<Block> block;

@@ -5,10 +5,10 @@ namespace dvm {
 
 /// The quick test that spares most blocks a look by the full rule: it never passes what that rule would fail.
 template <class Real>
-bool surelyClose(Real host, Real device, double tolerance) {
+bool surelyClose(Real host, Real device, double absolute, double relative) {
     const double difference = host < device ? static_cast<double>(device) - host : static_cast<double>(host) - device;
     const double size = host < 0 ? -host : host;
-    return host == device || difference < 0.99 * tolerance * (size > 1 && tolerance < 1 ? size : 1);
+    return host == device || difference < 0.99 * absolute || difference < 0.99 * relative * size;
 }
 
 } // namespace dvm

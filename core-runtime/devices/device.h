@@ -46,7 +46,8 @@ struct KernelCall {
 /// When the device's value of a real may pass for the host's. With `bytes` zero, only equal bytes do.
 struct Closeness {
     int bytes = 0;
-    double tolerance = 0;
+    double absolute = 0;
+    double relative = 0;
 };
 
 /// Copies are compared in blocks of this size, counted from the start of their range.

@@ -23,11 +23,11 @@ constexpr Index guardBytes = Index{1} << 20;
 constexpr std::align_val_t alignment{256};
 
 template <class Real>
-bool allClose(ByteRange host, Index shift, double tolerance) {
+bool allClose(ByteRange host, Index shift, Closeness closeness) {
     bool close = host.size() % sizeof(Real) == 0;
     for (Address at = host.begin; close && at < host.end; at += sizeof(Real))
         close = surelyClose(*reinterpret_cast<Real*>(bytesAt(at)), *reinterpret_cast<Real*>(bytesAt(at + shift)),
-                            tolerance);
+                            closeness.absolute, closeness.relative);
     return close;
 }
 
@@ -59,8 +59,8 @@ public:
             const ByteRange block = blockOf(host, b);
             if (std::memcmp(bytesAt(block.begin), bytesAt(block.begin + shift), block.size()) == 0)
                 continue;
-            if ((closeness.bytes == sizeof(float) && allClose<float>(block, shift, closeness.tolerance)) ||
-                (closeness.bytes == sizeof(double) && allClose<double>(block, shift, closeness.tolerance)))
+            if ((closeness.bytes == sizeof(float) && allClose<float>(block, shift, closeness)) ||
+                (closeness.bytes == sizeof(double) && allClose<double>(block, shift, closeness)))
                 std::memcpy(bytesAt(block.begin + shift), bytesAt(block.begin), block.size());
             else
                 differs[b] = 1;

@@ -66,6 +66,9 @@ public:
     virtual void abandon(const std::string& /*message*/, bool /*inSetup*/) {}
 };
 
+/// Starts the step on its region's device alone. Reductions are waited for, and left in the host's variables.
+void runOnDevice(StepRun& step, bool strictFp);
+
 std::unique_ptr<Executor> makePlainExecutor(const Process& process);
 
 // These two are defined in compare/.

@@ -22,10 +22,7 @@ public:
     int startStep(StepRun& step) override {
         if (step.region.venue.device == nullptr)
             return step.startOnCpu(step.planFor(process_.threads));
-        KernelLaunch launch(step, process_.settings.strictFp);
-        device_->launch(launch.call());
-        launch.records().collect();
-        launch.records().deliver();
+        runOnDevice(step, process_.settings.strictFp);
         return 0;
     }
 
@@ -43,6 +40,13 @@ private:
 };
 
 } // namespace
+
+void runOnDevice(StepRun& step, bool strictFp) {
+    KernelLaunch launch(step, strictFp);
+    step.region.venue.device->launch(launch.call());
+    launch.records().collect();
+    launch.records().deliver();
+}
 
 std::unique_ptr<Executor> makePlainExecutor(const Process& process) {
     return std::make_unique<PlainExecutor>(process);

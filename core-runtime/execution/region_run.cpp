@@ -43,6 +43,15 @@ const Operand& RegionRun::operandOf(const GlobalUse& use) const {
     return operands[operandOfGlobal_.at(use.number())];
 }
 
+bool RegionRun::reduces(const Operand& operand) const {
+    const auto number = &operand - operands.data();
+    for (const dvmh::Step& step : region().steps)
+        for (const dvmh::Reduction& reduction : step.reductions)
+            if (reduction.variable == number || reduction.location == number)
+                return true;
+    return false;
+}
+
 void RegionRun::addUses() {
     for (const dvmh::Step& step : region().steps)
         for (const dvmh::Use& use : step.uses)

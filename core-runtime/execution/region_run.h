@@ -31,6 +31,8 @@ public:
     [[nodiscard]] Occasion occasion() const { return {&region().place, execution_}; }
     /// The operand that stands for a global which a called function uses.
     [[nodiscard]] const Operand& operandOf(const GlobalUse& use) const;
+    /// Whether the operand is the variable or the location of some step's reduction.
+    [[nodiscard]] bool reduces(const Operand& operand) const;
     /// The blocks that only stored pointers lead to.
     [[nodiscard]] std::span<const Operand> reached() const { return std::span(operands).subspan(firstReached_); }
 

@@ -71,7 +71,7 @@ std::vector<int> integers(const std::string& text, int least, int most = 1 << 24
     return values;
 }
 
-long double nonNegative(const std::string& text) {
+double nonNegative(const std::string& text) {
     const auto value = number<double>(text);
     if (!value || !std::isfinite(*value) || *value < 0)
         throw Expected{"a real number that is not negative, such as 1e-6"};
@@ -79,12 +79,10 @@ long double nonNegative(const std::string& text) {
 }
 
 std::int64_t byteCount(const std::string& text) {
-    const auto unit = text.empty() ? std::string::npos : std::string("kmg").find(boost::to_lower_copy(text).back());
-    const auto shift = unit == std::string::npos ? 0 : 10 * (unit + 1);
-    const auto value = number<std::int64_t>(shift > 0 ? text.substr(0, text.size() - 1) : text);
-    if (!value || *value < 0 || *value > (INT64_MAX >> shift))
+    const auto bytes = readByteCount(text);
+    if (!bytes)
         throw Expected{"a number of bytes, with K, M or G if you like"};
-    return *value << shift;
+    return *bytes;
 }
 
 LogLevel logLevel(const std::string& text) {
@@ -141,9 +139,11 @@ const std::map<std::string_view, void (*)(Settings&, Text)>& honoured() {
         {"STRICT_FP", [](Settings& s, Text t) { s.strictFp = boolean(t); }},
         {"COMPARE_DEBUG", [](Settings& s, Text t) { s.compare = boolean(t); }},
         {"COMPARE_CHECK", [](Settings& s, Text t) { s.check = checkPolicy(t); }},
-        {"COMPARE_FLOATS_EPS", [](Settings& s, Text t) { s.tolerances.floats = nonNegative(t); }},
-        {"COMPARE_DOUBLES_EPS", [](Settings& s, Text t) { s.tolerances.doubles = nonNegative(t); }},
-        {"COMPARE_LONGDOUBLES_EPS", [](Settings& s, Text t) { s.tolerances.longDoubles = nonNegative(t); }},
+        {"COMPARE_FLOATS_EPS", [](Settings& s, Text t) { s.epsilons[sizeof(float)] = nonNegative(t); }},
+        {"COMPARE_DOUBLES_EPS", [](Settings& s, Text t) { s.epsilons[sizeof(double)] = nonNegative(t); }},
+        {"COMPARE_LONGDOUBLES_EPS", [](Settings& s, Text t) { s.epsilons[sizeof(long double)] = nonNegative(t); }},
+        {"POLICY", [](Settings& s, Text t) { s.policyFile = path(t); }},
+        {"POLICY_OF_FLAGS", [](Settings& s, Text t) { s.policyOfFlags = path(t); }},
         {"LOGLEVEL", [](Settings& s, Text t) { s.logLevel = logLevel(t); }},
         {"LOGFILE", [](Settings& s, Text t) { s.logFile = path(t); }},
         {"FATAL_TO_STDERR", [](Settings& s, Text t) { s.fatalToStandardError = boolean(t); }},
@@ -182,6 +182,13 @@ const std::map<std::string_view, void (*)(Text)>& withoutEffect() {
 }
 
 } // namespace
+
+std::optional<std::int64_t> readByteCount(const std::string& text) {
+    const auto unit = text.empty() ? std::string::npos : std::string("kmg").find(boost::to_lower_copy(text).back());
+    const auto shift = unit == std::string::npos ? 0 : 10 * (unit + 1);
+    const auto value = number<std::int64_t>(shift > 0 ? text.substr(0, text.size() - 1) : text);
+    return value && *value >= 0 && *value <= (INT64_MAX >> shift) ? std::optional(*value << shift) : std::nullopt;
+}
 
 Environment currentEnvironment() {
     Environment environment;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cfloat>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -14,19 +13,6 @@ enum class DeviceChoice : char { Auto, Cuda, Emulated };
 enum class CheckPolicy : char { Auto, First, All, None };
 enum class LogLevel : char { Fatal, Error, Warning, Info, Debug, Trace };
 
-struct Tolerances {
-    long double floats = 1000 * FLT_EPSILON;
-    long double doubles = 10000 * DBL_EPSILON;
-    long double longDoubles = 100000 * LDBL_EPSILON;
-
-    /// For a real type, or the parts of a complex one, of that many bytes.
-    [[nodiscard]] long double forSize(std::int64_t bytes) const {
-        if (bytes == sizeof(float))
-            return floats;
-        return bytes == sizeof(double) ? doubles : longDoubles;
-    }
-};
-
 /// The `DVMH_*` variables. An empty list means that the variable is not set.
 struct Settings {
     DeviceChoice device = DeviceChoice::Auto;
@@ -37,8 +23,10 @@ struct Settings {
     std::optional<std::int64_t> deviceMemory;
     bool strictFp = false;
     bool compare = false;
-    CheckPolicy check = CheckPolicy::Auto;
-    Tolerances tolerances;
+    std::optional<CheckPolicy> check;
+    std::map<int, double> epsilons; ///< Tolerances, by the size of the real type.
+    std::string policyFile;
+    std::string policyOfFlags; ///< A file in which `dvm cmph` hands on its flags.
     LogLevel logLevel = LogLevel::Error;
     std::string logFile;
     bool fatalToStandardError = true;
@@ -52,6 +40,9 @@ struct Settings {
 using Environment = std::map<std::string, std::string>;
 
 Environment currentEnvironment();
+
+/// `500M`; nothing if the text is no number of bytes.
+std::optional<std::int64_t> readByteCount(const std::string& text);
 
 /// Throws SetupFault at the first malformed value.
 Settings readSettings(const Environment& environment);

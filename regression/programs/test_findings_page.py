@@ -31,6 +31,14 @@ def read_examples() -> list[Example]:
 
 
 class FindingsPage(CommandTest):
+    def golden_run_of(self, program: str) -> list[str]:
+        """Records one, if the program asks for it, and returns the options that name it."""
+        for flag in re.findall(r"// The golden run was built with (\S+)", program):
+            self.shell.dvm("c", flag, "example.c", "-o", "trusted").exits(0)
+            self.shell.dvm("cmph", "--record", "golden", "./trusted").exits(0)
+            return ["--against", "golden"]
+        return []
+
     def findings_of(self, example: Example, program: str) -> tuple[str, list[dict[str, object]]]:
         """Those of the compiler, or else of a comparison."""
         name = "example.c" if example.language == "c" else "example.f90"
@@ -38,7 +46,7 @@ class FindingsPage(CommandTest):
         flags = re.findall(r"(?://|!) Built with (\S+)", program)
         outcome = self.shell.dvm(example.language[0], "-d", *flags, "--json", "report.json", name, "-lm")
         if outcome.status == 0:
-            outcome = self.shell.compare("./example")[0]
+            outcome = self.shell.compare(*self.golden_run_of(program), "./example")[0]
         return outcome.err, json.loads(self.shell.read("report.json"))["findings"]
 
     def test_examples(self) -> None:

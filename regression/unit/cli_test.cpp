@@ -106,7 +106,7 @@ TEST(CompilerArguments, AreRefusedByNameIfNotImplemented) {
 TEST(LaunchArguments, EndAtTheProgram) {
     const LaunchOptions options = cmph("--strict-fp 2 3 --json r.json ./heat 7 --json -- -h");
     EXPECT_TRUE(options.strictFp);
-    EXPECT_EQ(options.jsonFile, "r.json");
+    EXPECT_EQ(options.outputs.json, "r.json");
     EXPECT_THAT(options.grid, ElementsAre(2, 3));
     EXPECT_EQ(options.processes, 6);
     EXPECT_EQ(options.program, "./heat");

@@ -34,16 +34,6 @@ TEST(Settings, LogLevelsAreNamesOrClampedNumbers) {
     EXPECT_EQ(with("DVMH_LOGLEVEL", "-1").logLevel, LogLevel::Fatal);
 }
 
-TEST(Settings, EachToleranceServesItsOwnType) {
-    const Tolerances tolerances = readSettings({{"DVMH_COMPARE_FLOATS_EPS", "0.5"},
-                                                {"DVMH_COMPARE_DOUBLES_EPS", "2.5e-1"},
-                                                {"DVMH_COMPARE_LONGDOUBLES_EPS", "0"}})
-                                      .tolerances;
-    EXPECT_EQ(tolerances.forSize(sizeof(float)), 0.5);
-    EXPECT_EQ(tolerances.forSize(sizeof(double)), 0.25);
-    EXPECT_EQ(tolerances.forSize(sizeof(long double)), 0);
-}
-
 TEST(Settings, DeviceMemoryTakesBinaryUnits) {
     EXPECT_EQ(with("DVMH_DEVICE_MEMORY", "100").deviceMemory, 100);
     EXPECT_EQ(with("DVMH_DEVICE_MEMORY", "2k").deviceMemory, 2048);

@@ -39,7 +39,8 @@ Report cleanRun(int rank = 0, int processes = 1) {
             .ranks = {rank},
             .regions = {{.file = "heat.c", .line = 31, .executions = 20, .compared = 20, .checked = 3}},
             .finished = true,
-            .programStatus = 0};
+            .programStatus = 0,
+            .gathered = true};
 }
 
 Report faultyRun(int rank = 0, int processes = 1) {
@@ -91,11 +92,10 @@ TEST(Summary, SaysWhatWasComparedAndWhatWasNot) {
     Report report = cleanRun();
     report.regions.push_back({.file = "io.c", .line = 7, .executions = 2, .reason = "it calls printf"});
     report.regions.push_back({.file = "io.c", .line = 40});
-    EXPECT_THAT(summarize(report),
-                AllOf(StartsWith("dvm cmph: pass: 0 errors, 0 warnings\n"),
-                      HasSubstr("compared 20 of 22 region executions on the emulated device\n"),
-                      HasSubstr("not compared: io.c:7, 2 of 2 executions: it calls printf\n"),
-                      HasSubstr("never ran: io.c:40\n"), HasSubstr("in 3 of 20")));
+    EXPECT_THAT(summarize(report), AllOf(StartsWith("dvm cmph: pass: 0 errors, 0 warnings\n"),
+                                         HasSubstr("compared 20 of 22 region executions on the emulated device\n"),
+                                         HasSubstr("not compared: io.c:7, 2 of 2 executions: it calls printf\n"),
+                                         HasSubstr("never ran: io.c:40\n"), HasSubstr("in 3 of 20")));
 }
 
 int statusAfter(Report report, const std::function<void(Report&)>& change) {
@@ -123,7 +123,7 @@ TEST(ExitStatus, AnErrorFailsHoweverTheProgramEnded) {
 
 TEST(ExitStatus, OnlyTheDriverMissesOtherRanks) {
     EXPECT_EQ(whyIncomplete(cleanRun(1, 4)), "only 1 of 4 processes reported");
-    EXPECT_EQ(statusAfter(cleanRun(1, 4), [](Report& r) { r.programStatus.reset(); }), 0);
+    EXPECT_EQ(statusAfter(cleanRun(1, 4), [](Report& r) { r.gathered = false; }), 0);
 }
 
 TEST(Merge, SumsRegionsAndJoinsEqualFindings) {
@@ -198,7 +198,7 @@ TEST(Journal, NamesAFileThatItCannotUse) {
     ScratchFolder folder;
     writeFile(folder.path() / "3.json", "{");
     EXPECT_THAT([&] { loadProcessReports(folder.path()); }, ThrowsMessage<Fault>(HasSubstr("3.json")));
-    EXPECT_THAT([&] { saveProcessReport(folder.path() / "absent", cleanRun()); },
+    EXPECT_THAT([&] { saveProcessReport(folder.path() / "absent/deeper", cleanRun()); },
                 ThrowsMessage<Fault>(HasSubstr("absent")));
 }
 

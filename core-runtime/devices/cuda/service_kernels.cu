@@ -49,7 +49,7 @@ void adoptBlock(const char* host, char* copy, long bytes, char* differs, Close c
 
 /// Device::adoptClose, a thread block for each block of bytes.
 extern "C" __global__ void adoptClose(const char* host, char* copy, long bytes, long blockBytes, int realBytes,
-                                      double tolerance, char* differs) {
+                                      double absolute, double relative, char* differs) {
     const long first = blockIdx.x * blockBytes;
     const long count = min(blockBytes, bytes - first);
     host += first;
@@ -58,11 +58,11 @@ extern "C" __global__ void adoptClose(const char* host, char* copy, long bytes, 
     const long misfit = reinterpret_cast<long>(copy) | count;
     if (realBytes == 8 && misfit % 8 == 0)
         adoptBlock<long long>(host, copy, count, differs, [=](long long a, long long b) {
-            return dvm::surelyClose(__longlong_as_double(a), __longlong_as_double(b), tolerance);
+            return dvm::surelyClose(__longlong_as_double(a), __longlong_as_double(b), absolute, relative);
         });
     else if (misfit % 4 == 0)
         adoptBlock<int>(host, copy, count, differs, [=](int a, int b) {
-            return realBytes == 4 && dvm::surelyClose(__int_as_float(a), __int_as_float(b), tolerance);
+            return realBytes == 4 && dvm::surelyClose(__int_as_float(a), __int_as_float(b), absolute, relative);
         });
     else
         adoptBlock<char>(host, copy, count, differs, [](char, char) { return false; });

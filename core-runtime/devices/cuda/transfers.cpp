@@ -120,7 +120,8 @@ void Transfers::adoptClose(ByteRange host, Index shift, Closeness closeness, Add
         Address flags = differs + (first / blockBytes);
         queue_.run(queue_.service("adoptClose"),
                    {{threadsPerBlock, 1, 1}, {(chunk.size + blockBytes - 1) / blockBytes, 1, 1}},
-                   {&staging_, &copy, &chunk.size, &blockSize, &closeness.bytes, &closeness.tolerance, &flags});
+                   {&staging_, &copy, &chunk.size, &blockSize, &closeness.bytes, &closeness.absolute,
+                    &closeness.relative, &flags});
     }
 }
 

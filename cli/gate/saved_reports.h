@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/launch/options.h"
+
+namespace dvm {
+
+/// Merges, judges and converts saved reports. Returns the exit status of `dvm report`.
+int convertReports(const ReportOptions& options);
+
+} // namespace dvm

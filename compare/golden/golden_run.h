@@ -1,0 +1,44 @@
+#pragma once
+
+#include "compare/golden/archive.h"
+#include "compare/golden/recorder.h"
+#include "compare/values/gauge.h"
+
+namespace dvm::golden {
+
+/// Records the outputs of a process's regions, or finds the first that departs from those recorded, as the policy asks.
+class GoldenRun {
+public:
+    /// Throws SetupFault.
+    GoldenRun(const Process& process, const Policy& policy, ProcessJournal& journal, Gauge& gauge);
+
+    /// For every execution, compared or not.
+    void count(const RegionRun& run);
+    /// After one that was compared, whose results the host has.
+    void take(const RegionRun& run, const WrittenBytes& written);
+    void finish();
+
+private:
+    using Entries = std::vector<Archive::Entry>;
+
+    /// The number of the recorded region, if there is one.
+    std::optional<std::size_t> counterpart(const dvmh::Region& region);
+    /// Return whether anything was compared.
+    bool holdExecution(const RegionRun& run, const WrittenBytes& written);
+    bool holdOutput(const RegionRun& run, const Output& output, const Entries& entries);
+    void report(Finding departure);
+
+    const Process& process_;
+    const Policy& policy_;
+    ProcessJournal& journal_;
+    Gauge& gauge_;
+    std::optional<Recorder> recorder_;
+    std::optional<Archive> archive_;
+    std::map<const dvmh::Region*, long> executions_;
+    std::map<const dvmh::Region*, long> lastHeld_;
+    std::map<const dvmh::Region*, std::optional<std::size_t>> counterparts_;
+    long order_ = 0;
+    std::optional<long> departedAt_; ///< All that differs later may only follow from that.
+};
+
+} // namespace dvm::golden

@@ -1,0 +1,50 @@
+#include "compare/policy/idle_rules.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace dvm {
+namespace {
+
+/// The functions that a region calls may use the globals of any file.
+bool coversVariable(const ToleranceRule& rule, const dvmh::Region& region, const dvmh_unit& unit,
+                    const Program& program) {
+    const auto isCovered = [&](const dvmh::Variable& variable) {
+        return rule.covers(region.place, variable.name, unit.language);
+    };
+    return std::ranges::any_of(region.operands.variables, isCovered) ||
+           std::ranges::any_of(program.units(), [&](const LinkedUnit& other) {
+               return std::ranges::any_of(other.unit->globals, isCovered);
+           });
+}
+
+bool isUsed(const ToleranceRule& rule, const Program& program) {
+    for (const LinkedUnit& linked : program.units())
+        for (const dvmh::Region& region : linked.unit->regions)
+            if (!region.implicit && (rule.variable.empty() ? rule.covers(region.place, "", linked.unit->language)
+                                                           : coversVariable(rule, region, *linked.unit, program)))
+                return true;
+    return false;
+}
+
+} // namespace
+
+std::vector<std::string> describeIdleRules(const Policy& policy, const Program& program) {
+    std::vector<std::string> sentences;
+    for (const auto& [key, places] : {std::pair("include", &policy.include), std::pair("exclude", &policy.exclude)})
+        for (const Where& place : *places)
+            if (!isUsed({.region = place}, program))
+                sentences.push_back(fmt::format("unused {}: no region is at {}", key, place.spelling()));
+    for (const ToleranceRule& rule : policy.tolerances) {
+        if ((rule.variable.empty() && rule.region.empty()) || isUsed(rule, program))
+            continue;
+        const std::string place = rule.region.empty() ? "" : " at " + rule.region.spelling();
+        sentences.push_back(rule.variable.empty()
+                                ? "unused tolerance: no region is" + place
+                                : fmt::format("unused tolerance: no region{} has a variable {}", place, rule.variable));
+    }
+    return sentences;
+}
+
+} // namespace dvm
