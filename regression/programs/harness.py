@@ -80,9 +80,8 @@ class Workspace:
         own = {"DVMH_CACHE_DIR": str(folder / "cache"), "OMP_WAIT_POLICY": "passive"}
         self.environment = inherited | LOCAL_MPI | own | settings
 
-    def call(self, *command: str | Path, **settings: str) -> Outcome:
-        shown = " ".join([*(f"{name}={value}" for name, value in settings.items()), *map(str, command)])
-        with subprocess.Popen(
+    def start(self, *command: str | Path, **settings: str) -> "subprocess.Popen[str]":
+        return subprocess.Popen(
             command,
             cwd=self.folder,
             env=self.environment | settings,
@@ -92,7 +91,11 @@ class Workspace:
             encoding="utf-8",
             errors="replace",
             start_new_session=True,
-        ) as child:
+        )
+
+    def call(self, *command: str | Path, **settings: str) -> Outcome:
+        shown = " ".join([*(f"{name}={value}" for name, value in settings.items()), *map(str, command)])
+        with self.start(*command, **settings) as child:
             try:
                 out, err = child.communicate(timeout=HANG_SECONDS)
             except subprocess.TimeoutExpired:

@@ -36,6 +36,13 @@ class Cubins(CommandTest):
         self.assertTrue(first)
         self.assertEqual(self.compile_kernels("run", "./jacobi"), first)
 
+    def test_a_damaged_cache_is_made_anew(self) -> None:
+        whole = {entry: entry.read_bytes() for entry in self.compile_kernels("run", "./jacobi")}
+        self.assertTrue(whole)
+        for entry, cubin in whole.items():
+            entry.write_bytes(cubin[: len(cubin) // 2])
+        self.assertEqual({entry: entry.read_bytes() for entry in self.compile_kernels("run", "./jacobi")}, whole)
+
     def test_strict_arithmetic_has_kernels_of_its_own(self) -> None:
         fused = self.compile_kernels("run", "./jacobi")
         self.assertGreater(self.compile_kernels("run", "--strict-fp", "./jacobi").keys(), fused.keys())

@@ -70,6 +70,20 @@ TEST(AddressSpace, AReusedAddressStartsWithNothingOnTheDevice) {
     EXPECT_TRUE(space.storageOf({low}).actuality.onDevice().empty());
 }
 
+TEST(AddressSpace, ThreadsBeginAndEndBlocksAtOnce) {
+    AddressSpace space;
+    std::vector<std::jthread> threads;
+    threads.reserve(4);
+    for (Address first = 1000; first < 1400; first += 100)
+        threads.emplace_back([&space, own = ByteRange{first, first + 100}] {
+            for (int round = 0; round < 200; ++round) {
+                space.beginBlock({own});
+                ASSERT_EQ(rangeAt(space, own.begin + 50), own);
+                ASSERT_TRUE(space.endBlock(own.begin));
+            }
+        });
+}
+
 TEST(AddressSpace, AutomaticsAreKeptCurrentAndSeenOnlyByTheirThread) {
     const AddressSpace space;
     AddressSpace::beginAutomatic(low);

@@ -36,8 +36,18 @@ private:
     std::mt19937 engine_;
 };
 
+/// Under a sanitizer each seed takes ten times as long, so a tenth of them is tried.
+constexpr unsigned shareOf(unsigned seeds) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    return (seeds + 9) / 10;
+#else
+    return seeds;
+#endif
+}
+
 /// Tries a property with each seed, and stops at the first that breaks it.
 inline void forSeeds(unsigned seeds, const std::function<void(Random&)>& property) {
+    seeds = shareOf(seeds);
     for (unsigned seed = 0; seed < seeds && !testing::Test::HasFailure(); ++seed) {
         SCOPED_TRACE("seed " + std::to_string(seed));
         Random random(seed);

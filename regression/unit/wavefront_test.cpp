@@ -169,7 +169,7 @@ public:
 };
 
 TEST(Pipeline, RunsEachIterationOnceAndAfterItsSourcesWithAnyTeam) {
-    std::map<std::string, int> kinds;
+    std::map<std::string, unsigned> kinds;
     forSeeds(300, [&](Random& random) {
         const Nest nest = Nest::draw(random, static_cast<int>(random.between(2, 4)));
         const int threads = static_cast<int>(random.between(2, 7));
@@ -186,7 +186,8 @@ TEST(Pipeline, RunsEachIterationOnceAndAfterItsSourcesWithAnyTeam) {
         EXPECT_EQ(alone.faults + team.faults, 0);
         EXPECT_EQ(alone.piecesOfWorker, team.piecesOfWorker);
     });
-    EXPECT_THAT(kinds, testing::AllOf(testing::SizeIs(3), testing::Each(testing::Pair(testing::_, testing::Gt(20)))));
+    EXPECT_THAT(kinds,
+                testing::AllOf(testing::SizeIs(3), testing::Each(testing::Pair(testing::_, testing::Gt(shareOf(20))))));
 }
 
 TEST(Pipeline, GivesEveryThreadWorkInALargeLoop) {

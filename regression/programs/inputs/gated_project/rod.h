@@ -1,0 +1,3 @@
+enum { LENGTH = 16 };
+
+double total_at(int step);
