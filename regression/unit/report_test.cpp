@@ -39,7 +39,8 @@ Report cleanRun(int rank = 0, int processes = 1) {
             .ranks = {rank},
             .regions = {{.file = "heat.c", .line = 31, .executions = 20, .compared = 20, .checked = 3}},
             .finished = true,
-            .programStatus = 0};
+            .programStatus = 0,
+            .gathered = true};
 }
 
 Report faultyRun(int rank = 0, int processes = 1) {
@@ -122,7 +123,7 @@ TEST(ExitStatus, AnErrorFailsHoweverTheProgramEnded) {
 
 TEST(ExitStatus, OnlyTheDriverMissesOtherRanks) {
     EXPECT_EQ(whyIncomplete(cleanRun(1, 4)), "only 1 of 4 processes reported");
-    EXPECT_EQ(statusAfter(cleanRun(1, 4), [](Report& r) { r.programStatus.reset(); }), 0);
+    EXPECT_EQ(statusAfter(cleanRun(1, 4), [](Report& r) { r.gathered = false; }), 0);
 }
 
 TEST(Merge, SumsRegionsAndJoinsEqualFindings) {
@@ -197,7 +198,7 @@ TEST(Journal, NamesAFileThatItCannotUse) {
     ScratchFolder folder;
     writeFile(folder.path() / "3.json", "{");
     EXPECT_THAT([&] { loadProcessReports(folder.path()); }, ThrowsMessage<Fault>(HasSubstr("3.json")));
-    EXPECT_THAT([&] { saveProcessReport(folder.path() / "absent", cleanRun()); },
+    EXPECT_THAT([&] { saveProcessReport(folder.path() / "absent/deeper", cleanRun()); },
                 ThrowsMessage<Fault>(HasSubstr("absent")));
 }
 
