@@ -31,7 +31,8 @@ int ComparedStep::start() {
 
 void ComparedStep::examineAccesses() {
     StepHistory& history = context_.history;
-    const std::vector<const Storage*> doubtful = context_.audit.doubtful(step_);
+    std::vector<const Storage*> doubtful = context_.audit.doubtful(step_);
+    context_.shadows.addDoubtful(step_, doubtful);
     const std::uint64_t signature = signatureOf(step_, doubtful);
     if (history.isDue(context_.check, signature)) {
         const Checkup checkup = checker_.emplace(step_, context_.scratch).run(doubtful);
@@ -41,10 +42,12 @@ void ComparedStep::examineAccesses() {
     checkup_ = history.recall(signature);
     if (checkup_ != nullptr)
         recordFaults(checkup_->faults);
-    if (checkup_ != nullptr && checkup_->footprint && (checker_ || !step_.step.guarded))
+    if (checkup_ != nullptr && checkup_->footprint && (checker_ || !step_.step.guarded)) {
         context_.audit.noteAccesses(step_, *checkup_->footprint, checkup_->excused);
-    else
+        recordFaults(context_.shadows.judge(step_, *checkup_));
+    } else {
         context_.audit.trust(step_);
+    }
 }
 
 void ComparedStep::recordFaults(std::vector<Finding> faults) {

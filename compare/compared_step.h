@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compare/access/clause_audit.h"
-#include "compare/access/step_history.h"
+#include "compare/access/shadow_audit.h"
 #include "compare/arithmetic/experiments.h"
 #include "compare/arithmetic/non_finite.h"
 #include "compare/values/gauge.h"
@@ -15,6 +15,7 @@ public:
         const Process& process;
         ProcessJournal& journal;
         ClauseAudit& audit;
+        const ShadowAudit& shadows;
         StepHistory& history;
         Device& scratch;
         Gauge& gauge;

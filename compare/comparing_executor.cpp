@@ -2,6 +2,7 @@
 #include "compare/data/global_scalars.h"
 #include "compare/golden/golden_run.h"
 #include "compare/host/host_watch.h"
+#include "compare/loop_outside_region.h"
 #include "compare/policy/layers.h"
 #include "core-runtime/devices/emulated_device.h"
 
@@ -24,7 +25,7 @@ public:
     explicit ComparingExecutor(const Process& process)
         : process_(process), policy_(loadPolicy(process.settings)), journal_(process, policy_),
           gauge_(policy_, journal_), golden_(process, policy_, journal_, gauge_), judge_(journal_, process.threads),
-          scalars_(journal_), watch_(process, journal_, judge_),
+          scalars_(journal_), watch_(process, journal_, judge_), shadows_(journal_, watch_),
           emulated_(makeEmulatedDevice(process.threads, std::nullopt)) {}
 
     void useDevice(Device* device) override {
@@ -63,14 +64,20 @@ public:
         if (run.venue.device == nullptr)
             return;
         for (const Operand& operand : run.operands)
-            if (Storage* storage = operand.storage) {
-                if (!storage->notes)
-                    storage->notes = std::make_unique<Mirror>(*storage, watch_.copies(), process_.threads);
-                Mirror::of(*storage).lastName = operand;
-            }
+            if (operand.storage != nullptr)
+                adopt(operand);
         if (!alone_)
             audit_.emplace(run, judge_);
     }
+
+    void adopt(const Operand& operand) override {
+        const auto paused = watch_.pause();
+        if (!operand.storage->notes)
+            operand.storage->notes = std::make_unique<Mirror>(*operand.storage, watch_.copies(), process_.threads);
+        Mirror::of(*operand.storage).lastName = operand;
+    }
+
+    ClusterObserver* clusterObserver() override { return &shadows_; }
 
     void leave(const RegionRun& run) override {
         if (run.region().implicit)
@@ -161,8 +168,8 @@ public:
     }
 
     int startStep(StepRun& step) override {
-        if (step.region.region().implicit)
-            journal_.noteCheckOff("parallel loops outside regions");
+        if (step.region.region().implicit && !checkOutsideRegion(step))
+            return 0;
         if (step.region.venue.device == nullptr)
             return step.startOnCpu(step.planFor(process_.threads));
         watch_.suspend();
@@ -171,8 +178,8 @@ public:
             return 0;
         }
         return step_
-            .emplace(step, ComparedStep::Context{process_, journal_, *audit_, histories_[&step.step], *emulated_,
-                                                 gauge_, policy_.check.value_or(CheckPolicy::Auto)})
+            .emplace(step, ComparedStep::Context{process_, journal_, *audit_, shadows_, histories_[&step.step],
+                                                 *emulated_, gauge_, policy_.check.value_or(CheckPolicy::Auto)})
             .start();
     }
 
@@ -216,6 +223,20 @@ private:
         return !journal_.foundFault();
     }
 
+    /// Returns whether the user's code is still to run.
+    bool checkOutsideRegion(StepRun& step) {
+        if (!LoopOutsideRegion::canBeChecked(step)) {
+            journal_.noteCheckOff("parallel loops outside regions");
+            return true;
+        }
+        watch_.suspend();
+        const bool runs = LoopOutsideRegion(step, {journal_, shadows_, histories_[&step.step], *emulated_,
+                                                   policy_.check.value_or(CheckPolicy::Auto)})
+                              .check();
+        watch_.resume();
+        return runs;
+    }
+
     static void addLoss(Loss::Cause cause, const Part& part, ByteSet bytes) {
         if (!bytes.empty())
             Mirror::of(part.storage).addLoss({cause, part.occasion, *part.operand, std::move(bytes)});
@@ -250,6 +271,7 @@ private:
     DataJudge judge_;
     GlobalScalars scalars_;
     HostWatch watch_;
+    ShadowAudit shadows_;
     Device* device_ = nullptr;
     bool alone_ = false; ///< The present region is not being compared, by the policy.
     /// For regions that a GPU cannot run, and for the checker's scratch copies.

@@ -18,7 +18,8 @@ struct TranslationRequest {
     bool strictFp = false;
     bool ownOpenMp = false;             ///< `-fopenmp`: the program's own OpenMP directives count.
     bool noCuda = false;                ///< `-noCuda`
-    bool ignoreDirectives = false;      ///< `-s` and `-noH`
+    bool ignoreDirectives = false;      ///< `-s`
+    bool ignoreRegions = false;         ///< `-noH`
     bool threadsOutsideRegions = false; ///< `-Opl`
     bool warnings = true;
     std::vector<Finding>* findings = nullptr; ///< Receives the messages that are findings, if it is set.
@@ -32,6 +33,7 @@ struct Translation {
     /// the file needs none.
     std::string companion;
     bool usesOpenMp = false; ///< The host source needs `-fopenmp`.
+    bool usesCrayPointers = false;
 };
 
 /// Prints its errors and warnings as a compiler does. Returns nothing if there was an error.

@@ -19,7 +19,7 @@ const std::map<std::string, Goal> goalOptions = {
 
 const std::map<std::string, bool BuildOptions::*> switches = {
     {"--strict-fp", &BuildOptions::strictFp},        {"-noCuda", &BuildOptions::noCuda},
-    {"-noH", &BuildOptions::ignoreDirectives},       {"-Opl", &BuildOptions::threadsOutsideRegions},
+    {"-noH", &BuildOptions::ignoreRegions},          {"-Opl", &BuildOptions::threadsOutsideRegions},
     {"-Opl2", &BuildOptions::threadsOutsideRegions},
 };
 

@@ -32,6 +32,7 @@ struct BuildOptions {
     bool watchHostCode = false; ///< `-d`
     bool noCuda = false;
     bool ignoreDirectives = false;
+    bool ignoreRegions = false;
     bool threadsOutsideRegions = false;
     bool warnings = true;
     bool verbose = false;

@@ -36,6 +36,7 @@ std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, co
                                .ownOpenMp = asksForOpenMp(options, tools.c),
                                .noCuda = options.noCuda,
                                .ignoreDirectives = options.ignoreDirectives,
+                               .ignoreRegions = options.ignoreRegions,
                                .threadsOutsideRegions = options.threadsOutsideRegions,
                                .warnings = options.warnings,
                                .findings = &report.findings};

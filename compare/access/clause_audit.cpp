@@ -15,7 +15,7 @@ ByteSet outside(const ByteSet& bytes, const ByteSet& allowed) {
 ClauseAudit::ClauseAudit(const RegionRun& run, DataJudge& judge) : run_(run), judge_(judge) {
     for (const Operand& operand : run.operands)
         if (operand.storage != nullptr)
-            ledgers_[operand.storage].claimed |= operand.out | operand.local;
+            ledgers_[operand.storage].claimed |= operand.out | operand.local | operand.shadows();
     for (const Storage* storage : run.storages)
         ledgers_[storage].staleAtEntry = storage->actuality.staleOnHost();
 }

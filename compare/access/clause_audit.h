@@ -29,7 +29,7 @@ public:
 
 private:
     struct Ledger {
-        ByteSet claimed;
+        ByteSet claimed; ///< With the shadows, writes to which ShadowAudit judges.
         ByteSet sent;
         ByteSet written;
         ByteSet staleAtEntry;

@@ -20,7 +20,9 @@ std::uint64_t contentsOf(const Operand& operand) {
         return hashBytes(bytesAt(operand.view.base), operand.view.element->size);
     if (operand.storage == nullptr)
         return 0;
-    return Mirror::of(*operand.storage).digest(operand.reach().value_or(operand.storage->range));
+    const ByteRange bytes = operand.reach().value_or(operand.storage->range);
+    return operand.storage->notes ? Mirror::of(*operand.storage).digest(bytes)
+                                  : hashBytes(bytesAt(bytes.begin), bytes.size());
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "compare/findings/access_wording.h"
 
 #include "compare/findings/advice.h"
+#include "compare/findings/cluster_wording.h"
 #include "compare/findings/wording.h"
 #include "compare/report/loop_clauses.h"
 #include "compare/report/notation.h"
@@ -97,8 +98,8 @@ void mendAcross(Finding& finding, const AcrossClause& clause, const StepRun& ste
     const std::string tie = spellSubscripts(finding.variable, indices, language);
     const Anchor loop = Anchor::at(step.step.place);
     using enum Edit::Action;
-    if (clause.declared) {
-        finding.advice = "make it " + spellClause("across", across, language);
+    if (clause.declared || step.step.mapped) {
+        finding.advice = (clause.declared ? "make it " : "add ") + spellClause("across", across, language);
         finding.fix = {{Remove, loop, "across", finding.variable}, {Add, loop, "across", across}};
         return;
     }
@@ -135,6 +136,8 @@ Finding strayedSubscript(const Mishap& mishap, const StepRun& step) {
     finding.details = {fmt::format("first of {}: at {}, {} has {} as subscript {}, whose bounds are {}:{}",
                                    mishap.count, spellLine(*mishap.touch.site, step),
                                    spellIteration(mishap.touch.iteration, step), value, dimension + 1, lower, upper)};
+    if (staysInWholeArray(mishap))
+        blameOtherProcess(finding, mishap, step);
     return finding;
 }
 

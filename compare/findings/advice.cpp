@@ -74,7 +74,7 @@ std::string spellPlace(const Edit& edit, const Finding& finding) {
 } // namespace
 
 std::optional<Faces> facesHolding(const Operand& operand, const std::optional<Indices>& indices) {
-    if (!indices || !indices->exact || !operand.whole || !operand.reachedFrom.empty())
+    if (!indices || !indices->exact || !operand.whole || !operand.reachedFrom.empty() || operand.isDistributed())
         return std::nullopt;
     const std::vector<StridedBox> boxes = separateEnds(indices->boxes);
     Faces faces;

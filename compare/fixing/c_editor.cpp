@@ -104,6 +104,14 @@ public:
         return splices;
     }
 
+    [[nodiscard]] Splice precede(int line, const std::string& code) const override {
+        if (line < 1 || line > std::ssize(lines_))
+            throw Unfixable("the file has no line " + std::to_string(line));
+        const std::size_t at = lines_[line - 1].begin;
+        const DirectiveText model = begin(at, std::string(indentationAt(at)) + "#pragma dvm ");
+        return {at, at, model.renderSibling(code) + model.layout.lineEnd};
+    }
+
     [[nodiscard]] std::string spell(const std::string& code, const DirectiveText& /*anchor*/) const override {
         return code;
     }

@@ -205,7 +205,8 @@ private:
 
 std::string keywordOf(const DirectiveText& directive) {
     const std::string code = withoutBlanks(directive.code());
-    for (const char* keyword : {"region", "parallel", "endregion", "actual", "get_actual"})
+    for (const char* keyword :
+         {"region", "parallel", "endregion", "actual", "get_actual", "remote_access", "redistribute", "realign"})
         if (boost::istarts_with(code, keyword))
             return keyword;
     return {};

@@ -63,6 +63,20 @@ public:
         return splices;
     }
 
+    /// The nearest directive shows the style.
+    [[nodiscard]] Splice precede(int line, const std::string& code) const override {
+        std::optional<int> nearest;
+        for (int index = 0; index < std::ssize(text_.lines); ++index)
+            if (text_.lines[index].kind == Kind::Directive &&
+                (!nearest || std::abs(index - line) < std::abs(*nearest - line)))
+                nearest = index;
+        if (!nearest || line < 1 || line > std::ssize(text_.lines))
+            throw Unfixable("the statement is in a file that has no directives");
+        const DirectiveText model = read(text_.linesWith(*nearest));
+        const std::size_t at = text_.lines[line - 1].begin;
+        return {at, at, model.renderSibling(spell(code, model)) + model.layout.lineEnd};
+    }
+
     /// The language's own words follow the anchor's keyword, and the program's are spelled as the file has them.
     [[nodiscard]] std::string spell(const std::string& code, const DirectiveText& anchor) const override {
         const std::string keyword(trimmed(anchor.code()).substr(0, 2));

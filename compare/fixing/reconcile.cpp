@@ -55,6 +55,11 @@ bool absorb(Edit& known, const Edit& edit) {
     }
     if (known.name != edit.name)
         return false;
+    if (edit.name == "remote_access")
+        return known.operand == edit.operand;
+    // The longer one has the corners.
+    if (edit.name == "shadow_renew" && edit.operand.size() > known.operand.size())
+        known.operand = edit.operand;
     if (edit.name == "across")
         known.operand = withLargerLengths(known.operand, edit.operand);
     // Sections of one array add up.

@@ -78,7 +78,12 @@ std::vector<Splice> splicesAt(DirectiveText anchor, Fix edits, const SourceEdito
 std::string rewrite(std::string_view source, const std::string& path, dvmh::Language language, const Fix& edits) {
     const auto editor = language == dvmh::Language::C ? makeCEditor(source) : makeFortranEditor(source, path);
     std::map<std::size_t, std::pair<DirectiveText, Fix>> byDirective;
+    std::map<int, std::set<std::string>> remoteByLine;
     for (const Edit& edit : edits) {
+        if (edit.action == Action::AddBefore && edit.name == "remote_access") {
+            remoteByLine[edit.anchor.line].insert(edit.operand);
+            continue;
+        }
         const DirectiveText anchor = anchorOf(edit, *editor);
         byDirective.try_emplace(anchor.begin(), anchor, Fix()).first->second.second.push_back(edit);
     }
@@ -86,6 +91,8 @@ std::string rewrite(std::string_view source, const std::string& path, dvmh::Lang
     for (const auto& [begin, work] : byDirective)
         std::ranges::move(splicesAt(work.first, reconcile(work.second), *editor, language),
                           std::back_inserter(splices));
+    for (const auto& [line, sections] : remoteByLine)
+        splices.push_back(editor->precede(line, fmt::format("remote_access({})", fmt::join(sections, ", "))));
     std::ranges::stable_sort(splices, {}, [](const Splice& splice) { return std::pair(splice.begin, splice.end); });
 
     std::string result;

@@ -17,6 +17,8 @@ public:
     [[nodiscard]] virtual std::vector<Splice> surround(const DirectiveText& anchor,
                                                        const std::vector<std::string>& before,
                                                        const std::vector<std::string>& after) const = 0;
+    /// Puts a new directive before the statement that begins on the line. Throws Unfixable.
+    [[nodiscard]] virtual Splice precede(int line, const std::string& code) const = 0;
     /// In the letter case that the file would use beside `anchor`.
     [[nodiscard]] virtual std::string spell(const std::string& code, const DirectiveText& anchor) const = 0;
 };

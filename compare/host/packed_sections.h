@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compare/data/sparse_bits.h"
-#include "compare/host/fortran_array.h"
+#include "core-runtime/fortran/fortran_array.h"
 
 #include <map>
 

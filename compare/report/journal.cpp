@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <fcntl.h>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -23,7 +24,8 @@ void saveProcessReport(const std::string& folder, const Report& report) {
     std::ofstream file(name + ".part");
     file << toJson(report);
     file.close();
-    if (!file || std::rename((name + ".part").c_str(), (name + ".json").c_str()) != 0)
+    // In a program with distributed arrays, `rename` itself is collective.
+    if (!file || renameat(AT_FDCWD, (name + ".part").c_str(), AT_FDCWD, (name + ".json").c_str()) != 0)
         throw Fault(fmt::format("cannot save the report in '{}': {}; DVMH_REPORT_DIR must name a folder that every "
                                 "process can write to",
                                 folder, std::strerror(errno)));

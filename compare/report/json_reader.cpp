@@ -129,7 +129,8 @@ std::optional<Indices> readIndices(const Json& json) {
                     .outOf = optional(json, "out_of", readIndex),
                     .array = json.value("array", ""),
                     .bounds = optional(json, "bounds", listOf(readInterval)),
-                    .sketch = optional(json, "sketch", readSketch)};
+                    .sketch = optional(json, "sketch", readSketch),
+                    .global = json.value("global", false)};
     const std::size_t rank = indices.boxes.empty() ? 0 : indices.boxes.front().size();
     if (rank > mostDimensions)
         throw std::runtime_error(fmt::format("a box has more than {} dimensions", mostDimensions));

@@ -30,6 +30,8 @@ Json writeBounds(const Box& box) {
 Json writeIndices(const Indices& indices) {
     Json json = {{"count", indices.count},  {"exact", indices.exact}, {"boxes", writeList(indices.boxes, writeBox)},
                  {"out_of", indices.outOf}, {"array", indices.array}, {"bounds", writeBounds(indices.bounds)}};
+    if (indices.global)
+        json["global"] = true;
     if (const auto& sketch = indices.sketch)
         json["sketch"] = {{"frame", writeBounds(sketch->frame)}, {"cells", sketch->cells}, {"shades", sketch->shades}};
     return json;

@@ -1,6 +1,7 @@
 #include "compare/report/merge.h"
 
 #include "compare/report/gate.h"
+#include "compare/report/global_sets.h"
 #include "compare/report/verdict.h"
 
 #include <fmt/format.h>
@@ -8,7 +9,9 @@
 #include <algorithm>
 #include <climits>
 #include <map>
+#include <set>
 #include <tuple>
+#include <utility>
 
 namespace dvm {
 namespace {
@@ -38,18 +41,60 @@ auto identityOf(const Finding& finding) {
                     finding.indices);
 }
 
+void absorb(Finding& known, const Finding& finding) {
+    unite(known.ranks, finding.ranks);
+    known.execution = std::min(known.execution, finding.execution);
+    known.occurrences += finding.occurrences;
+    known.ulps = std::max(known.ulps, finding.ulps);
+    known.passingTolerance = std::max(known.passingTolerance, finding.passingTolerance);
+    extend(known.fix, finding.fix);
+}
+
 void addFinding(std::vector<Finding>& findings, const Finding& finding) {
-    const auto known = std::ranges::find(findings, identityOf(finding), identityOf);
-    if (known == findings.end()) {
+    if (const auto known = std::ranges::find(findings, identityOf(finding), identityOf); known != findings.end())
+        absorb(*known, finding);
+    else
         findings.push_back(finding);
-        return;
+}
+
+auto faultOf(const Finding& finding) {
+    return std::tie(finding.kind, finding.severity, finding.variable, finding.file, finding.line, finding.cause);
+}
+
+bool isGlobal(const Finding& finding) {
+    return finding.indices && finding.indices->global && !finding.indices->boxes.empty();
+}
+
+/// One fault in a distributed array is one finding, with the elements of its first occurrence on all processes.
+void joinGlobalSets(std::vector<Finding>& findings) {
+    for (Finding& finding : std::exchange(findings, {})) {
+        const auto known = std::ranges::find_if(findings, [&](const Finding& other) {
+            return isGlobal(other) && isGlobal(finding) && faultOf(other) == faultOf(finding) &&
+                   other.indices->bounds == finding.indices->bounds &&
+                   other.indices->boxes[0].size() == finding.indices->boxes[0].size();
+        });
+        if (known == findings.end()) {
+            findings.push_back(std::move(finding));
+            continue;
+        }
+        if (finding.execution < known->execution)
+            std::swap(*known, finding);
+        if (finding.execution == known->execution)
+            addElements(*known->indices, *finding.indices);
+        absorb(*known, finding);
     }
-    unite(known->ranks, finding.ranks);
-    known->execution = std::min(known->execution, finding.execution);
-    known->occurrences += finding.occurrences;
-    known->ulps = std::max(known->ulps, finding.ulps);
-    known->passingTolerance = std::max(known->passingTolerance, finding.passingTolerance);
-    extend(known->fix, finding.fix);
+}
+
+/// `across` renews the shadows too.
+void dropShadowsBehindAcross(std::vector<Finding>& findings) {
+    std::set<std::tuple<std::string, std::string, int>> lackingAcross;
+    for (const Finding& finding : findings)
+        if (finding.kind == FindingKind::MissingAcross)
+            lackingAcross.insert({finding.variable, finding.file, finding.line});
+    std::erase_if(findings, [&](const Finding& finding) {
+        return finding.kind == FindingKind::MissingShadowRenew &&
+               lackingAcross.contains({finding.variable, finding.file, finding.line});
+    });
 }
 
 auto placeOf(const RegionCoverage& region) {
@@ -150,6 +195,9 @@ Report sumOf(std::vector<Report>& reports) {
             markEmulated(report);
         addPart(whole, report);
     }
+    dropShadowsBehindAcross(whole.findings);
+    joinGlobalSets(whole.findings);
+    joinGlobalSets(whole.waived);
     thinSketches(whole.findings);
     thinSketches(whole.waived);
     return whole;

@@ -13,6 +13,8 @@ std::string_view nameOf(FindingKind kind) {
     case FindingKind::WrongReduction: return "wrong-reduction";
     case FindingKind::MissingAcross: return "missing-across";
     case FindingKind::Dependence: return "dependence";
+    case FindingKind::MissingShadowRenew: return "missing-shadow-renew";
+    case FindingKind::MissingRemoteAccess: return "missing-remote-access";
     case FindingKind::OutOfBounds: return "out-of-bounds";
     case FindingKind::Uninitialized: return "uninitialized";
     case FindingKind::NonFinite: return "non-finite";
@@ -47,6 +49,8 @@ std::string_view meaningOf(FindingKind kind) {
     case WrongReduction: return "The clause names another operation than the body performs.";
     case MissingAcross: return "A dependence of constant length is not covered by across.";
     case Dependence: return "Iterations conflict, so the loop is not parallel.";
+    case MissingShadowRenew: return "A loop reads shadow elements that are out of date.";
+    case MissingRemoteAccess: return "A process reads beyond its own elements and its shadows.";
     case OutOfBounds: return "A subscript leaves its dimension, or a pointer its block.";
     case Uninitialized: return "A private variable is read before it is written.";
     case NonFinite: return "A region produces a NaN or an infinity.";

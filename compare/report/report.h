@@ -23,6 +23,8 @@ enum class FindingKind : char {
     WrongReduction,
     MissingAcross,
     Dependence,
+    MissingShadowRenew,
+    MissingRemoteAccess,
     OutOfBounds,
     Uninitialized,
     NonFinite,
@@ -51,6 +53,7 @@ struct Indices {
     std::string array;            ///< What the boxes subscript: the variable, or one block that its pointers lead to.
     Box bounds;                   ///< Of the array; empty if unknown.
     std::optional<Sketch> sketch; ///< Where the set lies, if the boxes do not tell.
+    bool global = false;          ///< Of a distributed array, so the sets of several processes add up.
 
     bool operator==(const Indices&) const = default;
 };

@@ -57,6 +57,15 @@ Sketch sketchOf(const IndexSet& set, const ArrayView& view, const Box& bounds) {
     return builder.finish();
 }
 
+void makeGlobal(Indices& indices, const Operand& array) {
+    Box bounds;
+    for (const Progression dimension : declaredBox(array.global, array.view))
+        bounds.push_back({dimension.first, dimension.last});
+    indices.global = true;
+    indices.outOf = volumeOf(bounds);
+    indices.bounds = array.view.inSourceOrder(bounds);
+}
+
 } // namespace
 
 ElementSet::ElementSet(const Operand& operand) : operand_(&operand), builder_(elementPitches(operand.view)) {}
@@ -114,6 +123,8 @@ std::optional<Indices> ElementSet::finish() {
     indices.bounds = view.inSourceOrder(bounds);
     if (!boxes)
         indices.sketch = sketchOf(set, view, bounds);
+    if (operand_->isDistributed())
+        makeGlobal(indices, *operand_);
     return indices;
 }
 

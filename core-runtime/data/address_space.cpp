@@ -75,7 +75,20 @@ std::optional<Block> AddressSpace::endBlock(Address begin) {
 AddressSpace::Entries::iterator AddressSpace::erase(Entries::iterator entry) {
     if (entry->second.stored)
         ended_.push_back(entry->first);
+    if (entry->second.watched)
+        endedWatches_.push_back(entry->first);
     return blocks_.erase(entry);
+}
+
+void AddressSpace::watch(Address begin) {
+    const Lock lock(mutex_);
+    if (const auto entry = blocks_.find(begin); entry != blocks_.end())
+        entry->second.watched = true;
+}
+
+std::vector<Address> AddressSpace::takeEndedWatches() {
+    const Lock lock(mutex_);
+    return std::exchange(endedWatches_, {});
 }
 
 void AddressSpace::beginAutomatic(ByteRange range) {

@@ -47,6 +47,14 @@ public:
     /// Drops the storage of the blocks that have ended. No pointer to a Storage may be held across this.
     void releaseEnded();
 
+    /// Has `takeEndedWatches` tell when the block that begins here has ended, if there is one.
+    void watch(Address begin);
+    std::vector<Address> takeEndedWatches();
+
+    /// While this is on, an allocation of the thread's that exceeds the machine's memory gets mere address space.
+    static inline thread_local bool reservesOnly = false;
+    static constexpr int reservedTrait = 4;
+
     /// Whether the calling thread is in the middle of one of these functions.
     static bool busyHere();
 
@@ -57,6 +65,7 @@ private:
         Address end;
         int traits;
         bool stored;
+        bool watched = false;
     };
     using Entries = std::map<Address, Entry>;
 
@@ -65,6 +74,7 @@ private:
     mutable std::mutex mutex_;
     Entries blocks_;
     std::vector<Address> ended_;
+    std::vector<Address> endedWatches_;
     std::map<Address, std::unique_ptr<Storage>> storages_;
 };
 

@@ -3,6 +3,7 @@
 #include "core-runtime/data/address_space.h"
 
 #include <cstring>
+#include <sys/mman.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker chooses these names
 extern "C" {
@@ -29,10 +30,11 @@ void updateTable(const Update& update) {
         update(AddressSpace::ofProgram());
 }
 
-void* begun(void* block, std::size_t bytes) {
+void* begun(void* block, std::size_t bytes, int traits = 0) {
     const dvm::Address begin = dvm::addressOf(block);
     if (block != nullptr)
-        updateTable([&](AddressSpace& space) { space.beginBlock({{begin, begin + static_cast<dvm::Index>(bytes)}}); });
+        updateTable(
+            [&](AddressSpace& space) { space.beginBlock({{begin, begin + static_cast<dvm::Index>(bytes)}, traits}); });
     return block;
 }
 
@@ -58,7 +60,11 @@ void* resized(void* block, std::size_t bytes, const Resize& resize) {
 extern "C" {
 
 void* __wrap_malloc(std::size_t bytes) {
-    return begun(__real_malloc(bytes), bytes);
+    void* block = __real_malloc(bytes);
+    if (block != nullptr || !AddressSpace::reservesOnly)
+        return begun(block, bytes);
+    block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return block == MAP_FAILED ? nullptr : begun(block, bytes, AddressSpace::reservedTrait);
 }
 
 void* __wrap_calloc(std::size_t count, std::size_t size) {
@@ -97,8 +103,10 @@ char* __wrap_strdup(const char* text) {
 }
 
 void __wrap_free(void* block) {
-    ended(block);
-    __real_free(block);
+    if (const auto old = ended(block); old && (old->traits & AddressSpace::reservedTrait) != 0)
+        munmap(block, old->range.size());
+    else
+        __real_free(block);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -113,7 +113,7 @@ ByteSet ArrayView::bytesOf(const Box& elements) const {
 Box ArrayView::allElements() const {
     Box box;
     for (const Dimension& dimension : dimensions)
-        box.push_back({0, dimension.extent - 1});
+        box.push_back({0, dimension.extent == DVMH_UNKNOWN ? DVMH_UNKNOWN : dimension.extent - 1});
     return box;
 }
 
@@ -122,18 +122,6 @@ Address ArrayView::firstElement() const {
     for (const Dimension& dimension : dimensions)
         first += dimension.reversed ? (dimension.extent - 1) * dimension.pitch : 0;
     return first;
-}
-
-void ArrayView::appendShape(std::vector<dvmh::Word>& words) const {
-    const std::vector<Dimension> inOrder = inSourceOrder(dimensions);
-    for (const Dimension& dimension : inOrder)
-        words.push_back(dimension.extent);
-    if (language != dvmh::Language::Fortran)
-        return;
-    for (const Dimension& dimension : inOrder)
-        words.push_back(dimension.lower);
-    for (const Dimension& dimension : inOrder)
-        words.push_back(dimension.reversed ? -dimension.pitch : dimension.pitch);
 }
 
 std::vector<Index> ArrayView::subscriptsOf(Index number) const {

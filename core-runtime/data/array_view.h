@@ -48,8 +48,6 @@ struct ArrayView {
     [[nodiscard]] Box allElements() const;
     /// The address of the element whose subscripts are the lower bounds.
     [[nodiscard]] Address firstElement() const;
-    /// As dvmh_launch.h says.
-    void appendShape(std::vector<dvmh::Word>& words) const;
 
     /// Elements are numbered from `base` on, so a pointer may have negative ones. Gaps between them count too.
     [[nodiscard]] Index elementAt(Address address) const { return floorDivide(address - base, element->size); }

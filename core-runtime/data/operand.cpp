@@ -33,6 +33,8 @@ Interval rowsOf(const ArrayView& view, ByteRange range) {
 
 /// Nothing if they are unknown.
 std::optional<Interval> boundsOf(const Operand& operand, std::size_t dimension) {
+    if (operand.isDistributed())
+        return operand.global[dimension];
     if (dimension > 0 || (operand.form != Form::Pointer && operand.view.hasExtent()))
         return Interval{0, operand.view.dimensions[dimension].extent - 1};
     return operand.block ? std::optional(rowsOf(operand.view, operand.block->range)) : std::nullopt;
@@ -48,6 +50,18 @@ void requireWithinBounds(const Operand& operand, const Box& box, const dvmh::Pla
                                            box[d].first + lower, box[d].last + lower, operand.view.name,
                                            bounds->first + lower, bounds->last + lower));
     }
+}
+
+/// The owned bytes of a section, whose bounds are those of the whole array.
+ByteSet selectOwned(const Operand& operand, const Operand::Section& section, const dvmh::Place& place) {
+    Box box = section.subscripts.value_or(operand.global);
+    for (std::size_t d = 0; d < box.size(); ++d)
+        box[d] = {box[d].first == DVMH_UNKNOWN ? operand.global[d].first : box[d].first,
+                  box[d].last == DVMH_UNKNOWN ? operand.global[d].last : box[d].last};
+    if (!isEmpty(box))
+        requireWithinBounds(operand, box, place);
+    box = intersection(std::move(box), operand.owned.value_or(Box(box.size())));
+    return isEmpty(box) || operand.view.base == 0 ? ByteSet() : operand.view.bytesOf(box);
 }
 
 void addPart(Operand& operand, Direction direction, const ByteSet& bytes) {
@@ -68,6 +82,11 @@ Operand Operand::read(const dvmh::Variable& variable, dvmh::Language language, W
     operand.fileScope = variable.fileScope;
     operand.constant = variable.constant;
     operand.allocatable = variable.allocatable;
+    operand.spread = variable.spread;
+    if (operand.isDistributed()) {
+        operand.key = operand.view.base;
+        findLocalPart(operand, variable.wholeDimensions);
+    }
     return operand;
 }
 
@@ -103,6 +122,44 @@ Fault Operand::unknownExtent(const dvmh::Place& place) const {
                                view.name, spellSubscripts(view.name, view.inSourceOrder(subscripts), view.language))};
 }
 
+ByteSet Operand::shadows() const {
+    if (!owned || view.base == 0)
+        return {};
+    return ByteSet(view.declared()) - (isEmpty(*owned) ? ByteSet() : view.bytesOf(*owned));
+}
+
+void Operand::appendShape(std::vector<dvmh::Word>& words) const {
+    const std::vector<ArrayView::Dimension> inOrder = view.inSourceOrder(view.dimensions);
+    for (const ArrayView::Dimension& dimension : inOrder)
+        words.push_back(dimension.extent);
+    if (view.language != dvmh::Language::Fortran && !isDistributed())
+        return;
+    for (const ArrayView::Dimension& dimension : inOrder)
+        words.push_back(dimension.lower);
+    for (const ArrayView::Dimension& dimension : inOrder)
+        words.push_back(dimension.reversed ? -dimension.pitch : dimension.pitch);
+    if (!isDistributed())
+        return;
+    const Box own = view.inSourceOrder(owned.value_or(Box(inOrder.size())));
+    for (const auto end : {&Interval::first, &Interval::last})
+        for (std::size_t d = 0; d < own.size(); ++d)
+            words.push_back(own[d].*end + inOrder[d].lower);
+}
+
+void Operand::takePart(Address base, const Box& held, const Box& ownedIndices) {
+    view.base = base;
+    owned = ownedIndices;
+    Index pitch = view.element->size;
+    for (std::size_t d = held.size(); d-- > 0;) {
+        const Index first = isEmpty(held) ? 0 : held[d].first;
+        view.dimensions[d] = {view.dimensions[d].lower + global[d].first + first, isEmpty(held) ? 0 : held[d].size(),
+                              pitch};
+        pitch *= std::max<Index>(held[d].size(), 1);
+        global[d] = {-first, global[d].size() - 1 - first};
+        (*owned)[d] = {ownedIndices[d].first - first, ownedIndices[d].last - first};
+    }
+}
+
 void Operand::locate(AddressSpace& space) {
     if (view.base == 0) {
         whole = ByteRange{};
@@ -130,6 +187,8 @@ void Operand::locate(AddressSpace& space) {
 }
 
 std::optional<ByteSet> Operand::select(const Section& section, const dvmh::Place& place) const {
+    if (isDistributed())
+        return global.empty() ? ByteSet() : selectOwned(*this, section, place);
     if ((!section.subscripts && !view.strided) || view.base == 0)
         return whole ? std::optional(ByteSet(*whole)) : std::nullopt;
     Box box = section.subscripts.value_or(view.allElements());
@@ -165,6 +224,8 @@ bool Operand::resolveDirections(const dvmh::Place& place) {
         bareName |= !section.subscripts;
         addPart(*this, constant ? Direction::In : section.direction, *bytes);
     }
+    // The runtime keeps shadows up to date on whichever side, and no clause speaks of them.
+    in |= shadows();
     if (!(out & local).empty())
         throw Fault(place, fmt::format("parts of '{}' are both out and local", view.name));
 

@@ -24,7 +24,12 @@ struct Operand {
     std::vector<Section> sections;
     /// For a block that only stored pointers lead to, the variable that holds the first of them.
     std::string reachedFrom;
-    /// Of a distributed array, the elements that this process owns: in the view's coordinates, without the shadows.
+
+    // Of a distributed array, `view` is what this process holds. Boxes are in that view's coordinates.
+    dvmh::Spread spread = dvmh::Spread::None;
+    Address key = 0; ///< By which host code names it.
+    Box global;
+    /// Without the shadows.
     std::optional<Box> owned;
 
     // Set by `locate`.
@@ -51,12 +56,23 @@ struct Operand {
     [[nodiscard]] std::optional<ByteRange> reach() const;
     [[nodiscard]] Fault unknownExtent(const dvmh::Place& place) const;
 
+    [[nodiscard]] bool isDistributed() const { return spread != dvmh::Spread::None; }
+    /// What the process holds of a distributed array but does not own.
+    [[nodiscard]] ByteSet shadows() const;
+    /// As dvmh_launch.h says.
+    void appendShape(std::vector<dvmh::Word>& words) const;
+    /// Makes it stand for a part of its distributed array, with the indices `held`, counted from zero.
+    void takePart(Address base, const Box& held, const Box& ownedIndices);
+
     void locate(AddressSpace& space);
     /// Nothing if the extent that it takes is unknown. Throws Fault if the section leaves the array.
     [[nodiscard]] std::optional<ByteSet> select(const Section& section, const dvmh::Place& place) const;
     /// Applies a region's clauses, or infers them. Returns false if that takes an extent that is unknown.
     bool resolveDirections(const dvmh::Place& place);
 };
+
+/// Gives a distributed operand its local part. It is set when the program starts, if that has any.
+inline void (*findLocalPart)(Operand& operand, unsigned wholeDimensions) = nullptr;
 
 std::vector<Operand> readOperands(const dvmh::Operands& operands, dvmh::Language language, const dvmh_word* words);
 

@@ -15,6 +15,8 @@ struct BoundReduction {
     const Operand* location = nullptr; ///< Null but for `maxloc` and `minloc`.
     ByteRange wholeLocation;
     ByteRange deliveredLocation;
+    /// The serial number of the iteration whose location was delivered, or of one in its tile; -1 if none was.
+    mutable Index winner = -1;
 
     /// Throws Fault if a variable's extent is unknown.
     static BoundReduction bind(const dvmh::Reduction& reduction, const std::vector<Operand>& operands,

@@ -57,6 +57,14 @@ int dvmh_step_begin(const dvmh_word* words) {
     return Runtime::guarded([&](Runtime& runtime) { return runtime.beginStep(words); });
 }
 
+int dvmh_step_next(void) {
+    return Runtime::guarded([](Runtime& runtime) { return runtime.nextPiece(); });
+}
+
+void dvmh_local_part(int variable, dvmh_word* words) {
+    Runtime::get().describeLocalPart(variable, words);
+}
+
 void dvmh_step_end(void) {
     Runtime::guarded([](Runtime& runtime) { runtime.endStep(); });
 }

@@ -20,6 +20,19 @@ enum class Motive : char {
     Precaution, ///< The host may or may not use them.
 };
 
+/// Told of what would go wrong between processes. Where there is one, it is there on every process.
+class ClusterObserver {
+public:
+    virtual ~ClusterObserver() = default;
+    /// The step comes next, and the owners of these shadow bytes hold other values.
+    virtual void shadowsAreStale(const StepRun& step, const Operand& array, const ByteSet& bytes) = 0;
+    /// A statement reads an element that a normal run would not find on this process.
+    virtual void readsRemote(const dvmh::ElementUse& use, dvmh::Language language, const std::string& element) = 0;
+    /// The runtime works on the host's copy for a statement. `caller` is a return address in that.
+    virtual void hostReads(ByteRange bytes, const void* caller) = 0;
+    virtual void hostWrites(ByteRange bytes) = 0;
+};
+
 /// Carries out what the protocol decides: the normal way, or on both sides at once to compare them.
 class Executor {
 public:
@@ -59,6 +72,10 @@ public:
     virtual void hostRan(Storage& /*storage*/, ByteRange /*bytes*/) {}
     /// An `actual` names these bytes, whether or not they have a storage.
     virtual void announced(ByteRange /*bytes*/) {}
+
+    /// A storage joins a region that has begun.
+    virtual void adopt(const Operand& /*operand*/) {}
+    virtual ClusterObserver* clusterObserver() { return nullptr; }
 
     /// The program is ending well.
     virtual void finish() = 0;

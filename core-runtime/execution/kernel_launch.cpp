@@ -85,9 +85,14 @@ void KernelLaunch::appendUse(const StepRun::Use& use, const Target& target) {
     } else if (use.has(dvmh::InMemory)) {
         words.push_back(kernelAddress(*use.operand, target));
         const std::size_t first = words.size();
-        view.appendShape(words);
-        for (std::size_t number = first; number < words.size(); ++number)
-            call_.shape.emplace_back(number, words[number]);
+        use.operand->appendShape(words);
+        // Only the sizes of a local part are the same on most processes, and those of a remote copy often change.
+        for (std::size_t number = first; number < words.size(); ++number) {
+            const bool isSize =
+                (number - first) / view.dimensions.size() % 2 == 0 && number - first < 3 * view.dimensions.size();
+            if (!use.operand->isDistributed() || (use.operand->spread == dvmh::Spread::Array && isSize))
+                call_.shape.emplace_back(number, words[number]);
+        }
     }
 }
 
@@ -122,7 +127,7 @@ void KernelLaunch::sendGlobals(const StepRun& step, const Target& target) {
         const Operand& operand = step.region.operandOf(use);
         table[2 * use.number()] = kernelAddress(operand, target);
         table[(2 * use.number()) + 1] = std::ssize(table);
-        operand.view.appendShape(table);
+        operand.appendShape(table);
     }
     globals_ = sendTable(table, target.device);
     call_.launch.globals = globals_.address();

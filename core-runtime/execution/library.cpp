@@ -1,7 +1,10 @@
-// The functions of dvmh_runtime_api.h. Without distributed arrays, each process is alone.
-#include "core-runtime/include/dvmh_runtime_api.h"
+// The functions of dvmh_runtime_api.h that need no files. Without distributed arrays, each process is alone.
+#include "core-runtime/execution/runtime.h"
 
 #include <chrono>
+#include <numeric>
+
+using dvm::Runtime;
 
 namespace {
 
@@ -14,6 +17,11 @@ Clock::time_point programStart() {
 
 __attribute__((constructor)) void startClock() {
     programStart();
+}
+
+std::vector<int> grid() {
+    const dvm::Cluster* cluster = Runtime::get().cluster();
+    return cluster != nullptr ? cluster->grid() : std::vector<int>();
 }
 
 } // namespace
@@ -30,17 +38,27 @@ double dvtime_(void) { // NOLINT(readability-identifier-naming)
     return dvmh_wtime();
 }
 
-void dvmh_barrier(void) {}
+void dvmh_barrier(void) {
+    Runtime::guarded([](const Runtime& runtime) {
+        if (runtime.cluster() != nullptr)
+            runtime.cluster()->barrier();
+    });
+}
 
 int dvmh_get_total_num_procs(void) {
-    return 1;
+    const std::vector<int> sizes = grid();
+    return std::accumulate(sizes.begin(), sizes.end(), 1, std::multiplies());
 }
 
 int dvmh_get_num_proc_axes(void) {
-    return 0;
+    std::vector<int> sizes = grid();
+    while (!sizes.empty() && sizes.back() == 1)
+        sizes.pop_back();
+    return static_cast<int>(sizes.size());
 }
 
-int dvmh_get_num_procs(int /*axis*/) {
-    return 1;
+int dvmh_get_num_procs(int axis) {
+    const std::vector<int> sizes = grid();
+    return axis >= 1 && axis <= std::ssize(sizes) ? sizes[axis - 1] : 1;
 }
 }

@@ -18,7 +18,7 @@ extern "C" int MPI_Init(int*, char***) __attribute__((weak)); // NOLINT(readabil
 namespace dvm {
 namespace {
 
-/// Long enough for the launcher to end this process, if the first one has failed in the same way.
+/// Long enough for the launcher to end this process, if another has failed in the same way.
 constexpr std::chrono::seconds turnOfFirstProcess{4};
 
 /// Whether `dvm run N` has started several copies of a program that cannot share its work among them.
@@ -73,6 +73,11 @@ void Runtime::start(const Environment& environment) {
 void Runtime::addUnit(const dvmh_unit* unit, dvmh_global_binder* binder) {
     const std::lock_guard lock(mutex_);
     process_.program.add(unit, binder);
+    if (Cluster::Services services{process_, *executor_, space_}; unit->makeCluster != nullptr) {
+        if (!cluster_)
+            cluster_.reset(static_cast<Cluster*>(unit->makeCluster(&services)));
+        cluster_->addUnit(*unit);
+    }
     if (!deviceChosen_ && needsDevice(*unit))
         openDevice();
 }
@@ -100,6 +105,8 @@ void Runtime::finish() {
     if (const auto architecture = process_.settings.compileKernelsFor)
         cuda::compileAllKernels(process_, *architecture);
     executor_->finish();
+    if (cluster_)
+        cluster_->finish();
 }
 
 void Runtime::dieOfException() {
@@ -121,9 +128,13 @@ void Runtime::dieOfException() {
 /// Exit handlers do not run: other threads may be in the middle of a loop, and this one in a signal handler.
 void Runtime::die(const std::string& message, const dvmh::Place* place, bool inSetup) {
     static std::atomic_flag dying;
+    static thread_local bool dyingHere = false;
+    if (std::exchange(dyingHere, true))
+        _exit(EXIT_FAILURE);
     while (dying.test_and_set())
         pause();
-    if (inSetup && process_.placement.rank > 0)
+    const Visit visit;
+    if (cluster_ ? !cluster_->claimLastWord() : inSetup && process_.placement.rank > 0)
         std::this_thread::sleep_for(turnOfFirstProcess);
     std::fflush(nullptr);
     process_.log.say(LogLevel::Fatal, message, place);

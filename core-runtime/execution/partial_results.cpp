@@ -119,6 +119,7 @@ void PartialResults::deliverLocation(std::size_t reduction) const {
             take(reduction, 0, worker, held, at<Index>(worker, layout.iteration));
     if (at<int>(0, held.found) == 0)
         return;
+    bound.winner = at<Index>(0, layout.iteration);
     std::memcpy(bytesAt(bound.values.begin), at(0, held.best), bound.values.size());
     std::memcpy(bytesAt(bound.deliveredLocation.begin), at(0, held.location), bound.deliveredLocation.size());
 }

@@ -36,15 +36,14 @@ void Protocol::forStored(const ByteSet& bytes, const Operand* operand, Occasion 
         act({*storage, (hull & storage->range) == hull ? bytes : bytes & ByteSet(storage->range), operand, occasion});
 }
 
-void Protocol::forStored(ByteRange bytes, const Operand& operand, RegionRun& run, const Action& act) const {
-    const auto visit = [&](Storage& storage) {
-        act({storage, ByteSet(bytes & storage.range), &operand, run.occasion()});
-    };
-    for (Storage* storage : space_.storagesIn(bytes))
-        visit(*storage);
-    for (Storage& storage : run.transients)
-        if (storage.range.overlaps(bytes))
-            visit(storage);
+void Protocol::forStored(const ByteSet& bytes, const Operand* operand, RegionRun* run, Occasion occasion,
+                         const Action& act) const {
+    forStored(bytes, operand, occasion, act);
+    if (run == nullptr || bytes.empty())
+        return;
+    for (Storage& storage : run->transients)
+        if (storage.range.overlaps(bytes.hull()))
+            act({storage, bytes & ByteSet(storage.range), operand, occasion});
 }
 
 void Protocol::forOperands(const RegionRun& run, Selection select, const Action& act) {
@@ -84,6 +83,8 @@ void Protocol::getActual(std::vector<Operand> operands, Occasion occasion) {
     if (operands.empty())
         forStored(ByteSet(allMemory), nullptr, occasion, fetching(Motive::Sweeping));
     forNamed(operands, occasion, fetching(Motive::Named), fetching(Motive::Sweeping));
+    for (const Operand& operand : operands)
+        forStored(operand.shadows(), &operand, occasion, fetching(Motive::Precaution));
 }
 
 void Protocol::actual(std::vector<Operand> operands, Occasion occasion) {
@@ -177,13 +178,55 @@ int Protocol::start(StepRun& step) {
         if (std::ranges::binary_search(written, part.storage.range.begin, {}, &Storage::begin))
             executor_.claim(part);
     });
+    if (step.computesShadows)
+        claimShadows(step);
     return executor_.startStep(step);
+}
+
+void Protocol::claimShadows(const StepRun& step) {
+    for (const StepRun::Use& use : step.uses) {
+        if (!use.has(dvmh::Written))
+            continue;
+        const Operand& array = *use.operand;
+        if (step.region.venue.device != nullptr && array.storage != nullptr)
+            executor_.claim({*array.storage, array.shadows(), &array, step.region.occasion()});
+        else
+            forStored(array.shadows(), &array, step.region.occasion(), calling(&Executor::hostWrote));
+    }
 }
 
 void Protocol::finish(StepRun& step) {
     if (step.space.iterations == 0)
         return;
     executor_.finishStep(step);
+    publishResults(step);
+}
+
+void Protocol::takeNewest(const ByteSet& bytes, const Operand* operand, RegionRun* run, Occasion occasion) {
+    forStored(bytes, operand, run, occasion, fetching(Motive::Precaution));
+}
+
+void Protocol::replaced(const ByteSet& bytes, const Operand* operand, RegionRun* run, Occasion occasion) {
+    forStored(bytes, operand, run, occasion, [&](const Part& part) {
+        executor_.hostWrote(part);
+        if (run == nullptr || std::ranges::find(run->storages, &part.storage) == run->storages.end())
+            return;
+        executor_.hostRan(part.storage, part.bytes.hull());
+        executor_.send(part);
+    });
+}
+
+void Protocol::admit(Operand& operand, RegionRun& run) {
+    operand.locate(space_);
+    if (run.venue.device == nullptr || operand.view.base == 0 || !operand.has(dvmh::InMemory))
+        return;
+    run.allocateLate(operand);
+    executor_.adopt(operand);
+    executor_.hostRan(*operand.storage, operand.storage->range);
+    executor_.send({*operand.storage, ByteSet(operand.storage->range), &operand, run.occasion()});
+}
+
+void Protocol::publishResults(const StepRun& step) {
     for (const BoundReduction& reduction : step.reductions) {
         publishResult(reduction.values, *reduction.variable, step.region);
         if (reduction.location != nullptr)

@@ -24,6 +24,14 @@ public:
     /// Returns the number of threads that the user's code runs with, or zero.
     int start(StepRun& step);
     void finish(StepRun& step);
+    /// The host's variables have the results of the step's reductions.
+    void publishResults(const StepRun& step);
+
+    // Round the runtime's own work on the host's copy. `run` is the region that it is for, or null.
+    void takeNewest(const ByteSet& bytes, const Operand* operand, RegionRun* run, Occasion occasion);
+    void replaced(const ByteSet& bytes, const Operand* operand, RegionRun* run, Occasion occasion);
+    /// The operand has got memory only now, which the rest of the region reads.
+    void admit(Operand& operand, RegionRun& run);
 
 private:
     using Action = std::function<void(const Part&)>;
@@ -32,7 +40,11 @@ private:
     /// Visits the lasting storages that hold any of `bytes`.
     void forStored(const ByteSet& bytes, const Operand* operand, Occasion occasion, const Action& act) const;
     /// The same, and the region's transient ones.
-    void forStored(ByteRange bytes, const Operand& operand, RegionRun& run, const Action& act) const;
+    void forStored(const ByteSet& bytes, const Operand* operand, RegionRun* run, Occasion occasion,
+                   const Action& act) const;
+    void forStored(ByteRange bytes, const Operand& operand, RegionRun& run, const Action& act) const {
+        forStored(ByteSet(bytes), &operand, &run, run.occasion(), act);
+    }
     /// Visits the selected bytes of each operand that has a storage.
     static void forOperands(const RegionRun& run, Selection select, const Action& act);
     /// Visits what a data directive names, and then what the pointers in it lead to.
@@ -45,6 +57,7 @@ private:
 
     void takeToHost(const RegionRun& run);
     void takeToDevice(const RegionRun& run, Selection sent);
+    void claimShadows(const StepRun& step);
     void publishResult(ByteRange bytes, const Operand& operand, RegionRun& run);
 
     Executor& executor_;

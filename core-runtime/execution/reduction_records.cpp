@@ -8,8 +8,14 @@ namespace {
 
 constexpr Index mostSliceBytes = Index{256} << 20;
 
+Index winnerOffset(const BoundReduction& reduction) {
+    return dvmh::recordTailOffset(reduction.wholeLocation.size());
+}
+
 Index tailBytes(const BoundReduction& reduction) {
-    return reduction.isRealSum() ? reduction.count * Index{sizeof(double)} : reduction.wholeLocation.size();
+    if (reduction.location != nullptr)
+        return winnerOffset(reduction) + Index{sizeof(Index)};
+    return reduction.isRealSum() ? reduction.count * Index{sizeof(double)} : 0;
 }
 
 Index sliceBytes(const BoundReduction& reduction) {
@@ -38,6 +44,8 @@ ReductionRecords::ReductionRecords(const std::vector<BoundReduction>& reductions
     for (std::size_t r = 0; r < reductions.size(); ++r) {
         copyBytes(valuesOf(r), reductions[r].values.begin, reductions[r].values.size());
         copyBytes(tailOf(r), reductions[r].wholeLocation.begin, reductions[r].wholeLocation.size());
+        if (constexpr Index none = -1; reductions[r].location != nullptr)
+            copyBytes(tailOf(r) + winnerOffset(reductions[r]), addressOf(&none), sizeof none);
     }
     records_ = DeviceBuffer::holding(device, image_.data(), size);
     if (std::ranges::none_of(reductions, &BoundReduction::isArray))
@@ -71,6 +79,8 @@ void ReductionRecords::deliver() const {
     for (std::size_t r = 0; r < reductions_.size(); ++r) {
         copyBytes(reductions_[r].values.begin, valuesOf(r), reductions_[r].values.size());
         copyBytes(reductions_[r].deliveredLocation.begin, tailOf(r), reductions_[r].deliveredLocation.size());
+        if (reductions_[r].location != nullptr)
+            copyBytes(addressOf(&reductions_[r].winner), tailOf(r) + winnerOffset(reductions_[r]), sizeof(Index));
     }
 }
 

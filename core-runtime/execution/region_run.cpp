@@ -17,8 +17,8 @@ Operand bindGlobal(const GlobalUse& use) {
 }
 
 bool sameVariable(const Operand& a, const Operand& b) {
-    return a.fileScope == b.fileScope && a.view.base == b.view.base && a.view.name == b.view.name &&
-           a.view.dimensions.size() == b.view.dimensions.size();
+    return a.fileScope == b.fileScope && a.view.base == b.view.base && a.spread == b.spread &&
+           a.view.name == b.view.name && a.view.dimensions.size() == b.view.dimensions.size();
 }
 
 /// What a copy for one execution must hold.
@@ -125,6 +125,11 @@ void RegionRun::allocate(AddressSpace& space) {
             homeless.push_back(&operand);
     }
     allocateTransients(std::move(homeless));
+    sortAndThin(storages);
+}
+
+void RegionRun::allocateLate(Operand& operand) {
+    adopt(transients.emplace_back(operand.view.declared()), operand);
     sortAndThin(storages);
 }
 

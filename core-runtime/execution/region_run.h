@@ -38,6 +38,8 @@ public:
 
     /// Gives each operand in memory a storage on the venue's device. Throws Fault if one does not fit.
     void allocate(AddressSpace& space);
+    /// The same for the copy that a loop's `remote_access` has just made.
+    void allocateLate(Operand& operand);
 
     LinkedRegion& linked;
     Venue venue;
@@ -48,6 +50,8 @@ public:
     std::vector<Storage*> storages;
     /// Those of them that end with this execution.
     std::deque<Storage> transients;
+    /// The host's memory of such copies.
+    std::vector<std::shared_ptr<void>> remoteCopies;
 
 private:
     void addUses();

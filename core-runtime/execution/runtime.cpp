@@ -14,20 +14,28 @@ void refuseInsideLoop(const dvmh::Place& place) {
 
 } // namespace
 
+void Runtime::releaseEnded() {
+    if (!frames_.empty())
+        return;
+    if (cluster_)
+        cluster_->releaseEnded();
+    space_.releaseEnded();
+}
+
 void Runtime::runDirective(const dvmh_unit* unit, int number, const dvmh_word* words) {
     const dvmh::DataDirective& directive = unit->directives[number];
     refuseInsideLoop(directive.place);
     const std::lock_guard lock(mutex_);
     place_ = &directive.place;
     executor_->directiveReached();
-    if (frames_.empty())
-        space_.releaseEnded();
+    releaseEnded();
     const Occasion occasion{&directive.place, ++directiveRuns_[&directive]};
-    std::vector<Operand> operands = readOperands(directive.operands, unit->language, words);
-    if (directive.fetches)
-        Protocol(*executor_, space_).getActual(std::move(operands), occasion);
+    if (directive.action == dvmh::Action::GetActual)
+        Protocol(*executor_, space_).getActual(readOperands(directive.operands, unit->language, words), occasion);
+    else if (directive.action == dvmh::Action::Actual)
+        Protocol(*executor_, space_).actual(readOperands(directive.operands, unit->language, words), occasion);
     else
-        Protocol(*executor_, space_).actual(std::move(operands), occasion);
+        cluster_->run(directive, unit->language, words, occasion);
 }
 
 void Runtime::beginRegion(const dvmh_unit* unit, int number, const dvmh_word* words) {
@@ -37,8 +45,7 @@ void Runtime::beginRegion(const dvmh_unit* unit, int number, const dvmh_word* wo
     place_ = &region.place;
     refuseNesting(region);
     executor_->directiveReached();
-    if (frames_.empty())
-        space_.releaseEnded();
+    releaseEnded();
     LinkedRegion& linked = process_.program.link(unit, number);
     if (linked.executions == 0)
         explainLimits(linked);
@@ -96,16 +103,57 @@ void Runtime::prepareStep(int number) {
 }
 
 int Runtime::beginStep(const dvmh_word* words) {
-    StepRun& step = *frames_.back().step;
-    step.readHeader(words);
+    Frame& frame = frames_.back();
+    StepRun& step = *frame.step;
+    WordReader reader(words);
+    step.readHeader(reader);
+    if (step.step.mapped) {
+        frame.mapped = cluster_->map(step, reader);
+        return startPiece();
+    }
     const int threads = Protocol(*executor_, space_).start(step);
     activeLoop = step.cpuLoop ? &*step.cpuLoop : nullptr;
     return threads;
 }
 
-void Runtime::endStep() {
+/// Returns at the first piece that the user's code has to run.
+int Runtime::startPiece() {
+    const Frame& frame = frames_.back();
+    StepRun& step = *frame.step;
+    while (frame.mapped->nextPiece()) {
+        if (const int threads = Protocol(*executor_, space_).start(step); threads > 0) {
+            activeLoop = step.cpuLoop ? &*step.cpuLoop : nullptr;
+            return threads;
+        }
+        Protocol(*executor_, space_).finish(step);
+    }
+    return 0;
+}
+
+int Runtime::nextPiece() {
     Protocol(*executor_, space_).finish(*frames_.back().step);
-    frames_.back().step.reset();
+    return startPiece();
+}
+
+void Runtime::endStep() {
+    Frame& frame = frames_.back();
+    if (frame.mapped)
+        frame.mapped->finish();
+    else
+        Protocol(*executor_, space_).finish(*frame.step);
+    frame.mapped.reset();
+    frame.step.reset();
+}
+
+void Runtime::describeLocalPart(int variable, dvmh_word* words) const {
+    const ArrayView& view = frames_.back().run.operands[variable].view;
+    words[0] = words[1] = view.base;
+    dvmh_word* next = words + 2;
+    for (const ArrayView::Dimension& dimension : view.inSourceOrder(view.dimensions)) {
+        words[0] -= dimension.lower * dimension.pitch;
+        *next++ = dimension.lower;
+        *next++ = dimension.lower + dimension.extent - 1;
+    }
 }
 
 } // namespace dvm

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core-runtime/execution/protocol.h"
+#include "core-runtime/execution/cluster.h"
 
 #include <mutex>
 
@@ -17,12 +17,16 @@ public:
     template <class Action>
     static auto guarded(const Action& action) noexcept {
         Runtime& runtime = get();
+        const Visit visit;
         try {
             return action(runtime);
         } catch (...) {
             runtime.dieOfException();
         }
     }
+
+    /// Whether this thread is in `guarded`, so that what it calls is no call of the program's.
+    static bool worksHere() { return visits > 0; }
 
     void addUnit(const dvmh_unit* unit, dvmh_global_binder* binder);
     void runDirective(const dvmh_unit* unit, int number, const dvmh_word* words);
@@ -34,18 +38,35 @@ public:
 
     void prepareStep(int number);
     int beginStep(const dvmh_word* words);
+    int nextPiece();
     void endStep();
+    void describeLocalPart(int variable, dvmh_word* words) const;
+
+    /// Null unless the program has distributed arrays.
+    [[nodiscard]] Cluster* cluster() const { return cluster_.get(); }
+    [[nodiscard]] int rank() const { return process_.placement.rank; }
+    [[nodiscard]] bool inStep() const { return !frames_.empty() && frames_.back().step; }
+    /// For the messages of what is no directive.
+    void reach(const dvmh::Place& place) { place_ = &place; }
 
     /// The loop that the CPU's threads are running.
     static CpuLoop& runningLoop() { return *activeLoop; }
 
 private:
+    struct Visit {
+        Visit() { ++visits; }
+        Visit(const Visit&) = delete;
+        Visit& operator=(const Visit&) = delete;
+        ~Visit() { --visits; }
+    };
+
     struct Frame {
         Frame(LinkedRegion& region, Venue venue, const dvmh_word* words, AddressSpace& space)
             : run(region, venue, words, space) {}
 
         RegionRun run;
         std::unique_ptr<StepRun> step;
+        std::unique_ptr<MappedLoop> mapped;
         bool inHostSection = false;
     };
 
@@ -53,6 +74,8 @@ private:
     void start(const Environment& environment);
     void openDevice();
     void finish();
+    void releaseEnded();
+    int startPiece();
     void refuseNesting(const dvmh::Region& region) const;
     void explainLimits(const LinkedRegion& linked) const;
 
@@ -60,6 +83,7 @@ private:
     [[noreturn]] void die(const std::string& message, const dvmh::Place* place, bool inSetup);
 
     static inline CpuLoop* activeLoop = nullptr;
+    static inline thread_local int visits = 0;
 
     std::recursive_mutex mutex_;
     Process process_;
@@ -69,6 +93,7 @@ private:
     bool finished_ = false;
     std::unique_ptr<Device> device_;
     std::unique_ptr<Executor> executor_;
+    std::unique_ptr<Cluster> cluster_;
     /// A region, and within its host section a parallel loop of some function.
     std::deque<Frame> frames_;
     /// The directive that is running, for messages that name none.

@@ -30,15 +30,21 @@ void StepRun::addReachedBlocks() {
     }
 }
 
-void StepRun::readHeader(const dvmh_word* words) {
+void StepRun::readHeader(WordReader& reader) {
     if (step.axes.count == 0)
         return;
-    WordReader reader(words);
     space = IterationSpace::read(step, reader);
     for (Index& size : blockHint)
         size = reader.take();
     for (const dvmh::Across& across : step.across)
         readAcross(across, reader);
+    findDependences();
+}
+
+void StepRun::narrowTo(IterationSpace piece) {
+    cpuLoop.reset();
+    space = std::move(piece);
+    findDependences();
 }
 
 void StepRun::readAcross(const dvmh::Across& across, WordReader& words) {
@@ -49,9 +55,16 @@ void StepRun::readAcross(const dvmh::Across& across, WordReader& words) {
             throw Fault(step.place,
                         "across gives '" + array.view.name + "' a negative length: " + std::to_string(least));
     }
-    // Code that dvm has not seen may use the array too.
-    if (space.iterations > 0)
-        dependences.add(across, acrossLengths.back(), space, isAliased(array) || !region.linked.noDevice.empty());
+}
+
+void StepRun::findDependences() {
+    dependences = {};
+    for (int number = 0; number < step.across.count && space.iterations > 0; ++number) {
+        const dvmh::Across& across = step.across[number];
+        // Code that dvm has not seen may use the array too.
+        dependences.add(across, acrossLengths[number], space,
+                        isAliased(region.operands[across.variable]) || !region.linked.noDevice.empty());
+    }
 }
 
 bool StepRun::isAliased(const Operand& operand) const {
@@ -86,9 +99,11 @@ std::vector<const Operand*> StepRun::namesOf(const Storage& storage, dvmh::Acces
 }
 
 CpuPlan StepRun::planFor(int threads) const {
+    const Index row = locatesByRows ? space.axes.back().count : CpuPlan::unlimited;
     if (region.linked.ordered)
-        return {.inOrder = true};
-    return {.threads = threads, .longestTile = accurateTile(reductions)};
+        return {.inOrder = true, .longestTile = row};
+    const bool oneThread = region.region().oneThread;
+    return {.threads = oneThread ? 1 : threads, .longestTile = std::min(accurateTile(reductions), row)};
 }
 
 int StepRun::startOnCpu(const CpuPlan& plan) {

@@ -20,7 +20,9 @@ public:
     StepRun(RegionRun& within, int number);
 
     /// Takes the loop's header, which the host evaluates only after the data in it has been fetched.
-    void readHeader(const dvmh_word* words);
+    void readHeader(WordReader& reader);
+    /// Only these iterations are to run next.
+    void narrowTo(IterationSpace piece);
     /// The storages that the step may change, each once.
     [[nodiscard]] std::vector<Storage*> writtenStorages() const;
     /// The operands through which the step makes that kind of access to a storage.
@@ -46,12 +48,16 @@ public:
     std::vector<std::vector<Lengths>> acrossLengths;
     Dependences dependences; ///< Has no axes without `across`.
     std::optional<CpuLoop> cpuLoop;
+    bool computesShadows = false;
+    /// Other processes' iterations lie between its rows, so the row of an extremum must be known.
+    bool locatesByRows = false;
 
     [[nodiscard]] const std::vector<GlobalUse>& globals() const { return region.linked.globalsOfStep[number_]; }
 
 private:
     void addReachedBlocks();
     void readAcross(const dvmh::Across& across, WordReader& words);
+    void findDependences();
 
     int number_;
 };

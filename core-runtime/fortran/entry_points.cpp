@@ -63,6 +63,14 @@ void* dvmh_partial(const dvmh_tile* tile, int number) {
     return tile->partials[number];
 }
 
+dvmh_word dvmh_opaque(dvmh_word value) {
+    return value;
+}
+
+void dvmh_reserve_only(int on) {
+    AddressSpace::reservesOnly = on != 0;
+}
+
 void dvmh_saved_objects(dvmh_word count, const dvmh_word* words) {
     beginObjects(count, words);
 }

@@ -23,6 +23,17 @@ void dvmh_saved_objects(dvmh_word count, const dvmh_word* words);
 void dvmh_local_objects_begin(dvmh_word count, const dvmh_word* words);
 void dvmh_local_objects_end(void);
 
+/* The declared memory of a distributed array is never used, but for statements that work on its sections. An element
+ * is reached through an array that begins one element above address zero; this gives its subscript there. */
+dvmh_word dvmh_element_number(const struct dvmh_unit* unit, int use, dvmh_word array, const dvmh_word* lowers,
+                              const dvmh_word* subscripts);
+/* Returns its argument, which the compiler so does not know. */
+dvmh_word dvmh_opaque(dvmh_word value);
+/* After an ON directive. */
+int dvmh_runs_block(void);
+/* While this is on, an ALLOCATE takes address space and no memory. */
+void dvmh_reserve_only(int on);
+
 #ifdef __cplusplus
 }
 #endif

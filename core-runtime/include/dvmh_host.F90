@@ -1,16 +1,16 @@
 ! What generated Fortran uses: dvmh_host.h, dvmh_fortran.h, and intrinsics under names that no user's name hides.
 ! It is compiled with each source, by the user's compiler, and DVMH_UNIT names that source's tables. It has no code.
 module dvmh_intrinsics
-  intrinsic :: allocated, any, associated, digits, int, lbound, loc, max, present, shape, sign, size, sizeof
-  intrinsic :: storage_size, ubound
+  intrinsic :: allocated, any, associated, digits, int, lbound, loc, max, min, present, shape, sign, size, sizeof
+  intrinsic :: mod, storage_size, ubound
 end module
 
 module dvmh_host
   use, intrinsic :: iso_c_binding, only: c_char, c_long, c_ptr, dvmh_int_kind => c_int, dvmh_point => c_f_pointer
   use dvmh_intrinsics, only: dvmh_allocated => allocated, dvmh_any => any, dvmh_associated => associated, &
     dvmh_digits => digits, dvmh_int => int, dvmh_lbound => lbound, dvmh_loc => loc, dvmh_max => max, &
-    dvmh_present => present, dvmh_shape => shape, dvmh_sign => sign, dvmh_size => size, dvmh_sizeof => sizeof, &
-    dvmh_storage_size => storage_size, dvmh_ubound => ubound
+    dvmh_min => min, dvmh_present => present, dvmh_shape => shape, dvmh_sign => sign, dvmh_size => size, &
+    dvmh_mod => mod, dvmh_sizeof => sizeof, dvmh_storage_size => storage_size, dvmh_ubound => ubound
   implicit none
   private :: c_char, c_long, c_ptr
 
@@ -104,5 +104,79 @@ module dvmh_host
       type(dvmh_tile), intent(in) :: tile
       integer(dvmh_int_kind), value :: number
     end function
+
+    integer(dvmh_int_kind) function dvmh_step_next() bind(C)
+      import
+    end function
+
+    subroutine dvmh_local_part(variable, words) bind(C)
+      import
+      integer(dvmh_int_kind), value :: variable
+      integer(c_long) :: words(*)
+    end subroutine
+
+    integer(c_long) function dvmh_element_number(unit, use, array, lowers, subscripts) bind(C)
+      import
+      character(kind=c_char), intent(in) :: unit
+      integer(dvmh_int_kind), value :: use
+      integer(c_long), value :: array
+      integer(c_long), intent(in) :: lowers(*), subscripts(*)
+    end function
+
+    integer(dvmh_int_kind) function dvmh_owns(unit, use, array, lowers, subscripts) bind(C)
+      import
+      character(kind=c_char), intent(in) :: unit
+      integer(dvmh_int_kind), value :: use
+      integer(c_long), value :: array
+      integer(c_long), intent(in) :: lowers(*), subscripts(*)
+    end function
+
+    integer(c_long) function dvmh_opaque(value) bind(C)
+      import
+      integer(c_long), value :: value
+    end function
+
+    integer(dvmh_int_kind) function dvmh_runs_block() bind(C)
+      import
+    end function
+
+    subroutine dvmh_reserve_only(on) bind(C)
+      import
+      integer(dvmh_int_kind), value :: on
+    end subroutine
+
+    integer(dvmh_int_kind) function dvmh_get_total_num_procs() bind(C)
+      import
+    end function
+
+    integer(dvmh_int_kind) function dvmh_get_num_proc_axes() bind(C)
+      import
+    end function
+
+    integer(dvmh_int_kind) function dvmh_get_num_procs(axis) bind(C)
+      import
+      integer(dvmh_int_kind), value :: axis
+    end function
+
+    ! These take gfortran's own descriptors, and so have no BIND(C).
+    subroutine dvmh_borrow(unit, use, section)
+      import
+      integer(c_long), value :: unit
+      integer(dvmh_int_kind), value :: use
+      type(*), target :: section(..)
+    end subroutine
+
+    subroutine dvmh_give_back(unit, use)
+      import
+      integer(c_long), value :: unit
+      integer(dvmh_int_kind), value :: use
+    end subroutine
+
+    subroutine dvmh_copy(unit, use, to, from)
+      import
+      integer(c_long), value :: unit
+      integer(dvmh_int_kind), value :: use
+      type(*), target :: to(..), from(..)
+    end subroutine
   end interface
 end module

@@ -5,7 +5,8 @@
  *               if it is strided, then the distance in bytes from element to element in each;
  *   a section:  the first and last index of each dimension;
  *   a loop:     the first value, limit and step of each index, outermost first; then the three sizes of cuda_block;
- *               then for each array in across, the low and high length of each dimension, in the order of the source.
+ *               then for each array in across, the low and high length of each dimension, in the order of the source;
+ *               then for a mapped one, the clauses of dvmh_distribution.h.
  */
 #ifndef DVMH_HOST_H
 #define DVMH_HOST_H
@@ -45,6 +46,8 @@ void dvmh_host_section_end(void);
  * and `begin`; `begin` returns the number of threads that the CPU runs the step with, which may be none. */
 void dvmh_step_prepare(int step);
 int dvmh_step_begin(const dvmh_word* words);
+/* A mapped loop runs in pieces, as data arrives. This ends one, and returns as `begin` does for the next. */
+int dvmh_step_next(void);
 void dvmh_step_end(void);
 /* The integer limit that ends a loop where a real one does. */
 dvmh_word dvmh_real_limit(long double limit, int upwards);
@@ -62,6 +65,22 @@ typedef struct dvmh_tile {
 } dvmh_tile;
 
 int dvmh_next_tile(dvmh_tile* tile);
+
+/* What this process holds of a distributed variable of the region: the address that the element with all subscripts
+ * zero would have, that of the first element, and then the first and last index of each dimension. */
+void dvmh_local_part(int variable, dvmh_word* words);
+
+/* A distributed array outside parallel loops. `use` is one of the unit's element uses; `lowers` is null in C. */
+dvmh_word dvmh_element(const struct dvmh_unit* unit, int use, dvmh_word array, const dvmh_word* lowers,
+                       const dvmh_word* subscripts);
+int dvmh_owns(const struct dvmh_unit* unit, int use, dvmh_word array, const dvmh_word* lowers,
+              const dvmh_word* subscripts);
+__SIZE_TYPE__ dvmh_fread(const struct dvmh_unit* unit, int use, const void* array, __SIZE_TYPE__ size,
+                         __SIZE_TYPE__ count, void* stream);
+__SIZE_TYPE__ dvmh_fwrite(const struct dvmh_unit* unit, int use, const void* array, __SIZE_TYPE__ size,
+                          __SIZE_TYPE__ count, void* stream);
+/* The cleanup of an automatic one. */
+void dvmh_array_end(const dvmh_word* array);
 
 #ifdef __cplusplus
 }

@@ -58,7 +58,7 @@ DVMH_INLINE Address deviceAddress(Word word) {
 
 /// An access that is not watched.
 template <class T>
-DVMH_INLINE T& own(Address address) {
+DVMH_INLINE T& own(Address address) { // NOLINT(readability-non-const-parameter): written through the result
     return *reinterpret_cast<T*>(address);
 }
 

@@ -20,9 +20,13 @@ constexpr int bitSize = 8 * sizeof(T);
 
 /// The bits of the significand, and the least exponent of a normal number, in Fortran's model.
 template <class T>
-constexpr int significandBits = sizeof(T) == sizeof(float) ? 24 : (sizeof(T) == sizeof(double) ? 53 : 64);
+constexpr int significandBits = sizeof(T) == sizeof(double) ? 53 : 64;
+template <>
+inline constexpr int significandBits<float> = 24;
 template <class T>
-constexpr int leastExponent = sizeof(T) == sizeof(float) ? -125 : (sizeof(T) == sizeof(double) ? -1021 : -16381);
+constexpr int leastExponent = sizeof(T) == sizeof(double) ? -1021 : -16381;
+template <>
+inline constexpr int leastExponent<float> = -125;
 constexpr int hugeExponent = 0x7FFFFFFF;
 
 template <class T>

@@ -215,6 +215,7 @@ struct LocationPartial {
         if (lane == 0 && iteration >= 0) {
             *recordValues<T>(words) = best;
             *recordTail<T, Location>(words) = location;
+            recordTail<T, Word>(words)[recordTailOffset(sizeof(Location)) / sizeof(Word)] = iteration;
         }
     }
 

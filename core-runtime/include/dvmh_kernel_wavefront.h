@@ -434,7 +434,8 @@ private:
     }
 
     [[nodiscard]] DVMH_INLINE int withinChunk(Word step) const {
-        return step < 0 ? 0 : static_cast<int>(step < tiling_.chunk ? step : tiling_.chunk);
+        const Word capped = step < tiling_.chunk ? step : tiling_.chunk;
+        return capped < 0 ? 0 : static_cast<int>(capped);
     }
 
     DVMH_INLINE void runSteps(Word start) {

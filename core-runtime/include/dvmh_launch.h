@@ -6,7 +6,7 @@ namespace dvmh {
 using Word = long;
 
 /// Objects carry this, and a runtime refuses those of another.
-constexpr int interfaceVersion = 2;
+constexpr int interfaceVersion = 3;
 
 /// A block of host memory that stored pointers lead to, and the distance to its copy.
 struct Relocation {
@@ -20,9 +20,10 @@ struct Relocation {
 ///   for each use: a value in as many words as it needs, or an address and the shape;
 ///   for each reduction: the address of its record, its element count, and the address of the workers' slices;
 ///   with `across`, a Tiling.
-/// A shape is the extents in the order of the source, and in Fortran then the lower bounds and the pitches.
+/// A shape is the extents in the order of the source, and in Fortran then the lower bounds and the pitches. That of a
+/// distributed array has all three in either language, and then the first and the last indices that the process owns.
 /// A record holds the values, then from the next multiple of 16 the location, or for a real sum the sums of the terms'
-/// magnitudes, as doubles.
+/// magnitudes, as doubles. From the next multiple of 16 after a location comes the number of the iteration that won.
 struct Launch {
     Word globals;     ///< Address of the table of globals: for each its address, and where its shape begins there.
     Word relocations; ///< Address of the relocations, in ascending order.
@@ -36,6 +37,7 @@ struct Launch {
 
 constexpr int wordsPerAxis = 3;
 constexpr int wordsPerReduction = 3;
+constexpr int wordsPerDistributedDimension = 5;
 
 constexpr Word recordTailOffset(Word valueBytes) {
     return (valueBytes + 15) / 16 * 16;

@@ -15,6 +15,12 @@ int dvmh_get_total_num_procs(void);
 int dvmh_get_num_proc_axes(void);
 int dvmh_get_num_procs(int axis);
 
+/* Each process does these for itself, with its rank in place of `%d`. */
+int dvmh_remove_local(const char* name);
+int dvmh_rename_local(const char* from, const char* to);
+struct _IO_FILE* dvmh_tmpfile_local(void);
+char* dvmh_tmpnam_local(char* name);
+
 #ifdef __cplusplus
 }
 #endif

@@ -30,6 +30,7 @@ struct Site {
     Role role;
     Operation operation;
     bool indirect; ///< Its address is computed from the elements of an array.
+    bool writes;
 
     // These two belong to the checker, and are zero between its runs.
     Gate gate;

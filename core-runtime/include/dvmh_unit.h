@@ -44,6 +44,14 @@ enum class Form : char {
     Pointer, ///< Its first extent, if it has one, is only what a parameter's declaration claims.
 };
 
+/// For all but `None`, the address that host code passes only names the object, and the runtime knows its memory.
+enum class Spread : char {
+    None,
+    Array,
+    Template,
+    Remote, ///< The copy that one loop's `remote_access` makes of a part of the array.
+};
+
 struct Variable {
     const char* name;
     const Type* element;
@@ -54,6 +62,8 @@ struct Variable {
     bool strided;     ///< Its elements may lie apart, so the host also passes the pitches.
     bool allocatable; ///< It is one block of the heap, even if a library allocated it unseen.
     bool fixedSize;   ///< Otherwise no clause can give each iteration a copy of it.
+    Spread spread;
+    unsigned wholeDimensions; ///< Bits, in the order of the source, for those that the code takes to be unsplit.
 };
 
 /// What code does with a variable; a set of bits.
@@ -95,9 +105,25 @@ struct Operands {
     List<Section> sections;
 };
 
+/// The first two apply to all data if they have no sections. dvmh_distribution.h gives the words of the others.
+enum class Action : char {
+    Actual,
+    GetActual,
+    Create,
+    Delete,
+    Remap,
+    RemoteAccess,
+    DefineShadowGroup,
+    RenewShadowGroup,
+    MapTask,
+    On,
+    EndOn,
+    Barrier,
+};
+
 struct DataDirective {
     Place place;
-    bool fetches; ///< `get_actual`; otherwise `actual`. With no sections, it applies to all data.
+    Action action;
     Operands operands;
 };
 
@@ -160,6 +186,24 @@ struct Callee {
     const char* symbol;
 };
 
+/// The subscripts that a loop gives one dimension of a distributed array: `scale * index + offset`.
+struct Reach {
+    int variable;
+    int dimension; ///< In the order of the source.
+    bool written;
+    int axis; ///< -1 if they have no such form.
+    Word scale;
+    Word leastOffset;
+    Word greatestOffset;
+};
+
+/// What `remote_access` would have to list, if a loop's reads leave the local part along this dimension.
+struct Remedy {
+    int variable;
+    int dimension;
+    const char* section;
+};
+
 struct Step {
     Place place;
     List<Axis> axes; ///< None for sequential statements.
@@ -175,6 +219,9 @@ struct Step {
     List<Across> across;
     List<Stream> streams; ///< Only with `across`.
     List<int> order;      ///< The axes, from the one that walks memory most slowly to the fastest.
+    bool mapped;          ///< Its header has the clauses of dvmh_distribution.h.
+    List<Reach> reaches;
+    List<Remedy> remedies;
 };
 
 /// Why code cannot run everywhere; null where there is no reason.
@@ -189,6 +236,7 @@ enum class Targets : char { Any, HostOnly, CudaOnly };
 struct Region {
     Place place;
     bool implicit; ///< Stands for a parallel loop outside regions, which uses the host's data as it is.
+    bool oneThread;
     Targets targets;
     Operands operands;
     List<Step> steps;
@@ -205,6 +253,31 @@ struct Function {
     const char* text;
 };
 
+/// A reference to a distributed array outside parallel loops.
+struct ElementUse {
+    enum class Mode : char {
+        ReadByAll,
+        ReadAlone, ///< Other processes may not get there.
+        Written,   ///< A process that does not own the element stores in vain.
+        Updated,   ///< Of a section: it is read and then written.
+    };
+
+    Place place;
+    const char* array;
+    int rank;
+    Mode mode;
+    List<int> remoteAccesses; ///< The directives that cover it.
+    int statementLine;        ///< Where another could be added; zero if nowhere.
+    const char* section;      ///< What that would list.
+};
+
+/// A call that passes a distributed array to a procedure of another file.
+struct Handover {
+    Place place;
+    const char* complaint;
+    const char* inherited; ///< A weak symbol, which the procedure's file defines if it inherits that argument.
+};
+
 } // namespace dvmh
 
 struct dvmh_unit {
@@ -217,4 +290,8 @@ struct dvmh_unit {
     dvmh::List<dvmh::Function> functions;
     dvmh::List<dvmh::Region> regions;
     dvmh::List<dvmh::DataDirective> directives;
+    dvmh::List<dvmh::ElementUse> elementUses;
+    dvmh::List<dvmh::Handover> handovers;
+    /// Null unless it has distributed arrays, so that only programs with some are linked with MPI for them.
+    void* (*makeCluster)(void* services);
 };

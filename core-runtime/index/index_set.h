@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -16,11 +17,29 @@ struct Interval {
 
     [[nodiscard]] bool empty() const { return last < first; }
     [[nodiscard]] Index size() const { return empty() ? 0 : last - first + 1; }
+    [[nodiscard]] bool contains(Index index) const { return first <= index && index <= last; }
+    Interval operator&(Interval other) const { return {std::max(first, other.first), std::min(last, other.last)}; }
     bool operator==(const Interval&) const = default;
 };
 
 /// One interval for each dimension, the slowest first.
 using Box = std::vector<Interval>;
+
+inline bool isEmpty(const Box& box) {
+    return std::ranges::any_of(box, &Interval::empty);
+}
+
+inline Index volumeOf(const Box& box) {
+    Index volume = 1;
+    for (const Interval side : box)
+        volume *= side.size();
+    return volume;
+}
+
+inline Box intersection(Box box, const Box& other) {
+    std::ranges::transform(box, other, box.begin(), [](Interval a, Interval b) { return a & b; });
+    return box;
+}
 
 /// Rounds towards minus infinity; `divisor` is positive.
 inline Index floorDivide(Index value, Index divisor) {

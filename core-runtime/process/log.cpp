@@ -57,7 +57,7 @@ void Log::say(LogLevel level, std::string_view message, const dvmh::Place* place
     const std::string text = line(tags.at(static_cast<std::size_t>(level)), message, place);
     write(text);
     if (level == LogLevel::Fatal && toFile() && fatalToStandardError_)
-        writeTo(stderr, text);
+        writeTo(standardError(), text);
 }
 
 void Log::notice(std::string_view message, const dvmh::Place* place) const {
@@ -66,11 +66,11 @@ void Log::notice(std::string_view message, const dvmh::Place* place) const {
 }
 
 void Log::write(std::string_view lines) const {
-    writeTo(toFile() ? file_.get() : stderr, lines);
+    writeTo(toFile() ? file_.get() : standardError(), lines);
 }
 
 void Log::writeTo(std::FILE* stream, std::string_view lines) const {
-    const std::string_view prefix = stream == stderr || sharedFile_ ? std::string_view(rankPrefix_) : "";
+    const std::string_view prefix = stream == standardError() || sharedFile_ ? std::string_view(rankPrefix_) : "";
     std::string text;
     while (!lines.empty()) {
         const std::string_view first = lines.substr(0, std::min(lines.find('\n'), lines.size() - 1) + 1);
@@ -78,8 +78,8 @@ void Log::writeTo(std::FILE* stream, std::string_view lines) const {
         lines.remove_prefix(first.size());
     }
     const bool written = std::fputs(text.c_str(), stream) >= 0 && std::fflush(stream) == 0;
-    if (!written && stream != stderr)
-        writeTo(stderr, fmt::format("dvm: cannot write to DVMH_LOGFILE: {}\n{}", std::strerror(errno), text));
+    if (!written && stream != standardError())
+        writeTo(standardError(), fmt::format("dvm: cannot write to DVMH_LOGFILE: {}\n{}", std::strerror(errno), text));
 }
 
 } // namespace dvm

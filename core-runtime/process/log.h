@@ -29,7 +29,11 @@ public:
     /// Finished lines, in one piece, so that those of other processes do not come between.
     void write(std::string_view lines) const;
 
+    /// A process whose own output is thrown away keeps the real stream here.
+    static inline std::FILE* keptStandardError = nullptr;
+
 private:
+    static std::FILE* standardError() { return keptStandardError != nullptr ? keptStandardError : stderr; }
     void writeTo(std::FILE* stream, std::string_view lines) const;
 
     LogLevel level_ = LogLevel::Error;

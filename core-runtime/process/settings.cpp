@@ -136,6 +136,7 @@ const std::map<std::string_view, void (*)(Settings&, Text)>& honoured() {
         {"PPN", [](Settings& s, Text t) { s.processesPerNode = integers(t, 1); }},
         {"PROC_GRID", [](Settings& s, Text t) { s.processGrid = integers(t, 1); }},
         {"DEVICE_MEMORY", [](Settings& s, Text t) { s.deviceMemory = byteCount(t); }},
+        {"OVERLAP", [](Settings& s, Text t) { s.overlap = boolean(t); }},
         {"STRICT_FP", [](Settings& s, Text t) { s.strictFp = boolean(t); }},
         {"COMPARE_DEBUG", [](Settings& s, Text t) { s.compare = boolean(t); }},
         {"COMPARE_CHECK", [](Settings& s, Text t) { s.check = checkPolicy(t); }},

@@ -22,6 +22,7 @@ struct Settings {
     std::vector<int> processGrid;
     std::optional<std::int64_t> deviceMemory;
     bool strictFp = false;
+    bool overlap = true; ///< Of exchanges with computing.
     bool compare = false;
     std::optional<CheckPolicy> check;
     std::map<int, double> epsilons; ///< Tolerances, by the size of the real type.

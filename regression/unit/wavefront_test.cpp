@@ -177,7 +177,8 @@ TEST(Pipeline, RunsEachIterationOnceAndAfterItsSourcesWithAnyTeam) {
         ASSERT_LE(shape.workers, threads);
         if (shape.workers == 1)
             return;
-        ++kinds[shape.chunkAxis < 0 ? "independent" : shape.skew > 0 ? "slanting" : "stripes"];
+        const char* pipelined = shape.skew > 0 ? "slanting" : "stripes";
+        ++kinds[shape.chunkAxis < 0 ? "independent" : pipelined];
         const Index longest = random.oneIn(2) ? random.between(1, 50) : Index{1} << 40;
         const bool contiguous = random.oneIn(3);
         const PipelineTrial alone(nest, shape, longest, contiguous, 1);

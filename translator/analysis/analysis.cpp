@@ -99,6 +99,12 @@ private:
         return findEffects(body, parameters, [this](const Function& callee) { return effectsOf(callee); });
     }
 
+    [[nodiscard]] bool mayUseDistributed(const Function& function) const {
+        const auto isDistributed = [](const auto& entry) { return entry.first->spread != dvmh::Spread::None; };
+        return !function.defined() || !facts_.functions.at(&function).callees.empty() ||
+               std::ranges::any_of(facts_.functions.at(&function).access, isDistributed);
+    }
+
     bool addLimitsOfCallees(Effects& effects) {
         bool changed = false;
         for (const Function* callee : effects.callees)
@@ -110,9 +116,10 @@ private:
     RegionFacts analyseRegion(const Region& region) {
         RegionFacts facts;
         for (const Step& step : region.steps)
-            facts.limits.add(facts.steps.emplace_back(analyseStep(step)).effects.limits);
+            facts.limits.add(facts.steps.emplace_back(analyseStep(step, region.oneThread)).effects.limits);
         const bool wantsDevice = !region.implicit && region.targets != dvmh::Targets::HostOnly;
-        facts.hasKernels = wantsDevice && !facts.limits.noDevice;
+        // Those of a loop outside regions serve the access checker.
+        facts.hasKernels = (wantsDevice || region.implicit) && !facts.limits.noDevice;
         if (unit_.noCuda)
             facts.limits.add({.noGpu = Obstacle{"it was compiled with -noCuda", region.place.position}});
         else if (wantsDevice)
@@ -132,7 +139,7 @@ private:
                                  "this region runs on the CPU, as a GPU cannot run it: " + describe(*obstacle));
     }
 
-    StepFacts analyseStep(const Step& step) {
+    StepFacts analyseStep(const Step& step, bool oneThread) {
         StepFacts facts{effectsOf(step.body, {})};
         addLimitsOfCallees(facts.effects);
         for (const Reduction& reduction : step.reductions)
@@ -143,11 +150,16 @@ private:
             return facts;
 
         facts.patterns = findAccessPatterns(step);
-        checkSharedScalars(step, facts.effects, unit_.language, diagnostics_);
+        // A function may use a distributed array by name.
+        const auto seesShared = [&](const Function* callee) { return mayUseDistributed(*callee); };
+        if (step.mapped && std::ranges::none_of(facts.effects.callees, seesShared) && !facts.effects.limits.noDevice)
+            facts.reaches = findReaches(facts.patterns.accesses);
+        if (!oneThread)
+            checkSharedScalars(step, facts.effects, unit_.language, diagnostics_);
         checkReductions(step, unit_.language, diagnostics_);
         markLinearAccesses(step, facts);
         if (isStraight(facts, step)) {
-            facts.vectorizes = vectorizes(facts, step);
+            facts.vectorizes = !oneThread && vectorizes(facts, step);
             if (std::ssize(facts.effects.reach) <= lightAccesses)
                 facts.points = lightPoints;
         }

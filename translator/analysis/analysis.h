@@ -2,6 +2,7 @@
 
 #include "translator/analysis/access_patterns.h"
 #include "translator/analysis/effects.h"
+#include "translator/analysis/reaches.h"
 
 namespace dvm::analysis {
 
@@ -14,6 +15,7 @@ struct StepFacts {
     int points = 1;          ///< Iterations for each GPU thread.
     bool vectorizes = false; ///< The CPU may run neighbouring iterations as one.
     AccessPatterns patterns;
+    std::vector<DimensionReach> reaches;
 };
 
 struct RegionFacts {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "translator/c/unit_lowering.h"
+#include "translator/c/array_references.h"
 
 namespace dvm::c {
 
@@ -21,6 +21,8 @@ public:
     const model::Variable* declare(const clang::VarDecl& variable);
     /// From now on the array is what a local pointer, which is returned, points to.
     const model::Variable* declareReducedArray(const clang::VarDecl& array);
+    /// From now on, every process runs the assignments to distributed elements: it has only its own iterations.
+    void trustOwnership() { guardsStores_ = false; }
     /// Where the body names such arrays.
     [[nodiscard]] const auto& reducedArrayUses() const { return reducedArrayUses_; }
     /// Evaluates the lengths that a declarator or cast gives to variable-length arrays.
@@ -42,6 +44,7 @@ private:
     const model::Statement* jumpOrLabel(const clang::Stmt& s);
     const model::Statement* caseLabel(const clang::SwitchCase& s);
     const model::Statement* directive(const Marker& marker);
+    const model::Statement* expressionStatement(const clang::Expr& e);
     const Expression* statementExpression(const clang::StmtExpr& e);
 
     // lower_declarations.cpp
@@ -57,6 +60,7 @@ private:
 
     // lower_places.cpp
     const Expression* place(const clang::Expr& e);
+    const Expression* distributedPlace(const ArrayReference& reference);
     const Expression* subscript(const clang::ArraySubscriptExpr& e);
     const Expression* localPlace(const clang::DeclRefExpr& e, const clang::VarDecl& variable);
     const Expression* outerPlace(const Path& path);
@@ -107,6 +111,7 @@ private:
     std::map<const clang::Expr*, const Expression*> lengths_;
     std::map<const clang::OpaqueValueExpr*, const Expression*> opaqueValues_;
     std::map<const clang::LabelDecl*, int> labels_;
+    bool guardsStores_ = true;
 };
 
 } // namespace dvm::c

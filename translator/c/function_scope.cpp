@@ -35,9 +35,13 @@ const VarDecl* FunctionScope::lookUp(const std::string& name) const {
     for (const VarDecl* variable : llvm::reverse(visible_))
         if (variable->getName() == name)
             return variable;
+    return lookUpGlobal(unit_.ast, name, &function_);
+}
+
+const VarDecl* lookUpGlobal(const ASTContext& ast, const std::string& name, const Decl* end) {
     const VarDecl* global = nullptr;
-    for (const Decl* declaration : unit_.ast.getTranslationUnitDecl()->decls()) {
-        if (declaration == &function_)
+    for (const Decl* declaration : ast.getTranslationUnitDecl()->decls()) {
+        if (declaration == end)
             break;
         if (const auto* variable = dyn_cast<VarDecl>(declaration); variable && variable->getName() == name)
             global = variable;

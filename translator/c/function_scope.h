@@ -4,6 +4,9 @@
 
 namespace dvm::c {
 
+/// The last variable of that name at file scope, before `end` if that is not null.
+const clang::VarDecl* lookUpGlobal(const clang::ASTContext& ast, const std::string& name, const clang::Decl* end);
+
 /// The variables in sight, on a walk through a function that has directives.
 class FunctionScope {
 public:

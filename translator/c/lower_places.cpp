@@ -11,6 +11,8 @@ using model::Expression;
 const Expression* BodyLowering::place(const Expr& e) {
     const Expr& bare = *e.IgnoreParens();
     const QualType type = bare.getType();
+    if (const std::optional<ArrayReference> reference = ArrayReference::of(bare, unit_.distributed))
+        return distributedPlace(*reference);
     if (const std::optional<Path> path = isa<CastExpr>(bare) ? std::nullopt : Path::of(bare)) {
         if (!locals_.contains(path->root) && !reducedArrays_.contains(path->root))
             return outerPlace(*path);
@@ -41,6 +43,34 @@ const Expression* BodyLowering::place(const Expr& e) {
     const std::string reason =
         fmt::format("it uses an object of the type '{}' in a way that is not supported", type.getAsString());
     return memory(build_.named(Kind::HostOnly, reason, build_.addressType(), {hostOnly(bare, reason)}), type);
+}
+
+const Expression* BodyLowering::distributedPlace(const ArrayReference& reference) {
+    const QualType type = reference.whole().getType();
+    if (reference.subscripts.empty())
+        return memory(build_.named(Kind::HostInOrder,
+                                   fmt::format("it uses the distributed array '{}' as a whole",
+                                               reference.variable->getNameAsString()),
+                                   build_.addressType()),
+                      type);
+    // A function that has a parallel loop is lowered once more, with other variables.
+    const auto viewed = unit_.viewed.find(reference.name);
+    const bool isViewed = viewed != unit_.viewed.end() && llvm::is_contained(outer_.variables(), viewed->second);
+    const model::Variable* array = isViewed ? viewed->second : outer_.get(Path::of(*reference.variable));
+    const int given = static_cast<int>(reference.subscripts.size());
+    const Expression* address = build_.addressOf(build_.use(array));
+    for (int d = 0; d < array->rank; ++d) {
+        const Expression* lower = build_.shapeWord(array, array->rank + d);
+        const Expression* count = d < given ? build_.subscript(value(*reference.subscripts[d]->getRHS()), lower,
+                                                               build_.shapeWord(array, d), d)
+                                            : build_.operate(model::Operator::Negate, build_.indexType(), {lower});
+        address = build_.offset(address, count,
+                                d + 1 < array->rank ? build_.shapeWord(array, (2 * array->rank) + d)
+                                                    : build_.index(array->type->size));
+        // The type of a row has the declared lengths.
+        array->wholeDimensions |= d > given ? 1U << d : 0;
+    }
+    return memory(address, type);
 }
 
 const Expression* BodyLowering::subscript(const ArraySubscriptExpr& e) {
@@ -90,10 +120,7 @@ const Expression* BodyLowering::outerPlace(const Path& path) {
     for (const ArrayType* array = ast_.getAsArrayType(isPointer ? path.type->getPointeeType() : path.type);
          array != nullptr; array = ast_.getAsArrayType(array->getElementType()), ++dimension)
         if (const auto* variableLength = dyn_cast<VariableArrayType>(array)) {
-            Expression* length = build_.make(Kind::Extent, build_.indexType());
-            length->variable = variable;
-            length->integer = dimension;
-            lengths_[variableLength->getSizeExpr()] = length;
+            lengths_[variableLength->getSizeExpr()] = build_.shapeWord(variable, dimension);
         }
     const Expression* whole = build_.use(variable);
     return variable->form == dvmh::Form::Array ? memory(build_.addressOf(whole), path.type) : whole;

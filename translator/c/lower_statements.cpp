@@ -13,7 +13,7 @@ const Statement* BodyLowering::statement(const Stmt& s) {
     if (const std::optional<Marker> marker = Marker::at(s, unit_.pragmas))
         return directive(*marker);
     if (const auto* expression = dyn_cast<Expr>(&s))
-        return build_.evaluate(effect(*expression));
+        return expressionStatement(*expression);
     if (const auto* block = dyn_cast<CompoundStmt>(&s))
         return statements({block->body_begin(), block->body_end()});
     if (const auto* declaration = dyn_cast<DeclStmt>(&s))
@@ -45,6 +45,17 @@ const Statement* BodyLowering::statement(const Stmt& s) {
     if (const auto* choice = dyn_cast<SwitchStmt>(&s))
         return build_.make({Statement::Kind::Switch, value(*choice->getCond()), {statement(*choice->getBody())}});
     return isa<NullStmt>(s) ? build_.block({}) : jumpOrLabel(s);
+}
+
+const Statement* BodyLowering::expressionStatement(const Expr& e) {
+    if (const auto* comma = dyn_cast<BinaryOperator>(e.IgnoreParens());
+        comma && comma->isCommaOp() && !unit_.distributed.empty())
+        return build_.block({expressionStatement(*comma->getLHS()), expressionStatement(*comma->getRHS())});
+    const std::optional<ArrayReference> target =
+        guardsStores_ ? storeOf(*e.IgnoreParens(), unit_.distributed) : std::nullopt;
+    const Statement* evaluation = build_.evaluate(effect(e));
+    return target ? build_.make({Statement::Kind::If, build_.ownership(distributedPlace(*target)), {evaluation}})
+                  : evaluation;
 }
 
 const Statement* BodyLowering::statements(llvm::ArrayRef<const Stmt*> list) {

@@ -78,6 +78,9 @@ const model::Variable* OuterVariables::get(const Path& path) {
     const model::Variable*& known = known_[{path.root, path.name}];
     if (known != nullptr)
         return known;
+    const dvmh::Spread spread = path.field == nullptr ? distributed.spreadOf(path.root) : dvmh::Spread::None;
+    if (spread == dvmh::Spread::Template)
+        return addTemplate(*path.root, {});
 
     model::Variable variable{path.name};
     variable.outer = true;
@@ -87,7 +90,8 @@ const model::Variable* OuterVariables::get(const Path& path) {
     variable.form = path.type->isArrayType() ? Form::Array : Form::Scalar;
     QualType element = path.type;
     std::vector<std::string> extents;
-    std::string row = path.name;
+    const std::string host = spread != dvmh::Spread::None ? distributed.hostName(*path.root) : path.name;
+    std::string row = host;
     if (element->isPointerType()) {
         variable.form = Form::Pointer;
         element = element->getPointeeType();
@@ -107,10 +111,40 @@ const model::Variable* OuterVariables::get(const Path& path) {
     // What a pointer to const leads to may still change under another name.
     variable.constant = element.isConstQualified() && variable.form != Form::Pointer && path.pointers.empty();
 
-    emit::HostWords& words = words_.emplace_back(1, addressWord(path, variable.form));
+    variable.spread = spread;
+    variable.form = spread != dvmh::Spread::None ? Form::Array : variable.form;
+
+    emit::HostWords& words =
+        words_.emplace_back(1, spread != dvmh::Spread::None ? host : addressWord(path, variable.form));
     for (const std::string& extent : extents)
         words.insert(words.end(), {"0", extent});
     return known = variables_.emplace_back(&build_.newVariable(std::move(variable)));
+}
+
+const model::Variable* OuterVariables::addTemplate(const VarDecl& variable, const std::vector<std::string>& extents) {
+    model::Variable made{variable.getNameAsString(), build_.scalarType(model::TypeKind::Bytes, 1), true, Form::Array,
+                         static_cast<int>(extents.size())};
+    made.spread = dvmh::Spread::Template;
+    emit::HostWords& words = words_.emplace_back(1, made.name);
+    for (const std::string& extent : extents)
+        words.insert(words.end(), {"0", extent});
+    return known_[{variable.getCanonicalDecl(), variable.getNameAsString()}] =
+               variables_.emplace_back(&build_.newVariable(std::move(made)));
+}
+
+const model::Variable* OuterVariables::addRemoteCopy(const model::Variable* array) {
+    model::Variable copy = *array;
+    copy.spread = dvmh::Spread::Remote;
+    copy.wholeDimensions = 0;
+    words_.push_back(emit::HostWords(words_[std::ranges::find(variables_, array) - variables_.begin()]));
+    return variables_.emplace_back(&build_.newVariable(std::move(copy)));
+}
+
+emit::HostWords OuterVariables::allWords() const {
+    emit::HostWords all;
+    for (const emit::HostWords& more : words_)
+        llvm::append_range(all, more);
+    return all;
 }
 
 std::string OuterVariables::addressWord(const Path& path, Form form) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "translator/c/distributed_variables.h"
 #include "translator/c/types.h"
 #include "translator/emit/c_host.h"
 
@@ -31,14 +32,21 @@ public:
     using DeclaredExtent = std::function<std::optional<std::string>(const clang::ParmVarDecl&)>;
 
     /// With no `declaredExtent`, the words are for the end of the file.
-    OuterVariables(const clang::ASTContext& ast, Types& types, model::Builder& build, DeclaredExtent declaredExtent)
-        : ast_(ast), types_(types), build_(build), declaredExtent_(std::move(declaredExtent)) {}
+    OuterVariables(const clang::ASTContext& ast, Types& types, model::Builder& build, const DistributedVariables& known,
+                   DeclaredExtent declaredExtent)
+        : distributed(known), ast_(ast), types_(types), build_(build), declaredExtent_(std::move(declaredExtent)) {}
 
     const model::Variable* get(const Path& path);
+    /// With its extents, for the directive that makes it.
+    const model::Variable* addTemplate(const clang::VarDecl& variable, const std::vector<std::string>& extents);
+    const model::Variable* addRemoteCopy(const model::Variable* array);
+
+    const DistributedVariables& distributed;
 
     [[nodiscard]] const std::vector<const model::Variable*>& variables() const { return variables_; }
     /// For each variable.
     [[nodiscard]] const std::vector<emit::HostWords>& words() const { return words_; }
+    [[nodiscard]] emit::HostWords allWords() const;
 
 private:
     [[nodiscard]] std::string addressWord(const Path& path, dvmh::Form form) const;

@@ -1,7 +1,10 @@
 #include "translator/c/parallel_loop.h"
 
 #include "translator/analysis/across.h"
+#include "translator/analysis/remote_references.h"
+#include "translator/c/array_references.h"
 #include "translator/c/body_lowering.h"
+#include "translator/emit/spelling.h"
 
 #include <fmt/format.h>
 
@@ -47,7 +50,7 @@ public:
             shadow(*loop.index);
     }
 
-    void addPrivate(const directives::Token& name, LookUp lookUp) {
+    void addPrivate(const directives::Token& name, const LookUpName& lookUp) {
         if (isIndex(name.text))
             return;
         const VarDecl* variable = lookUp(name.text);
@@ -125,7 +128,9 @@ private:
     void checkOwnCopy(const VarDecl& variable, model::Position position, std::string_view role) const {
         const QualType type = variable.getType();
         const char* fault = nullptr;
-        if (type->isIncompleteType() || !type->isConstantSizeType())
+        if (loop_.unit_.distributed.spreadOf(&variable) != dvmh::Spread::None)
+            fault = "it is distributed";
+        else if (type->isIncompleteType() || !type->isConstantSizeType())
             fault = "its size is not a constant";
         else if (loop_.unit_.ast.getBaseElementType(type).isConstQualified())
             fault = "it is const";
@@ -173,7 +178,8 @@ private:
     std::map<const VarDecl*, const char*> roles_;
 };
 
-ParallelLoop::ParallelLoop(const Marker& marker, UnitLowering& unit, OuterVariables& outer, LookUp lookUp)
+ParallelLoop::ParallelLoop(const Marker& marker, UnitLowering& unit, OuterVariables& outer, const LookUpName& lookUp,
+                           bool isSerial)
     : marker_(marker), unit_(unit), nest_(readNest(marker, unit)), step_{unit.reporter.place(marker.location)} {
     model::Body hostOnly;
     BodyLowering header(unit, outer, hostOnly);
@@ -181,8 +187,17 @@ ParallelLoop::ParallelLoop(const Marker& marker, UnitLowering& unit, OuterVariab
         for (const Expr* part : loop.header())
             step_.header.push_back(header.value(*part));
     spellHeader();
+    MappingScope scope(marker.directive, &marker, outer, lookUp);
+    step_.mapped = marker.directive.distribution.on.has_value();
+    if (step_.mapped)
+        llvm::append_range(spelling_.header, analysis::MappingWords(marker.directive, scope).loopClauses(false));
+    for (const directives::Phrase phrase : marker.directive.distributionPhrases())
+        step_.header.push_back(header.value(marker.expression(phrase)));
+    if (!isSerial)
+        viewArrays(scope, outer);
 
     BodyLowering lowering(unit, outer, step_.body);
+    lowering.trustOwnership();
     Clauses clauses(*this, outer, lowering);
     for (const NestLoop& loop : nest_)
         clauses.addIndex(loop);
@@ -195,6 +210,64 @@ ParallelLoop::ParallelLoop(const Marker& marker, UnitLowering& unit, OuterVariab
     analysis::resolveAcross(marker.directive, dvmh::Language::C, clauses, step_);
     for (const auto& [location, array] : lowering.reducedArrayUses())
         reducedArrayUses_.emplace_back(location, outer.get(Path::of(*array)));
+}
+
+std::set<std::string> ParallelLoop::changedNames() const {
+    std::set<std::string> names;
+    traverse(&body(), [&](const Stmt& inner) {
+        const auto* binary = dyn_cast<BinaryOperator>(&inner);
+        const auto* unary = dyn_cast<UnaryOperator>(&inner);
+        const VarDecl* changed = binary != nullptr && binary->isAssignmentOp() ? variableIn(binary->getLHS()) : nullptr;
+        if (unary != nullptr && (unary->isIncrementDecrementOp() || unary->getOpcode() == UO_AddrOf))
+            changed = variableIn(unary->getSubExpr());
+        if (const auto* declarations = dyn_cast<DeclStmt>(&inner))
+            for (const auto* variable : llvm::make_filter_range(declarations->decls(), llvm::IsaPred<VarDecl>))
+                names.insert(cast<VarDecl>(variable)->getNameAsString());
+        if (changed != nullptr ||
+            unit_.distributed.spreadOf(changed = variableIn(dyn_cast<DeclRefExpr>(&inner))) != dvmh::Spread::None)
+            names.insert(changed->getNameAsString());
+        return true;
+    });
+    return names;
+}
+
+/// In the body, each distributed array becomes a pointer to its local part, or to a remote copy.
+void ParallelLoop::viewArrays(MappingScope& scope, OuterVariables& outer) {
+    std::set<const DeclRefExpr*> stored;
+    traverse(&body(), [&](const Stmt& inner) {
+        if (const auto target = storeOf(inner, unit_.distributed))
+            stored.insert(target->name);
+        return true;
+    });
+    for (const NestLoop& loop : nest_)
+        for (const Expr* part : loop.header())
+            for (const ArrayReference& reference : referencesIn(*part, unit_))
+                unit_.reporter.refuse(reference.name->getLocation(),
+                                      "the bounds of a parallel loop cannot use a distributed array");
+    const std::set<std::string> changed = changedNames();
+    for (const ArrayReference& reference : referencesIn(body(), unit_)) {
+        const std::string name = reference.variable->getNameAsString();
+        if (reference.subscripts.empty())
+            unit_.reporter.refuse(reference.name->getLocation(),
+                                  fmt::format("in a parallel loop, the distributed array '{}' needs subscripts", name));
+        std::vector<std::string> expanded;
+        for (const ArraySubscriptExpr* subscript : reference.subscripts)
+            expanded.push_back(unit_.editor.spell(subscript->getRHS()->getSourceRange()));
+        expanded.resize(reference.rank());
+        const bool reads = !stored.contains(reference.name);
+        const auto remote =
+            reads ? analysis::remoteEntryFor(marker_.directive, name, expanded, dvmh::Language::C) : std::nullopt;
+        const model::Variable* variable = remote ? scope.remoteCopy(*remote) : outer.get(Path::of(*reference.variable));
+        std::vector<std::string> written = writtenSubscripts(reference, unit_);
+        written.resize(reference.rank());
+        if (reads && !remote)
+            analysis::addRemedies(step_, marker_.directive, *variable, written, changed, dvmh::Language::C);
+        const long number = emit::numberIn(outer.variables(), variable);
+        spelling_.views[number] = {reference.rank(),
+                                   elementOf(unit_.distributed.hostName(*reference.variable), reference.rank())};
+        unit_.editor.replace(reference.name->getLocation(), emit::viewInC(number));
+        unit_.viewed[reference.name] = variable;
+    }
 }
 
 void ParallelLoop::spellHeader() {

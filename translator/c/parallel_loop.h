@@ -1,17 +1,16 @@
 #pragma once
 
+#include "translator/c/mapping_scope.h"
 #include "translator/c/nest.h"
 
 namespace dvm::c {
 
-/// The variable that a name means where a directive stands, or null.
-using LookUp = llvm::function_ref<const clang::VarDecl*(const std::string&)>;
-
 /// A `parallel` directive with its nest, checked and lowered.
 class ParallelLoop {
 public:
-    /// Throws model::Refusal.
-    ParallelLoop(const Marker& marker, UnitLowering& unit, OuterVariables& outer, LookUp lookUp);
+    /// One that `isSerial` is only checked, and stays as it is written. Throws model::Refusal.
+    ParallelLoop(const Marker& marker, UnitLowering& unit, OuterVariables& outer, const LookUpName& lookUp,
+                 bool isSerial);
 
     [[nodiscard]] const model::Step& step() const { return step_; }
     [[nodiscard]] const clang::Stmt& body() const { return *nest_.back().statement->getBody(); }
@@ -23,6 +22,8 @@ private:
     class Clauses;
 
     void spellHeader();
+    void viewArrays(MappingScope& scope, OuterVariables& outer);
+    [[nodiscard]] std::set<std::string> changedNames() const;
 
     Marker marker_;
     UnitLowering& unit_;

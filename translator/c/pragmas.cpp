@@ -32,8 +32,17 @@ public:
         reporter_.attempt([&] {
             Directive directive = directives::parseCDirective(plain(tokens), reporter_.position(end));
             // Every function can run on a device anyway.
-            if (directive.kind == Directive::Kind::Routine)
+            if (directive.kind == Directive::Kind::Routine || (pragmas_.ignoreRegions && directive.isForDevices()))
                 return;
+            if (directive.kind == Directive::Kind::Interval) {
+                if (directive.keyword() == "interval")
+                    reporter_.warning(reporter_.position(introducer.Loc), directives::idleIntervalWarning);
+                return;
+            }
+            if (!directive.isExecutable()) {
+                declaratives_.push_back({introducer.Loc, std::move(directive)});
+                return;
+            }
             if (braceDepth_ == 0)
                 reporter_.refuse(introducer.Loc, fmt::format("'{}' must be inside a function", directive.keyword()));
             if (sources.isInSystemHeader(sources.getExpansionLoc(introducer.Loc)))
@@ -51,6 +60,8 @@ public:
         if (token.isAnnotation())
             return;
         checkFollower(token.getKind());
+        for (Pragmas::Declarative& declarative : std::exchange(declaratives_, {}))
+            pragmas_.declaratives.emplace(token.getLocation(), std::move(declarative));
         braceDepth_ += static_cast<int>(token.is(tok::l_brace)) - static_cast<int>(token.is(tok::r_brace));
         if (token.isNot(tok::eof) && !sources.isInSystemHeader(sources.getExpansionLoc(token.getLocation())))
             editor_.record(token);
@@ -62,7 +73,8 @@ private:
             return;
         const auto& [location, directive] = *std::exchange(awaiting_, nullptr);
         const bool wantsLoop = directive.kind == Directive::Kind::Parallel;
-        if (next == (wantsLoop ? tok::kw_for : tok::l_brace))
+        const bool takesAny = directive.kind == Directive::Kind::RemoteAccess && next != tok::r_brace;
+        if (takesAny || next == (wantsLoop ? tok::kw_for : tok::l_brace))
             return;
         reporter_.error(reporter_.position(location), fmt::format("'{}' must be followed by {}", directive.keyword(),
                                                                   wantsLoop ? "a for loop" : "a block in braces"));
@@ -120,8 +132,13 @@ private:
         add({tok::kw_if, tok::l_paren});
         for (const directives::Phrase& phrase : directive.phrases()) {
             add({tok::l_paren, tok::kw_void, tok::r_paren, tok::l_paren});
-            for (std::size_t i = phrase.begin; i < phrase.end; ++i)
-                marker.push_back(tokens[i]);
+            for (std::size_t i = phrase.begin; i < phrase.end; ++i) {
+                // A dummy's value stands in for it; which value does not count here.
+                if (const std::size_t original = directive.tokens[i].original.value_or(i); original + 1 < tokens.size())
+                    marker.push_back(tokens[original]);
+                else
+                    add({tok::numeric_constant});
+            }
             add({tok::r_paren, tok::comma});
         }
         add({tok::numeric_constant, tok::r_paren, tok::semi, tok::kw_else});
@@ -135,6 +152,7 @@ private:
     Pragmas& pragmas_;
     TokenEditor& editor_;
     int braceDepth_ = 0;
+    std::vector<Pragmas::Declarative> declaratives_; ///< That wait for their declaration.
     const std::pair<const SourceLocation, Directive>* awaiting_ = nullptr;
 };
 

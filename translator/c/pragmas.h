@@ -16,7 +16,15 @@ struct Pragmas {
         std::string neutralized; ///< What takes its place where it must not count.
     };
 
+    struct Declarative {
+        clang::SourceLocation location;
+        directives::Directive directive;
+    };
+
     std::map<clang::SourceLocation, directives::Directive> directives;
+    /// `array`, `template` and `inherit` get no marker. Each is here by the first token of the declaration after it.
+    std::multimap<clang::SourceLocation, Declarative> declaratives;
+    bool ignoreRegions = false;
     std::vector<OpenMp> openMp;
     /// The `pragma` of each directive in a branch of `#if` that Clang left out.
     std::vector<FileSpan> skipped;

@@ -46,12 +46,16 @@ private:
         const Kind kind = marker.directive.kind;
         if (kind == Kind::Actual || kind == Kind::GetActual)
             dataDirective(marker, inBlock);
+        else if (kind == Kind::RemoteAccess)
+            remoteAccess(marker, inHostSection);
         else if (inHostSection)
             refuse(marker, "cannot be inside a region's host_section");
         else if (kind == Kind::HostSection)
             refuse(marker, "must be at the top level of a region");
         else if (kind == Kind::Region)
             region(marker);
+        else if (kind == Kind::Remap)
+            remap(marker, inBlock);
         else
             loopOutsideRegions(marker);
     }
@@ -66,8 +70,46 @@ private:
     }
 
     OuterVariables newOuterVariables() {
-        return {unit_.ast, unit_.types, unit_.build,
-                [this](const ParmVarDecl& parameter) { return scope_.declaredExtent(parameter); }};
+        return unit_.newOuterVariables(
+            [this](const ParmVarDecl& parameter) { return scope_.declaredExtent(parameter); });
+    }
+
+    [[nodiscard]] LookUpName lookUp() const {
+        return [this](const std::string& name) { return scope_.lookUp(name); };
+    }
+
+    /// Returns the host's call. `spell` gives the words that follow those of the variables.
+    template <class Spell>
+    std::string distributionDirective(const Marker& marker, dvmh::Action action, const Spell& spell) {
+        OuterVariables outer = newOuterVariables();
+        MappingScope scope(marker.directive, &marker, outer, lookUp());
+        analysis::MappingWords said(marker.directive, scope);
+        const emit::HostWords own = spell(said);
+        emit::HostWords words = outer.allWords();
+        llvm::append_range(words, own);
+        return unit_.addDirective(marker.location, action, outer, words);
+    }
+
+    void remap(const Marker& marker, bool inBlock) {
+        requireInBlock(marker, inBlock);
+        const auto spell = [&](analysis::MappingWords& said) {
+            return said.remap(marker.directive.distribution.names[0].name);
+        };
+        wrap(marker, {distributionDirective(marker, dvmh::Action::Remap, spell), ""});
+    }
+
+    void remoteAccess(const Marker& marker, bool inHostSection) {
+        unit_.remoteAccesses[marker.location] = unit_.unit.directives.size();
+        const std::string call = distributionDirective(marker, dvmh::Action::RemoteAccess,
+                                                       std::mem_fn(&analysis::MappingWords::remoteAccess));
+        walk(marker.subject(), false, inHostSection);
+        wrap(marker, {"{ " + call + " ", " }"});
+    }
+
+    /// A compiler that ignores it would take the next statement for the body.
+    void requireInBlock(const Marker& marker, bool inBlock) const {
+        if (!inBlock)
+            refuse(marker, "cannot stand alone as the body of a statement; put braces round that body");
     }
 
     OpenRegion openRegion(const Marker& marker) {
@@ -87,19 +129,19 @@ private:
     }
 
     void dataDirective(const Marker& marker, bool inBlock) {
-        // A compiler that ignores it would take the next statement for the body.
-        if (!inBlock)
-            refuse(marker, "cannot stand alone as the body of a statement; put braces round that body");
-        if (marker.directive.sections.empty() && !marker.directive.allData) {
+        requireInBlock(marker, inBlock);
+        OuterVariables outer = newOuterVariables();
+        const Sections sections(marker, outer);
+        // No sections would mean all data.
+        if (sections.operands().sections.empty() && !marker.directive.allData) {
             wrap(marker, {";", ""});
             return;
         }
-        OuterVariables outer = newOuterVariables();
-        const Sections sections(marker, outer);
         std::deque<model::DataDirective>& all = unit_.unit.directives;
         wrap(marker, {emit::dataDirectiveInC(unit_.unit, all.size(), sections.words()), ""});
-        all.push_back(
-            {unit_.reporter.place(marker.location), marker.directive.kind == Kind::GetActual, sections.operands()});
+        all.push_back({unit_.reporter.place(marker.location),
+                       marker.directive.kind == Kind::GetActual ? dvmh::Action::GetActual : dvmh::Action::Actual,
+                       sections.operands()});
     }
 
     void region(const Marker& marker) {
@@ -143,7 +185,9 @@ private:
         const Kind kind = marker.directive.kind;
         if (kind == Kind::Region)
             refuse(marker, "cannot be nested in another region");
-        if (!marker.directive.attaches())
+        if (kind == Kind::Remap)
+            refuse(marker, "cannot be inside a region");
+        if (kind != Kind::Parallel && kind != Kind::HostSection)
             refuse(marker, "cannot be inside a region, unless in a host_section");
         if (!topLevel)
             refuse(marker, "must be at the top level of its region, not inside another statement");
@@ -178,10 +222,10 @@ private:
             });
     }
 
-    ParallelLoop readLoop(const Marker& marker, OuterVariables& outer) {
+    ParallelLoop readLoop(const Marker& marker, OuterVariables& outer, bool isSerial = false) {
         if (const std::optional<Marker> inner = Marker::within(&marker.subject(), unit_.pragmas))
             refuse(*inner, "cannot be inside a parallel loop");
-        ParallelLoop loop(marker, unit_, outer, [&](const std::string& name) { return scope_.lookUp(name); });
+        ParallelLoop loop(marker, unit_, outer, lookUp(), isSerial);
         checkClosed(loop.body(), "a parallel loop", true);
         return loop;
     }
@@ -197,13 +241,14 @@ private:
     }
 
     void loopOutsideRegions(const Marker& marker) {
-        if (!threadsOutsideRegions_) {
+        if (!threadsOutsideRegions_ && !marker.directive.distribution.on) {
             OuterVariables unused = newOuterVariables();
-            readLoop(marker, unused);
+            readLoop(marker, unused, true);
             wrap(marker, {});
             return;
         }
         OpenRegion open = openRegion(marker);
+        open.region.oneThread = !threadsOutsideRegions_;
         addLoop(marker, open);
         const Sections none(marker, open.outer);
         open.region.operands = none.operands();

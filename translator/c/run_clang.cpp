@@ -35,6 +35,7 @@ private:
         Preprocessor& preprocessor = compiler.getPreprocessor();
         file_ = std::make_unique<c::ParsedFile>(preprocessor, compiler.getSourceManager(), request_.warnings);
         file_->reporter.findings = request_.findings;
+        file_->pragmas.ignoreRegions = request_.ignoreRegions;
         if (!request_.ignoreDirectives)
             c::watchPreprocessor(preprocessor, file_->reporter, file_->pragmas, file_->editor, file_->files);
         return std::make_unique<Consumer>(*this);

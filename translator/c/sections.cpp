@@ -17,6 +17,8 @@ void Sections::add(const Marker& marker, const directives::Section& section) {
     if (!path)
         throw Refusal{position, fmt::format("'{}' is not a variable", marker.directive.spell(section.variable))};
     const model::Variable* variable = outer_.get(*path);
+    if (variable->spread == dvmh::Spread::Template)
+        return;
     const std::size_t given = section.subscripts.size();
     const auto rank = static_cast<std::size_t>(variable->rank);
     if (given != 0 && given != rank && given != path->subscriptDepth())
@@ -44,8 +46,8 @@ void Sections::add(const Marker& marker, const directives::Section& section) {
 }
 
 emit::HostWords Sections::words() const {
-    emit::HostWords words;
-    for (const emit::HostWords& more : llvm::concat<const emit::HostWords>(outer_.words(), bounds_))
+    emit::HostWords words = outer_.allWords();
+    for (const emit::HostWords& more : bounds_)
         llvm::append_range(words, more);
     return words;
 }

@@ -44,7 +44,7 @@ bool TokenEditor::hasPragmaBetween(Location first, Location last) const {
 }
 
 std::string TokenEditor::spell(const Piece& piece) const {
-    return piece.token ? preprocessor_.getSpelling(*piece.token) : piece.pragma;
+    return piece.newName.value_or(piece.token ? preprocessor_.getSpelling(*piece.token) : piece.pragma);
 }
 
 std::string TokenEditor::spell(clang::SourceRange tokens) const {
@@ -58,6 +58,10 @@ void TokenEditor::replace(clang::SourceRange tokens, const std::string& text) {
     for (std::size_t i = numberOf(tokens.getBegin()); i <= numberOf(tokens.getEnd()); ++i)
         pieces_[i].replacement = "";
     piece(tokens.getBegin()).replacement = text;
+}
+
+void TokenEditor::rename(Location token, const std::string& text) {
+    piece(token).replacement = piece(token).newName = text;
 }
 
 void TokenEditor::removeKeyword(clang::SourceRange tokens, clang::tok::TokenKind keyword) {

@@ -42,6 +42,8 @@ public:
     void insertBefore(Location token, const std::string& text) { piece(token).before += text; }
     void insertAfter(Location token, const std::string& text) { piece(token).after += text; }
     void replace(clang::SourceRange tokens, const std::string& text);
+    /// A replacement that `spell` shows too.
+    void rename(Location token, const std::string& text);
     void removeKeyword(clang::SourceRange tokens, clang::tok::TokenKind keyword);
 
     void applyTo(SourceFiles& files) const;
@@ -54,6 +56,7 @@ private:
         std::string pragma;
         std::string before, after;
         std::optional<std::string> replacement;
+        std::optional<std::string> newName;
     };
 
     [[nodiscard]] std::size_t numberOf(Location token) const;

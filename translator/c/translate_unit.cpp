@@ -1,5 +1,7 @@
 #include "translator/c/translate_unit.h"
 
+#include "translator/c/array_references.h"
+#include "translator/c/distributed_declarations.h"
 #include "translator/c/lifetimes.h"
 #include "translator/c/regions.h"
 #include "translator/emit/companion.h"
@@ -15,7 +17,10 @@ void lowerFunctions(UnitLowering& unit, const TranslationRequest& request) {
         if (function == nullptr || !function->doesThisDeclarationHaveABody() || isFromSystem(*function))
             continue;
         announceLocalObjects(*function, unit);
+        createLocalArrays(*function, unit);
         lowerDirectives(*function, unit, request.threadsOutsideRegions);
+        if (!unit.distributed.empty() && !unit.ast.getDiagnostics().hasErrorOccurred())
+            rewriteReferences(*function, unit);
         // A region in another file may call it.
         if (function->isExternallyVisible() && !function->isMain() && !function->isVariadic() &&
             (!function->isInlined() || function->isInlineDefinitionExternallyVisible()))
@@ -38,19 +43,20 @@ std::string undefineNames(const UnitLowering& unit, const std::vector<emit::Host
     return text;
 }
 
-std::string composeHost(const UnitLowering& unit, ParsedFile& file) {
+std::string composeHost(const UnitLowering& unit, ParsedFile& file, const emit::Creations& creations) {
     // The user's compiler defines other macros than Clang, and may take a branch whose directives were never seen.
     for (const FileSpan& span : file.pragmas.skipped)
         file.files.replace(span,
                            "error dvm did not see this directive, as its own compiler took another branch of #if:");
     file.editor.applyTo(file.files);
     const std::string text = file.files.compose();
-    if (const FileID lost = file.files.unreached(); lost.isValid() && !unit.pragmas.directives.empty())
+    if (const FileID lost = file.files.unreached();
+        lost.isValid() && (!unit.pragmas.directives.empty() || unit.unit.distributed))
         unit.reporter.refuse(unit.ast.getSourceManager().getLocForStartOfFile(lost),
                              "dvm must edit this file, so it must be included by #include, not by -include");
 
     const std::vector<emit::HostObject> objects = findFileScopeObjects(unit.ast);
-    const emit::Wrapping frame = emit::unitInC(unit.unit, unit.globals.words(), objects);
+    const emit::Wrapping frame = emit::unitInC(unit.unit, unit.globals.words(), objects, creations);
     return frame.before + text + "#line 1 \"<dvm>\"\n" + undefineNames(unit, objects) + frame.after;
 }
 
@@ -65,7 +71,10 @@ std::optional<Translation> translateUnit(const ASTContext& ast, ParsedFile& file
 
     std::optional<Translation> translation;
     file.reporter.attempt([&] {
-        lowerFunctions(unit, request);
+        findDistributedVariables(unit);
+        const emit::Creations creations = createFileScopeArrays(unit);
+        if (!diagnostics.hasErrorOccurred())
+            lowerFunctions(unit, request);
         if (diagnostics.hasErrorOccurred())
             return;
         const analysis::UnitFacts facts = analysis::analyse(unit.unit, file.reporter);
@@ -77,8 +86,8 @@ std::optional<Translation> translateUnit(const ASTContext& ast, ParsedFile& file
         if (usesOpenMp && !request.ownOpenMp)
             for (const Pragmas::OpenMp& pragma : file.pragmas.openMp)
                 file.editor.replace(pragma.location, pragma.neutralized);
-        translation = {composeHost(unit, file), unit.unit.empty() ? "" : emit::printCompanion(unit.unit, facts),
-                       usesOpenMp};
+        translation = {composeHost(unit, file, creations),
+                       unit.unit.empty() ? "" : emit::printCompanion(unit.unit, facts), usesOpenMp};
     });
     return translation;
 }

@@ -45,6 +45,12 @@ const model::Function& UnitLowering::externalFunction(const CallExpr& call) {
     return *known;
 }
 
+std::string UnitLowering::addDirective(SourceLocation location, dvmh::Action action, const OuterVariables& outer,
+                                       const emit::HostWords& words) {
+    unit.directives.push_back({reporter.place(location), action, {outer.variables()}});
+    return emit::dataDirectiveInC(unit, unit.directives.size() - 1, words);
+}
+
 bool UnitLowering::isReadOnly(QualType parameter) const {
     return parameter->isPointerType() && ast.getBaseElementType(parameter->getPointeeType()).isConstQualified();
 }

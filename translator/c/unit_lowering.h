@@ -21,9 +21,21 @@ public:
 
     model::Builder build;
     Types types{ast, build};
-    OuterVariables globals{ast, types, build, nullptr};
+    DistributedVariables distributed;
+    OuterVariables globals = newOuterVariables(nullptr);
     model::Unit unit;
     std::vector<Edit> edits;
+    /// The names of distributed arrays in parallel loops, each with the variable that it stands for there.
+    std::map<const clang::DeclRefExpr*, const model::Variable*> viewed;
+    /// The numbers of the `remote_access` statements, by their locations.
+    std::map<clang::SourceLocation, std::size_t> remoteAccesses;
+
+    OuterVariables newOuterVariables(OuterVariables::DeclaredExtent declaredExtent) {
+        return {ast, types, build, distributed, std::move(declaredExtent)};
+    }
+    /// For a directive on distributed arrays. Returns the host's call of it, with all of these words.
+    std::string addDirective(clang::SourceLocation location, dvmh::Action action, const OuterVariables& outer,
+                             const emit::HostWords& words);
 
     /// Lowers the function, and all that it calls, the first time it is asked for.
     const model::Function& definedFunction(const clang::FunctionDecl& definition);

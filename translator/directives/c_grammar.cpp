@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace dvm::directives {
 namespace {
@@ -16,29 +17,30 @@ using dvmh::Operation;
 using Kind = Directive::Kind;
 
 // Each list is in the order of the enumeration that it spells.
-constexpr std::array directiveWords = {"region"sv,     "parallel"sv,     "actual"sv,
-                                       "get_actual"sv, "host_section"sv, "routine"sv};
+constexpr std::array directiveWords = {"region"sv, "parallel"sv, "actual"sv, "get_actual"sv, "host_section"sv,
+                                       "routine"sv, "array"sv, "inherit"sv, "redistribute"sv, "remote_access"sv,
+                                       // These follow the enumeration no more.
+                                       "template"sv, "realign"sv, "interval"sv, "endinterval"sv, "exitinterval"sv};
 constexpr std::array regionClauses = {"in"sv, "out"sv, "inout"sv, "local"sv, "inlocal"sv, "targets"sv, "async"sv};
 constexpr std::array operationWords = {"sum"sv, "product"sv, "max"sv,    "min"sv,   "and"sv,
                                        "or"sv,  "xor"sv,     "maxloc"sv, "minloc"sv};
-constexpr std::array parallelClauses = {"private"sv, "reduction"sv, "tie"sv, "across"sv, "cuda_block"sv};
+constexpr std::array parallelClauses = {"private"sv,    "reduction"sv,    "tie"sv,           "across"sv,
+                                        "cuda_block"sv, "shadow_renew"sv, "remote_access"sv, "stage"sv};
 constexpr std::array targetWords = {"HOST"sv, "CUDA"sv};
 
-constexpr std::array distributionWords = {
-    "array"sv,    "template"sv,   "redistribute"sv, "realign"sv, "inherit"sv, "remote_access"sv, "shadow_add"sv,
-    "localize"sv, "unlocalize"sv, "array_copy"sv,   "on"sv,      "stage"sv,   "shadow_renew"sv};
-constexpr std::array otherUnsupportedWords = {"interval"sv, "endinterval"sv, "exitinterval"sv, "instantiations"sv};
+constexpr std::array arrayClauses = {"distribute"sv, "align"sv, "shadow"sv, "dynamic"sv};
+constexpr std::array formatWords = {"block"sv, "multblock"sv, "genblock"sv, "wgtblock"sv};
+constexpr std::array innerWords = {"on"sv, "with"sv, "corner"sv, "new_value"sv};
+
+constexpr std::array unsupportedWords = {"indirect"sv,   "derived"sv,    "shadow_add"sv,    "localize"sv,
+                                         "unlocalize"sv, "array_copy"sv, "instantiations"sv};
 
 bool isAmong(std::string_view word, std::span<const std::string_view> words) {
     return std::ranges::find(words, word) != words.end();
 }
 
 void refuseIfUnsupported(const Token& word) {
-    if (isAmong(word.text, distributionWords))
-        throw model::Refusal{
-            word.position,
-            fmt::format("'{}' is not supported: this version of dvm has no distributed arrays", word.text)};
-    if (isAmong(word.text, otherUnsupportedWords))
+    if (isAmong(word.text, unsupportedWords))
         throw model::Refusal{word.position, fmt::format("'{}' is not supported by this version of dvm", word.text)};
 }
 
@@ -47,15 +49,28 @@ public:
     Parser(Directive& directive, model::Position end) : directive_(directive), in_(directive.tokens, end) {}
 
     void parse() {
-        directive_.kind = static_cast<Kind>(keyword("directive", directiveWords));
+        const std::size_t number = keyword("directive", directiveWords);
+        const std::string_view word = directiveWords.at(number);
+        directive_.kind = static_cast<Kind>(number);
         if (directive_.kind == Kind::Region)
             region();
         else if (directive_.kind == Kind::Parallel)
             parallel();
         else if (directive_.kind == Kind::Actual || directive_.kind == Kind::GetActual)
             actuality();
+        else if (word == "array" || word == "template")
+            declaration(word == "template");
+        else if (word == "inherit")
+            in_.list([&] { said_.names.push_back({in_.name("a parameter")}); });
+        else if (word == "redistribute" || word == "realign")
+            remap(word == "realign");
+        else if (word == "remote_access")
+            in_.list([&] { said_.remotes.push_back(target()); });
+        else if (word.ends_with("interval"))
+            interval();
         if (!in_.atEnd())
             in_.expected("the end of the directive");
+        resolveDummies(directive_, dvmh::Language::C);
     }
 
 private:
@@ -126,6 +141,7 @@ private:
     void parallel() {
         loops();
         while (hasClause()) {
+            const Token word = in_.peek();
             const std::string_view clause = parallelClauses.at(keyword("clause", parallelClauses));
             if (clause == "private")
                 in_.list([&] { directive_.privates.push_back(in_.name("a variable")); });
@@ -135,8 +151,10 @@ private:
                 in_.list([&] { tie(); });
             else if (clause == "across")
                 in_.list([&] { across(); });
-            else
+            else if (clause == "cuda_block")
                 blockShape();
+            else
+                mappedClause(word);
         }
     }
 
@@ -148,8 +166,123 @@ private:
             directive_.indices.push_back(in_.name("a loop index"));
             in_.expect("]");
         }
-        refuseIfUnsupported(in_.peek());
+        if (!directive_.indices.empty() && in_.accept("on"))
+            said_.on = target();
         in_.expect(")");
+    }
+
+    void mappedClause(const Token& word) {
+        said_.needsOn = said_.needsOn.value_or(word);
+        in_.list([&] {
+            if (word.text == "stage") {
+                said_.stages = in_.expression();
+            } else if (word.text == "remote_access") {
+                said_.remotes.push_back(target());
+            } else {
+                Renewal& renewal = said_.renewals.emplace_back(Renewal{in_.name("an array"), widths()});
+                if ((renewal.corners = in_.accept("("))) {
+                    in_.expect("corner");
+                    in_.expect(")");
+                }
+            }
+        });
+    }
+
+    void interval() {
+        directive_.kind = Kind::Interval;
+        while (hasClause())
+            in_.expression();
+    }
+
+    /// Whether the brackets that have just opened are empty, or hold a star.
+    bool acceptsWhole() { return in_.accept("*") || in_.sees("]"); }
+
+    Target target() {
+        Target target{in_.name("an array or template")};
+        while (in_.accept("[")) {
+            target.subscripts.push_back(
+                acceptsWhole() ? Target::Subscript() : Target::Subscript{dvmh::Subscript::Constant, in_.expression()});
+            in_.expect("]");
+        }
+        return target;
+    }
+
+    Widths widths() {
+        Widths all;
+        while (in_.accept("[")) {
+            const Phrase low = in_.expression();
+            all.push_back({low, in_.accept(":") ? in_.expression() : low});
+            in_.expect("]");
+        }
+        return all;
+    }
+
+    void declaration(bool isTemplate) {
+        directive_.kind = Kind::Declare;
+        said_.entity = isTemplate ? Distribution::Entity::Template : Distribution::Entity::Array;
+        said_.names = {{directive_.tokens[0]}};
+        while (isTemplate && in_.accept("[")) {
+            said_.names[0].bounds.push_back({.last = in_.expression()});
+            in_.expect("]");
+        }
+        while (hasClause()) {
+            const Token word = in_.peek();
+            const std::string_view clause = arrayClauses.at(keyword("clause", arrayClauses));
+            if (isTemplate && (clause == "align" || clause == "shadow"))
+                throw model::Refusal{word.position, fmt::format("a template cannot have '{}'", clause)};
+            if ((clause == "distribute" || clause == "align") && std::exchange(said_.maps, true))
+                throw model::Refusal{word.position, "an array can have only one of 'distribute' and 'align'"};
+            if (clause == "distribute")
+                formats();
+            else if (clause == "align")
+                in_.list([&] { alignment(); });
+            else if (clause == "shadow")
+                said_.shadows = widths();
+        }
+    }
+
+    void remap(bool aligns) {
+        directive_.kind = Kind::Remap;
+        in_.expect("(");
+        said_.names = {{in_.name("an array or template")}};
+        if (!in_.sees("["))
+            in_.expected("'['");
+        if (aligns)
+            alignment();
+        else
+            formats();
+        in_.expect(")");
+        said_.keepsValues = !in_.accept("new_value");
+    }
+
+    void formats() {
+        Mapping& mapping = said_.mapping;
+        for (; in_.accept("["); in_.expect("]")) {
+            mapping.kind = dvmh::Mapping::Distributed;
+            Mapping::Format& format = mapping.formats.emplace_back();
+            if (acceptsWhole())
+                continue;
+            format.kind = static_cast<dvmh::Format>(1 + keyword("format", formatWords));
+            if (format.kind == dvmh::Format::Block)
+                continue;
+            in_.expect("(");
+            if (format.kind != dvmh::Format::Multiples)
+                format.table = in_.name("an array");
+            if (format.kind == dvmh::Format::Weights)
+                in_.expect(",");
+            if (format.kind != dvmh::Format::Sizes)
+                format.number = in_.expression();
+            in_.expect(")");
+        }
+    }
+
+    void alignment() {
+        Mapping& mapping = said_.mapping;
+        mapping.kind = dvmh::Mapping::Aligned;
+        for (; in_.accept("["); in_.expect("]"))
+            mapping.dummies.push_back(acceptsWhole() ? Token{"*"} : in_.name("a dummy"));
+        in_.expect("with");
+        mapping.target = target();
     }
 
     void reduction() {
@@ -206,6 +339,7 @@ private:
     }
 
     Directive& directive_;
+    Distribution& said_ = directive_.distribution;
     TokenReader in_;
 };
 
@@ -228,11 +362,13 @@ std::vector<bool> findCKeywords(const std::vector<Token>& tokens) {
             clause = word;
         if (depth == 0)
             keywords.push_back(isAmong(word, directiveWords) || isAmong(word, regionClauses) ||
-                               isAmong(word, parallelClauses));
+                               isAmong(word, parallelClauses) || isAmong(word, arrayClauses));
         else
-            keywords.push_back(depth == 1 && ((clause == "reduction" && isAmong(word, operationWords)) ||
-                                              (clause == "targets" && isAmong(word, targetWords))));
-        depth += static_cast<int>(word == "(") - static_cast<int>(word == ")");
+            keywords.push_back((depth == 1 && ((clause == "reduction" && isAmong(word, operationWords)) ||
+                                               (clause == "targets" && isAmong(word, targetWords)))) ||
+                               (clause.ends_with("distribute") && isAmong(word, formatWords)) ||
+                               isAmong(word, innerWords));
+        depth += static_cast<int>(word == "(" || word == "[") - static_cast<int>(word == ")" || word == "]");
     }
     return keywords;
 }

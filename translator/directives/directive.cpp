@@ -1,5 +1,7 @@
 #include "translator/directives/directive.h"
 
+#include <algorithm>
+
 namespace dvm::directives {
 
 bool contradict(dvmh::Direction a, dvmh::Direction b) {
@@ -23,6 +25,33 @@ std::vector<Phrase> Directive::acrossLengths() const {
         for (const auto& [low, high] : clause.dimensions)
             lengths.insert(lengths.end(), {low, high});
     return lengths;
+}
+
+std::vector<Phrase> Directive::distributionPhrases() const {
+    std::vector<std::optional<Phrase>> found{distribution.stages};
+    const auto addTarget = [&](const Target& target) {
+        for (const Target::Subscript& subscript : target.subscripts)
+            found.insert(found.end(), subscript.values.begin(), subscript.values.end());
+    };
+    const auto addWidths = [&](const Widths& widths) {
+        for (const auto& [low, high] : widths)
+            found.insert(found.end(), {low, high});
+    };
+    for (const Mapping::Format& format : distribution.mapping.formats)
+        found.push_back(format.number);
+    addTarget(distribution.mapping.target);
+    addTarget(distribution.on.value_or(Target()));
+    std::ranges::for_each(distribution.remotes, addTarget);
+    std::ranges::for_each(distribution.consistents, addTarget);
+    for (const Renewal& renewal : distribution.renewals)
+        addWidths(renewal.widths);
+    addWidths(distribution.computedShadows.value_or(Widths()));
+
+    std::vector<Phrase> all;
+    for (const std::optional<Phrase>& phrase : found)
+        if (phrase && (all.empty() || all.back().begin != phrase->begin))
+            all.push_back(*phrase);
+    return all;
 }
 
 std::vector<Phrase> Directive::phrases() const {
@@ -50,6 +79,8 @@ std::vector<Phrase> Directive::phrases() const {
         add(clause.array);
     for (const Phrase& length : acrossLengths())
         add(length);
+    for (const Phrase& phrase : distributionPhrases())
+        add(phrase);
     return all;
 }
 

@@ -1,6 +1,6 @@
 #include "translator/directives/fortran_grammar.h"
 
-#include "translator/directives/token_reader.h"
+#include "translator/directives/fortran_reader.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
@@ -15,83 +15,86 @@ using namespace std::string_view_literals;
 using dvmh::Direction;
 using dvmh::Operation;
 using Kind = Directive::Kind;
-using Words = std::span<const std::string_view>;
 
-// These two are in the order of the enumerations that they spell.
-constexpr std::array directiveWords = {"REGION"sv,      "PARALLEL"sv, "ACTUAL"sv,    "GET_ACTUAL"sv,
-                                       "HOSTSECTION"sv, "ROUTINE"sv,  "ENDREGION"sv, "ENDHOSTSECTION"sv};
+struct DirectiveWord {
+    std::string_view word;
+    Kind kind;
+};
+
+constexpr auto directiveTable = std::to_array<DirectiveWord>({
+    {"REGION", Kind::Region},
+    {"ENDREGION", Kind::Region},
+    {"PARALLEL", Kind::Parallel},
+    {"ACTUAL", Kind::Actual},
+    {"GET_ACTUAL", Kind::GetActual},
+    {"HOSTSECTION", Kind::HostSection},
+    {"ENDHOSTSECTION", Kind::HostSection},
+    {"ROUTINE", Kind::Routine},
+    {"DISTRIBUTE", Kind::Declare},
+    {"ALIGN", Kind::Declare},
+    {"SHADOW", Kind::Declare},
+    {"TEMPLATE", Kind::Declare},
+    {"DYNAMIC", Kind::Declare},
+    {"DIMENSION", Kind::Declare},
+    {"COMMON", Kind::Declare},
+    {"PROCESSORS", Kind::Declare},
+    {"TASK", Kind::Declare},
+    {"INHERIT", Kind::Inherit},
+    {"REDISTRIBUTE", Kind::Remap},
+    {"REALIGN", Kind::Remap},
+    {"REMOTE_ACCESS", Kind::RemoteAccess},
+    {"SHADOW_GROUP", Kind::ShadowGroup},
+    {"SHADOW_START", Kind::ShadowStart},
+    {"BARRIER", Kind::Barrier},
+    {"ON", Kind::On},
+    {"ENDON", Kind::On},
+    {"MAP", Kind::Map},
+    {"TEMPLATE_CREATE", Kind::CreateTemplate},
+    {"TEMPLATE_DELETE", Kind::DeleteTemplate},
+    {"ASYNCHRONOUS", Kind::Asynchronous},
+    {"ENDASYNCHRONOUS", Kind::Asynchronous},
+    {"INTERVAL", Kind::Interval},
+    {"ENDINTERVAL", Kind::Idle},
+    {"EXITINTERVAL", Kind::Idle},
+    {"SHADOW_WAIT", Kind::Idle},
+    {"NEW_VALUE", Kind::Idle},
+    {"REDUCTION_GROUP", Kind::Idle},
+    {"REDUCTION_START", Kind::Idle},
+    {"REDUCTION_WAIT", Kind::Idle},
+    {"REMOTE_GROUP", Kind::Idle},
+    {"PREFETCH", Kind::Idle},
+    {"RESET", Kind::Idle},
+    {"CONSISTENT", Kind::Idle},
+    {"CONSISTENT_GROUP", Kind::Idle},
+    {"CONSISTENT_START", Kind::Idle},
+    {"CONSISTENT_WAIT", Kind::Idle},
+    {"ASYNCID", Kind::Idle},
+    {"ASYNCWAIT", Kind::Idle},
+    {"F90", Kind::Idle},
+    {"TASK_REGION", Kind::Idle},
+    {"ENDTASK_REGION", Kind::Idle},
+    {"DEBUG", Kind::Idle},
+    {"ENDDEBUG", Kind::Idle},
+    {"TRACE", Kind::Idle},
+    {"CHECK", Kind::Idle},
+});
+constexpr auto directiveWords = [] {
+    std::array<std::string_view, directiveTable.size()> words;
+    std::ranges::transform(directiveTable, words.begin(), &DirectiveWord::word);
+    return words;
+}();
+// This is in the order of the enumeration that it spells.
 constexpr std::array regionClauses = {"IN"sv, "OUT"sv, "INOUT"sv, "LOCAL"sv, "INLOCAL"sv, "TARGETS"sv, "ASYNC"sv};
-constexpr std::array parallelClauses = {"PRIVATE"sv, "NEW"sv, "REDUCTION"sv, "ACROSS"sv, "TIE"sv, "CUDA_BLOCK"sv};
+constexpr std::array parallelClauses = {"PRIVATE"sv, "NEW"sv, "REDUCTION"sv, "ACROSS"sv, "TIE"sv, "CUDA_BLOCK"sv,
+                                        // Those of mapped loops, for the sake of misspellings.
+                                        "SHADOW_RENEW"sv, "SHADOW_COMPUTE"sv, "REMOTE_ACCESS"sv, "CONSISTENT"sv,
+                                        "STAGE"sv};
 constexpr std::array targetWords = {"HOST"sv, "CUDA"sv};
 constexpr std::array operationWords = {"SUM"sv, "PRODUCT"sv, "MAX"sv,  "MIN"sv,    "AND"sv,
                                        "OR"sv,  "EQV"sv,     "NEQV"sv, "MAXLOC"sv, "MINLOC"sv};
 /// Each update under EQV is an exclusive or with the negated term, so partial results combine as those of NEQV do.
 constexpr std::array operations = {Operation::Sum, Operation::Product, Operation::Max, Operation::Min, Operation::And,
                                    Operation::Or,  Operation::Xor,     Operation::Xor, Operation::Max, Operation::Min};
-
-constexpr std::array distributionWords = {"ALIGN"sv,
-                                          "ASYNCHRONOUS"sv,
-                                          "ASYNCID"sv,
-                                          "ASYNCWAIT"sv,
-                                          "BARRIER"sv,
-                                          "CONSISTENT"sv,
-                                          "DIMENSION"sv,
-                                          "DISTRIBUTE"sv,
-                                          "DYNAMIC"sv,
-                                          "ENDASYNCHRONOUS"sv,
-                                          "ENDON"sv,
-                                          "ENDTASK_REGION"sv,
-                                          "F90"sv,
-                                          "HEAP"sv,
-                                          "INDIRECT_ACCESS"sv,
-                                          "INDIRECT_GROUP"sv,
-                                          "INHERIT"sv,
-                                          "IO_MODE"sv,
-                                          "LOCALIZE"sv,
-                                          "MAP"sv,
-                                          "NEW_VALUE"sv,
-                                          "ON"sv,
-                                          "PREFETCH"sv,
-                                          "PROCESSORS"sv,
-                                          "REALIGN"sv,
-                                          "REDISTRIBUTE"sv,
-                                          "REDUCTION_GROUP"sv,
-                                          "REDUCTION_START"sv,
-                                          "REDUCTION_WAIT"sv,
-                                          "REMOTE_ACCESS"sv,
-                                          "REMOTE_GROUP"sv,
-                                          "RESET"sv,
-                                          "SHADOW"sv,
-                                          "SHADOW_ADD"sv,
-                                          "SHADOW_COMPUTE"sv,
-                                          "SHADOW_GROUP"sv,
-                                          "SHADOW_RENEW"sv,
-                                          "SHADOW_START"sv,
-                                          "SHADOW_WAIT"sv,
-                                          "STAGE"sv,
-                                          "TASK"sv,
-                                          "TASK_REGION"sv,
-                                          "TEMPLATE"sv};
-constexpr std::array otherUnsupportedWords = {"INTERVAL"sv, "ENDINTERVAL"sv, "EXITINTERVAL"sv, "DEBUG"sv,
-                                              "ENDDEBUG"sv, "TRACE"sv,       "CHECK"sv,        "CP_CREATE"sv,
-                                              "CP_SAVE"sv,  "CP_LOAD"sv,     "CP_WAIT"sv};
-
-/// Empty if there is none.
-std::string_view longestPrefix(llvm::StringRef text, Words words) {
-    std::string_view longest;
-    for (const std::string_view word : words)
-        if (word.size() > longest.size() && text.starts_with_insensitive(word))
-            longest = word;
-    return longest;
-}
-
-void refuseIfUnsupported(const Token& word) {
-    if (const std::string_view known = longestPrefix(word.text, distributionWords); !known.empty())
-        throw model::Refusal{
-            word.position, fmt::format("'{}' is not supported: this version of dvm has no distributed arrays", known)};
-    if (const std::string_view known = longestPrefix(word.text, otherUnsupportedWords); !known.empty())
-        throw model::Refusal{word.position, fmt::format("'{}' is not supported by this version of dvm", known)};
-}
 
 /// Blanks mean nothing, so words that only blanks part are one; and only the directive's own word may have another
 /// right behind it.
@@ -106,11 +109,10 @@ std::vector<Token> regroup(const std::vector<Token>& tokens) {
     if (glued.empty())
         return glued;
 
+    refuseIfUnsupported(glued[0]);
     const std::size_t length = longestPrefix(glued[0].text, directiveWords).size();
-    if (length == 0) {
-        refuseIfUnsupported(glued[0]);
+    if (length == 0)
         return tokens;
-    }
     if (length < glued[0].text.size()) {
         std::size_t second = 0;
         for (std::size_t seen = 0; (seen += tokens[second].text.size()) <= length;)
@@ -121,34 +123,26 @@ std::vector<Token> regroup(const std::vector<Token>& tokens) {
     return glued;
 }
 
-class Parser {
+class Parser : FortranReader {
 public:
-    Parser(FortranDirective& directive, model::Position end) : directive_(directive), in_(directive.tokens, end) {}
+    using FortranReader::FortranReader;
 
     void parse() {
-        const std::size_t word = keyword("directive", directiveWords);
-        directive_.closes = directiveWords.at(word).starts_with("END");
-        if (directive_.closes) {
-            directive_.kind = directiveWords.at(word) == "ENDREGION" ? Kind::Region : Kind::HostSection;
-        } else {
-            directive_.kind = static_cast<Kind>(word);
+        const auto [word, kind] = directiveTable.at(keyword("directive", directiveWords));
+        directive_.kind = kind;
+        directive_.closes = word.starts_with("END");
+        if (kind == Kind::Idle || kind == Kind::Interval || kind == Kind::Asynchronous)
+            return;
+        if (!directive_.closes && kind >= Kind::Declare)
+            readDistribution(word);
+        else if (!directive_.closes)
             readClauses();
-        }
         if (!in_.atEnd())
             in_.expected("the end of the directive");
+        resolveDummies(directive_, dvmh::Language::Fortran);
     }
 
 private:
-    /// Returns its place among `known`.
-    std::size_t keyword(std::string_view what, Words known) {
-        const Token& word = in_.name(fmt::format("a {}", what));
-        const auto found = std::ranges::find(known, llvm::StringRef(word.text).upper());
-        if (found != known.end())
-            return found - known.begin();
-        refuseIfUnsupported(word);
-        refuseUnknown(word, what, known);
-    }
-
     void readClauses() {
         if (directive_.kind == Kind::Actual || directive_.kind == Kind::GetActual) {
             actuality();
@@ -156,6 +150,8 @@ private:
         }
         if (directive_.kind == Kind::Parallel)
             in_.list([&] { directive_.indices.push_back(in_.name("a loop index")); });
+        if (directive_.kind == Kind::Parallel && acceptWord("ON"))
+            said_.on = target();
         while (directive_.kind != Kind::HostSection && (in_.accept(",") || !in_.atEnd()))
             if (directive_.kind == Kind::Parallel)
                 parallelClause();
@@ -219,18 +215,6 @@ private:
         }
     }
 
-    Subscript subscript() {
-        Subscript bounds;
-        if (!in_.sees(":"))
-            bounds.first = in_.expression();
-        bounds.single = !in_.accept(":");
-        if (!bounds.single && !in_.sees(",") && !in_.sees(")") && !in_.sees(":"))
-            bounds.last = in_.expression();
-        if (in_.sees(":"))
-            throw model::Refusal{in_.peek().position, "a section in a directive cannot have a stride"};
-        return bounds;
-    }
-
     void section(Direction direction) {
         Section section{path(), {}, direction};
         if (in_.sees("("))
@@ -239,6 +223,8 @@ private:
     }
 
     void parallelClause() {
+        if (acceptMappedClause())
+            return;
         const std::string_view clause = parallelClauses.at(keyword("clause", parallelClauses));
         if (clause == "REDUCTION") {
             in_.list([&] { reduction(); });
@@ -259,13 +245,8 @@ private:
         }
     }
 
-    [[nodiscard]] bool seesLabel() const {
-        return in_.mark() + 1 < directive_.tokens.size() && directive_.tokens[in_.mark() + 1].text == ":";
-    }
-
     void reduction() {
-        if (seesLabel())
-            refuseIfUnsupported({"REDUCTION_GROUP", in_.peek().position});
+        skipGroup();
         Reduction& clause = directive_.reductions.emplace_back(Reduction{in_.peek()});
         const std::size_t word = keyword("reduction", operationWords);
         clause.operation = operations.at(word);
@@ -304,9 +285,6 @@ private:
             clause.indices.push_back(any ? std::nullopt : std::optional(in_.name("a loop index")));
         });
     }
-
-    FortranDirective& directive_;
-    TokenReader in_;
 };
 
 } // namespace
@@ -319,11 +297,8 @@ FortranDirective parseFortranDirective(const std::vector<Token>& tokens, model::
 }
 
 bool beginsAsFortranDirective(std::string_view text) {
-    const auto startsWithWord = [&](Words words) {
-        const std::size_t length = longestPrefix(text, words).size();
-        return length > 0 && (length == text.size() || std::isalnum(static_cast<unsigned char>(text[length])) == 0);
-    };
-    return startsWithWord(directiveWords) || startsWithWord(distributionWords);
+    const std::size_t length = longestPrefix(text, directiveWords).size();
+    return length > 0 && (length == text.size() || std::isalnum(static_cast<unsigned char>(text[length])) == 0);
 }
 
 } // namespace dvm::directives

@@ -15,7 +15,8 @@ using namespace model;
 /// Generated code must pass whatever warnings the user's own is built with.
 Wrapping quietly() {
     std::string before = R"(_Pragma("GCC diagnostic push") )";
-    for (const char* warning : {"shadow", "pedantic", "unused-variable", "unused-but-set-variable", "float-equal"})
+    for (const char* warning : {"shadow", "pedantic", "unused-variable", "unused-but-set-variable", "float-equal",
+                                "vla", "bad-function-cast"})
         before += fmt::format(R"(_Pragma("GCC diagnostic ignored \"-W{}\"") )", warning);
     return {before, R"( _Pragma("GCC diagnostic pop") )"};
 }
@@ -154,12 +155,23 @@ HostLoop parallelLoopInC(std::size_t number, const Step& step, const analysis::S
     for (const std::string& name : spelling.privates)
         locals += fmt::format("__typeof__({0}) {0} __attribute__((__unused__)); ", name);
 
-    loop.nest.before = fmt::format(
-        R"({{ dvmh_step_prepare({}); {{ {} const int dvmh_threads = dvmh_step_begin(dvmh_header); {}if (dvmh_threads) )"
-        R"({{ _Pragma("omp parallel num_threads(dvmh_threads){}") {{ dvmh_tile dvmh_t; dvmh_t.worker = 0; )"
-        R"(while (dvmh_next_tile(&dvmh_t)) {{ {})",
-        number, declareWords("dvmh_header", spelling.header), reductions.beforeTeam,
-        clause("firstprivate", unchangingScalars(facts)), quietly(locals + reductions.open));
+    for (const auto& [variable, view] : spelling.views) {
+        reductions.beforeTeam += fmt::format("dvmh_word dvmh_part{0}[{1}]; dvmh_local_part({0}, dvmh_part{0}); ",
+                                             variable, 2 + (2 * view.rank));
+        std::string rows;
+        for (int d = 1; d < view.rank; ++d)
+            rows += fmt::format("[dvmh_part{0}[{1}] - dvmh_part{0}[{2}] + 1]", variable, 3 + (2 * d), 2 + (2 * d));
+        locals += fmt::format("__typeof__({}) (*const {}){} = (void*)dvmh_part{}[0]; ", view.element, viewInC(variable),
+                              rows, variable);
+    }
+
+    loop.nest.before =
+        fmt::format(R"({{ dvmh_step_prepare({}); {{ {} int dvmh_threads = dvmh_step_begin(dvmh_header); {}{} )"
+                    R"({{ _Pragma("omp parallel num_threads(dvmh_threads){}") {{ dvmh_tile dvmh_t; dvmh_t.worker = 0; )"
+                    R"(while (dvmh_next_tile(&dvmh_t)) {{ {})",
+                    number, declareWords("dvmh_header", spelling.header), reductions.beforeTeam,
+                    step.mapped ? "for (; dvmh_threads; dvmh_threads = dvmh_step_next())" : "if (dvmh_threads)",
+                    clause("firstprivate", unchangingScalars(facts)), quietly(locals + reductions.open));
     // A new line would shift the user's; the braces keep -Wmisleading-indentation from seeing these as a loop's body.
     loop.nest.before += "{ ";
     loop.nest.after = fmt::format(" }} {}}} }} }} dvmh_step_end(); }} }}", reductions.close);
@@ -177,6 +189,10 @@ std::string reducedArrayInC(const Variable& array) {
     return fmt::format("(*dvmh_reduced_{})", array.name);
 }
 
+std::string viewInC(long variable) {
+    return fmt::format("dvmh_local{}", variable);
+}
+
 std::string staticObjectInC(const HostObject& object) {
     return fmt::format(" dvmh_static_object((dvmh_word)&{0}, sizeof {0}, {1});", object.name, object.traits);
 }
@@ -187,9 +203,10 @@ std::string automaticObjectInC(const std::string& name, int number) {
                        name, number);
 }
 
-Wrapping unitInC(const Unit& unit, const std::vector<HostWords>& globals, const std::vector<HostObject>& objects) {
+Wrapping unitInC(const Unit& unit, const std::vector<HostWords>& globals, const std::vector<HostObject>& objects,
+                 const Creations& creations) {
     Wrapping text{"#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"\n", ""};
-    std::string start;
+    std::string start = creations.names;
     for (const HostObject& object : objects)
         start += "   " + staticObjectInC(object) + "\n";
     if (!unit.empty()) {
@@ -209,6 +226,9 @@ Wrapping unitInC(const Unit& unit, const std::vector<HostWords>& globals, const 
     if (!start.empty())
         text.after +=
             fmt::format("__attribute__((__constructor__(1000))) static void dvmh_start(void) {{\n{}}}\n", start);
+    if (!creations.arrays.empty())
+        text.after += fmt::format("__attribute__((__constructor__(1001))) static void dvmh_create(void) {{\n{}}}\n",
+                                  creations.arrays);
     return text;
 }
 

@@ -20,11 +20,18 @@ Wrapping sequentialStepInC(std::size_t number);
 
 /// What the model does not hold of a parallel loop.
 struct LoopSpelling {
+    /// The local part of a distributed array.
+    struct View {
+        int rank;
+        std::string element; ///< An expression of its type.
+    };
+
     HostWords header;
     std::vector<std::string> indexTypes;
     std::vector<std::optional<long>> constantSteps; ///< Positive in either direction.
     std::vector<std::string> privates;              ///< Those declared outside the loop, its indices too.
     bool mayVectorize = true;
+    std::map<long, View> views; ///< By the numbers of the region's variables.
 };
 
 struct HostLoop {
@@ -46,6 +53,9 @@ HostLoop parallelLoopInC(std::size_t number, const model::Step& step, const anal
 /// What the body says in place of an array that it reduces.
 std::string reducedArrayInC(const model::Variable& array);
 
+/// What the body says in place of a distributed array, which is that variable of the region.
+std::string viewInC(long variable);
+
 /// An object whose extent the runtime must know, as pointers into it may reach a region.
 struct HostObject {
     std::string name;
@@ -57,8 +67,14 @@ std::string staticObjectInC(const HostObject& object);
 /// A declaration, to follow that of the object; `number` makes it unique.
 std::string automaticObjectInC(const std::string& name, int number);
 
+/// Statements that make the distributed arrays at file scope, when the program starts.
+struct Creations {
+    std::string names; ///< Those of all files run first.
+    std::string arrays;
+};
+
 /// Whole lines, for the top and the end of the file. `globals` holds the words of each of the unit's globals.
-Wrapping unitInC(const model::Unit& unit, const std::vector<HostWords>& globals,
-                 const std::vector<HostObject>& objects);
+Wrapping unitInC(const model::Unit& unit, const std::vector<HostWords>& globals, const std::vector<HostObject>& objects,
+                 const Creations& creations = {});
 
 } // namespace dvm::emit

@@ -206,7 +206,7 @@ std::string CodePrinter::values(const std::vector<const Expression*>& expression
 
 std::string CodePrinter::place(const Expression& e, std::string_view access) {
     if (e.kind == Kind::Memory) {
-        const std::string at = site(e, updateOf(e), e.operands[0]);
+        const std::string at = site(e, updateOf(e), e.operands[0], access == "write");
         const analysis::Reach& reach = effects_.reach.at(e.operands[0]);
         const std::string where = address(*e.operands[0], at, reach.linear ? "linearSubscript" : "subscript");
         // What the loop may write is always watched.
@@ -292,14 +292,15 @@ analysis::Update CodePrinter::updateOf(const Expression& place) const {
 }
 
 /// With no `address`, the access is to the variable that `where` names.
-std::string CodePrinter::site(const Expression& where, analysis::Update update, const Expression* address) {
+std::string CodePrinter::site(const Expression& where, analysis::Update update, const Expression* address,
+                              bool writes) {
     const analysis::Reach reach = address != nullptr ? effects_.reach.at(address) : analysis::Reach{};
     const Variable* variable = reach.variable != nullptr ? reach.variable : reach.local;
     if (address == nullptr)
         variable = where.variable;
     const Variable* named = variable != nullptr ? variable : analysis::rootOf(*address);
     return sites_.add({where.position, named != nullptr ? named->name : "", variable,
-                       variable != nullptr && watched_.contains(variable), update, reach.indirect});
+                       variable != nullptr && watched_.contains(variable), update, reach.indirect, writes});
 }
 
 } // namespace dvm::emit

@@ -39,7 +39,7 @@ private:
     std::string block(const Expression& e);
     [[nodiscard]] bool inMemory(const model::Variable& variable) const;
     [[nodiscard]] analysis::Update updateOf(const Expression& place) const;
-    std::string site(const Expression& where, analysis::Update update, const Expression* address);
+    std::string site(const Expression& where, analysis::Update update, const Expression* address, bool writes = false);
 
     const model::Unit& unit_;
     const analysis::Effects& effects_;

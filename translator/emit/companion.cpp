@@ -15,7 +15,7 @@ using Items = std::vector<std::string>;
 
 constexpr const char* companionPattern = R"(#include "dvmh_checked.h"
 using namespace dvmh;
-static int {base};
+{linkage}static int {base};
 
 namespace dvmh_emulated {{
 using Context = DeviceContext;
@@ -67,13 +67,14 @@ public:
         for (const Region& region : unit_.regions)
             regions.push_back(this->region(region, facts_.regions[regions.size()]));
         const std::string directives = list("DataDirective", unit_.directives, [&](const DataDirective& directive) {
-            return fmt::format("{{{}, {}, {}}}", place(directive.place), directive.fetches,
+            return fmt::format("{{{}, {}, {}}}", place(directive.place), enumerator("Action", directive.action),
                                operands(directive.operands));
         });
-        const std::string unit =
-            fmt::format(R"({{{0}, {1}, {2}, "{3}", &{3}, {4}, {5}, {6}, {7}}})", dvmh::interfaceVersion,
-                        enumerator("Language", unit_.language), unit_.strictFp, globalBaseSymbol(unit_),
-                        variables(unit_.globals), list("Function", functions), list("Region", regions), directives);
+        const std::string distribution = this->distribution();
+        const std::string unit = fmt::format(
+            R"({{{0}, {1}, {2}, "{3}", &{3}, {4}, {5}, {6}, {7}, {8}}})", dvmh::interfaceVersion,
+            enumerator("Language", unit_.language), unit_.strictFp, globalBaseSymbol(unit_), variables(unit_.globals),
+            list("Function", functions), list("Region", regions), directives, distribution);
         types_.emplace_back("{}");
 
         using fmt::arg;
@@ -81,7 +82,7 @@ public:
                            arg("code", declarations_ + definitions_ + "namespace {\n" + kernels_ + "}\n"),
                            arg("sites", sites_.print()), arg("tables", tables_),
                            arg("types", fmt::to_string(fmt::join(types_, ",\n    "))), arg("symbol", unitSymbol(unit_)),
-                           arg("unit", unit));
+                           arg("unit", unit), arg("linkage", linkage()));
     }
 
 private:
@@ -90,6 +91,38 @@ private:
         if (function.internal)
             return "static ";
         return function.defined() ? "" : "__attribute__((weak)) ";
+    }
+
+    static std::string inheritanceSymbol(const Argument& argument) {
+        return fmt::format("dvmh_inherits_{}_{}", argument.procedure, argument.number);
+    }
+
+    /// What a unit with distributed arrays asks of the linker, and tells it.
+    [[nodiscard]] std::string linkage() const {
+        if (!unit_.distributed)
+            return "";
+        std::string text = "#include \"dvmh_shared_files.h\"\nDVMH_SHARED_FUNCTIONS(DVMH_STAND_IN)\n";
+        for (const Handover& handover : unit_.handovers)
+            text += fmt::format("extern \"C\" __attribute__((weak)) const char {};\n",
+                                inheritanceSymbol(handover.argument));
+        for (const Argument& argument : unit_.inherited)
+            text += fmt::format("extern \"C\" __attribute__((weak)) const char {} = 0;\n", inheritanceSymbol(argument));
+        return text;
+    }
+
+    std::string distribution() {
+        const std::string uses = list("ElementUse", unit_.elementUses, [&](const ElementUse& use) {
+            const std::string covering =
+                list("int", use.remoteAccesses, [](std::size_t n) { return std::to_string(n); });
+            return fmt::format("{{{}, {}, {}, {}, {}, {}, {}}}", place(use.place), stringLiteral(use.array), use.rank,
+                               enumerator("ElementUse::Mode", use.mode), covering, use.statementLine,
+                               stringLiteral(use.section));
+        });
+        const std::string handovers = list("Handover", unit_.handovers, [&](const Handover& handover) {
+            return fmt::format("{{{}, {}, &{}}}", place(handover.place), stringLiteral(handover.complaint),
+                               inheritanceSymbol(handover.argument));
+        });
+        return fmt::format("{}, {}, {}", uses, handovers, unit_.distributed ? "dvmh_make_cluster" : "nullptr");
     }
 
     /// Defines an array, and returns the List that refers to it.
@@ -129,9 +162,9 @@ private:
 
     std::string variables(const std::vector<const Variable*>& variables) {
         return list("Variable", variables, [&](const Variable* v) {
-            return fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}, {}}}", stringLiteral(v->name), type(v->type), v->rank,
-                               enumerator("Form", v->form), v->fileScope, v->constant, v->strided, v->allocatable,
-                               v->fixedSize);
+            return fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}}", stringLiteral(v->name), type(v->type),
+                               v->rank, enumerator("Form", v->form), v->fileScope, v->constant, v->strided,
+                               v->allocatable, v->fixedSize, enumerator("Spread", v->spread), v->wholeDimensions);
         });
     }
 
@@ -179,7 +212,7 @@ private:
         }
         kernels_ += text;
         const std::string operands = this->operands(region.operands);
-        return fmt::format("{{{}, {}, {}, {}, {}, {}, {}}}", place(region.place), region.implicit,
+        return fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}}}", place(region.place), region.implicit, region.oneThread,
                            enumerator("Targets", region.targets), operands, list("Step", steps), limits(facts.limits),
                            stringLiteral(text));
     }
@@ -229,6 +262,13 @@ private:
             return fmt::format("{{{}, {}, {}, {}}}", number(s.first.array), s.first.place->type->size, s.first.written,
                                words(s.offsets));
         };
+        const auto reach = [&](const analysis::DimensionReach& r) {
+            return fmt::format("{{{}, {}, {}, {}, {}, {}, {}}}", number(r.array), r.dimension, r.written, r.axis,
+                               r.scale, r.leastOffset, r.greatestOffset);
+        };
+        const auto remedy = [&](const Remedy& r) {
+            return fmt::format("{{{}, {}, {}}}", number(r.array), r.dimension, stringLiteral(r.section));
+        };
         const Items fields{place(step.place),
                            list("Axis", step.axes, axis),
                            list("Use", facts.uses, use),
@@ -241,7 +281,10 @@ private:
                            hostKernel("dvmh_checked", facts.hasLinearAccesses ? "checkCornersFirst" : "check"),
                            across(step, facts, variables),
                            list("Stream", facts.patterns.streams, stream),
-                           list("int", facts.patterns.order, [](int a) { return std::to_string(a); })};
+                           list("int", facts.patterns.order, [](int a) { return std::to_string(a); }),
+                           fmt::format("{}", step.mapped),
+                           list("Reach", facts.reaches, reach),
+                           list("Remedy", step.remedies, remedy)};
         return fmt::format("{{{}}}", fmt::join(fields, ", "));
     }
 

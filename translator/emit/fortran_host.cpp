@@ -32,6 +32,8 @@ std::string addressOfElement(const HostVariable& variable, int lastAlong = -1) {
 }
 
 Words wordsOf(const HostVariable& variable) {
+    if (variable.form == Form::Spelled)
+        return variable.words;
     if (variable.form == Form::Existence)
         return {"0", "1", "0"};
     // LOC of a whole array that is not contiguous is that of a packed copy.
@@ -99,7 +101,7 @@ std::string deferredShape(int rank) {
 /// The variables and statements round a tile.
 class TileCode {
 public:
-    Statements declarations, beforeTeam, afterTeam, open, close, eachIteration;
+    Statements declarations, beforeTeam, afterTeam, release, open, close, eachIteration;
     Words ownVariables;
     Words reductionVariables;
     std::string simdClauses;
@@ -121,6 +123,26 @@ public:
         return fmt::format("{}, {}, {}", first, last,
                            index.step ? fmt::format("{}_{}", *index.step, index.kind)
                                       : hold(fmt::format("dvmh_t%step{} * {}", of, direction)));
+    }
+
+    /// A Cray pointer's array is as quick as a dummy's; that of a Fortran pointer is not.
+    void addViews(const std::map<long, FortranLoop::Reduced>& views) {
+        Statements placing;
+        for (const auto& [variable, view] : views) {
+            const std::string part = declare("integer(8)", fmt::format("({})", 2 + (2 * view.rank)), true);
+            beforeTeam.push_back(fmt::format("call dvmh_local_part({}_4, {})", variable, part));
+            Words bounds;
+            for (int d = 1; d <= view.rank; ++d)
+                bounds.push_back(fmt::format("{0}({1}):{0}({2})", part, (2 * d) + 1, (2 * d) + 2));
+            if (placing.empty())
+                open.emplace_back("block");
+            open.push_back(fmt::format("{} :: {}({})", view.type, view.name, fmt::join(bounds, ", ")));
+            open.push_back(fmt::format("pointer ({0}_at, {0})", view.name));
+            placing.push_back(fmt::format("{}_at = {}(2)", view.name, part));
+        }
+        append_range(open, placing);
+        if (!views.empty())
+            close.emplace_back("end block");
     }
 
     void addReduction(dvmh::Operation operation, const FortranLoop::Reduced& variable,
@@ -159,6 +181,8 @@ private:
         std::string name = declare(type, deferredShape(variable.rank), true);
         beforeTeam.push_back(variable.rank > 0 ? fmt::format("allocate({}, source={})", name, variable.name)
                                                : fmt::format("{} = {}", name, variable.name));
+        if (variable.rank > 0)
+            release.push_back(fmt::format("deallocate({})", name));
         return name;
     }
 
@@ -242,6 +266,7 @@ FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& ste
                                       const FortranLoop& loop) {
     FortranHostLoop host;
     TileCode tile;
+    tile.addViews(loop.views);
     for (const FortranLoop::Index& index : loop.indices)
         host.bounds.push_back(tile.addIndex(index));
     for (const auto& [reduction, spelled] : llvm::zip_equal(step.reductions, loop.reductions))
@@ -258,7 +283,8 @@ FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& ste
     before = {fmt::format("call dvmh_step_prepare({}_4)", number), put(loop.header), "block",
               "integer(4) :: dvmh_threads", "type(dvmh_tile) :: dvmh_t"};
     append_range(before, tile.declarations);
-    append_range(before, Statements{"dvmh_threads = dvmh_step_begin(dvmh_take_words())", "if (dvmh_threads > 0) then"});
+    append_range(before, Statements{"dvmh_threads = dvmh_step_begin(dvmh_take_words())",
+                                    step.mapped ? "do while (dvmh_threads > 0)" : "if (dvmh_threads > 0) then"});
     append_range(before, tile.beforeTeam);
     append_range(before, Statements{"!$omp parallel " + team + clause("private", tile.ownVariables),
                                     "dvmh_t%worker = 0", "do while (dvmh_next_tile(dvmh_t) /= 0)"});
@@ -268,7 +294,9 @@ FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& ste
     after = tile.close;
     append_range(after, Statements{"end do", "!$omp end parallel"});
     append_range(after, tile.afterTeam);
-    append_range(after, Statements{"end if", "end block", "call dvmh_step_end()"});
+    append_range(after, tile.release);
+    append_range(after, step.mapped ? Statements{"dvmh_threads = dvmh_step_next()", "end do"} : Statements{"end if"});
+    append_range(after, Statements{"end block", "call dvmh_step_end()"});
 
     if (facts.vectorizes && loop.mayVectorize && !loop.inPlace)
         host.beforeInnermost = {
@@ -276,7 +304,26 @@ FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& ste
             clause("private", {loop.privates.begin() + std::ssize(loop.indices), loop.privates.end()}) +
             tile.simdClauses};
     host.beforeBody = tile.eachIteration;
+    if (!loop.skip.empty())
+        host.beforeBody.push_back(loop.skip);
     return host;
+}
+
+std::string wordInFortran(long value) {
+    return value == DVMH_UNKNOWN ? "dvmh_unknown" : fmt::format("{}_8", value);
+}
+
+std::string viewInFortran(long variable) {
+    return fmt::format("dvmh_local{}", variable);
+}
+
+Enclosure elementArrayInFortran(const std::string& name, const std::string& type, long elementBytes) {
+    return {{fmt::format("{} :: {}(*)", type, name), fmt::format("pointer ({0}_at, {0})", name)},
+            {fmt::format("{}_at = dvmh_opaque({}_8)", name, elementBytes)}};
+}
+
+std::string elementArgumentsInFortran(std::size_t use, const std::string& array) {
+    return fmt::format("dvmh_unit, {0}_4, dvmh_loc({1}), dvmh_lbound({1}, kind=8), [integer(8) :: ", use, array);
 }
 
 Enclosure objectsInFortran(const Words& saved, const Words& unsaved) {
@@ -300,8 +347,13 @@ Statements binderInFortran(const std::string& name, const std::map<long, HostVar
 }
 
 std::string startOfFortranUnit(const model::Unit& unit, const Words& binders,
-                               const std::map<long, CommonGlobal>& commons) {
+                               const std::map<long, CommonGlobal>& commons, const Words& creators) {
     std::string declarations;
+    std::string creation;
+    for (const std::string& creator : creators) {
+        declarations += fmt::format("extern \"C\" void {}();\n", creator);
+        creation += fmt::format(" {}();", creator);
+    }
     std::string body;
     for (const std::string& binder : binders) {
         declarations += fmt::format("extern \"C\" void {}(int global);\n", binder);
@@ -320,8 +372,8 @@ std::string startOfFortranUnit(const model::Unit& unit, const Words& binders,
     return fmt::format(
         "#include \"dvmh_fortran.h\"\n{}static void dvmh_bind(int global, dvmh_word* words) {{\n{}"
         "    dvmh_move_words(words);\n}}\n"
-        "__attribute__((constructor(1000))) static void dvmh_start() {{ dvmh_unit_start(&{}, dvmh_bind); }}\n",
-        declarations, body, unitSymbol(unit));
+        "__attribute__((constructor(1000))) static void dvmh_start() {{ dvmh_unit_start(&{}, dvmh_bind);{} }}\n",
+        declarations, body, unitSymbol(unit), creation);
 }
 
 } // namespace dvm::emit

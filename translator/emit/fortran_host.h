@@ -22,6 +22,7 @@ struct HostVariable {
         Strided,
         Bytes,     ///< A row of bytes, as its type is not known.
         Existence, ///< No memory: its lower bound tells whether the guards hold.
+        Spelled,   ///< Just `words`.
     };
 
     std::string designator;
@@ -30,7 +31,11 @@ struct HostVariable {
     std::vector<std::string> guards; ///< It can be described only if these hold, each if those before it do.
     std::string use;                 ///< The USE statement that it needs, if any.
     std::string mismatch;            ///< True if the user's compiler gives it another type than dvm does.
+    std::vector<std::string> words;
 };
+
+/// DVMH_UNKNOWN too.
+std::string wordInFortran(long value);
 
 /// `bounds` are those of the sections; an empty one is left out.
 Statements dataDirectiveInFortran(std::size_t number, const std::vector<HostVariable>& variables,
@@ -60,6 +65,8 @@ struct FortranLoop {
     bool mayVectorize = true;
     /// One thread works on the user's own variables, as copies of them would not do.
     bool inPlace = false;
+    std::map<long, Reduced> views; ///< Of distributed arrays, by the numbers of the region's variables.
+    std::string skip;              ///< What passes over an iteration that is none of the user's.
 };
 
 struct FortranHostLoop {
@@ -72,6 +79,13 @@ struct FortranHostLoop {
 /// Has a team of threads run the user's nest, tile by tile.
 FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& step, const analysis::StepFacts& facts,
                                       const FortranLoop& loop);
+
+/// What the body says in place of a distributed array, which is that variable of the region.
+std::string viewInFortran(long variable);
+/// The declaration of an array that spans all memory, and what gives it its place.
+Enclosure elementArrayInFortran(const std::string& name, const std::string& type, long elementBytes);
+/// Those of `dvmh_element_number` and `dvmh_owns`, up to the first subscript.
+std::string elementArgumentsInFortran(std::size_t use, const std::string& array);
 
 /// For the start of a procedure; `after` ends the unsaved objects.
 Enclosure objectsInFortran(const std::vector<std::string>& saved, const std::vector<std::string>& unsaved);
@@ -88,6 +102,6 @@ struct CommonGlobal {
 
 /// C++ for the end of the companion, which hands the unit to the runtime when the program starts.
 std::string startOfFortranUnit(const model::Unit& unit, const std::vector<std::string>& binders,
-                               const std::map<long, CommonGlobal>& commons);
+                               const std::map<long, CommonGlobal>& commons, const std::vector<std::string>& creators);
 
 } // namespace dvm::emit

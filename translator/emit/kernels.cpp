@@ -94,7 +94,9 @@ public:
             arguments += fmt::format("        const Address {} = deviceAddress(words[{}]);\n", name, wordCount);
             if (variable.rank > 0)
                 arguments += fmt::format("        const Word* {}_extents = words + {};\n", name, wordCount + 1);
-            wordCount += 1 + ((language == dvmh::Language::Fortran ? 3 : 1) * variable.rank);
+            const int plainShape = language == dvmh::Language::Fortran ? 3 : 1;
+            const bool distributed = variable.spread != dvmh::Spread::None;
+            wordCount += 1 + ((distributed ? dvmh::wordsPerDistributedDimension : plainShape) * variable.rank);
         }
     }
 

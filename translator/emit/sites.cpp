@@ -8,11 +8,11 @@ namespace dvm::emit {
 
 std::string SiteTable::add(const Entry& entry) {
     const bool ofRegion = std::ranges::count(variables_, entry.variable) > 0 && !entry.isPrivate;
-    rows_ +=
-        fmt::format("    {{{}, {}, {}, {}, {}, Role({}), Operation({}), {}}},\n", stringLiteral(entry.position.file),
-                    entry.position.line, stringLiteral(entry.name),
-                    ofRegion ? numberIn(variables_, entry.variable) : -1, entry.isPrivate ? entry.variable->number : -1,
-                    static_cast<int>(entry.update.role), static_cast<int>(entry.update.operation), entry.indirect);
+    rows_ += fmt::format("    {{{}, {}, {}, {}, {}, Role({}), Operation({}), {}, {}}},\n",
+                         stringLiteral(entry.position.file), entry.position.line, stringLiteral(entry.name),
+                         ofRegion ? numberIn(variables_, entry.variable) : -1,
+                         entry.isPrivate ? entry.variable->number : -1, static_cast<int>(entry.update.role),
+                         static_cast<int>(entry.update.operation), entry.indirect, entry.writes);
     return fmt::format("site({})", count_++);
 }
 

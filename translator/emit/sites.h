@@ -14,6 +14,7 @@ public:
         bool isPrivate = false;
         analysis::Update update;
         bool indirect = false;
+        bool writes = false;
     };
 
     /// The variables of the region whose kernels are printed next; none for a function.

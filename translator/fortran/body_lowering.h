@@ -28,6 +28,13 @@ public:
     /// The array is what the local pointer, which is returned, points to.
     const model::Variable* declareReducedArray(const Expr& array);
 
+    /// Reads with these subscripts, of which null stands for any, go to the copy.
+    void declareRemote(const Symbol& array, std::vector<const Expr*> subscripts, const model::Variable* copy) {
+        remotes_.push_back({&array, std::move(subscripts), copy});
+    }
+    /// The innermost loop's index takes more values than its DO statement gives it, which the body passes over.
+    void declareRedBlack() { redBlack_ = true; }
+
     /// `loop` is the innermost of a parallel nest, whose body this is; null for sequential statements.
     void defineStep(Statements statements, const Statement* loop);
     void defineFunction(const ProgramUnit& procedure, model::Function& function);
@@ -55,7 +62,14 @@ private:
         int end = 0; ///< Where RETURN goes.
     };
 
+    struct Remote {
+        const Symbol* array;
+        std::vector<const Expr*> subscripts;
+        const model::Variable* copy;
+    };
+
     // lower_statements.cpp
+    const Expression* isTaken(const Statement& redBlack);
     void frame(Statements statements, const Statement* loop);
     void statements(Statements list);
     void statement(const Statement& s);
@@ -70,6 +84,7 @@ private:
 
     // lower_assignments.cpp
     void assignment(const Expr& target, const Expr& value);
+    void assignAnywhere(const Expr& target, const Expr& value);
     void pointerAssignment(const Expr& pointer, const Expr& target);
     void where(const Statement& s);
     void store(const Entity& target, const Entity& value);
@@ -79,6 +94,7 @@ private:
     Entity designator(const Expr& e);
     Entity named(const Symbol& symbol);
     Entity outer(const Expr& path);
+    Entity distributedElements(const Expr& e);
     std::vector<Entity::Dimension> dimensionsOf(const Symbol& symbol, const model::Variable& variable);
     Entity declare(const Symbol& symbol);
     Entity declarePointer(const Symbol& symbol);
@@ -147,6 +163,10 @@ private:
     Frame frame_;
     int labels_ = 0;
     std::vector<Entity> masks_;
+    std::vector<Remote> remotes_;
+    const Expr* target_ = nullptr; ///< Of the assignment that is being lowered.
+    bool inLoop_ = false;
+    bool redBlack_ = false;
 };
 
 } // namespace dvm::fortran

@@ -1,5 +1,7 @@
 #include "translator/fortran/directive_lines.h"
 
+#include "translator/fortran/array_references.h"
+
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -131,7 +133,7 @@ private:
 std::string SourceDirective::textOf(directives::Phrase phrase) const {
     std::string text = spell(phrase);
     std::erase(text, ' ');
-    return text;
+    return withLibraryCalls(text);
 }
 
 std::vector<Token> SourceDirective::markerOperands() const {
@@ -139,6 +141,10 @@ std::vector<Token> SourceDirective::markerOperands() const {
     for (const directives::Phrase phrase : phrases())
         operands.push_back({textOf(phrase), positionOf(phrase)});
     llvm::append_range(operands, llvm::concat<const Token>(indices, privates));
+    for (const directives::Target& remote : distribution.remotes)
+        for (const directives::Target::Subscript& subscript : remote.subscripts)
+            if (subscript.written && kind == Kind::Parallel)
+                operands.push_back({textOf(*subscript.written), positionOf(*subscript.written)});
     return operands;
 }
 
@@ -147,8 +153,14 @@ std::string SourceDirective::title() const {
     return closes ? word.insert(3, " ") : word;
 }
 
-std::vector<SourceDirective> readDirectives(const Listing& listing, model::Diagnostics& diagnostics) {
-    return Scanner(listing, diagnostics).run();
+std::vector<SourceDirective> readDirectives(const Listing& listing, model::Diagnostics& diagnostics,
+                                            bool ignoreRegions) {
+    std::vector<SourceDirective> all = Scanner(listing, diagnostics).run();
+    std::erase_if(all, [&](const SourceDirective& directive) { return ignoreRegions && directive.isForDevices(); });
+    for (const SourceDirective& directive : all)
+        if (directive.kind == directives::Directive::Kind::Interval)
+            diagnostics.warning(directive.position, directives::idleIntervalWarning);
+    return all;
 }
 
 } // namespace dvm::fortran

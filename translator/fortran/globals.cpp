@@ -72,7 +72,7 @@ std::string bindGlobals(UnitLowering& unit) {
     }
     if (byModule.contains(nullptr))
         unit.host.append(binderFor(nullptr));
-    return emit::startOfFortranUnit(unit.unit, binders, commons);
+    return emit::startOfFortranUnit(unit.unit, binders, commons, unit.creators);
 }
 
 } // namespace dvm::fortran

@@ -56,6 +56,17 @@ void HostText::insertAtEntry(std::size_t offset, const emit::Statements& stateme
         insertBefore(offset, statements);
         return;
     }
+    llvm::append_range(at(entryLine(offset)).entry, statements);
+}
+
+void HostText::declareAtEntry(std::size_t offset, const emit::Statements& declarations,
+                              const emit::Statements& values) {
+    emit::Statements& entry = at(entryLine(offset)).entry;
+    entry.insert(entry.begin(), declarations.begin(), declarations.end());
+    llvm::append_range(entry, values);
+}
+
+std::size_t HostText::entryLine(std::size_t offset) const {
     const Listing& listing = source_.listing();
     const auto text = [&](std::size_t line) { return llvm::StringRef(listing.lines()[line].text); };
     const std::size_t first = source_.lineOf(offset);
@@ -65,7 +76,7 @@ void HostText::insertAtEntry(std::size_t offset, const emit::Statements& stateme
         --line;
     while (line > 0 && line < first && continuesOpenMp(listing.form(), text(line - 1), text(line)))
         ++line;
-    llvm::append_range(at(line).entry, statements);
+    return line;
 }
 
 void HostText::replace(Span span, const emit::Statements& statements) {
@@ -87,7 +98,8 @@ void HostText::dropOpenMp(std::size_t firstLine, std::size_t endLine, bool condi
 }
 
 emit::Statements HostText::rewrite(Span line, std::vector<Change> changes) const {
-    std::ranges::stable_sort(changes, {}, [](const Change& change) { return change.span.begin; });
+    std::ranges::stable_sort(changes, {},
+                             [](const Change& change) { return std::pair(change.span.begin, change.span.end); });
     std::string text;
     for (const Change& change : changes) {
         text += source_.spell({line.begin, change.span.begin}) + change.text;

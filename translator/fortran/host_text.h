@@ -17,6 +17,8 @@ public:
     void insertAfter(std::size_t end, const emit::Statements& statements);
     /// Ahead of a unit's first executable statement, and of the directives for it, OpenMP's too.
     void insertAtEntry(std::size_t offset, const emit::Statements& statements);
+    /// The same, but ahead of all that: declarations, and then what gives them values.
+    void declareAtEntry(std::size_t offset, const emit::Statements& declarations, const emit::Statements& values);
     void replace(Span span, const emit::Statements& statements);
     void append(const emit::Statements& statements);
     /// Drops the program's own OpenMP directives on these lines; with `conditionals`, its `!$` lines as well.
@@ -38,6 +40,7 @@ private:
     };
 
     Surroundings& at(std::size_t line);
+    [[nodiscard]] std::size_t entryLine(std::size_t offset) const;
     [[nodiscard]] emit::Statements rewrite(Span line, std::vector<Change> changes) const;
 
     const ParsedSource& source_;

@@ -81,7 +81,9 @@ void addEpilogue(const ProgramUnit& procedure, const Survey& found, emit::Statem
 
 void announceObjects(const ProgramUnit& programUnit, UnitLowering& unit) {
     const bool isMain = programUnit.scope->kind == Scope::Kind::Main;
-    const Survey found = survey(programUnit, unit.source);
+    Survey found = survey(programUnit, unit.source);
+    // A distributed array ends with its declared memory.
+    found.hasDirectives |= !unit.distributed.declaredIn(programUnit.scope).empty();
     if (programUnit.body.empty() || (!found.hasDirectives && !found.calls) ||
         (programUnit.symbol != nullptr && programUnit.symbol->pure))
         return;

@@ -32,7 +32,17 @@ std::vector<const Expr*> targetsIn(const Statement& construct) {
 } // namespace
 
 void BodyLowering::assignment(const Expr& target, const Expr& value) {
+    target_ = &target;
+    if (inLoop_ || target.rank > 0 || unit_.distributed.of(rootOf(target)) == nullptr || isOwn(*rootOf(target))) {
+        assignAnywhere(target, value);
+        return;
+    }
+    out_.when(build_.ownership(expression(target).value()), [&] { assignAnywhere(target, value); });
+}
+
+void BodyLowering::assignAnywhere(const Expr& target, const Expr& value) {
     Entity source = expression(value);
+    target_ = &target;
     const Entity destination = expression(target);
     if (!destination.stored)
         throw Unsupported{"it assigns to what is not a variable", true};

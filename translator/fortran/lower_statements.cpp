@@ -23,8 +23,20 @@ void BodyLowering::defineStep(Statements statements, const Statement* loop) {
         for (const Symbol* symbol : perIteration_)
             if (hasDefaultValues(symbol->type))
                 guarded({}, [&] { initialize(named(*symbol), symbol->type); });
-        frame(statements, loop);
+        inLoop_ = loop != nullptr;
+        if (redBlack_)
+            guarded({}, [&] { out_.when(isTaken(*loop), [&] { frame(statements, loop); }); });
+        else
+            frame(statements, loop);
     });
+}
+
+const Expression* BodyLowering::isTaken(const Statement& redBlack) {
+    const Expression* distance =
+        out_.stable(out_.minus(named(*redBlack.symbols[0]).value(), scalar(*redBlack.operands[0])));
+    const Expression* isEven = out_.test(Operator::Equal, out_.remainder(distance, build_.index(2)), build_.index(0));
+    return build_.operate(Operator::And, isEven->type,
+                          {out_.test(Operator::GreaterOrEqual, distance, build_.index(0)), isEven});
 }
 
 void BodyLowering::frame(Statements statements, const Statement* loop) {

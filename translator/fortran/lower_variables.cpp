@@ -21,6 +21,10 @@ bool isIndirect(const Symbol& symbol) {
     return symbol.allocatable || symbol.pointer;
 }
 
+const Expr& unconverted(const Expr& e) {
+    return e.kind == Part::Intrinsic && e.name == "convert" ? unconverted(*e.operands[0]) : e;
+}
+
 /// Whole dimensions, then at most one range with a stride of one, then single subscripts.
 bool keepsContiguous(llvm::ArrayRef<const Expr*> subscripts) {
     const auto isRange = [](const Expr* e) { return e->kind == Part::Triplet && constantOf(e->operands[2]) == 1; };
@@ -99,6 +103,9 @@ Entity BodyLowering::designator(const Expr& e) {
         return outer(e);
     if (e.kind == Part::Name)
         return named(*e.symbol);
+    if (e.kind == Part::Element && hostFollows(*e.operands[0], false) && e.operands[0]->kind == Part::Name &&
+        unit_.distributed.of(e.operands[0]->symbol) != nullptr)
+        return distributedElements(e);
     const Entity base = designator(*e.operands[0]);
     if (e.kind == Part::ComplexPart)
         return part(base, e.name == "im" ? base.type->inner->size : 0, base.type->inner);
@@ -123,6 +130,8 @@ Entity BodyLowering::outer(const Expr& path) {
     if (changed_ == nullptr && !isBindable(root, unit_))
         throw Unsupported{fmt::format("it uses '{}', which dvm cannot find from another file", root.name), true};
     const model::Variable* variable = outer_.get(path, scope_);
+    if (variable->spread != dvmh::Spread::None)
+        variable->wholeDimensions = ~0U;
     if (variable->rank > 0)
         return out_.objectAt(build_.addressOf(build_.use(variable)), type, dimensionsOf(*path.symbol, *variable));
     if (changed_ != nullptr && !changed_->contains(&root) && !root.target && !root.pointer && !root.equivalenced &&
@@ -131,14 +140,40 @@ Entity BodyLowering::outer(const Expr& path) {
     return CodeWriter::variable(build_.use(variable));
 }
 
+Entity BodyLowering::distributedElements(const Expr& e) {
+    const Expr& name = *e.operands[0];
+    if (changed_ == nullptr && !isBindable(*name.symbol, unit_))
+        throw Unsupported{fmt::format("it uses '{}', which dvm cannot find from another file", name.symbol->name),
+                          true};
+    const auto written = llvm::ArrayRef(e.operands).drop_front();
+    const auto covers = [&](const Remote& remote) {
+        return remote.array == name.symbol &&
+               std::ranges::equal(remote.subscripts, written, [](const Expr* listed, const Expr* own) {
+                   return listed == nullptr || isSame(&unconverted(*listed), &unconverted(*own));
+               });
+    };
+    bool isTarget = false;
+    for (const Expr* part = target_; part != nullptr && isDesignator(*part) && !part->operands.empty();
+         part = part->operands[0])
+        isTarget |= part == &e;
+    const auto remote = isTarget || !procedures_.empty() ? remotes_.end() : llvm::find_if(remotes_, covers);
+    const model::Variable* array = remote != remotes_.end() ? remote->copy : outer_.get(name, scope_);
+
+    Dimensions dimensions;
+    for (const auto& [number, subscript] : llvm::enumerate(written)) {
+        const int d = static_cast<int>(number);
+        dimensions.push_back({build_.shapeWord(array, array->rank + d), build_.shapeWord(array, d),
+                              d > 0 ? build_.shapeWord(array, (2 * array->rank) + d) : nullptr});
+        if (subscript->kind == Part::Triplet && (!subscript->operands[0] || !subscript->operands[1]) &&
+            remote == remotes_.end())
+            array->wholeDimensions |= 1U << number;
+    }
+    return subscripted(out_.objectAt(build_.addressOf(build_.use(array)), unit_.types.lower(name.type), dimensions), e);
+}
+
 /// What the declaration fixes is a constant; the rest comes with the kernel's arguments.
 Dimensions BodyLowering::dimensionsOf(const Symbol& symbol, const model::Variable& variable) {
-    const auto word = [&](int number) {
-        Expression* value = build_.make(Kind::Extent, build_.indexType());
-        value->variable = &variable;
-        value->integer = number;
-        return value;
-    };
+    const auto word = [&](int number) { return build_.shapeWord(&variable, number); };
     Dimensions dimensions;
     bool constantPitch = !variable.strided;
     for (int d = 0; d < variable.rank; ++d) {

@@ -3,6 +3,7 @@
 #include "translator/fortran/references.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace dvm::fortran {
@@ -61,6 +62,17 @@ const Expr& Marker::variable(directives::Phrase phrase) const {
 
 const Expr& Marker::listedVariable(std::size_t number) const {
     return plainVariable(directive.phrases().size() + number);
+}
+
+const Expr* Marker::remoteSubscript(std::size_t entry, std::size_t dimension) const {
+    std::size_t number = directive.phrases().size() + directive.indices.size() + directive.privates.size();
+    for (const auto& [remote, target] : llvm::enumerate(directive.distribution.remotes))
+        for (const auto& [d, subscript] : llvm::enumerate(target.subscripts)) {
+            if (remote == entry && d == dimension)
+                return subscript.written ? &operand(number) : nullptr;
+            number += subscript.written ? 1 : 0;
+        }
+    return nullptr;
 }
 
 void Marker::refuse(std::string_view why) const {

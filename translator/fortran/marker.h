@@ -20,6 +20,9 @@ public:
     /// The loop indices, then the private variables.
     [[nodiscard]] const Expr& listedVariable(std::size_t number) const;
 
+    /// That of an entry of a loop's REMOTE_ACCESS, typed; null for a whole dimension.
+    [[nodiscard]] const Expr* remoteSubscript(std::size_t entry, std::size_t dimension) const;
+
     [[noreturn]] void refuse(std::string_view why) const;
 
 private:

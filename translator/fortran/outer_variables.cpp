@@ -117,12 +117,15 @@ const model::Variable* OuterVariables::get(const Expr& path, const Scope* scope)
     variable.member = path.kind != Kind::Name;
     variable.constant = symbol.intentIn && !symbol.pointer && path.type.category != Category::Derived;
     variable.fixedSize = constantShape(symbol) && !variable.member;
-    variable.strided = mayBeStrided(symbol);
-    variable.allocatable = symbol.allocatable && !variable.strided;
+    variable.spread =
+        path.kind == Kind::Name && distributed_.of(&symbol) != nullptr ? dvmh::Spread::Array : dvmh::Spread::None;
+    variable.strided = mayBeStrided(symbol) && variable.spread == dvmh::Spread::None;
+    variable.allocatable = symbol.allocatable && !variable.strided && variable.spread == dvmh::Spread::None;
 
     const bool known = variable.type != nullptr && variable.type->size > 0;
     if (symbol.shape == Symbol::Shape::AssumedRank || path.rank != symbol.rank ||
-        (!known && (path.rank == 0 || variable.strided || isOpenEnded(symbol))))
+        (!known &&
+         (path.rank == 0 || variable.strided || variable.spread != dvmh::Spread::None || isOpenEnded(symbol))))
         throw Unsupported{fmt::format("it uses '{}', whose type or rank dvm does not know", variable.name)};
     if (known) {
         description.form = isOpenEnded(symbol) ? Form::OpenEnded : Form::Plain;
@@ -145,6 +148,30 @@ const model::Variable* OuterVariables::existenceOf(const Expr& path, const Scope
                              build_.indexType(), true, dvmh::Form::Array, 1};
     variable.member = true;
     return add(std::move(variable), path, scope, std::move(description));
+}
+
+const model::Variable* OuterVariables::getTemplate(const DistributedNames::Entry& entry,
+                                                   const std::vector<std::pair<std::string, std::string>>& bounds) {
+    const model::Variable*& known = known_[{nullptr, entry.name}];
+    if (known != nullptr)
+        return known;
+    model::Variable variable{entry.name, build_.scalarType(model::TypeKind::Bytes, 1), true, dvmh::Form::Array,
+                             static_cast<int>(bounds.size())};
+    variable.member = true;
+    variable.spread = dvmh::Spread::Template;
+    emit::HostVariable description{.form = Form::Spelled, .words = {emit::wordInFortran(entry.key())}};
+    for (const auto& [lower, upper] : bounds)
+        description.words.insert(description.words.end(), {lower, fmt::format("({}) - ({}) + 1", upper, lower)});
+    known = &build_.newVariable(std::move(variable));
+    entries_.push_back({known, nullptr, nullptr, std::move(description)});
+    return known;
+}
+
+const model::Variable* OuterVariables::addRemoteCopy(const model::Variable* array) {
+    model::Variable copy = *array;
+    copy.spread = dvmh::Spread::Remote;
+    copy.wholeDimensions = 0;
+    return entries_.emplace_back(Entry(entryOf(array))).variable = &build_.newVariable(std::move(copy));
 }
 
 const model::Variable* OuterVariables::add(model::Variable variable, const Expr& path, const Scope* scope,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "translator/emit/fortran_host.h"
-#include "translator/fortran/parsed_source.h"
+#include "translator/fortran/distributed_names.h"
 #include "translator/fortran/types.h"
 
 namespace dvm::fortran {
@@ -13,19 +13,23 @@ class OuterVariables {
 public:
     struct Entry {
         const model::Variable* variable;
-        const Symbol* root;
+        const Symbol* root; ///< Null for a template.
         const Scope* scope; ///< Where the description is valid.
         emit::HostVariable description;
     };
 
-    OuterVariables(const ParsedSource& source, model::Builder& build, Types& types)
-        : source_(source), build_(build), types_(types) {}
+    OuterVariables(const ParsedSource& source, const DistributedNames& distributed, model::Builder& build, Types& types)
+        : source_(source), distributed_(distributed), build_(build), types_(types) {}
 
     /// Throws Unsupported if code in that scope cannot describe it.
     const model::Variable* get(const Expr& path, const Scope* scope);
     /// An array whose lower bound is not zero if the path is allocated or associated; or, with `present`, if its
     /// dummy is.
     const model::Variable* existenceOf(const Expr& path, const Scope* scope, bool present);
+    /// Only the directive that makes it gives its bounds.
+    const model::Variable* getTemplate(const DistributedNames::Entry& entry,
+                                       const std::vector<std::pair<std::string, std::string>>& bounds);
+    const model::Variable* addRemoteCopy(const model::Variable* array);
 
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
     [[nodiscard]] const Entry& entryOf(const model::Variable* variable) const;
@@ -38,6 +42,7 @@ private:
     [[nodiscard]] std::string mismatchOf(const Expr& path, const std::string& designator, long bytes) const;
 
     const ParsedSource& source_;
+    const DistributedNames& distributed_;
     model::Builder& build_;
     Types& types_;
     std::vector<Entry> entries_;

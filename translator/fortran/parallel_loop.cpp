@@ -1,6 +1,7 @@
 #include "translator/fortran/parallel_loop.h"
 
 #include "translator/analysis/across.h"
+#include "translator/fortran/array_references.h"
 #include "translator/fortran/body_lowering.h"
 
 #include <fmt/format.h>
@@ -44,6 +45,28 @@ const Statement* innerLoop(const Statement& outer) {
     return first != outer.body.end() && std::all_of(std::next(first), outer.body.end(), isEmpty) ? &*first : nullptr;
 }
 
+/// For `DO i = c + MOD(..., 2), n, 2`, where only the call of MOD depends on the outer indices.
+std::optional<std::string> earliestStartOf(const std::vector<const Statement*>& nest, const ParsedSource& source) {
+    const Statement& loop = *nest.back();
+    const auto usesIndex = [&](const std::string& text) {
+        return llvm::any_of(namesIn(text, loop.scope), [&](const std::vector<const Symbol*>& chain) {
+            return llvm::any_of(nest, [&](const Statement* outer) { return outer->symbols[0] == chain[0]; });
+        });
+    };
+    std::string start(source.cooked(loop.operandSources[0]));
+    std::erase(start, ' ');
+    const std::size_t begin = start.find("mod(");
+    if (nest.size() < 2 || constantOf(loop.operands[2]) != 2 || begin == std::string::npos || !usesIndex(start))
+        return std::nullopt;
+    std::size_t end = start.find('(', begin) + 1;
+    for (int depth = 1; depth > 0; ++end)
+        depth += static_cast<int>(start[end] == '(') - static_cast<int>(start[end] == ')');
+    const auto with = [&](const char* value) { return start.substr(0, begin) + value + start.substr(end); };
+    if (!start.substr(0, end).ends_with(",2)") || usesIndex(with("(1)")))
+        return std::nullopt;
+    return fmt::format("dvmh_min({}, {})", with("(1)"), with("(-1)"));
+}
+
 } // namespace
 
 std::vector<const Statement*> readNest(const Marker& marker, const Statement* next, const ParsedSource& source) {
@@ -83,7 +106,8 @@ public:
 
     void addIndex(const Statement& loop, const directives::Token& name) {
         const Symbol& index = *loop.symbols[0];
-        const std::optional<long> step = loop.operands[2] != nullptr ? constantOf(loop.operands[2]) : 1;
+        const std::optional<long> step =
+            loop.operands[2] != nullptr && !isRedBlack(loop) ? constantOf(loop.operands[2]) : 1;
         if (step == 0)
             throw Refusal{source_.position(loop.source.begin), "the step of a loop cannot be zero"};
         claim(index, name, "a loop index");
@@ -135,12 +159,19 @@ public:
         for (const auto& [operand, span] : llvm::zip(loop.operands, loop.operandSources)) {
             const model::Position position = source_.position(span.begin);
             for (const std::vector<const Symbol*>& chain : namesIn(source_.cooked(span), loop.scope))
-                if (!outermost && roles_.contains(chain[0]))
+                if (!outermost && roles_.contains(chain[0]) && !(isRedBlack(loop) && operand == loop.operands[0]))
                     throw Refusal{position,
                                   fmt::format("the bounds of a parallel loop cannot depend on '{}', which is {}",
                                               chain[0]->name, roles_.at(chain[0]))};
             llvm::append_range(loop_.step_.header, lowering_.readsOf(*operand));
-            loop_.spelling_.header.push_back(source_.spell(span));
+            loop_.spelling_.header.push_back(withLibraryCalls(source_.spell(span)));
+        }
+        if (std::vector<std::string>& header = loop_.spelling_.header; isRedBlack(loop)) {
+            loop_.spelling_.skip = fmt::format("if ({0} < {1} .or. dvmh_mod({0} - ({1}), 2) /= 0) cycle",
+                                               loop.symbols[0]->name, header.end()[-3]);
+            header.end()[-3] = loop_.earliestStart_.value_or("");
+            header.back() = "1";
+            lowering_.declareRedBlack();
         }
         if (loop.operands[2] == nullptr)
             loop_.spelling_.header.emplace_back("1");
@@ -177,7 +208,13 @@ public:
     }
 
 private:
+    [[nodiscard]] bool isRedBlack(const Statement& loop) const {
+        return loop_.earliestStart_ && &loop == loop_.nest_.back();
+    }
+
     void claim(const Symbol& variable, const directives::Token& name, const char* role, bool copied = true) {
+        if (loop_.unit_.distributed.of(&variable) != nullptr)
+            throw Refusal{name.position, fmt::format("'{}' cannot be {}: it is distributed", name.text, role)};
         if (const auto [known, isNew] = roles_.emplace(&variable, role); !isNew)
             throw Refusal{name.position,
                           fmt::format("'{}' cannot be {}: it is already {}", name.text, role, known->second)};
@@ -224,9 +261,11 @@ private:
 };
 
 ParallelLoop::ParallelLoop(const Marker& marker, std::vector<const Statement*> nest, UnitLowering& unit,
-                           OuterVariables& outer, const Scope* scope, const SymbolSet& changed)
+                           OuterVariables& outer, const Scope* scope, const SymbolSet& changed, bool inPlace)
     : marker_(marker), nest_(std::move(nest)), unit_(unit),
-      step_{unit.source.listing().place(marker.directive.position)} {
+      step_{unit.source.listing().place(marker.directive.position)},
+      earliestStart_(earliestStartOf(nest_, unit.source)) {
+    spelling_.inPlace = inPlace;
     const SourceDirective& directive = marker.directive;
     unit.build.position = directive.position;
     BodyLowering lowering(unit, outer, scope, step_.body, &changed);
@@ -246,6 +285,7 @@ ParallelLoop::ParallelLoop(const Marker& marker, std::vector<const Statement*> n
         spelling_.header.push_back(d < shape.size() ? marker.integer(shape[d]) : std::to_string(shape.empty() ? 0 : 1));
     for (const directives::Phrase& length : directive.acrossLengths())
         spelling_.header.push_back(marker.integer(length));
+    mapLoop(outer, lowering, scope);
 
     lowering.defineStep(nest_.back()->body, nest_.back());
     clauses.noteGlobals();

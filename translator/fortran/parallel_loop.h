@@ -1,5 +1,6 @@
 #pragma once
 
+#include "translator/fortran/mapping_scope.h"
 #include "translator/fortran/marker.h"
 #include "translator/fortran/references.h"
 
@@ -9,12 +10,15 @@ namespace dvm::fortran {
 /// there is one. Throws model::Refusal.
 std::vector<const Statement*> readNest(const Marker& marker, const Statement* next, const ParsedSource& source);
 
+class BodyLowering;
+
 /// A nest with its directive, as a step of a region.
 class ParallelLoop {
 public:
-    /// `scope` is the region's, and `changed` all that it may change. Throws model::Refusal.
+    /// `scope` is the region's, and `changed` all that it may change. One thread runs a loop that is `inPlace`, on the
+    /// user's own variables. Throws model::Refusal.
     ParallelLoop(const Marker& marker, std::vector<const Statement*> nest, UnitLowering& unit, OuterVariables& outer,
-                 const Scope* scope, const SymbolSet& changed);
+                 const Scope* scope, const SymbolSet& changed, bool inPlace);
 
     [[nodiscard]] const model::Step& step() const { return step_; }
     void editHost(std::size_t number, const analysis::StepFacts& facts) const;
@@ -22,11 +26,16 @@ public:
 private:
     class Clauses;
 
+    void mapLoop(OuterVariables& outer, BodyLowering& lowering, const Scope* scope);
+    void viewArrays(MappingScope& names, OuterVariables& outer, const Scope* scope);
+
     Marker marker_;
     std::vector<const Statement*> nest_;
     UnitLowering& unit_;
     model::Step step_;
     emit::FortranLoop spelling_;
+    /// Of a red-black nest: the least value that its innermost loop may begin with.
+    std::optional<std::string> earliestStart_;
     model::VariableMap<std::string> copyable_; ///< Scalars that each thread may have a copy of.
 };
 

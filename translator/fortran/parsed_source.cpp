@@ -85,7 +85,7 @@ void ParsedSource::compose(bool withMarkers) {
     for (std::size_t line = 0; line < listing_.lines().size(); ++line) {
         if (directive != directives_.end() && directive->line == line) {
             pieces_.push_back({text_.size(), line, false});
-            if (withMarkers && directive->kind != directives::Directive::Kind::Routine)
+            if (withMarkers && directive->isExecutable())
                 text_ += form.layOut(markerFor(*directive, directive - directives_.begin()), "");
             ++directive;
         }

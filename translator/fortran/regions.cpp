@@ -1,9 +1,11 @@
 #include "translator/fortran/regions.h"
 
 #include "translator/fortran/body_lowering.h"
+#include "translator/fortran/distribution_directives.h"
 #include "translator/fortran/jumps.h"
 #include "translator/fortran/parallel_loop.h"
 #include "translator/fortran/sections.h"
+#include "translator/fortran/serial_statements.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -30,16 +32,22 @@ public:
 
     /// Ordinary host code.
     void walk(Statements rest, bool inHostSection) {
+        const std::size_t enclosing = context_.remoteAccesses.size();
         while (!rest.empty()) {
             std::size_t taken = 1;
-            if (isMarker(rest[0])) {
-                unit_.diagnostics.attempt([&] { directive(rest, taken, inHostSection); });
-            } else {
-                walk(rest[0].body, inHostSection);
-                walk(rest[0].otherwise, inHostSection);
-            }
+            unit_.diagnostics.attempt([&] {
+                if (isMarker(rest[0])) {
+                    directive(rest, taken, inHostSection);
+                } else if (serial_.rewrite(rest[0], context_)) {
+                    walk(rest[0].body, inHostSection);
+                    walk(rest[0].otherwise, inHostSection);
+                }
+            });
+            if (!isMarker(rest[0]))
+                context_.remoteAccesses.resize(enclosing);
             rest = rest.subspan(taken);
         }
+        context_.remoteAccesses.resize(enclosing);
     }
 
 private:
@@ -58,19 +66,49 @@ private:
         const Kind kind = marker.directive.kind;
         if (marker.directive.closes)
             marker.refuse(fmt::format("closes no {} that begins in this block",
-                                      kind == Kind::Region ? "region" : "host section"));
-        if (kind == Kind::Region || kind == Kind::HostSection)
+                                      kind == Kind::Region ? "region" : marker.directive.title().substr(4)));
+        if (kind == Kind::Region || kind == Kind::HostSection || kind == Kind::On || kind == Kind::Asynchronous)
             taken = enclosedBy(rest).size() + 2;
         if (kind == Kind::Actual || kind == Kind::GetActual)
             dataDirective(marker);
+        else if (kind == Kind::RemoteAccess)
+            remoteAccess(marker);
         else if (inHostSection)
             marker.refuse("cannot be inside a host section");
         else if (kind == Kind::HostSection)
             marker.refuse("must be at the top level of a region");
         else if (kind == Kind::Region)
             region(marker, rest.subspan(1, taken - 2), Marker(rest[taken - 1], unit_));
+        else if (kind == Kind::On || kind == Kind::Asynchronous)
+            block(marker, rest.subspan(1, taken - 2), Marker(rest[taken - 1], unit_));
+        else if (kind != Kind::Parallel)
+            runDistributionDirective(marker);
         else
-            loopOutsideRegions(marker, rest.subspan(1));
+            taken += loopOutsideRegions(marker, rest.subspan(1)) ? 1 : 0;
+    }
+
+    void runDistributionDirective(const Marker& marker) {
+        callRuntimeAt(marker);
+        insertAt(marker, distributionDirective(marker, unit_));
+    }
+
+    void remoteAccess(const Marker& marker) {
+        context_.remoteAccesses.push_back(unit_.unit.directives.size());
+        runDistributionDirective(marker);
+    }
+
+    /// All processes go through a task's block, in which only those that have its arrays find work.
+    void block(const Marker& marker, Statements body, const Marker& end) {
+        const bool onElement = marker.directive.kind == Kind::On && !isOnTask(marker, unit_);
+        if (onElement) {
+            requireClosed(body, programUnit_.body, nullptr, "an ON block", source_);
+            runDistributionDirective(marker);
+        }
+        const bool wasAsynchronous = std::exchange(context_.asynchronous, marker.directive.kind == Kind::Asynchronous);
+        walk(body, false);
+        context_.asynchronous = wasAsynchronous;
+        if (onElement)
+            runDistributionDirective(end);
     }
 
     /// The statements between the first, which is a directive, and its END.
@@ -110,15 +148,16 @@ private:
 
     void dataDirective(const Marker& marker) {
         callRuntimeAt(marker);
-        OuterVariables outer(source_, unit_.build, unit_.types);
+        OuterVariables outer = unit_.newOuterVariables();
         const Sections sections(marker, outer, unit_, unit_.spanOf(programUnit_));
         // No sections would mean all data.
         if (outer.entries().empty() && !marker.directive.allData)
             return;
         std::deque<model::DataDirective>& all = unit_.unit.directives;
         insertAt(marker, emit::dataDirectiveInFortran(all.size(), outer.descriptions(), sections.bounds()));
-        all.push_back(
-            {placeOf(marker.directive.position), marker.directive.kind == Kind::GetActual, sections.operands()});
+        all.push_back({placeOf(marker.directive.position),
+                       marker.directive.kind == Kind::GetActual ? dvmh::Action::GetActual : dvmh::Action::Actual,
+                       sections.operands()});
     }
 
     OpenRegion openRegion(const Marker& marker, Statements body) {
@@ -134,9 +173,7 @@ private:
                 unit_.unit.regions.emplace_back(model::Region{placeOf(marker.directive.position),
                                                               marker.directive.kind != Kind::Region,
                                                               marker.directive.targets}),
-                {source_, unit_.build, unit_.types},
-                marker.node.scope,
-                std::move(changed)};
+                unit_.newOuterVariables(), marker.node.scope, std::move(changed)};
     }
 
     /// The region's variables are known only after its steps, but its call must come before theirs.
@@ -180,7 +217,9 @@ private:
         if (marker.directive.closes)
             marker.refuse("closes no host section that begins in this block");
         if (marker.directive.kind != Kind::HostSection)
-            marker.refuse("cannot be inside a region, unless in a host section");
+            marker.refuse(marker.directive.isForDevices() || marker.directive.kind == Kind::RemoteAccess
+                              ? "cannot be inside a region, unless in a host section"
+                              : "cannot be inside a region");
         const Statements body = enclosedBy(rest);
         requireClosed(body, programUnit_.body, nullptr, "a host section", source_);
         insertAt(marker, emit::hostSectionInFortran().before);
@@ -200,6 +239,9 @@ private:
         model::Step& step =
             open.region.steps.emplace_back(model::Step{placeOf(source_.position(statements[0].source.begin))});
         BodyLowering(unit_, open.outer, open.scope, step.body, &open.changed).defineStep(statements, nullptr);
+        context_.inRegion = true;
+        walk(statements, false);
+        context_.inRegion = false;
         // Right after what comes before, so that a statement keeps any directive to gfortran that precedes it.
         const Statement& previous = *(statements.data() - 1);
         if (isMarker(previous))
@@ -219,7 +261,7 @@ private:
     void addLoop(const Marker& marker, Statements rest, OpenRegion& open) {
         const std::vector<const Statement*> nest = nestAfter(marker, rest);
         requireClosed(nest.back()->body, programUnit_.body, nest.back(), "a parallel loop", source_);
-        ParallelLoop loop(marker, nest, unit_, open.outer, open.scope, open.changed);
+        ParallelLoop loop(marker, nest, unit_, open.outer, open.scope, open.changed, open.region.oneThread);
         const std::size_t step = open.region.steps.size();
         open.region.steps.push_back(loop.step());
         unit_.edits.emplace_back(
@@ -228,40 +270,43 @@ private:
             });
     }
 
-    /// Whether a loop round this one ends with the same statement, so that nothing can follow it.
-    [[nodiscard]] bool sharesItsEnd(const Statement& loop) const {
-        bool shares = false;
-        forEachStatement(programUnit_.body, [&](const Statement& s) {
-            shares |= s.end == loop.end && s.source.begin < loop.source.begin && s.kind != Statement::Kind::Case;
-        });
-        return shares;
-    }
-
-    void loopOutsideRegions(const Marker& marker, Statements rest) {
+    /// Returns whether the loop has become a step; otherwise it is ordinary host code.
+    bool loopOutsideRegions(const Marker& marker, Statements rest) {
         const std::vector<const Statement*> nest = nestAfter(marker, rest);
         for (const directives::Phrase phrase : marker.directive.phrases())
-            static_cast<void>(marker.expression(phrase));
+            if (!marker.directive.distribution.on)
+                static_cast<void>(marker.expression(phrase));
         for (std::size_t number = 0; number < marker.directive.privates.size(); ++number)
             static_cast<void>(marker.listedVariable(nest.size() + number));
-        if (!threadsOutsideRegions_ || (programUnit_.symbol != nullptr && programUnit_.symbol->pure))
-            return;
-        if (sharesItsEnd(rest[0]) || rest[0].label != 0) {
-            unit_.diagnostics.warning(
-                marker.directive.position,
-                "this loop has one thread, as it has a label or shares its end with an outer loop");
-            return;
+        const bool mapped = marker.directive.distribution.on.has_value();
+        if (mapped ? isOnTask(marker, unit_)
+                   : !threadsOutsideRegions_ || (programUnit_.symbol != nullptr && programUnit_.symbol->pure))
+            return false;
+        if (endsOuterLoop(rest[0], programUnit_)) {
+            if (mapped)
+                marker.refuse(
+                    "needs a loop that does not share its end with an outer one; give that a CONTINUE of its own");
+            unit_.diagnostics.warning(marker.directive.position,
+                                      "this loop has one thread, as it shares its end with an outer loop");
+            return false;
         }
+        if (rest[0].label != 0)
+            insertAt(marker, {takeLabel(rest[0], unit_) + " continue"});
         OpenRegion open = openRegion(marker, rest.first(1));
+        open.region.oneThread = !threadsOutsideRegions_;
         const Sections none(marker, open.outer, unit_, {});
         const std::size_t firstEdit = unit_.edits.size();
         addLoop(marker, rest, open);
         insertAfter(rest[0].end, closeRegion(marker, open, none, firstEdit));
+        return true;
     }
 
     const ProgramUnit& programUnit_;
     UnitLowering& unit_;
     const ParsedSource& source_;
     bool threadsOutsideRegions_;
+    SerialStatements serial_{programUnit_, unit_};
+    SerialStatements::Context context_;
 };
 
 } // namespace

@@ -25,6 +25,8 @@ bool isOnlyInDirectives(const Symbol& symbol, Span within, const ParsedSource& s
 
 Sections::Sections(const Marker& marker, OuterVariables& outer, UnitLowering& unit, Span within) : outer_(outer) {
     for (const directives::Section& section : marker.directive.sections) {
+        if (unit.distributed.named(marker.node.scope, marker.directive.textOf(section.variable)) != nullptr)
+            continue;
         const Expr& path = marker.expression(section.variable);
         const model::Position position = marker.directive.positionOf(section.variable);
         const std::string name = marker.directive.textOf(section.variable);

@@ -1,6 +1,7 @@
 #include "translator/fortran/translate.h"
 
 #include "translator/emit/companion.h"
+#include "translator/fortran/distributed_arrays.h"
 #include "translator/fortran/globals.h"
 #include "translator/fortran/lifetimes.h"
 #include "translator/fortran/references.h"
@@ -32,19 +33,31 @@ void reportLostDirectives(const std::vector<SourceDirective>& directives, const 
         });
     });
     for (const SourceDirective& directive : directives)
-        if (directive.kind != directives::Directive::Kind::Routine && !placed.contains(&directive))
+        if (directive.isExecutable() && !placed.contains(&directive))
             reporter.error(directive.position, directive.title() + " must stand among the executable statements");
 }
 
-std::optional<Translation> translateParsed(const ParsedSource& source, Reporter& reporter,
-                                           const TranslationRequest& request, const FortranSettings& settings) {
-    UnitLowering unit(source, reporter, settings);
+std::optional<Translation> translateParsed(const ParsedSource& source, const std::vector<SourceDirective>& directives,
+                                           Reporter& reporter, const TranslationRequest& request,
+                                           const FortranSettings& settings) {
+    const DistributedNames distributed(source, directives, settings, reporter);
+    if (reporter.failed())
+        return std::nullopt;
+    UnitLowering unit(source, distributed, reporter, settings);
+    unit.unit.distributed = !distributed.empty() || llvm::any_of(directives, [](const SourceDirective& directive) {
+        return directive.kind > directives::Directive::Kind::Routine && directive.isExecutable();
+    });
+    if (const auto& omitted = source.omitted(); !distributed.empty() && !omitted.empty())
+        reporter.error(source.listing().position(omitted.begin()->first, 0),
+                       "dvm must read every statement of a source with distributed arrays, but cannot read this: " +
+                           omitted.begin()->second);
     unit.unit.tag = request.unitTag;
     unit.unit.strictFp = request.strictFp;
     unit.unit.noCuda = request.noCuda;
     unit.lowerProcedures();
     forEachUnit(source.program().units, [&](const ProgramUnit& programUnit) {
         announceObjects(programUnit, unit);
+        createDeclaredArrays(programUnit, unit);
         lowerDirectives(programUnit, unit, request.threadsOutsideRegions);
     });
     if (reporter.failed())
@@ -57,6 +70,7 @@ std::optional<Translation> translateParsed(const ParsedSource& source, Reporter&
         edit(facts);
     Translation translation;
     translation.usesOpenMp = unit.unit.hasParallelLoop();
+    translation.usesCrayPointers = unit.unit.distributed;
     if (translation.usesOpenMp && !settings.openMp)
         unit.host.dropOpenMp(0, source.listing().lines().size(), true);
     if (!unit.unit.empty())
@@ -73,15 +87,19 @@ std::optional<Translation> translateFortran(const TranslationRequest& request, c
                           settings.openMp);
     Reporter reporter(listing, request.warnings);
     reporter.findings = request.findings;
-    const std::vector<SourceDirective> directives =
-        request.ignoreDirectives ? std::vector<SourceDirective>() : readDirectives(listing, reporter);
+    const std::vector<SourceDirective> directives = request.ignoreDirectives
+                                                        ? std::vector<SourceDirective>()
+                                                        : readDirectives(listing, reporter, request.ignoreRegions);
     if (reporter.failed())
         return std::nullopt;
 
     const ParsedSource source(listing, directives, settings);
     if (!source.program().analysed) {
         // Without directives, the user's compiler is the judge.
-        if (llvm::all_of(directives, [](const auto& d) { return d.kind == directives::Directive::Kind::Routine; }))
+        if (llvm::all_of(directives, [](const auto& d) {
+                return d.kind == directives::Directive::Kind::Routine ||
+                       d.kind == directives::Directive::Kind::Interval;
+            }))
             return Translation();
         const model::Refusal failure =
             source.failure().value_or(model::Refusal{directives[0].position, "dvm cannot read this source"});
@@ -89,7 +107,7 @@ std::optional<Translation> translateFortran(const TranslationRequest& request, c
         return std::nullopt;
     }
     reportLostDirectives(directives, source, reporter);
-    return translateParsed(source, reporter, request, settings);
+    return translateParsed(source, directives, reporter, request, settings);
 }
 
 } // namespace dvm

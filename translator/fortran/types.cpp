@@ -167,6 +167,12 @@ bool hasDefaultValues(const DataType& type) {
            });
 }
 
+std::string spellAnyType(const DataType& type) {
+    if (type.category == Category::Character)
+        return fmt::format("character(len={}, kind={})", type.length, type.kind);
+    return type.record != nullptr ? fmt::format("type({})", type.record->name) : spellType(type);
+}
+
 std::string spellType(const DataType& type) {
     constexpr std::array names = {"", "integer", "real", "complex", "logical", "character", "type"};
     return fmt::format("{}({})", names.at(static_cast<std::size_t>(type.category)), type.kind);

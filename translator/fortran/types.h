@@ -53,6 +53,9 @@ bool hasDefaultValues(const DataType& type);
 /// `real(8)`, for intrinsic types other than characters.
 std::string spellType(const DataType& type);
 
+/// The same for characters of a constant length, and for derived types.
+std::string spellAnyType(const DataType& type);
+
 inline long alignUp(long offset, long alignment) {
     return (offset + alignment - 1) / alignment * alignment;
 }

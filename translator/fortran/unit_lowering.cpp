@@ -7,9 +7,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 namespace dvm::fortran {
-namespace {
 
-/// As gfortran would call it, so that C and Fortran find each other's functions.
 std::string linkNameOf(const Symbol& procedure) {
     if (!procedure.bindName.empty())
         return procedure.bindName;
@@ -21,10 +19,9 @@ std::string linkNameOf(const Symbol& procedure) {
     return fmt::format("{}_MOD_{}", module->name, procedure.name);
 }
 
-} // namespace
-
-UnitLowering::UnitLowering(const ParsedSource& parsed, model::Diagnostics& reporter, const FortranSettings& chosen)
-    : source(parsed), diagnostics(reporter), settings(chosen) {
+UnitLowering::UnitLowering(const ParsedSource& parsed, const DistributedNames& names, model::Diagnostics& reporter,
+                           const FortranSettings& chosen)
+    : source(parsed), distributed(names), diagnostics(reporter), settings(chosen) {
     unit.language = dvmh::Language::Fortran;
     const std::function<void(const ProgramUnit&, const ProgramUnit*)> add = [&](const ProgramUnit& inner,
                                                                                 const ProgramUnit* outer) {
@@ -37,6 +34,20 @@ UnitLowering::UnitLowering(const ParsedSource& parsed, model::Diagnostics& repor
     };
     for (const ProgramUnit& top : source.program().units)
         add(top, nullptr);
+}
+
+emit::Statements UnitLowering::addDirective(model::Position position, dvmh::Action action, const OuterVariables& outer,
+                                            const std::vector<std::string>& words) {
+    unit.directives.push_back({source.listing().place(position), action, {outer.variables()}});
+    return emit::dataDirectiveInFortran(unit.directives.size() - 1, outer.descriptions(), words);
+}
+
+const Symbol* UnitLowering::definitionOf(const Symbol& procedure) const {
+    if (internal_.contains(&procedure))
+        return &procedure;
+    const auto found = llvm::find_if(
+        exported_, [&](const auto& own) { return linkNameOf(*own.first->symbol) == linkNameOf(procedure); });
+    return found != exported_.end() ? found->first->symbol : nullptr;
 }
 
 void UnitLowering::lowerProcedures() {

@@ -17,18 +17,29 @@ public:
         Shaped, ///< The address, then the lower bound, extent and pitch of each dimension.
     };
 
-    UnitLowering(const ParsedSource& parsed, model::Diagnostics& reporter, const FortranSettings& chosen);
+    UnitLowering(const ParsedSource& parsed, const DistributedNames& names, model::Diagnostics& reporter,
+                 const FortranSettings& chosen);
 
     const ParsedSource& source;
+    const DistributedNames& distributed;
     model::Diagnostics& diagnostics;
     const FortranSettings& settings;
     model::Builder build;
     Types types{build};
     model::Unit unit;
-    OuterVariables globals{source, build, types};
+    OuterVariables globals = newOuterVariables();
     HostText host{source};
     /// Changes to the host's text that must wait for the analysis.
     std::vector<std::function<void(const analysis::UnitFacts&)>> edits;
+    /// The procedures that make the distributed arrays of modules, when the program starts.
+    std::vector<std::string> creators;
+
+    OuterVariables newOuterVariables() { return {source, distributed, build, types}; }
+    /// For a directive on distributed arrays. Returns the host's call of it; `words` follow those of the variables.
+    emit::Statements addDirective(model::Position position, dvmh::Action action, const OuterVariables& outer,
+                                  const std::vector<std::string>& words);
+    /// The procedure as this file defines it, or null.
+    [[nodiscard]] const Symbol* definitionOf(const Symbol& procedure) const;
 
     /// Gives each module procedure and external procedure of the file its device function.
     void lowerProcedures();
@@ -55,5 +66,8 @@ private:
     std::set<const ProgramUnit*> usingRuntime_;
     std::deque<Expr> paths_;
 };
+
+/// As gfortran would call it, so that C and Fortran find each other's functions.
+std::string linkNameOf(const Symbol& procedure);
 
 } // namespace dvm::fortran

@@ -90,6 +90,33 @@ const Expression* Builder::subscript(const Expression* value, const Expression* 
     return result;
 }
 
+const Expression* Builder::shapeWord(const Variable* variable, int number) {
+    Expression* word = make(Kind::Extent, indexType());
+    word->variable = variable;
+    word->integer = number;
+    return word;
+}
+
+const Expression* Builder::ownership(const Expression* place) {
+    const Type* truth = scalarType(TypeKind::Bool, 1);
+    const Expression* all = nullptr;
+    for (const Expression* e = place->kind == Kind::Memory ? place->operands[0] : nullptr;
+         e != nullptr && e->kind == Kind::Offset; e = e->operands[0]) {
+        const Expression& count = *e->operands[1];
+        const Variable* array = count.kind == Kind::Subscript ? count.operands[1]->variable : nullptr;
+        if (array == nullptr || array->spread != dvmh::Spread::Array)
+            continue;
+        const int firstOwned = (3 * array->rank) + static_cast<int>(count.integer);
+        const Expression* index = convert(count.operands[0], indexType());
+        const Expression* within =
+            operate(Operator::And, truth,
+                    {operate(Operator::GreaterOrEqual, truth, {index, shapeWord(array, firstOwned)}),
+                     operate(Operator::LessOrEqual, truth, {index, shapeWord(array, firstOwned + array->rank)})});
+        all = all != nullptr ? operate(Operator::And, truth, {all, within}) : within;
+    }
+    return all;
+}
+
 const Expression* Builder::operate(Operator operation, const Type* type, Expressions operands) {
     const Kind kind = operands.size() == 1 ? Kind::Unary : Kind::Binary;
     Expression* result = make(kind, type, std::move(operands));

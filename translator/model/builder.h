@@ -37,6 +37,10 @@ public:
     /// accessed. Dimensions count from zero, in the order of the source.
     const Expression* subscript(const Expression* value, const Expression* lower, const Expression* extent,
                                 int dimension);
+    /// Word `number` of the shape of an outer variable.
+    const Expression* shapeWord(const Variable* variable, int number);
+    /// Whether the process owns the element that the place lies in; null unless that is of a distributed array.
+    const Expression* ownership(const Expression* place);
     const Expression* operate(Operator operation, const Type* type, Expressions operands);
     const Expression* convert(const Expression* value, const Type* type);
     const Expression* assign(const Expression* place, const Expression* value);

@@ -29,6 +29,9 @@ struct Variable {
     /// The value of a table that is known at compile time.
     std::vector<unsigned char> contents;
     int number = 0; ///< Unique in its unit.
+    dvmh::Spread spread = dvmh::Spread::None;
+    /// As in dvmh::Variable. It grows while code that uses the variable is lowered.
+    mutable unsigned wholeDimensions = 0;
 };
 
 /// Keeps generated text the same from one compilation to the next.

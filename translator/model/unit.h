@@ -28,7 +28,7 @@ struct Operands {
 
 struct DataDirective {
     Place place;
-    bool fetches = false;
+    dvmh::Action action = dvmh::Action::Actual;
     Operands operands;
 };
 
@@ -59,6 +59,13 @@ struct Across {
     std::vector<dvmh::Walk> dimensions; ///< In the order of the source.
 };
 
+/// As dvmh::Remedy.
+struct Remedy {
+    const Variable* array;
+    int dimension;
+    std::string section;
+};
+
 /// A parallel loop, or with no axes a run of sequential statements.
 struct Step {
     Place place;
@@ -68,6 +75,8 @@ struct Step {
     std::vector<const Variable*> privateGlobals;
     Body body;
     std::vector<Across> across;
+    bool mapped = false;
+    std::vector<Remedy> remedies;
 };
 
 struct Region {
@@ -76,6 +85,31 @@ struct Region {
     dvmh::Targets targets = dvmh::Targets::Any;
     Operands operands;
     std::vector<Step> steps;
+    bool oneThread = false;
+};
+
+/// As dvmh::ElementUse.
+struct ElementUse {
+    Place place;
+    std::string array;
+    int rank = 0;
+    dvmh::ElementUse::Mode mode = dvmh::ElementUse::Mode::ReadByAll;
+    std::vector<std::size_t> remoteAccesses;
+    int statementLine = 0;
+    std::string section;
+};
+
+/// An argument of a procedure, by the name that the linker knows that by.
+struct Argument {
+    std::string procedure;
+    std::size_t number = 0; ///< From 1.
+};
+
+/// As dvmh::Handover.
+struct Handover {
+    Place place;
+    std::string complaint;
+    Argument argument;
 };
 
 struct Function {
@@ -103,8 +137,14 @@ struct Unit {
     std::deque<Function> functions;
     std::deque<Region> regions;
     std::deque<DataDirective> directives;
+    bool distributed = false; ///< It has distributed arrays or templates.
+    std::vector<ElementUse> elementUses;
+    std::vector<Handover> handovers;
+    std::vector<Argument> inherited; ///< Those of its procedures that take distributed arrays.
 
-    [[nodiscard]] bool empty() const { return functions.empty() && regions.empty() && directives.empty(); }
+    [[nodiscard]] bool empty() const {
+        return functions.empty() && regions.empty() && directives.empty() && !distributed;
+    }
     [[nodiscard]] bool hasParallelLoop() const {
         return std::ranges::any_of(regions, [](const Region& region) {
             return std::ranges::any_of(region.steps, [](const Step& step) { return !step.axes.empty(); });

@@ -1,5 +1,5 @@
-// A Fortran program names none of MPI's C functions, so the linker would leave their hooks out. It does name one of
-// these, which brings them in.
+// This file is linked just if the program starts MPI itself. A Fortran program names none of MPI's C functions, so the
+// linker would leave their hooks out but for this.
 #include "core-runtime/distributed/interposition.h"
 
 namespace {
@@ -8,11 +8,15 @@ namespace {
 __attribute__((used)) const std::tuple hooks{&PMPI_Send, &PMPI_Wait};
 
 template <class... Arguments>
-void passOn(const char* name, Arguments... arguments) {
-    reinterpret_cast<void (*)(Arguments...)>(dvm::mpi::nextDefinitionOf(name))(arguments...);
+int passOn(const char* name, Arguments... arguments) {
+    return reinterpret_cast<int (*)(Arguments...)>(dvm::mpi::nextDefinitionOf(name))(arguments...);
 }
 
 } // namespace
+
+extern "C" {
+extern const bool dvmh_program_starts_mpi = true; // NOLINT(readability-identifier-naming)
+}
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier): Fortran compilers choose these names
 #define DVMH_PASS_ON(suffix)                                                                                           \
@@ -22,6 +26,14 @@ void passOn(const char* name, Arguments... arguments) {
     extern "C" __attribute__((weak)) void mpi_init_thread##suffix(int* wanted, int* provided, int* error) {            \
         passOn("mpi_init_thread" #suffix, wanted, provided, error);                                                    \
     }
+
+extern "C" __attribute__((weak)) int MPI_Init(int* argc, char*** argv) {
+    return passOn("MPI_Init", argc, argv);
+}
+
+extern "C" __attribute__((weak)) int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
+    return passOn("MPI_Init_thread", argc, argv, required, provided);
+}
 
 DVMH_PASS_ON(_)
 DVMH_PASS_ON(__)

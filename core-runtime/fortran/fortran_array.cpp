@@ -1,4 +1,4 @@
-#include "compare/host/fortran_array.h"
+#include "core-runtime/fortran/fortran_array.h"
 
 namespace dvm {
 namespace {
@@ -31,6 +31,17 @@ FortranArray::FortranArray(const void* descriptor) {
     for (int d = 0; d < head->rank; ++d)
         dimensions_.push_back(
             {triplets[d].stride * elementBytes_, std::max<Index>(triplets[d].upper - triplets[d].lower + 1, 0)});
+}
+
+std::vector<Index> FortranArray::slice(const void* descriptor, Interval positions) {
+    const auto* words = static_cast<const Index*>(descriptor);
+    const int rank = static_cast<const Descriptor*>(descriptor)->rank;
+    std::vector<Index> copy(words, words + ((sizeof(Descriptor) + (rank * sizeof(Triplet))) / sizeof(Index)));
+    auto* head = reinterpret_cast<Descriptor*>(copy.data());
+    Triplet& last = reinterpret_cast<Triplet*>(head + 1)[rank - 1];
+    head->base = bytesAt(addressOf(head->base) + (positions.first * last.stride * head->elementBytes));
+    last.upper = last.lower + positions.size() - 1;
+    return copy;
 }
 
 Index FortranArray::size() const {

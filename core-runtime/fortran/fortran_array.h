@@ -7,7 +7,18 @@ namespace dvm {
 /// The elements that one of gfortran's array descriptors selects.
 class FortranArray {
 public:
+    struct Dimension {
+        Index pitch;
+        Index extent;
+    };
+
     explicit FortranArray(const void* descriptor);
+
+    /// The fastest first.
+    [[nodiscard]] const std::vector<Dimension>& dimensions() const { return dimensions_; }
+    [[nodiscard]] Address base() const { return base_; }
+    /// A descriptor of those elements of another's whose last subscript has these positions.
+    static std::vector<Index> slice(const void* descriptor, Interval positions);
 
     [[nodiscard]] Index size() const;
     [[nodiscard]] Index elementBytes() const { return elementBytes_; }
@@ -17,11 +28,6 @@ public:
     void forEachRun(const std::function<void(ByteRange)>& visit) const;
 
 private:
-    struct Dimension {
-        Index pitch;
-        Index extent;
-    };
-
     Address base_;
     Index elementBytes_;
     std::vector<Dimension> dimensions_;

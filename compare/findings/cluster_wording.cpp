@@ -1,0 +1,88 @@
+#include "compare/findings/cluster_wording.h"
+
+#include "compare/findings/advice.h"
+#include "compare/findings/wording.h"
+#include "compare/report/loop_clauses.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace dvm {
+namespace {
+
+using enum Edit::Action;
+
+Occasion occasionOf(const StepRun& step) {
+    return {&step.step.place, step.region.occasion().execution};
+}
+
+constexpr std::string_view mapOnWritten = "map the loop with on, so that each iteration runs where it writes";
+
+} // namespace
+
+Finding missingShadowRenew(ElementSet& stale, bool corners, const StepRun& step) {
+    Finding finding = about(FindingKind::MissingShadowRenew, stale, occasionOf(step),
+                            "the loop reads shadow elements of {} that their owners have changed");
+    const std::string_view corner = finding.language == dvmh::Language::C ? "(corner)" : "(CORNER)";
+    const std::string operand = finding.variable + std::string(corners ? corner : "");
+    const Anchor loop = Anchor::at(step.step.place);
+    finding.advice = "add " + spellClause("shadow_renew", operand, finding.language);
+    if (isNameable(stale.operand(), step.region))
+        finding.fix = {{Remove, loop, "shadow_renew", finding.variable}, {Add, loop, "shadow_renew", operand}};
+    return finding;
+}
+
+Finding writtenInShadows(ElementSet& elements, const StepRun& step) {
+    Finding finding = about(FindingKind::OutOfBounds, elements, occasionOf(step),
+                            "the loop writes elements of {} that other processes own");
+    finding.advice = mapOnWritten;
+    return finding;
+}
+
+Finding remoteReadInStatement(const dvmh::ElementUse& use, dvmh::Language language, const std::string& element) {
+    Finding finding = about(FindingKind::MissingRemoteAccess, nullptr, {&use.place, 1}, "");
+    finding.language = language;
+    finding.variable = use.array;
+    finding.message = fmt::format("the statement reads an element of {} that another process owns", use.array);
+    finding.details = {"first: " + element};
+    Anchor statement = Anchor::at(use.place);
+    statement.line = use.statementLine;
+    if (use.statementLine > 0)
+        advise(finding, {{AddBefore, statement, "remote_access", use.section}});
+    else
+        finding.advice = "give it a statement of its own, after remote_access";
+    return finding;
+}
+
+bool staysInWholeArray(const Mishap& mishap) {
+    const Operand* array = mishap.operand;
+    if (mishap.kind != Mishap::Kind::Subscript || array == nullptr || !array->isDistributed())
+        return false;
+    const Interval all = array->view.inSourceOrder(array->global)[mishap.subscript.dimension];
+    const Index index = mishap.subscript.value - mishap.subscript.lower;
+    return all.first <= index && index <= all.last;
+}
+
+void blameOtherProcess(Finding& finding, const Mishap& mishap, const StepRun& step) {
+    const dvmh::Site& site = *mishap.touch.site;
+    finding.details.back() += " on this process";
+    if (site.writes) {
+        finding.message = fmt::format("the loop writes elements of {} that other processes own", finding.variable);
+        finding.advice = mapOnWritten;
+        return;
+    }
+    finding.kind = FindingKind::MissingRemoteAccess;
+    finding.message = fmt::format("a process reads {} beyond its own elements and shadows", finding.variable);
+    finding.advice = "list those elements in remote_access";
+    std::vector<std::string> clauses;
+    for (const dvmh::Remedy& remedy : step.step.remedies)
+        if (remedy.variable == site.variable && remedy.dimension == mishap.subscript.dimension) {
+            finding.fix.push_back({Add, Anchor::at(step.step.place), "remote_access", remedy.section});
+            clauses.emplace_back(remedy.section);
+        }
+    if (!clauses.empty())
+        finding.advice =
+            "add " + spellClause("remote_access", fmt::to_string(fmt::join(clauses, ", ")), finding.language);
+}
+
+} // namespace dvm

@@ -1,0 +1,19 @@
+// One function for each fault between processes.
+#pragma once
+
+#include "compare/access/mishaps.h"
+#include "compare/values/element_set.h"
+#include "core-runtime/execution/step_run.h"
+
+namespace dvm {
+
+Finding missingShadowRenew(ElementSet& stale, bool corners, const StepRun& step);
+Finding writtenInShadows(ElementSet& elements, const StepRun& step);
+Finding remoteReadInStatement(const dvmh::ElementUse& use, dvmh::Language language, const std::string& element);
+
+/// Whether a subscript that has left the local part selects an element of another process.
+bool staysInWholeArray(const Mishap& mishap);
+/// Turns the out-of-bounds finding of such a subscript into what it is.
+void blameOtherProcess(Finding& finding, const Mishap& mishap, const StepRun& step);
+
+} // namespace dvm

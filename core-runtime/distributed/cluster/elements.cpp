@@ -1,0 +1,162 @@
+// Single elements of distributed arrays, outside parallel loops.
+#include "core-runtime/distributed/cluster/mpi_cluster.h"
+#include "core-runtime/execution/runtime.h"
+#include "core-runtime/include/dvmh_fortran.h"
+
+#include <fmt/format.h>
+
+namespace dvm {
+namespace {
+
+using Mode = dvmh::ElementUse::Mode;
+
+/// One statement may need this many values at once that are in no local part.
+constexpr std::size_t standInCount = 256;
+
+class Element {
+public:
+    Element(const dvmh_unit& unit, int use, Address key, const dvmh_word* lowers, const dvmh_word* subscripts)
+        : unit_(unit), use_(unit.elementUses[use]), cluster_(*MpiCluster::ofProgram()),
+          array_(cluster_.arrays.named(key, use_.array)), mapping_(array_.mapped()), subscripts_(subscripts) {
+        const std::size_t rank = array_.extents.size();
+        if (std::cmp_not_equal(use_.rank, rank))
+            throw Fault(fmt::format("'{}' stands for '{}', which has {} dimensions", use_.array, array_.name, rank));
+        point().resize(rank);
+        for (std::size_t d = 0; d < rank; ++d)
+            point()[lowers != nullptr ? rank - 1 - d : d] = subscripts[d] - (lowers != nullptr ? lowers[d] : 0);
+    }
+
+    /// All processes count as owners of what lies outside the array, and so complain of it.
+    [[nodiscard]] bool isOwn() const { return isOwned() || !exists(); }
+
+    [[nodiscard]] Address address() const {
+        if (!exists())
+            throw Fault(fmt::format("{} lies outside the array", spell()));
+        if (use_.mode == Mode::Written)
+            return isOwned() ? local() : standIn();
+        const LocalPart* copy = remoteCopy();
+        ClusterObserver* observer = cluster_.services.executor.clusterObserver();
+        if (observer != nullptr && copy == nullptr && isReadByAll() && !mapping_.isOwnedByAll(point()))
+            return fetchFromOwner(*observer);
+        if (copy != nullptr && !isOwned())
+            return copy->slab().addressOf(point());
+        if (array_.part.holds(point()))
+            return local();
+        if (observer == nullptr)
+            throw Fault(fmt::format("process {} reads {}, which it does not hold; that needs remote_access",
+                                    cluster_.world.rank(), spell()));
+        observer->readsRemote(use_, unit_.language, spell());
+        return standIn();
+    }
+
+private:
+    /// Functions that a parallel loop calls come here too, on any thread.
+    static std::vector<Index>& point() {
+        thread_local std::vector<Index> indices;
+        return indices;
+    }
+
+    [[nodiscard]] bool exists() const {
+        return std::ranges::equal(point(), array_.extents, [](Index i, Index extent) { return 0 <= i && i < extent; });
+    }
+
+    [[nodiscard]] bool isOwned() const {
+        return std::ranges::equal(array_.owned, point(), [](Interval side, Index i) { return side.contains(i); });
+    }
+
+    [[nodiscard]] bool isReadByAll() const {
+        return use_.mode == Mode::ReadByAll && !cluster_.world.alone && !CpuLoop::runsHere() &&
+               !Runtime::get().inStep();
+    }
+
+    [[nodiscard]] Address local() const { return array_.part.slab().addressOf(point()); }
+
+    [[nodiscard]] const LocalPart* remoteCopy() const {
+        for (const int directive : use_.remoteAccesses)
+            if (const auto copies = array_.remoteCopies.find(&unit_.directives[directive]);
+                copies != array_.remoteCopies.end())
+                for (const LocalPart& copy : copies->second)
+                    if (copy.holds(point()))
+                        return &copy;
+        return nullptr;
+    }
+
+    /// It holds zeros.
+    [[nodiscard]] Address standIn() const {
+        thread_local std::deque<std::vector<std::byte>> standIns;
+        if (standIns.size() == standInCount)
+            standIns.pop_front();
+        const Index size = array_.element->size;
+        constexpr Index widestAlignment = 16;
+        const Index alignment = std::lcm(size, widestAlignment);
+        return roundUp(addressOf(standIns.emplace_back(size + alignment).data()), alignment);
+    }
+
+    /// So the program goes on as its serial build does.
+    [[nodiscard]] Address fetchFromOwner(ClusterObserver& observer) const {
+        const auto size = static_cast<std::size_t>(array_.element->size);
+        const Address value = isOwned() ? local() : standIn();
+        cluster_.world.broadcast({bytesAt(value), size}, mapping_.ownerOf(point()));
+        if (!array_.part.holds(point()) || std::memcmp(bytesAt(value), bytesAt(local()), size) != 0)
+            observer.readsRemote(use_, unit_.language, spell());
+        return value;
+    }
+
+    [[nodiscard]] std::string spell() const {
+        std::vector<std::string> subscripts;
+        for (const dvmh_word subscript : std::span(subscripts_, point().size()))
+            subscripts.push_back(std::to_string(subscript));
+        return spellSubscripts(use_.array, subscripts, unit_.language);
+    }
+
+    const dvmh_unit& unit_;
+    const dvmh::ElementUse& use_;
+    MpiCluster& cluster_;
+    const DistributedArray& array_;
+    const Mapping& mapping_;
+    const dvmh_word* subscripts_;
+};
+
+template <class Action>
+auto atUse(const dvmh_unit* unit, int use, const Action& action) {
+    return Runtime::guarded([&](Runtime&) {
+        try {
+            return action();
+        } catch (const Fault& fault) {
+            throw Fault(unit->elementUses[use].place, fault.what());
+        }
+    });
+}
+
+} // namespace
+} // namespace dvm
+
+extern "C" {
+
+dvmh_word dvmh_element(const dvmh_unit* unit, int use, dvmh_word array, const dvmh_word* lowers,
+                       const dvmh_word* subscripts) {
+    return dvm::atUse(unit, use, [&] { return dvm::Element(*unit, use, array, lowers, subscripts).address(); });
+}
+
+dvmh_word dvmh_element_number(const dvmh_unit* unit, int use, dvmh_word array, const dvmh_word* lowers,
+                              const dvmh_word* subscripts) {
+    const dvmh_word address = dvmh_element(unit, use, array, lowers, subscripts);
+    return address / dvm::MpiCluster::ofProgram()->arrays.find(array)->element->size;
+}
+
+int dvmh_owns(const dvmh_unit* unit, int use, dvmh_word array, const dvmh_word* lowers, const dvmh_word* subscripts) {
+    // A condition before the assignment may be all that keeps it from an array that does not exist.
+    if (const dvm::DistributedArray* found = dvm::MpiCluster::ofProgram()->arrays.find(array);
+        !found || !found->mapping)
+        return 1;
+    return dvm::atUse(unit, use, [&] { return dvm::Element(*unit, use, array, lowers, subscripts).isOwn() ? 1 : 0; });
+}
+
+void dvmh_array_end(const dvmh_word* array) {
+    dvm::MpiCluster::ofProgram()->arrays.end(*array);
+}
+
+int dvmh_runs_block(void) {
+    return dvm::MpiCluster::ofProgram()->runsBlock ? 1 : 0;
+}
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core-runtime/data/array_view.h"
+#include "core-runtime/distributed/cluster/slab.h"
+
+namespace dvm {
+
+/// Memory for a box of an array's elements, zero at first. It is a block of the heap like any other, and so gets its
+/// device copy from the first region that uses it.
+class LocalPart {
+public:
+    LocalPart() = default;
+    /// Throws std::bad_alloc.
+    LocalPart(Box box, const dvmh::Type& element);
+
+    [[nodiscard]] const Box& box() const { return box_; }
+    /// Zero if the box is empty.
+    [[nodiscard]] Address base() const { return view_.base; }
+    [[nodiscard]] const Slab& slab() const { return slab_; }
+    [[nodiscard]] const std::shared_ptr<void>& memory() const { return memory_; }
+    [[nodiscard]] bool holds(const std::vector<Index>& point) const;
+    [[nodiscard]] ByteSet bytesOf(Box elements) const;
+
+private:
+    Box box_;
+    std::shared_ptr<void> memory_;
+    ArrayView view_;
+    Slab slab_;
+};
+
+} // namespace dvm

@@ -1,0 +1,212 @@
+#include "core-runtime/distributed/cluster/consistent.h"
+#include "core-runtime/distributed/cluster/shadow_probe.h"
+#include "core-runtime/distributed/cluster/shared_reductions.h"
+
+namespace dvm {
+namespace {
+
+/// MPI moves long messages on only while it is called, which it is between these parts of an interior.
+constexpr Index interiorParts = 4;
+/// Below this many iterations, cutting a loop costs more than waiting does.
+constexpr Index worthOverlapping = 4096;
+
+class SharedLoop final : public MappedLoop {
+public:
+    SharedLoop(StepRun& step, WordReader& words, MpiCluster& cluster)
+        : step_(step), cluster_(cluster), world_(cluster.world), whole_(step.space), clauses_(step, words, cluster),
+          mapping_(*clauses_.mapping), own_(mapping_.ownedBy(world_.rank())),
+          observer_(cluster.services.executor.clusterObserver()), exchange_(world_) {
+        const auto locates = [](const BoundReduction& reduction) { return reduction.location != nullptr; };
+        step.locatesByRows = world_.size() > 1 && std::ranges::any_of(step.reductions, locates);
+        for (const Renewal& renewal : clauses_.renewals)
+            cluster.startRenewal(exchange_, renewal, &step.region, step.region.occasion());
+        fetchRemote();
+        planPieces();
+        if (world_.size() > 1 && !step.reductions.empty())
+            reductions_.emplace(step.reductions);
+    }
+
+    bool nextPiece() override {
+        if (next_ > 0)
+            endPiece(pieces_[next_ - 1]);
+        for (; next_ < pieces_.size(); ++next_) {
+            const RelayTile& piece = pieces_[next_];
+            for (const RelayTile::Message& message : piece.receives)
+                relay(message, false);
+            if (next_ < interior_)
+                exchange_.poll();
+            else
+                exchange_.complete();
+            if (!isEmpty(piece.iterations)) {
+                beginPiece(pieces_[next_++].iterations);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void finish() override {
+        exchange_.finish();
+        if (reductions_) {
+            reductions_->combine(world_, mapping_.isPrimary(world_.rank()));
+            cluster_.protocol().publishResults(step_);
+        }
+        for (const LoopClauses::Subscripted& array : clauses_.consistents)
+            makeConsistent(*array.variable, array.subscripts, mapping_, step_.region, cluster_);
+        for (const Renewal& renewal : clauses_.renewalsAfter)
+            cluster_.startRenewal(exchange_, renewal, &step_.region, step_.region.occasion());
+        exchange_.finish();
+    }
+
+private:
+    [[nodiscard]] DistributedArray& arrayOf(const Operand& operand) const {
+        return cluster_.arrays.named(operand.key, operand.name());
+    }
+
+    void fetchRemote() {
+        for (const auto& [variable, subscripts] : clauses_.remotes) {
+            DistributedArray& array = arrayOf(*variable);
+            const Box bounds = array.mapped().bounds();
+            const Wishes wishes = [&, &subscripts = subscripts](int rank) {
+                return std::vector<Box>{imageOf(mapping_.ownedBy(rank), subscripts, bounds)};
+            };
+            const LocalPart copy(wishes(world_.rank())[0], *array.element);
+            cluster_.startFetch(exchange_, array, wishes, copy, &step_.region, step_.region.occasion());
+            step_.region.remoteCopies.push_back(copy.memory());
+            variable->takePart(copy.base(), copy.box(), copy.box());
+        }
+        if (!clauses_.remotes.empty())
+            exchange_.complete();
+        for (const LoopClauses::Subscripted& remote : clauses_.remotes)
+            cluster_.protocol().admit(*remote.variable, step_.region);
+    }
+
+    void planPieces() {
+        const bool relays = !clauses_.relayed.empty() && whole_.iterations > 0 && world_.size() > 1;
+        if (relays || observer_ != nullptr)
+            exchange_.complete();
+        if (observer_ != nullptr && world_.size() > 1)
+            probeShadows(step_, clauses_, cluster_, *observer_);
+        // The checker sees no conflict between one piece and another.
+        if (relays)
+            pieces_ = planRelay(mapping_, step_.dependences, clauses_.relayed,
+                                observer_ != nullptr ? 1 : clauses_.stages, world_.rank());
+        else if (const std::optional<Box> interior = findInterior())
+            cutRound(*interior);
+        else
+            pieces_ = {{own_}};
+    }
+
+    /// The iterations that read no shadow which is being renewed, if it pays to run them first.
+    [[nodiscard]] std::optional<Box> findInterior() const {
+        if (observer_ != nullptr || !cluster_.services.process.settings.overlap || clauses_.renewals.empty() ||
+            !clauses_.remotes.empty() || step_.step.across.count > 0 || step_.region.linked.ordered ||
+            step_.region.region().oneThread || step_.computesShadows || volumeOf(own_) < worthOverlapping)
+            return std::nullopt;
+        Box interior = own_;
+        for (const StepRun::Use& use : step_.uses) {
+            if (!use.has(dvmh::InMemory) || std::ranges::count(clauses_.renewals, use.operand->key, &Renewal::key) == 0)
+                continue;
+            const DistributedArray& array = arrayOf(*use.operand);
+            for (std::size_t d = 0; d < array.owned.size(); ++d)
+                if (!keepInside(interior, walkOf(step_, *use.operand, d, false), array.owned[d], array.part.box()[d]))
+                    return std::nullopt;
+        }
+        return isEmpty(interior) || interior == own_ ? std::nullopt : std::optional(interior);
+    }
+
+    /// Returns false if the walk is unknown where it matters.
+    static bool keepInside(Box& interior, const RelayedArray::Walk& walk, Interval owned, Interval held) {
+        if (owned == held || walk.axis < 0)
+            return owned == held;
+        constexpr Index far = Index{1} << 40;
+        Interval reach{held.first < owned.first ? owned.first - walk.least : -far,
+                       held.last > owned.last ? owned.last - walk.greatest : far};
+        if (walk.scale < 0)
+            reach = {-reach.last, -reach.first};
+        const Index scale = std::abs(walk.scale);
+        interior[walk.axis] =
+            interior[walk.axis] & Interval{-floorDivide(-reach.first, scale), floorDivide(reach.last, scale)};
+        return true;
+    }
+
+    void cutRound(const Box& interior) {
+        const Index parts = step_.region.venue.device != nullptr ? 1 : std::min(interiorParts, interior[0].size());
+        const Cuts cuts = cutEvenly(interior[0].size(), static_cast<int>(parts));
+        for (; interior_ + 1 < cuts.size(); ++interior_)
+            pieces_.emplace_back(RelayTile{interior}).iterations[0] = {interior[0].first + cuts[interior_],
+                                                                       interior[0].first + cuts[interior_ + 1] - 1};
+        (IndexSet(own_) - IndexSet(interior)).forEachBox([&](const Box& edge) { pieces_.push_back({edge}); });
+    }
+
+    void beginPiece(const Box& positions) {
+        IterationSpace piece = whole_;
+        piece.iterations = volumeOf(positions);
+        for (std::size_t axis = 0; axis < positions.size(); ++axis)
+            piece.axes[axis] = {whole_.axes[axis].valueAt(positions[axis].first), whole_.axes[axis].step,
+                                positions[axis].size()};
+        step_.narrowTo(std::move(piece));
+        if (mayPrint())
+            cluster_.streams.part(mapping_.isPrimary(world_.rank()));
+        world_.alone = true;
+    }
+
+    [[nodiscard]] bool mayPrint() const { return !step_.region.linked.noDevice.empty(); }
+
+    void endPiece(const RelayTile& piece) {
+        if (mayPrint())
+            cluster_.streams.rejoin();
+        world_.alone = false;
+        for (const RelayTile::Message& message : piece.sends)
+            relay(message, true);
+        if (!reductions_)
+            return;
+        reductions_->takePiece([&](Index number) {
+            std::vector<Index> positions;
+            step_.space.locate(number, positions);
+            Index inWhole = 0;
+            for (std::size_t axis = 0; axis < positions.size(); ++axis)
+                inWhole = (inWhole * whole_.axes[axis].count) + piece.iterations[axis].first + positions[axis];
+            return inWhole;
+        });
+    }
+
+    void relay(const RelayTile::Message& message, bool sends) {
+        const Operand* operand = clauses_.relayedOperands[message.array];
+        const LocalPart& part = arrayOf(*operand).part;
+        const int tag = 1 + static_cast<int>(message.array);
+        RegionRun& run = step_.region;
+        if (sends) {
+            cluster_.protocol().takeNewest(part.bytesOf(message.route.box), operand, &run, run.occasion());
+            exchange_.send(message.route, part.slab(), tag);
+            exchange_.poll();
+            return;
+        }
+        const auto stored = [this, &part, operand, &run](const Box& box) {
+            cluster_.protocol().replaced(part.bytesOf(box), operand, &run, run.occasion());
+        };
+        exchange_.receive(message.route, part.slab(), stored, tag);
+    }
+
+    StepRun& step_;
+    MpiCluster& cluster_;
+    World& world_;
+    IterationSpace whole_;
+    LoopClauses clauses_;
+    const Mapping& mapping_;
+    Box own_;
+    ClusterObserver* observer_;
+    Exchange exchange_;
+    std::optional<SharedReductions> reductions_;
+    std::vector<RelayTile> pieces_;
+    std::size_t interior_ = 0; ///< So many pieces come before the shadows are needed.
+    std::size_t next_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<MappedLoop> MpiCluster::map(StepRun& step, WordReader& clauses) {
+    return std::make_unique<SharedLoop>(step, clauses, *this);
+}
+
+} // namespace dvm

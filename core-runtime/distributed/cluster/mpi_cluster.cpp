@@ -1,0 +1,183 @@
+#include "core-runtime/distributed/cluster/mpi_cluster.h"
+
+#include "core-runtime/include/dvmh_shared_files.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace dvm {
+
+MpiCluster::MpiCluster(const Services& given)
+    : services(given), world(given.process), arrays(world, given), streams(world) {
+    instance = this;
+    findLocalPart = [](Operand& operand, unsigned whole) { instance->arrays.bind(operand, whole); };
+}
+
+void MpiCluster::addUnit(const dvmh_unit& unit) {
+    for (const dvmh::Handover& handover : unit.handovers)
+        if (handover.inherited == nullptr)
+            throw Fault(handover.place, handover.complaint);
+}
+
+void MpiCluster::finish() {
+    // The launcher may end this process as soon as another has.
+    Streams::flush();
+    world.end();
+}
+
+void MpiCluster::run(const dvmh::DataDirective& directive, dvmh::Language language, const dvmh_word* words,
+                     Occasion occasion) {
+    WordReader reader(words);
+    Arguments arguments(reader, language);
+    Call call{directive, {}, arguments, occasion};
+    for (const dvmh::Variable& variable : directive.operands.variables)
+        call.variables.push_back({.view = ArrayView::read(variable, language, reader), .spread = variable.spread});
+
+    using enum dvmh::Action;
+    switch (directive.action) {
+    case Create: create(call); break;
+    case Delete: arrays.end(call.variables[0].view.base); break;
+    case Remap: giveMapping(arrays.named(call.variables[0].view), call, arguments.number() != 0); break;
+    case RemoteAccess: fetchRemote(call); break;
+    case DefineShadowGroup: defineShadowGroup(call); break;
+    case RenewShadowGroup: renewShadowGroup(call); break;
+    case MapTask: {
+        const std::pair<Index, Index> task{arguments.number(), arguments.number()};
+        tasks_[task] = arguments.processes(world, tasks_);
+        break;
+    }
+    case On: beginBlock(call); break;
+    case EndOn: streams.rejoin(); break;
+    default: world.barrier();
+    }
+}
+
+void MpiCluster::create(Call& call) {
+    ArrayView& view = call.variables[0].view;
+    const bool stays = call.arguments.number() != 0;
+    if (const Index bytes = call.arguments.number(); bytes != DVMH_UNKNOWN) {
+        ArrayView::Dimension& rows = view.dimensions[0];
+        if (bytes < 0 || bytes % rows.pitch != 0)
+            throw Fault(fmt::format("the {} bytes for '{}' are no whole number of its rows, of {} bytes each", bytes,
+                                    view.name, rows.pitch));
+        rows.extent = bytes / rows.pitch;
+    }
+    if (view.base == 0)
+        return;
+    if (stays && arrays.find(view.base) != nullptr) {
+        std::ignore = arrays.named(view);
+        return;
+    }
+    const Widths shadows = call.arguments.widths().value_or(Widths(view.dimensions.size(), {1, 1}));
+    giveMapping(arrays.create(view, call.variables[0].spread == dvmh::Spread::Template, shadows), call, false);
+}
+
+void MpiCluster::giveMapping(DistributedArray& array, Call& call, bool keepsValues) {
+    Arguments& arguments = call.arguments;
+    const auto form = arguments.choice<dvmh::Mapping>();
+    if (form == dvmh::Mapping::Distributed)
+        arrays.distribute(array, arguments.distribution(array, world, tasks_), keepsValues, call.occasion);
+    if (form != dvmh::Mapping::Aligned)
+        return;
+    std::vector<Arguments::Dummy> dummies;
+    for (const ArrayView::Dimension& dimension : call.variables[0].view.dimensions)
+        dummies.push_back({static_cast<int>(dummies.size()), dimension.lower});
+    const Operand& target = call.variables.back();
+    arrays.align(array, arrays.targetAt(target.view),
+                 arguments.subscripts(declaredLowers(target), arguments.turned(dummies)), keepsValues, call.occasion);
+}
+
+void MpiCluster::startFetch(Exchange& exchange, DistributedArray& array, const Wishes& wishes, const LocalPart& copy,
+                            RegionRun* run, Occasion occasion) {
+    const auto takeNewest = [&](const Box& box) {
+        protocol().takeNewest(array.part.bytesOf(box), nullptr, run, occasion);
+    };
+    exchange.start(planRoutes(array.mapped(), world.rank(), wishes), array.part.slab(), takeNewest, copy.slab(), {});
+}
+
+void MpiCluster::fetchRemote(Call& call) {
+    for (const Operand& variable : call.variables)
+        arrays.named(variable.view).remoteCopies.erase(&call.directive);
+    Exchange exchange(world);
+    for (Index count = call.arguments.number(); count > 0; --count) {
+        const Operand& variable = call.variables[call.arguments.number()];
+        DistributedArray& array = arrays.named(variable.view);
+        const Box box = imageOf({}, call.arguments.subscripts(declaredLowers(variable), {}), array.mapped().bounds());
+        const LocalPart& copy = array.remoteCopies[&call.directive].emplace_back(box, *array.element);
+        // An owner reads its own elements.
+        if (const Box own = intersection(box, array.owned); !isEmpty(own))
+            protocol().takeNewest(array.part.bytesOf(own), nullptr, nullptr, call.occasion);
+        startFetch(exchange, array, [&](int) { return std::vector<Box>{box}; }, copy, nullptr, call.occasion);
+    }
+    exchange.finish();
+}
+
+const Routes& MpiCluster::shadowRoutes(DistributedArray& array, const Widths& widths, bool corners) const {
+    const Mapping& mapping = array.mapped();
+    const auto [entry, isNew] = array.shadowRoutes.try_emplace({widths, corners});
+    if (isNew)
+        entry->second =
+            planRoutes(mapping, world.rank(), [&](int rank) { return mapping.shadowsOf(rank, widths, corners); });
+    return entry->second;
+}
+
+void MpiCluster::startRenewal(Exchange& exchange, const Renewal& renewal, RegionRun* run, Occasion occasion) {
+    DistributedArray& array = arrays.named(renewal.key, renewal.name);
+    const Widths widths = renewal.widths.value_or(array.shadows);
+    for (int d = 0; d < std::ssize(widths); ++d)
+        if ((widths[d].low > array.shadows[d].low || widths[d].high > array.shadows[d].high) &&
+            array.mapped().splits(d))
+            throw Fault(fmt::format("this needs a shadow of {}:{} in a dimension of '{}' that is declared with {}:{}",
+                                    widths[d].low, widths[d].high, renewal.name, array.shadows[d].low,
+                                    array.shadows[d].high));
+    Widths held = widths;
+    for (std::size_t d = 0; d < held.size(); ++d)
+        held[d] = {std::min(held[d].low, array.shadows[d].low), std::min(held[d].high, array.shadows[d].high)};
+    const LocalPart& part = array.part;
+    exchange.start(
+        shadowRoutes(array, held, renewal.corners), part.slab(),
+        [&](const Box& box) { protocol().takeNewest(part.bytesOf(box), nullptr, run, occasion); }, part.slab(),
+        [this, &part, run, occasion](const Box& box) {
+            protocol().replaced(part.bytesOf(box), nullptr, run, occasion);
+        });
+}
+
+void MpiCluster::defineShadowGroup(Call& call) {
+    Arguments& arguments = call.arguments;
+    std::vector<Renewal>& group = shadowGroups_[arguments.number()];
+    group.resize(arguments.number());
+    for (Renewal& renewal : group) {
+        const ArrayView& view = call.variables[arguments.number()].view;
+        renewal = {arrays.named(view).key, view.name, arguments.number() != 0, arguments.widths()};
+    }
+}
+
+const std::vector<Renewal>& MpiCluster::shadowGroup(Index hash) const {
+    const auto group = shadowGroups_.find(hash);
+    if (group == shadowGroups_.end())
+        throw Fault("no SHADOW_GROUP directive has defined this group");
+    return group->second;
+}
+
+void MpiCluster::renewShadowGroup(Call& call) {
+    Exchange exchange(world);
+    for (const Renewal& renewal : shadowGroup(call.arguments.number()))
+        startRenewal(exchange, renewal, nullptr, call.occasion);
+    exchange.finish();
+}
+
+void MpiCluster::beginBlock(Call& call) {
+    const DistributedArray& array = arrays.named(call.variables[0].view);
+    const Alignment subscripts = call.arguments.subscripts(declaredLowers(call.variables[0]), {});
+    const Mapping owners = array.mappingOf({1}, subscripts, "the block");
+    runsBlock = !isEmpty(owners.ownedBy(world.rank()));
+    Streams::flush();
+    if (runsBlock)
+        streams.part(owners.isPrimary(world.rank()));
+}
+
+} // namespace dvm
+
+void* dvmh_make_cluster(void* services) {
+    return static_cast<dvm::Cluster*>(new dvm::MpiCluster(*static_cast<dvm::Cluster::Services*>(services)));
+}

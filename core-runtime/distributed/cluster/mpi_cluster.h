@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core-runtime/distributed/cluster/arguments.h"
+#include "core-runtime/distributed/files/streams.h"
+
+namespace dvm {
+
+/// Shadows that are to be renewed.
+struct Renewal {
+    Address key;
+    std::string name;
+    bool corners;
+    std::optional<Widths> widths;
+};
+
+/// The state that the parts of this folder share, and the directives that change it.
+class MpiCluster final : public Cluster {
+public:
+    explicit MpiCluster(const Services& given);
+    /// Null until the first unit with distributed arrays has started.
+    static MpiCluster* ofProgram() { return instance; }
+
+    void addUnit(const dvmh_unit& unit) override;
+    void releaseEnded() override { arrays.releaseEnded(); }
+    void run(const dvmh::DataDirective& directive, dvmh::Language language, const dvmh_word* words,
+             Occasion occasion) override;
+    std::unique_ptr<MappedLoop> map(StepRun& step, WordReader& clauses) override;
+
+    [[nodiscard]] const std::vector<int>& grid() const override { return world.grid().sizes; }
+    void barrier() override { world.barrier(); }
+    bool claimLastWord() override { return world.claimLastWord(); }
+    void finish() override;
+
+    [[nodiscard]] Protocol protocol() const { return {services.executor, services.space}; }
+    /// Throws Fault if there is none of that name.
+    [[nodiscard]] const std::vector<Renewal>& shadowGroup(Index hash) const;
+    /// The newest values travel, from whichever side has them. `run` is the region that waits for them, or null.
+    void startRenewal(Exchange& exchange, const Renewal& renewal, RegionRun* run, Occasion occasion);
+    /// The same for any boxes of the array, into a copy.
+    void startFetch(Exchange& exchange, DistributedArray& array, const Wishes& wishes, const LocalPart& copy,
+                    RegionRun* run, Occasion occasion);
+    const Routes& shadowRoutes(DistributedArray& array, const Widths& widths, bool corners) const;
+
+    Services services;
+    World world;
+    Arrays arrays;
+    Streams streams;
+    /// Whether the process runs the latest ON block.
+    bool runsBlock = false;
+
+private:
+    struct Call {
+        const dvmh::DataDirective& directive;
+        std::vector<Operand> variables; ///< As host code describes them, with no local parts.
+        Arguments& arguments;
+        Occasion occasion;
+    };
+
+    void create(Call& call);
+    void giveMapping(DistributedArray& array, Call& call, bool keepsValues);
+    void fetchRemote(Call& call);
+    void defineShadowGroup(Call& call);
+    void renewShadowGroup(Call& call);
+    void beginBlock(Call& call);
+
+    static inline MpiCluster* instance = nullptr;
+
+    Tasks tasks_;
+    std::map<Index, std::vector<Renewal>> shadowGroups_;
+};
+
+} // namespace dvm

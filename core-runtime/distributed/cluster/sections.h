@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core-runtime/distributed/cluster/mpi_cluster.h"
+
+namespace dvm {
+
+/// Evenly spaced elements of a distributed array, by their positions. Statements work on the host's copy as it is.
+class ArraySection {
+public:
+    /// `subscripts` select the elements; `caller` is a return address in the statement.
+    ArraySection(DistributedArray& array, std::vector<Index> counts, const Alignment& subscripts, const void* caller);
+
+    [[nodiscard]] Box positions() const { return mapping_.bounds(); }
+    /// Every process gets all elements, or with `toFirst` only the first process does.
+    void gather(const Slab& to, bool toFirst = false) const;
+    /// From values that every process has.
+    void store(const Slab& from) const;
+    void copyFrom(const ArraySection& source) const;
+
+private:
+    [[nodiscard]] Exchange::Notice reading() const;
+    [[nodiscard]] Exchange::Notice stored() const;
+
+    MpiCluster& cluster_ = *MpiCluster::ofProgram();
+    Mapping mapping_;
+    Slab local_;
+    const void* caller_;
+};
+
+/// Input and output take so much of an array at a time.
+constexpr Index transferBytes = Index{4} << 20;
+
+} // namespace dvm

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core-runtime/index/byte_set.h"
+
+#include <cstring>
+#include <numeric>
+#include <span>
+
+namespace dvm {
+
+/// Elements in memory, by indices that need not be those of their array.
+struct Slab {
+    Address origin = 0; ///< Where the element with all indices zero would lie.
+    std::vector<Index> pitches;
+    Index elementBytes = 0;
+
+    /// The elements of `box`, one after another from `begin` on.
+    static Slab packed(Address begin, const Box& box, Index elementBytes) {
+        Slab slab{begin, std::vector<Index>(box.size()), elementBytes};
+        for (std::size_t d = box.size(); d-- > 0; elementBytes *= box[d].size()) {
+            slab.pitches[d] = elementBytes;
+            slab.origin -= box[d].first * elementBytes;
+        }
+        return slab;
+    }
+
+    [[nodiscard]] Address addressOf(const std::vector<Index>& point) const {
+        return std::inner_product(point.begin(), point.end(), pitches.begin(), origin);
+    }
+
+    /// Visits the bytes of the box's elements in their order, a contiguous run at a time.
+    template <class Visit>
+    void forEachRun(const Box& box, const Visit& visit) const {
+        if (isEmpty(box))
+            return;
+        std::size_t outer = box.size();
+        Index run = elementBytes;
+        Address first = origin;
+        for (; outer > 0 && (pitches[outer - 1] == run || box[outer - 1].size() == 1); run *= box[outer].size()) {
+            --outer;
+            first += box[outer].first * pitches[outer];
+        }
+        descend(std::span(box).first(outer), pitches.data(), first, run, visit);
+    }
+
+    void pack(const Box& box, std::byte* to) const {
+        forEachRun(box, [&](ByteRange run) { to = std::copy_n(bytesAt(run.begin), run.size(), to); });
+    }
+
+    void unpack(const Box& box, const std::byte* from) const {
+        forEachRun(box, [&](ByteRange run) {
+            std::memcpy(bytesAt(run.begin), from, run.size());
+            from += run.size();
+        });
+    }
+
+private:
+    template <class Visit>
+    static void descend(std::span<const Interval> box, const Index* pitch, Address at, Index run, const Visit& visit) {
+        if (box.empty()) {
+            visit(ByteRange{at, at + run});
+            return;
+        }
+        for (Index index = box[0].first; index <= box[0].last; ++index)
+            descend(box.subspan(1), pitch + 1, at + (index * *pitch), run, visit);
+    }
+};
+
+} // namespace dvm

@@ -1,0 +1,185 @@
+#include "core-runtime/distributed/cluster/world.h"
+
+#include "core-runtime/distributed/interposition.h"
+#include "core-runtime/process/fault.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <chrono>
+#include <climits>
+#include <cstring>
+#include <sys/stat.h>
+#include <thread>
+
+// Null unless the program starts MPI itself.
+extern "C" const bool dvmh_program_starts_mpi __attribute__((weak)); // NOLINT(readability-identifier-naming)
+
+namespace dvm {
+namespace {
+
+constexpr std::size_t longestMessage = std::size_t{1} << 30;
+constexpr long pollsBetweenChecks = 4096;
+/// Most often all processes end together, and none has to tell the others.
+constexpr std::chrono::seconds patience{2};
+
+const World::Combine* combining = nullptr;
+
+void combineRecords(void* earlier, void* later, int* /*count*/, MPI_Datatype* type) {
+    int bytes = 0;
+    PMPI_Type_size(*type, &bytes);
+    std::vector<std::byte> result(bytesAt(addressOf(earlier)), bytesAt(addressOf(earlier) + bytes));
+    (*combining)(result.data(), bytesAt(addressOf(later)));
+    std::memcpy(later, result.data(), bytes);
+}
+
+template <class Start>
+void inMessages(World::Bytes bytes, World::Requests& requests, const Start& start) {
+    const mpi::Outermost unwatched;
+    for (; !bytes.empty(); bytes = bytes.subspan(std::min(bytes.size(), longestMessage)))
+        start(bytes.data(), static_cast<int>(std::min(bytes.size(), longestMessage)), &requests.emplace_back());
+}
+
+} // namespace
+
+World::World(const Process& process) {
+    if (&dvmh_program_starts_mpi != nullptr)
+        return;
+    if (process.placement.processes > 1) {
+        int provided = 0;
+        PMPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+        for (MPI_Comm* own : {&messages_, &farewells_})
+            PMPI_Comm_dup(MPI_COMM_WORLD, own);
+        PMPI_Comm_rank(messages_, &rank_);
+        PMPI_Comm_size(messages_, &size_);
+    }
+    const std::vector<int>& sizes = process.settings.processGrid;
+    grid_.sizes = sizes.empty() ? std::vector{size_} : sizes;
+    if (std::accumulate(sizes.begin(), sizes.end(), 1.0, std::multiplies()) != size_ && !sizes.empty())
+        throw SetupFault(
+            fmt::format("DVMH_PROC_GRID: a grid of {} does not fit the {} that {} started", fmt::join(sizes, " x "),
+                        size_ == 1 ? "1 process" : fmt::format("{} processes", size_), size_ == 1 ? "was" : "were"));
+}
+
+void World::beginOperation() {
+    if (alone && connected())
+        throw Fault("this needs all processes, so it cannot be done within a parallel loop or an ON block");
+    ++operations_;
+}
+
+void World::send(Bytes bytes, int peer, int tag, Requests& requests) {
+    inMessages(bytes, requests, [&](void* data, int size, MPI_Request* request) {
+        PMPI_Isend(data, size, MPI_BYTE, peer, tag, messages_, request);
+    });
+}
+
+void World::receive(Bytes bytes, int peer, int tag, Requests& requests) {
+    inMessages(bytes, requests, [&](void* data, int size, MPI_Request* request) {
+        PMPI_Irecv(data, size, MPI_BYTE, peer, tag, messages_, request);
+    });
+}
+
+bool World::poll(Requests& requests) {
+    if (requests.empty())
+        return true;
+    const mpi::Outermost unwatched;
+    int done = 0;
+    PMPI_Testall(static_cast<int>(requests.size()), requests.data(), &done, MPI_STATUSES_IGNORE);
+    if (done != 0)
+        requests.clear();
+    return done != 0;
+}
+
+void World::wait(Requests& requests) {
+    for (long polls = 1; !poll(requests); ++polls)
+        if (polls % pollsBetweenChecks == 0)
+            checkForLeavers();
+}
+
+void World::checkForLeavers() {
+    const mpi::Outermost unwatched;
+    int found = 0;
+    MPI_Status status;
+    if (PMPI_Iprobe(MPI_ANY_SOURCE, 0, farewells_, &found, &status); found != 0) {
+        std::pair<long, int> leaver{0, status.MPI_SOURCE};
+        PMPI_Recv(&leaver.first, 1, MPI_LONG, leaver.second, 0, farewells_, MPI_STATUS_IGNORE);
+        leaver_ = std::min(leaver_.value_or(leaver), leaver);
+    }
+    if (leaver_ && leaver_->first < operations_)
+        throw Fault(fmt::format("process {} has ended, while the others go on", leaver_->second));
+}
+
+void World::broadcast(Bytes bytes, int root) {
+    if (!connected())
+        return;
+    beginOperation();
+    Requests requests;
+    inMessages(bytes, requests, [&](void* data, int size, MPI_Request* request) {
+        PMPI_Ibcast(data, size, MPI_BYTE, root, messages_, request);
+    });
+    wait(requests);
+}
+
+void World::reduce(Bytes record, const Combine& combine) {
+    if (!connected())
+        return;
+    if (record.size() > INT_MAX)
+        throw Fault("the reductions of one loop cannot take more than 2 GiB");
+    beginOperation();
+    const mpi::Outermost unwatched;
+    MPI_Datatype type{};
+    MPI_Op operation{};
+    PMPI_Type_contiguous(static_cast<int>(record.size()), MPI_BYTE, &type);
+    PMPI_Type_commit(&type);
+    PMPI_Op_create(combineRecords, 0, &operation);
+    combining = &combine;
+    std::vector<std::byte> own(record.begin(), record.end());
+    Requests requests(1);
+    PMPI_Ireduce(own.data(), record.data(), 1, type, operation, 0, messages_, requests.data());
+    wait(requests);
+    PMPI_Op_free(&operation);
+    PMPI_Type_free(&type);
+    broadcast(record, 0);
+}
+
+void World::barrier() {
+    if (!connected())
+        return;
+    beginOperation();
+    Requests requests(1);
+    PMPI_Ibarrier(messages_, requests.data());
+    wait(requests);
+}
+
+/// The launcher's folder is shared by the processes of one node, and removed after them.
+bool World::claimLastWord() const {
+    const char* folder = std::getenv("PMIX_SERVER_TMPDIR");
+    if (size_ == 1 || folder == nullptr)
+        return rank_ == 0;
+    const char* job = std::getenv("PMIX_NAMESPACE");
+    const std::string claim = fmt::format("{}/dvmh-last-word-{}", folder, job != nullptr ? job : "");
+    return mkdir(claim.c_str(), S_IRWXU) == 0 || errno != EEXIST;
+}
+
+void World::end() {
+    if (!connected())
+        return;
+    ended_ = true;
+    const mpi::Outermost unwatched;
+    Requests everyone(1);
+    Requests farewells;
+    PMPI_Ibarrier(farewells_, everyone.data());
+    const long completed = alone ? -1 : operations_;
+    for (const auto start = std::chrono::steady_clock::now(); !poll(everyone);) {
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+        if (farewells.empty() && std::chrono::steady_clock::now() - start > patience)
+            for (int peer = 0; peer < size_; ++peer)
+                if (peer != rank_)
+                    PMPI_Isend(&completed, 1, MPI_LONG, peer, 0, farewells_, &farewells.emplace_back());
+    }
+    for (MPI_Request& farewell : farewells)
+        PMPI_Request_free(&farewell);
+    PMPI_Finalize();
+}
+
+} // namespace dvm

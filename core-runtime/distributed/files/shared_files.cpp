@@ -1,0 +1,111 @@
+#include "core-runtime/distributed/files/shared_files.h"
+
+#include "core-runtime/distributed/cluster/mpi_cluster.h"
+#include "core-runtime/execution/runtime.h"
+
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace dvm {
+namespace {
+
+int fileOf(void* cookie) {
+    return static_cast<int>(addressOf(cookie));
+}
+
+template <class Action>
+auto withFiles(const Action& action) {
+    return Runtime::guarded([&](Runtime&) { return action(*SharedFiles::ofProgram()); });
+}
+
+ssize_t readStream(void* cookie, char* bytes, std::size_t size) {
+    return withFiles([&](SharedFiles& files) { return files.read(fileOf(cookie), bytes, size); });
+}
+
+ssize_t writeStream(void* cookie, const char* bytes, std::size_t size) {
+    return withFiles([&](SharedFiles& files) {
+        const auto total = static_cast<long>(size);
+        for (long done = 0; done < total;)
+            done += files.write([&] { return syscall(SYS_write, fileOf(cookie), bytes + done, total - done); },
+                                total - done);
+        return total;
+    });
+}
+
+int seekStream(void* cookie, off64_t* offset, int origin) {
+    *offset = withFiles([&](SharedFiles& files) { return files.seek(fileOf(cookie), *offset, origin); });
+    return *offset < 0 ? -1 : 0;
+}
+
+int closeStream(void* cookie) {
+    return SharedFiles::ofProgram()->close(fileOf(cookie));
+}
+
+} // namespace
+
+SharedFiles* SharedFiles::ofProgram() {
+    MpiCluster* cluster = MpiCluster::ofProgram();
+    if (cluster == nullptr || cluster->world.size() == 1)
+        return nullptr;
+    static auto* const files = new SharedFiles(cluster->world);
+    return files;
+}
+
+std::FILE* SharedFiles::streamOf(int file, const char* mode) {
+    return fopencookie(bytesAt(file), mode, {readStream, writeStream, seekStream, closeStream});
+}
+
+long SharedFiles::byFirst(const std::function<long()>& call, World::Bytes filled) {
+    std::array<long, 2> outcome{};
+    if (world_.rank() == 0)
+        outcome = {call(), errno};
+    world_.broadcast(bytesOf(outcome), 0);
+    if (outcome[0] >= 0 && !filled.empty())
+        world_.broadcast(filled, 0);
+    errno = static_cast<int>(outcome[1]);
+    return outcome[0];
+}
+
+// These go to the system directly, as the library's names lead back here.
+int SharedFiles::open(const char* path, int flags, int mode) {
+    long file = byFirst([&] { return syscall(SYS_openat, AT_FDCWD, path, flags, mode); });
+    if (file >= 0 && world_.rank() > 0)
+        file = syscall(SYS_openat, AT_FDCWD, "/dev/null", O_RDWR | O_CLOEXEC);
+    if (file >= 0)
+        shared_.at(file) = true;
+    return static_cast<int>(file);
+}
+
+int SharedFiles::close(int file) {
+    shared_.at(file) = false;
+    return static_cast<int>(syscall(SYS_close, file));
+}
+
+long SharedFiles::read(int file, void* bytes, std::size_t size) {
+    const long count = byFirst([&] { return syscall(SYS_read, file, bytes, size); });
+    if (std::cmp_greater(count, size))
+        throw Fault("the processes differ in how much they read from a file");
+    if (count > 0)
+        world_.broadcast({static_cast<std::byte*>(bytes), static_cast<std::size_t>(count)}, 0);
+    return count;
+}
+
+long SharedFiles::write(const std::function<long()>& call, long size) {
+    if (world_.alone && world_.connected())
+        throw Fault("a file that all processes share cannot be written within a parallel loop or an ON block");
+    long count = size;
+    while (world_.rank() == 0 && (count = call()) < 0)
+        if (errno != EINTR)
+            throw Fault(std::string("cannot write to a file: ") + std::strerror(errno));
+    return count;
+}
+
+long SharedFiles::seek(int file, long offset, int origin) {
+    const auto call = [&] { return syscall(SYS_lseek, file, offset, origin); };
+    if (origin != SEEK_SET || file == STDIN_FILENO)
+        return byFirst(call);
+    return world_.rank() == 0 || offset < 0 ? call() : offset;
+}
+
+} // namespace dvm

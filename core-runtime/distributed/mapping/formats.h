@@ -1,0 +1,17 @@
+// The ways to cut one dimension among the processes of an axis. All throw Fault if they cannot.
+#pragma once
+
+#include "core-runtime/index/index_set.h"
+
+namespace dvm {
+
+/// Where each process's part begins, and then the extent.
+using Cuts = std::vector<Index>;
+
+Cuts cutEvenly(Index extent, int processes);
+Cuts cutInMultiples(Index extent, int processes, Index unit);
+Cuts cutBySizes(Index extent, const std::vector<Index>& sizes);
+/// The weights are those of near-equal chunks, which stay whole.
+Cuts cutByWeights(Index extent, int processes, const std::vector<double>& weights);
+
+} // namespace dvm

@@ -1,0 +1,74 @@
+#include "translator/fortran/distribution_directives.h"
+
+#include "translator/fortran/distributed_arrays.h"
+#include "translator/fortran/mapping_scope.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace dvm::fortran {
+namespace {
+
+using dvmh::Action;
+using Kind = directives::Directive::Kind;
+
+/// For one of the names that the directive lists, or with an empty one for the directive as a whole.
+emit::Statements callFor(const directives::Bounded& listed, const Marker& marker, UnitLowering& unit) {
+    const SourceDirective& directive = marker.directive;
+    OuterVariables outer = unit.newOuterVariables();
+    MappingScope scope(directive, marker.node.scope, outer, unit);
+    analysis::MappingWords said(directive, scope);
+    const auto call = [&](Action action, const analysis::HostWords& words) {
+        return unit.addDirective(directive.position, action, outer, words);
+    };
+    switch (directive.kind) {
+    case Kind::Remap: return call(Action::Remap, said.remap(listed.name));
+    case Kind::RemoteAccess: return call(Action::RemoteAccess, said.remoteAccess());
+    case Kind::ShadowGroup: return call(Action::DefineShadowGroup, said.shadowGroup());
+    case Kind::ShadowStart:
+        return call(Action::RenewShadowGroup, {scope.literal(analysis::hashOfName(listed.name.text))});
+    case Kind::Barrier: return call(Action::Barrier, {});
+    case Kind::Map: {
+        analysis::HostWords words = scope.task(listed);
+        llvm::append_range(words, scope.processes(directive.distribution.mapping.onto.value_or(listed)));
+        return call(Action::MapTask, words);
+    }
+    case Kind::On: {
+        emit::Statements text = directive.closes ? call(Action::EndOn, {}) : call(Action::On, said.onBlock());
+        text.emplace_back(directive.closes ? "end if" : "if (dvmh_runs_block() /= 0) then");
+        return text;
+    }
+    default: break;
+    }
+    const DistributedNames::Entry* entry = unit.distributed.named(marker.node.scope, listed.name.text);
+    if (entry == nullptr || entry->entity != DistributedNames::Entity::Template)
+        throw model::Refusal{listed.name.position, fmt::format("'{}' is not a template", listed.name.text)};
+    if (directive.kind == Kind::DeleteTemplate) {
+        scope.variableNamed(listed.name);
+        return call(Action::Delete, {});
+    }
+    if (entry->declaration == nullptr || listed.bounds.size() != entry->bounds.size())
+        throw model::Refusal{
+            listed.name.position,
+            fmt::format("'{}' must be declared in this file, with as many dimensions", listed.name.text)};
+    return create(*entry, marker.node.scope, boundsOf(listed, directive), unit);
+}
+
+} // namespace
+
+emit::Statements distributionDirective(const Marker& marker, UnitLowering& unit) {
+    std::vector<directives::Bounded> names = marker.directive.distribution.names;
+    names.resize(std::max<std::size_t>(names.size(), 1));
+    emit::Statements text;
+    for (const directives::Bounded& listed : names)
+        llvm::append_range(text, callFor(listed, marker, unit));
+    return text;
+}
+
+bool isOnTask(const Marker& marker, const UnitLowering& unit) {
+    const std::optional<directives::Target>& on = marker.directive.distribution.on;
+    const DistributedNames::Entry* entry = on ? unit.distributed.named(marker.node.scope, on->name.text) : nullptr;
+    return entry != nullptr && entry->entity == DistributedNames::Entity::Task;
+}
+
+} // namespace dvm::fortran
