@@ -131,9 +131,9 @@ TEST(CGrammar, ASlipIsPointedAt) {
 }
 
 TEST(CGrammar, WhatIsNotImplementedIsNamed) {
-    expectRefusal("^array distribute[block]", "'array' is not supported");
-    expectRefusal("parallel([i] ^on a[i])", "'on' is not supported");
-    expectRefusal("parallel([i]) ^shadow_renew(a)", "'shadow_renew' is not supported");
+    expectRefusal("array distribute[^indirect(owners)]", "'indirect' is not supported");
+    expectRefusal("^localize(a => b[])", "'localize' is not supported");
+    expectRefusal("^array_copy", "'array_copy' is not supported");
 }
 
 TEST(CGrammar, MacrosSpareKeywordsButNotTheSameWordsInExpressions) {

@@ -1,4 +1,4 @@
-// `shadow_renew` needs distributed arrays.
+// Only a mapped loop renews shadows.
 static double a[16][16];
 
 int main(void)

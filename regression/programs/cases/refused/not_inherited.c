@@ -1,0 +1,14 @@
+// A function that does not inherit a distributed array would take its name for its elements.
+#pragma dvm array distribute[block]
+static double a[16];
+
+static double first(double x[16])
+{
+    return x[0];
+}
+
+int main(void)
+{
+    // refuse: inherit
+    return first(a) != 0;
+}
