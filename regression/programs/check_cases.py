@@ -21,6 +21,9 @@ SPOILING_KINDS = {"out-of-bounds", "uninitialized", "rounding"}
 # No directive mends these.
 UNFIXABLE_KINDS = SPOILING_KINDS | {"dependence", "mismatch"}
 
+# Nor is output promised after a fault between processes.
+SPOILING_KINDS |= {"missing-shadow-renew", "missing-remote-access"}
+
 # One fault may hide another.
 ROUNDS_OF_FIXING = 3
 
