@@ -23,7 +23,6 @@ struct MissingFeature {
 
 const std::vector<MissingFeature> missingFeatures = {
     {"C++ input", {"cxx", "cxxlink", "cxxdv", "cxxc"}},
-    {"the performance analyser", {"pa"}},
     {"the performance predictor", {"pred", "runpred"}},
     {"the trace debugger", {"csdeb", "cpdeb", "fsdeb", "fpdeb", "err", "trc", "ptrc", "dif", "red", "size"}},
     {"translating and compiling as separate steps", {"cdv", "fdv", "convert", "cc", "fc", "comp"}},
@@ -40,9 +39,9 @@ std::string usageOf(const Command& command) {
 
 std::span<const Command* const> allCommands() {
     static constexpr std::array commands = {
-        &compileCommand, &fortranCompileCommand, &linkCommand,   &fortranLinkCommand,
-        &runCommand,     &compareCommand,        &reportCommand, &fixCommand,
-        &infoCommand,    &versionCommand,        &helpCommand};
+        &compileCommand,  &fortranCompileCommand, &linkCommand,    &fortranLinkCommand,
+        &runCommand,      &compareCommand,        &reportCommand,  &fixCommand,
+        &analyserCommand, &infoCommand,           &versionCommand, &helpCommand};
     return commands;
 }
 

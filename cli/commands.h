@@ -30,6 +30,7 @@ extern const Command runCommand;
 extern const Command compareCommand;
 extern const Command reportCommand;
 extern const Command fixCommand;
+extern const Command analyserCommand;
 extern const Command infoCommand;
 extern const Command versionCommand;
 extern const Command helpCommand;

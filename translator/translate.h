@@ -1,5 +1,7 @@
 #pragma once
 
+#include "translator/timing.h"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +23,7 @@ struct TranslationRequest {
     bool ignoreDirectives = false;      ///< `-s`
     bool ignoreRegions = false;         ///< `-noH`
     bool threadsOutsideRegions = false; ///< `-Opl`
+    Timing timing;
     bool warnings = true;
     std::vector<Finding>* findings = nullptr; ///< Receives the messages that are findings, if it is set.
 };

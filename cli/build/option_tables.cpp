@@ -86,11 +86,9 @@ const Words tuningOptions = {"-autoTfm",
                              "-noPureFunc",
                              "-noRemote",
                              "-read_all",
-                             "-ioRTS",
-                             "-e2"};
+                             "-ioRTS"};
 
 const std::vector<std::pair<Words, std::string_view>> missingFeatures = {
-    {{"-e[134]"}, "timing loops"},
     {{"-enable-indirect"}, "indirect distribution"},
     {{"-no-omp"}, "a build without OpenMP (DVMH_NUM_THREADS=1 runs on one thread)"},
     {{"-static", "-static-pie"}, "a static program, which could not load the GPU's driver,"},

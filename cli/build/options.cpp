@@ -23,6 +23,13 @@ const std::map<std::string, bool BuildOptions::*> switches = {
     {"-Opl2", &BuildOptions::threadsOutsideRegions},
 };
 
+const std::map<std::string, Timing> timings = {
+    {"-e1", {false, Timing::Loops::RoundParallel}},
+    {"-e2", {true, Timing::Loops::None}},
+    {"-e3", {true, Timing::Loops::RoundParallel}},
+    {"-e4", {true, Timing::Loops::All}},
+};
+
 /// The original DVM system's, with gfortran's.
 const std::map<std::string, Words> fortranSpellings = {
     {"-f90", {"-ffree-form"}},
@@ -73,6 +80,8 @@ private:
             options_.*switches.at(word) = true;
         else if (contains({"-d", "-d1", "-d2", "-d3", "-d4"}, word))
             options_.watchHostCode = true;
+        else if (timings.contains(word))
+            options_.timing = timings.at(word);
         else if (word == "--json")
             options_.jsonFile = takeValueOf(word);
         else if (word.starts_with("--json="))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/build/inputs.h"
+#include "translator/timing.h"
 
 namespace dvm {
 
@@ -34,6 +35,7 @@ struct BuildOptions {
     bool ignoreDirectives = false;
     bool ignoreRegions = false;
     bool threadsOutsideRegions = false;
+    Timing timing;
     bool warnings = true;
     bool verbose = false;
 };

@@ -38,6 +38,7 @@ std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, co
                                .ignoreDirectives = options.ignoreDirectives,
                                .ignoreRegions = options.ignoreRegions,
                                .threadsOutsideRegions = options.threadsOutsideRegions,
+                               .timing = options.timing,
                                .warnings = options.warnings,
                                .findings = &report.findings};
 

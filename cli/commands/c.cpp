@@ -14,7 +14,9 @@ With one file and no -o, the program has the file's name without its suffix. The
   --json FILE   write the compiler's findings to FILE, for 'dvm fix'
   --strict-fp   fuse no multiply-adds, on the CPU or on the device
   -noCuda       make no GPU code
-  -noH, -s      ignore the directives
+  -noH          ignore regions and actuality, but keep distributed arrays
+  -s            ignore all directives
+  -e1 ... -e4   what 'dvm pa' times beside regions: 1 loops round them, 2 intervals, 3 both, 4 all loops too
   -Opl          use threads for parallel loops outside regions too
   -v            show the commands that dvm runs
 

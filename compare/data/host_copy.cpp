@@ -241,7 +241,7 @@ Index HostCopy::cacheDeviceValues(ByteRange bytes) {
     while (first <= last && cachedBlocks_[first])
         ++first;
     if (first <= last) {
-        storage_.download(ByteSet({blockOf(storage_.range, first).begin, blockOf(storage_.range, last).end}), offset);
+        storage_.peek(ByteSet({blockOf(storage_.range, first).begin, blockOf(storage_.range, last).end}), offset);
         std::fill(cachedBlocks_.begin() + first, cachedBlocks_.begin() + last + 1, true);
     }
     return offset;

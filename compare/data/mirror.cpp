@@ -45,7 +45,7 @@ void Mirror::reconcile(Closeness closeness, const Examiner& examine) {
     for (const ByteRange blocks : device.adoptClose(storage_.range, storage_.shift, closeness)) {
         copy.resize(blocks.size());
         const Index offset = addressOf(copy.data()) - blocks.begin;
-        storage_.download(ByteSet(blocks), offset);
+        storage_.peek(ByteSet(blocks), offset);
         (ByteSet(blocks) - arriving).forEachRun([&](ByteRange run) { examine(run, offset); });
         device.upload(blocks, storage_.shift);
     }
@@ -86,7 +86,7 @@ ByteSet Mirror::discarded() const {
 void Mirror::hold(const ByteSet& bytes) {
     if (!held_ && !bytes.empty())
         held_ = std::make_unique_for_overwrite<std::byte[]>(storage_.range.size());
-    storage_.download(bytes, heldOffset());
+    storage_.peek(bytes, heldOffset());
 }
 
 void Mirror::noteUnannounced(const ByteSet& bytes) {

@@ -2,6 +2,7 @@
 
 #include "core-runtime/data/actuality.h"
 #include "core-runtime/devices/device.h"
+#include "core-runtime/statistics/profile.h"
 
 #include <algorithm>
 #include <memory>
@@ -25,11 +26,23 @@ struct Storage {
     }
 
     void upload(const ByteSet& bytes) const {
+        if (bytes.empty())
+            return;
+        const Timed timed(Activity::ToDevice);
+        Timed::addBytes(bytes.size());
         bytes.forEachPiece([&](const StridedBytes& piece) { copy.device().upload(piece, shift); });
     }
 
-    /// The bytes arrive at a distance of `offset` from their place on the host.
-    void download(const ByteSet& bytes, Index offset = 0) const {
+    void download(const ByteSet& bytes) const {
+        if (bytes.empty())
+            return;
+        const Timed timed(Activity::ToHost);
+        Timed::addBytes(bytes.size());
+        peek(bytes, 0);
+    }
+
+    /// The device's bytes arrive at a distance of `offset` from their place on the host.
+    void peek(const ByteSet& bytes, Index offset) const {
         bytes.forEachPiece([&](StridedBytes piece) {
             piece.begin += offset;
             copy.device().download(piece, shift - offset);

@@ -68,6 +68,8 @@ std::vector<ByteRange> flaggedBlocks(ByteRange range, const std::vector<char>& f
 /// Fault. Copies name host addresses, and the distance from there to the device's memory.
 class Device {
 public:
+    static constexpr std::size_t mostSmallBytes = 4096;
+
     explicit Device(std::optional<Index> memoryLimit) : memoryLimit_(memoryLimit) {}
     virtual ~Device() = default;
     Device(const Device&) = delete;
@@ -79,6 +81,9 @@ public:
     /// The host's bytes may change as soon as this returns.
     virtual void upload(const StridedBytes& host, Index shift) = 0;
     virtual void download(const StridedBytes& host, Index shift) = 0;
+    /// A copy of at most `mostSmallBytes`, one at a time, whose end waits for nothing that was asked for after it.
+    virtual void startSmallDownload(ByteRange onDevice) = 0;
+    virtual const std::byte* finishSmallDownload() = 0;
     /// May return before the kernel ends; a later operation then reports its failure.
     virtual void launch(const KernelCall& call) = 0;
     virtual void wait() = 0;

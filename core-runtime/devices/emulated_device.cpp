@@ -2,6 +2,7 @@
 
 #include "core-runtime/devices/closeness.h"
 #include "core-runtime/devices/host_kernel.h"
+#include "core-runtime/statistics/profile.h"
 
 #include <cstring>
 #include <new>
@@ -42,11 +43,21 @@ public:
     void upload(const StridedBytes& host, Index shift) override { copy(host, 0, shift); }
     void download(const StridedBytes& host, Index shift) override { copy(host, shift, 0); }
 
+    void startSmallDownload(ByteRange onDevice) override {
+        small_.assign(bytesAt(onDevice.begin), bytesAt(onDevice.end));
+    }
+    const std::byte* finishSmallDownload() override { return small_.data(); }
+
     void launch(const KernelCall& call) override {
+        const Timed timed(Activity::KernelWait);
+        Profile* profile = Profile::here;
+        const double start = profile != nullptr ? profile->now() : 0;
         const Index iterations = call.iterations();
         const Index workers = call.launch.workers > 0 ? call.launch.workers
                                                       : (iterations + iterationsPerWorker - 1) / iterationsPerWorker;
         runOnHost(call.step->emulated, call, workers, iterations < threadedIterations ? 1 : threads_, nullptr);
+        if (profile != nullptr)
+            profile->note(Activity::Kernel, profile->interval(), start, profile->now() - start);
     }
 
     void wait() override {}
@@ -106,6 +117,7 @@ private:
     }
 
     int threads_;
+    std::vector<std::byte> small_;
 };
 
 } // namespace

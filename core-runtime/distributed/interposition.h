@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core-runtime/distributed/pending_receives.h"
+#include "core-runtime/statistics/profile.h"
 
 #include <boost/preprocessor/repetition/enum.hpp>
 #include <boost/preprocessor/repetition/enum_params.hpp>
@@ -49,6 +50,7 @@ std::tuple_element_t<Number, std::tuple<Parameters...>> parameterOf(int (*functi
     extern "C" __attribute__((weak)) int symbol(BOOST_PP_ENUM(arity, DVMH_MPI_PARAMETER, symbol)) {                    \
         static const auto next = reinterpret_cast<decltype(&(symbol))>(dvm::mpi::nextDefinitionOf(#symbol));           \
         const auto proceed = [&] { return next(BOOST_PP_ENUM_PARAMS(arity, a)); };                                     \
+        const auto timed = dvm::Timed::inSerialCode(dvm::Activity::Mpi);                                               \
         const dvm::mpi::Outermost followed;                                                                            \
         if (!followed)                                                                                                 \
             return proceed();                                                                                          \

@@ -9,6 +9,7 @@ __attribute__((used)) const std::tuple hooks{&PMPI_Send, &PMPI_Wait};
 
 template <class... Arguments>
 int passOn(const char* name, Arguments... arguments) {
+    const auto timed = dvm::Timed::inSerialCode(dvm::Activity::Setup);
     return reinterpret_cast<int (*)(Arguments...)>(dvm::mpi::nextDefinitionOf(name))(arguments...);
 }
 

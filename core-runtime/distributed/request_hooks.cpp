@@ -1,4 +1,5 @@
-// The MPI functions that start and complete requests. Only a program that calls one of them links this file.
+// The MPI functions that start and complete requests, or only wait. Only a program that calls one of them links this
+// file.
 #include "core-runtime/distributed/interposition.h"
 
 #include <iterator>
@@ -79,9 +80,30 @@ int testAny(const Proceed& proceed, MpiCall call, int count, MPI_Request* reques
     return waitAny(proceed, call, count, requests, index, status);
 }
 
+/// These are here for their time alone.
+template <class... Arguments>
+int passOn(const Proceed& proceed, MpiCall /*call*/, Arguments... /*arguments*/) {
+    return proceed();
+}
+
+int finalize(const char* name) {
+    const auto timed = Timed::inSerialCode(Activity::Setup);
+    return reinterpret_cast<int (*)()>(nextDefinitionOf(name))();
+}
+
 } // namespace
 
+extern "C" __attribute__((weak)) int MPI_Finalize() {
+    return finalize("MPI_Finalize");
+}
+
+extern "C" __attribute__((weak)) int PMPI_Finalize() {
+    return finalize("PMPI_Finalize");
+}
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): they differ between implementations of MPI
+DVMH_INTERPOSE(Barrier, 1, passOn)
+DVMH_INTERPOSE(Probe, 4, passOn)
 DVMH_INTERPOSE(Start, 1, start)
 DVMH_INTERPOSE(Startall, 2, startAll)
 DVMH_INTERPOSE(Request_free, 1, release)

@@ -37,7 +37,10 @@ public:
     virtual void barrier() = 0;
     /// Whether this process is the one to report a fatal error, which others may have met too.
     virtual bool claimLastWord() = 0;
-    virtual void finish() = 0;
+    /// Each process hands in a text. The first gets them all, joined, and the others nothing.
+    virtual std::string finish(std::string text) = 0;
+    /// Whether the process is not the first of several, which all run the serial code.
+    [[nodiscard]] virtual bool follows() const = 0;
 };
 
 } // namespace dvm

@@ -33,6 +33,22 @@ void dvmh_data_directive(const dvmh_unit* unit, int directive, const dvmh_word* 
     Runtime::guarded([&](Runtime& runtime) { runtime.runDirective(unit, directive, words); });
 }
 
+// Any thread may reach these two, in a function that a parallel loop calls. They are timed on the main one alone.
+void dvmh_interval_begin(const dvmh_unit* unit, int interval, dvmh_word label) {
+    const dvmh::DataDirective& directive = unit->directives[interval];
+    if (dvm::Profile::here == nullptr || dvm::CpuLoop::runsHere())
+        return;
+    if (directive.action == dvmh::Action::Interval)
+        dvm::Profile::here->enter(dvm::IntervalKind::User, directive.place, label);
+    else
+        dvm::Profile::here->enter(dvm::IntervalKind::SerialLoop, directive.place);
+}
+
+void dvmh_interval_end(const dvmh_unit* unit, int interval) {
+    if (dvm::Profile::here != nullptr && !dvm::CpuLoop::runsHere())
+        dvm::Profile::here->leave(unit->directives[interval].place);
+}
+
 void dvmh_region_begin(const dvmh_unit* unit, int region, const dvmh_word* words) {
     Runtime::guarded([&](Runtime& runtime) { runtime.beginRegion(unit, region, words); });
 }

@@ -60,8 +60,13 @@ public:
 
     /// For a step that has iterations. Returns the number of threads that the user's code runs with, or zero.
     virtual int startStep(StepRun& step) = 0;
-    /// Leaves the results of reductions in the host's variables.
+    /// The results of reductions are in the host's variables by the time that anything can read them.
     virtual void finishStep(StepRun& step) = 0;
+
+    /// Its header is evaluated next.
+    virtual void stepReached(const StepRun& /*step*/) {}
+    /// Host code comes next, in a host section or after the region.
+    virtual void hostResumes() {}
 
     // Events that a normal run has no use for.
     /// Host code has reached a directive.
@@ -86,7 +91,9 @@ public:
 /// Starts the step on its region's device alone. Reductions are waited for, and left in the host's variables.
 void runOnDevice(StepRun& step, bool strictFp);
 
-std::unique_ptr<Executor> makePlainExecutor(const Process& process);
+class CopyAuditor;
+/// `copies` may be null.
+std::unique_ptr<Executor> makePlainExecutor(const Process& process, CopyAuditor* copies);
 
 // These two are defined in compare/.
 std::unique_ptr<Executor> makeComparingExecutor(const Process& process);

@@ -65,13 +65,17 @@ void Runtime::start(const Environment& environment) {
         for (const std::string& warning : warnings)
             process_.log.notice(warning);
 
-    executor_ = settings.compare ? makeComparingExecutor(process_) : makePlainExecutor(process_);
+    if (!settings.compare && settings.statistics != StatisticsChoice::Off)
+        statistics_.emplace(process_, environment);
+    executor_ = settings.compare ? makeComparingExecutor(process_)
+                                 : makePlainExecutor(process_, statistics_ ? &statistics_->copies : nullptr);
     onKernelCrash([](const dvmh::Place& place, const char* message) { get().die(message, &place, false); });
     std::atexit([] { guarded([](Runtime& runtime) { runtime.finish(); }); });
 }
 
 void Runtime::addUnit(const dvmh_unit* unit, dvmh_global_binder* binder) {
     const std::lock_guard lock(mutex_);
+    const Timed timed(Activity::Setup, false);
     process_.program.add(unit, binder);
     if (Cluster::Services services{process_, *executor_, space_}; unit->makeCluster != nullptr) {
         if (!cluster_)
@@ -105,8 +109,10 @@ void Runtime::finish() {
     if (const auto architecture = process_.settings.compileKernelsFor)
         cuda::compileAllKernels(process_, *architecture);
     executor_->finish();
-    if (cluster_)
-        cluster_->finish();
+    if (statistics_)
+        statistics_->finish(device_.get(), cluster_.get());
+    else if (cluster_)
+        cluster_->finish("");
 }
 
 void Runtime::dieOfException() {

@@ -1,5 +1,6 @@
 #include "core-runtime/execution/executor.h"
-#include "core-runtime/execution/kernel_launch.h"
+#include "core-runtime/execution/late_results.h"
+#include "core-runtime/statistics/copy_auditor.h"
 
 namespace dvm {
 namespace {
@@ -7,26 +8,57 @@ namespace {
 /// Runs each region on one side, and copies only what is stale.
 class PlainExecutor final : public Executor {
 public:
-    explicit PlainExecutor(const Process& process) : process_(process) {}
+    PlainExecutor(const Process& process, CopyAuditor* copies) : process_(process), copies_(copies) {}
 
     void useDevice(Device* device) override { device_ = device; }
 
     Venue venueFor(const LinkedRegion& region) override { return {region.suitsGpu() ? device_ : nullptr}; }
 
-    void send(const Part& part) override { part.storage.upload(part.storage.actuality.send(part.bytes)); }
-
-    void fetch(const Part& part, Motive /*motive*/) override {
-        part.storage.download(part.storage.actuality.fetch(part.bytes));
+    void send(const Part& part) override {
+        const ByteSet missing = part.storage.actuality.send(part.bytes);
+        if (copies_ != nullptr)
+            copies_->sending(part, missing);
+        part.storage.upload(missing);
     }
 
+    void fetch(const Part& part, Motive motive) override {
+        const ByteSet stale = part.storage.actuality.fetch(part.bytes);
+        if (copies_ != nullptr && motive != Motive::Precaution)
+            copies_->fetching(part, stale);
+        part.storage.download(stale);
+    }
+
+    void declare(const Part& part) override {
+        if (copies_ != nullptr)
+            copies_->declared(part);
+        hostWrote(part);
+    }
+
+    void stepReached(const StepRun& step) override { results_.deliverFor(step); }
+    void hostResumes() override { results_.deliver(); }
+
     int startStep(StepRun& step) override {
-        if (step.region.venue.device == nullptr)
-            return step.startOnCpu(step.planFor(process_.threads));
-        runOnDevice(step, process_.settings.strictFp);
+        if (step.region.venue.device == nullptr) {
+            const int threads = step.startOnCpu(step.planFor(process_.threads));
+            if (Profile::here != nullptr)
+                Profile::here->begin(step.repeated ? Activity::RepeatedLoop : Activity::CpuLoop);
+            return threads;
+        }
+        if (LateResults::suits(step)) {
+            KernelLaunch launch(step, process_.settings.strictFp);
+            device_->launch(launch.call());
+            results_.expect(step, launch.records());
+        } else {
+            runOnDevice(step, process_.settings.strictFp);
+        }
         return 0;
     }
 
-    void finishStep(StepRun& step) override { step.finishOnCpu(); }
+    void finishStep(StepRun& step) override {
+        step.finishOnCpu();
+        if (step.region.venue.device == nullptr && Profile::here != nullptr)
+            Profile::here->end();
+    }
 
     /// A kernel whose results nobody fetched may still have failed.
     void finish() override {
@@ -36,7 +68,9 @@ public:
 
 private:
     const Process& process_;
+    CopyAuditor* copies_;
     Device* device_ = nullptr;
+    LateResults results_;
 };
 
 } // namespace
@@ -44,12 +78,15 @@ private:
 void runOnDevice(StepRun& step, bool strictFp) {
     KernelLaunch launch(step, strictFp);
     step.region.venue.device->launch(launch.call());
+    if (step.reductions.empty())
+        return;
+    const Timed timed(Activity::Reduction);
     launch.records().collect();
     launch.records().deliver();
 }
 
-std::unique_ptr<Executor> makePlainExecutor(const Process& process) {
-    return std::make_unique<PlainExecutor>(process);
+std::unique_ptr<Executor> makePlainExecutor(const Process& process, CopyAuditor* copies) {
+    return std::make_unique<PlainExecutor>(process, copies);
 }
 
 } // namespace dvm

@@ -130,6 +130,7 @@ void Protocol::takeToDevice(const RegionRun& run, Selection sent) {
 }
 
 void Protocol::pause(RegionRun& run) {
+    executor_.hostResumes();
     forOperands(
         run, [](const Operand& operand) { return claimedBy(operand) & operand.kept; }, fetching(Motive::Precaution));
 }
@@ -156,6 +157,7 @@ void Protocol::leave(RegionRun& run) {
 }
 
 void Protocol::prepare(const StepRun& step) {
+    executor_.stepReached(step);
     RegionRun& run = step.region;
     if (!space_.hasStorage() && run.transients.empty())
         return;

@@ -14,6 +14,7 @@ public:
     [[nodiscard]] Index workers() const { return workers_; }
     /// The memory in which workers accumulate arrays.
     [[nodiscard]] ByteRange slices() const { return slices_.range(); }
+    [[nodiscard]] ByteRange onDevice() const { return records_.range(); }
     void appendWords(std::vector<dvmh::Word>& words) const;
 
     /// Waits for the kernel's results, which the functions below then give.

@@ -12,6 +12,33 @@ void refuseInsideLoop(const dvmh::Place& place) {
         throw Fault(place, "this directive was reached from the body of a parallel loop, where none is allowed");
 }
 
+void beginActivity(Activity activity) {
+    if (Profile::here != nullptr)
+        Profile::here->begin(activity);
+}
+
+void endActivity() {
+    if (Profile::here != nullptr)
+        Profile::here->end(false);
+}
+
+void enterInterval(IntervalKind kind, const dvmh::Place& place) {
+    if (Profile::here != nullptr)
+        Profile::here->enter(kind, place);
+}
+
+void leaveInterval(const dvmh::Place& place) {
+    if (Profile::here != nullptr)
+        Profile::here->leave(place);
+}
+
+/// The others only keep books, and take no time worth a line of the statistics.
+bool movesData(dvmh::Action action) {
+    using enum dvmh::Action;
+    return action == GetActual || action == Remap || action == RemoteAccess || action == RenewShadowGroup ||
+           action == Barrier;
+}
+
 } // namespace
 
 void Runtime::releaseEnded() {
@@ -27,6 +54,9 @@ void Runtime::runDirective(const dvmh_unit* unit, int number, const dvmh_word* w
     refuseInsideLoop(directive.place);
     const std::lock_guard lock(mutex_);
     place_ = &directive.place;
+    const Timed timed(directive.action == dvmh::Action::GetActual ? Activity::GetActual : Activity::Directive, false);
+    if (movesData(directive.action))
+        enterInterval(IntervalKind::Directive, directive.place);
     executor_->directiveReached();
     releaseEnded();
     const Occasion occasion{&directive.place, ++directiveRuns_[&directive]};
@@ -36,6 +66,7 @@ void Runtime::runDirective(const dvmh_unit* unit, int number, const dvmh_word* w
         Protocol(*executor_, space_).actual(readOperands(directive.operands, unit->language, words), occasion);
     else
         cluster_->run(directive, unit->language, words, occasion);
+    leaveInterval(directive.place);
 }
 
 void Runtime::beginRegion(const dvmh_unit* unit, int number, const dvmh_word* words) {
@@ -44,6 +75,11 @@ void Runtime::beginRegion(const dvmh_unit* unit, int number, const dvmh_word* wo
     mutex_.lock();
     place_ = &region.place;
     refuseNesting(region);
+    if (statistics_ && Profile::here == nullptr)
+        ++statistics_->untimedRegions;
+    beginActivity(Activity::Region);
+    if (!region.implicit)
+        enterInterval(IntervalKind::Region, region.place);
     executor_->directiveReached();
     releaseEnded();
     LinkedRegion& linked = process_.program.link(unit, number);
@@ -80,16 +116,20 @@ void Runtime::endRegion() {
     place_ = &run.region().place;
     Protocol(*executor_, space_).leave(run);
     frames_.pop_back();
+    leaveInterval(*place_);
+    endActivity();
     mutex_.unlock();
 }
 
 void Runtime::beginHostSection() {
     frames_.back().inHostSection = true;
     Protocol(*executor_, space_).pause(frames_.back().run);
+    beginActivity(Activity::Serial);
 }
 
 void Runtime::endHostSection() {
     Frame& frame = frames_.back();
+    endActivity();
     frame.inHostSection = false;
     place_ = &frame.run.region().place;
     Protocol(*executor_, space_).resume(frame.run);
@@ -98,7 +138,10 @@ void Runtime::endHostSection() {
 void Runtime::prepareStep(int number) {
     Frame& frame = frames_.back();
     place_ = &frame.run.region().steps[number].place;
+    const bool isLoop = frame.run.region().steps[number].axes.count > 0;
+    enterInterval(isLoop ? IntervalKind::ParallelLoop : IntervalKind::Statements, *place_);
     frame.step = std::make_unique<StepRun>(frame.run, number);
+    frame.step->repeated = cluster_ && cluster_->follows();
     Protocol(*executor_, space_).prepare(*frame.step);
 }
 
@@ -142,6 +185,7 @@ void Runtime::endStep() {
     else
         Protocol(*executor_, space_).finish(*frame.step);
     frame.mapped.reset();
+    leaveInterval(frame.step->step.place);
     frame.step.reset();
 }
 

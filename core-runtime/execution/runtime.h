@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core-runtime/execution/cluster.h"
+#include "core-runtime/statistics/gatherer.h"
 
 #include <mutex>
 
@@ -91,6 +91,7 @@ private:
     int processId_;
     bool deviceChosen_ = false;
     bool finished_ = false;
+    std::optional<Gatherer> statistics_;
     std::unique_ptr<Device> device_;
     std::unique_ptr<Executor> executor_;
     std::unique_ptr<Cluster> cluster_;

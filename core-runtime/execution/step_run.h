@@ -49,6 +49,7 @@ public:
     Dependences dependences; ///< Has no axes without `across`.
     std::optional<CpuLoop> cpuLoop;
     bool computesShadows = false;
+    bool repeated = false; ///< Another process runs the same iterations, and they count there.
     /// Other processes' iterations lie between its rows, so the row of an extremum must be known.
     bool locatesByRows = false;
 

@@ -56,6 +56,19 @@ module dvmh_host
       type(c_ptr), value :: words
     end subroutine
 
+    subroutine dvmh_interval_begin(unit, interval, label) bind(C)
+      import
+      character(kind=c_char), intent(in) :: unit
+      integer(dvmh_int_kind), value :: interval
+      integer(c_long), value :: label
+    end subroutine
+
+    subroutine dvmh_interval_end(unit, interval) bind(C)
+      import
+      character(kind=c_char), intent(in) :: unit
+      integer(dvmh_int_kind), value :: interval
+    end subroutine
+
     subroutine dvmh_saved_objects(count, words) bind(C)
       import
       integer(c_long), value :: count

@@ -41,6 +41,9 @@ void dvmh_region_begin(const struct dvmh_unit* unit, int region, const dvmh_word
 void dvmh_region_end(void);
 void dvmh_host_section_begin(void);
 void dvmh_host_section_end(void);
+/* Round a timed stretch of host code, which is one of the unit's directives. */
+void dvmh_interval_begin(const struct dvmh_unit* unit, int interval, dvmh_word label);
+void dvmh_interval_end(const struct dvmh_unit* unit, int interval);
 
 /* A step is a parallel loop or a run of sequential statements. The host evaluates a loop's header between `prepare`
  * and `begin`; `begin` returns the number of threads that the CPU runs the step with, which may be none. */

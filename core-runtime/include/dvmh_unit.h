@@ -119,6 +119,9 @@ enum class Action : char {
     On,
     EndOn,
     Barrier,
+    // These two have calls of their own.
+    Interval,
+    TimedLoop,
 };
 
 struct DataDirective {

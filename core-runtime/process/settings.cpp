@@ -113,6 +113,12 @@ CheckPolicy checkPolicy(const std::string& text) {
                                 "auto, first, all or none");
 }
 
+StatisticsChoice statisticsChoice(const std::string& text) {
+    using enum StatisticsChoice;
+    return keyword<StatisticsChoice>(text, {{"off", Off}, {"0", Off}, {"on", On}, {"1", On}, {"full", Full}},
+                                     "off, on or full");
+}
+
 int architecture(const std::string& text) {
     const auto value = number<int>(text);
     if (!value || *value < 10)
@@ -137,6 +143,7 @@ const std::map<std::string_view, void (*)(Settings&, Text)>& honoured() {
         {"PROC_GRID", [](Settings& s, Text t) { s.processGrid = integers(t, 1); }},
         {"DEVICE_MEMORY", [](Settings& s, Text t) { s.deviceMemory = byteCount(t); }},
         {"OVERLAP", [](Settings& s, Text t) { s.overlap = boolean(t); }},
+        {"STATISTICS", [](Settings& s, Text t) { s.statistics = statisticsChoice(t); }},
         {"STRICT_FP", [](Settings& s, Text t) { s.strictFp = boolean(t); }},
         {"COMPARE_DEBUG", [](Settings& s, Text t) { s.compare = boolean(t); }},
         {"COMPARE_CHECK", [](Settings& s, Text t) { s.check = checkPolicy(t); }},

@@ -11,6 +11,7 @@ namespace dvm {
 enum class DeviceChoice : char { Auto, Cuda, Emulated };
 /// How often the access checker runs.
 enum class CheckPolicy : char { Auto, First, All, None };
+enum class StatisticsChoice : char { Off, On, Full };
 enum class LogLevel : char { Fatal, Error, Warning, Info, Debug, Trace };
 
 /// The `DVMH_*` variables. An empty list means that the variable is not set.
@@ -23,6 +24,7 @@ struct Settings {
     std::optional<std::int64_t> deviceMemory;
     bool strictFp = false;
     bool overlap = true; ///< Of exchanges with computing.
+    StatisticsChoice statistics = StatisticsChoice::On;
     bool compare = false;
     std::optional<CheckPolicy> check;
     std::map<int, double> epsilons; ///< Tolerances, by the size of the real type.

@@ -1,6 +1,7 @@
 // sweeps WORK N REPEATS: times sweeps over a square or cube of doubles with the side N.
 // It prints the median time of a sweep in milliseconds, and a hash of every bit of the result.
 // With PLAIN_OPENMP the same loops run as a user would write them for OpenMP; those with dependences as a pipeline.
+// With IN_FORTRAN they are those of sweeps.f90.
 #include <math.h>
 #include <omp.h>
 #include <stdatomic.h>
@@ -97,6 +98,12 @@ static void jacobi(int n, double (*a)[n], double (*b)[n]) {
 }
 
 #define jacobi_ji jacobi
+
+#elif defined(IN_FORTRAN)
+
+void sor_2d(int n, void* a), sor_3d(int n, void* a), adi_i(int n, void* a), adi_j(int n, void* a),
+    adi_k(int n, void* a);
+void jacobi(int n, void* a, void* b), jacobi_ji(int n, void* a, void* b);
 
 #else
 

@@ -1,4 +1,4 @@
-"""The rows of `run` for in-place SOR, ADI and Jacobi (sweeps.c)."""
+"""The rows of `run` for in-place SOR, ADI and Jacobi (sweeps.c and sweeps.f90)."""
 
 import statistics
 import subprocess
@@ -8,9 +8,10 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent / "sweeps.c"
 FLAGS = ["-O3", "-march=native"]
-CPU_REPEATS = 5
-GPU_REPEATS = 21
+REPEATS = 5
 H200_COPY_RATE = 4233e9  # Goals in milliseconds are set for this card, and grow for one with slower memory.
+
+OURS = {"./sweeps": "", "./sweeps_f": " f90"}
 
 Call = Callable[..., subprocess.CompletedProcess[str]]
 Show = Callable[[str, str, str, str, str, bool], bool]
@@ -38,45 +39,43 @@ WORKS = [
 ]
 
 
-@dataclass(frozen=True)
-class Timing:
-    milliseconds: float
-    digest: str
-
-
 class Sweeps:
     """Nothing fuses multiply-adds, so every side must get the same bits as OpenMP, which keeps the serial order."""
 
     def __init__(self, call: Call, show: Show, dvm: str, shrink: int) -> None:
-        self.call, self.show, self.shrink = call, show, shrink
+        self.call, self.show, self.dvm, self.shrink = call, show, dvm, shrink
         call("cc", *FLAGS, "-ffp-contract=off", "-fopenmp", "-DPLAIN_OPENMP", str(SOURCE), "-o", "sweeps_openmp", "-lm")
         call(dvm, "c", *FLAGS, "-fopenmp", "--strict-fp", str(SOURCE), "-o", "sweeps", "-lm")
-        self.differing: set[str] = set()
+        call(dvm, "c", *FLAGS, "-fopenmp", "-DIN_FORTRAN", "-c", str(SOURCE), "-o", "driver.o")
+        call(dvm, "f", *FLAGS, "--strict-fp", str(SOURCE.with_suffix(".f90")), "driver.o", "-o", "sweeps_f")
+        self.digests: dict[str, set[str]] = {work.name: set() for work in WORKS}
 
-    def time(self, program: str, work: Work, repeats: int, **settings: str) -> Timing:
-        arguments = [work.name, str(work.side // self.shrink), str(repeats)]
-        done = self.call(program, *arguments, OMP_PROC_BIND="true", OMP_PLACES="threads", **settings)
+    def time(self, work: Work, *command: str, **settings: str) -> float:
+        """In milliseconds."""
+        arguments = [work.name, str(work.side // self.shrink), str(REPEATS)]
+        done = self.call(*command, *arguments, OMP_PROC_BIND="true", OMP_PLACES="threads", **settings)
         milliseconds, digest = done.stdout.split()
-        return Timing(float(milliseconds), digest)
+        self.digests[work.name].add(digest)
+        return float(milliseconds)
 
     def judge_cpu(self, work: Work, pairs: int) -> bool:
-        timings: dict[str, list[Timing]] = {"./sweeps_openmp": [], "./sweeps": []}
+        programs = ["./sweeps", "./sweeps_openmp", "./sweeps_f"]
+        times: dict[str, list[float]] = {program: [] for program in programs}
         for pair in range(pairs):
-            for program in sorted(timings, reverse=pair % 2 == 0):
-                timings[program].append(self.time(program, work, CPU_REPEATS, DVMH_NUM_CUDAS="0"))
-        if len({timing.digest for side in timings.values() for timing in side}) > 1:
-            self.differing.add(work.name)
-        openmp, threads = ([timing.milliseconds for timing in side] for side in timings.values())
-        shares = [theirs / ours for theirs, ours in zip(openmp, threads)]
-        share = statistics.median(shares)
-        measured, baseline = f"{statistics.median(threads):.3f} ms", f"plain OpenMP {statistics.median(openmp):.3f} ms"
-        figure = f"{share:.0%} [{min(shares):.0%}, {max(shares):.0%}]"
-        return self.show(work.name, measured, baseline, figure, "at least 97%", share >= 0.97)
+            for program in programs if pair % 2 == 0 else reversed(programs):
+                times[program].append(self.time(work, program, DVMH_NUM_CUDAS="0"))
+        baseline = f"plain OpenMP {statistics.median(times['./sweeps_openmp']):.3f} ms"
+        met = []
+        for program, suffix in OURS.items():
+            shares = [theirs / ours for theirs, ours in zip(times["./sweeps_openmp"], times[program])]
+            share = statistics.median(shares)
+            measured = f"{statistics.median(times[program]):.3f} ms"
+            figure = f"{share:.0%} [{min(shares):.0%}, {max(shares):.0%}]"
+            met.append(self.show(work.name + suffix, measured, baseline, figure, "at least 97%", share >= 0.97))
+        return all(met)
 
-    def judge_gpu(self, work: Work, copy_rate: float) -> bool:
-        if self.time("./sweeps", work, 1, DVMH_DEVICE="cuda").digest != self.time("./sweeps_openmp", work, 1).digest:
-            self.differing.add(work.name)
-        milliseconds = self.time("./sweeps", work, GPU_REPEATS, DVMH_DEVICE="cuda").milliseconds
+    def judge_gpu(self, work: Work, program: str, copy_rate: float) -> bool:
+        milliseconds = self.time(work, program, DVMH_DEVICE="cuda")
         floor = 1e3 * work.bytes_per_point * (work.side // self.shrink - 2) ** work.dimensions / copy_rate
         share = floor / milliseconds
         goal, met = f"at least {work.least_share:.0%}", share >= work.least_share
@@ -84,13 +83,22 @@ class Sweeps:
             limit = work.most_milliseconds * H200_COPY_RATE / copy_rate
             goal, met = f"at most {limit:.1f} ms", milliseconds <= limit
         baseline = f"bandwidth floor {floor:.3f} ms"
-        return self.show(work.name, f"{milliseconds:.3f} ms", baseline, f"{share:.0%}", goal, met)
+        return self.show(work.name + OURS[program], f"{milliseconds:.3f} ms", baseline, f"{share:.0%}", goal, met)
+
+    def judge_comparison(self, work: Work) -> bool:
+        alone = self.time(work, "./sweeps", DVMH_NUM_CUDAS="0")
+        compared = self.time(work, self.dvm, "cmph", "--check=first", "./sweeps", DVMH_DEVICE="cuda")
+        cost, baseline = compared / alone, f"CPU run {alone:.3f} ms"
+        return self.show(f"{work.name} cmph", f"{compared:.3f} ms", baseline, f"{cost:.2f}x", "at most 2.4x", cost <= 2.4)
 
     def measure(self, pairs: int, copy_rate: float | None) -> bool:
         print("\nSweeps over doubles, on CPU threads", flush=True)
         met = [self.judge_cpu(work, pairs) for work in WORKS if work.on_cpu]
         if copy_rate:
             print("The same on the GPU", flush=True)
-            met += [self.judge_gpu(work, copy_rate) for work in WORKS]
-        figure = f"differ in {', '.join(sorted(self.differing))}" if self.differing else "bitwise equal"
-        return self.show("results", "", "plain OpenMP", figure, "bitwise equal", not self.differing) and all(met)
+            met += [self.judge_gpu(work, program, copy_rate) for work in WORKS for program in OURS]
+            met += [self.judge_comparison(work) for work in WORKS if work.name == "jacobi"]
+        self.digests["jacobi"] |= self.digests.pop("jacobi_ji")
+        differing = [name for name, digests in self.digests.items() if len(digests) > 1]
+        figure = f"differ in {', '.join(differing)}" if differing else "bitwise equal"
+        return self.show("results", "", "plain OpenMP", figure, "bitwise equal", not differing) and all(met)

@@ -96,7 +96,7 @@ TEST(CompilerArguments, DifferBetweenTheTwoNames) {
 }
 
 TEST(CompilerArguments, AreRefusedByNameIfNotImplemented) {
-    for (const std::string word : {"-e1", "-m32", "a.cpp"})
+    for (const std::string word : {"-no-omp", "-m32", "a.cpp"})
         EXPECT_THAT([&] { dvmC(word); }, stopsWith("'" + word + "'"));
     EXPECT_TRUE(dvmC("-d4 a.c").watchHostCode);
     EXPECT_EQ(dvmC("--json r.json a.c").jsonFile, "r.json");

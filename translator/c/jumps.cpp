@@ -18,19 +18,20 @@ struct Enclosure {
 
 class CrossingFinder {
 public:
-    explicit CrossingFinder(const Stmt& part) : part_(part) {
-        traverse(&part, [&](const Stmt& statement) {
-            if (const auto* label = dyn_cast<LabelStmt>(&statement))
-                labels_.insert(label->getDecl());
-            return true;
-        });
+    explicit CrossingFinder(llvm::ArrayRef<const Stmt*> parts) {
+        for (const Stmt* part : parts)
+            traverse(part, [&](const Stmt& statement) {
+                if (const auto* label = dyn_cast<LabelStmt>(&statement))
+                    labels_.insert(label->getDecl());
+                return true;
+            });
     }
 
-    std::optional<Crossing> found;
+    std::vector<Crossing> found;
 
     void findExit(const Stmt& statement, Enclosure around) {
-        if (const char* what = exitOf(statement, around); what != nullptr && !found)
-            found = Crossing{&statement, what};
+        if (const char* what = exitOf(statement, around))
+            found.push_back({&statement, what});
         around.loop |= isa<ForStmt, WhileStmt, DoStmt>(statement);
         around.inSwitch |= isa<SwitchStmt>(statement);
         around.breakable |= isa<ForStmt, WhileStmt, DoStmt, SwitchStmt>(statement);
@@ -39,12 +40,12 @@ public:
                 findExit(*child, around);
     }
 
-    void findEntry(const Stmt* function) {
+    void findEntry(const Stmt& part, const Stmt* function) {
         traverse(function, [&](const Stmt& statement) {
             const auto* jump = dyn_cast<GotoStmt>(&statement);
-            if (jump != nullptr && labels_.contains(jump->getLabel()) && !found)
-                found = Crossing{jump, "'goto' cannot enter"};
-            return &statement != &part_;
+            if (jump != nullptr && labels_.contains(jump->getLabel()))
+                found.push_back({jump, "'goto' cannot enter"});
+            return &statement != &part;
         });
     }
 
@@ -62,17 +63,26 @@ private:
         return isa<SwitchCase>(statement) && !around.inSwitch ? "a 'switch' cannot enter" : nullptr;
     }
 
-    const Stmt& part_;
     std::set<const LabelDecl*> labels_;
 };
 
 } // namespace
 
 std::optional<Crossing> findCrossing(const Stmt& part, const Stmt* function, bool mayContinue) {
-    CrossingFinder finder(part);
+    CrossingFinder finder(&part);
     finder.findExit(part, {.loop = mayContinue});
-    finder.findEntry(function);
-    return finder.found;
+    finder.findEntry(part, function);
+    return finder.found.empty() ? std::nullopt : std::optional(finder.found.front());
+}
+
+std::vector<const Stmt*> findExits(llvm::ArrayRef<const Stmt*> statements) {
+    CrossingFinder finder(statements);
+    for (const Stmt* statement : statements)
+        finder.findExit(*statement, {.inSwitch = true});
+    std::vector<const Stmt*> jumps;
+    for (const Crossing& crossing : finder.found)
+        jumps.push_back(crossing.jump);
+    return jumps;
 }
 
 } // namespace dvm::c

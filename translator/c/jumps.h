@@ -18,4 +18,7 @@ struct Crossing {
 /// The first jump out of `part`, or into it from the rest of `function`, if that is given.
 std::optional<Crossing> findCrossing(const clang::Stmt& part, const clang::Stmt* function, bool mayContinue);
 
+/// The jumps that may leave these statements, which follow each other.
+std::vector<const clang::Stmt*> findExits(llvm::ArrayRef<const clang::Stmt*> statements);
+
 } // namespace dvm::c

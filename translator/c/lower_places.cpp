@@ -53,6 +53,13 @@ const Expression* BodyLowering::distributedPlace(const ArrayReference& reference
                                                reference.variable->getNameAsString()),
                                    build_.addressType()),
                       type);
+    // A kernel reaches a function's data through the file's scope.
+    if (&outer_ == &unit_.globals && !reference.variable->getCanonicalDecl()->isFileVarDecl())
+        return memory(build_.named(Kind::HostInOrder,
+                                   fmt::format("it calls a function that has the distributed array '{}'",
+                                               reference.variable->getNameAsString()),
+                                   build_.addressType()),
+                      type);
     // A function that has a parallel loop is lowered once more, with other variables.
     const auto viewed = unit_.viewed.find(reference.name);
     const bool isViewed = viewed != unit_.viewed.end() && llvm::is_contained(outer_.variables(), viewed->second);

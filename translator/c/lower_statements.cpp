@@ -105,7 +105,7 @@ const Statement* BodyLowering::caseLabel(const SwitchCase& s) {
 
 /// In a function that a region may call. A parallel loop outside regions is serial code there.
 const Statement* BodyLowering::directive(const Marker& marker) {
-    if (marker.directive.kind == directives::Directive::Kind::Parallel)
+    if (!marker.directive.concernsData())
         return statement(marker.subject());
     return build_.evaluate(
         build_.named(Kind::HostInOrder,

@@ -31,14 +31,8 @@ public:
         checkFollower(tok::unknown);
         reporter_.attempt([&] {
             Directive directive = directives::parseCDirective(plain(tokens), reporter_.position(end));
-            // Every function can run on a device anyway.
-            if (directive.kind == Directive::Kind::Routine || (pragmas_.ignoreRegions && directive.isForDevices()))
+            if (isPassedOver(directive))
                 return;
-            if (directive.kind == Directive::Kind::Interval) {
-                if (directive.keyword() == "interval")
-                    reporter_.warning(reporter_.position(introducer.Loc), directives::idleIntervalWarning);
-                return;
-            }
             if (!directive.isExecutable()) {
                 declaratives_.push_back({introducer.Loc, std::move(directive)});
                 return;
@@ -68,6 +62,14 @@ public:
     }
 
 private:
+    /// Every function can run on a device anyway, so `routine` is among them.
+    [[nodiscard]] bool isPassedOver(const Directive& directive) const {
+        using enum Directive::Kind;
+        return directive.kind == Routine || directive.kind == Idle ||
+               (pragmas_.ignoreRegions && directive.isForDevices()) ||
+               (pragmas_.ignoreIntervals && directive.kind == Interval);
+    }
+
     void checkFollower(tok::TokenKind next) {
         if (awaiting_ == nullptr)
             return;

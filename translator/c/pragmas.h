@@ -25,6 +25,7 @@ struct Pragmas {
     /// `array`, `template` and `inherit` get no marker. Each is here by the first token of the declaration after it.
     std::multimap<clang::SourceLocation, Declarative> declaratives;
     bool ignoreRegions = false;
+    bool ignoreIntervals = false;
     std::vector<OpenMp> openMp;
     /// The `pragma` of each directive in a branch of `#if` that Clang left out.
     std::vector<FileSpan> skipped;

@@ -48,6 +48,8 @@ private:
             dataDirective(marker, inBlock);
         else if (kind == Kind::RemoteAccess)
             remoteAccess(marker, inHostSection);
+        else if (kind == Kind::Interval)
+            requireInBlock(marker, inBlock);
         else if (inHostSection)
             refuse(marker, "cannot be inside a region's host_section");
         else if (kind == Kind::HostSection)
@@ -187,14 +189,14 @@ private:
             refuse(marker, "cannot be nested in another region");
         if (kind == Kind::Remap)
             refuse(marker, "cannot be inside a region");
-        if (kind != Kind::Parallel && kind != Kind::HostSection)
+        if (kind != Kind::Parallel && kind != Kind::HostSection && kind != Kind::Interval)
             refuse(marker, "cannot be inside a region, unless in a host_section");
         if (!topLevel)
             refuse(marker, "must be at the top level of its region, not inside another statement");
-        if (kind == Kind::Parallel) {
+        if (kind == Kind::Parallel)
             addLoop(marker, open);
+        if (kind != Kind::HostSection)
             return;
-        }
         checkClosed(marker.subject(), "a host_section");
         walk(marker.subject(), false, true);
         wrap(marker, emit::hostSectionInC());

@@ -36,6 +36,7 @@ private:
         file_ = std::make_unique<c::ParsedFile>(preprocessor, compiler.getSourceManager(), request_.warnings);
         file_->reporter.findings = request_.findings;
         file_->pragmas.ignoreRegions = request_.ignoreRegions;
+        file_->pragmas.ignoreIntervals = !request_.timing.intervals;
         if (!request_.ignoreDirectives)
             c::watchPreprocessor(preprocessor, file_->reporter, file_->pragmas, file_->editor, file_->files);
         return std::make_unique<Consumer>(*this);

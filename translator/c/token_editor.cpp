@@ -36,6 +36,11 @@ std::size_t TokenEditor::numberOf(Location token) const {
     return found->second;
 }
 
+std::optional<TokenEditor::Location> TokenEditor::pragmaBefore(Location token) const {
+    const std::size_t number = numberOf(token);
+    return number > 0 && !pieces_[number - 1].token ? std::optional(pieces_[number - 1].location) : std::nullopt;
+}
+
 bool TokenEditor::hasPragmaBetween(Location first, Location last) const {
     for (std::size_t i = numberOf(first) + 1; i < numberOf(last); ++i)
         if (!pieces_[i].token)

@@ -35,6 +35,7 @@ public:
     [[nodiscard]] Location next(Location token) const { return pieces_.at(numberOf(token) + 1).location; }
     [[nodiscard]] bool precedes(Location a, Location b) const { return numberOf(a) < numberOf(b); }
     [[nodiscard]] bool hasPragmaBetween(Location first, Location last) const;
+    [[nodiscard]] std::optional<Location> pragmaBefore(Location token) const;
     /// With macros expanded, on one line.
     [[nodiscard]] std::string spell(clang::SourceRange tokens) const;
 

@@ -2,6 +2,7 @@
 
 #include "translator/c/array_references.h"
 #include "translator/c/distributed_declarations.h"
+#include "translator/c/intervals.h"
 #include "translator/c/lifetimes.h"
 #include "translator/c/regions.h"
 #include "translator/emit/companion.h"
@@ -21,6 +22,8 @@ void lowerFunctions(UnitLowering& unit, const TranslationRequest& request) {
         lowerDirectives(*function, unit, request.threadsOutsideRegions);
         if (!unit.distributed.empty() && !unit.ast.getDiagnostics().hasErrorOccurred())
             rewriteReferences(*function, unit);
+        if (!unit.ast.getDiagnostics().hasErrorOccurred())
+            timeIntervals(*function, unit, request);
         // A region in another file may call it.
         if (function->isExternallyVisible() && !function->isMain() && !function->isVariadic() &&
             (!function->isInlined() || function->isInlineDefinitionExternallyVisible()))

@@ -67,7 +67,7 @@ public:
         else if (word == "remote_access")
             in_.list([&] { said_.remotes.push_back(target()); });
         else if (word.ends_with("interval"))
-            interval();
+            interval(word);
         if (!in_.atEnd())
             in_.expected("the end of the directive");
         resolveDummies(directive_, dvmh::Language::C);
@@ -188,9 +188,12 @@ private:
         });
     }
 
-    void interval() {
-        directive_.kind = Kind::Interval;
-        while (hasClause())
+    /// A jump ends the intervals that it leaves, so `exitinterval` has nothing to do.
+    void interval(std::string_view word) {
+        directive_.kind = word == "exitinterval" ? Kind::Idle : Kind::Interval;
+        if (word == "interval" && !in_.atEnd())
+            directive_.label = in_.expression();
+        while (word != "interval" && hasClause())
             in_.expression();
     }
 

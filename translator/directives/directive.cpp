@@ -60,6 +60,7 @@ std::vector<Phrase> Directive::phrases() const {
         if (phrase)
             all.push_back(*phrase);
     };
+    add(label);
     add(depth);
     for (const Section& section : sections) {
         add(section.variable);

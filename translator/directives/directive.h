@@ -160,6 +160,7 @@ struct Directive {
     bool allData = false; ///< `actual` or `get_actual` with no list.
     dvmh::Targets targets = dvmh::Targets::Any;
 
+    std::optional<Phrase> label; ///< Of an interval.
     std::optional<Phrase> depth;
     std::vector<Token> indices; ///< Where the loops are named, not counted.
     std::vector<Token> privates;
@@ -176,9 +177,10 @@ struct Directive {
     }
     /// It takes effect where it stands among the statements.
     [[nodiscard]] bool isExecutable() const {
-        return kind != Kind::Routine && kind != Kind::Declare && kind != Kind::Inherit && kind != Kind::Interval &&
-               kind != Kind::Idle;
+        return kind != Kind::Routine && kind != Kind::Declare && kind != Kind::Inherit && kind != Kind::Idle;
     }
+    /// A procedure that a kernel calls may hold the others, which mean nothing there.
+    [[nodiscard]] bool concernsData() const { return kind != Kind::Parallel && kind != Kind::Interval; }
     /// `-noH` passes over it.
     [[nodiscard]] bool isForDevices() const {
         return kind == Kind::Region || kind == Kind::HostSection || kind == Kind::Actual || kind == Kind::GetActual;
@@ -197,7 +199,5 @@ struct Directive {
 /// Finds the dummies in the subscripts of the directive's targets, and adds the tokens for their values. It ends the
 /// parsing. Throws model::Refusal.
 void resolveDummies(Directive& directive, dvmh::Language language);
-
-constexpr const char* idleIntervalWarning = "intervals have no effect: this version of dvm gathers no statistics";
 
 } // namespace dvm::directives

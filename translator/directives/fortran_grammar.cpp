@@ -54,7 +54,7 @@ constexpr auto directiveTable = std::to_array<DirectiveWord>({
     {"ASYNCHRONOUS", Kind::Asynchronous},
     {"ENDASYNCHRONOUS", Kind::Asynchronous},
     {"INTERVAL", Kind::Interval},
-    {"ENDINTERVAL", Kind::Idle},
+    {"ENDINTERVAL", Kind::Interval},
     {"EXITINTERVAL", Kind::Idle},
     {"SHADOW_WAIT", Kind::Idle},
     {"NEW_VALUE", Kind::Idle},
@@ -131,9 +131,11 @@ public:
         const auto [word, kind] = directiveTable.at(keyword("directive", directiveWords));
         directive_.kind = kind;
         directive_.closes = word.starts_with("END");
-        if (kind == Kind::Idle || kind == Kind::Interval || kind == Kind::Asynchronous)
+        if (kind == Kind::Idle || kind == Kind::Asynchronous || (kind == Kind::Interval && in_.atEnd()))
             return;
-        if (!directive_.closes && kind >= Kind::Declare)
+        if (kind == Kind::Interval)
+            directive_.label = in_.expression();
+        else if (!directive_.closes && kind >= Kind::Declare)
             readDistribution(word);
         else if (!directive_.closes)
             readClauses();

@@ -49,6 +49,15 @@ std::string rounded(const Expression& e, const std::string& text) {
     return isInexact(e) ? fmt::format("context.inexact({})", text) : text;
 }
 
+/// For a GPU's profiler. Its assembler takes only plain ASCII in the names of files.
+std::string lineMark(const Expression* expression) {
+    if (expression == nullptr || expression->position.line <= 0)
+        return "";
+    std::string file(expression->position.file);
+    std::ranges::replace_if(file, [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\\' || c == '?'; }, '_');
+    return fmt::format("\n#line {} \"{}\"\n", expression->position.line, file);
+}
+
 } // namespace
 
 std::string CodePrinter::declare(const std::vector<const Variable*>& locals, int depth) {
@@ -119,7 +128,7 @@ std::string CodePrinter::print(const Body& body, const VariableMap<int>& starts,
 }
 
 std::string CodePrinter::print(const Statement& statement, int depth) {
-    const auto line = [&](const std::string& text) { return indent(depth) + text + "\n"; };
+    const auto line = [&](const std::string& text) { return lineMark(statement.value) + indent(depth) + text + "\n"; };
     const auto body = [&](std::size_t child = 0) { return braced(*statement.children[child], depth); };
     const std::string operand = statement.value != nullptr ? value(*statement.value) : "";
     std::string text;

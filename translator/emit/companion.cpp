@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace dvm::emit {
 namespace {
@@ -43,6 +44,13 @@ std::string place(const Place& place) {
     const Anchor anchor = anchorIn(std::string(place.position.file), place.position.line);
     return fmt::format("{{{}, {}, {}, {}, {}}}", stringLiteral(anchor.file), anchor.line, stringLiteral(place.text),
                        stringLiteral(anchor.path), stringLiteral(anchor.digest));
+}
+
+/// Profilers show it: `dvmh_heat_c_line17_0`.
+std::string kernelName(Position position, int number) {
+    std::string file(position.file.substr(position.file.rfind('/') + 1));
+    std::ranges::replace_if(file, [](char c) { return !llvm::isAlnum(c); }, '_');
+    return fmt::format("dvmh_{}_line{}_{}", file, position.line, number);
 }
 
 std::string limits(const analysis::Limits& limits) {
@@ -205,7 +213,7 @@ private:
         sites_.enter(region.operands.variables);
         for (const Step& step : region.steps) {
             const analysis::StepFacts& stepFacts = facts.steps[steps.size()];
-            const std::string name = fmt::format("line{}_step{}", step.place.position.line, stepCount_++);
+            const std::string name = kernelName(step.place.position, stepCount_++);
             const Kernel kernel = facts.hasKernels ? printKernel(name, step, stepFacts, unit_, sites_) : Kernel();
             text += kernel.text;
             steps.push_back(this->step(step, stepFacts, region.operands.variables, name, kernel));

@@ -154,12 +154,12 @@ std::string SourceDirective::title() const {
 }
 
 std::vector<SourceDirective> readDirectives(const Listing& listing, model::Diagnostics& diagnostics,
-                                            bool ignoreRegions) {
+                                            const TranslationRequest& request) {
     std::vector<SourceDirective> all = Scanner(listing, diagnostics).run();
-    std::erase_if(all, [&](const SourceDirective& directive) { return ignoreRegions && directive.isForDevices(); });
-    for (const SourceDirective& directive : all)
-        if (directive.kind == directives::Directive::Kind::Interval)
-            diagnostics.warning(directive.position, directives::idleIntervalWarning);
+    std::erase_if(all, [&](const SourceDirective& directive) {
+        return (request.ignoreRegions && directive.isForDevices()) ||
+               (!request.timing.intervals && directive.kind == directives::Directive::Kind::Interval);
+    });
     return all;
 }
 

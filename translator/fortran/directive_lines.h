@@ -2,6 +2,7 @@
 
 #include "translator/directives/fortran_grammar.h"
 #include "translator/fortran/listing.h"
+#include "translator/translate.h"
 
 namespace dvm::fortran {
 
@@ -21,6 +22,6 @@ struct SourceDirective : directives::FortranDirective {
 
 /// Reports those that are ill-formed, and every line that looks like a directive but is none.
 std::vector<SourceDirective> readDirectives(const Listing& listing, model::Diagnostics& diagnostics,
-                                            bool ignoreRegions);
+                                            const TranslationRequest& request);
 
 } // namespace dvm::fortran

@@ -8,8 +8,9 @@ namespace {
 
 using Kind = Statement::Kind;
 
-/// The first RETURN, EXIT or CYCLE whose target is none of the constructs round it.
-const Statement* findEscape(Statements statements, std::vector<const Statement*>& round, const Statement* loop) {
+/// Each RETURN, and each EXIT or CYCLE whose target is none of the constructs round it.
+void findEscapes(Statements statements, std::vector<const Statement*>& round, const Statement* loop,
+                 std::vector<const Statement*>& escapes) {
     for (const Statement& s : statements) {
         const auto isTarget = [&](const Statement* outer) {
             const bool isLoop =
@@ -19,25 +20,40 @@ const Statement* findEscape(Statements statements, std::vector<const Statement*>
         if (s.kind == Kind::Return ||
             ((s.kind == Kind::Exit || s.kind == Kind::Cycle) && llvm::none_of(round, isTarget) &&
              !(s.kind == Kind::Cycle && loop != nullptr && isTarget(loop))))
-            return &s;
+            escapes.push_back(&s);
         round.push_back(&s);
         for (const Statements inner : {Statements(s.body), Statements(s.otherwise)})
-            if (const Statement* escape = findEscape(inner, round, loop))
-                return escape;
+            findEscapes(inner, round, loop, escapes);
         round.pop_back();
     }
-    return nullptr;
+}
+
+std::vector<const Statement*> escapesFrom(Statements part, const Statement* loop) {
+    std::vector<const Statement*> round;
+    std::vector<const Statement*> escapes;
+    findEscapes(part, round, loop, escapes);
+    return escapes;
 }
 
 } // namespace
+
+std::vector<const Statement*> findExits(Statements part) {
+    std::vector<const Statement*> exits = escapesFrom(part, nullptr);
+    std::set<int> labels;
+    forEachStatement(part, [&](const Statement& s) { labels.insert({s.label, s.endLabel}); });
+    forEachStatement(part, [&](const Statement& s) {
+        if (s.kind != Kind::Marker && llvm::any_of(s.targets, [&](int target) { return !labels.contains(target); }))
+            exits.push_back(&s);
+    });
+    return exits;
+}
 
 void requireClosed(Statements part, Statements whole, const Statement* loop, std::string_view what,
                    const ParsedSource& source) {
     const auto refuse = [&](const Statement& jump, std::string_view how) {
         throw model::Refusal{source.position(jump.source.begin), fmt::format("{} {}", how, what)};
     };
-    std::vector<const Statement*> round;
-    if (const Statement* escape = findEscape(part, round, loop)) {
+    for (const Statement* escape : escapesFrom(part, loop)) {
         const std::string_view word = escape->kind == Kind::Exit ? "EXIT" : "CYCLE";
         refuse(*escape, fmt::format("{} cannot leave", escape->kind == Kind::Return ? "RETURN" : word));
     }

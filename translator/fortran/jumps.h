@@ -9,4 +9,7 @@ namespace dvm::fortran {
 void requireClosed(Statements part, Statements whole, const Statement* loop, std::string_view what,
                    const ParsedSource& source);
 
+/// The statements that may jump out of the part.
+std::vector<const Statement*> findExits(Statements part);
+
 } // namespace dvm::fortran

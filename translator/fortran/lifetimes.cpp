@@ -28,8 +28,7 @@ struct Survey {
 Survey survey(const ProgramUnit& programUnit, const ParsedSource& source) {
     Survey found;
     forEachStatement(programUnit.body, [&](const Statement& s) {
-        found.hasDirectives |=
-            s.kind == Kind::Marker && source.directiveOf(s).kind != directives::Directive::Kind::Parallel;
+        found.hasDirectives |= s.kind == Kind::Marker && source.directiveOf(s).concernsData();
         found.calls |= s.kind == Kind::Call;
         for (const Expr* operand : s.operands)
             forEachPart(operand, [&](const Expr& part) { found.calls |= part.kind == Expr::Kind::Call; });

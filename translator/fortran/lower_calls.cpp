@@ -17,8 +17,7 @@ const Symbol* dummyOf(const Symbol& procedure, std::size_t number) {
 bool hasDataDirectives(const ProgramUnit& procedure, const ParsedSource& source) {
     bool found = false;
     forEachStatement(procedure.body, [&](const Statement& s) {
-        found |=
-            s.kind == Statement::Kind::Marker && source.directiveOf(s).kind != directives::Directive::Kind::Parallel;
+        found |= s.kind == Statement::Kind::Marker && source.directiveOf(s).concernsData();
     });
     return found;
 }

@@ -113,7 +113,7 @@ void BodyLowering::statement(const Statement& s) {
         construct(s, [&] { statements(s.body); });
         return;
     case Written::Marker:
-        if (source_.directiveOf(s).kind != directives::Directive::Kind::Parallel)
+        if (source_.directiveOf(s).concernsData())
             throw Unsupported{"it calls a procedure that has a region or moves data", true};
         return;
     case Written::Other: throw Unsupported{s.name, true};

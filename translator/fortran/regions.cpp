@@ -64,6 +64,8 @@ private:
     void directive(Statements rest, std::size_t& taken, bool inHostSection) {
         const Marker marker(rest[0], unit_);
         const Kind kind = marker.directive.kind;
+        if (kind == Kind::Interval)
+            return;
         if (marker.directive.closes)
             marker.refuse(fmt::format("closes no {} that begins in this block",
                                       kind == Kind::Region ? "region" : marker.directive.title().substr(4)));
@@ -214,6 +216,8 @@ private:
             addLoop(marker, rest.subspan(1), open);
             return 2;
         }
+        if (marker.directive.kind == Kind::Interval)
+            return 1;
         if (marker.directive.closes)
             marker.refuse("closes no host section that begins in this block");
         if (marker.directive.kind != Kind::HostSection)

@@ -3,6 +3,7 @@
 #include "translator/emit/companion.h"
 #include "translator/fortran/distributed_arrays.h"
 #include "translator/fortran/globals.h"
+#include "translator/fortran/intervals.h"
 #include "translator/fortran/lifetimes.h"
 #include "translator/fortran/references.h"
 #include "translator/fortran/regions.h"
@@ -45,7 +46,8 @@ std::optional<Translation> translateParsed(const ParsedSource& source, const std
         return std::nullopt;
     UnitLowering unit(source, distributed, reporter, settings);
     unit.unit.distributed = !distributed.empty() || llvm::any_of(directives, [](const SourceDirective& directive) {
-        return directive.kind > directives::Directive::Kind::Routine && directive.isExecutable();
+        return directive.kind > directives::Directive::Kind::Routine && directive.isExecutable() &&
+               directive.kind != directives::Directive::Kind::Interval;
     });
     if (const auto& omitted = source.omitted(); !distributed.empty() && !omitted.empty())
         reporter.error(source.listing().position(omitted.begin()->first, 0),
@@ -59,6 +61,7 @@ std::optional<Translation> translateParsed(const ParsedSource& source, const std
         announceObjects(programUnit, unit);
         createDeclaredArrays(programUnit, unit);
         lowerDirectives(programUnit, unit, request.threadsOutsideRegions);
+        timeIntervals(programUnit, unit, request);
     });
     if (reporter.failed())
         return std::nullopt;
@@ -87,19 +90,15 @@ std::optional<Translation> translateFortran(const TranslationRequest& request, c
                           settings.openMp);
     Reporter reporter(listing, request.warnings);
     reporter.findings = request.findings;
-    const std::vector<SourceDirective> directives = request.ignoreDirectives
-                                                        ? std::vector<SourceDirective>()
-                                                        : readDirectives(listing, reporter, request.ignoreRegions);
+    const std::vector<SourceDirective> directives =
+        request.ignoreDirectives ? std::vector<SourceDirective>() : readDirectives(listing, reporter, request);
     if (reporter.failed())
         return std::nullopt;
 
     const ParsedSource source(listing, directives, settings);
     if (!source.program().analysed) {
         // Without directives, the user's compiler is the judge.
-        if (llvm::all_of(directives, [](const auto& d) {
-                return d.kind == directives::Directive::Kind::Routine ||
-                       d.kind == directives::Directive::Kind::Interval;
-            }))
+        if (llvm::all_of(directives, [](const auto& d) { return d.kind == directives::Directive::Kind::Routine; }))
             return Translation();
         const model::Refusal failure =
             source.failure().value_or(model::Refusal{directives[0].position, "dvm cannot read this source"});

@@ -40,6 +40,9 @@ public:
         transfers_.download(host, shift);
     }
 
+    void startSmallDownload(ByteRange onDevice) override { transfers_.startSmallDownload(onDevice); }
+    const std::byte* finishSmallDownload() override { return transfers_.finishSmallDownload(); }
+
     void launch(const KernelCall& call) override {
         queue_.makeCurrent();
         const Kernel& kernel = kernelFor(call);
@@ -55,6 +58,7 @@ public:
             head.partials = partials.address();
         }
 
+        queue_.clock.start(queue_.stream());
         for (Index z = 0; z < geometry.grid[2]; z += gridLimit)
             for (Index y = 0; y < geometry.grid[1]; y += gridLimit) {
                 const Extents part{geometry.grid[0], std::min(gridLimit, geometry.grid[1] - y),
@@ -64,13 +68,13 @@ public:
                 run(kernel.run, {geometry.block, part, geometry.sharedBytes}, call, head);
                 head.firstWorker += part[0] * part[1] * part[2];
             }
-        if (kernel.finish == nullptr)
-            return;
-        if (!sliced && head.workers > thinningThreads) {
+        if (kernel.finish != nullptr && !sliced && head.workers > thinningThreads) {
             run(kernel.finish, {{finishingThreads, 1, 1}, {thinningThreads / finishingThreads, 1, 1}}, call, head);
             head.workers = thinningThreads;
         }
-        run(kernel.finish, {{finishingThreads, 1, 1}, {1, 1, 1}}, call, head);
+        if (kernel.finish != nullptr)
+            run(kernel.finish, {{finishingThreads, 1, 1}, {1, 1, 1}}, call, head);
+        queue_.clock.stop(queue_.stream());
     }
 
     void wait() override {
@@ -130,7 +134,7 @@ private:
         if (known.size() == shapesOfAStep)
             return nullptr;
         Handle module = load(shapedSource(call.region->kernelSource(), call.step->kernel, call.shape), call);
-        return &known.emplace(call.shape, find(module, shapedKernel, call)).first->second;
+        return &known.emplace(call.shape, find(module, shapedName(call.step->kernel), call)).first->second;
     }
 
     Handle load(std::string source, const KernelCall& call) {

@@ -53,6 +53,8 @@ public:
     Result (*createEvent)(Handle*, unsigned) = Symbol(library_, "cuEventCreate");
     Result (*recordEvent)(Handle, Handle) = Symbol(library_, "cuEventRecord");
     Result (*waitForEvent)(Handle) = Symbol(library_, "cuEventSynchronize");
+    Result (*queryEvent)(Handle) = Symbol(library_, "cuEventQuery");
+    Result (*elapsedTime)(float*, Handle, Handle) = Symbol(library_, "cuEventElapsedTime");
     Result (*allocate)(DevicePointer*, std::size_t) = Symbol(library_, "cuMemAlloc_v2");
     Result (*release)(DevicePointer) = Symbol(library_, "cuMemFree_v2");
     Result (*allocatePinned)(void**, std::size_t, unsigned) = Symbol(library_, "cuMemHostAlloc");

@@ -30,6 +30,7 @@ std::vector<std::string> CompileRequest::options() const {
             "--device-int128",
             "--fmad=false",
             "--disable-warnings",
+            "--generate-line-info",
             fmt::format("-DDVMH_FUSED={:d}", fused),
             fmt::format("-DDVMH_COMPARING={:d}", comparing)};
 }

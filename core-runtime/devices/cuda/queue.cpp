@@ -1,6 +1,7 @@
 #include "core-runtime/devices/cuda/queue.h"
 
 #include "core-runtime/devices/cuda/compile.h"
+#include "core-runtime/statistics/profile.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -31,6 +32,7 @@ void Queue::check(Result result, const char* action) const {
 }
 
 Handle Queue::load(std::string source, bool fused) {
+    const Timed timed(Activity::Compilation);
     const CompileRequest request{std::move(source), gpu_.architecture, fused, process_.settings.compare};
     const std::string cubin = cubinFor(request, cache_, process_.log);
     Handle module = nullptr;
@@ -60,6 +62,7 @@ void Queue::run(Handle function, const Geometry& geometry, std::vector<void*> ar
 }
 
 void Queue::wait() {
+    clock.awaitKernels();
     check(driver_.waitForStream(stream_), "waiting for the GPU");
     running_.clear();
 }

@@ -3,6 +3,7 @@
 #include "core-runtime/devices/cuda/driver.h"
 #include "core-runtime/devices/cuda/geometry.h"
 #include "core-runtime/devices/cuda/kernel_cache.h"
+#include "core-runtime/devices/cuda/kernel_clock.h"
 #include "core-runtime/devices/cuda/nvrtc.h"
 #include "core-runtime/process/process.h"
 
@@ -30,6 +31,8 @@ public:
     void run(Handle function, const Geometry& geometry, std::vector<void*> arguments,
              const dvmh::Place* step = nullptr);
     void wait();
+
+    KernelClock clock;
 
 private:
     const Driver& driver_ = Driver::get();

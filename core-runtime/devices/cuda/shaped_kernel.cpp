@@ -21,7 +21,7 @@ std::string shapedSource(std::string_view regionSource, std::string_view kernel,
     std::string constants;
     for (const auto& [number, value] : shape)
         constants += fmt::format("    arguments.words[{}] = {}UL;\n", number, static_cast<std::uint64_t>(value));
-    return fmt::format(fmt::runtime(pattern), fmt::arg("region", regionSource), fmt::arg("name", shapedKernel),
+    return fmt::format(fmt::runtime(pattern), fmt::arg("region", regionSource), fmt::arg("name", shapedName(kernel)),
                        fmt::arg("kernel", kernel), fmt::arg("constants", constants));
 }
 

@@ -7,7 +7,9 @@
 namespace dvm::cuda {
 
 /// What the entry points of `shapedSource` are named after, as others are after their step's kernel.
-constexpr const char* shapedKernel = "shaped";
+inline std::string shapedName(std::string_view kernel) {
+    return std::string(kernel) + "_shaped";
+}
 
 /// One kernel of a region's source, right only for calls of that shape.
 std::string shapedSource(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape);

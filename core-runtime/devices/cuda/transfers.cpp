@@ -1,5 +1,7 @@
 #include "core-runtime/devices/cuda/transfers.h"
 
+#include "core-runtime/statistics/profile.h"
+
 #include <cstring>
 #include <deque>
 
@@ -16,11 +18,14 @@ constexpr Index cacheLine = 64;
 Transfers::Transfers(Queue& queue, int threads) : queue_(queue), threads_(threads) {
     const Driver& driver = queue.driver();
     void* ring = nullptr;
-    queue.check(driver.allocatePinned(&ring, slotBytes * slotCount, 0), "allocating page-locked host memory");
+    queue.check(driver.allocatePinned(&ring, (slotBytes * slotCount) + Device::mostSmallBytes, 0),
+                "allocating page-locked host memory");
     ring_ = static_cast<std::byte*>(ring);
     queue.check(driver.allocate(&staging_, slotBytes), "allocating GPU memory for copies");
     for (Handle& event : lastUse_)
         queue.check(driver.createEvent(&event, Driver::eventWithoutTiming), "creating a CUDA event");
+    small_ = ring_ + (slotBytes * slotCount);
+    queue.check(driver.createEvent(&smallArrived_, Driver::eventWithoutTiming), "creating a CUDA event");
 }
 
 Transfers::Chunk Transfers::nextChunk(const StridedBytes& host, Index first) {
@@ -89,6 +94,7 @@ void Transfers::upload(const StridedBytes& host, Index shift) {
 void Transfers::download(const StridedBytes& host, Index shift) {
     std::deque<Chunk> travelling;
     const auto receive = [&] {
+        queue_.clock.awaitKernels();
         queue_.check(queue_.driver().waitForEvent(lastUse_[travelling.front().slot]), "copying from the GPU");
         exchange(host, travelling.front(), false);
         travelling.pop_front();
@@ -108,6 +114,18 @@ void Transfers::download(const StridedBytes& host, Index shift) {
         receive();
     // The stream is idle by now. This clears the kernels before the copy of blame for any later failure.
     queue_.wait();
+}
+
+void Transfers::startSmallDownload(ByteRange onDevice) {
+    const Driver& driver = queue_.driver();
+    queue_.check(driver.copyToHost(small_, onDevice.begin, onDevice.size(), queue_.stream()), "copying from the GPU");
+    queue_.check(driver.recordEvent(smallArrived_, queue_.stream()), "copying from the GPU");
+}
+
+const std::byte* Transfers::finishSmallDownload() {
+    const Timed timed(Activity::KernelWait);
+    queue_.check(queue_.driver().waitForEvent(smallArrived_), "copying from the GPU");
+    return small_;
 }
 
 void Transfers::adoptClose(ByteRange host, Index shift, Closeness closeness, Address differs) {

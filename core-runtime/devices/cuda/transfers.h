@@ -13,6 +13,8 @@ public:
 
     void upload(const StridedBytes& host, Index shift);
     void download(const StridedBytes& host, Index shift);
+    void startSmallDownload(ByteRange onDevice);
+    const std::byte* finishSmallDownload();
     /// `differs` is device memory, a byte for each block.
     void adoptClose(ByteRange host, Index shift, Closeness closeness, Address differs);
 
@@ -40,6 +42,8 @@ private:
     std::byte* ring_ = nullptr;
     Address staging_ = 0;
     std::array<Handle, slotCount> lastUse_{};
+    std::byte* small_ = nullptr;
+    Handle smallArrived_ = nullptr;
     int slot_ = 0;
     Index used_ = 0; ///< Of the current slot: small copies share one, so that they need not wait for each other.
 };

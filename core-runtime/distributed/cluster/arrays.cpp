@@ -151,6 +151,7 @@ void Arrays::move(DistributedArray& array, Mapping mapping, bool keepsValues, Oc
     if (array.element != nullptr) {
         LocalPart part(mapping.heldBy(world_.rank(), array.shadows), *array.element);
         if (array.mapping && keepsValues) {
+            const Timed timed(Activity::Remapping);
             const auto takeNewest = [&](const Box& box) {
                 Protocol(services_.executor, services_.space)
                     .takeNewest(array.part.bytesOf(box), nullptr, nullptr, occasion);

@@ -97,14 +97,16 @@ LoopClauses::LoopClauses(StepRun& step, WordReader& words, MpiCluster& cluster) 
             std::ignore = arrayOf(*use.operand).mapped();
     const DistributedArray& target = arrayOf(*on.variable);
     on.subscripts = target.fromZero(on.subscripts);
-    if (!beginsEarly)
+    // A template only says where iterations run, so those beyond it can go to the nearest process.
+    const bool onTemplate = target.element == nullptr && on.subscripts.size() == target.extents.size();
+    if (!beginsEarly && !onTemplate)
         requireImageWithin(step.space.counts(), on.subscripts, target, "iterations");
     if (computed && computed->size() != target.extents.size())
         throw Fault(fmt::format("SHADOW_COMPUTE needs widths for the {} dimensions of '{}'", target.extents.size(),
                                 target.name));
     step.computesShadows = computed.has_value();
-    mapping =
-        (computed ? target.mapped().widened(*computed) : target.mapped()).aligned(step.space.counts(), on.subscripts);
+    const Mapping owners = onTemplate ? target.mapped().openEnded() : target.mapped();
+    mapping = (computed ? owners.widened(*computed) : owners).aligned(step.space.counts(), on.subscripts);
     for (int number = 0; number < step.step.across.count; ++number)
         addRelayed(*this, step, number, cluster.arrays);
 }

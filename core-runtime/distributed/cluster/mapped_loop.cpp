@@ -18,10 +18,13 @@ public:
           observer_(cluster.services.executor.clusterObserver()), exchange_(world_) {
         const auto locates = [](const BoundReduction& reduction) { return reduction.location != nullptr; };
         step.locatesByRows = world_.size() > 1 && std::ranges::any_of(step.reductions, locates);
-        for (const Renewal& renewal : clauses_.renewals)
-            cluster.startRenewal(exchange_, renewal, &step.region, step.region.occasion());
-        fetchRemote();
+        step.repeated = !mapping_.isPrimary(world_.rank());
+        startRenewals(clauses_.renewals);
+        if (!clauses_.remotes.empty())
+            fetchRemote();
         planPieces();
+        if (Profile::here != nullptr && interior_ > 0)
+            overlapStart_ = Profile::here->now();
         if (world_.size() > 1 && !step.reductions.empty())
             reductions_.emplace(step.reductions);
     }
@@ -31,12 +34,7 @@ public:
             endPiece(pieces_[next_ - 1]);
         for (; next_ < pieces_.size(); ++next_) {
             const RelayTile& piece = pieces_[next_];
-            for (const RelayTile::Message& message : piece.receives)
-                relay(message, false);
-            if (next_ < interior_)
-                exchange_.poll();
-            else
-                exchange_.complete();
+            awaitDataOf(piece);
             if (!isEmpty(piece.iterations)) {
                 beginPiece(pieces_[next_++].iterations);
                 return true;
@@ -46,24 +44,61 @@ public:
     }
 
     void finish() override {
-        exchange_.finish();
+        finishExchanges();
         if (reductions_) {
             reductions_->combine(world_, mapping_.isPrimary(world_.rank()));
             cluster_.protocol().publishResults(step_);
         }
         for (const LoopClauses::Subscripted& array : clauses_.consistents)
             makeConsistent(*array.variable, array.subscripts, mapping_, step_.region, cluster_);
-        for (const Renewal& renewal : clauses_.renewalsAfter)
-            cluster_.startRenewal(exchange_, renewal, &step_.region, step_.region.occasion());
-        exchange_.finish();
+        startRenewals(clauses_.renewalsAfter);
+        if (!clauses_.renewalsAfter.empty())
+            finishExchanges();
     }
 
 private:
+    /// What the waits for messages count as; nothing if the loop has none.
+    [[nodiscard]] std::optional<Timed> waiting() const {
+        Activity activity = Activity::Pipeline;
+        if (clauses_.relayed.empty() && (!clauses_.renewals.empty() || !clauses_.renewalsAfter.empty()))
+            activity = Activity::Shadows;
+        else if (clauses_.relayed.empty() && !clauses_.remotes.empty())
+            activity = Activity::RemoteAccess;
+        else if (clauses_.relayed.empty())
+            return std::nullopt;
+        return std::optional<Timed>(std::in_place, activity, false);
+    }
+
+    void startRenewals(const std::vector<Renewal>& renewals) {
+        for (const Renewal& renewal : renewals) {
+            const Timed timed(Activity::Shadows);
+            cluster_.startRenewal(exchange_, renewal, &step_.region, step_.region.occasion());
+        }
+    }
+
+    void awaitDataOf(const RelayTile& piece) {
+        if (Profile* profile = Profile::here; profile != nullptr && interior_ > 0 && next_ == interior_)
+            profile->note(Activity::Overlap, profile->interval(), overlapStart_, profile->now() - overlapStart_);
+        const auto timed = waiting();
+        for (const RelayTile::Message& message : piece.receives)
+            relay(message, false);
+        if (next_ < interior_)
+            exchange_.poll();
+        else
+            exchange_.complete();
+    }
+
+    void finishExchanges() {
+        const auto timed = waiting();
+        exchange_.finish();
+    }
+
     [[nodiscard]] DistributedArray& arrayOf(const Operand& operand) const {
         return cluster_.arrays.named(operand.key, operand.name());
     }
 
     void fetchRemote() {
+        const Timed timed(Activity::RemoteAccess);
         for (const auto& [variable, subscripts] : clauses_.remotes) {
             DistributedArray& array = arrayOf(*variable);
             const Box bounds = array.mapped().bounds();
@@ -75,16 +110,17 @@ private:
             step_.region.remoteCopies.push_back(copy.memory());
             variable->takePart(copy.base(), copy.box(), copy.box());
         }
-        if (!clauses_.remotes.empty())
-            exchange_.complete();
+        exchange_.complete();
         for (const LoopClauses::Subscripted& remote : clauses_.remotes)
             cluster_.protocol().admit(*remote.variable, step_.region);
     }
 
     void planPieces() {
         const bool relays = !clauses_.relayed.empty() && whole_.iterations > 0 && world_.size() > 1;
-        if (relays || observer_ != nullptr)
+        if (relays || observer_ != nullptr) {
+            const auto timed = waiting();
             exchange_.complete();
+        }
         if (observer_ != nullptr && world_.size() > 1)
             probeShadows(step_, clauses_, cluster_, *observer_);
         // The checker sees no conflict between one piece and another.
@@ -177,6 +213,7 @@ private:
         const int tag = 1 + static_cast<int>(message.array);
         RegionRun& run = step_.region;
         if (sends) {
+            const Timed timed(Activity::Pipeline);
             cluster_.protocol().takeNewest(part.bytesOf(message.route.box), operand, &run, run.occasion());
             exchange_.send(message.route, part.slab(), tag);
             exchange_.poll();
@@ -201,6 +238,7 @@ private:
     std::vector<RelayTile> pieces_;
     std::size_t interior_ = 0; ///< So many pieces come before the shadows are needed.
     std::size_t next_ = 0;
+    double overlapStart_ = 0;
 };
 
 } // namespace

@@ -19,10 +19,10 @@ void MpiCluster::addUnit(const dvmh_unit& unit) {
             throw Fault(handover.place, handover.complaint);
 }
 
-void MpiCluster::finish() {
+std::string MpiCluster::finish(std::string text) {
     // The launcher may end this process as soon as another has.
     Streams::flush();
-    world.end();
+    return world.end(std::move(text));
 }
 
 void MpiCluster::run(const dvmh::DataDirective& directive, dvmh::Language language, const dvmh_word* words,
@@ -96,6 +96,7 @@ void MpiCluster::startFetch(Exchange& exchange, DistributedArray& array, const W
 }
 
 void MpiCluster::fetchRemote(Call& call) {
+    const Timed timed(Activity::RemoteAccess);
     for (const Operand& variable : call.variables)
         arrays.named(variable.view).remoteCopies.erase(&call.directive);
     Exchange exchange(world);
@@ -160,6 +161,7 @@ const std::vector<Renewal>& MpiCluster::shadowGroup(Index hash) const {
 }
 
 void MpiCluster::renewShadowGroup(Call& call) {
+    const Timed timed(Activity::Shadows);
     Exchange exchange(world);
     for (const Renewal& renewal : shadowGroup(call.arguments.number()))
         startRenewal(exchange, renewal, nullptr, call.occasion);

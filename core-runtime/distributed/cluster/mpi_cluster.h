@@ -29,7 +29,8 @@ public:
     [[nodiscard]] const std::vector<int>& grid() const override { return world.grid().sizes; }
     void barrier() override { world.barrier(); }
     bool claimLastWord() override { return world.claimLastWord(); }
-    void finish() override;
+    std::string finish(std::string text) override;
+    [[nodiscard]] bool follows() const override { return world.rank() > 0; }
 
     [[nodiscard]] Protocol protocol() const { return {services.executor, services.space}; }
     /// Throws Fault if there is none of that name.

@@ -44,6 +44,7 @@ void ArraySection::gather(const Slab& to, bool toFirst) const {
         return;
     }
     const Wishes wishes = [&](int rank) { return std::vector<Box>(toFirst && rank > 0 ? 0 : 1, positions()); };
+    const Timed timed(toFirst ? Activity::Files : Activity::RemoteAccess);
     Exchange exchange(world);
     exchange.start(planRoutes(mapping_, world.rank(), wishes), local_, reading(), to, {});
     exchange.finish();
@@ -70,6 +71,7 @@ void ArraySection::copyFrom(const ArraySection& source) const {
         throw Fault("the two sides of the assignment differ in shape");
     World& world = cluster_.world;
     const Wishes wishes = [&](int rank) { return std::vector<Box>{mapping_.ownedBy(rank)}; };
+    const Timed timed(Activity::Remapping);
     Exchange exchange(world);
     exchange.start(planRoutes(source.mapping_, world.rank(), wishes), source.local_, source.reading(), local_,
                    stored());

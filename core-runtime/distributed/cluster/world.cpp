@@ -2,6 +2,7 @@
 
 #include "core-runtime/distributed/interposition.h"
 #include "core-runtime/process/fault.h"
+#include "core-runtime/statistics/profile.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -68,6 +69,7 @@ void World::beginOperation() {
 }
 
 void World::send(Bytes bytes, int peer, int tag, Requests& requests) {
+    Timed::addBytes(std::ssize(bytes));
     inMessages(bytes, requests, [&](void* data, int size, MPI_Request* request) {
         PMPI_Isend(data, size, MPI_BYTE, peer, tag, messages_, request);
     });
@@ -125,6 +127,8 @@ void World::reduce(Bytes record, const Combine& combine) {
         return;
     if (record.size() > INT_MAX)
         throw Fault("the reductions of one loop cannot take more than 2 GiB");
+    const Timed timed(Activity::Reduction);
+    Timed::addBytes(std::ssize(record));
     beginOperation();
     const mpi::Outermost unwatched;
     MPI_Datatype type{};
@@ -145,6 +149,7 @@ void World::reduce(Bytes record, const Combine& combine) {
 void World::barrier() {
     if (!connected())
         return;
+    const Timed timed(Activity::Barrier);
     beginOperation();
     Requests requests(1);
     PMPI_Ibarrier(messages_, requests.data());
@@ -161,9 +166,26 @@ bool World::claimLastWord() const {
     return mkdir(claim.c_str(), S_IRWXU) == 0 || errno != EEXIST;
 }
 
-void World::end() {
+std::string World::gather(std::string text) const {
+    constexpr int tag = 1;
+    if (rank_ > 0) {
+        PMPI_Send(text.data(), static_cast<int>(text.size()), MPI_CHAR, 0, tag, farewells_);
+        return "";
+    }
+    for (int peer = 1; peer < size_; ++peer) {
+        MPI_Status status;
+        int size = 0;
+        PMPI_Probe(peer, tag, farewells_, &status);
+        PMPI_Get_count(&status, MPI_CHAR, &size);
+        text.resize(text.size() + size);
+        PMPI_Recv(text.data() + text.size() - size, size, MPI_CHAR, peer, tag, farewells_, MPI_STATUS_IGNORE);
+    }
+    return text;
+}
+
+std::string World::end(std::string text) {
     if (!connected())
-        return;
+        return text;
     ended_ = true;
     const mpi::Outermost unwatched;
     Requests everyone(1);
@@ -179,7 +201,9 @@ void World::end() {
     }
     for (MPI_Request& farewell : farewells)
         PMPI_Request_free(&farewell);
+    text = gather(std::move(text));
     PMPI_Finalize();
+    return text;
 }
 
 } // namespace dvm

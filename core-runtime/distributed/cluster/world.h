@@ -47,10 +47,12 @@ public:
     bool alone = false;
 
     [[nodiscard]] bool claimLastWord() const;
-    void end();
+    /// Returns the texts of all processes, joined, on the first of them.
+    std::string end(std::string text);
 
 private:
     void checkForLeavers();
+    [[nodiscard]] std::string gather(std::string text) const;
 
     int rank_ = 0;
     int size_ = 1;

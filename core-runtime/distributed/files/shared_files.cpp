@@ -57,6 +57,7 @@ std::FILE* SharedFiles::streamOf(int file, const char* mode) {
 }
 
 long SharedFiles::byFirst(const std::function<long()>& call, World::Bytes filled) {
+    const Timed timed(Activity::Files);
     std::array<long, 2> outcome{};
     if (world_.rank() == 0)
         outcome = {call(), errno};
@@ -83,6 +84,7 @@ int SharedFiles::close(int file) {
 }
 
 long SharedFiles::read(int file, void* bytes, std::size_t size) {
+    const Timed timed(Activity::Files, false);
     const long count = byFirst([&] { return syscall(SYS_read, file, bytes, size); });
     if (std::cmp_greater(count, size))
         throw Fault("the processes differ in how much they read from a file");
@@ -94,6 +96,7 @@ long SharedFiles::read(int file, void* bytes, std::size_t size) {
 long SharedFiles::write(const std::function<long()>& call, long size) {
     if (world_.alone && world_.connected())
         throw Fault("a file that all processes share cannot be written within a parallel loop or an ON block");
+    const Timed timed(Activity::Files);
     long count = size;
     while (world_.rank() == 0 && (count = call()) < 0)
         if (errno != EINTR)

@@ -58,6 +58,17 @@ Mapping Mapping::widened(const Widths& widths) const {
     return result;
 }
 
+Mapping Mapping::openEnded() const {
+    constexpr Index far = Index{1} << 50;
+    Mapping result = *this;
+    for (Axis& axis : result.axes_)
+        for (Interval& part : axis.parts)
+            if (axis.dimension)
+                part = {part.contains(0) ? -far : part.first,
+                        part.contains(extents_[*axis.dimension] - 1) ? far : part.last};
+    return result;
+}
+
 Box Mapping::bounds() const {
     Box box;
     for (const Index extent : extents_)

@@ -46,6 +46,8 @@ public:
     [[nodiscard]] Mapping aligned(std::vector<Index> extents, const Alignment& alignment) const;
     /// As if every process owned these shadows too.
     [[nodiscard]] Mapping widened(const Widths& widths) const;
+    /// As if the owners of the outermost indices owned all beyond them too.
+    [[nodiscard]] Mapping openEnded() const;
 
     [[nodiscard]] int processes() const { return grid_.processes(); }
     [[nodiscard]] const std::vector<Index>& extents() const { return extents_; }

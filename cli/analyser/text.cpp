@@ -1,0 +1,242 @@
+#include "cli/analyser/formats.h"
+#include "core-runtime/devices/device.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+namespace dvm {
+namespace {
+
+using Row = std::vector<std::string>;
+
+/// The first column is set to the left, and the others to the right.
+std::string layOut(const std::vector<Row>& rows) {
+    std::map<std::size_t, std::size_t> widths;
+    for (const Row& row : rows)
+        for (std::size_t column = 0; column < row.size(); ++column)
+            widths[column] = std::max(widths[column], row[column].size());
+    std::string text;
+    for (const Row& row : rows) {
+        std::string line = fmt::format("  {:<{}}", row[0], widths[0]);
+        for (std::size_t column = 1; column < row.size(); ++column)
+            line += fmt::format("  {:>{}}", row[column], widths[column]);
+        text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+    }
+    return text;
+}
+
+std::string time(double seconds) {
+    if (seconds >= 1)
+        return fmt::format("{:.3f} s", seconds);
+    if (seconds >= 1e-3)
+        return fmt::format("{:.3f} ms", seconds * 1e3);
+    return seconds > 0 ? fmt::format("{:.1f} us", seconds * 1e6) : "-";
+}
+
+std::string bytes(double count) {
+    return count > 0 ? spellBytes(static_cast<Index>(count)) : "-";
+}
+
+std::string percent(double part, double whole) {
+    return whole > 0 ? fmt::format("{:.1f}%", 100 * part / whole) : "-";
+}
+
+std::string counted(long count, std::string_view one, std::string_view many) {
+    return fmt::format("{} {}", count, count == 1 ? one : many);
+}
+
+std::string indentedTitle(const RunProfile::Interval& interval) {
+    return std::string(2 * interval.level, ' ') + titleOf(interval.kind, interval.place, interval.label);
+}
+
+std::string heading(const RunProfile& run) {
+    const ProcessStatistics& first = run.processes.front();
+    std::map<std::string, int> kinds;
+    for (const ProcessStatistics& process : run.processes)
+        ++kinds[counted(process.threads, "thread", "threads") +
+                (process.device.empty() ? "" : " and " + process.device)];
+    Row parts;
+    for (const auto& [kind, count] : kinds)
+        parts.push_back(counted(count, "process", "processes") + " with " + kind);
+    std::string text = fmt::format("{}: {}, on {}\n", run.file, first.program, fmt::join(parts, ", "));
+    for (const std::string& caveat : run.caveats())
+        text += "  note: " + caveat + "\n";
+    return text;
+}
+
+std::string idleCopies(const RunProfile& run) {
+    std::string text;
+    for (const CopyAudit& audit : run.idleCopies())
+        text += fmt::format("\n{}:{}: note: the copies of {} to the {} move {} new\n{:>5} | {}\n"
+                            "      | {}, {} in all; in the {} checked, {} of the bytes were there already\n",
+                            audit.place.file, audit.place.line, audit.variable.empty() ? "all data" : audit.variable,
+                            audit.toDevice ? "device" : "host",
+                            audit.unchangedBytes == audit.checkedBytes ? "nothing" : "little", audit.place.line,
+                            audit.place.text, counted(audit.copies, "copy", "copies"), bytes(audit.bytes),
+                            audit.checkedCopies, percent(audit.unchangedBytes, audit.checkedBytes));
+    return text;
+}
+
+std::string mainFigures(const Figures& figures) {
+    const double total = figures.all.total();
+    const bool several = figures.ofProcess.size() > 1;
+    std::vector<Row> rows = {{"execution time", time(figures.execution)}};
+    if (several)
+        rows.push_back({"total time", time(total)});
+    const auto add = [&](const std::string& name, double seconds) {
+        rows.push_back({name, time(seconds), percent(seconds, total)});
+    };
+    for (std::size_t use = 0; use < useNames.size(); ++use) {
+        if (use == 0)
+            add("productive", figures.all.productive());
+        if (use == productiveUses)
+            add("lost", figures.all.lost());
+        if (figures.all.seconds.at(use) > 0)
+            add("  " + std::string(useNames.at(use)), figures.all.seconds.at(use));
+    }
+    if (several)
+        add("load imbalance", figures.imbalance);
+    return layOut(rows);
+}
+
+std::string operations(const Figures& figures, const Detail& detail) {
+    std::vector<Row> rows = {{"operation", "count", "bytes", "time", "least", "mean", "most"}};
+    const bool several = figures.ofProcess.size() > 1;
+    if (several)
+        rows[0].insert(rows[0].end(), {"least on a process", "most on a process"});
+    for (const auto& [all, least, most] : figures.operations) {
+        const bool onDevice = isCopy(all.activity) || all.activity == Activity::Kernel ||
+                              all.activity == Activity::KernelWait || all.activity == Activity::Compilation;
+        if (!(onDevice ? detail.deviceOperations : detail.hostOperations))
+            continue;
+        const auto amount = isCopy(all.activity) ? bytes : time;
+        const double sum = isCopy(all.activity) ? static_cast<double>(all.bytes) : all.seconds;
+        rows.push_back({titleOf(all.activity, all.cause), std::to_string(all.count), bytes(all.bytes),
+                        time(all.seconds), amount(all.least), amount(sum / static_cast<double>(all.count)),
+                        amount(all.most)});
+        for (const auto& [seconds, rank] : several ? std::vector{least, most} : std::vector<std::pair<double, int>>())
+            rows.back().push_back(fmt::format("{} (rank {})", time(seconds), rank));
+    }
+    return rows.size() > 1 ? "\n" + layOut(rows) : "";
+}
+
+std::string processes(const RunProfile& run, const Figures& figures, const Detail& detail) {
+    std::vector<Row> rows = {{"rank", "time", "productive", "repeated", "communication", "runtime", "idle"}};
+    for (std::size_t number = 0; number < run.processes.size() && run.processes.size() > 1; ++number) {
+        const int rank = run.processes[number].rank;
+        const TimeUses& uses = figures.ofProcess[number];
+        if (std::ranges::any_of(detail.ranks, [&](auto range) { return range.first <= rank && rank <= range.second; }))
+            rows.push_back({std::to_string(rank), time(uses.total() - uses[Use::Idle]), time(uses.productive()),
+                            time(uses[Use::Repeated]), time(uses[Use::Communication]), time(uses[Use::Runtime]),
+                            time(uses[Use::Idle])});
+    }
+    return rows.size() > 1 ? "\n" + layOut(rows) : "";
+}
+
+/// Tells intervals by their lines' text, which outlasts a change of the lines above them.
+std::vector<std::string> pathsOf(const RunProfile& run) {
+    std::vector<std::string> paths;
+    std::map<std::string, int> namesakes;
+    for (const RunProfile::Interval& interval : run.intervals) {
+        const std::string path =
+            fmt::format("{}\n{} {} {}", interval.parent < 0 ? "" : paths[interval.parent], nameOf(interval.kind),
+                        interval.kind == IntervalKind::Region ? "" : interval.place.text, interval.label.value_or(0));
+        paths.push_back(fmt::format("{} {}", path, ++namesakes[path]));
+    }
+    return paths;
+}
+
+} // namespace
+
+std::string titleOf(IntervalKind kind, const SourceLine& place, std::optional<long> label) {
+    std::string title(nameOf(kind));
+    std::ranges::replace(title, '-', ' ');
+    if (kind == IntervalKind::User)
+        title += label ? fmt::format(" {}", *label) : " with other labels";
+    return kind == IntervalKind::Program ? title : fmt::format("{} at {}:{}", title, place.file, place.line);
+}
+
+std::string titleOf(Activity activity, Activity cause) {
+    constexpr std::array<std::string_view, activityNames.size()> titles = {"serial code",
+                                                                           "regions",
+                                                                           "get_actual",
+                                                                           "other directives",
+                                                                           "loops on the CPU",
+                                                                           "repeated loops",
+                                                                           "waits for kernels",
+                                                                           "copies to the device",
+                                                                           "copies to the host",
+                                                                           "files",
+                                                                           "reductions",
+                                                                           "shadows",
+                                                                           "remote access",
+                                                                           "across",
+                                                                           "remapping",
+                                                                           "barriers",
+                                                                           "the program's MPI calls",
+                                                                           "compiling kernels",
+                                                                           "set-up",
+                                                                           "checking copies",
+                                                                           "kernels",
+                                                                           "computing during exchanges"};
+    const std::string title(titles.at(static_cast<std::size_t>(activity)));
+    return cause == activity ? title : title + ", for " + titleOf(cause, cause);
+}
+
+std::string asText(const RunProfile& run, const Detail& detail) {
+    std::vector<Row> overview = {{"", "count", "time", "share", "efficiency", "kernels", "copied", "communication"}};
+    const double whole = Figures(run, run.intervals[0]).execution;
+    std::string sections;
+    for (const RunProfile::Interval& interval : run.intervals) {
+        if (interval.level > detail.deepestLevel)
+            continue;
+        const Figures figures(run, interval);
+        overview.push_back({indentedTitle(interval), std::to_string(interval.count()), time(figures.execution),
+                            percent(figures.execution, whole), percent(figures.efficiency(), 1),
+                            time(figures.secondsOf(Activity::Kernel)), bytes(figures.bytesCopied()),
+                            time(figures.all[Use::Communication])});
+        sections += fmt::format("\n== level {}: {}, {}\n", interval.level,
+                                titleOf(interval.kind, interval.place, interval.label),
+                                counted(interval.count(), "execution", "executions"));
+        if (interval.level > 0)
+            sections += fmt::format("{:>5} | {}\n", interval.place.line, interval.place.text);
+        sections += "\n" + mainFigures(figures) + operations(figures, detail) + processes(run, figures, detail);
+    }
+    return heading(run) + "\n" + layOut(overview) + idleCopies(run) + sections;
+}
+
+std::string sideBySide(const RunProfile& before, const RunProfile& after, const Detail& detail) {
+    const std::vector<std::string> earlier = pathsOf(before);
+    const std::vector<std::string> later = pathsOf(after);
+    const auto columns = [](const RunProfile& run, std::size_t number) {
+        if (number == run.intervals.size())
+            return std::pair(0.0, Row(5, "-"));
+        const Figures figures(run, run.intervals[number]);
+        return std::pair(figures.execution, Row{std::to_string(run.intervals[number].count()), time(figures.execution),
+                                                time(figures.secondsOf(Activity::Kernel)), bytes(figures.bytesCopied()),
+                                                time(figures.all[Use::Communication])});
+    };
+    std::vector<Row> rows = {{"", "speed-up"}};
+    for (const char* column : {"count", "time", "kernels", "copied", "communication"})
+        rows[0].insert(rows[0].end(), {fmt::format("{} A", column), "B"});
+    const auto add = [&](const RunProfile::Interval& interval, std::size_t inBefore, std::size_t inAfter) {
+        if (interval.level > detail.deepestLevel)
+            return;
+        const auto [timeA, a] = columns(before, inBefore);
+        const auto [timeB, b] = columns(after, inAfter);
+        rows.push_back({indentedTitle(interval), timeA > 0 && timeB > 0 ? fmt::format("{:.2f}x", timeA / timeB) : "-"});
+        for (std::size_t column = 0; column < a.size(); ++column)
+            rows.back().insert(rows.back().end(), {a[column], b[column]});
+    };
+    for (std::size_t number = 0; number < later.size(); ++number)
+        add(after.intervals[number], std::ranges::find(earlier, later[number]) - earlier.begin(), number);
+    for (std::size_t number = 0; number < earlier.size(); ++number)
+        if (std::ranges::count(later, earlier[number]) == 0)
+            add(before.intervals[number], number, later.size());
+    return "A is " + heading(before) + "B is " + heading(after) + "\n" + layOut(rows) + idleCopies(after);
+}
+
+} // namespace dvm

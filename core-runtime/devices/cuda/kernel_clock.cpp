@@ -1,0 +1,70 @@
+#include "core-runtime/devices/cuda/kernel_clock.h"
+
+#include "core-runtime/statistics/profile.h"
+
+namespace dvm::cuda {
+namespace {
+
+/// Fewer than the driver queues, so that the host waits here rather than within a launch.
+constexpr std::size_t mostRunning = 64;
+
+} // namespace
+
+Handle KernelClock::record(Handle stream) {
+    if (spareEvents_.empty())
+        driver_.createEvent(&spareEvents_.emplace_back(), 0);
+    Handle event = spareEvents_.back();
+    spareEvents_.pop_back();
+    driver_.recordEvent(event, stream);
+    return event;
+}
+
+void KernelClock::start(Handle stream) {
+    if (Profile::here == nullptr)
+        return;
+    if (origin_ == nullptr) {
+        origin_ = record(stream);
+        driver_.waitForEvent(origin_);
+        originTime_ = Profile::here->now();
+    }
+    while (running_.size() >= mostRunning) {
+        if (driver_.queryEvent(running_.front().end) != 0) {
+            const Timed waiting(Activity::KernelWait);
+            driver_.waitForEvent(running_.front().end);
+        }
+        takeOldest();
+    }
+    running_.push_back({record(stream), nullptr, Profile::here->interval()});
+}
+
+void KernelClock::stop(Handle stream) {
+    if (Profile::here != nullptr)
+        running_.back().end = record(stream);
+}
+
+void KernelClock::awaitKernels() {
+    if (Profile::here == nullptr || running_.empty())
+        return;
+    {
+        const Timed waiting(Activity::KernelWait);
+        driver_.waitForEvent(running_.back().end);
+    }
+    while (!running_.empty())
+        takeOldest();
+}
+
+void KernelClock::takeOldest() {
+    const Timing timing = running_.front();
+    running_.pop_front();
+    const auto secondsBetween = [&](Handle first, Handle second) {
+        float milliseconds = 0;
+        driver_.elapsedTime(&milliseconds, first, second);
+        return 1e-3 * milliseconds;
+    };
+    Profile& profile = *Profile::here;
+    const double start = profile.keepsTimeline() ? originTime_ + secondsBetween(origin_, timing.begin) : 0;
+    profile.note(Activity::Kernel, timing.interval, start, secondsBetween(timing.begin, timing.end));
+    spareEvents_.insert(spareEvents_.end(), {timing.begin, timing.end});
+}
+
+} // namespace dvm::cuda

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core-runtime/devices/cuda/driver.h"
+
+#include <deque>
+
+namespace dvm::cuda {
+
+/// Times the user's kernels on the GPU itself, for the thread's profile, without making the host wait for them.
+/// It does nothing on a thread that has no profile. A kernel's failure is left for the queue to report.
+class KernelClock {
+public:
+    void start(Handle stream);
+    void stop(Handle stream);
+    /// Before a wait for the stream, so that the kernels' share of it is told from a copy's.
+    void awaitKernels();
+
+private:
+    struct Timing {
+        Handle begin;
+        Handle end;
+        int interval;
+    };
+
+    Handle record(Handle stream);
+    void takeOldest();
+
+    const Driver& driver_ = Driver::get();
+    std::deque<Timing> running_;
+    std::vector<Handle> spareEvents_;
+    Handle origin_ = nullptr;
+    double originTime_ = 0; ///< In the profile's seconds.
+};
+
+} // namespace dvm::cuda

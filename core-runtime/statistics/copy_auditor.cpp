@@ -1,0 +1,95 @@
+#include "core-runtime/statistics/copy_auditor.h"
+
+#include <bit>
+#include <cstring>
+
+namespace dvm {
+namespace {
+
+constexpr Index windowBytes = Index{16} << 20;
+constexpr Index wordBytes = 8;
+
+/// The bytes of a storage that each `actual` has outdated on the device, and that have not been sent since.
+struct Outdated final : Storage::Notes {
+    std::map<CopyAudit*, ByteSet> by;
+};
+
+/// The 2nd, 16th, 128th and so on: a copy that is made only once is not worth the cost.
+bool isDue(long copy) {
+    const auto number = static_cast<unsigned long>(copy);
+    return std::has_single_bit(number) && std::countr_zero(number) % 3 == 1;
+}
+
+Index unchangedIn(const Storage& storage, const ByteSet& bytes) {
+    const ByteRange hull = bytes.hull();
+    const auto window = std::make_unique_for_overwrite<std::byte[]>(std::min(windowBytes, hull.size()));
+    Index unchanged = 0;
+    for (Address begin = hull.begin; begin < hull.end; begin += windowBytes) {
+        const ByteSet some = bytes & ByteSet(ByteRange{begin, begin + windowBytes});
+        const Index offset = addressOf(window.get()) - begin;
+        storage.peek(some, offset);
+        some.forEachRun([&](ByteRange run) {
+            for (Address at = run.begin; at + wordBytes <= run.end; at += wordBytes)
+                unchanged += std::memcmp(bytesAt(at), bytesAt(at + offset), wordBytes) == 0 ? wordBytes : 0;
+            const Index rest = run.size() % wordBytes;
+            unchanged += std::memcmp(bytesAt(run.end - rest), bytesAt(run.end - rest + offset), rest) == 0 ? rest : 0;
+        });
+    }
+    return unchanged;
+}
+
+} // namespace
+
+CopyAudit& CopyAuditor::auditOf(const Part& part, bool toDevice) {
+    const dvmh::Place& place = *part.occasion.place;
+    const std::string variable = part.operand != nullptr ? part.operand->name() : "";
+    const auto [entry, isNew] = audits_.try_emplace({&place, variable});
+    if (isNew)
+        entry->second = {{place.file, place.line, place.text}, variable, toDevice};
+    return entry->second;
+}
+
+void CopyAuditor::declared(const Part& part) {
+    const ByteSet held = part.bytes & part.storage.actuality.onDevice();
+    if (held.empty())
+        return;
+    if (!part.storage.notes)
+        part.storage.notes = std::make_unique<Outdated>();
+    static_cast<Outdated&>(*part.storage.notes).by[&auditOf(part, true)] |= held;
+}
+
+void CopyAuditor::sending(const Part& part, const ByteSet& bytes) {
+    if (!part.storage.notes || bytes.empty())
+        return;
+    for (auto& [audit, outdated] : static_cast<Outdated&>(*part.storage.notes).by) {
+        if (const ByteSet sent = outdated & bytes; !sent.empty()) {
+            count(*audit, part.storage, sent);
+            outdated -= sent;
+        }
+    }
+}
+
+void CopyAuditor::fetching(const Part& part, const ByteSet& bytes) {
+    if (!bytes.empty())
+        count(auditOf(part, false), part.storage, bytes);
+}
+
+void CopyAuditor::count(CopyAudit& audit, const Storage& storage, const ByteSet& bytes) const {
+    audit.bytes += bytes.size();
+    if (!isDue(++audit.copies) && !checksAll_)
+        return;
+    const Timed timed(Activity::CheckingCopies);
+    ++audit.checkedCopies;
+    audit.checkedBytes += bytes.size();
+    audit.unchangedBytes += unchangedIn(storage, bytes);
+}
+
+std::vector<CopyAudit> CopyAuditor::audits() const {
+    std::vector<CopyAudit> all;
+    for (const auto& [key, audit] : audits_)
+        if (audit.copies > 0)
+            all.push_back(audit);
+    return all;
+}
+
+} // namespace dvm

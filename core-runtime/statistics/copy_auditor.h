@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core-runtime/execution/executor.h"
+
+namespace dvm {
+
+/// Finds the copies that move nothing new, by holding both sides against each other just before some of them.
+class CopyAuditor {
+public:
+    /// A check costs as much as its copy, so unless `checksAll` they get ever rarer.
+    explicit CopyAuditor(bool checksAll) : checksAll_(checksAll) {}
+
+    /// An `actual` is about to outdate the device's copy.
+    void declared(const Part& part);
+    void sending(const Part& part, const ByteSet& bytes);
+    void fetching(const Part& part, const ByteSet& bytes);
+
+    [[nodiscard]] std::vector<CopyAudit> audits() const;
+
+private:
+    CopyAudit& auditOf(const Part& part, bool toDevice);
+    void count(CopyAudit& audit, const Storage& storage, const ByteSet& bytes) const;
+
+    bool checksAll_;
+    std::map<std::pair<const dvmh::Place*, std::string>, CopyAudit> audits_;
+};
+
+} // namespace dvm

@@ -1,0 +1,90 @@
+#include "core-runtime/statistics/gatherer.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fcntl.h>
+#include <fstream>
+#include <sys/resource.h>
+#include <unistd.h>
+
+// Null unless the program starts MPI itself.
+extern "C" const bool dvmh_program_starts_mpi __attribute__((weak)); // NOLINT(readability-identifier-naming)
+
+namespace dvm {
+namespace {
+
+std::size_t eventsFor(const Process& process) {
+    constexpr int ranksWithTimeline = 16;
+    constexpr std::size_t usualEvents = 4000;
+    constexpr std::size_t mostEvents = 200'000;
+    if (process.settings.statistics == StatisticsChoice::Full)
+        return mostEvents;
+    return process.placement.rank < ranksWithTimeline ? usualEvents : 0;
+}
+
+double secondsOf(timeval time) {
+    return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_usec) * 1e-6);
+}
+
+bool hasDirectives(const LinkedUnit& linked) {
+    return linked.unit->regions.count > 0 || linked.unit->directives.count > 0;
+}
+
+} // namespace
+
+Gatherer::Gatherer(const Process& process, const Environment& environment)
+    : copies(process.settings.statistics == StatisticsChoice::Full), process_(process), profile_(eventsFor(process)) {
+    for (const char* name : {"PMIX_NAMESPACE", "SLURM_JOB_ID", "SLURM_STEP_ID"})
+        if (const auto value = environment.find(name); value != environment.end())
+            run_ += value->second + " ";
+    std::error_code shownWhenSaving;
+    folder_ = std::filesystem::current_path(shownWhenSaving);
+    Profile::here = &profile_;
+}
+
+std::string Gatherer::ownLine(const Device* device, bool inCluster) {
+    ProcessStatistics statistics = profile_.finish();
+    statistics.program = program_invocation_short_name;
+    statistics.run = run_;
+    statistics.rank = process_.placement.rank;
+    statistics.processes = process_.placement.processes;
+    statistics.threads = process_.threads;
+    statistics.device = device != nullptr ? device->description() : "";
+    statistics.repeatsSerialCode = inCluster && statistics.rank > 0;
+    statistics.untimedRegions = untimedRegions;
+    statistics.copies = copies.audits();
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    statistics.userSeconds = secondsOf(usage.ru_utime);
+    statistics.systemSeconds = secondsOf(usage.ru_stime);
+    return toLine(statistics);
+}
+
+void Gatherer::finish(const Device* device, Cluster* cluster) {
+    if (cluster == nullptr && std::ranges::none_of(process_.program.units(), hasDirectives))
+        return;
+    const Placement& placement = process_.placement;
+    const bool ownFile = &dvmh_program_starts_mpi != nullptr || (cluster == nullptr && placement.processes > 1);
+    std::string lines = ownLine(device, !ownFile);
+    if (cluster != nullptr)
+        lines = cluster->finish(std::move(lines));
+    if (lines.empty())
+        return;
+
+    const std::string name = folder_ / (ownFile ? fmt::format("sts_{}.gz+", placement.rank) : "sts.gz+");
+    const std::string part = fmt::format("{}.{}", name, getpid());
+    std::ofstream file(part);
+    file << lines;
+    file.close();
+    // In a program with distributed arrays, `rename` itself is collective.
+    if (file && renameat(AT_FDCWD, part.c_str(), AT_FDCWD, name.c_str()) == 0)
+        return;
+    if (placement.rank == 0)
+        process_.log.notice(fmt::format("cannot save the statistics as '{}': {}; DVMH_STATISTICS=off saves none", name,
+                                        std::strerror(errno)));
+    unlinkat(AT_FDCWD, part.c_str(), 0);
+}
+
+} // namespace dvm
