@@ -41,4 +41,10 @@ struct Conflict {
     Positions strides;
 };
 
+/// Whether it names a whole structure of which `part` is a member.
+inline bool encloses(const Operand& structure, const Operand& part) {
+    return &structure != &part && structure.storage == part.storage && structure.form == dvmh::Form::Scalar &&
+           structure.view.element->kind == dvmh::TypeKind::Record && structure.view.declared().contains(part.view.base);
+}
+
 } // namespace dvm

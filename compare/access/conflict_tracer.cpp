@@ -129,7 +129,10 @@ void ConflictTracer::addCells(const Window& window, std::map<const Operand*, Con
     const Address begin = window.storage->range.begin;
     for (auto& [operand, conflict] : conflicts) {
         ByteSetBuilder bytes(operand->view.folding());
-        const ByteRange reach = reachOf(*operand);
+        ByteRange reach = reachOf(*operand);
+        for (const StepRun::Use& use : memory_.step().uses)
+            if (encloses(*use.operand, *operand) && use.operand->view.declared().size() > reach.size())
+                reach = use.operand->view.declared();
         cells.forEach([&](Cell cell, Index offset) {
             const bool own = cell.has(Cell::Written) && writtenName(window, cell, offset) == conflict.operand;
             conflict.writtenBytes += own ? cells.granule() : 0;

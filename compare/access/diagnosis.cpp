@@ -106,8 +106,11 @@ private:
         const std::string root = rootOf(operand_.name());
         const auto mayBeCopied = [&](const StepRun::Use& use) {
             const auto conflict = std::ranges::find(all_, use.operand, &Conflict::operand);
-            return rootOf(use.operand->name()) != root ||
-                   (conflict != all_.end() && !conflict->carried && !conflict->carriedElsewhere);
+            if (rootOf(use.operand->name()) != root)
+                return true;
+            // The member's own conflict speaks for all of the structure round it.
+            return conflict != all_.end() ? !conflict->carried && !conflict->carriedElsewhere
+                                          : encloses(*use.operand, operand_);
         };
         std::string_view obstacle = obstacleToCopy();
         if (obstacle.empty() && operand_.form == dvmh::Form::Pointer)

@@ -3,6 +3,8 @@
 #include "compare/findings/advice.h"
 #include "core-runtime/distributed/pending_receives.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 
 namespace dvm {
@@ -12,11 +14,19 @@ const Operand& nameOf(const Part& part) {
     return part.operand != nullptr ? *part.operand : Mirror::of(part.storage).lastName;
 }
 
+/// An exchange between processes knows its array by address, but its directive has the name.
+bool isDirectiveOn(const dvmh::Place& place, const std::string& name) {
+    std::vector<std::string> words;
+    boost::split(words, std::string(place.text), [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; });
+    return boost::icontains(place.text, "dvm") &&
+           std::ranges::any_of(words, [&](const std::string& word) { return boost::iequals(word, name); });
+}
+
 } // namespace
 
 bool DataJudge::canName(const Part& part) const {
     if (part.operand == nullptr)
-        return false;
+        return isDirectiveOn(*part.occasion.place, nameOf(part).name());
     return run_ == nullptr || part.occasion.place != &run_->region().place || isNameable(*part.operand, *run_);
 }
 

@@ -77,11 +77,11 @@ void Profile::end(bool counts) {
     endEvent(done.event, done.bytes);
 }
 
-void Profile::note(Activity activity, int interval, double start, double seconds) {
+void Profile::note(Activity activity, int interval, std::optional<double> start, double seconds) {
     tallyIn(statistics_.intervals[interval].tallies, activity, activity)
         .add({.count = 1, .seconds = seconds, .least = seconds, .most = seconds});
-    if (activity == Activity::Kernel)
-        addEvent({interval, activity, start, seconds});
+    if (start)
+        addEvent({interval, activity, *start, seconds});
 }
 
 int Profile::addEvent(const TimelineEvent& event) {

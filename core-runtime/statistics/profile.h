@@ -25,8 +25,8 @@ public:
     /// With `counts` false, the time belongs to an operation that has been counted already.
     void end(bool counts = true);
     void addBytes(long bytes) { activities_.back().bytes += bytes; }
-    /// For what has gone on beside the thread.
-    void note(Activity activity, int interval, double start, double seconds);
+    /// For what has gone on beside the thread. With a `start` it is on the timeline.
+    void note(Activity activity, int interval, std::optional<double> start, double seconds);
 
     [[nodiscard]] Activity activity() const { return activities_.back().activity; }
     [[nodiscard]] int interval() const { return open_.back().interval; }

@@ -21,8 +21,23 @@ struct History {
     bool readFirst = false;
     bool conditional = false;          ///< Of the first write.
     const Expression* shown = nullptr; ///< A read whose value goes into an assignment to memory.
+    /// A structure's members are variables of their own. If they are used, whether a read comes before any write.
+    std::optional<bool> membersReadFirst;
+
+    /// Each iteration sets it before it uses it.
+    [[nodiscard]] bool isTemporary(bool mayBeReadUnset) const {
+        if (!reads.empty())
+            return !readFirst || !mayBeReadUnset;
+        return membersReadFirst ? !*membersReadFirst : !conditional;
+    }
 
 private:
+    [[nodiscard]] bool isMember(const Expression& e) const {
+        const std::string& own = variable_->name;
+        return e.variable != nullptr && e.variable->member && e.variable->name.starts_with(own) &&
+               e.variable->name.find_first_of(".%", own.size()) == own.size();
+    }
+
     void visit(const Statement& s, bool guarded) {
         if (s.value != nullptr)
             visit(*s.value, guarded, false);
@@ -45,6 +60,13 @@ private:
             writes.push_back(e.operands[0]);
             return;
         }
+        if (e.kind == Kind::Assign && isMember(*e.operands[0])) {
+            visit(*e.operands[1], guarded, stored);
+            membersReadFirst = membersReadFirst.value_or(false);
+            return;
+        }
+        if (isMember(e) && !membersReadFirst)
+            membersReadFirst = writes.empty();
         if (isPart(e)) {
             reads.push_back(&e);
             readFirst |= writes.empty();
@@ -83,7 +105,7 @@ public:
             judgeLocation(variable, history, *extremum);
         else if (const auto operation = commonOperation(history))
             accumulated(variable, history, *operation);
-        else if (history.reads.empty() ? !history.conditional : !(history.readFirst && unset_.contains(&variable)))
+        else if (history.isTemporary(unset_.contains(&variable)))
             temporary(variable, history);
         else
             carried(variable, history);

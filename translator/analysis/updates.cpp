@@ -136,6 +136,11 @@ bool gatherOperations(const Expression& value, const Expression& place, std::set
     if (e.kind == Kind::Choice && !mentions(*e.operands[0], place))
         return gatherOperations(*e.operands[1], place, operations) &&
                gatherOperations(*e.operands[2], place, operations);
+    // Fortran reads `-2 * p` as `-(2 * p)`.
+    if (e.kind == Kind::Unary && e.operation == Operator::Negate) {
+        operations.insert(Operation::Product);
+        return gatherOperations(*e.operands[0], place, operations);
+    }
     std::vector<const Expression*> carriers;
     std::copy_if(e.operands.begin() + (e.kind == Kind::Choice ? 1 : 0), e.operands.end(), std::back_inserter(carriers),
                  [&](const Expression* operand) { return mentions(*operand, place); });

@@ -58,7 +58,7 @@ public:
             head.partials = partials.address();
         }
 
-        queue_.clock.start(queue_.stream());
+        queue_.clock.start(queue_.stream(), call.iterations());
         for (Index z = 0; z < geometry.grid[2]; z += gridLimit)
             for (Index y = 0; y < geometry.grid[1]; y += gridLimit) {
                 const Extents part{geometry.grid[0], std::min(gridLimit, geometry.grid[1] - y),

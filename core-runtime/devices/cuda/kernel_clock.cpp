@@ -7,6 +7,9 @@ namespace {
 
 /// Fewer than the driver queues, so that the host waits here rather than within a launch.
 constexpr std::size_t mostRunning = 64;
+/// Timing a shorter kernel takes about as long as it does, so only one launch in `briefPeriod` is timed.
+constexpr double briefSeconds = 20e-6;
+constexpr int briefPeriod = 16;
 
 } // namespace
 
@@ -19,9 +22,15 @@ Handle KernelClock::record(Handle stream) {
     return event;
 }
 
-void KernelClock::start(Handle stream) {
+void KernelClock::start(Handle stream, long iterations) {
     if (Profile::here == nullptr)
         return;
+    const int interval = Profile::here->interval();
+    if (Latest& latest = latest_[interval];
+        latest.iterations == iterations && latest.seconds < briefSeconds && ++latest.untimedSince % briefPeriod != 0) {
+        Profile::here->note(Activity::Kernel, interval, std::nullopt, latest.seconds);
+        return;
+    }
     if (origin_ == nullptr) {
         origin_ = record(stream);
         driver_.waitForEvent(origin_);
@@ -34,11 +43,11 @@ void KernelClock::start(Handle stream) {
         }
         takeOldest();
     }
-    running_.push_back({record(stream), nullptr, Profile::here->interval()});
+    running_.push_back({record(stream), nullptr, interval, iterations});
 }
 
 void KernelClock::stop(Handle stream) {
-    if (Profile::here != nullptr)
+    if (Profile::here != nullptr && !running_.empty() && running_.back().end == nullptr)
         running_.back().end = record(stream);
 }
 
@@ -62,8 +71,12 @@ void KernelClock::takeOldest() {
         return 1e-3 * milliseconds;
     };
     Profile& profile = *Profile::here;
-    const double start = profile.keepsTimeline() ? originTime_ + secondsBetween(origin_, timing.begin) : 0;
-    profile.note(Activity::Kernel, timing.interval, start, secondsBetween(timing.begin, timing.end));
+    Latest& latest = latest_[timing.interval];
+    latest.iterations = timing.iterations;
+    latest.seconds = secondsBetween(timing.begin, timing.end);
+    const auto start =
+        profile.keepsTimeline() ? std::optional(originTime_ + secondsBetween(origin_, timing.begin)) : std::nullopt;
+    profile.note(Activity::Kernel, timing.interval, start, latest.seconds);
     spareEvents_.insert(spareEvents_.end(), {timing.begin, timing.end});
 }
 

@@ -3,6 +3,7 @@
 #include "core-runtime/devices/cuda/driver.h"
 
 #include <deque>
+#include <map>
 
 namespace dvm::cuda {
 
@@ -10,7 +11,7 @@ namespace dvm::cuda {
 /// It does nothing on a thread that has no profile. A kernel's failure is left for the queue to report.
 class KernelClock {
 public:
-    void start(Handle stream);
+    void start(Handle stream, long iterations);
     void stop(Handle stream);
     /// Before a wait for the stream, so that the kernels' share of it is told from a copy's.
     void awaitKernels();
@@ -20,6 +21,14 @@ private:
         Handle begin;
         Handle end;
         int interval;
+        long iterations;
+    };
+
+    /// The latest kernel of an interval that was timed.
+    struct Latest {
+        long iterations = 0;
+        double seconds = 0;
+        int untimedSince = 0;
     };
 
     Handle record(Handle stream);
@@ -28,6 +37,7 @@ private:
     const Driver& driver_ = Driver::get();
     std::deque<Timing> running_;
     std::vector<Handle> spareEvents_;
+    std::map<int, Latest> latest_;
     Handle origin_ = nullptr;
     double originTime_ = 0; ///< In the profile's seconds.
 };

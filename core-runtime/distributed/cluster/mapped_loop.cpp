@@ -78,7 +78,7 @@ private:
 
     void awaitDataOf(const RelayTile& piece) {
         if (Profile* profile = Profile::here; profile != nullptr && interior_ > 0 && next_ == interior_)
-            profile->note(Activity::Overlap, profile->interval(), overlapStart_, profile->now() - overlapStart_);
+            profile->note(Activity::Overlap, profile->interval(), std::nullopt, profile->now() - overlapStart_);
         const auto timed = waiting();
         for (const RelayTile::Message& message : piece.receives)
             relay(message, false);
