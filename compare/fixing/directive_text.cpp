@@ -67,7 +67,7 @@ void DirectiveText::erase(std::size_t begin, std::size_t end) {
 std::size_t DirectiveText::findBreak(const Cells& line) const {
     const auto isText = [](const Cell& cell) { return cell.role == Role::Code && !isBlank(cell.byte); };
     const std::size_t first = std::ranges::find_if(line, isText) - line.begin();
-    const std::size_t end = line.rend() - std::find_if(line.rbegin(), line.rend(), isText);
+    const std::size_t end = line.rend() - std::ranges::find_if(line.rbegin(), line.rend(), isText);
     if (layout.columns == 0 || end <= layout.columns)
         return 0;
     std::size_t best = 0;

@@ -18,7 +18,7 @@ public:
             name += fmt::format(" ({})", number);
         ++tests_;
         ++outcomes_[outcome];
-        cases_.add("  <testcase classname=\"dvm.{}\" name=\"{}\"{} time=\"0\">", group, name, place);
+        cases_.add(R"(  <testcase classname="dvm.{}" name="{}"{} time="0">)", group, name, place);
         if (!outcome.empty())
             cases_.add(R"(<{0} message="{1}">{2}</{0}>)", outcome, message, text);
         else if (!text.empty())

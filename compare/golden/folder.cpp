@@ -25,7 +25,7 @@ bool isForeign(const fs::directory_entry& entry) {
     return !entry.path().filename().string().starts_with('.') && !isOfProcess(entry);
 }
 
-const Path& made(const Path& folder) {
+Path made(const Path& folder) {
     std::error_code error;
     if (create_directories(folder, error); error)
         throw SetupFault(fmt::format("cannot record in '{}': {}", folder.string(), error.message()));

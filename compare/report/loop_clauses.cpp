@@ -11,7 +11,7 @@ using dvmh::Language;
 
 std::string spellOperation(dvmh::Operation operation, bool located, Language language) {
     constexpr std::array names = {"sum", "product", "max", "min", "and", "or", "xor"};
-    const std::string name = names.at(static_cast<std::size_t>(operation)) + std::string(located ? "loc" : "");
+    std::string name = names.at(static_cast<std::size_t>(operation)) + std::string(located ? "loc" : "");
     if (language == Language::C)
         return name;
     return operation == dvmh::Operation::Xor ? "NEQV" : boost::to_upper_copy(name);

@@ -37,8 +37,10 @@ std::size_t endOfCode(std::string_view text, std::size_t begin) {
     for (std::size_t at = begin; at < text.size(); ++at) {
         if (quote == 0 && text[at] == '!')
             return at;
-        if (text[at] == '\'' || text[at] == '"')
-            quote = quote == 0 ? text[at] : static_cast<char>(quote == text[at] ? 0 : quote);
+        if (quote == 0 && (text[at] == '\'' || text[at] == '"'))
+            quote = text[at];
+        else if (quote == text[at])
+            quote = 0;
     }
     return text.size();
 }
@@ -140,7 +142,7 @@ std::vector<std::size_t> FortranText::linesWith(std::size_t index) const {
     while (index > 0 && (lines[index].continues || lines[index].kind != kind))
         --index;
     std::vector<std::size_t> indices = {index};
-    while (++index < lines.size() && (lines[index].kind == Kind::Comment || lines[index].continues))
+    for (++index; index < lines.size() && (lines[index].kind == Kind::Comment || lines[index].continues); ++index)
         if (lines[index].kind == kind)
             indices.push_back(index);
     return indices;

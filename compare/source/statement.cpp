@@ -90,7 +90,7 @@ bool dereferences(std::string_view before) {
     if (!before.ends_with('*'))
         return false;
     before = trimmed(before.substr(0, before.size() - 1));
-    return before.empty() || !(isNameCharacter(before.back()) || before.back() == ')' || before.back() == ']');
+    return before.empty() || (!isNameCharacter(before.back()) && before.back() != ')' && before.back() != ']');
 }
 
 /// `after` is all that follows a name.

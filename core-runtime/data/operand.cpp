@@ -60,7 +60,7 @@ ByteSet selectOwned(const Operand& operand, const Operand::Section& section, con
                   box[d].last == DVMH_UNKNOWN ? operand.global[d].last : box[d].last};
     if (!isEmpty(box))
         requireWithinBounds(operand, box, place);
-    box = intersection(std::move(box), operand.owned.value_or(Box(box.size())));
+    box = intersection(box, operand.owned.value_or(Box(box.size())));
     return isEmpty(box) || operand.view.base == 0 ? ByteSet() : operand.view.bytesOf(box);
 }
 

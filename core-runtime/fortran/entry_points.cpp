@@ -26,7 +26,7 @@ std::vector<dvm::Address> beginObjects(dvmh_word count, const dvmh_word* words) 
     std::vector<dvm::Address> begun;
     for (auto next = objects.begin(); next != objects.end();) {
         ByteRange whole = *next;
-        while (++next != objects.end() && next->begin < whole.end)
+        for (++next; next != objects.end() && next->begin < whole.end; ++next)
             whole.end = std::max(whole.end, next->end);
         if (!whole.empty() && !space.objectAt(whole.begin)) {
             space.beginBlock({whole});

@@ -35,7 +35,7 @@ FortranArray::FortranArray(const void* descriptor) {
 
 std::vector<Index> FortranArray::slice(const void* descriptor, Interval positions) {
     const auto* words = static_cast<const Index*>(descriptor);
-    const int rank = static_cast<const Descriptor*>(descriptor)->rank;
+    const int rank = static_cast<unsigned char>(static_cast<const Descriptor*>(descriptor)->rank);
     std::vector<Index> copy(words, words + ((sizeof(Descriptor) + (rank * sizeof(Triplet))) / sizeof(Index)));
     auto* head = reinterpret_cast<Descriptor*>(copy.data());
     Triplet& last = reinterpret_cast<Triplet*>(head + 1)[rank - 1];

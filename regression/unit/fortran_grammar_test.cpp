@@ -46,7 +46,7 @@ std::string spell(const Directive& directive, std::string name, const std::vecto
 }
 
 Texts sectionsOf(const std::string& text) {
-    const Directive directive = parse(text);
+    const FortranDirective directive = parse(text);
     Texts sections;
     for (const Section& section : directive.sections)
         sections.push_back(spell(directive, spell(directive, section.variable), section.subscripts));
@@ -140,7 +140,7 @@ TEST(FortranGrammar, NamingBothTargetsLimitsNothing) {
 }
 
 TEST(FortranGrammar, EveryReductionHasItsOperation) {
-    const Directive directive =
+    const FortranDirective directive =
         parse("PARALLEL (i), REDUCTION(group: SUM(a), PRODUCT(b), MAX(c), MIN(d), AND(e), OR(f))"
               " REDUCTION(EQV(g), NEQV(h), MAXLOC(v, at), MINLOC(w, place, 2))");
     std::vector<Operation> operations;
@@ -155,7 +155,8 @@ TEST(FortranGrammar, EveryReductionHasItsOperation) {
 }
 
 TEST(FortranGrammar, OutHoldsForTheRestOfItsAcrossList) {
-    const Directive directive = parse("PARALLEL (j, i), TIE(a(-i, *)), ACROSS(OUT: a(1:0, 0:n), b(1:1))(c(2:2))");
+    const FortranDirective directive =
+        parse("PARALLEL (j, i), TIE(a(-i, *)), ACROSS(OUT: a(1:0, 0:n), b(1:1))(c(2:2))");
     ASSERT_EQ(directive.across.size(), 3);
     EXPECT_THAT(widthsOf(directive, directive.across[0].dimensions), ElementsAre("1:0", "0:n"));
     EXPECT_TRUE(directive.across[0].out && directive.across[1].out);
@@ -165,7 +166,7 @@ TEST(FortranGrammar, OutHoldsForTheRestOfItsAcrossList) {
 }
 
 TEST(FortranGrammar, EveryFormatHasItsArguments) {
-    const Directive directive =
+    const FortranDirective directive =
         parse("DISTRIBUTE a(BLOCK, *, MULT_BLOCK(2*k), GEN_BLOCK(sizes), WGT_BLOCK(weights, 8)) ONTO p(1:2, 3)");
     const Mapping& mapping = directive.distribution.mapping;
     std::vector<Format> kinds;
@@ -180,12 +181,12 @@ TEST(FortranGrammar, EveryFormatHasItsArguments) {
 }
 
 TEST(FortranGrammar, AttributesCombineBeforeTwoColons) {
-    const Directive arrays = parse("DISTRIBUTE (BLOCK, BLOCK), SHADOW (2, 0:1), DYNAMIC :: a, b");
+    const FortranDirective arrays = parse("DISTRIBUTE (BLOCK, BLOCK), SHADOW (2, 0:1), DYNAMIC :: a, b");
     EXPECT_THAT(namesOf(arrays), ElementsAre("a", "b"));
     EXPECT_EQ(arrays.distribution.mapping.kind, dvmh::Mapping::Distributed);
     EXPECT_THAT(widthsOf(arrays, arrays.distribution.shadows), ElementsAre("2:2", "0:1"));
 
-    const Directive templates = parse("DIMENSION (0:n), TEMPLATE, COMMON :: s, t(5)");
+    const FortranDirective templates = parse("DIMENSION (0:n), TEMPLATE, COMMON :: s, t(5)");
     EXPECT_THAT(namesOf(templates), ElementsAre("s[0:n]", "t[5]"));
     EXPECT_EQ(templates.distribution.entity, Entity::Template);
     EXPECT_TRUE(templates.distribution.common);
@@ -193,7 +194,7 @@ TEST(FortranGrammar, AttributesCombineBeforeTwoColons) {
 
 TEST(FortranGrammar, AMappingMayBeLeftForLater) {
     for (const char* text : {"DISTRIBUTE a", "DISTRIBUTE :: a", "ALIGN :: a"}) {
-        const Directive directive = parse(text);
+        const FortranDirective directive = parse(text);
         EXPECT_TRUE(directive.distribution.maps) << text;
         EXPECT_EQ(directive.distribution.mapping.kind, dvmh::Mapping::Deferred) << text;
     }
@@ -208,7 +209,7 @@ TEST(FortranGrammar, RemappingIsSpeltAsMappingIs) {
 }
 
 TEST(FortranGrammar, ALinearSubscriptBecomesThreeValues) {
-    const Directive directive = parse("ALIGN b(i, *, j) WITH a(2*J + grid%i, n, *, i)");
+    const FortranDirective directive = parse("ALIGN b(i, *, j) WITH a(2*J + grid%i, n, *, i)");
     const Target& target = directive.distribution.mapping.target;
     ASSERT_THAT(formsOf(target), ElementsAre(Form::Linear, Form::Constant, Form::Any, Form::Linear));
     EXPECT_EQ(target.subscripts[0].dummy, 2);
@@ -219,7 +220,7 @@ TEST(FortranGrammar, ALinearSubscriptBecomesThreeValues) {
 }
 
 TEST(FortranGrammar, EachColonGoesWithTheNextTriplet) {
-    const Directive directive = parse("ALIGN (:, *, :) WITH a(2:n:3, 1, :) :: b");
+    const FortranDirective directive = parse("ALIGN (:, *, :) WITH a(2:n:3, 1, :) :: b");
     const Target& target = directive.distribution.mapping.target;
     ASSERT_THAT(formsOf(target), ElementsAre(Form::Triplet, Form::Constant, Form::Triplet));
     EXPECT_THAT(valuesOf(directive, target.subscripts[0]), ElementsAre("2", "3"));
@@ -228,8 +229,9 @@ TEST(FortranGrammar, EachColonGoesWithTheNextTriplet) {
 }
 
 TEST(FortranGrammar, AMappedLoopHasItsClauses) {
-    const Directive directive = parse("PARALLEL (j, i) ON a(i, j), SHADOW_RENEW(b, c(CORNER), d(1:0, 2)(corner)),"
-                                      " CONSISTENT(group: v(i)), STAGE(n/2), SHADOW_START edges, SHADOW_WAIT others");
+    const FortranDirective directive =
+        parse("PARALLEL (j, i) ON a(i, j), SHADOW_RENEW(b, c(CORNER), d(1:0, 2)(corner)),"
+              " CONSISTENT(group: v(i)), STAGE(n/2), SHADOW_START edges, SHADOW_WAIT others");
     const Distribution& said = directive.distribution;
     EXPECT_EQ(said.on.value().subscripts.at(0).dummy, 1);
     ASSERT_EQ(said.renewals.size(), 3);
@@ -245,12 +247,12 @@ TEST(FortranGrammar, AMappedLoopHasItsClauses) {
 TEST(FortranGrammar, ShadowComputeNeedsNoWidths) {
     EXPECT_FALSE(parse("PARALLEL (i) ON a(i)").distribution.computedShadows);
     EXPECT_THAT(parse("PARALLEL (i) ON a(i), SHADOW_COMPUTE").distribution.computedShadows.value(), IsEmpty());
-    const Directive directive = parse("PARALLEL (i) ON a(i), SHADOW_COMPUTE(a(0:1))");
+    const FortranDirective directive = parse("PARALLEL (i) ON a(i), SHADOW_COMPUTE(a(0:1))");
     EXPECT_THAT(widthsOf(directive, directive.distribution.computedShadows.value()), ElementsAre("0:1"));
 }
 
 TEST(FortranGrammar, AnIntricateRemoteSubscriptTakesTheWholeDimension) {
-    const Directive directive =
+    const FortranDirective directive =
         parse("PARALLEL (j, i) ON a(i, j), REMOTE_ACCESS(g: b(n - i, k, 1:5, at(j), i + j), c)");
     const std::vector<Target>& remotes = directive.distribution.remotes;
     EXPECT_THAT(formsOf(remotes.at(0)), ElementsAre(Form::Linear, Form::Constant, Form::Any, Form::Any, Form::Any));
@@ -260,7 +262,7 @@ TEST(FortranGrammar, AnIntricateRemoteSubscriptTakesTheWholeDimension) {
 TEST(FortranGrammar, TasksAreMappedOntoProcessors) {
     EXPECT_EQ(parse("PROCESSORS p(4, 2)").distribution.entity, Entity::Processors);
     EXPECT_EQ(parse("TASK parts(2)").distribution.entity, Entity::Task);
-    const Directive directive = parse("MAP parts(k) ONTO p(1:2, :)");
+    const FortranDirective directive = parse("MAP parts(k) ONTO p(1:2, :)");
     const Bounded onto = directive.distribution.mapping.onto.value();
     EXPECT_THAT(namesOf(directive), ElementsAre("parts[k]"));
     EXPECT_EQ(spell(directive, onto.name.text, onto.bounds), "p[1:2][:]");

@@ -2,6 +2,8 @@
 
 #include "core-runtime/include/dvmh_kernel_tiling.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -142,8 +144,8 @@ std::vector<int> findMemoryOrder(const LoopAccesses& accesses, std::size_t depth
     std::vector<int> costs(depth);
     for (const ElementAccess& access : accesses.elements) {
         int faster = 0;
-        for (auto subscript = access.subscripts.rbegin(); subscript != access.subscripts.rend(); ++subscript) {
-            const Linear& index = subscript->index;
+        for (const Subscript& subscript : llvm::reverse(access.subscripts)) {
+            const Linear& index = subscript.index;
             for (const auto& [axis, scale] : index.ofAxis)
                 costs[axis] += faster + static_cast<int>(std::ranges::count_if(index.ofAxis, [&](const auto& other) {
                                    return std::abs(other.second) < std::abs(scale);

@@ -31,7 +31,7 @@ long hashOfName(const std::string& name) {
 
 const model::Variable* MappingWords::distributed(const Token& name, bool orTemplate) {
     const model::Variable* variable = scope_.variableNamed(name);
-    if (variable->spread != Spread::Array && !(orTemplate && variable->spread == Spread::Template))
+    if (variable->spread != Spread::Array && (!orTemplate || variable->spread != Spread::Template))
         throw Refusal{name.position,
                       fmt::format("'{}' is not a distributed array{}", name.text, orTemplate ? " or a template" : "")};
     return variable;

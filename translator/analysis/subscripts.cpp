@@ -16,9 +16,11 @@ constexpr long largestFactor = long{1} << 30;
 
 template <class Key>
 void addTerms(std::map<Key, long>& sum, const std::map<Key, long>& terms, long factor) {
-    for (const auto& [key, multiple] : terms)
-        if ((sum[key] += factor * multiple) == 0)
+    for (const auto& [key, multiple] : terms) {
+        sum[key] += factor * multiple;
+        if (sum[key] == 0)
             sum.erase(key);
+    }
 }
 
 Linear plus(Linear sum, const Linear& term, long factor) {

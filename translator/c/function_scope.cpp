@@ -74,7 +74,7 @@ std::optional<std::string> FunctionScope::declaredExtent(const ParmVarDecl& para
         return std::nullopt;
 
     // What the length is computed from may change before the directive is reached.
-    const std::string name = "dvmh_extent_" + parameter.getNameAsString();
+    std::string name = "dvmh_extent_" + parameter.getNameAsString();
     if (savedExtents_.insert(&parameter).second)
         unit_.editor.insertAfter(function_.getBody()->getBeginLoc(),
                                  fmt::format(" const dvmh_word {} __attribute__((__unused__)) = (dvmh_word)({});", name,

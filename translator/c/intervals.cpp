@@ -128,8 +128,8 @@ private:
         const std::string arguments =
             fmt::format("&{}, {}", emit::unitSymbol(unit_.unit), unit_.unit.directives.size());
         unit_.unit.directives.push_back({unit_.reporter.place(place), action});
-        const emit::Wrapping calls{fmt::format("dvmh_interval_begin({}, (dvmh_word)({}));", arguments, label),
-                                   fmt::format("dvmh_interval_end({});", arguments)};
+        emit::Wrapping calls{fmt::format("dvmh_interval_begin({}, (dvmh_word)({}));", arguments, label),
+                             fmt::format("dvmh_interval_end({});", arguments)};
         for (const Stmt* jump : exits)
             if (closingJumps_.insert(jump).second)
                 wrap(*jump, {"{ " + calls.after + " ", " }"});

@@ -28,7 +28,7 @@ long double toLongDouble(const llvm::APFloat& number) {
 }
 
 __int128_t toInteger(const llvm::APSInt& number) {
-    const llvm::APInt wide = number.extOrTrunc(128);
+    const llvm::APSInt wide = number.extOrTrunc(128);
     return static_cast<__int128_t>((__uint128_t{wide.extractBitsAsZExtValue(64, 64)} << 64) |
                                    wide.extractBitsAsZExtValue(64, 0));
 }

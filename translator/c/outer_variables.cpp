@@ -136,7 +136,8 @@ const model::Variable* OuterVariables::addRemoteCopy(const model::Variable* arra
     model::Variable copy = *array;
     copy.spread = dvmh::Spread::Remote;
     copy.wholeDimensions = 0;
-    words_.push_back(emit::HostWords(words_[std::ranges::find(variables_, array) - variables_.begin()]));
+    emit::HostWords words = words_[std::ranges::find(variables_, array) - variables_.begin()];
+    words_.push_back(std::move(words));
     return variables_.emplace_back(&build_.newVariable(std::move(copy)));
 }
 

@@ -223,9 +223,9 @@ std::set<std::string> ParallelLoop::changedNames() const {
         if (const auto* declarations = dyn_cast<DeclStmt>(&inner))
             for (const auto* variable : llvm::make_filter_range(declarations->decls(), llvm::IsaPred<VarDecl>))
                 names.insert(cast<VarDecl>(variable)->getNameAsString());
-        if (changed != nullptr ||
-            unit_.distributed.spreadOf(changed = variableIn(dyn_cast<DeclRefExpr>(&inner))) != dvmh::Spread::None)
-            names.insert(changed->getNameAsString());
+        const VarDecl* named = changed != nullptr ? changed : variableIn(dyn_cast<DeclRefExpr>(&inner));
+        if (changed != nullptr || unit_.distributed.spreadOf(named) != dvmh::Spread::None)
+            names.insert(named->getNameAsString());
         return true;
     });
     return names;

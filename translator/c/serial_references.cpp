@@ -53,7 +53,7 @@ private:
                  isPointer(reference))
             createOnHeap(*reference.variable, *binary->getRHS(), unit_);
         else if (!isTest(*user) && !isa<CompoundStmt>(user) && !initializesDistributed(*user) &&
-                 !(unary != nullptr && unary->getOpcode() == UO_LNot))
+                 (unary == nullptr || unary->getOpcode() != UO_LNot))
             refuse(reference, "'{}' is distributed: it can be subscripted, read and written with fread and fwrite, and "
                               "passed to a function that inherits it");
     }

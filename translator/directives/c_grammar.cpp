@@ -180,7 +180,8 @@ private:
                 said_.remotes.push_back(target());
             } else {
                 Renewal& renewal = said_.renewals.emplace_back(Renewal{in_.name("an array"), widths()});
-                if ((renewal.corners = in_.accept("("))) {
+                renewal.corners = in_.accept("(");
+                if (renewal.corners) {
                     in_.expect("corner");
                     in_.expect(")");
                 }

@@ -19,20 +19,7 @@ public:
             if (subscript.form != dvmh::Subscript::Constant || !subscript.written)
                 continue;
             const Phrase written = *subscript.written;
-            std::optional<std::size_t> dummy;
-            const Token* fault = nullptr;
-            std::vector<bool> selecting;
-            for (std::size_t at = written.begin; at < written.end; ++at) {
-                const Token& token = directive_.tokens[at];
-                if (token.text == "[" || token.text == "(")
-                    selecting.push_back(token.text == "[" || (at > written.begin && directive_.tokens[at - 1].isName));
-                if (token.text == "]" || token.text == ")")
-                    selecting.pop_back();
-                const std::optional<std::size_t> named = dummyAt(at, dummies);
-                if (named && (dummy.value_or(*named) != *named || std::ranges::count(selecting, true) > 0))
-                    fault = &token;
-                dummy = named ? named : dummy;
-            }
+            const auto [dummy, fault] = findDummy(written, dummies);
             if (fault != nullptr && !lenient)
                 throw Refusal{fault->position,
                               fmt::format("a subscript of '{}' must have the form a * index + b", target.name.text)};
@@ -50,6 +37,26 @@ public:
     }
 
 private:
+    /// The dummy that a subscript uses, and a token that keeps it from being linear in that.
+    [[nodiscard]] std::pair<std::optional<std::size_t>, const Token*>
+    findDummy(Phrase written, const std::vector<Token>& dummies) const {
+        std::optional<std::size_t> dummy;
+        const Token* fault = nullptr;
+        std::vector<bool> selecting;
+        for (std::size_t at = written.begin; at < written.end; ++at) {
+            const Token& token = directive_.tokens[at];
+            if (token.text == "[" || token.text == "(")
+                selecting.push_back(token.text == "[" || (at > written.begin && directive_.tokens[at - 1].isName));
+            if (token.text == "]" || token.text == ")")
+                selecting.pop_back();
+            const std::optional<std::size_t> named = dummyAt(at, dummies);
+            if (named && (dummy.value_or(*named) != *named || std::ranges::count(selecting, true) > 0))
+                fault = &token;
+            dummy = named ? named : dummy;
+        }
+        return {dummy, fault};
+    }
+
     [[nodiscard]] std::optional<std::size_t> dummyAt(std::size_t at, const std::vector<Token>& dummies) const {
         const llvm::StringRef word = directive_.tokens[at].text;
         const std::string& before = directive_.tokens[at - 1].text;

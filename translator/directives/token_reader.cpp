@@ -30,8 +30,10 @@ Phrase TokenReader::expression() {
     const std::size_t begin = next_;
     std::vector<std::string_view> closers;
     for (; !atEnd(); ++next_) {
-        if (sees("(") || sees("[") || sees("?"))
-            closers.emplace_back(sees("?") ? ":" : (sees("(") ? ")" : "]"));
+        if (sees("(") || sees("["))
+            closers.emplace_back(sees("(") ? ")" : "]");
+        else if (sees("?"))
+            closers.emplace_back(":");
         else if (!closers.empty() && sees(closers.back()))
             closers.pop_back();
         else if (sees(")") || sees("]") || sees(":") || sees(";") || sees("{") || sees("}") ||

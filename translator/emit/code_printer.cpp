@@ -35,7 +35,9 @@ bool isInexact(const Expression& e) {
                                   "scalbn", "nearbyint", "nextafter", "remquo", "sqrt",  "trunc", "remainder"};
     if (e.type == nullptr || !e.type->isFloating())
         return false;
-    const auto names = [&](std::string stem) { return e.name == stem || e.name == stem + "f" || e.name == stem + "l"; };
+    const auto names = [&](const std::string& stem) {
+        return e.name == stem || e.name == stem + "f" || e.name == stem + "l";
+    };
     if (e.kind == Kind::Library)
         return std::ranges::none_of(exact, names);
     if (e.operands.empty() || e.operands.back()->type->kind != TypeKind::Complex)

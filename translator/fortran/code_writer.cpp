@@ -105,7 +105,7 @@ bool CodeWriter::isSteady(const Expression& value) const {
     case Kind::Subscript:
     case Kind::Convert:
     case Kind::Binary:
-        return !(value.kind == Kind::Binary && value.type->isFloating()) &&
+        return (value.kind != Kind::Binary || !value.type->isFloating()) &&
                llvm::all_of(value.operands, [&](const Expression* operand) { return isSteady(*operand); });
     default: return false;
     }

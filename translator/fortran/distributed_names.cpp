@@ -51,6 +51,17 @@ bool isInInterface(std::size_t line, const ProgramUnit& unit, const ParsedSource
     return depth > 0;
 }
 
+/// Null if it can be.
+const char* whyNotDistributable(const Symbol* symbol, const Scope* scope, const ParsedSource& source) {
+    if (symbol == nullptr || symbol->kind != Symbol::Kind::Variable || symbol->rank == 0)
+        return source.incomplete() ? "is not an array that dvm can see" : "is not declared as an array or a template";
+    if (symbol->owner != scope)
+        return "can be mapped only by the program unit that declares it";
+    if (symbol->equivalenced || symbol->inNamelist || symbol->isResult || symbol->crayPointee)
+        return "cannot be distributed: it is a function's result, or in an EQUIVALENCE or NAMELIST";
+    return nullptr;
+}
+
 } // namespace
 
 std::vector<std::pair<std::string, std::string>> boundsOf(const directives::Bounded& named,
@@ -58,7 +69,8 @@ std::vector<std::pair<std::string, std::string>> boundsOf(const directives::Boun
     std::vector<std::pair<std::string, std::string>> bounds;
     for (const auto& [first, last, single] : named.bounds) {
         const std::string lower = first ? directive.textOf(*first) : "";
-        bounds.emplace_back(single ? "1" : lower, single ? lower : (last ? directive.textOf(*last) : ""));
+        const std::string upper = last ? directive.textOf(*last) : "";
+        bounds.emplace_back(single ? "1" : lower, single ? lower : upper);
     }
     return bounds;
 }
@@ -112,13 +124,8 @@ void DistributedNames::declare(const SourceDirective& directive, const Scope* sc
         const auto refuse = [&](std::string_view why) {
             throw Refusal{listed.name.position, fmt::format("'{}' {}", listed.name.text, why)};
         };
-        if (isArray && (symbol == nullptr || symbol->kind != Symbol::Kind::Variable || symbol->rank == 0))
-            refuse(source.incomplete() ? "is not an array that dvm can see"
-                                       : "is not declared as an array or a template");
-        if (isArray && symbol->owner != scope)
-            refuse("can be mapped only by the program unit that declares it");
-        if (isArray && (symbol->equivalenced || symbol->inNamelist || symbol->isResult || symbol->crayPointee))
-            refuse("cannot be distributed: it is a function's result, or in an EQUIVALENCE or NAMELIST");
+        if (const char* fault = isArray ? whyNotDistributable(symbol, scope, source) : nullptr)
+            refuse(fault);
 
         Entry& entry =
             entries_.try_emplace({scope, name}, Entry{said.entity, name, scope, false, {}, symbol}).first->second;

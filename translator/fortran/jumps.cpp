@@ -19,7 +19,7 @@ void findEscapes(Statements statements, std::vector<const Statement*>& round, co
         };
         if (s.kind == Kind::Return ||
             ((s.kind == Kind::Exit || s.kind == Kind::Cycle) && llvm::none_of(round, isTarget) &&
-             !(s.kind == Kind::Cycle && loop != nullptr && isTarget(loop))))
+             (s.kind != Kind::Cycle || loop == nullptr || !isTarget(loop))))
             escapes.push_back(&s);
         round.push_back(&s);
         for (const Statements inner : {Statements(s.body), Statements(s.otherwise)})

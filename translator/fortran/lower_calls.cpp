@@ -132,6 +132,11 @@ const Expression* BodyLowering::invoke(const Expr& e, const Arguments& arguments
     const Symbol& procedure = *e.symbol;
     const model::Function& function = unit_.functionFor(procedure, e.type, arguments.size());
     const Expression* null = build_.make(Kind::Zero, build_.addressType());
+    const auto addressOf = [&](const Entity& actual) {
+        if (actual.stored)
+            return out_.firstAddress(actual);
+        return build_.addressOf(out_.copyOf(actual.value()));
+    };
     Expressions operands;
     if (result != nullptr)
         operands.push_back(out_.firstAddress(*result));
@@ -144,9 +149,7 @@ const Expression* BodyLowering::invoke(const Expr& e, const Arguments& arguments
             operands.insert(operands.end(), passing == Passing::Shaped ? 3 * dummy->rank : 0, build_.index(0));
             continue;
         }
-        const Expression* address = passing == Passing::Value ? actual->value()
-                                    : actual->stored          ? out_.firstAddress(*actual)
-                                                              : build_.addressOf(out_.copyOf(actual->value()));
+        const Expression* address = passing == Passing::Value ? actual->value() : addressOf(*actual);
         const bool mayBeAbsent = actual->exists != nullptr && passing != Passing::Value;
         operands.push_back(mayBeAbsent ? out_.choice(actual->exists, address, null) : address);
         for (const auto& [lower, extent, pitch] : actual->dimensions)

@@ -34,6 +34,13 @@ bool keepsContiguous(llvm::ArrayRef<const Expr*> subscripts) {
     return llvm::all_of(subscripts, [](const Expr* e) { return e->kind != Part::Triplet && e->rank == 0; });
 }
 
+/// Throws Unsupported if the triplet ends with a dimension whose extent is not known.
+bool takesWholeDimension(const Expr& triplet, std::optional<long> stride, std::optional<long> extent) {
+    if (!triplet.operands[1] && extent == DVMH_UNKNOWN)
+        throw Unsupported{"it takes a range of a dummy array that is declared with the extent 1"};
+    return !triplet.operands[0] && !triplet.operands[1] && stride == 1;
+}
+
 } // namespace
 
 const model::Variable* BodyLowering::declareIndex(const Symbol& symbol) {
@@ -116,7 +123,7 @@ Entity BodyLowering::named(const Symbol& symbol) {
     if (perIteration_.contains(&symbol) && !procedures_.empty())
         sharedWithInternal_ = &symbol;
     if (unbound_.contains(&symbol))
-        throw unbound_.at(&symbol);
+        throw Unsupported(unbound_.at(&symbol));
     if (!bound_.contains(&symbol)) {
         Entity entity = declare(symbol);
         bound_[&symbol] = std::move(entity);
@@ -315,9 +322,7 @@ Entity BodyLowering::subscripted(const Entity& array, const Expr& e) {
             };
             const Expression* first = bound(0, dimension.lower);
             const Expression* stride = bound(2, nullptr);
-            const bool whole = !subscript->operands[0] && !subscript->operands[1] && constantOf(stride) == 1;
-            if (!subscript->operands[1] && constantOf(dimension.extent) == DVMH_UNKNOWN)
-                throw Unsupported{"it takes a range of a dummy array that is declared with the extent 1"};
+            const bool whole = takesWholeDimension(*subscript, constantOf(stride), constantOf(dimension.extent));
             section.dimensions.push_back(
                 {build_.index(1),
                  whole ? dimension.extent : out_.tripCount(first, bound(1, out_.upperBound(dimension)), stride),

@@ -10,8 +10,19 @@
 #include <llvm/ADT/STLExtras.h>
 
 namespace dvm::fortran {
+namespace {
 
 using model::Refusal;
+
+void refuseArraysInBounds(const std::vector<const Statement*>& nest, const UnitLowering& unit) {
+    for (const Statement* loop : nest)
+        for (const ArrayReference& reference : referencesIn(loop->source, loop->scope, unit.source, unit.distributed))
+            if (!isInquiry(reference.enclosing))
+                throw Refusal{unit.source.position(reference.name.begin),
+                              "the bounds of a parallel loop cannot use a distributed array"};
+}
+
+} // namespace
 
 void ParallelLoop::mapLoop(OuterVariables& outer, BodyLowering& lowering, const Scope* scope) {
     const SourceDirective& directive = marker_.directive;
@@ -39,22 +50,18 @@ void ParallelLoop::viewArrays(MappingScope& names, OuterVariables& outer, const 
     std::set<std::string> varying;
     for (const Symbol* symbol : changedBy(nest_.back()->body, source))
         varying.insert(symbol != nullptr ? symbol->name : "");
-    for (const Statement* loop : nest_)
-        for (const ArrayReference& reference : referencesIn(loop->source, loop->scope, source, unit_.distributed))
-            if (!isInquiry(reference.enclosing))
-                throw Refusal{source.position(reference.name.begin),
-                              "the bounds of a parallel loop cannot use a distributed array"};
+    refuseArraysInBounds(nest_, unit_);
 
     // The action of a logical IF is a statement within another's text.
     std::set<std::size_t> starts;
     std::map<std::size_t, ArrayReference> references;
     forEachStatement(nest_.back()->body, [&](const Statement& s) {
         starts.insert(s.source.begin + source.cooked(s.source).find_first_not_of("0123456789 "));
-        if (s.kind != Statement::Kind::Nothing &&
-            !libraryCallsIn(unit_.unit.distributed ? source.cooked(s.source) : "").empty())
+        if (s.kind == Statement::Kind::Nothing)
+            return;
+        if (unit_.unit.distributed && !libraryCallsIn(source.cooked(s.source)).empty())
             throw Refusal{source.position(s.source.begin), "ask for the number of processes before the parallel loop"};
-        for (const ArrayReference& reference :
-             referencesIn(s.kind != Statement::Kind::Nothing ? s.source : Span(), s.scope, source, unit_.distributed))
+        for (const ArrayReference& reference : referencesIn(s.source, s.scope, source, unit_.distributed))
             references.try_emplace(reference.name.begin, reference);
     });
     for (const auto& [begin, reference] : references) {

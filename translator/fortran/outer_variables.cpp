@@ -171,7 +171,8 @@ const model::Variable* OuterVariables::addRemoteCopy(const model::Variable* arra
     model::Variable copy = *array;
     copy.spread = dvmh::Spread::Remote;
     copy.wholeDimensions = 0;
-    return entries_.emplace_back(Entry(entryOf(array))).variable = &build_.newVariable(std::move(copy));
+    Entry entry = entryOf(array);
+    return entries_.emplace_back(std::move(entry)).variable = &build_.newVariable(std::move(copy));
 }
 
 const model::Variable* OuterVariables::add(model::Variable variable, const Expr& path, const Scope* scope,

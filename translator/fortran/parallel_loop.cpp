@@ -159,7 +159,7 @@ public:
         for (const auto& [operand, span] : llvm::zip(loop.operands, loop.operandSources)) {
             const model::Position position = source_.position(span.begin);
             for (const std::vector<const Symbol*>& chain : namesIn(source_.cooked(span), loop.scope))
-                if (!outermost && roles_.contains(chain[0]) && !(isRedBlack(loop) && operand == loop.operands[0]))
+                if (!outermost && roles_.contains(chain[0]) && (!isRedBlack(loop) || operand != loop.operands[0]))
                     throw Refusal{position,
                                   fmt::format("the bounds of a parallel loop cannot depend on '{}', which is {}",
                                               chain[0]->name, roles_.at(chain[0]))};

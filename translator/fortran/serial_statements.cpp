@@ -105,24 +105,27 @@ bool SerialStatements::rewrite(const Statement& s, const Context& context) {
     const bool skipped = target != references.end() && !hasSections && target->isPlain;
     if (skipped)
         guard(*target, subject);
-    for (const ArrayReference& reference : references) {
-        const bool inAction = reference.whole.begin >= subject.begin;
-        const bool isItem =
-            inAction && action.kind == Kind::Other && subject.word == "read" && reference.enclosing.empty();
-        if (!reference.isSection) {
-            rewriteElement(reference,
-                           isTarget(reference) || isItem ? Mode::Written
-                                                         : (skipped && inAction ? Mode::ReadAlone : Mode::ReadByAll),
-                           subject);
-        } else if (!isCopy || !inAction) {
-            const bool whole = !reference.isPlain || (action.kind == Kind::Other && reference.depth > 0);
-            const bool isPassed = reference.item > 0 && (action.kind == Kind::Call || calleeOf(reference, s, action));
-            const Mode changing = isTarget(reference) && !whole && &action == &s ? Mode::Written : Mode::Updated;
-            borrow(reference, whole, isTarget(reference) || isItem || isPassed ? changing : Mode::ReadByAll, subject);
-        }
-    }
+    for (const ArrayReference& reference : references)
+        if (!reference.isSection || !isCopy || reference.whole.begin < subject.begin)
+            rewriteReference(reference, skipped, subject);
     surround(s, std::move(subject.round));
     return !isLogicalIf(s);
+}
+
+void SerialStatements::rewriteReference(const ArrayReference& reference, bool ownersOnly, Subject& subject) {
+    const Statement& action = subject.action;
+    const bool isTarget = reference.whole.begin == subject.begin;
+    const bool inAction = reference.whole.begin >= subject.begin;
+    const bool isItem = inAction && action.kind == Kind::Other && subject.word == "read" && reference.enclosing.empty();
+    if (!reference.isSection) {
+        const Mode reading = ownersOnly && inAction ? Mode::ReadAlone : Mode::ReadByAll;
+        rewriteElement(reference, isTarget || isItem ? Mode::Written : reading, subject);
+        return;
+    }
+    const bool whole = !reference.isPlain || (action.kind == Kind::Other && reference.depth > 0);
+    const bool isPassed = reference.item > 0 && (action.kind == Kind::Call || calleeOf(reference, subject.s, action));
+    const Mode changing = isTarget && !whole && &action == &subject.s ? Mode::Written : Mode::Updated;
+    borrow(reference, whole, isTarget || isItem || isPassed ? changing : Mode::ReadByAll, subject);
 }
 
 /// Whether the reference can stay as it is.

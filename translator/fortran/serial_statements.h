@@ -38,6 +38,7 @@ private:
     void handOver(const ArrayReference& reference, const Symbol* procedure, const Subject& subject);
     bool rewriteCopy(const std::vector<ArrayReference>& references, const Subject& subject);
     void guard(const ArrayReference& target, const Subject& subject);
+    void rewriteReference(const ArrayReference& reference, bool ownersOnly, Subject& subject);
     void rewriteElement(const ArrayReference& reference, Mode mode, const Subject& subject);
     void borrow(const ArrayReference& reference, bool whole, Mode mode, Subject& subject);
     void borrowForConstruct(Subject& subject);

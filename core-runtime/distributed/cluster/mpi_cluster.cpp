@@ -88,7 +88,7 @@ void MpiCluster::giveMapping(DistributedArray& array, Call& call, bool keepsValu
 }
 
 void MpiCluster::startFetch(Exchange& exchange, DistributedArray& array, const Wishes& wishes, const LocalPart& copy,
-                            RegionRun* run, Occasion occasion) {
+                            RegionRun* run, Occasion occasion) const {
     const auto takeNewest = [&](const Box& box) {
         protocol().takeNewest(array.part.bytesOf(box), nullptr, run, occasion);
     };

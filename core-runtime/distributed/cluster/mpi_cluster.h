@@ -39,7 +39,7 @@ public:
     void startRenewal(Exchange& exchange, const Renewal& renewal, RegionRun* run, Occasion occasion);
     /// The same for any boxes of the array, into a copy.
     void startFetch(Exchange& exchange, DistributedArray& array, const Wishes& wishes, const LocalPart& copy,
-                    RegionRun* run, Occasion occasion);
+                    RegionRun* run, Occasion occasion) const;
     const Routes& shadowRoutes(DistributedArray& array, const Widths& widths, bool corners) const;
 
     Services services;
