@@ -54,25 +54,33 @@ bool fitsInWord(const dvmh::Type& type) {
     return type.size > 0 && type.size <= Index{sizeof(std::uint64_t)};
 }
 
-template <class Real>
-long double stepsBetween(long double x, long double y) {
-    using Limits = std::numeric_limits<Real>;
-    if (!std::isfinite(x) || !std::isfinite(y))
-        return x == y || (std::isnan(x) && std::isnan(y)) ? 0 : HUGE_VALL;
+long double extendedStepsBetween(long double x, long double y) {
+    using Limits = std::numeric_limits<long double>;
     if (x != 0 && y != 0 && (x < 0) != (y < 0))
-        return stepsBetween<Real>(x, 0) + stepsBetween<Real>(y, 0);
+        return extendedStepsBetween(x, 0) + extendedStepsBetween(y, 0);
     // Zero and the subnormal numbers are spaced as the least normal ones are.
     const auto binade = [](long double v) { return std::max(std::ilogb(v), Limits::min_exponent - 1); };
     const auto significand = [&](long double v) { return std::ldexp(std::abs(v), -binade(v)); };
     return std::ldexp(std::abs((binade(x) - binade(y)) + (significand(x) - significand(y))), Limits::digits - 1);
 }
 
+/// Apart from its sign, a float's or a double's bits count the steps from zero.
+template <class Bits>
+long double stepsFromZero(Address address) {
+    const Bits bits = load<Bits>(address);
+    const auto steps = static_cast<long double>(bits & std::numeric_limits<Bits>::max());
+    return bits < 0 ? -steps : steps;
+}
+
 long double stepsBetween(Index bytes, Address a, Address b) {
     const long double x = loadReal(bytes, a);
     const long double y = loadReal(bytes, b);
-    if (bytes == sizeof(float))
-        return stepsBetween<float>(x, y);
-    return bytes == sizeof(double) ? stepsBetween<double>(x, y) : stepsBetween<long double>(x, y);
+    if (!std::isfinite(x) || !std::isfinite(y))
+        return x == y || (std::isnan(x) && std::isnan(y)) ? 0 : HUGE_VALL;
+    if (bytes == sizeof(long double))
+        return extendedStepsBetween(x, y);
+    const auto steps = bytes == sizeof(float) ? stepsFromZero<std::int32_t> : stepsFromZero<std::int64_t>;
+    return std::abs(steps(a) - steps(b));
 }
 
 long double ulpsBetween(const dvmh::Type& type, Address a, Address b) {
@@ -137,7 +145,9 @@ Gap gapBetween(const dvmh::Type& type, Address host, Address device) {
     if (!std::isfinite(difference))
         return {HUGE_VAL, HUGE_VAL};
     // The rule of `agree`, solved for the tolerance in each of its cases.
-    const long double least = std::min({difference, difference / modulus(type, host), std::cbrt(difference)});
+    long double least = std::min(difference, difference / modulus(type, host));
+    if (difference < least * least * least)
+        least = std::cbrt(difference);
     return {static_cast<double>(ulpsBetween(type, host, device)), static_cast<double>(least)};
 }
 

@@ -99,6 +99,37 @@ TEST(Tolerances, UlpsAreStepsBetweenNeighbouringReals) {
     }
 }
 
+template <class Real>
+Gap gapOf(Real host, Real device) {
+    return gapBetween({.kind = dvmh::TypeKind::Real, .size = sizeof(Real)}, addressOf(&host), addressOf(&device));
+}
+
+template <class Real>
+void expectStepsAreCounted() {
+    using Limits = std::numeric_limits<Real>;
+    for (const Real host : {std::nextafter(Real{2}, Real{0}), Real{-1}, -2 * Limits::denorm_min(), -Limits::min()}) {
+        Real device = host;
+        for (int steps = 1; steps <= 5; ++steps) {
+            device = std::nextafter(device, Limits::infinity());
+            EXPECT_EQ(gapOf(host, device).ulps, steps) << host;
+        }
+    }
+    EXPECT_EQ(gapOf(Real{0}, -Real{0}).ulps, 0);
+    EXPECT_EQ(gapOf(Limits::max(), Limits::infinity()).ulps, HUGE_VAL);
+}
+
+TEST(Gaps, CountStepsOverPowersOfTwoAndThroughZero) {
+    expectStepsAreCounted<float>();
+    expectStepsAreCounted<double>();
+    expectStepsAreCounted<long double>();
+}
+
+TEST(Gaps, GiveTheLeastToleranceThatPasses) {
+    EXPECT_DOUBLE_EQ(gapOf(0.5, 0.75).tolerance, 0.25);
+    EXPECT_DOUBLE_EQ(gapOf(8.0, 10.0).tolerance, 0.25);
+    EXPECT_DOUBLE_EQ(gapOf(0.0, 27.0).tolerance, 3);
+}
+
 TEST(Sampling, TakesOddAndEvenExecutionsEverMoreRarely) {
     std::vector<long> taken;
     for (long execution = 1; execution <= 2000; ++execution)
