@@ -270,9 +270,10 @@ TEST(FortranGrammar, TasksAreMappedOntoProcessors) {
 
 TEST(FortranGrammar, WhatOnlyWaitsOrAdvisesIsNotExecuted) {
     for (const char* text : {"SHADOW_WAIT g", "REDUCTION_START r", "PREFETCH g", "NEW_VALUE", "ASYNCWAIT job",
-                             "TASK_REGION parts", "END TASK_REGION", "INTERVAL 1", "END INTERVAL"})
+                             "TASK_REGION parts", "END TASK_REGION"})
         EXPECT_FALSE(parse(text).isExecutable()) << text;
-    for (const char* text : {"SHADOW_GROUP g(a, b(CORNER))", "SHADOW_START g", "REMOTE_ACCESS (a(1))", "BARRIER"})
+    for (const char* text : {"SHADOW_GROUP g(a, b(CORNER))", "SHADOW_START g", "REMOTE_ACCESS (a(1))", "BARRIER",
+                             "INTERVAL 1", "END INTERVAL"})
         EXPECT_TRUE(parse(text).isExecutable()) << text;
 }
 
