@@ -2,7 +2,7 @@
 #include "compare/data/global_scalars.h"
 #include "compare/golden/golden_run.h"
 #include "compare/host/host_watch.h"
-#include "compare/loop_outside_region.h"
+#include "compare/host_loop.h"
 #include "compare/policy/layers.h"
 #include "core-runtime/devices/emulated_device.h"
 
@@ -168,10 +168,8 @@ public:
     }
 
     int startStep(StepRun& step) override {
-        if (step.region.region().implicit && !checkOutsideRegion(step))
-            return 0;
         if (step.region.venue.device == nullptr)
-            return step.startOnCpu(step.planFor(process_.threads));
+            return checkOnHost(step) ? step.startOnCpu(step.planFor(process_.threads)) : 0;
         watch_.suspend();
         if (alone_) {
             runOnDevice(step, process_.settings.strictFp);
@@ -224,14 +222,17 @@ private:
     }
 
     /// Returns whether the user's code is still to run.
-    bool checkOutsideRegion(StepRun& step) {
-        if (!LoopOutsideRegion::canBeChecked(step)) {
-            journal_.noteCheckOff("parallel loops outside regions");
+    bool checkOnHost(StepRun& step) {
+        const bool inRegion = !step.region.region().implicit;
+        if (inRegion && (alone_ || !step.step.mapped))
+            return true;
+        if (!HostLoop::canBeChecked(step)) {
+            journal_.noteCheckOff(inRegion ? "mapped loops that no device can run" : "parallel loops outside regions");
             return true;
         }
         watch_.suspend();
-        const bool runs = LoopOutsideRegion(step, {journal_, shadows_, histories_[&step.step], *emulated_,
-                                                   policy_.check.value_or(CheckPolicy::Auto)})
+        const bool runs = HostLoop(step, {journal_, shadows_, histories_[&step.step], *emulated_,
+                                          policy_.check.value_or(CheckPolicy::Auto)})
                               .check();
         watch_.resume();
         return runs;

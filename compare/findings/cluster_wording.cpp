@@ -16,7 +16,8 @@ Occasion occasionOf(const StepRun& step) {
     return {&step.step.place, step.region.occasion().execution};
 }
 
-constexpr std::string_view mapOnWritten = "map the loop with on, so that each iteration runs where it writes";
+constexpr std::string_view mapOnWritten =
+    "make each iteration run where it writes: map the loop on those elements, or leave that dimension whole";
 
 } // namespace
 

@@ -133,7 +133,7 @@ class Trial:
         run.exits(1 if faulty else 0)
         require(report["verdict"] == ("fail" if faulty else "pass"), f"the verdict is {report['verdict']}")
         require(report["device"] == self.device, f"compared with the {report['device']} device")
-        regions = report["regions"]
+        regions = [region for region in report["regions"] if region["reason"] != "it has targets(HOST)"]
         require(regions and all(r["compared"] == r["executions"] for r in regions), f"not all is compared: {run}")
         if not any(SPOILING_KINDS.intersection(expected.kinds) for expected in self.case.findings):
             require_output(run.out, want, self.case.tolerance, f"under dvm cmph on {'x'.join(grid)} processes")

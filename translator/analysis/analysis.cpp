@@ -118,8 +118,9 @@ private:
         for (const Step& step : region.steps)
             facts.limits.add(facts.steps.emplace_back(analyseStep(step, region.oneThread)).effects.limits);
         const bool wantsDevice = !region.implicit && region.targets != dvmh::Targets::HostOnly;
-        // Those of a loop outside regions serve the access checker.
-        facts.hasKernels = (wantsDevice || region.implicit) && !facts.limits.noDevice;
+        // Where no device is wanted, they serve the access checker.
+        const bool checked = region.implicit || std::ranges::any_of(region.steps, &Step::mapped);
+        facts.hasKernels = (wantsDevice || checked) && !facts.limits.noDevice;
         if (unit_.noCuda)
             facts.limits.add({.noGpu = Obstacle{"it was compiled with -noCuda", region.place.position}});
         else if (wantsDevice)

@@ -1,4 +1,4 @@
-#include "compare/loop_outside_region.h"
+#include "compare/host_loop.h"
 
 #include <algorithm>
 
@@ -11,7 +11,7 @@ bool needsStorage(const Operand& operand) {
 
 } // namespace
 
-bool LoopOutsideRegion::canBeChecked(const StepRun& step) {
+bool HostLoop::canBeChecked(const StepRun& step) {
     const auto isUnknown = [](const Operand& operand) {
         return operand.has(dvmh::Followed) || (needsStorage(operand) && !operand.knownObject());
     };
@@ -19,7 +19,7 @@ bool LoopOutsideRegion::canBeChecked(const StepRun& step) {
            std::ranges::none_of(step.region.operands, isUnknown);
 }
 
-LoopOutsideRegion::LoopOutsideRegion(StepRun& step, const Context& context) : step_(step), context_(context) {
+HostLoop::HostLoop(StepRun& step, const Context& context) : step_(step), context_(context) {
     ByteSet all;
     for (const Operand& operand : step.region.operands)
         if (needsStorage(operand))
@@ -31,12 +31,12 @@ LoopOutsideRegion::LoopOutsideRegion(StepRun& step, const Context& context) : st
                 operand.storage = &storage;
 }
 
-LoopOutsideRegion::~LoopOutsideRegion() {
+HostLoop::~HostLoop() {
     for (Operand& operand : step_.region.operands)
         operand.storage = nullptr;
 }
 
-bool LoopOutsideRegion::check() {
+bool HostLoop::check() {
     std::vector<const Storage*> doubtful;
     context_.shadows.addDoubtful(step_, doubtful);
     const std::uint64_t signature = signatureOf(step_, doubtful);
@@ -53,8 +53,8 @@ bool LoopOutsideRegion::check() {
         std::ranges::move(context_.shadows.judge(step_, *checkup), std::back_inserter(faults));
     for (Finding& fault : faults) {
         fault.execution = step_.region.occasion().execution;
-        // One thread runs such a loop, so its iterations may share what they work in.
-        if (fault.kind != FindingKind::MissingPrivate)
+        // Iterations that run on one thread may share what they work in.
+        if (fault.kind != FindingKind::MissingPrivate || !step_.region.region().oneThread)
             context_.journal.record(std::move(fault));
     }
     if (!checker || !checker->standsIn())

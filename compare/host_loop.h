@@ -6,8 +6,9 @@
 
 namespace dvm {
 
-/// One execution of a mapped loop outside regions. It runs on the CPU alone, after the access checker if that is due.
-class LoopOutsideRegion {
+/// One execution of a mapped loop outside regions, or in one with `targets(HOST)`. It runs on the CPU alone, after the
+/// access checker if that is due.
+class HostLoop {
 public:
     struct Context {
         ProcessJournal& journal;
@@ -19,10 +20,10 @@ public:
 
     static bool canBeChecked(const StepRun& step);
 
-    LoopOutsideRegion(StepRun& step, const Context& context);
-    ~LoopOutsideRegion();
-    LoopOutsideRegion(const LoopOutsideRegion&) = delete;
-    LoopOutsideRegion& operator=(const LoopOutsideRegion&) = delete;
+    HostLoop(StepRun& step, const Context& context);
+    ~HostLoop();
+    HostLoop(const HostLoop&) = delete;
+    HostLoop& operator=(const HostLoop&) = delete;
 
     /// Returns false if the user's code would leave its arrays; the checker's results have then taken its place.
     bool check();
