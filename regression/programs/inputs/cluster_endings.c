@@ -10,9 +10,8 @@ static int a[N];
 #pragma dvm array align([i] with a[i])
 static int b[N];
 
-int main(int argc, char **argv)
-{
-    const char *ending = argv[argc - 1];
+int main(int argc, char** argv) {
+    const char* ending = argv[argc - 1];
     int sizes[3] = {4, 4, strcmp(ending, "sizes") == 0 ? 5 : 4};
     int limit = strcmp(ending, "loop-outside") == 0 ? N + 1 : N;
     int width = strcmp(ending, "wide-shadow") == 0 ? 2 : 1;
@@ -22,7 +21,7 @@ int main(int argc, char **argv)
 #pragma dvm parallel([i] on a[i]) // fill
     for (int i = 0; i < limit; i++)
         a[i] = i;
-#pragma dvm parallel([i] on b[i]) shadow_renew(a[width:width])
+#pragma dvm parallel([i] on b[i]) shadow_renew(a[width : width])
     for (int i = 1; i < N; i++) {
         b[i] = a[i - 1];
         if (i == N - 1 && strcmp(ending, "leaves") == 0)
