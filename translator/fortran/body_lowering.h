@@ -101,6 +101,7 @@ private:
     std::vector<Entity::Dimension> declaredDimensions(const Symbol& symbol);
     Entity component(const Entity& base, const Expr& e);
     Entity pointedTo(const Expression* holder, const Symbol& component);
+    const Expression* tripletPart(const Expr& triplet, int number, const Expression* omitted);
     Entity subscripted(const Entity& array, const Expr& e);
     Entity part(const Entity& base, long offset, const model::Type* type);
     void initialize(const Entity& object, const DataType& type);

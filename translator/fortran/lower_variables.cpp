@@ -307,6 +307,10 @@ Entity BodyLowering::pointedTo(const Expression* holder, const Symbol& component
     return target;
 }
 
+const Expression* BodyLowering::tripletPart(const Expr& triplet, int number, const Expression* omitted) {
+    return out_.stable(triplet.operands[number] ? scalar(*triplet.operands[number]) : omitted);
+}
+
 Entity BodyLowering::subscripted(const Entity& array, const Expr& e) {
     const auto written = llvm::ArrayRef(e.operands).drop_front();
     if (written.size() != array.dimensions.size())
@@ -317,15 +321,13 @@ Entity BodyLowering::subscripted(const Entity& array, const Expr& e) {
     Entity section{array.type, {}, {}, array.stored, e.rank == 0 || (array.contiguous && keepsContiguous(written))};
     for (const auto& [subscript, dimension] : llvm::zip_equal(written, array.dimensions)) {
         if (subscript->kind == Part::Triplet) {
-            const auto bound = [&, subscript = subscript](int number, const Expression* omitted) {
-                return out_.stable(subscript->operands[number] ? scalar(*subscript->operands[number]) : omitted);
-            };
-            const Expression* first = bound(0, dimension.lower);
-            const Expression* stride = bound(2, nullptr);
+            const Expression* first = tripletPart(*subscript, 0, dimension.lower);
+            const Expression* stride = tripletPart(*subscript, 2, nullptr);
             const bool whole = takesWholeDimension(*subscript, constantOf(stride), constantOf(dimension.extent));
             section.dimensions.push_back(
                 {build_.index(1),
-                 whole ? dimension.extent : out_.tripCount(first, bound(1, out_.upperBound(dimension)), stride),
+                 whole ? dimension.extent
+                       : out_.tripCount(first, tripletPart(*subscript, 1, out_.upperBound(dimension)), stride),
                  dimension.pitch != nullptr ? out_.times(dimension.pitch, stride) : nullptr});
             selectors.emplace_back([=, this](const Expression* n) { return out_.plus(out_.times(n, stride), first); },
                                    true);
