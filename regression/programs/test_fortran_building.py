@@ -40,6 +40,10 @@ class FortranBuilding(CommandTest):
                     outcome = self.shell.dvm(command, "./program", DVMH_NUM_CUDAS=gpus, DVMH_NUM_THREADS="3")
                     self.assertEqual(outcome.exits(0).out, f"{team} 1001000\n")
 
+    def test_a_loop_calls_dummy_procedures_that_are_not_declared_external(self) -> None:
+        self.shell.dvm("f", INPUTS / "dummy_procedures.f90", "-o", "program").exits(0)
+        self.assertEqual(self.shell.dvm("run", "./program", DVMH_NUM_THREADS="3").exits(0).out, "1 4 109 116\n")
+
 
 if __name__ == "__main__":
     main()

@@ -125,6 +125,11 @@ public:
                                       : hold(fmt::format("dvmh_t%step{} * {}", of, direction)));
     }
 
+    void addLocal(const FortranLoop::Reduced& scalar) {
+        append_range(open, Statements{"block", fmt::format("{} :: {}", scalar.type, scalar.name)});
+        close.emplace_back("end block");
+    }
+
     /// A Cray pointer's array is as quick as a dummy's; that of a Fortran pointer is not.
     void addViews(const std::map<long, FortranLoop::Reduced>& views) {
         Statements placing;
@@ -161,7 +166,7 @@ public:
             return;
         }
         close.insert(close.begin(), fmt::format("{} = {}", partial, variable.name));
-        constexpr std::array simdOperations = {"+", "*", "max", "min", "", "", ""};
+        constexpr std::array simdOperations = {"+", "*", "dvmh_max", "dvmh_min", "", "", ""};
         simdClauses +=
             fmt::format(" reduction({}: {})", simdOperations.at(static_cast<std::size_t>(operation)), variable.name);
     }
@@ -267,6 +272,9 @@ FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& ste
     FortranHostLoop host;
     TileCode tile;
     tile.addViews(loop.views);
+    for (const FortranLoop::Reduced& result : loop.results)
+        if (!loop.inPlace)
+            tile.addLocal(result);
     for (const FortranLoop::Index& index : loop.indices)
         host.bounds.push_back(tile.addIndex(index));
     for (const auto& [reduction, spelled] : llvm::zip_equal(step.reductions, loop.reductions))
@@ -274,6 +282,8 @@ FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& ste
 
     Words copied = loop.privates;
     append_range(copied, tile.reductionVariables);
+    for (const FortranLoop::Reduced& result : loop.results)
+        std::erase(copied, result.name);
     tile.ownVariables.emplace_back("dvmh_t");
     const std::string team = loop.inPlace ? "num_threads(1)"
                                           : "num_threads(dvmh_threads)" + clause("private", copied) +

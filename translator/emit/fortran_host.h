@@ -61,6 +61,9 @@ struct FortranLoop {
     std::vector<Index> indices;
     std::vector<std::string> privates; ///< Its indices too.
     std::vector<std::string> unchanging;
+    /// Functions' results among the variables that each thread has its own of. gfortran takes a function's name in an
+    /// OpenMP clause for the function, so a declaration makes the copy.
+    std::vector<Reduced> results;
     std::vector<std::pair<Reduced, std::optional<Reduced>>> reductions; ///< Each with its location.
     bool mayVectorize = true;
     /// One thread works on the user's own variables, as copies of them would not do.

@@ -1,6 +1,7 @@
 #include "translator/fortran/array_references.h"
 
 #include "translator/fortran/references.h"
+#include "translator/fortran/tokens.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -10,35 +11,11 @@ namespace {
 
 using llvm::StringRef;
 
-bool isNamePart(char c) {
-    return llvm::isAlnum(c) || c == '_' || c == '$';
-}
-
-/// Calls `visit(span)` for each name and each other character, but for strings, blanks and dotted operators.
-template <class Visit>
-void forEachToken(StringRef text, const Visit& visit) {
-    constexpr std::array dotted = {".eq.", ".ne.",  ".lt.",  ".le.",  ".gt.",  ".ge.",
-                                   ".or.", ".and.", ".not.", ".eqv.", ".neqv."};
-    for (std::size_t at = 0; at < text.size();) {
-        const StringRef rest = text.substr(at);
-        std::size_t length = std::max<std::size_t>(rest.take_while(isNamePart).size(), 1);
-        if (rest[0] == '\'' || rest[0] == '"')
-            length = std::min(rest.find(rest[0], 1), rest.size() - 1) + 1;
-        for (const StringRef word : dotted)
-            length = rest.starts_with_insensitive(word) ? word.size() : length;
-        if (rest[0] != ' ')
-            visit(Span{at, at + length});
-        at += length;
-    }
-}
-
 class Scanner {
 public:
     Scanner(Span text, const Scope* scope, const ParsedSource& source, const DistributedNames& distributed)
-        : scope_(scope), source_(source), distributed_(distributed) {
-        forEachToken(source.cooked(text),
-                     [&](Span token) { tokens_.push_back({text.begin + token.begin, text.begin + token.end}); });
-    }
+        : scope_(scope), source_(source), distributed_(distributed),
+          tokens_(tokensOf(source.cooked(text), text.begin)) {}
 
     std::vector<ArrayReference> run() {
         ArrayReference context;
@@ -128,11 +105,11 @@ std::vector<std::pair<Span, std::string>> libraryCallsIn(std::string_view text) 
                                                                  {"processors_rank", "dvmh_get_num_proc_axes"},
                                                                  {"processors_size", "dvmh_get_num_procs"}};
     std::vector<std::pair<Span, std::string>> calls;
-    forEachToken(text, [&](Span token) {
+    for (const Span token : tokensOf(text)) {
         const auto known = functions.find(StringRef(text).slice(token.begin, token.end).lower());
         if (known != functions.end() && StringRef(text).substr(token.end).ltrim().starts_with("("))
             calls.emplace_back(token, known->second);
-    });
+    }
     return calls;
 }
 

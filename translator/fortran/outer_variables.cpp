@@ -49,6 +49,9 @@ private:
     std::string name(const Symbol& symbol, bool leads) {
         if (const std::optional<std::string> local = nameIn(scope_, symbol))
             return *local == symbol.name ? declaredName(symbol, source_) : *local;
+        // The COMMON of a called procedure is found by the linker, so no host code names it.
+        if (symbol.common != nullptr && (scope_ == nullptr || scope_->kind == Scope::Kind::Module))
+            return declaredName(symbol, source_);
         if (!leads || symbol.owner->kind != Scope::Kind::Module)
             throw Unsupported{
                 fmt::format("it uses a variable '{}' that cannot be named at the directive", symbol.name)};

@@ -3,6 +3,7 @@
 #include "translator/analysis/across.h"
 #include "translator/fortran/array_references.h"
 #include "translator/fortran/body_lowering.h"
+#include "translator/fortran/implicit_calls.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -224,6 +225,19 @@ private:
             runInPlace(name.text, obstacle);
         else if (copied && needsValue && (variable.pointer || variable.allocatable))
             runInPlace(name.text, "is allocatable or a pointer");
+        else if (copied && variable.isResult && variable.rank == 0)
+            redeclare(variable, name.text);
+    }
+
+    void redeclare(const Symbol& result, const std::string& name) {
+        bool captured = false;
+        for (const Symbol& function : source_.program().symbols)
+            if (function.kind == Symbol::Kind::StatementFunction)
+                forEachPart(function.value, [&](const Expr& part) { captured |= part.symbol == &result; });
+        if (captured)
+            runInPlace(name, "is the function's result and a statement function uses it");
+        else if (!result.pointer && !result.allocatable && result.type.category != Category::Character)
+            loop_.spelling_.results.push_back({name, spellAnyType(result.type), 0});
     }
 
     void runInPlace(const std::string& name, std::string_view why) {
@@ -293,7 +307,7 @@ ParallelLoop::ParallelLoop(const Marker& marker, std::vector<const Statement*> n
 
     for (const auto& [variable, root, where, description] : outer.entries())
         if (variable->rank == 0 && !variable->member && description.guards.empty() && !isGlobal(*root) &&
-            obstacleToCopy(*root) == nullptr)
+            !root->isResult && obstacleToCopy(*root) == nullptr)
             copyable_[variable] = description.designator;
     // A directive of the user's to gfortran must stay right before its loop.
     const Listing& listing = unit.source.listing();
@@ -310,6 +324,7 @@ void ParallelLoop::editHost(std::size_t number, const analysis::StepFacts& facts
 
     const emit::FortranHostLoop loop = emit::parallelLoopInFortran(number, step_, facts, spelling);
     HostText& host = unit_.host;
+    host.insertAt(marker_.directive, introduceProcedures(*nest_[0], unit_.source));
     host.insertAt(marker_.directive, loop.nest.before);
     if (!loop.beforeInnermost.empty())
         host.insertBefore(nest_.back()->source.begin, loop.beforeInnermost);

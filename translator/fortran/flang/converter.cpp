@@ -444,8 +444,10 @@ void Converter::describeProcedure(const semantics::Symbol& original, Symbol& sym
     if (const std::string* name = original.GetBindName())
         symbol.bindName = *name;
     const auto* details = original.detailsIf<semantics::SubprogramDetails>();
-    if (details == nullptr)
+    if (details == nullptr) {
+        symbol.type = type(evaluate::DynamicType::From(original));
         return;
+    }
     symbol.hasInterface = true;
     symbol.elemental = original.attrs().test(Attr::ELEMENTAL);
     symbol.pure = original.attrs().test(Attr::PURE) || (symbol.elemental && !original.attrs().test(Attr::IMPURE));

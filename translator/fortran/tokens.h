@@ -1,0 +1,12 @@
+#pragma once
+
+#include "translator/fortran/syntax.h"
+
+#include <string_view>
+
+namespace dvm::fortran {
+
+/// The names, strings, dotted operators and other characters of a text that begins at `offset`, without its blanks.
+std::vector<Span> tokensOf(std::string_view text, std::size_t offset = 0);
+
+} // namespace dvm::fortran
