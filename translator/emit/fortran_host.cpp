@@ -272,8 +272,8 @@ FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& ste
     FortranHostLoop host;
     TileCode tile;
     tile.addViews(loop.views);
-    for (const FortranLoop::Reduced& result : loop.results)
-        if (!loop.inPlace)
+    if (!loop.inPlace)
+        for (const FortranLoop::Reduced& result : loop.results)
             tile.addLocal(result);
     for (const FortranLoop::Index& index : loop.indices)
         host.bounds.push_back(tile.addIndex(index));

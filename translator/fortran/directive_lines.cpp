@@ -1,6 +1,7 @@
 #include "translator/fortran/directive_lines.h"
 
 #include "translator/fortran/array_references.h"
+#include "translator/fortran/tokens.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -14,10 +15,6 @@ using model::Refusal;
 
 constexpr std::string_view sentinel = "dvm$";
 constexpr std::size_t sentinelWidth = 5;
-
-bool isNamePart(char c) {
-    return llvm::isAlnum(c) || c == '_' || c == '$';
-}
 
 class Scanner {
 public:

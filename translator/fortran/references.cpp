@@ -1,6 +1,7 @@
 #include "translator/fortran/references.h"
 
 #include "translator/fortran/intrinsics.h"
+#include "translator/fortran/tokens.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -146,7 +147,6 @@ bool isLibraryProcedure(const Symbol& procedure) {
 }
 
 std::vector<std::vector<const Symbol*>> namesIn(std::string_view text, const Scope* scope) {
-    const auto isNamePart = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '$'; };
     llvm::StringRef rest = text;
     const auto takeName = [&] {
         const llvm::StringRef name = rest.ltrim().take_while(isNamePart);

@@ -6,10 +6,13 @@
 
 namespace dvm::fortran {
 
+bool isNamePart(char c) {
+    return llvm::isAlnum(c) || c == '_' || c == '$';
+}
+
 std::vector<Span> tokensOf(std::string_view text, std::size_t offset) {
     constexpr std::array dotted = {".eq.", ".ne.",  ".lt.",  ".le.",  ".gt.",  ".ge.",
                                    ".or.", ".and.", ".not.", ".eqv.", ".neqv."};
-    const auto isNamePart = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '$'; };
     std::vector<Span> tokens;
     for (std::size_t at = 0; at < text.size();) {
         const llvm::StringRef rest = text.substr(at);
