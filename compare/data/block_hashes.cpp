@@ -1,14 +1,8 @@
 #include "compare/data/block_hashes.h"
 
-#include "core-runtime/devices/device.h"
 #include "core-runtime/index/hash.h"
 
 namespace dvm {
-namespace {
-
-constexpr Index blocksWorthThreads = 32;
-
-} // namespace
 
 BlockHashes::BlockHashes(ByteRange memory, int threads)
     : memory_(memory), threads_(threads), hashes_(blockCount(memory)) {}
@@ -20,16 +14,31 @@ Interval BlockHashes::blocksOf(ByteRange bytes) const {
     return {(bytes.begin - memory_.begin) / blockBytes, (bytes.end - 1 - memory_.begin) / blockBytes};
 }
 
-std::vector<ByteRange> BlockHashes::update(ByteRange bytes) {
+ByteRange BlockHashes::wholeBlocksOf(ByteRange bytes) const {
     const Interval blocks = blocksOf(bytes);
-    std::vector<char> changed(blocks.size());
-#pragma omp parallel for schedule(static) num_threads(threads_) if (blocks.size() > blocksWorthThreads)
-    for (Index number = blocks.first; number <= blocks.last; ++number) {
-        const ByteRange block = blockOf(memory_, number);
-        const std::uint64_t hash = hashBytes(bytesAt(block.begin), block.size()) | 1U;
-        changed[number - blocks.first] = std::exchange(hashes_[number], hash) != hash ? 1 : 0;
-    }
-    return flaggedBlocks({blockOf(memory_, blocks.first).begin, memory_.end}, changed);
+    return blocks.empty() ? ByteRange{}
+                          : ByteRange{blockOf(memory_, blocks.first).begin, blockOf(memory_, blocks.last).end};
+}
+
+std::vector<ByteRange> BlockHashes::unlike(ByteRange blocks, const std::vector<std::uint64_t>& hashes) const {
+    std::vector<char> differs(hashes.size());
+    std::ranges::transform(hashes, std::span(hashes_).subspan(blocksOf(blocks).first), differs.begin(),
+                           [](std::uint64_t hash, std::uint64_t known) { return (hash | 1U) != known; });
+    return flaggedBlocks(blocks, differs);
+}
+
+std::vector<ByteRange> BlockHashes::update(ByteRange bytes) {
+    const ByteRange blocks = wholeBlocksOf(bytes);
+    const std::vector<std::uint64_t> fresh = hashBlocks(blocks, threads_);
+    std::vector<ByteRange> changed = unlike(blocks, fresh);
+    std::ranges::transform(fresh, hashes_.begin() + blocksOf(blocks).first,
+                           [](std::uint64_t hash) { return hash | 1U; });
+    return changed;
+}
+
+std::vector<ByteRange> BlockHashes::unlikeCopy(ByteRange bytes, Device& device, Index shift) const {
+    const ByteRange blocks = wholeBlocksOf(bytes);
+    return blocks.empty() ? std::vector<ByteRange>() : unlike(blocks, device.hashCopy(blocks, shift));
 }
 
 void BlockHashes::invalidate(const ByteSet& bytes) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core-runtime/index/byte_set.h"
+#include "core-runtime/devices/device.h"
 
 namespace dvm {
 
@@ -11,6 +11,8 @@ public:
 
     /// Hashes the blocks that hold any of `bytes` anew, and returns those that have changed. At first all have.
     std::vector<ByteRange> update(ByteRange bytes);
+    /// Of the blocks that hold any of `bytes`, those whose copy is not as they were at the last update.
+    [[nodiscard]] std::vector<ByteRange> unlikeCopy(ByteRange bytes, Device& device, Index shift) const;
     /// The blocks that hold any of `bytes` will count as changed.
     void invalidate(const ByteSet& bytes);
     /// Of the blocks that hold any of `bytes`, as they were at the last update.
@@ -18,6 +20,8 @@ public:
 
 private:
     [[nodiscard]] Interval blocksOf(ByteRange bytes) const;
+    [[nodiscard]] ByteRange wholeBlocksOf(ByteRange bytes) const;
+    [[nodiscard]] std::vector<ByteRange> unlike(ByteRange blocks, const std::vector<std::uint64_t>& hashes) const;
 
     ByteRange memory_;
     int threads_;

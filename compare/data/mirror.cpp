@@ -6,29 +6,42 @@
 #include <cstring>
 
 namespace dvm {
+namespace {
+
+/// Sending so many bytes more takes about as long as asking the device for anything.
+constexpr Index bytesWorthOneCopy = Index{256} << 10;
+
+std::vector<ByteRange> joined(const std::vector<ByteRange>& ranges) {
+    std::vector<ByteRange> fewer;
+    for (const ByteRange range : ranges)
+        if (!fewer.empty() && range.begin - fewer.back().end <= bytesWorthOneCopy)
+            fewer.back().end = range.end;
+        else
+            fewer.push_back(range);
+    return fewer;
+}
+
+} // namespace
 
 void Mirror::refresh(ByteRange bytes) {
     if (std::exchange(parted_, false)) {
         bytes = storage_.range;
         hostCopy.catchUp(ByteSet(bytes));
     }
-    const std::vector<ByteRange> changedBlocks = hashes_.update(bytes);
+    if (const std::vector<ByteRange> changed = hashes_.update(bytes); !changed.empty())
+        takeChanges(unite(changed));
     // A message may arrive between the hashing and the copying.
     hashes_.invalidate(PendingReceives::ofProgram().within(bytes));
-    if (changedBlocks.empty())
-        return;
+}
 
+void Mirror::takeChanges(const ByteSet& changed) {
     // First what the host was free to change, so that any difference which is left tells something.
-    const ByteSet changed = unite(changedBlocks);
     const ByteSet watched = changed & (storage_.actuality.onDevice() | discarded());
     storage_.upload(changed - watched);
-    std::vector<ByteRange> differingBlocks;
-    for (const ByteRange blocks : changedBlocks)
-        if (!(watched & ByteSet(blocks)).empty())
-            std::ranges::copy(storage_.copy.device().adoptClose(blocks, storage_.shift, {}),
-                              std::back_inserter(differingBlocks));
-
-    const ByteSet differing = unite(differingBlocks);
+    if (watched.empty())
+        return;
+    const ByteSet differing =
+        unite(hashes_.unlikeCopy(watched.hull(), storage_.copy.device(), storage_.shift)) & changed;
     noteUnannounced(differing);
     dropRewrittenLosses(differing);
     // The last chance to tell which of its outdated values the host has rewritten.
@@ -41,15 +54,13 @@ void Mirror::reconcile(Closeness closeness, const Examiner& examine) {
     Device& device = storage_.copy.device();
     const ByteSet arriving = PendingReceives::ofProgram().within(storage_.range);
     noteUnannounced(arriving);
-    std::vector<std::byte> copy;
-    for (const ByteRange blocks : device.adoptClose(storage_.range, storage_.shift, closeness)) {
-        copy.resize(blocks.size());
-        const Index offset = addressOf(copy.data()) - blocks.begin;
-        storage_.peek(ByteSet(blocks), offset);
-        (ByteSet(blocks) - arriving).forEachRun([&](ByteRange run) { examine(run, offset); });
-        device.upload(blocks, storage_.shift);
-    }
     hashes_.update(storage_.range);
+    const std::vector<ByteRange> doubtful = storage_.range.size() <= bytesWorthOneCopy
+                                                ? std::vector{storage_.range}
+                                                : joined(hashes_.unlikeCopy(storage_.range, device, storage_.shift));
+    device.adopt(doubtful, storage_.shift, closeness, [&](ByteRange blocks, Index offset) {
+        (ByteSet(blocks) - arriving).forEachRun([&](ByteRange run) { examine(run, offset); });
+    });
     hashes_.invalidate(arriving);
 }
 

@@ -22,9 +22,6 @@ struct Loss {
 /// a normal run; this records where a normal run's device would hold something else.
 class Mirror final : public Storage::Notes {
 public:
-    /// Receives host bytes, and the distance from them to a copy of the device's.
-    using Examiner = std::function<void(ByteRange bytes, Index offset)>;
-
     Mirror(Storage& storage, HostCopies& hostCopies, int threads)
         : hostCopy(storage, hostCopies), storage_(storage), hashes_(storage.range, threads) {}
     /// Of a storage that a compared region has entered with.
@@ -67,6 +64,7 @@ public:
     HostCopy hostCopy;
 
 private:
+    void takeChanges(const ByteSet& changed);
     [[nodiscard]] ByteSet discarded() const;
     void hold(const ByteSet& bytes);
     void noteUnannounced(const ByteSet& bytes);

@@ -66,6 +66,9 @@ SketchBuilder::SketchBuilder(const Box& bounds, const Box& hull) : sketch_{.fram
         slices *= drawn ? 1 : cells;
         total *= cells;
         sketch_.cells.push_back(cells);
+        spans_.emplace_back();
+        for (Index cell = 0; cell < cells; ++cell)
+            spans_[d].push_back(sketch_.span(d, cell));
     }
     elements_.resize(total);
 }
@@ -76,15 +79,27 @@ void SketchBuilder::add(const StridedBox& box, std::size_t dimension, Index cell
         return;
     }
     const Progression& axis = box[dimension];
-    const Interval frame = sketch_.frame[dimension];
     const Index cells = sketch_.cells[dimension];
-    for (Index own = scaled(axis.first - frame.first, cells, frame.size()); own < cells; ++own) {
-        const Interval span = sketch_.span(dimension, own);
+    for (Index own = cellOf(dimension, axis.first); own < cells; ++own) {
+        const Interval span = spans_[dimension][own];
         if (span.first > axis.last)
             break;
         if (const Index count = countWithin(axis, span); count > 0)
             add(box, dimension + 1, (cell * cells) + own, elements * static_cast<double>(count));
     }
+}
+
+void SketchBuilder::addRow(const Box& row, const std::function<Index(Interval)>& countWithin) {
+    Index cell = 0;
+    for (std::size_t d = 0; d < row.size(); ++d)
+        cell = (cell * sketch_.cells[d]) + cellOf(d, row[d].first);
+    for (const Interval span : spans_.back())
+        if (const Interval part = span & row.back(); !part.empty())
+            elements_[cell++] += static_cast<double>(countWithin(part));
+}
+
+Index SketchBuilder::cellOf(std::size_t dimension, Index index) const {
+    return std::ranges::lower_bound(spans_[dimension], index, {}, &Interval::last) - spans_[dimension].begin();
 }
 
 Sketch SketchBuilder::finish() {

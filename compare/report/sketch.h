@@ -34,12 +34,18 @@ public:
 
     /// The boxes must be disjoint.
     void add(const StridedBox& box) { add(box, 0, 0, 1); }
+    /// Some of the elements of a box that is one row; `countWithin` tells how many lie in a part of it.
+    void addRow(const Box& row, const std::function<Index(Interval)>& countWithin);
     Sketch finish();
 
 private:
     void add(const StridedBox& box, std::size_t dimension, Index cell, double elements);
 
+    /// The cell that holds an index.
+    [[nodiscard]] Index cellOf(std::size_t dimension, Index index) const;
+
     Sketch sketch_;
+    std::vector<std::vector<Interval>> spans_; ///< Of each cell, in each dimension.
     std::vector<double> elements_;
 };
 

@@ -5,7 +5,7 @@
 namespace dvm {
 namespace {
 
-constexpr Index bytesPerTask = Index{64} << 10;
+constexpr Index bytesPerTask = Index{128} << 10;
 constexpr Index bytesPerGlance = 512;
 constexpr std::size_t samplesPerTask = 16;
 constexpr std::size_t mostSamples = 256;
@@ -49,39 +49,77 @@ bool Differences::differs(Index number, ByteRange bytes, Index offset, Spread& s
     return any;
 }
 
+void Differences::Batch::addValue(const Member& member, Address host, Address device, Gap apart) {
+    const bool widest = apart.tolerance > gap.tolerance;
+    gap = wider(gap, apart);
+    if (!widest && samples.size() >= wantedSamples)
+        return;
+    samples.insert(widest ? samples.begin() : samples.end(),
+                   {member, host, valueAt(host, member), valueAt(device, member)});
+    if (samples.size() > samplesPerTask)
+        samples.pop_back();
+}
+
+void Differences::scanElement(Index number, ByteRange bytes, Index offset, Batch& found) const {
+    const auto measure = [&](const Member& member, Address host, Address device) {
+        found.addValue(member, host, device, gapBetween(*member.type, host, device));
+    };
+    if (differs(number, bytes, offset, found.spread, measure))
+        found.numbers.add(number);
+}
+
+template <class Real>
+void Differences::scanReals(Interval numbers, Index offset, Batch& found) const {
+    const ArrayView& view = elements_.operand().view;
+    const Tolerance tolerance = tolerances_.forSize(sizeof(Real));
+    Address place = view.addressOfElement(numbers.first);
+    for (Index number = numbers.first; number <= numbers.last; ++number, place += sizeof(Real)) {
+        const auto host = valueIn<Real>(place);
+        const auto device = valueIn<Real>(place + offset);
+        if (host == device)
+            continue;
+        const double difference = std::abs(double{host} - device);
+        if (!std::isfinite(difference)) {
+            scanElement(number, {place, place + Index{sizeof(Real)}}, offset, found);
+            continue;
+        }
+        const double size = std::abs(host);
+        const double ulps = stepsBetween(host, device);
+        const bool beyond = !isNear(difference, size, tolerance) && ulps > tolerance.ulps;
+        found.spread.widen({difference, difference / size, beyond});
+        if (!beyond)
+            continue;
+        const Gap gap{ulps, leastTolerance(difference, size)};
+        if (gap.tolerance > found.gap.tolerance || ulps > found.gap.ulps || found.samples.size() < found.wantedSamples)
+            found.addValue({view.element, 0, 0}, place, place + offset, gap);
+        found.numbers.add(number);
+    }
+}
+
 Differences::Batch Differences::scan(Interval numbers, ByteRange bytes, Index offset) const {
     const ArrayView& view = elements_.operand().view;
     const Index glance = std::max<Index>(bytesPerGlance / view.element->size, 1);
-    Batch found;
-    const auto measure = [&](const Member& member, Address host, Address device) {
-        const Gap gap = gapBetween(*member.type, host, device);
-        const bool widest = gap.tolerance > found.gap.tolerance;
-        found.gap = wider(found.gap, gap);
-        if (!widest && found.samples.size() == samplesPerTask)
-            return;
-        found.samples.insert(widest ? found.samples.begin() : found.samples.end(),
-                             {member, host, valueAt(host, member), valueAt(device, member)});
-        if (found.samples.size() > samplesPerTask)
-            found.samples.pop_back();
-    };
+    const Index plainBytes = view.element->kind == dvmh::TypeKind::Real ? view.element->size : 0;
+    Batch found{BitRow(numbers.first), gap_, samples_.size() < mostSamples ? samplesPerTask : 0};
     for (Index first = numbers.first; first <= numbers.last; first += glance) {
-        const Index end = std::min(first + glance, numbers.last + 1);
-        if (equalBytes(ByteRange{view.addressOfElement(first), view.addressOfElement(end)} & bytes, offset))
+        const Interval some{first, std::min(first + glance - 1, numbers.last)};
+        const ByteRange place{view.addressOfElement(first), view.addressOfElement(some.last + 1)};
+        const ByteRange known = place & bytes;
+        if (equalBytes(known, offset))
             continue;
-        for (Index number = first; number < end; ++number) {
-            if (!differs(number, bytes, offset, found.spread, measure))
-                continue;
-            if (found.runs.empty() || found.runs.back().last + 1 < number)
-                found.runs.push_back({number, number});
-            found.runs.back().last = number;
-        }
+        if (known == place && plainBytes == sizeof(float))
+            scanReals<float>(some, offset, found);
+        else if (known == place && plainBytes == sizeof(double))
+            scanReals<double>(some, offset, found);
+        else
+            for (Index number = first; number <= some.last; ++number)
+                scanElement(number, bytes, offset, found);
     }
     return found;
 }
 
 void Differences::add(Batch batch) {
-    for (const Interval run : batch.runs)
-        elements_.add(run);
+    elements_.add(batch.numbers);
     std::ranges::move(batch.samples, std::inserter(samples_, batch.gap.tolerance > gap_.tolerance ? samples_.begin()
                                                                                                   : samples_.end()));
     samples_.erase(samples_.begin() + std::min(samples_.size(), mostSamples), samples_.end());

@@ -35,13 +35,20 @@ public:
 
 private:
     struct Batch {
-        std::vector<Interval> runs;
-        Gap gap;
+        BitRow numbers{0};
+        Gap gap;                       ///< With those of earlier batches, so that only news takes time.
+        std::size_t wantedSamples = 0; ///< It also keeps any that is the widest so far.
         Spread spread;
         std::vector<Sample> samples;
+
+        void addValue(const Member& member, Address host, Address device, Gap apart);
     };
 
     [[nodiscard]] Batch scan(Interval numbers, ByteRange bytes, Index offset) const;
+    void scanElement(Index number, ByteRange bytes, Index offset, Batch& found) const;
+    /// The same for whole elements that are one real each, of which millions may differ.
+    template <class Real>
+    void scanReals(Interval numbers, Index offset, Batch& found) const;
     void add(Batch batch);
     /// Calls `visit(member, host, device)` for each member of the element that differs. Returns whether one does.
     template <class Visit>

@@ -1,15 +1,15 @@
 #include "compare/values/element_set.h"
 
+#include "compare/values/outline.h"
 #include "core-runtime/data/members.h"
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 namespace dvm {
 namespace {
 
-constexpr std::size_t mostBoxes = 64;
+constexpr std::size_t mostRuns = 1 << 14;
 
 std::vector<Index> elementPitches(const ArrayView& view) {
     std::vector<Index> pitches(std::max<std::size_t>(view.dimensions.size(), 1), 1);
@@ -25,20 +25,6 @@ bool touchesMember(const ArrayView& view, Index number, ByteRange bytes) {
     });
 }
 
-StridedBox cover(const IndexSet& set) {
-    StridedBox box;
-    for (const Interval bounds : set.bounds())
-        box.push_back({bounds.first, bounds.last, 1});
-    return box;
-}
-
-StridedBox declaredBox(const Box& box, const ArrayView& view) {
-    StridedBox shifted;
-    for (std::size_t d = 0; d < box.size(); ++d)
-        shifted.push_back({box[d].first + view.dimensions[d].lower, box[d].last + view.dimensions[d].lower, 1});
-    return shifted;
-}
-
 /// Empty if the number of elements is not known.
 Box boundsOf(const ArrayView& view, Index elements) {
     Box bounds;
@@ -51,16 +37,12 @@ Box boundsOf(const ArrayView& view, Index elements) {
     return bounds;
 }
 
-Sketch sketchOf(const IndexSet& set, const ArrayView& view, const Box& bounds) {
-    SketchBuilder builder(bounds, hullOf({declaredBox(set.bounds(), view)}));
-    set.forEachBox([&](const Box& box) { builder.add(declaredBox(box, view)); });
-    return builder.finish();
-}
-
 void makeGlobal(Indices& indices, const Operand& array) {
-    Box bounds;
-    for (const Progression dimension : declaredBox(array.global, array.view))
-        bounds.push_back({dimension.first, dimension.last});
+    Box bounds = array.global;
+    for (std::size_t d = 0; d < bounds.size(); ++d) {
+        const Index lower = array.view.dimensions[d].lower;
+        bounds[d] = {bounds[d].first + lower, bounds[d].last + lower};
+    }
     indices.global = true;
     indices.outOf = volumeOf(bounds);
     indices.bounds = array.view.inSourceOrder(bounds);
@@ -68,7 +50,10 @@ void makeGlobal(Indices& indices, const Operand& array) {
 
 } // namespace
 
-ElementSet::ElementSet(const Operand& operand) : operand_(&operand), builder_(elementPitches(operand.view)) {}
+ElementSet::ElementSet(const Operand& operand) : operand_(&operand) {
+    if (operand.view.strided)
+        bits_.emplace(0);
+}
 
 ElementSet::ElementSet(const Operand& operand, const ByteSet& bytes) : ElementSet(operand) {
     const ArrayView& view = operand.view;
@@ -88,41 +73,54 @@ void ElementSet::add(Interval numbers) {
     if (empty())
         first_ = numbers.first;
     last_ = numbers.last;
-    count_ += numbers.size();
-    const ArrayView& view = operand_->view;
-    if (!view.strided) {
-        builder_.add(numbers.first, numbers.last + 1);
-        return;
+    if (const ArrayView& view = operand_->view; view.strided) {
+        const std::vector<Index> pitches = elementPitches(view);
+        for (Index number = numbers.first; number <= numbers.last; ++number) {
+            const Index position =
+                std::inner_product(pitches.begin(), pitches.end(), view.subscriptsOf(number).begin(), Index{0});
+            bits_->add(position);
+        }
+    } else if (bits_) {
+        bits_->add(numbers);
+    } else if (runs_.push_back(numbers); runs_.size() > mostRuns) {
+        bits_.emplace(first_);
+        for (const Interval run : std::exchange(runs_, {}))
+            bits_->add(run);
     }
-    const std::vector<Index> pitches = elementPitches(view);
-    for (Index number = numbers.first; number <= numbers.last; ++number)
-        unordered_.push_back(
-            std::inner_product(pitches.begin(), pitches.end(), view.subscriptsOf(number).begin(), Index{0}));
 }
 
-std::optional<Indices> ElementSet::finish() {
+void ElementSet::add(const BitRow& numbers) {
+    if (bits_ && !operand_->view.strided) {
+        bits_->add(numbers);
+        if (const Index last = numbers.lastMemberOf(numbers.range()); numbers.range().contains(last))
+            last_ = std::max(last_, last);
+        return;
+    }
+    numbers.forEachRun([&](Interval run) {
+        add(run);
+        return true;
+    });
+}
+
+std::optional<Indices> ElementSet::finish() const {
     const ArrayView& view = operand_->view;
     if (view.dimensions.empty() || empty())
         return std::nullopt;
-    for (const Index number : std::set(unordered_.begin(), unordered_.end()))
-        builder_.add(number, number + 1);
-    const IndexSet set = builder_.finish();
-    const Index total = view.strided ? elementPitches(view)[0] * view.dimensions[0].extent
+    Numbering numbering{elementPitches(view)};
+    for (const ArrayView::Dimension& dimension : view.dimensions)
+        numbering.lowerBounds.push_back(dimension.lower);
+    const Index total = view.strided ? numbering.pitches[0] * view.dimensions[0].extent
                                      : operand_->whole.value_or(ByteRange{}).size() / view.element->size;
-    const auto boxes = toStridedBoxes(set, mostBoxes);
-    Indices indices{view.strided ? set.count() : count_, boxes.has_value(), boxes.value_or(std::vector(1, cover(set))),
-                    total, view.name};
-    for (StridedBox& box : indices.boxes) {
-        for (std::size_t d = 0; d < box.size(); ++d) {
-            box[d].first += view.dimensions[d].lower;
-            box[d].last += view.dimensions[d].lower;
-        }
-        box = view.inSourceOrder(std::move(box));
-    }
-    const Box bounds = boundsOf(view, total);
-    indices.bounds = view.inSourceOrder(bounds);
-    if (!boxes)
-        indices.sketch = sketchOf(set, view, bounds);
+    numbering.bounds = boundsOf(view, total);
+    Outline outline = bits_ ? outlineOf(*bits_, numbering) : outlineOf(runs_, numbering);
+    const Index count =
+        bits_ ? bits_->countWithin(bits_->range())
+              : std::transform_reduce(runs_.begin(), runs_.end(), Index{0}, std::plus(), std::mem_fn(&Interval::size));
+    Indices indices{count, !outline.sketch, {}, total, view.name};
+    for (StridedBox& box : outline.boxes)
+        indices.boxes.push_back(view.inSourceOrder(std::move(box)));
+    indices.bounds = view.inSourceOrder(numbering.bounds);
+    indices.sketch = std::move(outline.sketch);
     if (operand_->isDistributed())
         makeGlobal(indices, *operand_);
     return indices;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/report/report.h"
+#include "compare/values/bit_row.h"
 #include "core-runtime/data/operand.h"
 
 namespace dvm {
@@ -14,20 +15,21 @@ public:
 
     /// Numbers that were added before are passed over.
     void add(Interval numbers);
+    void add(const BitRow& numbers);
 
     [[nodiscard]] const Operand& operand() const { return *operand_; }
-    [[nodiscard]] bool empty() const { return count_ == 0; }
+    [[nodiscard]] bool empty() const { return last_ < first_; }
     [[nodiscard]] Index first() const { return first_; }
-    /// The set in the source's own terms; nothing for a scalar. It ends the gathering.
-    std::optional<Indices> finish();
+    /// The set in the source's own terms; nothing for a scalar.
+    [[nodiscard]] std::optional<Indices> finish() const;
 
 private:
     const Operand* operand_;
-    IndexSetBuilder builder_;
-    std::vector<Index> unordered_; ///< Of a strided view: the numbers that a contiguous one would give them.
-    Index count_ = 0;
+    std::vector<Interval> runs_;
+    /// In their place, once they are many. Of a strided view from the start, by the numbers of a contiguous one.
+    std::optional<BitRow> bits_;
     Index first_ = 0;
-    Index last_ = 0;
+    Index last_ = -1;
 };
 
 /// The part of a block that one of its names answers for.

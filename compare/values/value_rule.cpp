@@ -14,13 +14,6 @@ namespace {
 
 using dvmh::TypeKind;
 
-template <class T>
-T load(Address address) {
-    T value;
-    std::memcpy(&value, bytesAt(address), sizeof value);
-    return value;
-}
-
 bool isReal(const dvmh::Type& type) {
     const Index bytes = realBytes(type);
     return bytes == sizeof(float) || bytes == sizeof(double) || bytes == sizeof(long double);
@@ -28,8 +21,8 @@ bool isReal(const dvmh::Type& type) {
 
 long double loadReal(Index bytes, Address address) {
     if (bytes == sizeof(float))
-        return load<float>(address);
-    return bytes == sizeof(double) ? load<double>(address) : load<long double>(address);
+        return valueIn<float>(address);
+    return bytes == sizeof(double) ? valueIn<double>(address) : valueIn<long double>(address);
 }
 
 /// Joins what `measure` gives for the offset of each part of a real or complex value.
@@ -64,36 +57,29 @@ long double extendedStepsBetween(long double x, long double y) {
     return std::ldexp(std::abs((binade(x) - binade(y)) + (significand(x) - significand(y))), Limits::digits - 1);
 }
 
-/// Apart from its sign, a float's or a double's bits count the steps from zero.
-template <class Bits>
-long double stepsFromZero(Address address) {
-    const Bits bits = load<Bits>(address);
-    const auto steps = static_cast<long double>(bits & std::numeric_limits<Bits>::max());
-    return bits < 0 ? -steps : steps;
-}
-
-long double stepsBetween(Index bytes, Address a, Address b) {
+long double stepsBetweenReals(Index bytes, Address a, Address b) {
     const long double x = loadReal(bytes, a);
     const long double y = loadReal(bytes, b);
     if (!std::isfinite(x) || !std::isfinite(y))
         return x == y || (std::isnan(x) && std::isnan(y)) ? 0 : HUGE_VALL;
     if (bytes == sizeof(long double))
         return extendedStepsBetween(x, y);
-    const auto steps = bytes == sizeof(float) ? stepsFromZero<std::int32_t> : stepsFromZero<std::int64_t>;
-    return std::abs(steps(a) - steps(b));
+    return bytes == sizeof(float) ? stepsBetween(valueIn<float>(a), valueIn<float>(b))
+                                  : stepsBetween(valueIn<double>(a), valueIn<double>(b));
 }
 
 long double ulpsBetween(const dvmh::Type& type, Address a, Address b) {
     long double ulps = 0;
     for (Index part = 0; part < type.size; part += realBytes(type))
-        ulps = std::max(ulps, stepsBetween(realBytes(type), a + part, b + part));
+        ulps = std::max(ulps, stepsBetweenReals(realBytes(type), a + part, b + part));
     return ulps;
 }
 
 std::string spellReal(Index bytes, Address address) {
     if (bytes == sizeof(float))
-        return fmt::to_string(load<float>(address));
-    return bytes == sizeof(double) ? fmt::to_string(load<double>(address)) : fmt::to_string(load<long double>(address));
+        return fmt::to_string(valueIn<float>(address));
+    return bytes == sizeof(double) ? fmt::to_string(valueIn<double>(address))
+                                   : fmt::to_string(valueIn<long double>(address));
 }
 
 } // namespace
@@ -116,14 +102,9 @@ bool agree(const Member& member, Address host, Address device, const Tolerances&
         return true;
     if (!isReal(type))
         return member.mask != 0 && fitsInWord(type) && loadBits(member, host) == loadBits(member, device);
-    const auto [absolute, relative, ulps] = tolerances.forSize(realBytes(type));
-    const long double difference = distance(type, host, device);
-    if (difference == 0 || difference < absolute)
-        return true;
-    // The floor is that of the original DVM system, and matters only for a relative tolerance above 1.
-    if (difference / std::max(static_cast<long double>(absolute) * relative, modulus(type, host)) < relative)
-        return true;
-    return ulps > 0 && ulpsBetween(type, host, device) <= ulps;
+    const Tolerance& tolerance = tolerances.forSize(realBytes(type));
+    return isNear(distance(type, host, device), modulus(type, host), tolerance) ||
+           (tolerance.ulps > 0 && ulpsBetween(type, host, device) <= tolerance.ulps);
 }
 
 void Spread::widen(const dvmh::Type& type, Address host, Address device) {
@@ -134,21 +115,13 @@ void Spread::widen(const dvmh::Type& type, Address host, Address device) {
         widen({static_cast<double>(difference), static_cast<double>(difference / modulus(type, host))});
 }
 
-void Spread::widen(const Spread& other) {
-    *this = {std::max(absolute, other.absolute), std::max(relative, other.relative), beyond || other.beyond};
-}
-
 Gap gapBetween(const dvmh::Type& type, Address host, Address device) {
     if (!isReal(type))
         return {};
     const long double difference = distance(type, host, device);
     if (!std::isfinite(difference))
         return {HUGE_VAL, HUGE_VAL};
-    // The rule of `agree`, solved for the tolerance in each of its cases.
-    long double least = std::min(difference, difference / modulus(type, host));
-    if (difference < least * least * least)
-        least = std::cbrt(difference);
-    return {static_cast<double>(ulpsBetween(type, host, device)), static_cast<double>(least)};
+    return {static_cast<double>(ulpsBetween(type, host, device)), leastTolerance(difference, modulus(type, host))};
 }
 
 std::string spellValue(const Member& member, Address value) {
@@ -161,7 +134,7 @@ std::string spellValue(const Member& member, Address value) {
     if (type.kind == TypeKind::Pointer)
         return fmt::format("{:#x}", loadBits(member, value));
     if (type.kind == TypeKind::Signed && type.size == sizeof(__int128_t))
-        return fmt::to_string(load<__int128_t>(value));
+        return fmt::to_string(valueIn<__int128_t>(value));
     if (type.kind == TypeKind::Signed && fitsInWord(type))
         return fmt::to_string(static_cast<std::int64_t>(loadBits(member, value)));
     if ((type.kind == TypeKind::Unsigned || type.kind == TypeKind::Bool) && fitsInWord(type))

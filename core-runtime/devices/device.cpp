@@ -30,21 +30,6 @@ std::vector<dvmh::Word> KernelCall::packed(const dvmh::Launch& head) const {
     return all;
 }
 
-std::vector<ByteRange> flaggedBlocks(ByteRange range, const std::vector<char>& flags) {
-    constexpr Index longestRun = Index{32} << 20;
-    std::vector<ByteRange> runs;
-    for (Index number = 0; number < std::ssize(flags); ++number) {
-        if (flags[number] == 0)
-            continue;
-        const ByteRange block = blockOf(range, number);
-        if (!runs.empty() && runs.back().end == block.begin && runs.back().size() < longestRun)
-            runs.back().end = block.end;
-        else
-            runs.push_back(block);
-    }
-    return runs;
-}
-
 Address Device::take(Index bytes) {
     bytes = rounded(bytes);
     Address address = 0;

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "core-runtime/devices/blocks.h"
 #include "core-runtime/include/dvmh_unit.h"
-#include "core-runtime/index/byte_set.h"
 
 #include <array>
+#include <functional>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -35,6 +36,7 @@ struct KernelCall {
     std::vector<dvmh::Word> words;
     std::vector<Index> counts;        ///< Of each axis, in the step's `order`; none is zero.
     std::array<Index, 3> blockHint{}; ///< `cuda_block`, or zeros.
+    Index lead = 0; ///< The elements between a boundary of memory lines and the first that a row writes.
     Wavefront wavefront{};
     Shape shape;
 
@@ -50,19 +52,8 @@ struct Closeness {
     double relative = 0;
 };
 
-/// Copies are compared in blocks of this size, counted from the start of their range.
-constexpr Index blockBytes = Index{16} << 10;
-
-inline Index blockCount(ByteRange range) {
-    return (range.size() + blockBytes - 1) / blockBytes;
-}
-
-inline ByteRange blockOf(ByteRange range, Index number) {
-    return ByteRange{range.begin + (number * blockBytes), range.begin + ((number + 1) * blockBytes)} & range;
-}
-
-/// The blocks whose flag is set. Neighbours are joined, up to a size that is quick to copy and fine to hold.
-std::vector<ByteRange> flaggedBlocks(ByteRange range, const std::vector<char>& flags);
+/// Receives host bytes, and the distance from them to the device's values. It must not use the device.
+using Examiner = std::function<void(ByteRange bytes, Index offset)>;
 
 /// Something that runs kernels in memory of its own. Operations take effect in the order they are asked for; all throw
 /// Fault. Copies name host addresses, and the distance from there to the device's memory.
@@ -87,9 +78,11 @@ public:
     /// May return before the kernel ends; a later operation then reports its failure.
     virtual void launch(const KernelCall& call) = 0;
     virtual void wait() = 0;
-    /// Overwrites each block of the copy with the host's if all its values are close to those. Returns the other
-    /// blocks.
-    virtual std::vector<ByteRange> adoptClose(ByteRange host, Index shift, Closeness closeness) = 0;
+    /// Of each block of the copy of `host`.
+    virtual std::vector<std::uint64_t> hashCopy(ByteRange host, Index shift) = 0;
+    /// Gives the copies of the ranges, which ascend, the host's values. `examine` is shown the old ones of each block
+    /// in which not all were close.
+    virtual void adopt(std::span<const ByteRange> host, Index shift, Closeness closeness, const Examiner& examine) = 0;
 
     void upload(ByteRange host, Index shift) { upload(StridedBytes{host.begin, host.size()}, shift); }
     void download(ByteRange host, Index shift) { download(StridedBytes{host.begin, host.size()}, shift); }

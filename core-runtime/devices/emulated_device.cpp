@@ -32,6 +32,12 @@ bool allClose(ByteRange host, Index shift, Closeness closeness) {
     return close;
 }
 
+bool isClose(ByteRange host, Index shift, Closeness closeness) {
+    return std::memcmp(bytesAt(host.begin), bytesAt(host.begin + shift), host.size()) == 0 ||
+           (closeness.bytes == sizeof(float) && allClose<float>(host, shift, closeness)) ||
+           (closeness.bytes == sizeof(double) && allClose<double>(host, shift, closeness));
+}
+
 class EmulatedDevice final : public Device {
 public:
     EmulatedDevice(int threads, std::optional<Index> memoryLimit) : Device(memoryLimit), threads_(threads) {}
@@ -62,24 +68,30 @@ public:
 
     void wait() override {}
 
-    std::vector<ByteRange> adoptClose(ByteRange host, Index shift, Closeness closeness) override {
-        const Index blocks = blockCount(host);
-        std::vector<char> differs(blocks);
-#pragma omp parallel for schedule(static) num_threads(threads_) if (blocks > 64)
-        for (Index b = 0; b < blocks; ++b) {
-            const ByteRange block = blockOf(host, b);
-            if (std::memcmp(bytesAt(block.begin), bytesAt(block.begin + shift), block.size()) == 0)
-                continue;
-            if ((closeness.bytes == sizeof(float) && allClose<float>(block, shift, closeness)) ||
-                (closeness.bytes == sizeof(double) && allClose<double>(block, shift, closeness)))
-                std::memcpy(bytesAt(block.begin + shift), bytesAt(block.begin), block.size());
-            else
-                differs[b] = 1;
+    std::vector<std::uint64_t> hashCopy(ByteRange host, Index shift) override {
+        return hashBlocks({host.begin + shift, host.end + shift}, threads_);
+    }
+
+    void adopt(std::span<const ByteRange> host, Index shift, Closeness closeness, const Examiner& examine) override {
+        for (const ByteRange range : host) {
+            std::vector<char> far(blockCount(range));
+            forEachBlock(
+                range, [&](Index number, ByteRange block) { far[number] = isClose(block, shift, closeness) ? 0 : 1; });
+            for (const ByteRange blocks : flaggedBlocks(range, far))
+                examine(blocks, shift);
+            forEachBlock(range, [&](Index /*number*/, ByteRange block) { upload({block.begin, block.size()}, shift); });
         }
-        return flaggedBlocks(host, differs);
     }
 
 private:
+    template <class Work>
+    void forEachBlock(ByteRange range, const Work& work) const {
+        const Index blocks = blockCount(range);
+#pragma omp parallel for schedule(static) num_threads(threads_) if (blocks > 64)
+        for (Index number = 0; number < blocks; ++number)
+            work(number, blockOf(range, number));
+    }
+
     static void copy(const StridedBytes& bytes, Index fromShift, Index toShift) {
         for (Index run = 0; bytes.run > 0 && run < bytes.rows * bytes.planes; ++run) {
             const Address at = bytes.begin + bytes.offsetOfRun(run);

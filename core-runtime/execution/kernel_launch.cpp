@@ -17,6 +17,26 @@ Address kernelAddress(const Operand& operand, const KernelLaunch::Target& target
     return operand.view.base == 0 ? 0 : nowhere;
 }
 
+/// It takes the fastest index for the last subscript of the first array that is written. A wrong guess costs no more
+/// than none. Zero unless all rows are aligned alike.
+Index leadOf(const StepRun& step, const KernelLaunch::Target& target) {
+    constexpr Index lineBytes = 128;
+    const auto isOutput = [](const StepRun::Use& use) {
+        return use.has(dvmh::Written) && use.operand->storage != nullptr && !use.operand->view.dimensions.empty();
+    };
+    const auto output = std::ranges::find_if(step.uses, isOutput);
+    if (output == step.uses.end() || step.space.axes.empty())
+        return 0;
+    const IterationSpace::Axis& axis = step.space.axes[step.step.order[step.step.order.count - 1]];
+    const std::vector<ArrayView::Dimension>& dimensions = output->operand->view.dimensions;
+    const ArrayView::Dimension& row = dimensions.back();
+    const auto keepsAlignment = [](const ArrayView::Dimension& outer) { return outer.pitch % lineBytes == 0; };
+    if (axis.step != 1 || row.pitch <= 0 || !std::all_of(dimensions.begin(), dimensions.end() - 1, keepsAlignment))
+        return 0;
+    const Index position = (axis.first % lineBytes) - (row.lower % lineBytes);
+    return ((kernelAddress(*output->operand, target) + (position * row.pitch)) & (lineBytes - 1)) / row.pitch;
+}
+
 template <class T>
 DeviceBuffer sendTable(const std::vector<T>& table, Device& device) {
     return DeviceBuffer::holding(device, table.data(), std::ssize(table) * Index{sizeof(T)});
@@ -52,7 +72,10 @@ KernelLaunch::KernelLaunch(const StepRun& step, bool strictFp)
                                 [](const Storage& storage) { return storage.shift; }}) {}
 
 KernelLaunch::KernelLaunch(const StepRun& step, const Target& target)
-    : call_{.region = &step.region.linked, .step = &step.step, .blockHint = step.blockHint},
+    : call_{.region = &step.region.linked,
+            .step = &step.step,
+            .blockHint = step.blockHint,
+            .lead = leadOf(step, target)},
       records_(step.reductions, target.device, target.mostWorkers) {
     for (const IterationSpace::Axis& axis : step.space.axes) {
         call_.shape.emplace_back(call_.words.size() + 1, axis.step);

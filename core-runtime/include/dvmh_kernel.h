@@ -190,13 +190,6 @@ Address fillBytes(Context& context, Address to, int value, u64 count, Site site)
     return to;
 }
 
-/// Has a GPU start to load an element that a later iteration reads.
-DVMH_INLINE void prefetch([[maybe_unused]] Address element) {
-#ifdef __CUDACC_RTC__
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(element));
-#endif
-}
-
 /// A failed assertion.
 DVMH_INLINE void trap() {
 #ifdef __CUDACC_RTC__
@@ -246,6 +239,7 @@ DVMH_INLINE void locate(const Word* words, int axes, Word number, Word* position
 #include "dvmh_kernel_math.h"
 // After the mathematics, which it builds on.
 #include "dvmh_kernel_fortran.h"
+#include "dvmh_kernel_loads.h"
 #include "dvmh_kernel_reductions.h"
 #ifdef __CUDACC_RTC__
 #include "dvmh_kernel_cuda.h"

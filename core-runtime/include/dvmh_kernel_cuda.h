@@ -45,7 +45,7 @@ DVMH_INLINE void mergeBlock(Partial& partial, unsigned thread, unsigned threads)
 template <class Kernel>
 DVMH_INLINE void runPoints(DeviceContext& context, const Word* words, typename Kernel::Partial& partial) {
     constexpr int depth = Kernel::depth;
-    const Word x = (static_cast<Word>(blockIdx.x) * (blockDim.x * Kernel::points)) + threadIdx.x;
+    const Word x = (static_cast<Word>(blockIdx.x) * (blockDim.x * Kernel::points)) + threadIdx.x - context.launch.lead;
     const Word y = depth < 2 ? threadIdx.y : ((context.launch.firstBlock[0] + blockIdx.y) * blockDim.y) + threadIdx.y;
     const Word z = depth < 3 ? threadIdx.z : ((context.launch.firstBlock[1] + blockIdx.z) * blockDim.z) + threadIdx.z;
     Word counts[depth + 2] = {1, 1}; // From the slowest axis on, after two that stand in for missing ones.
@@ -67,23 +67,23 @@ DVMH_INLINE void runPoints(DeviceContext& context, const Word* words, typename K
     }
     if constexpr (depth >= 2)
         positions[Kernel::axisAt(depth - 2)] = y;
-    // The compiler cannot move a point's loads before the stores of the one before, so each would wait for memory.
-    if constexpr (Kernel::points > 1) {
-#pragma unroll
-        for (int point = 1; point < Kernel::points; ++point) {
-            positions[Kernel::axisAt(depth - 1)] = x + (point * blockDim.x);
-            if (positions[Kernel::axisAt(depth - 1)] < counts[depth + 1])
-                Kernel::lookAhead(context, words, positions);
-        }
-    }
-#pragma unroll
-    for (int point = 0; point < Kernel::points; ++point) {
+    const auto moveTo = [&](int point) {
         const Word position = x + (point * blockDim.x);
         if constexpr (depth >= 1)
             positions[Kernel::axisAt(depth - 1)] = position;
-        if (position < counts[depth + 1])
-            Kernel::iterate(context, words, partial, positions, serialNumber<depth>(words, positions));
-    }
+        return static_cast<u64>(position) < static_cast<u64>(counts[depth + 1]);
+    };
+    // The compiler cannot move a point's loads before the stores of the one before, so each would wait for memory.
+    typename Kernel::Ahead ahead[Kernel::points] = {};
+#pragma unroll
+    for (int point = 0; point < Kernel::points; ++point)
+        if (moveTo(point))
+            Kernel::lookAhead(context, words, positions, ahead[point]);
+#pragma unroll
+    for (int point = 0; point < Kernel::points; ++point)
+        if (moveTo(point))
+            Kernel::template iterate<false, true>(context, words, partial, positions,
+                                                  serialNumber<depth>(words, positions), nullptr, &ahead[point]);
 }
 
 template <class Kernel>

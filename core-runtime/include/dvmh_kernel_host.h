@@ -14,8 +14,9 @@ DVMH_INLINE typename Kernel::Partial* partialsOf(const Launch* launch) {
     return reinterpret_cast<typename Kernel::Partial*>(deviceAddress(launch->partials));
 }
 
-/// Runs a worker's stretch of the iterations.
-template <class Kernel, bool Backwards, class Context>
+/// Runs a worker's stretch of the iterations. As on a GPU means backwards, so that every dependence between iterations
+/// is broken, and in the same way each time; and with the loads that a GPU makes ahead.
+template <class Kernel, bool AsOnGpu, class Context>
 DVMH_INLINE void runWorker(const Launch* launch, Word worker, Context& context) {
     const Word* words = wordsOf(launch);
     const Word total = iterationCount(words, Kernel::depth);
@@ -25,24 +26,26 @@ DVMH_INLINE void runWorker(const Launch* launch, Word worker, Context& context) 
 
     typename Kernel::Partial partial;
     partial.start(words, worker);
-    Word number = Backwards ? begin + count - 1 : begin;
+    Word number = AsOnGpu ? begin + count - 1 : begin;
     Word positions[Kernel::depth + 1] = {};
     locate(words, Kernel::depth, number, positions);
-    for (Word done = 0; done < count; ++done, number += Backwards ? -1 : 1) {
-        Kernel::iterate(context, words, partial, positions, number);
+    for (Word done = 0; done < count; ++done, number += AsOnGpu ? -1 : 1) {
+        typename Kernel::Ahead ahead{};
+        if constexpr (AsOnGpu)
+            Kernel::lookAhead(context, words, positions, ahead);
+        Kernel::template iterate<false, AsOnGpu>(context, words, partial, positions, number, nullptr, &ahead);
         for (int axis = Kernel::depth - 1; axis >= 0; --axis) {
             const Word last = axisCount(words, axis) - 1;
-            if (positions[axis] != (Backwards ? 0 : last)) {
-                positions[axis] += Backwards ? -1 : 1;
+            if (positions[axis] != (AsOnGpu ? 0 : last)) {
+                positions[axis] += AsOnGpu ? -1 : 1;
                 break;
             }
-            positions[axis] = Backwards ? last : 0;
+            positions[axis] = AsOnGpu ? last : 0;
         }
     }
     partialsOf<Kernel>(launch)[worker] = partial;
 }
 
-/// Backwards, so that every dependence between iterations is broken, and in the same way each time.
 template <class Kernel>
 void emulate(const Launch* launch, Word worker, void* /*checker*/) {
     DeviceContext context{*launch};

@@ -6,7 +6,7 @@ namespace dvmh {
 using Word = long;
 
 /// Objects carry this, and a runtime refuses those of another.
-constexpr int interfaceVersion = 3;
+constexpr int interfaceVersion = 4;
 
 /// A block of host memory that stored pointers lead to, and the distance to its copy.
 struct Relocation {
@@ -33,6 +33,7 @@ struct Launch {
     Word fused;         ///< Whether multiply-adds round once.
     Word firstBlock[2]; ///< Of y and z, for a GPU grid that takes several launches.
     Word firstWorker;
+    Word lead; ///< GPU threads that idle at the start of a row, so that each warp writes whole lines of memory.
 };
 
 constexpr int wordsPerAxis = 3;

@@ -216,6 +216,7 @@ struct Step {
     List<int> privateGlobals; ///< File-scope variables of which each iteration has a copy.
     bool guarded;             ///< Which elements it accesses depends on more than its bounds and steering variables.
     int points;               ///< Iterations for each GPU thread.
+    int rivalBytes;           ///< What an iteration reads once, if it also reads neighbouring planes.
     const char* kernel;
     HostKernel emulated;
     HostKernel checked;

@@ -1,5 +1,6 @@
 // sweeps WORK N REPEATS: times sweeps over a square or cube of doubles with the side N.
-// It prints the median time of a sweep in milliseconds, and a hash of every bit of the result.
+// It prints the median time of a sweep in milliseconds, and takes another such turn for each empty line of its input.
+// At the end it prints a hash of every bit of the result.
 // With PLAIN_OPENMP the same loops run as a user would write them for OpenMP; those with dependences as a pipeline.
 // With IN_FORTRAN they are those of sweeps.f90.
 #include <math.h>
@@ -230,24 +231,31 @@ static void sweep(const char* work, int n, void* a, void* b) {
         (strcmp(work, "jacobi") == 0 ? jacobi : jacobi_ji)(n, a, b);
 }
 
-static void measure(const char* work, int n, long size, int repeats) {
-    const int has_copy = work[0] == 'j';
-    double* a = make_grid(size);
-    double* b = has_copy ? make_grid(size) : NULL;
+static double time_turn(const char* work, int n, long size, int repeats, double* a, double* b) {
     double times[MOST_REPEATS];
-    for (int repeat = -WARM_UP; repeat < repeats; repeat++) {
+    for (int repeat = 0; repeat < repeats; repeat++) {
         const double start = omp_get_wtime();
         sweep(work, n, a, b);
         // A kernel has ended once an element that it may have changed is here. Jacobi waits for its reduction.
-        if (!has_copy) {
+        if (b == NULL) {
 #pragma dvm get_actual(a[size / 2])
         }
-        if (repeat >= 0)
-            times[repeat] = 1e3 * (omp_get_wtime() - start);
+        times[repeat] = 1e3 * (omp_get_wtime() - start);
     }
-#pragma dvm get_actual(a)
     qsort(times, repeats, sizeof *times, ascending);
-    printf("%.4f %016llx\n", times[repeats / 2], (unsigned long long)hash(a, size));
+    return times[repeats / 2];
+}
+
+static void measure(const char* work, int n, long size, int repeats) {
+    double* a = make_grid(size);
+    double* b = work[0] == 'j' ? make_grid(size) : NULL;
+    time_turn(work, n, size, WARM_UP, a, b);
+    do {
+        printf("%.4f\n", time_turn(work, n, size, repeats, a, b));
+        fflush(stdout);
+    } while (getchar() == '\n');
+#pragma dvm get_actual(a)
+    printf("%016llx\n", (unsigned long long)hash(a, size));
     free(a);
     free(b);
 }

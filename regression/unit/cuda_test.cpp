@@ -115,7 +115,10 @@ TEST(ShapedKernel, IsTheOnlyCodeThatIsMade) {
             static constexpr bool reduces = false, reducesArrays = false;
             static constexpr int axisAt(int rank) { return rank; }
             using Partial = ScalarPartial<Sum, int>;
-            static void iterate(DeviceContext&, const Word* words, Partial&, const Word* positions, Word) {
+            struct Ahead {};
+            static void lookAhead(DeviceContext&, const Word*, const Word*, Ahead&) {}
+            template <bool, bool>
+            static void iterate(DeviceContext&, const Word* words, Partial&, const Word* positions, Word, Cells*, Ahead*) {
                 own<Word>(deviceAddress(words[3]) + 8 * positions[0]) = words[4];
             }
         };
@@ -126,7 +129,7 @@ TEST(ShapedKernel, IsTheOnlyCodeThatIsMade) {
         GTEST_SKIP() << missing.what();
     }
     const auto compile = [&](dvmh::Word extent) {
-        return cuda::Nvrtc::get().compile({cuda::shapedSource(region, "fill", {{1, -1}, {4, extent}}), 90});
+        return cuda::Nvrtc::get().compile({cuda::shapedSource(region, "fill", {{1, -1}, {4, extent}}, false), 90});
     };
     const std::string cubin = compile(257);
     EXPECT_TRUE(cubin.find("shaped_run") != std::string::npos);

@@ -311,9 +311,14 @@ struct Stencil {
             at->strides[axis] = stride;
     }
 
-    template <bool Staged = false>
+    struct Ahead {};
+    static void lookAhead(dvmh::DeviceContext& /*context*/, const dvmh::Word* /*words*/,
+                          const dvmh::Word* /*positions*/, Ahead& /*ahead*/) {}
+
+    template <bool Staged = false, bool Loaded = false>
     static void iterate(dvmh::DeviceContext& /*context*/, const dvmh::Word* /*words*/, Partial& /*partial*/,
-                        const dvmh::Word* positions, dvmh::Word number, dvmh::Cells* cells = nullptr) {
+                        const dvmh::Word* positions, dvmh::Word number, dvmh::Cells* cells = nullptr,
+                        const Ahead* /*ahead*/ = nullptr) {
         const Point point(positions, positions + Depth);
         std::uint64_t value = number;
         for (int n = 0; n < std::ssize(nest->offsets); ++n)

@@ -163,6 +163,7 @@ private:
             facts.vectorizes = !oneThread && vectorizes(facts, step);
             if (std::ssize(facts.effects.reach) <= lightAccesses)
                 facts.points = lightPoints;
+            facts.ahead = planLookAhead(step, facts.patterns, facts.points);
         }
         return facts;
     }

@@ -2,6 +2,7 @@
 
 #include "translator/analysis/access_patterns.h"
 #include "translator/analysis/effects.h"
+#include "translator/analysis/look_ahead.h"
 #include "translator/analysis/reaches.h"
 
 namespace dvm::analysis {
@@ -15,6 +16,7 @@ struct StepFacts {
     int points = 1;          ///< Iterations for each GPU thread.
     bool vectorizes = false; ///< The CPU may run neighbouring iterations as one.
     AccessPatterns patterns;
+    LookAhead ahead;
     std::vector<DimensionReach> reaches;
 };
 

@@ -28,6 +28,11 @@ bool isProduct(const Expression& e) {
     return e.kind == Kind::Binary && e.operation == Operator::Multiply;
 }
 
+bool addsConstantToSigned(const Expression& e) {
+    return e.kind == Kind::Binary && (e.operation == Operator::Add || e.operation == Operator::Subtract) &&
+           e.type->kind == TypeKind::Signed && e.operands[1]->kind == Kind::Integer;
+}
+
 /// Whether the result may differ from one library to another, as IEEE 754 does not fix it.
 bool isInexact(const Expression& e) {
     constexpr std::array exact = {"ceil",   "copysign",  "fabs",      "fdim",   "floor", "fma",   "fmax",     "fmin",
@@ -173,6 +178,8 @@ std::string CodePrinter::value(const Expression& e) {
         // A pointer in a local variable is already the device's; one in memory may be the host's.
         if (e.type->kind == TypeKind::Pointer && e.kind == Kind::Memory)
             return fmt::format("context.follow({})", place(e, "read"));
+        if (const auto member = loadedAhead.find(&e); member != loadedAhead.end())
+            return fmt::format("(Loaded ? ahead->{} : {})", member->second, place(e, "read"));
         return cellOrPlace(e, "read");
     case Kind::Integer: return integerLiteral(e.integer, *e.type);
     case Kind::Real: return realLiteral(e.real, *e.type);
@@ -181,7 +188,7 @@ std::string CodePrinter::value(const Expression& e) {
         return inMemory(*e.variable) ? nameOf(*e.variable) : fmt::format("Address(&{})", nameOf(*e.variable));
     case Kind::Extent: return fmt::format("{}_extents[{}]", nameOf(*e.variable), static_cast<int>(e.integer));
     case Kind::Offset: return fmt::format("({} + {} * {})", operand(0), operand(1), operand(2));
-    case Kind::Subscript: return fmt::format("({} - {})", operand(0), operand(1));
+    case Kind::Subscript: return fmt::format("({} - {})", subscript(*e.operands[0]), operand(1));
     case Kind::Unary: return fmt::format("{}({}{})", type, spell(e.operation), operand(0));
     case Kind::Binary: return rounded(e, binary(e));
     case Kind::Convert: return fmt::format("static_cast<{}>({})", type, operand(0));
@@ -235,13 +242,25 @@ std::string CodePrinter::place(const Expression& e, std::string_view access) {
 
 /// Subscripts are held against their bounds only here, as an address that is not used may lie outside.
 std::string CodePrinter::address(const Expression& e, const std::string& site, std::string_view check) {
-    if (e.kind == Kind::Subscript)
-        return fmt::format("context.{}({}, {}, {})", check, values(e.operands), static_cast<int>(e.integer), site);
+    if (e.kind == Kind::Subscript) {
+        const std::string index = subscript(*e.operands[0]);
+        return fmt::format("context.{}({}, {}, {}, {})", check, index, values({e.operands[1], e.operands[2]}),
+                           static_cast<int>(e.integer), site);
+    }
     if (e.kind != Kind::Offset)
         return value(e);
     const std::string start = address(*e.operands[0], site, check);
     const std::string count = address(*e.operands[1], site, check);
     return fmt::format("({} + {} * {})", start, count, value(*e.operands[2]));
+}
+
+/// A constant is added after widening: only then does NVRTC see that neighbouring elements share most of an address.
+std::string CodePrinter::subscript(const Expression& e) {
+    if (e.kind != Kind::Convert || !addsConstantToSigned(*e.operands[0]))
+        return value(e);
+    const Expression& sum = *e.operands[0];
+    return fmt::format("(static_cast<{}>({}) {} {})", typeName(e.type), value(*sum.operands[0]), spell(sum.operation),
+                       value(*sum.operands[1]));
 }
 
 std::string CodePrinter::assignment(const Expression& e) {

@@ -18,9 +18,12 @@ public:
     std::string print(const model::Step& step, int depth);
     std::string print(const model::Function& function, int depth);
     std::string print(const model::Statement& statement, int depth);
+    std::string value(const model::Expression& e);
 
     /// Accesses that a wavefront may stage, each with the arguments that find its cell.
     std::map<const model::Expression*, std::string> cells;
+    /// Reads whose values a device may have loaded ahead, each with the member that holds it.
+    std::map<const model::Expression*, std::string> loadedAhead;
 
 private:
     using Expression = model::Expression;
@@ -28,10 +31,10 @@ private:
     /// `starts` holds what dvmh_check_private is told of the variables that have values at the start.
     std::string print(const model::Body& body, const model::VariableMap<int>& starts, int depth);
     std::string braced(const model::Statement& statement, int depth);
-    std::string value(const Expression& e);
     std::string values(const std::vector<const Expression*>& expressions);
     std::string place(const Expression& e, std::string_view access);
     std::string address(const Expression& e, const std::string& site, std::string_view check);
+    std::string subscript(const Expression& e);
     std::string assignment(const Expression& e);
     std::string binary(const Expression& e);
     std::string cellOrPlace(const Expression& e, std::string_view access);

@@ -283,7 +283,7 @@ private:
                            list("Reduction", step.reductions, reduction),
                            callees(facts.effects),
                            list("int", step.privateGlobals, number),
-                           fmt::format("{}, {}", facts.guarded, facts.points),
+                           fmt::format("{}, {}, {}", facts.guarded, facts.points, facts.ahead.rivalBytes),
                            stringLiteral(name),
                            hostKernel("dvmh_emulated", step.across.empty() ? "emulate" : "emulateWavefront"),
                            hostKernel("dvmh_checked", facts.hasLinearAccesses ? "checkCornersFirst" : "check"),

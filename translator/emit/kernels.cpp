@@ -1,6 +1,5 @@
 #include "translator/emit/kernels.h"
 
-#include "translator/analysis/leading_reads.h"
 #include "translator/emit/spelling.h"
 #include "translator/emit/streams.h"
 
@@ -22,9 +21,9 @@ constexpr const char* kernelPattern = R"(struct {name} {{
         DVMH_INLINE void merge(const Partial& other) {{{merge} }}
         DVMH_INLINE void finish(const Word* words, Word workers, Word lane, Word lanes) const {{{finish} }}
     }};
-{streams}{lookAhead}    template <bool Staged = false>
+{streams}{lookAhead}    template <bool Staged = false, bool Loaded = false>
     static DVMH_INLINE void iterate(Context& context, const Word* words, Partial& partial, const Word* positions,
-                                    Word number, Cells* cells = nullptr) {{
+                                    Word number, Cells* cells = nullptr, const Ahead* ahead = nullptr) {{
 {locals}{open}        do {{
 {body}        }} while (false);
 {close}    }}
@@ -32,19 +31,27 @@ constexpr const char* kernelPattern = R"(struct {name} {{
 DVMH_KERNEL({name})
 )";
 
-constexpr const char* lookAheadPattern =
-    R"(    static DVMH_INLINE void lookAhead(Context& context, const Word* words, const Word* positions) {{
-{}{}    }}
+constexpr const char* lookAheadPattern = R"(    struct Ahead {{{members} }};
+    static DVMH_INLINE void lookAhead(Context& context, const Word* words, const Word* positions, Ahead& ahead) {{
+{prologue}{loads}    }}
 )";
 
-std::string printLookAhead(const Step& step, const analysis::AccessPatterns& patterns, const std::string& prologue,
-                           CodePrinter& printer) {
-    std::string calls;
-    for (const Expression* address : analysis::findLeadingReads(step, patterns)) {
-        const Expression call{.kind = Expression::Kind::Intrinsic, .operands = {address}, .name = "prefetch"};
-        calls += printer.print({Statement::Kind::Evaluate, &call}, 2);
+/// Also tells the printer which values the body may take from there.
+std::string printLookAhead(const analysis::StepFacts& facts, const std::string& prologue, CodePrinter& printer) {
+    const analysis::LookAhead& ahead = facts.ahead;
+    std::string members;
+    std::string loads;
+    for (const Expression* place : ahead.reads) {
+        const std::string member = fmt::format("value{}", printer.loadedAhead.size());
+        members += fmt::format(" {} {};", typeName(place->type), member);
+        loads += fmt::format("        ahead.{} = {}<{}>({});\n", member, facts.points == 1 ? "readOnce" : "own",
+                             typeName(place->type), printer.value(*place->operands[0]));
+        printer.loadedAhead[place] = member;
     }
-    return fmt::format(fmt::runtime(lookAheadPattern), prologue, calls);
+    for (const Expression* address : ahead.prefetches)
+        loads += fmt::format("        prefetch({});\n", printer.value(*address));
+    return fmt::format(fmt::runtime(lookAheadPattern), fmt::arg("members", members),
+                       fmt::arg("prologue", loads.empty() ? "" : prologue), fmt::arg("loads", loads));
 }
 
 std::string partialType(const Reduction& reduction) {
@@ -156,8 +163,7 @@ Kernel printKernel(const std::string& name, const Step& step, const analysis::St
     CodePrinter printer(unit, facts.effects, parts.byValue, sites);
     const std::string prologue = CodePrinter::declare(step.body.locals, 2) + parts.arguments;
     const std::string streams = patterns.streams.empty() ? "" : printStreams(patterns, prologue, printer);
-    const std::string lookAhead =
-        facts.points > 1 ? printLookAhead(step, patterns, prologue + parts.indices, printer) : "";
+    const std::string lookAhead = printLookAhead(facts, prologue + parts.indices, printer);
     printer.cells = cellsOf(patterns.streams);
     const std::string body = printer.print(step, 3);
     const bool reducesArrays =

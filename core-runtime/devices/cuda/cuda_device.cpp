@@ -49,6 +49,8 @@ public:
         const bool sliced = call.wavefront.tickets > 0 ? call.wavefront.sliced : call.launch.workers > 0;
         const Geometry geometry = geometryOf(call, kernel.mostThreads);
         dvmh::Launch head = call.launch;
+        if (!sliced && call.wavefront.tickets == 0 && leavesRoomFor(call.lead, geometry, call))
+            head.lead = call.lead;
         if (!sliced)
             head.workers = geometry.grid[0] * geometry.grid[1] * geometry.grid[2];
         // The host's partial results are never smaller than the GPU's. Memory is reused in stream order only.
@@ -82,13 +84,23 @@ public:
         queue_.wait();
     }
 
-    std::vector<ByteRange> adoptClose(ByteRange host, Index shift, Closeness closeness) override {
+    std::vector<std::uint64_t> hashCopy(ByteRange host, Index shift) override {
+        constexpr Index threads = 256;
         queue_.makeCurrent();
-        std::vector<char> differs(blockCount(host));
-        const DeviceBuffer flags(*this, std::ssize(differs));
-        transfers_.adoptClose(host, shift, closeness, flags.address());
-        flags.copyTo(differs.data());
-        return flaggedBlocks(host, differs);
+        std::vector<std::uint64_t> hashes(blockCount(host));
+        const DeviceBuffer results(*this, std::ssize(hashes) * Index{sizeof(std::uint64_t)});
+        Address copy = host.begin + shift;
+        Index size = host.size();
+        Address target = results.address();
+        queue_.run(queue_.service("hashBlocks"), {{threads, 1, 1}, {std::ssize(hashes), 1, 1}},
+                   {&copy, &size, &target});
+        results.copyTo(hashes.data());
+        return hashes;
+    }
+
+    void adopt(std::span<const ByteRange> host, Index shift, Closeness closeness, const Examiner& examine) override {
+        queue_.makeCurrent();
+        transfers_.adopt(host, shift, closeness, examine);
     }
 
 private:
@@ -104,6 +116,11 @@ private:
         if (call.launch.workers > 0)
             return chooseGeometry({call.launch.workers}, 1, {64, 1, 1}, mostThreads);
         return chooseGeometry(call.counts, call.step->points, call.blockHint, mostThreads);
+    }
+
+    /// Whether a row has that many threads to spare.
+    static bool leavesRoomFor(Index lead, const Geometry& geometry, const KernelCall& call) {
+        return lead > 0 && call.counts.back() + lead <= geometry.grid[0] * geometry.block[0] * call.step->points;
     }
 
     static const char* entryOf(const KernelCall& call) {
@@ -133,7 +150,8 @@ private:
             return &found->second;
         if (known.size() == shapesOfAStep)
             return nullptr;
-        Handle module = load(shapedSource(call.region->kernelSource(), call.step->kernel, call.shape), call);
+        const bool crowded = crowdsCache(call, queue_.gpu().cacheBytes);
+        Handle module = load(shapedSource(call.region->kernelSource(), call.step->kernel, call.shape, crowded), call);
         return &known.emplace(call.shape, find(module, shapedName(call.step->kernel), call)).first->second;
     }
 

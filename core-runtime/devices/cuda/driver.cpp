@@ -42,7 +42,7 @@ std::vector<Gpu> Driver::gpus() const {
         for (const Result result :
              {deviceGet(&gpu.number, ordinal), deviceName(name.data(), name.size(), gpu.number),
               deviceAttribute(&major, attributeMajor, gpu.number), deviceAttribute(&minor, attributeMinor, gpu.number),
-              deviceMemory(&gpu.memory, gpu.number)})
+              deviceMemory(&gpu.memory, gpu.number), deviceAttribute(&gpu.cacheBytes, attributeCacheBytes, gpu.number)})
             check(result, "asking about a GPU");
         gpu.name = name.data();
         gpu.architecture = (10 * major) + minor;

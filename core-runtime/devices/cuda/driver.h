@@ -20,6 +20,7 @@ struct Gpu {
     std::string name;
     int architecture; ///< 90 for compute capability 9.0.
     std::size_t memory;
+    int cacheBytes;
 };
 
 /// The part of the CUDA driver API that the runtime uses. Its ABI is stable, so building needs no CUDA Toolkit.
@@ -66,6 +67,7 @@ public:
     Result (*launchKernel)(Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Handle, void**,
                            void**) = Symbol(library_, "cuLaunchKernel");
 
+    static constexpr int attributeCacheBytes = 38;
     static constexpr int attributeMajor = 75;
     static constexpr int attributeMinor = 76;
     static constexpr int functionMostThreads = 0;

@@ -1,4 +1,5 @@
 // The runtime's own kernels. Only NVRTC compiles this.
+#include "block_hash.h"
 #include "closeness.h"
 
 /// The bytes of a StridedBytes, numbered as if its runs were packed.
@@ -28,8 +29,45 @@ extern "C" __global__ void moveStrided(Strided bytes, long first, long count, ch
         moveUnit<char>(bytes, first, count, packed, pack);
 }
 
+/// Zero beyond the block's end.
+unsigned wordOf(const unsigned char* block, long bytes, int word) {
+    const long at = word * long{sizeof(unsigned)};
+    if (at + long{sizeof(unsigned)} <= bytes && reinterpret_cast<long>(block) % sizeof(unsigned) == 0)
+        return reinterpret_cast<const unsigned*>(block)[word];
+    unsigned value = 0;
+    for (int i = 0; i < int{sizeof(unsigned)} && at + i < bytes; ++i)
+        value |= static_cast<unsigned>(block[at + i]) << (8 * i);
+    return value;
+}
+
+/// Device::hashCopy, a thread block for each block of bytes.
+extern "C" __global__ void hashBlocks(const unsigned char* copy, long bytes, unsigned long long* hashes) {
+    using namespace dvm::block_hash;
+    constexpr long blockBytes = blockWords * sizeof(unsigned);
+    const unsigned char* block = copy + (blockIdx.x * blockBytes);
+    const long count = min(blockBytes, bytes - (blockIdx.x * blockBytes));
+    __shared__ unsigned long long total;
+    if (threadIdx.x == 0)
+        total = 0;
+    unsigned long long sum = 0;
+    for (int pair = threadIdx.x; pair < wordsOf(count) / 2; pair += blockDim.x) {
+        const int word = (2 * pair) - (pair % pairDistance);
+        sum += termOf(wordOf(block, count, word) + keyOf(word),
+                      wordOf(block, count, word + pairDistance) + keyOf(word + pairDistance));
+    }
+    for (int gap = 1; gap < 32; gap *= 2)
+        sum += __shfl_down_sync(~0U, sum, gap);
+    __syncthreads();
+    if (threadIdx.x % 32 == 0)
+        atomicAdd(&total, sum);
+    __syncthreads();
+    if (threadIdx.x == 0)
+        hashes[blockIdx.x] = total;
+}
+
+/// Returns whether any value was not close.
 template <class Bits, class Close>
-void adoptBlock(const char* host, char* copy, long bytes, char* differs, Close close) {
+bool adoptBlock(const char* host, char* copy, long bytes, char* old, Close close) {
     const auto* theirs = reinterpret_cast<const Bits*>(host);
     auto* ours = reinterpret_cast<Bits*>(copy);
     const long count = bytes / sizeof(Bits);
@@ -41,29 +79,34 @@ void adoptBlock(const char* host, char* copy, long bytes, char* differs, Close c
             far = far || !close(theirs[i], ours[i]);
         }
     far = __syncthreads_or(far);
-    if (threadIdx.x == 0)
-        *differs = far;
-    for (long i = threadIdx.x; unequal && !far && i < count; i += blockDim.x)
+    for (long i = threadIdx.x; (unequal || far) && i < count; i += blockDim.x) {
+        if (far)
+            reinterpret_cast<Bits*>(old)[i] = ours[i];
         ours[i] = theirs[i];
+    }
+    return far;
 }
 
-/// Device::adoptClose, a thread block for each block of bytes.
-extern "C" __global__ void adoptClose(const char* host, char* copy, long bytes, long blockBytes, int realBytes,
-                                      double absolute, double relative, char* differs) {
+/// Transfers::startAdopting, a thread block for each block of bytes.
+extern "C" __global__ void adopt(const char* host, char* copy, long bytes, long blockBytes, int realBytes,
+                                 double absolute, double relative, char* pinned) {
     const long first = blockIdx.x * blockBytes;
     const long count = min(blockBytes, bytes - first);
     host += first;
     copy += first;
-    differs += blockIdx.x;
+    char* old = pinned + first;
     const long misfit = reinterpret_cast<long>(copy) | count;
+    bool far = false;
     if (realBytes == 8 && misfit % 8 == 0)
-        adoptBlock<long long>(host, copy, count, differs, [=](long long a, long long b) {
+        far = adoptBlock<long long>(host, copy, count, old, [=](long long a, long long b) {
             return dvm::surelyClose(__longlong_as_double(a), __longlong_as_double(b), absolute, relative);
         });
     else if (misfit % 4 == 0)
-        adoptBlock<int>(host, copy, count, differs, [=](int a, int b) {
+        far = adoptBlock<int>(host, copy, count, old, [=](int a, int b) {
             return realBytes == 4 && dvm::surelyClose(__int_as_float(a), __int_as_float(b), absolute, relative);
         });
     else
-        adoptBlock<char>(host, copy, count, differs, [](char, char) { return false; });
+        far = adoptBlock<char>(host, copy, count, old, [](char, char) { return false; });
+    if (threadIdx.x == 0)
+        pinned[bytes + blockIdx.x] = far;
 }

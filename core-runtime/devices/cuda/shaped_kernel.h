@@ -11,7 +11,11 @@ inline std::string shapedName(std::string_view kernel) {
     return std::string(kernel) + "_shaped";
 }
 
+/// Whether what one plane of iterations reads once would push the neighbouring planes out of the cache.
+bool crowdsCache(const KernelCall& call, Index cacheBytes);
+
 /// One kernel of a region's source, right only for calls of that shape.
-std::string shapedSource(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape);
+std::string shapedSource(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape,
+                         bool crowded);
 
 } // namespace dvm::cuda

@@ -12,6 +12,8 @@ constexpr Index threadsPerBlock = 256;
 constexpr Index bytesPerThread = Index{128} << 10;
 /// What reaching a run costs, as so many bytes.
 constexpr Index cacheLine = 64;
+/// A kernel moves so few bytes over the bus sooner than the copy engine can take its turn between two kernels.
+constexpr Index mostBytesOfKernel = Device::mostSmallBytes;
 
 } // namespace
 
@@ -30,8 +32,8 @@ Transfers::Transfers(Queue& queue, int threads) : queue_(queue), threads_(thread
 
 Transfers::Chunk Transfers::nextChunk(const StridedBytes& host, Index first) {
     const Index size = std::min(slotBytes, host.size() - first);
-    if (used_ + size > slotBytes) {
-        slot_ = (slot_ + 1) % slotCount;
+    if (const int slot = slotFor(size); slot != slot_) {
+        slot_ = slot;
         used_ = 0;
         queue_.check(queue_.driver().waitForEvent(lastUse_[slot_]), "copying");
     }
@@ -61,7 +63,7 @@ void Transfers::exchange(const StridedBytes& host, const Chunk& chunk, bool pack
     }
 }
 
-void Transfers::moveOnDevice(const StridedBytes& host, Index shift, const Chunk& chunk, bool pack) {
+void Transfers::moveOnDevice(const StridedBytes& host, Index shift, const Chunk& chunk, Address packed, bool pack) {
     StridedBytes copy = host;
     copy.begin += shift;
     const Index bits = copy.begin | copy.run | copy.rowPitch | copy.planePitch;
@@ -73,11 +75,10 @@ void Transfers::moveOnDevice(const StridedBytes& host, Index shift, const Chunk&
     int packing = pack ? 1 : 0;
     const Index blocks = ((size / unit) + threadsPerBlock - 1) / threadsPerBlock;
     queue_.run(queue_.service("moveStrided"), {{threadsPerBlock, 1, 1}, {blocks, 1, 1}},
-               {&copy, &first, &size, &staging_, &unit, &packing});
+               {&copy, &first, &size, &packed, &unit, &packing});
 }
 
-void Transfers::send(const StridedBytes& host, const Chunk& chunk, Address target) {
-    exchange(host, chunk, true);
+void Transfers::send(const Chunk& chunk, Address target) {
     queue_.check(queue_.driver().copyToDevice(target, chunk.pinned, chunk.size, queue_.stream()), "copying to the GPU");
     markInUse(chunk);
 }
@@ -85,9 +86,16 @@ void Transfers::send(const StridedBytes& host, const Chunk& chunk, Address targe
 void Transfers::upload(const StridedBytes& host, Index shift) {
     for (Index first = 0; first < host.size(); first += slotBytes) {
         const Chunk chunk = nextChunk(host, first);
-        send(host, chunk, host.contiguous() ? host.begin + shift + first : staging_);
-        if (!host.contiguous())
-            moveOnDevice(host, shift, chunk, false);
+        exchange(host, chunk, true);
+        if (chunk.size <= mostBytesOfKernel) {
+            moveOnDevice(host, shift, chunk, addressOf(chunk.pinned), false);
+            markInUse(chunk);
+        } else if (host.contiguous()) {
+            send(chunk, host.begin + shift + first);
+        } else {
+            send(chunk, staging_);
+            moveOnDevice(host, shift, chunk, staging_, false);
+        }
     }
 }
 
@@ -104,7 +112,7 @@ void Transfers::download(const StridedBytes& host, Index shift) {
             receive();
         const Chunk chunk = travelling.emplace_back(nextChunk(host, first));
         if (!host.contiguous())
-            moveOnDevice(host, shift, chunk, true);
+            moveOnDevice(host, shift, chunk, staging_, true);
         const Address source = host.contiguous() ? host.begin + shift + first : staging_;
         queue_.check(queue_.driver().copyToHost(chunk.pinned, source, chunk.size, queue_.stream()),
                      "copying from the GPU");
@@ -117,9 +125,8 @@ void Transfers::download(const StridedBytes& host, Index shift) {
 }
 
 void Transfers::startSmallDownload(ByteRange onDevice) {
-    const Driver& driver = queue_.driver();
-    queue_.check(driver.copyToHost(small_, onDevice.begin, onDevice.size(), queue_.stream()), "copying from the GPU");
-    queue_.check(driver.recordEvent(smallArrived_, queue_.stream()), "copying from the GPU");
+    moveOnDevice({onDevice.begin, onDevice.size()}, 0, {0, onDevice.size()}, addressOf(small_), true);
+    queue_.check(queue_.driver().recordEvent(smallArrived_, queue_.stream()), "copying from the GPU");
 }
 
 const std::byte* Transfers::finishSmallDownload() {
@@ -128,19 +135,43 @@ const std::byte* Transfers::finishSmallDownload() {
     return small_;
 }
 
-void Transfers::adoptClose(ByteRange host, Index shift, Closeness closeness, Address differs) {
-    const StridedBytes bytes{host.begin, host.size()};
+Transfers::Chunk Transfers::startAdopting(ByteRange host, Index shift, Closeness closeness) {
+    Chunk chunk = nextChunk({host.begin, host.size() + blockCount(host)}, 0);
+    chunk.size = host.size();
+    exchange({host.begin, host.size()}, chunk, true);
+    send(chunk, staging_);
+    Address copy = host.begin + shift;
     Index blockSize = blockBytes;
-    for (Index first = 0; first < host.size(); first += slotBytes) {
-        Chunk chunk = nextChunk(bytes, first);
-        send(bytes, chunk, staging_);
-        Address copy = host.begin + shift + first;
-        Address flags = differs + (first / blockBytes);
-        queue_.run(queue_.service("adoptClose"),
-                   {{threadsPerBlock, 1, 1}, {(chunk.size + blockBytes - 1) / blockBytes, 1, 1}},
-                   {&staging_, &copy, &chunk.size, &blockSize, &closeness.bytes, &closeness.absolute,
-                    &closeness.relative, &flags});
-    }
+    queue_.run(queue_.service("adopt"), {{threadsPerBlock, 1, 1}, {blockCount(host), 1, 1}},
+               {&staging_, &copy, &chunk.size, &blockSize, &closeness.bytes, &closeness.absolute, &closeness.relative,
+                static_cast<void*>(&chunk.pinned)});
+    markInUse(chunk);
+    return chunk;
+}
+
+void Transfers::adopt(std::span<const ByteRange> host, Index shift, Closeness closeness, const Examiner& examine) {
+    constexpr Index longestPiece = slotBytes - blockBytes; // The rest is for the flags.
+    std::deque<std::pair<ByteRange, Chunk>> travelling;
+    const auto receive = [&] {
+        const auto [piece, chunk] = travelling.front();
+        travelling.pop_front();
+        queue_.check(queue_.driver().waitForEvent(lastUse_[chunk.slot]), "comparing on the GPU");
+        const auto* flags = reinterpret_cast<const char*>(chunk.pinned + chunk.size);
+        for (const ByteRange blocks : flaggedBlocks(piece, {flags, flags + blockCount(piece)}))
+            examine(blocks, addressOf(chunk.pinned) - piece.begin);
+    };
+    for (const ByteRange range : host)
+        for (Address first = range.begin; first < range.end; first += longestPiece) {
+            const ByteRange piece = range & ByteRange{first, first + longestPiece};
+            const int slot = slotFor(piece.size() + blockCount(piece));
+            while (slot != slot_ && !travelling.empty() && travelling.front().second.slot == slot)
+                receive();
+            travelling.emplace_back(piece, startAdopting(piece, shift, closeness));
+        }
+    queue_.clock.awaitKernels();
+    while (!travelling.empty())
+        receive();
+    queue_.wait();
 }
 
 } // namespace dvm::cuda

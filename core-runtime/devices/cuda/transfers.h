@@ -15,8 +15,7 @@ public:
     void download(const StridedBytes& host, Index shift);
     void startSmallDownload(ByteRange onDevice);
     const std::byte* finishSmallDownload();
-    /// `differs` is device memory, a byte for each block.
-    void adoptClose(ByteRange host, Index shift, Closeness closeness, Address differs);
+    void adopt(std::span<const ByteRange> host, Index shift, Closeness closeness, const Examiner& examine);
 
 private:
     static constexpr Index slotBytes = Index{16} << 20;
@@ -30,12 +29,18 @@ private:
         int slot;
     };
 
+    /// The slot that so many bytes would go to next.
+    [[nodiscard]] int slotFor(Index size) const { return used_ + size > slotBytes ? (slot_ + 1) % slotCount : slot_; }
     Chunk nextChunk(const StridedBytes& host, Index first);
     void markInUse(const Chunk& chunk);
     void exchange(const StridedBytes& host, const Chunk& chunk, bool pack) const;
-    void moveOnDevice(const StridedBytes& host, Index shift, const Chunk& chunk, bool pack);
-    /// Sends the chunk to `target` in the device's memory.
-    void send(const StridedBytes& host, const Chunk& chunk, Address target);
+    /// `packed` is where the device finds or leaves the chunk's bytes.
+    void moveOnDevice(const StridedBytes& host, Index shift, const Chunk& chunk, Address packed, bool pack);
+    /// Sends the chunk, which is packed, to `target` in the device's memory.
+    void send(const Chunk& chunk, Address target);
+    /// In the end the chunk holds the device's old values of the blocks that were not close, and after them a flag for
+    /// each block.
+    Chunk startAdopting(ByteRange host, Index shift, Closeness closeness);
 
     Queue& queue_;
     int threads_;

@@ -1,0 +1,86 @@
+#include "core-runtime/devices/blocks.h"
+
+#include "core-runtime/devices/block_hash.h"
+
+#include <array>
+#include <cstring>
+
+// The thread sanitizer is not yet ready when the loader chooses among clones.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WITH_WIDE_VECTORS
+#endif
+
+namespace dvm {
+namespace {
+
+using namespace block_hash;
+using Word = std::uint32_t;
+/// A block may begin anywhere, and hold any type.
+using LooseWord __attribute__((aligned(1), may_alias)) = Word;
+
+static_assert(blockWords * sizeof(Word) == blockBytes);
+constexpr Index blocksWorthThreads = 32;
+/// The processor's own prefetching ends with each page, which costs a third of the rate.
+constexpr int prefetchBytes = 4096;
+constexpr int cacheLine = 64;
+
+alignas(cacheLine) constexpr auto keys = [] {
+    std::array<Word, blockWords> table{};
+    for (int word = 0; word < blockWords; ++word)
+        table[word] = keyOf(word);
+    return table;
+}();
+
+WITH_WIDE_VECTORS std::uint64_t hashWords(Address block, Index count) {
+    const auto* words = reinterpret_cast<const LooseWord*>(bytesAt(block));
+    std::uint64_t sum = 0;
+    for (Index group = 0; group < count; group += Index{2} * pairDistance) {
+        for (int line = 0; line < 2 * pairDistance * int{sizeof(Word)}; line += cacheLine)
+            __builtin_prefetch(bytesAt(addressOf(words + group) + prefetchBytes + line));
+        const LooseWord* data = words + group;
+        const Word* key = keys.data() + group;
+        for (int word = 0; word < pairDistance; ++word)
+            sum += termOf(data[word] + key[word], data[word + pairDistance] + key[word + pairDistance]);
+    }
+    return sum;
+}
+
+std::uint64_t hashBlock(ByteRange block) {
+    if (block.size() == blockBytes)
+        return hashWords(block.begin, blockWords);
+    const int count = wordsOf(block.size());
+    std::array<Word, blockWords> padded; // NOLINT(*-member-init): a table of rows has thousands of short blocks
+    std::fill_n(padded.begin(), count, 0);
+    std::memcpy(padded.data(), bytesAt(block.begin), block.size());
+    return hashWords(addressOf(padded.data()), count);
+}
+
+} // namespace
+
+std::vector<ByteRange> flaggedBlocks(ByteRange range, std::span<const char> flags) {
+    constexpr Index longestRun = Index{32} << 20;
+    std::vector<ByteRange> runs;
+    for (Index number = 0; number < std::ssize(flags); ++number) {
+        if (flags[number] == 0)
+            continue;
+        const ByteRange block = blockOf(range, number);
+        if (!runs.empty() && runs.back().end == block.begin && runs.back().size() < longestRun)
+            runs.back().end = block.end;
+        else
+            runs.push_back(block);
+    }
+    return runs;
+}
+
+std::vector<std::uint64_t> hashBlocks(ByteRange memory, int threads) {
+    const Index blocks = blockCount(memory);
+    std::vector<std::uint64_t> hashes(blocks);
+#pragma omp parallel for schedule(static) num_threads(threads) if (blocks > blocksWorthThreads)
+    for (Index number = 0; number < blocks; ++number)
+        hashes[number] = hashBlock(blockOf(memory, number));
+    return hashes;
+}
+
+} // namespace dvm

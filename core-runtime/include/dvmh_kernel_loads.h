@@ -1,0 +1,39 @@
+// Loads that tell a GPU's cache what comes next. On the host they are plain.
+#pragma once
+
+#include "dvmh_kernel.h"
+
+namespace dvmh {
+
+/// Starts to load an element that is read later.
+DVMH_INLINE void prefetch([[maybe_unused]] Address element) {
+#ifdef __CUDACC_RTC__
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(element));
+#endif
+}
+
+// Memory sends what follows along. A cache that is crowded drops these lines first; another is faster without that.
+#if defined(DVMH_CROWDED_CACHE) && DVMH_CROWDED_CACHE
+#define DVMH_LOAD_ONCE "ld.global.cs.L2::256B"
+#else
+#define DVMH_LOAD_ONCE "ld.global.L2::256B"
+#endif
+
+/// An element that no other iteration uses, of an array that passes through whole.
+template <class T>
+DVMH_INLINE T readOnce(Address element) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    if constexpr (sizeof(T) == 4 && alignof(T) == 4) {
+        u32 bits;
+        asm volatile(DVMH_LOAD_ONCE ".b32 %0, [%1];" : "=r"(bits) : "l"(element) : "memory");
+        return fromBits<T>(bits);
+    } else if constexpr (sizeof(T) == 8 && alignof(T) == 8) {
+        u64 bits;
+        asm volatile(DVMH_LOAD_ONCE ".b64 %0, [%1];" : "=l"(bits) : "l"(element) : "memory");
+        return fromBits<T>(bits);
+    }
+#endif
+    return own<T>(element);
+}
+
+} // namespace dvmh
