@@ -88,7 +88,7 @@ private:
         if (!isListed() || std::ranges::any_of(step_.globals(), isIt))
             return "a function that the loop calls uses it by name";
         const auto number = static_cast<int>(&operand_ - step_.region.operands.data());
-        return step_.region.region().operands.variables[number].fixedSize ? "" : "its size is not a constant";
+        return step_.region.region().operands.variables[number].copyable ? "" : "its size is not a constant";
     }
 
     [[nodiscard]] std::string_view obstacleToClause() const {

@@ -3,7 +3,9 @@
 #include "core-runtime/include/dvmh_site.h"
 #include "core-runtime/index/byte_set.h"
 
+#include <algorithm>
 #include <cstring>
+#include <span>
 
 namespace dvm {
 
@@ -40,7 +42,7 @@ public:
         if (start != dvmh::startsUnset)
             return;
         variable.set.assign(range.size(), 0);
-        std::memset(bytesAt(range.begin), 0, range.size());
+        std::fill_n(bytesAt(range.begin), range.size(), std::byte{});
     }
 
     /// Null if none holds all the bytes. `hint` is the place in the stack to try first, and is kept up to date.
@@ -55,6 +57,8 @@ public:
                 return &stack_[hint = place];
         return nullptr;
     }
+
+    [[nodiscard]] std::span<const Variable> first(Index alive) const { return std::span(stack_).first(alive); }
 
     /// The last that begins at or below the address, as the one that an overrun most likely started in.
     [[nodiscard]] const Variable* below(Index alive, Address address) const {

@@ -124,7 +124,7 @@ bool Rehearsal::probe(Address address, Index bytes, dvmh::Site& site) {
 Address Rehearsal::accessElsewhere(Address address, Index bytes, dvmh::Site& site, bool write) {
     SiteState& state = meet(site);
     const Touch touch{&site, iteration, write};
-    if (state.operand == nullptr && (site.local >= 0 || stack_.contains(address))) {
+    if (state.operand == nullptr) {
         PrivateVariables::Variable* variable = privates_.find(privates, address, bytes, state.privateHint);
         if (variable != nullptr && (site.local < 0 || site.local == variable->declaration->local)) {
             accessPrivate(*variable, address, bytes, touch);
@@ -202,6 +202,22 @@ void Rehearsal::strayed(Mishap::Subscript subscript, const dvmh::Site& site) {
     note({Mishap::Kind::Subscript, operand, site.name, {&site, iteration}, 0, subscript});
 }
 
+/// Off the stack, that is an array of late size, if no shared array is nearer.
+const PrivateVariables::Variable* Rehearsal::overrunPrivate(Address address) const {
+    if (stack_.contains(address))
+        return privates_.below(privates, address);
+    Index least = farthestMiss;
+    for (const Window& window : memory_.windows())
+        least = std::min(least, gap(window.range, address));
+    const PrivateVariables::Variable* nearest = nullptr;
+    for (const PrivateVariables::Variable& variable : privates_.first(privates))
+        if (variable.range.begin != 0 && gap(variable.range, address) < least) {
+            least = gap(variable.range, address);
+            nearest = &variable;
+        }
+    return nearest;
+}
+
 Mishap Rehearsal::classify(Address address, const SiteState& state, Touch touch) const {
     using enum Mishap::Kind;
     const auto mishap = [&](Mishap::Kind kind, const Operand* operand, Address host = 0) {
@@ -211,7 +227,7 @@ Mishap Rehearsal::classify(Address address, const SiteState& state, Touch touch)
     const Operand* named = state.operand;
     if (state.site->local >= 0)
         return mishap(OutOfBounds, nullptr);
-    if (const auto* variable = privates_.below(privates, address); !named && variable && stack_.contains(address))
+    if (const auto* variable = named == nullptr ? overrunPrivate(address) : nullptr)
         return {OutOfBounds, nullptr, variable->declaration->name, touch};
 
     const Window* window = named != nullptr ? memory_.windowOf(named->storage) : state.window;

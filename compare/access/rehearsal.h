@@ -77,6 +77,7 @@ private:
     void accessPrivate(PrivateVariables::Variable& variable, Address address, Index bytes, Touch touch);
     bool accessSlice(Address address, Index bytes, dvmh::Site& site, bool write);
     void noteReductionUse(std::size_t reduction, const dvmh::Site& site, bool write);
+    [[nodiscard]] const PrivateVariables::Variable* overrunPrivate(Address address) const;
     [[nodiscard]] Mishap classify(Address address, const SiteState& state, Touch touch) const;
     [[nodiscard]] const Operand* operandOf(const dvmh::Site& site) const;
     void note(const Mishap& mishap);

@@ -9,13 +9,22 @@ namespace dvmh {
 /// Ends the life of a private variable.
 class PrivateScope {
 public:
-    explicit PrivateScope(Checker* checker) : checker_(checker) {}
+    explicit PrivateScope(Checker* checker) : checker_(checker), place_(checker->privates - 1) {}
     DVMH_INLINE ~PrivateScope() { --checker_->privates; }
     PrivateScope(const PrivateScope&) = delete;
     PrivateScope& operator=(const PrivateScope&) = delete;
 
+    /// From now on the variable lies there, and is unset.
+    void relocate(Address address, Word bytes, Site* site) const {
+        const Word alive = checker_->privates;
+        checker_->privates = place_;
+        dvmh_check_private(checker_, address, bytes, startsUnset, site);
+        checker_->privates = alive;
+    }
+
 private:
     Checker* checker_;
+    Word place_; ///< Among the variables that are alive.
 };
 
 /// What is done with the accesses whose addresses are linear in the indices.
@@ -56,6 +65,11 @@ struct CheckingContext : DeviceContext {
     DVMH_INLINE PrivateScope declare(Address address, Word bytes, int start, Site* site) const {
         dvmh_check_private(checker, address, bytes, start, site);
         return PrivateScope(checker);
+    }
+
+    static void reserve(LateArray& array, const PrivateScope& life, Word bytes, Site* site) {
+        array.reserve(bytes);
+        life.relocate(array.address(), bytes, site);
     }
 
     DVMH_INLINE Word subscript(Word value, Word lower, Word extent, int dimension, Site* site) const {

@@ -67,12 +67,41 @@ DVMH_INLINE int site(int number) {
     return number;
 }
 
+#ifndef __CUDACC_RTC__
+/// The memory of an iteration's or a call's own array, whose size is known only when it runs.
+class LateArray {
+public:
+    LateArray() = default;
+    ~LateArray() { delete[] memory_; }
+    LateArray(const LateArray&) = delete;
+    LateArray& operator=(const LateArray&) = delete;
+
+    void reserve(Word bytes) {
+        if (bytes <= capacity_)
+            return;
+        delete[] memory_;
+        memory_ = new char[bytes];
+        capacity_ = bytes;
+    }
+
+    [[nodiscard]] Address address() const { return memory_; }
+
+private:
+    Address memory_ = nullptr;
+    Word capacity_ = -1;
+};
+#endif
+
 /// What a kernel and its functions see of the world. All that takes a site is there for the checker (dvmh_checked.h).
 struct DeviceContext {
     Launch launch;
 
     static DVMH_INLINE void begin(Word /*iteration*/) {}
     static DVMH_INLINE bool declare(Address /*variable*/, Word /*bytes*/, int /*start*/, int /*site*/) { return true; }
+    template <class Array>
+    static DVMH_INLINE void reserve(Array& array, bool /*life*/, Word bytes, int /*site*/) {
+        array.reserve(bytes);
+    }
     static DVMH_INLINE Word subscript(Word value, Word lower, Word /*extent*/, int /*dimension*/, int /*site*/) {
         return value - lower;
     }

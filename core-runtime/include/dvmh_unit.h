@@ -61,7 +61,7 @@ struct Variable {
     bool constant;
     bool strided;     ///< Its elements may lie apart, so the host also passes the pitches.
     bool allocatable; ///< It is one block of the heap, even if a library allocated it unseen.
-    bool fixedSize;   ///< Otherwise no clause can give each iteration a copy of it.
+    bool copyable;    ///< Its size lets a clause give each iteration a copy of it.
     Spread spread;
     unsigned wholeDimensions; ///< Bits, in the order of the source, for those that the code takes to be unsplit.
 };

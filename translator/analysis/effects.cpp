@@ -91,6 +91,7 @@ private:
         case Kind::FillBytes: return moveBytes(e);
         case Kind::HostOnly:
         case Kind::HostInOrder: return hostOnly(e);
+        case Kind::Reserve:
         case Kind::NotOnGpu: effects_.limits.add({.noGpu = Obstacle{e.name, e.position}}); return operands(e);
         default: return operands(e);
         }

@@ -76,16 +76,22 @@ const model::Statement* BodyLowering::declarations(const DeclStmt& s) {
 
 BodyLowering::Expressions BodyLowering::define(const VarDecl& variable) {
     const std::string name = variable.getNameAsString();
-    model::Variable& local = newLocal(name, types_.lower(variable.getType()));
+    const QualType type = variable.getType();
+    const bool sizedLate = !type->isConstantSizeType();
+    model::Variable& local = newLocal(name, types_.lower(sizedLate ? ast_.getBaseElementType(type) : type));
+    local.sizedLate = sizedLate;
     locals_[&variable] = &local;
     Expressions steps;
     const auto keepOnHost = [&](Kind kind, std::string_view what) {
         steps.push_back(build_.named(kind, fmt::format("it declares {} '{}'", what, name), nullptr));
     };
-    if (variable.isStaticLocal() && !ast_.getBaseElementType(variable.getType()).isConstQualified())
+    if (sizedLate)
+        steps.push_back(
+            build_.reserve(&local, bytesOf(type), fmt::format("it declares the variable-length array '{}'", name)));
+    if (variable.isStaticLocal() && !ast_.getBaseElementType(type).isConstQualified())
         keepOnHost(Kind::HostInOrder, "the static variable");
-    else if (!variable.getType()->isConstantSizeType())
-        keepOnHost(Kind::HostOnly, "the variable-length array");
+    else if (sizedLate && variable.hasInit())
+        keepOnHost(Kind::HostOnly, "an initial value for the variable-length array");
     else if (variable.hasAttr<CleanupAttr>())
         keepOnHost(Kind::HostInOrder, "a cleanup function for");
     if (variable.hasInit())

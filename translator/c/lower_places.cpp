@@ -101,8 +101,10 @@ const Expression* BodyLowering::subscript(const ArraySubscriptExpr& e) {
 
 const Expression* BodyLowering::localPlace(const DeclRefExpr& e, const VarDecl& variable) {
     const auto reduced = reducedArrays_.find(&variable);
-    if (reduced == reducedArrays_.end())
-        return build_.use(locals_.at(&variable));
+    if (reduced == reducedArrays_.end()) {
+        const Expression* whole = build_.use(locals_.at(&variable));
+        return whole->variable->sizedLate ? memory(build_.addressOf(whole), e.getType()) : whole;
+    }
     reducedArrayUses_.emplace_back(e.getLocation(), &variable);
     return memory(build_.use(reduced->second), e.getType());
 }

@@ -86,7 +86,7 @@ const model::Variable* OuterVariables::get(const Path& path) {
     variable.outer = true;
     variable.fileScope = path.root->hasGlobalStorage() && !path.root->isStaticLocal();
     variable.member = path.field != nullptr;
-    variable.fixedSize = !path.type->isIncompleteType() && path.type->isConstantSizeType();
+    variable.copyable = !path.type->isIncompleteType() && path.type->isConstantSizeType();
     variable.form = path.type->isArrayType() ? Form::Array : Form::Scalar;
     QualType element = path.type;
     std::vector<std::string> extents;

@@ -70,7 +70,9 @@ std::string lineMark(const Expression* expression) {
 std::string CodePrinter::declare(const std::vector<const Variable*>& locals, int depth) {
     std::string text;
     for (const Variable* local : locals)
-        if (local->contents.empty())
+        if (local->sizedLate)
+            text += fmt::format("{}LateArray {};\n", indent(depth), nameOf(*local));
+        else if (local->contents.empty())
             text += fmt::format("{}{} {};\n", indent(depth), typeName(local->type), nameOf(*local));
         else
             text += fmt::format("{}static const {} {} = {{{{{}}}}};\n", indent(depth), typeName(local->type),
@@ -118,7 +120,7 @@ std::string CodePrinter::print(const Body& body, const VariableMap<int>& starts,
         if (!variable->outer && !starts.contains(variable))
             watched_.insert(variable);
     forEachExpression(*body.code, [&](const Expression& e) {
-        if (e.kind == Kind::AddressOf && !inMemory(*e.variable))
+        if ((e.kind == Kind::AddressOf || e.kind == Kind::Reserve) && !inMemory(*e.variable))
             watched_.insert(e.variable);
     });
     std::erase_if(watched_, [](const Variable* variable) { return !variable->contents.empty(); });
@@ -126,10 +128,10 @@ std::string CodePrinter::print(const Body& body, const VariableMap<int>& starts,
     std::string text;
     for (const Variable* variable : watched_) {
         const int otherwise = variable->outer ? dvmh::startsSet : dvmh::startsUnset;
-        text +=
-            fmt::format("{0}const auto {1}_life = context.declare(Address(&{1}), sizeof {1}, {2}, {3});\n",
-                        indent(depth), nameOf(*variable), starts.contains(variable) ? starts.at(variable) : otherwise,
-                        sites_.add({{}, variable->name, variable, true}));
+        const std::string name = nameOf(*variable);
+        text += fmt::format("{}const auto {}_life = context.declare({}, {}, {});\n", indent(depth), name,
+                            variable->sizedLate ? "nullptr, 0" : fmt::format("Address(&{0}), sizeof {0}", name),
+                            starts.contains(variable) ? starts.at(variable) : otherwise, declarationSite(*variable));
     }
     return text + print(*body.code, depth);
 }
@@ -184,8 +186,7 @@ std::string CodePrinter::value(const Expression& e) {
     case Kind::Integer: return integerLiteral(e.integer, *e.type);
     case Kind::Real: return realLiteral(e.real, *e.type);
     case Kind::Zero: return type + "()";
-    case Kind::AddressOf:
-        return inMemory(*e.variable) ? nameOf(*e.variable) : fmt::format("Address(&{})", nameOf(*e.variable));
+    case Kind::AddressOf: return addressOf(*e.variable);
     case Kind::Extent: return fmt::format("{}_extents[{}]", nameOf(*e.variable), static_cast<int>(e.integer));
     case Kind::Offset: return fmt::format("({} + {} * {})", operand(0), operand(1), operand(2));
     case Kind::Subscript: return fmt::format("({} - {})", subscript(*e.operands[0]), operand(1));
@@ -208,6 +209,9 @@ std::string CodePrinter::value(const Expression& e) {
     case Kind::Output: return "&" + place(e, "write");
     case Kind::CopyBytes:
     case Kind::FillBytes: return moveBytes(e);
+    case Kind::Reserve:
+        return fmt::format("context.reserve({0}, {0}_life, {1}, {2})", nameOf(*e.variable), operand(0),
+                           declarationSite(*e.variable));
     case Kind::NotOnGpu: return operand(0);
     case Kind::HostOnly:
     case Kind::HostInOrder: break;
@@ -237,7 +241,7 @@ std::string CodePrinter::place(const Expression& e, std::string_view access) {
     if (!watched_.contains(e.variable) && (!inMemory(*e.variable) || e.variable->form == dvmh::Form::Pointer))
         return name;
     return fmt::format("context.{}<{}>({}, {})", access, typeName(e.kind == Kind::Output ? e.variable->type : e.type),
-                       inMemory(*e.variable) ? name : fmt::format("Address(&{})", name), site(e, updateOf(e), nullptr));
+                       addressOf(*e.variable), site(e, updateOf(e), nullptr));
 }
 
 /// Subscripts are held against their bounds only here, as an address that is not used may lie outside.
@@ -309,6 +313,16 @@ std::string CodePrinter::block(const Expression& e) {
     const std::string statements = print(*e.statement, 4);
     return fmt::format("([&]() -> {} {{\n{}{}return {};\n{}}}())", typeName(e.type), statements, indent(4),
                        values(e.operands), indent(3));
+}
+
+std::string CodePrinter::addressOf(const Variable& variable) const {
+    if (variable.sizedLate)
+        return nameOf(variable) + ".address()";
+    return inMemory(variable) ? nameOf(variable) : fmt::format("Address(&{})", nameOf(variable));
+}
+
+std::string CodePrinter::declarationSite(const Variable& variable) {
+    return sites_.add({{}, variable.name, &variable, true});
 }
 
 bool CodePrinter::inMemory(const Variable& variable) const {

@@ -40,6 +40,8 @@ private:
     std::string cellOrPlace(const Expression& e, std::string_view access);
     std::string moveBytes(const Expression& e);
     std::string block(const Expression& e);
+    [[nodiscard]] std::string addressOf(const model::Variable& variable) const;
+    std::string declarationSite(const model::Variable& variable);
     [[nodiscard]] bool inMemory(const model::Variable& variable) const;
     [[nodiscard]] analysis::Update updateOf(const Expression& place) const;
     std::string site(const Expression& where, analysis::Update update, const Expression* address, bool writes = false);

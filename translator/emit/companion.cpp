@@ -172,7 +172,7 @@ private:
         return list("Variable", variables, [&](const Variable* v) {
             return fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}}", stringLiteral(v->name), type(v->type),
                                v->rank, enumerator("Form", v->form), v->fileScope, v->constant, v->strided,
-                               v->allocatable, v->fixedSize, enumerator("Spread", v->spread), v->wholeDimensions);
+                               v->allocatable, v->copyable, enumerator("Spread", v->spread), v->wholeDimensions);
         });
     }
 

@@ -39,6 +39,8 @@ Words wordsOf(const HostVariable& variable) {
     // LOC of a whole array that is not contiguous is that of a packed copy.
     const bool strided = variable.form == Form::Strided;
     Words words = {strided ? addressOfElement(variable) : fmt::format("dvmh_loc({})", variable.designator)};
+    if (variable.form == Form::Shape)
+        words[0] = "0";
     if (variable.form == Form::Bytes)
         return {words[0], "1", fmt::format("dvmh_sizeof({})", variable.designator)};
     for (int d = 0; d < variable.rank; ++d) {

@@ -22,6 +22,7 @@ struct HostVariable {
         Strided,
         Bytes,     ///< A row of bytes, as its type is not known.
         Existence, ///< No memory: its lower bound tells whether the guards hold.
+        Shape,     ///< No memory, but the bounds.
         Spelled,   ///< Just `words`.
     };
 

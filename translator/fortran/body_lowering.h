@@ -97,6 +97,8 @@ private:
     Entity distributedElements(const Expr& e);
     std::vector<Entity::Dimension> dimensionsOf(const Symbol& symbol, const model::Variable& variable);
     Entity declare(const Symbol& symbol);
+    Entity declareLikeShared(const Symbol& array);
+    void declareIfLate(const Symbol& symbol);
     Entity declarePointer(const Symbol& symbol);
     std::vector<Entity::Dimension> declaredDimensions(const Symbol& symbol);
     Entity component(const Entity& base, const Expr& e);
@@ -166,6 +168,7 @@ private:
     std::vector<Entity> masks_;
     std::vector<Remote> remotes_;
     const Expr* target_ = nullptr; ///< Of the assignment that is being lowered.
+    bool atEntry_ = false;         ///< What is written now runs before all of its scope's statements.
     bool inLoop_ = false;
     bool redBlack_ = false;
 };

@@ -236,15 +236,34 @@ Entity CodeWriter::objectAt(const Expression* address, const model::Type* type,
 Entity CodeWriter::newObject(const std::string& name, const model::Type* type,
                              std::vector<Entity::Dimension> dimensions) {
     const std::optional<long> count = Entity{type, dimensions}.size();
-    const std::string what = name == "t" ? "a temporary array" : fmt::format("its own '{}'", name);
-    if (!count)
-        throw Unsupported{fmt::format("each iteration needs {}, whose size is not a constant", what)};
-    if (*count > mostLocalBytes / std::max(type->size, 1L))
-        throw Unsupported{fmt::format("each iteration needs {}, of more than {} KiB", what, mostLocalBytes / 1024)};
+    if (!count || !fitsThread(*count * type->size))
+        return lateArray(name, type, std::move(dimensions));
     // Each use gets a node of its own, which has its line.
     if (dimensions.empty())
         return {type, {}, [this, own = &local(name, type)](const Expressions&) { return build.use(own); }, true, true};
     return objectAt(build.addressOf(build.use(&local(name, types.arrayOf(type, *count)))), type, std::move(dimensions));
+}
+
+bool CodeWriter::fitsThread(long bytes) {
+    return bytes <= mostLocalBytes;
+}
+
+Entity CodeWriter::lateArray(const std::string& name, const model::Type* type,
+                             std::vector<Entity::Dimension> dimensions) {
+    const std::string what = name == "t" ? "a temporary array" : fmt::format("its own '{}'", name);
+    for (Entity::Dimension& dimension : dimensions) {
+        if (constantOf(dimension.extent) == DVMH_UNKNOWN)
+            throw Unsupported{fmt::format("each iteration needs {}, whose size is not known", what)};
+        dimension.extent = stable(dimension.extent);
+    }
+    model::Variable& memory = local(name, type);
+    memory.sizedLate = true;
+    Entity array = objectAt(build.addressOf(build.use(&memory)), type, std::move(dimensions));
+    const std::string why =
+        array.size() ? fmt::format("of more than {} KiB", mostLocalBytes / 1024) : "whose size is not a constant";
+    evaluate(build.reserve(&memory, times(product(array.extents()), build.index(type->size)),
+                           fmt::format("each iteration needs {}, {}", what, why)));
+    return array;
 }
 
 std::vector<Entity::Dimension> CodeWriter::shapeOf(const Expressions& extents) {

@@ -89,8 +89,10 @@ public:
     static Entity variable(const Expression* place);
     /// A scalar if there are no dimensions. Those that lack a pitch follow each other closely.
     Entity objectAt(const Expression* address, const model::Type* type, std::vector<Entity::Dimension> dimensions);
-    /// Throws Unsupported unless the extents are constants, and the whole fits a thread.
+    /// Unless it `fitsThread`, it gets its memory here, each time that the code passes, and no GPU can run that.
     Entity newObject(const std::string& name, const model::Type* type, std::vector<Entity::Dimension> dimensions);
+    /// Whether a GPU's thread can hold so many bytes.
+    static bool fitsThread(long bytes);
     /// With lower bounds of 1.
     std::vector<Entity::Dimension> shapeOf(const Expressions& extents);
     Entity computed(const model::Type* type, const Expressions& extents, AtPosition element);
@@ -110,6 +112,7 @@ public:
 
 private:
     const Expression* arithmetic(model::Operator operation, const Expression* a, const Expression* b);
+    Entity lateArray(const std::string& name, const model::Type* type, std::vector<Entity::Dimension> dimensions);
     [[nodiscard]] bool isSteady(const Expression& value) const;
 
     model::Body& body_;

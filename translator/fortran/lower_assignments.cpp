@@ -52,10 +52,14 @@ void BodyLowering::assignAnywhere(const Expr& target, const Expr& value) {
         source = out_.snapshot(source);
 
     // The CPU would allocate the array anew, which a device cannot.
-    if (target.symbol != nullptr && target.symbol->allocatable && source.isArray())
+    if (target.symbol != nullptr && target.symbol->allocatable && source.isArray()) {
+        if (perIteration_.contains(target.symbol))
+            throw Unsupported{fmt::format(
+                "an assignment may allocate its own '{0}'; assign to a section, such as {0}(:)", target.symbol->name)};
         for (const auto& [have, need] : llvm::zip_equal(destination.extents(), source.extents()))
             out_.when(out_.test(Operator::NotEqual, have, need),
                       [&] { out_.evaluate(out_.intrinsic("trap", nullptr, {})); });
+    }
     store(destination, source);
 }
 

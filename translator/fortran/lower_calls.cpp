@@ -175,7 +175,7 @@ const Expression* BodyLowering::expand(const ProgramUnit& procedure, const Argum
     return runProcedure(procedure, arguments, result);
 }
 
-/// Its bounds may depend on the arguments, and must come out as constants.
+/// Its bounds may depend on the arguments.
 Entity BodyLowering::arrayResult(const Symbol& procedure, const Arguments& arguments) {
     const std::map<const Symbol*, Entity> caller = bound_;
     const auto restore = llvm::make_scope_exit([&] {

@@ -21,6 +21,8 @@ void BodyLowering::defineStep(Statements statements, const Statement* loop) {
         span_ = {statements.front().source.begin, statements.back().end};
     body_.code = out_.collect([&] {
         for (const Symbol* symbol : perIteration_)
+            declareIfLate(*symbol);
+        for (const Symbol* symbol : perIteration_)
             if (hasDefaultValues(symbol->type))
                 guarded({}, [&] { initialize(named(*symbol), symbol->type); });
         inLoop_ = loop != nullptr;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace dvm::fortran {
 namespace {
@@ -125,7 +126,10 @@ Entity BodyLowering::named(const Symbol& symbol) {
     if (unbound_.contains(&symbol))
         throw Unsupported(unbound_.at(&symbol));
     if (!bound_.contains(&symbol)) {
+        const std::size_t known = body_.locals.size();
         Entity entity = declare(symbol);
+        if (!atEntry_ && body_.locals.size() > known && body_.locals.back()->sizedLate)
+            throw Unsupported{fmt::format("dvm does not see where its own '{}' gets its size", symbol.name)};
         bound_[&symbol] = std::move(entity);
     }
     return bound_.at(&symbol);
@@ -228,7 +232,38 @@ Entity BodyLowering::declare(const Symbol& symbol) {
                           true};
     if (symbol.pointer)
         return declarePointer(symbol);
+    if (isPrivate && symbol.rank > 0 && !constantShape(symbol))
+        return declareLikeShared(symbol);
     return out_.newObject(declaredName(symbol, source_), unit_.types.lower(symbol.type), declaredDimensions(symbol));
+}
+
+/// A private array has the bounds that the shared one has, whatever its declaration would give by now.
+Entity BodyLowering::declareLikeShared(const Symbol& array) {
+    const model::Variable* shape = outer_.shapeOf(unit_.pathOf({&array}), scope_);
+    Dimensions dimensions;
+    for (int d = 0; d < array.rank; ++d)
+        dimensions.push_back({build_.shapeWord(shape, array.rank + d), build_.shapeWord(shape, d)});
+    Entity own = out_.newObject(declaredName(array, source_), unit_.types.lower(array.type), dimensions);
+    if (array.allocatable)
+        own.exists = build_.shapeWord(outer_.existenceOf(unit_.pathOf({&array}), scope_, false), 1);
+    return own;
+}
+
+/// Others are declared at their first use. This one needs statements, which must run before every use.
+void BodyLowering::declareIfLate(const Symbol& symbol) {
+    if (symbol.kind != Symbol::Kind::Variable || symbol.rank == 0 || symbol.pointer || bound_.contains(&symbol))
+        return;
+    const model::Type* storage = symbol.allocatable ? nullptr : unit_.types.storageOf(symbol);
+    if (storage != nullptr && CodeWriter::fitsThread(storage->size))
+        return;
+    unbound_.erase(&symbol);
+    const llvm::SaveAndRestore atEntry(atEntry_, true);
+    try {
+        Entity array = declare(symbol);
+        bound_[&symbol] = std::move(array);
+    } catch (const Unsupported& reason) {
+        unbound_.insert_or_assign(&symbol, reason);
+    }
 }
 
 Entity BodyLowering::declarePointer(const Symbol& symbol) {
@@ -249,7 +284,7 @@ Entity BodyLowering::declarePointer(const Symbol& symbol) {
 Dimensions BodyLowering::declaredDimensions(const Symbol& symbol) {
     const bool isPrivate = perIteration_.contains(&symbol);
     if (symbol.allocatable || std::ssize(symbol.bounds) != symbol.rank || (isPrivate && !constantShape(symbol)))
-        throw Unsupported{fmt::format("each iteration needs its own '{}', whose size is not a constant", symbol.name)};
+        throw Unsupported{fmt::format("each iteration needs its own '{}', whose size is not known", symbol.name)};
     Dimensions dimensions;
     for (const auto& [lower, upper] : symbol.bounds) {
         const Expression* first = lower != nullptr ? out_.stable(scalar(*lower)) : build_.index(1);
@@ -368,6 +403,9 @@ void BodyLowering::initialize(const Entity& object, const DataType& type) {
 }
 
 void BodyLowering::initializeLocals(Span declarations) {
+    for (const Symbol& symbol : source_.program().symbols)
+        if (contains(declarations, symbol.declaration) && isOwn(symbol) && !symbol.dummy)
+            declareIfLate(symbol);
     for (const Symbol& symbol : source_.program().symbols)
         if (symbol.kind == Symbol::Kind::Variable && contains(declarations, symbol.declaration) && isOwn(symbol) &&
             !symbol.saved && !isIndirect(symbol) && (!symbol.dummy || symbol.intentOut) &&

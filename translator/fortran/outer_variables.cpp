@@ -119,7 +119,7 @@ const model::Variable* OuterVariables::get(const Expr& path, const Scope* scope)
     variable.rank = path.rank;
     variable.member = path.kind != Kind::Name;
     variable.constant = symbol.intentIn && !symbol.pointer && path.type.category != Category::Derived;
-    variable.fixedSize = constantShape(symbol) && !variable.member;
+    variable.copyable = !variable.member && !isOpenEnded(symbol) && !symbol.pointer;
     variable.spread =
         path.kind == Kind::Name && distributed_.of(&symbol) != nullptr ? dvmh::Spread::Array : dvmh::Spread::None;
     variable.strided = mayBeStrided(symbol) && variable.spread == dvmh::Spread::None;
@@ -151,6 +151,15 @@ const model::Variable* OuterVariables::existenceOf(const Expr& path, const Scope
                              build_.indexType(), true, dvmh::Form::Array, 1};
     variable.member = true;
     return add(std::move(variable), path, scope, std::move(description));
+}
+
+const model::Variable* OuterVariables::shapeOf(const Expr& array, const Scope* scope) {
+    emit::HostVariable description = PathSpeller(source_, scope).describe(array);
+    description.form = Form::Shape;
+    model::Variable variable{fmt::format("shape({})", description.designator), build_.indexType(), true,
+                             dvmh::Form::Array, array.rank};
+    variable.member = true;
+    return add(std::move(variable), array, scope, std::move(description));
 }
 
 const model::Variable* OuterVariables::getTemplate(const DistributedNames::Entry& entry,

@@ -26,6 +26,8 @@ public:
     /// An array whose lower bound is not zero if the path is allocated or associated; or, with `present`, if its
     /// dummy is.
     const model::Variable* existenceOf(const Expr& path, const Scope* scope, bool present);
+    /// An array with the bounds of this one and no memory, so that nothing is copied for their sake.
+    const model::Variable* shapeOf(const Expr& array, const Scope* scope);
     /// Only the directive that makes it gives its bounds.
     const model::Variable* getTemplate(const DistributedNames::Entry& entry,
                                        const std::vector<std::pair<std::string, std::string>>& bounds);

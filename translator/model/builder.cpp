@@ -142,6 +142,13 @@ const Expression* Builder::assign(const Expression* place, const Expression* val
     return make(Kind::Assign, place->type, {place, convert(value, place->type)});
 }
 
+const Expression* Builder::reserve(const Variable* array, const Expression* bytes, std::string reason) {
+    Expression* request = make(Kind::Reserve, nullptr, {bytes});
+    request->variable = array;
+    request->name = std::move(reason);
+    return request;
+}
+
 const Expression* Builder::sequence(Expressions steps) {
     const Expression* last = steps.back();
     return steps.size() == 1 ? last : make(Kind::Sequence, last->type, std::move(steps));

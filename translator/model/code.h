@@ -22,8 +22,8 @@ struct Variable {
     int rank = 0;
     bool fileScope = false;
     bool constant = false;
-    bool member = false;   ///< A path such as `grid->u`, which the host follows before the region.
-    bool fixedSize = true; ///< Otherwise no clause can give each iteration a copy of it.
+    bool member = false;  ///< A path such as `grid->u`, which the host follows before the region.
+    bool copyable = true; ///< Its size lets a clause give each iteration a copy of it.
     bool strided = false;
     bool allocatable = false;
     /// The value of a table that is known at compile time.
@@ -32,6 +32,8 @@ struct Variable {
     dvmh::Spread spread = dvmh::Spread::None;
     /// As in dvmh::Variable. It grows while code that uses the variable is lowered.
     mutable unsigned wholeDimensions = 0;
+    /// A local array that gets its memory from a Reserve. Its type is that of its elements.
+    bool sizedLate = false;
 };
 
 /// Keeps generated text the same from one compilation to the next.
@@ -101,6 +103,7 @@ struct Expression {
         FillBytes,   ///< to, value, count
         HostOnly,    ///< No device can do what `name` says. The operands are kept for what they access.
         HostInOrder, ///< The same, with effects that need the serial order.
+        Reserve,     ///< bytes, unset, for the local `variable`. No GPU can, for the reason in `name`.
         NotOnGpu,    ///< Has the value of its operand, but no GPU can do what `name` says.
     };
 
