@@ -287,9 +287,9 @@ FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& ste
     for (const FortranLoop::Reduced& result : loop.results)
         std::erase(copied, result.name);
     tile.ownVariables.emplace_back("dvmh_t");
-    const std::string team = loop.inPlace ? "num_threads(1)"
-                                          : "num_threads(dvmh_threads)" + clause("private", copied) +
-                                                clause("firstprivate", loop.unchanging);
+    const std::string team =
+        loop.inPlace ? "num_threads(1)"
+                     : "num_threads(dvmh_threads)" + clause("private", copied) + clause("firstprivate", loop.copiedIn);
 
     Statements& before = host.nest.before;
     before = {fmt::format("call dvmh_step_prepare({}_4)", number), put(loop.header), "block",

@@ -61,7 +61,7 @@ struct FortranLoop {
     std::vector<std::string> header;
     std::vector<Index> indices;
     std::vector<std::string> privates; ///< Its indices too.
-    std::vector<std::string> unchanging;
+    std::vector<std::string> copiedIn; ///< Each thread has its own, which starts with the shared value.
     /// Functions' results among the variables that each thread has its own of. gfortran takes a function's name in an
     /// OpenMP clause for the function, so a declaration makes the copy.
     std::vector<Reduced> results;

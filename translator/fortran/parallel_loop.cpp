@@ -125,7 +125,9 @@ public:
                                                      variable.intentIn ? "it is INTENT(IN)" : "its size is not known")};
         claim(variable, name, "private");
         lowering_.declarePrivate(variable);
-        loop_.spelling_.privates.push_back(name.text);
+        // gfortran gives a thread's copy no default values, so it starts as the shared one.
+        const bool initialized = !variable.pointer && !variable.isResult && hasDefaultValues(variable.type);
+        (initialized ? loop_.spelling_.copiedIn : loop_.spelling_.privates).push_back(name.text);
     }
 
     void addReduction(const directives::Reduction& clause) {
@@ -320,7 +322,7 @@ void ParallelLoop::editHost(std::size_t number, const analysis::StepFacts& facts
     for (const auto& [variable, access] : facts.uses)
         if ((access & dvmh::ByValue) != 0 && copyable_.contains(variable) && !variable->type->isAggregate() &&
             !facts.effects.limits.noDevice)
-            spelling.unchanging.push_back(copyable_.at(variable));
+            spelling.copiedIn.push_back(copyable_.at(variable));
 
     const emit::FortranHostLoop loop = emit::parallelLoopInFortran(number, step_, facts, spelling);
     HostText& host = unit_.host;
