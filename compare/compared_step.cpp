@@ -1,5 +1,6 @@
 #include "compare/compared_step.h"
 
+#include "compare/access/zeroed_memory.h"
 #include "compare/findings/access_wording.h"
 #include "compare/findings/value_wording.h"
 #include "compare/results.h"
@@ -38,6 +39,8 @@ void ComparedStep::examineAccesses() {
         const Checkup checkup = checker_.emplace(step_, context_.scratch).run(doubtful);
         history.remember(signature, checkup, checker_->cost());
         history.accessesPerIteration = std::max<Index>(checker_->rehearsal().accesses / step_.space.iterations, 1);
+    } else {
+        ZeroedMemory::releaseKept();
     }
     checkup_ = history.recall(signature);
     if (checkup_ != nullptr)

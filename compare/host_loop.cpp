@@ -1,5 +1,7 @@
 #include "compare/host_loop.h"
 
+#include "compare/access/zeroed_memory.h"
+
 #include <algorithm>
 
 namespace dvm {
@@ -44,6 +46,8 @@ bool HostLoop::check() {
     if (context_.history.isDue(context_.check, signature)) {
         const Checkup checkup = checker.emplace(step_, context_.scratch).run(doubtful);
         context_.history.remember(signature, checkup, checker->cost());
+    } else {
+        ZeroedMemory::releaseKept();
     }
     const Checkup* checkup = context_.history.recall(signature);
     if (checkup == nullptr)

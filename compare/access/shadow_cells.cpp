@@ -1,9 +1,6 @@
 #include "compare/access/shadow_cells.h"
 
-#include "core-runtime/process/fault.h"
-
 #include <bit>
-#include <sys/mman.h>
 
 namespace dvm {
 namespace {
@@ -15,31 +12,26 @@ int shiftOf(Index multiple) {
 } // namespace
 
 ShadowCells::ShadowCells(Index bytes, Index elementBytes)
-    : bytes_(bytes), shift_(shiftOf(bytes | elementBytes)), used_{bytes, 0}, cells_(allocate(shift_)) {}
+    : bytes_(bytes), shift_(shiftOf(bytes | elementBytes)), used_{bytes, 0},
+      memory_(bytesOfCells(bytes + granule(), shift_)) {}
 
-ShadowCells::Memory ShadowCells::allocate(int shift) const {
-    Memory cells(static_cast<Cell*>(std::calloc((bytes_ >> shift) + 1, sizeof(Cell))), std::free);
-    if (!cells)
-        throw Fault("the access checker is out of memory; --check=none runs without it");
-    // Small pages would take longer to fault in than the cells take to fill.
-    constexpr Index hugePage = Index{2} << 20;
-    const Address first = roundUp(addressOf(cells.get()), hugePage);
-    if (const Index length = addressOf(cells.get() + (bytes_ >> shift)) - first; length >= hugePage)
-        madvise(bytesAt(first), length, MADV_HUGEPAGE);
-    return cells;
+ShadowCells::~ShadowCells() {
+    ZeroedMemory::keepForReuse(std::move(memory_),
+                               {bytesOfCells(used_.begin, shift_), bytesOfCells(used_.end, shift_)});
 }
 
 void ShadowCells::splitFor(Index multiple) {
     const int shift = shiftOf(multiple);
-    Memory finer = allocate(shift);
-    forEach([&](Cell cell, Index offset) { std::fill_n(finer.get() + (offset >> shift), granule() >> shift, cell); });
-    cells_ = std::move(finer);
+    ZeroedMemory finer(bytesOfCells(bytes_ + granule(), shift));
+    auto* const finerCells = reinterpret_cast<Cell*>(finer.data());
+    forEach([&](Cell cell, Index offset) { std::fill_n(finerCells + (offset >> shift), granule() >> shift, cell); });
+    memory_ = std::move(finer);
     shift_ = shift;
 }
 
 ByteSet ShadowCells::gather(unsigned flags, Address begin, const Folding& folding) const {
     ByteSetBuilder builder(folding);
-    const Cell* const first = cells_.get();
+    const Cell* const first = cells();
     const Cell* const end = first + (used_.end >> shift_);
     const auto flagged = [flags](Cell cell) { return cell.has(flags); };
     for (const Cell* next = first + (used_.begin >> shift_); next < end;) {

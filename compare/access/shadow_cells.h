@@ -1,9 +1,7 @@
 #pragma once
 
-#include "core-runtime/index/byte_set.h"
+#include "compare/access/zeroed_memory.h"
 
-#include <cstdlib>
-#include <memory>
 #include <span>
 
 namespace dvm {
@@ -56,6 +54,9 @@ private:
 class ShadowCells {
 public:
     ShadowCells(Index bytes, Index elementBytes);
+    ShadowCells(ShadowCells&&) = default;
+    ShadowCells& operator=(ShadowCells&&) = default;
+    ~ShadowCells();
 
     std::span<Cell> of(Index offset, Index bytes) {
         if (((offset | bytes) & (granule() - 1)) != 0)
@@ -64,14 +65,14 @@ public:
         const Index step = granule() << 10;
         used_ = {std::min(used_.begin, offset & -step),
                  std::max(used_.end, std::min((offset + bytes + step) & -step, bytes_))};
-        return {cells_.get() + (offset >> shift_), static_cast<std::size_t>(bytes >> shift_)};
+        return {cells() + (offset >> shift_), static_cast<std::size_t>(bytes >> shift_)};
     }
 
     /// Whether the bytes are just one cell, which `at` may be asked for.
     [[nodiscard]] bool isOne(Index offset, Index bytes) const {
         return bytes == granule() && (offset & (bytes - 1)) == 0 && used_.contains(offset);
     }
-    Cell& at(Index offset) { return cells_.get()[offset >> shift_]; }
+    Cell& at(Index offset) { return cells()[offset >> shift_]; }
 
     [[nodiscard]] Index granule() const { return Index{1} << shift_; }
 
@@ -79,22 +80,21 @@ public:
     template <class Visit>
     void forEach(const Visit& visit) const {
         for (Index offset = used_.begin; offset < used_.end; offset += granule())
-            visit(cells_.get()[offset >> shift_], offset);
+            visit(cells()[offset >> shift_], offset);
     }
 
     /// The bytes whose cells have all the flags. `begin` is the address of the block.
     [[nodiscard]] ByteSet gather(unsigned flags, Address begin, const Folding& folding) const;
 
 private:
-    using Memory = std::unique_ptr<Cell, decltype(&std::free)>;
-
-    [[nodiscard]] Memory allocate(int shift) const;
+    [[nodiscard]] Cell* cells() const { return reinterpret_cast<Cell*>(memory_.data()); }
+    [[nodiscard]] static Index bytesOfCells(Index bytes, int shift) { return (bytes >> shift) * Index{sizeof(Cell)}; }
     void splitFor(Index multiple);
 
     Index bytes_;
     int shift_;
     ByteRange used_; ///< As offsets.
-    Memory cells_;
+    ZeroedMemory memory_;
 };
 
 } // namespace dvm
