@@ -19,8 +19,13 @@ int ComparedStep::start() {
     examineAccesses();
     if (checker_ && checker_->standsIn())
         return 0;
+    followed_ = context_.inputs.follow(step_);
+    if (!followed_)
+        context_.inputs.settle();
     if (checkup_ == nullptr || checkup_->faults.empty()) {
-        step_.region.venue.device->launch(launch_.emplace(step_, context_.process.settings.strictFp).call());
+        launch_.emplace(step_, context_.process.settings.strictFp);
+        if (!followed_)
+            step_.region.venue.device->launch(launch_->call());
         if (checker_)
             checker_->keepInputs();
     }
@@ -36,6 +41,7 @@ void ComparedStep::examineAccesses() {
     context_.shadows.addDoubtful(step_, doubtful);
     const std::uint64_t signature = signatureOf(step_, doubtful);
     if (history.isDue(context_.check, signature)) {
+        context_.inputs.settle();
         const Checkup checkup = checker_.emplace(step_, context_.scratch).run(doubtful);
         history.remember(signature, checkup, checker_->cost());
         history.accessesPerIteration = std::max<Index>(checker_->rehearsal().accesses / step_.space.iterations, 1);
@@ -75,6 +81,10 @@ CpuPlan ComparedStep::plan() const {
     const Index accesses = context_.history.accessesPerIteration;
     if (accesses > accessesOfOneTerm && std::ranges::none_of(step_.reductions, &BoundReduction::isArray))
         plan.longestTile = std::max<Index>(plan.longestTile / accesses, 1);
+    if (followed_) {
+        plan.longestTile = std::min(plan.longestTile, LateRefresh::stretch);
+        plan.afterTile = [&inputs = context_.inputs](Interval iterations) { inputs.ran(iterations); };
+    }
     return plan;
 }
 
@@ -88,6 +98,9 @@ Index ComparedStep::longestRun() const {
 
 void ComparedStep::finish() {
     const bool raised = exceptions_ && exceptions_->finish();
+    context_.inputs.settle();
+    if (followed_ && launch_)
+        step_.region.venue.device->launch(launch_->call());
     if (checker_ && checker_->standsIn())
         checker_->deliverResults();
     if (!launch_) {

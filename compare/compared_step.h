@@ -4,6 +4,7 @@
 #include "compare/access/shadow_audit.h"
 #include "compare/arithmetic/experiments.h"
 #include "compare/arithmetic/non_finite.h"
+#include "compare/data/late_refresh.h"
 #include "compare/values/gauge.h"
 
 namespace dvm {
@@ -19,6 +20,7 @@ public:
         StepHistory& history;
         Device& scratch;
         Gauge& gauge;
+        LateRefresh& inputs;
         CheckPolicy check;
     };
 
@@ -49,6 +51,7 @@ private:
     std::optional<AccessChecker> checker_; ///< If this execution is checked.
     const Checkup* checkup_ = nullptr;     ///< Of this execution, or of one that stands for it.
     std::optional<KernelLaunch> launch_;
+    bool followed_ = false; ///< The CPU hashes inputs as it goes, and the kernel waits for that.
     std::optional<ExceptionWatch> exceptions_;
     std::optional<Experiments> experiments_;
 };

@@ -25,7 +25,7 @@ public:
     explicit ComparingExecutor(const Process& process)
         : process_(process), policy_(loadPolicy(process.settings)), journal_(process, policy_),
           gauge_(policy_, journal_), golden_(process, policy_, journal_, gauge_), judge_(journal_, process.threads),
-          scalars_(journal_), watch_(process, journal_, judge_), shadows_(journal_, watch_),
+          inputs_(judge_), scalars_(journal_), watch_(process, journal_, judge_), shadows_(journal_, watch_),
           emulated_(makeEmulatedDevice(process.threads, std::nullopt)) {}
 
     void useDevice(Device* device) override {
@@ -66,8 +66,15 @@ public:
         for (const Operand& operand : run.operands)
             if (operand.storage != nullptr)
                 adopt(operand);
-        if (!alone_)
-            audit_.emplace(run, judge_);
+        if (alone_)
+            return;
+        audit_.emplace(run, judge_);
+        inputs_.enter(run);
+    }
+
+    void hostResumes() override {
+        const auto paused = watch_.pause();
+        inputs_.settle();
     }
 
     void adopt(const Operand& operand) override {
@@ -100,7 +107,7 @@ public:
         const auto paused = watch_.pause();
         if (alone_)
             Mirror::of(storage).letPart();
-        else
+        else if (!inputs_.waitsWith(storage))
             Mirror::of(storage).refresh(bytes);
     }
 
@@ -115,6 +122,7 @@ public:
         }
         part.storage.actuality.send(part.bytes);
         audit_->noteSent(part);
+        inputs_.noteSent(part);
     }
 
     void fetch(const Part& part, Motive motive) override {
@@ -176,8 +184,9 @@ public:
             return 0;
         }
         return step_
-            .emplace(step, ComparedStep::Context{process_, journal_, *audit_, shadows_, histories_[&step.step],
-                                                 *emulated_, gauge_, policy_.check.value_or(CheckPolicy::Auto)})
+            .emplace(step,
+                     ComparedStep::Context{process_, journal_, *audit_, shadows_, histories_[&step.step], *emulated_,
+                                           gauge_, inputs_, policy_.check.value_or(CheckPolicy::Auto)})
             .start();
     }
 
@@ -270,6 +279,7 @@ private:
     Gauge gauge_;
     golden::GoldenRun golden_;
     DataJudge judge_;
+    LateRefresh inputs_;
     GlobalScalars scalars_;
     HostWatch watch_;
     ShadowAudit shadows_;

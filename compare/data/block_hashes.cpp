@@ -27,9 +27,9 @@ std::vector<ByteRange> BlockHashes::unlike(ByteRange blocks, const std::vector<s
     return flaggedBlocks(blocks, differs);
 }
 
-std::vector<ByteRange> BlockHashes::update(ByteRange bytes) {
+std::vector<ByteRange> BlockHashes::update(ByteRange bytes, std::vector<std::uint64_t> known) {
     const ByteRange blocks = wholeBlocksOf(bytes);
-    const std::vector<std::uint64_t> fresh = hashBlocks(blocks, threads_);
+    const std::vector<std::uint64_t> fresh = hashBlocks(blocks, threads_, std::move(known));
     std::vector<ByteRange> changed = unlike(blocks, fresh);
     std::ranges::transform(fresh, hashes_.begin() + blocksOf(blocks).first,
                            [](std::uint64_t hash) { return hash | 1U; });

@@ -10,7 +10,8 @@ public:
     BlockHashes(ByteRange memory, int threads);
 
     /// Hashes the blocks that hold any of `bytes` anew, and returns those that have changed. At first all have.
-    std::vector<ByteRange> update(ByteRange bytes);
+    /// `known` is as for hashBlocks.
+    std::vector<ByteRange> update(ByteRange bytes, std::vector<std::uint64_t> known = {});
     /// Of the blocks that hold any of `bytes`, those whose copy is not as they were at the last update.
     [[nodiscard]] std::vector<ByteRange> unlikeCopy(ByteRange bytes, Device& device, Index shift) const;
     /// The blocks that hold any of `bytes` will count as changed.

@@ -23,12 +23,12 @@ std::vector<ByteRange> joined(const std::vector<ByteRange>& ranges) {
 
 } // namespace
 
-void Mirror::refresh(ByteRange bytes) {
+void Mirror::refresh(ByteRange bytes, std::vector<std::uint64_t> hashes) {
     if (std::exchange(parted_, false)) {
         bytes = storage_.range;
         hostCopy.catchUp(ByteSet(bytes));
     }
-    if (const std::vector<ByteRange> changed = hashes_.update(bytes); !changed.empty())
+    if (const std::vector<ByteRange> changed = hashes_.update(bytes, std::move(hashes)); !changed.empty())
         takeChanges(unite(changed));
     // A message may arrive between the hashing and the copying.
     hashes_.invalidate(PendingReceives::ofProgram().within(bytes));

@@ -27,8 +27,8 @@ public:
     /// Of a storage that a compared region has entered with.
     static Mirror& of(const Storage& storage) { return static_cast<Mirror&>(*storage.notes); }
 
-    /// Passes on what host code has changed in `bytes`.
-    void refresh(ByteRange bytes);
+    /// Passes on what host code has changed in `bytes`, of whose blocks some may have been hashed already.
+    void refresh(ByteRange bytes, std::vector<std::uint64_t> hashes = {});
     /// After a step that both sides ran: shows `examine` what is not close, and gives the device the host's values.
     void reconcile(Closeness closeness, const Examiner& examine);
 

@@ -47,6 +47,8 @@ WITH_WIDE_VECTORS std::uint64_t hashWords(Address block, Index count) {
     return sum;
 }
 
+} // namespace
+
 std::uint64_t hashBlock(ByteRange block) {
     if (block.size() == blockBytes)
         return hashWords(block.begin, blockWords);
@@ -56,8 +58,6 @@ std::uint64_t hashBlock(ByteRange block) {
     std::memcpy(padded.data(), bytesAt(block.begin), block.size());
     return hashWords(addressOf(padded.data()), count);
 }
-
-} // namespace
 
 std::vector<ByteRange> flaggedBlocks(ByteRange range, std::span<const char> flags) {
     constexpr Index longestRun = Index{32} << 20;
@@ -74,13 +74,14 @@ std::vector<ByteRange> flaggedBlocks(ByteRange range, std::span<const char> flag
     return runs;
 }
 
-std::vector<std::uint64_t> hashBlocks(ByteRange memory, int threads) {
+std::vector<std::uint64_t> hashBlocks(ByteRange memory, int threads, std::vector<std::uint64_t> known) {
     const Index blocks = blockCount(memory);
-    std::vector<std::uint64_t> hashes(blocks);
+    known.resize(blocks);
 #pragma omp parallel for schedule(static) num_threads(threads) if (blocks > blocksWorthThreads)
     for (Index number = 0; number < blocks; ++number)
-        hashes[number] = hashBlock(blockOf(memory, number));
-    return hashes;
+        if (known[number] == 0)
+            known[number] = hashBlock(blockOf(memory, number));
+    return known;
 }
 
 } // namespace dvm

@@ -20,7 +20,9 @@ inline ByteRange blockOf(ByteRange range, Index number) {
 /// The blocks whose flag is set. Neighbours are joined, up to a size that is quick to copy and fine to hold.
 std::vector<ByteRange> flaggedBlocks(ByteRange range, std::span<const char> flags);
 
-/// Of each block of the host's `memory`, as block_hash.h defines it.
-std::vector<std::uint64_t> hashBlocks(ByteRange memory, int threads);
+/// Of the host's memory, as block_hash.h defines it.
+std::uint64_t hashBlock(ByteRange block);
+/// The same for each block. Those in `known` that are not zero are taken as they are.
+std::vector<std::uint64_t> hashBlocks(ByteRange memory, int threads, std::vector<std::uint64_t> known = {});
 
 } // namespace dvm

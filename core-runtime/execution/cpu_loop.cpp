@@ -86,7 +86,10 @@ bool CpuLoop::nextTile(dvmh_tile& tile) {
     if (worker == nullptr) {
         worker = start(team_ == 1 ? 0 : omp_get_thread_num(), tile);
     } else {
-        partials_.fold(worker->number, firstIterationOf(worker->number + 1) - worker->left - 1);
+        const Index last = firstIterationOf(worker->number + 1) - worker->left - 1;
+        partials_.fold(worker->number, last);
+        if (plan_.afterTile)
+            plan_.afterTile({last + 1 - worker->inTile, last});
         if (worker->left == 0)
             worker = successorOf(*worker, tile);
     }
@@ -136,7 +139,8 @@ void CpuLoop::cutTile(Worker& worker, dvmh_tile& tile) const {
         setBounds(tile, axis, worker.position[axis], axis == cut ? span : whole);
     }
 
-    worker.left -= span * within_[cut];
+    worker.inTile = span * within_[cut];
+    worker.left -= worker.inTile;
     worker.position[cut] += span;
     for (; cut > 0 && worker.position[cut] == axes[cut].count; --cut) {
         worker.position[cut] = 0;

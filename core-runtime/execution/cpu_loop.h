@@ -16,6 +16,8 @@ struct CpuPlan {
     int threads = 1;
     bool inOrder = false;          ///< One iteration after another, on one thread.
     Index longestTile = unlimited; ///< Real sums are folded after each tile.
+    /// If given, each thread tells it the serial numbers of the tile that it has just run. A pipeline does not.
+    std::function<void(Interval)> afterTile{};
 };
 
 /// The longest tile that keeps these reductions' real sums accurate.
@@ -45,6 +47,7 @@ private:
     struct alignas(128) Worker {
         int number = 0;
         Index left = 0;
+        Index inTile = 0;
         Positions position{};
     };
 
