@@ -33,10 +33,11 @@ void Exchange::start(const Routes& routes, const Slab& from, const Notice& readi
     poll();
 }
 
-void Exchange::poll() {
-    World::poll(receiving_);
+bool Exchange::poll() {
+    const bool arrived = World::poll(receiving_);
     if (World::poll(sending_))
         sent_.clear();
+    return arrived;
 }
 
 void Exchange::complete() {

@@ -22,7 +22,8 @@ public:
     /// Receives first, so that each message can go as soon as it is packed.
     void start(const Routes& routes, const Slab& from, const Notice& reading, const Slab& to, const Notice& stored);
 
-    void poll();
+    /// Returns whether all that is being received has arrived.
+    bool poll();
     /// Waits for what is being received.
     void complete();
     /// And for what is being sent.

@@ -6,7 +6,9 @@ namespace dvm {
 namespace {
 
 /// MPI moves long messages on only while it is called, which it is between these parts of an interior.
-constexpr Index interiorParts = 4;
+constexpr Index fewestParts = 4;
+constexpr Index mostParts = 16;
+constexpr Index iterationsPerPart = Index{1} << 16;
 /// Below this many iterations, cutting a loop costs more than waiting does.
 constexpr Index worthOverlapping = 4096;
 
@@ -33,6 +35,8 @@ public:
         if (next_ > 0)
             endPiece(pieces_[next_ - 1]);
         for (; next_ < pieces_.size(); ++next_) {
+            if (next_ < interior_)
+                pollShadows();
             const RelayTile& piece = pieces_[next_];
             awaitDataOf(piece);
             if (!isEmpty(piece.iterations)) {
@@ -76,15 +80,29 @@ private:
         }
     }
 
+    /// Thin edges cost a CPU far more than their share, so once the shadows are here, all that is left runs whole.
+    /// Not with reductions, whose order must not depend on when that is.
+    void pollShadows() {
+        const auto timed = waiting();
+        if (!exchange_.poll() || next_ == 0 || !step_.reductions.empty())
+            return;
+        Box done = pieces_.front().iterations;
+        done[0].last = pieces_[next_ - 1].iterations[0].last;
+        pieces_.resize(interior_ = next_);
+        addPiecesRound(done);
+    }
+
+    void addPiecesRound(const Box& inner) {
+        (IndexSet(own_) - IndexSet(inner)).forEachBox([&](const Box& edge) { pieces_.push_back({edge}); });
+    }
+
     void awaitDataOf(const RelayTile& piece) {
         if (Profile* profile = Profile::here; profile != nullptr && interior_ > 0 && next_ == interior_)
             profile->note(Activity::Overlap, profile->interval(), std::nullopt, profile->now() - overlapStart_);
         const auto timed = waiting();
         for (const RelayTile::Message& message : piece.receives)
             relay(message, false);
-        if (next_ < interior_)
-            exchange_.poll();
-        else
+        if (next_ >= interior_)
             exchange_.complete();
     }
 
@@ -167,12 +185,13 @@ private:
     }
 
     void cutRound(const Box& interior) {
-        const Index parts = step_.region.venue.device != nullptr ? 1 : std::min(interiorParts, interior[0].size());
+        const Index wanted = std::clamp(volumeOf(interior) / iterationsPerPart, fewestParts, mostParts);
+        const Index parts = step_.region.venue.device != nullptr ? 1 : std::min(wanted, interior[0].size());
         const Cuts cuts = cutEvenly(interior[0].size(), static_cast<int>(parts));
         for (; interior_ + 1 < cuts.size(); ++interior_)
             pieces_.emplace_back(RelayTile{interior}).iterations[0] = {interior[0].first + cuts[interior_],
                                                                        interior[0].first + cuts[interior_ + 1] - 1};
-        (IndexSet(own_) - IndexSet(interior)).forEachBox([&](const Box& edge) { pieces_.push_back({edge}); });
+        addPiecesRound(interior);
     }
 
     void beginPiece(const Box& positions) {
