@@ -1,15 +1,22 @@
 // overheads tiny: the microseconds that a region with one tiny loop takes, among many.
 // overheads mismatch ONE_IN ELEMENTS: the milliseconds of one region whose results differ between the CPU and a device
 // in one element of so many, chosen at random, or with 0 in none; and the peak of the process's memory, in MiB.
+// With IN_FORTRAN the regions are those of overheads.f90.
 #include <dvmh_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
-static double counts[32];
+static double tally[32];
 
-static void count(int times) {
+#ifdef IN_FORTRAN
+
+void add_ones(double* counts, int times), lose_bits(long elements, const double* x, double* lost);
+
+#else
+
+static void add_ones(double* counts, int times) {
     for (int time = 0; time < times; time++) {
 #pragma dvm region
         {
@@ -21,15 +28,6 @@ static void count(int times) {
 #pragma dvm get_actual(counts)
 }
 
-static int time_tiny_region(void) {
-    enum { WARM_UP = 5000, TIMES = 20000 };
-    count(WARM_UP);
-    const double start = dvmh_wtime();
-    count(TIMES);
-    printf("%.3f\n", 1e6 * (dvmh_wtime() - start) / TIMES);
-    return counts[31] != WARM_UP + TIMES;
-}
-
 // A device fuses the product with the difference, and so keeps the bits that the CPU rounds away.
 static void lose_bits(long elements, const double* x, double* lost) {
 #pragma dvm region
@@ -38,6 +36,17 @@ static void lose_bits(long elements, const double* x, double* lost) {
         for (long i = 0; i < elements; i++)
             lost[i] = x[i] * x[i] - 0x1p54;
     }
+}
+
+#endif
+
+static int time_tiny_region(void) {
+    enum { WARM_UP = 5000, TIMES = 20000 };
+    add_ones(tally, WARM_UP);
+    const double start = dvmh_wtime();
+    add_ones(tally, TIMES);
+    printf("%.3f\n", 1e6 * (dvmh_wtime() - start) / TIMES);
+    return tally[31] != WARM_UP + TIMES;
 }
 
 static int time_mismatches(long one_in, long elements) {
