@@ -12,10 +12,12 @@ constexpr Index mostComponents = 16;
 
 /// Whether nothing that happens before the first kernel depends on the storage's contents, or changes its state.
 bool mayWait(const Storage& storage, const RegionRun& run) {
+    if (storage.range.size() < leastBytes)
+        return false;
     const Mirror& mirror = Mirror::of(storage);
     const ByteSet whole(storage.range);
-    if (storage.range.size() < leastBytes || mirror.parted() || !mirror.losses().empty() ||
-        !mirror.unannounced().empty() || !(whole - storage.actuality.onDevice()).empty())
+    if (mirror.parted() || !mirror.losses().empty() || !mirror.unannounced().empty() ||
+        !(whole - storage.actuality.onDevice()).empty())
         return false;
     ByteSet sent;
     for (const Operand& operand : run.operands) {
@@ -106,10 +108,11 @@ void LateRefresh::hashBehind(Input& input, Interval stretches) const {
     const ArrayView& view = *input.view;
     const ByteRange memory = input.storage->range;
     const Index components = componentsOf(view, *space_);
+    const Index componentBytes = view.declared().size() / components;
     const Index begin = offsetOf(stretches.first * stretch, view, *space_);
     const Index end = offsetOf((stretches.last + 1) * stretch, view, *space_);
     for (Index component = 0; component < components; ++component) {
-        const Index start = view.base - memory.begin + (component * (view.declared().size() / components));
+        const Index start = view.base - memory.begin + (component * componentBytes);
         for (Index block = (start + begin) / blockBytes; block < (start + end) / blockBytes; ++block)
             input.hashes[block] = hashBlock(blockOf(memory, block));
     }

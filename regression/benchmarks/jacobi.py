@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from sweeps import FLAGS, Call, Show
+from sweeps import BOUND_THREADS, FLAGS, Call, Show
 
 HERE = Path(__file__).resolve().parent
 BYTES_PER_POINT = 16  # Two arrays of doubles.
@@ -116,7 +116,7 @@ class Jacobi:
 
     def openmp(self, problem: Problem) -> Version:
         command = ["./jacobi_openmp", *problem.arguments()]
-        return lambda: read_outcome(self.call(*command, OMP_PROC_BIND="true", OMP_PLACES="threads").stdout)
+        return lambda: read_outcome(self.call(*command, **BOUND_THREADS).stdout)
 
     def judge_speed(self, problem: Problem, rounds: int) -> bool:
         runs = take_turns(rounds, mpi=self.mpi(problem), dvmh=self.dvmh(problem), openmp=self.openmp(problem))

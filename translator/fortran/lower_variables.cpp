@@ -259,8 +259,7 @@ void BodyLowering::declareIfLate(const Symbol& symbol) {
     unbound_.erase(&symbol);
     const llvm::SaveAndRestore atEntry(atEntry_, true);
     try {
-        Entity array = declare(symbol);
-        bound_[&symbol] = std::move(array);
+        named(symbol);
     } catch (const Unsupported& reason) {
         unbound_.insert_or_assign(&symbol, reason);
     }
