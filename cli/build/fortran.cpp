@@ -73,6 +73,18 @@ long mostStackBytes(const Flags& flags, bool openMp) {
     return std::atol(flags.lastValueOf("-fmax-stack-var-size=", std::to_string(usual)).c_str());
 }
 
+/// Other starting values serve to show up a variable that is never set, as a comparison does anyway.
+std::set<fortran::Category> zeroedLocals(const Flags& flags) {
+    using enum fortran::Category;
+    std::set<fortran::Category> zeroed;
+    for (const auto& [category, option, zero] : {std::tuple{Integer, "-finit-integer=", "0"},
+                                                 {Real, "-finit-real=", "zero"},
+                                                 {Logical, "-finit-logical=", "false"}})
+        if (flags.lastValueOf(option, flags.has("-finit-local-zero") ? zero : "") == zero)
+            zeroed.insert(category);
+    return zeroed;
+}
+
 Words formFlags(const Input& input, const Flags& flags, bool preprocess) {
     return {isFixedForm(input, flags) ? "-ffixed-form" : "-ffree-form", preprocess ? "-cpp" : "-nocpp", "-x",
             preprocess ? "f95-cpp-input" : "f95"};
@@ -96,6 +108,8 @@ std::optional<FortranSettings> prepareFortran(const Input& input, const Path& sc
     settings.doubleKind = flags.has("-fdefault-double-8") ? 8 : 2 * settings.realKind;
     settings.openMp = asksForOpenMp(options, tools.fortran);
     settings.mostStackBytes = mostStackBytes(flags, settings.openMp);
+    settings.zeroed = zeroedLocals(flags);
+    settings.signsZero = flags.choice({"-fsign-zero"}, {"-fno-sign-zero"}).value_or(true);
     if (flags.has("-fno-underscoring"))
         settings.underscores = 0;
     else if (flags.choice({"-fsecond-underscore", "-ff2c"}, {"-fno-second-underscore"}).value_or(false))

@@ -2,6 +2,7 @@
 
 #include "build_facts.h"
 #include "cli/system/subprocess.h"
+#include "translator/translate.h"
 
 #include <map>
 #include <sstream>
@@ -39,6 +40,14 @@ Words macrosFromFlags(const Predefined& plain, const Predefined& flagged) {
     for (const auto& [name, value] : flagged.macros)
         if (!plain.macros.contains(name))
             append(flags, {"-U", name, "-D", name + "=" + value});
+    return flags;
+}
+
+Words identityOf(const Predefined& compiler) {
+    Words flags;
+    for (const std::string name : identityMacros)
+        if (compiler.macros.contains(name))
+            append(flags, {"-D", usersMacroPrefix + name + "=" + compiler.macros.at(name)});
     return flags;
 }
 
@@ -94,7 +103,7 @@ Words frontEndArguments(const BuildOptions& options, const Toolchain& tools) {
     const Words targetFlags = concatenate({ofCompiler.targetFlags, options.targetFlags});
 
     const Predefined flagged = askCompiler(concatenate({compiler, targetFlags}));
-    return concatenate({languageFlags(targetFlags, flagged),
+    return concatenate({languageFlags(targetFlags, flagged), identityOf(flagged),
                         targetFlags.empty() ? Words() : macrosFromFlags(askCompiler(compiler), flagged),
                         ofCompiler.preprocessorFlags, options.preprocessorFlags,
                         systemFolders(flagged, tools.installation), tools.searchFlags(), leniency});

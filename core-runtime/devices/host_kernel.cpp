@@ -14,7 +14,8 @@ void reportCrash(int signal) {
     if (signal == SIGFPE)
         message = "the kernel failed on the emulated device: it divided an integer by zero";
     else if (signal == SIGILL || signal == SIGTRAP)
-        message = "the kernel failed on the emulated device: an assertion does not hold";
+        message = "the kernel failed on the emulated device: an assertion does not hold, or an assignment would have "
+                  "to allocate its array anew";
     if (crashHandler != nullptr)
         crashHandler(*runningStep, message);
     std::abort();

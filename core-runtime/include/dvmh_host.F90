@@ -144,6 +144,14 @@ module dvmh_host
       integer(c_long), intent(in) :: lowers(*), subscripts(*)
     end function
 
+    integer(dvmh_int_kind) function dvmh_join(owns) bind(C)
+      import
+      integer(dvmh_int_kind), value :: owns
+    end function
+
+    subroutine dvmh_leave() bind(C)
+    end subroutine
+
     integer(c_long) function dvmh_opaque(value) bind(C)
       import
       integer(c_long), value :: value

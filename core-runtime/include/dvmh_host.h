@@ -78,6 +78,10 @@ dvmh_word dvmh_element(const struct dvmh_unit* unit, int use, dvmh_word array, c
                        const dvmh_word* subscripts);
 int dvmh_owns(const struct dvmh_unit* unit, int use, dvmh_word array, const dvmh_word* lowers,
               const dvmh_word* subscripts);
+/* Round an assignment to an element that may read other ones. Returns whether the process is to run it: the owners do,
+ * and under comparison all, so that a shadow's value can be held against its owner's. */
+int dvmh_join(int owns);
+void dvmh_leave(void);
 __SIZE_TYPE__ dvmh_fread(const struct dvmh_unit* unit, int use, const void* array, __SIZE_TYPE__ size,
                          __SIZE_TYPE__ count, void* stream);
 __SIZE_TYPE__ dvmh_fwrite(const struct dvmh_unit* unit, int use, const void* array, __SIZE_TYPE__ size,

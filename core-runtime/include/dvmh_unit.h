@@ -187,6 +187,13 @@ struct HostKernel {
 struct Callee {
     const char* name;
     const char* symbol;
+    bool dispatched; ///< It is called through a polymorphic object.
+};
+
+/// An extension of a Fortran type binds another procedure in place of the one with this symbol.
+struct Override {
+    const char* symbol;
+    const char* reason; ///< For which a dispatched call of that cannot run on a device.
 };
 
 /// The subscripts that a loop gives one dimension of a distributed array: `scale * index + offset`.
@@ -292,6 +299,7 @@ struct dvmh_unit {
     int* globalBase; ///< Set at start-up: where this unit's globals begin in the program's table.
     dvmh::List<dvmh::Variable> globals;
     dvmh::List<dvmh::Function> functions;
+    dvmh::List<dvmh::Override> overrides;
     dvmh::List<dvmh::Region> regions;
     dvmh::List<dvmh::DataDirective> directives;
     dvmh::List<dvmh::ElementUse> elementUses;

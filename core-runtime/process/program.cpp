@@ -25,6 +25,8 @@ public:
     }
 
     void visit(const dvmh::Callee& callee) {
+        if (callee.dispatched && program_.overridden_.contains(callee.symbol))
+            addLimits(linked_, {.noDevice = program_.overridden_.at(callee.symbol)});
         const auto found = program_.functions_.find(callee.symbol);
         if (found == program_.functions_.end()) {
             if (linked_.noDevice.empty())
@@ -78,6 +80,8 @@ void Program::add(const dvmh_unit* unit, dvmh_global_binder* binder) {
     globalCount_ += unit->globals.count;
     for (const dvmh::Function& function : unit->functions)
         functions_.emplace(function.identity.symbol, std::pair(&linked, &function));
+    for (const dvmh::Override& known : unit->overrides)
+        overridden_.emplace(known.symbol, known.reason);
 }
 
 LinkedRegion& Program::link(const dvmh_unit* unit, int region) {

@@ -65,6 +65,7 @@ private:
     std::deque<LinkedUnit> units_;
     int globalCount_ = 0;
     std::map<std::string_view, std::pair<const LinkedUnit*, const dvmh::Function*>> functions_;
+    std::map<std::string_view, const char*> overridden_; ///< By symbol, the reason.
     std::map<const dvmh::Region*, LinkedRegion> regions_;
 };
 

@@ -75,7 +75,7 @@ class Trial:
             for grid, want in zip(self.case.grids, serial_outputs(self.case, self.workspace)):
                 if not self.case.findings:
                     self.judge_runs(grid, want)
-                self.judge_comparison(grid, want)
+                self.judge_comparison(grid, want, built)
         kinds = {kind for expected in self.case.findings for kind in expected.kinds}
         if kinds and not kinds & UNFIXABLE_KINDS and self.case.settings.get("fix") != "none":
             self.judge_repair(self.case.grids[-1], serial_outputs(self.case, self.workspace)[-1])
@@ -120,7 +120,7 @@ class Trial:
             run = self.workspace.dvm("run", *grid, "./program", **settings).exits(0)
             require_output(run.out, want, self.case.tolerance, f"on {side} of {'x'.join(grid)} processes")
 
-    def judge_comparison(self, grid: list[str], want: str) -> None:
+    def judge_comparison(self, grid: list[str], want: str, built: Outcome) -> None:
         run, report = self.workspace.compare(*grid, "./program")
         others = errors_in(report)
         for expected in self.case.findings:
@@ -134,6 +134,11 @@ class Trial:
         require(report["verdict"] == ("fail" if faulty else "pass"), f"the verdict is {report['verdict']}")
         require(report["device"] == self.device, f"compared with the {report['device']} device")
         regions = [region for region in report["regions"] if region["reason"] != "it has targets(HOST)"]
+        for warning in self.case.warnings:
+            lines = [line for line in (built.err + run.err).splitlines() if line.startswith(f"{warning.place}:")]
+            named = any("warning:" in line and warning.word in line for line in lines)
+            require(named, f"no warning at {warning.place} names '{warning.word}': {built} {run}")
+            regions = [region for region in regions if place_of(region) != warning.place]
         require(regions and all(r["compared"] == r["executions"] for r in regions), f"not all is compared: {run}")
         if not any(SPOILING_KINDS.intersection(expected.kinds) for expected in self.case.findings):
             require_output(run.out, want, self.case.tolerance, f"under dvm cmph on {'x'.join(grid)} processes")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 FORTRAN_SUFFIXES = {".f", ".F", ".for", ".ftn", ".f90", ".F90", ".f95", ".f03", ".f08", ".fdv"}
 SOURCE_SUFFIXES = {".c", ".cdv"} | FORTRAN_SUFFIXES
-TAG = re.compile(r"\s*(?://|/\*|!|[Cc*] )\s*(ranks|flags|tolerance|env|fix|expect|refuse):\s*(.*?)\s*(?:\*/)?\s*")
+TAG = re.compile(r"\s*(?://|/\*|!|[Cc*] )\s*(ranks|flags|tolerance|env|fix|expect|refuse|warn):\s*(.*?)\s*(?:\*/)?\s*")
 
 Box = list[list[int]]
 """`[first, last, step]` for each dimension, as in the JSON report."""
@@ -50,7 +50,7 @@ class ExpectedFinding:
 
 
 @dataclass(frozen=True)
-class ExpectedRefusal:
+class ExpectedMessage:
     place: Place
     word: str
 
@@ -63,7 +63,8 @@ class Case:
     uses_mpi: bool = False
     settings: dict[str, str] = field(default_factory=dict)
     findings: list[ExpectedFinding] = field(default_factory=list)
-    refusals: list[ExpectedRefusal] = field(default_factory=list)
+    refusals: list[ExpectedMessage] = field(default_factory=list)
+    warnings: list[ExpectedMessage] = field(default_factory=list)
 
     @property
     def sources(self) -> list[str]:
@@ -90,8 +91,8 @@ class Case:
         return float(self.settings.get("tolerance", "1e-6"))
 
     def expect(self, tag: str, value: str, place: Place) -> None:
-        if tag == "refuse":
-            self.refusals.append(ExpectedRefusal(place, value))
+        if tag in ("refuse", "warn"):
+            (self.refusals if tag == "refuse" else self.warnings).append(ExpectedMessage(place, value))
             return
         kinds, variable, *boxes = value.split()
         self.findings.append(ExpectedFinding(place, kinds.split("|"), variable, parse_boxes(*boxes) if boxes else None))
@@ -108,7 +109,7 @@ def read_case(path: Path) -> Case:
             if tag is None:
                 while waiting:
                     case.expect(*waiting.pop(0), Place(file.name, number))
-            elif tag[1] in ("expect", "refuse"):
+            elif tag[1] in ("expect", "refuse", "warn"):
                 waiting.append((tag[1], tag[2]))
             else:
                 case.settings[tag[1]] = tag[2]

@@ -247,6 +247,8 @@ private:
         const Function& callee = *e.function;
         if (std::ranges::find(effects_.callees, &callee) == effects_.callees.end())
             effects_.callees.push_back(&callee);
+        if (e.dispatched)
+            effects_.dispatched.insert(&callee);
         const Effects* known = effectsOfCallee_(callee);
         Roots returned{Root{}};
         for (std::size_t i = 0; i < e.operands.size(); ++i) {

@@ -38,6 +38,7 @@ struct Effects {
     /// For each expression that yields the address of an access.
     std::map<const model::Expression*, Reach> reach;
     std::vector<const model::Function*> callees;
+    std::set<const model::Function*> dispatched; ///< Those of them that an override would replace.
     Limits limits;
 };
 

@@ -1,5 +1,7 @@
 #include "translator/c/array_references.h"
 
+#include "translator/c/side_effects.h"
+
 #include <clang/Lex/Lexer.h>
 
 namespace dvm::c {
@@ -34,11 +36,7 @@ const Expr& ArrayReference::whole() const {
 }
 
 std::optional<ArrayReference> storeOf(const Stmt& expression, const DistributedVariables& distributed) {
-    const Expr* target = nullptr;
-    if (const auto* binary = dyn_cast<BinaryOperator>(&expression); binary && binary->isAssignmentOp())
-        target = binary->getLHS();
-    if (const auto* unary = dyn_cast<UnaryOperator>(&expression); unary && unary->isIncrementDecrementOp())
-        target = unary->getSubExpr();
+    const Expr* target = targetOf(expression);
     while (target != nullptr) {
         target = target->IgnoreParens();
         if (const auto reference = ArrayReference::of(*target, distributed))

@@ -4,6 +4,11 @@
 #include "translator/c/mapping_scope.h"
 #include "translator/emit/spelling.h"
 
+// GCC takes a branch for possible that only C++ sources with precompiled headers reach.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wnonnull"
+#include <clang/AST/RecursiveASTVisitor.h>
+#pragma GCC diagnostic pop
 #include <fmt/format.h>
 
 namespace dvm::c {
@@ -135,6 +140,22 @@ private:
     std::set<const Pragmas::Declarative*> attached_;
 };
 
+/// Names stand in types too: `typeof(a[0][0])`, `double row[sizeof a[0] / 8]`.
+class Renamer : public RecursiveASTVisitor<Renamer> {
+public:
+    explicit Renamer(UnitLowering& unit) : unit_(unit) {}
+
+    bool VisitDeclRefExpr(const DeclRefExpr* name) { // NOLINT(readability-identifier-naming): Clang's choice
+        const VarDecl* named = variableIn(name);
+        if (unit_.distributed.spreadOf(named) != Spread::None && unit_.editor.knows(name->getLocation()))
+            unit_.editor.rename(name->getLocation(), unit_.distributed.hostName(*named));
+        return true;
+    }
+
+private:
+    UnitLowering& unit_;
+};
+
 /// The call that makes the variable's object. With `onHeap`, `dvmh_key` names it and `dvmh_bytes` has its size.
 std::string creation(const VarDecl& variable, bool onHeap, UnitLowering& unit) {
     const DistributedVariables::Entry& entry = unit.distributed.entries.at(variable.getCanonicalDecl());
@@ -180,16 +201,7 @@ void findDistributedVariables(UnitLowering& unit) {
         return;
     Finder(unit).run();
     unit.unit.distributed = true;
-    for (const Decl* declaration : unit.ast.getTranslationUnitDecl()->decls()) {
-        const auto* variable = dyn_cast<VarDecl>(declaration);
-        traverse(variable != nullptr ? variable->getInit() : declaration->getBody(), [&](const Stmt& inner) {
-            const auto* name = dyn_cast<DeclRefExpr>(&inner);
-            const VarDecl* named = variableIn(name);
-            if (unit.distributed.spreadOf(named) != Spread::None && unit.editor.knows(name->getLocation()))
-                unit.editor.rename(name->getLocation(), unit.distributed.hostName(*named));
-            return true;
-        });
-    }
+    Renamer(unit).TraverseDecl(unit.ast.getTranslationUnitDecl());
 }
 
 void createLocalArrays(const FunctionDecl& function, UnitLowering& unit) {

@@ -1,4 +1,5 @@
 #include "translator/c/body_lowering.h"
+#include "translator/c/side_effects.h"
 
 #include <clang/AST/Attr.h>
 #include <fmt/format.h>
@@ -88,7 +89,8 @@ BodyLowering::Expressions BodyLowering::define(const VarDecl& variable) {
     if (sizedLate)
         steps.push_back(
             build_.reserve(&local, bytesOf(type), fmt::format("it declares the variable-length array '{}'", name)));
-    if (variable.isStaticLocal() && !ast_.getBaseElementType(type).isConstQualified())
+    if (variable.isStaticLocal() && !ast_.getBaseElementType(type).isConstQualified() &&
+        (local.type->holdsPointers || !isOnlyRead(variable)))
         keepOnHost(Kind::HostInOrder, "the static variable");
     else if (sizedLate && variable.hasInit())
         keepOnHost(Kind::HostOnly, "an initial value for the variable-length array");
@@ -96,8 +98,10 @@ BodyLowering::Expressions BodyLowering::define(const VarDecl& variable) {
         keepOnHost(Kind::HostInOrder, "a cleanup function for");
     if (variable.hasInit())
         llvm::append_range(steps, initialize(local, *variable.getInit(), variable.isStaticLocal()));
+    else if (variable.isStaticLocal() && local.type->isAggregate())
+        local.contents.resize(local.type->size);
     else if (variable.isStaticLocal())
-        local.contents.resize(local.type->isAggregate() ? local.type->size : 0);
+        steps.push_back(build_.assign(build_.use(&local), build_.make(Kind::Zero, local.type)));
     return steps;
 }
 

@@ -18,14 +18,16 @@ bool isOpen(const Path& path) {
     return path.name.ends_with('.') || path.name.ends_with('>');
 }
 
-std::optional<Path> follow(const Expr& expression) {
+std::optional<Path> follow(const Expr& expression, bool throughElements) {
     const Expr* bare = expression.IgnoreParenLValueCasts();
+    if (const auto* element = dyn_cast<ArraySubscriptExpr>(bare); element && throughElements)
+        return follow(*element->getBase()->IgnoreParenImpCasts(), true);
     if (const auto* reference = dyn_cast<DeclRefExpr>(bare)) {
         const auto* variable = dyn_cast<VarDecl>(reference->getDecl());
         return variable != nullptr ? std::optional(Path::of(*variable)) : std::nullopt;
     }
     const auto* member = dyn_cast<MemberExpr>(bare);
-    std::optional<Path> path = member != nullptr ? follow(*member->getBase()) : std::nullopt;
+    std::optional<Path> path = member != nullptr ? follow(*member->getBase(), throughElements) : std::nullopt;
     if (!path)
         return std::nullopt;
     path->field = cast<FieldDecl>(member->getMemberDecl());
@@ -63,8 +65,20 @@ Path Path::of(const VarDecl& variable) {
 }
 
 std::optional<Path> Path::of(const Expr& expression) {
-    std::optional<Path> path = follow(expression);
+    std::optional<Path> path = follow(expression, false);
     return path && !isOpen(*path) ? path : std::nullopt;
+}
+
+std::optional<Path> Path::listed(const Expr& expression) {
+    if (std::optional<Path> plain = of(expression))
+        return plain;
+    const std::optional<Path> path = follow(expression, true);
+    if (!path)
+        return std::nullopt;
+    Path whole{path->root, "", path->type, path->field};
+    llvm::raw_string_ostream name(whole.name);
+    expression.IgnoreParenLValueCasts()->printPretty(name, nullptr, path->root->getASTContext().getPrintingPolicy());
+    return whole;
 }
 
 std::size_t Path::subscriptDepth() const {

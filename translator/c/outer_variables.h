@@ -20,6 +20,8 @@ struct Path {
 
     static Path of(const clang::VarDecl& variable);
     static std::optional<Path> of(const clang::Expr& expression);
+    /// In a directive, a path may also lead through elements: `level[k].u`.
+    static std::optional<Path> listed(const clang::Expr& expression);
 
     /// How many subscripts it can take, through arrays and pointers alike.
     [[nodiscard]] std::size_t subscriptDepth() const;

@@ -16,6 +16,8 @@ using dvmh::Comparison;
 using dvmh::Operation;
 using model::Refusal;
 
+constexpr const char* reduced = "a reduction variable";
+
 /// A name that is right wherever the loop stands.
 std::string builtinName(QualType type) {
     if (const auto* enumeration = type->getAs<EnumType>())
@@ -66,7 +68,7 @@ public:
     }
 
     void addReduction(const directives::Reduction& clause) {
-        const VarDecl& variable = claim(clause.variable, "a reduction variable");
+        const VarDecl& variable = claim(clause.variable, reduced);
         model::Reduction reduction{clause.operation, outer_.get(Path::of(variable))};
         const model::Position position = directive_.positionOf(clause.variable);
         if (const char* needed = misfit(clause.operation, *reduction.variable->type))
@@ -130,7 +132,7 @@ private:
         const char* fault = nullptr;
         if (loop_.unit_.distributed.spreadOf(&variable) != dvmh::Spread::None)
             fault = "it is distributed";
-        else if (type->isIncompleteType() || !type->isConstantSizeType())
+        else if (type->isIncompleteType() || (!type->isConstantSizeType() && role != reduced))
             fault = "its size is not a constant";
         else if (loop_.unit_.ast.getBaseElementType(type).isConstQualified())
             fault = "it is const";

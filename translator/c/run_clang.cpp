@@ -1,3 +1,4 @@
+#include "translator/c/compiler_identity.h"
 #include "translator/c/nesting.h"
 #include "translator/c/translate_unit.h"
 #include "translator/emit/c_host.h"
@@ -37,6 +38,7 @@ private:
         file_->reporter.findings = request_.findings;
         file_->pragmas.ignoreRegions = request_.ignoreRegions;
         file_->pragmas.ignoreIntervals = !request_.timing.intervals;
+        c::showUsersCompiler(preprocessor);
         if (!request_.ignoreDirectives)
             c::watchPreprocessor(preprocessor, file_->reporter, file_->pragmas, file_->editor, file_->files);
         return std::make_unique<Consumer>(*this);

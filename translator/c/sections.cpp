@@ -13,7 +13,7 @@ Sections::Sections(const Marker& marker, OuterVariables& outer) : outer_(outer) 
 
 void Sections::add(const Marker& marker, const directives::Section& section) {
     const model::Position position = marker.directive.positionOf(section.variable);
-    const std::optional<Path> path = Path::of(marker.expression(section.variable));
+    const std::optional<Path> path = Path::listed(marker.expression(section.variable));
     if (!path)
         throw Refusal{position, fmt::format("'{}' is not a variable", marker.directive.spell(section.variable))};
     const model::Variable* variable = outer_.get(*path);

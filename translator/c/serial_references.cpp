@@ -1,6 +1,7 @@
 // Distributed arrays outside parallel loops: their elements are reached through the runtime.
 #include "translator/c/array_references.h"
 #include "translator/c/distributed_declarations.h"
+#include "translator/c/side_effects.h"
 #include "translator/emit/spelling.h"
 
 #include "core-runtime/data/array_view.h"
@@ -134,6 +135,21 @@ private:
                });
     }
 
+    /// Whether an own computation may read elements at other subscripts than its target's: see dvmh_join.
+    [[nodiscard]] bool readsOthers(const Stmt& store) const {
+        const std::vector<std::string> own = writtenSubscripts(*storeOf(store, unit_.distributed), unit_);
+        bool reads = llvm::any_of(referencesIn(store, unit_), [&](const ArrayReference& reference) {
+            return writtenSubscripts(reference, unit_) != own;
+        });
+        traverse(&store, [&](const Stmt& inner) {
+            const auto* call = dyn_cast<CallExpr>(&inner);
+            const FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+            reads |= call != nullptr && (callee == nullptr || !isFromSystem(*callee));
+            return true;
+        });
+        return reads;
+    }
+
     [[nodiscard]] bool isReadInto(const ArrayReference& reference) const {
         const Stmt* child = &reference.whole();
         const Stmt* user = userOf(child);
@@ -159,7 +175,7 @@ private:
         model::ElementUse use{unit_.reporter.place(reference.name->getLocation()), name, reference.rank(), mode};
         const Stmt* statement = nullptr;
         for (const Stmt* outer = &reference.whole(); outer != nullptr; outer = parents_.getParent(outer)) {
-            if (mode == Mode::ReadByAll && isOwnComputation(*outer))
+            if (mode == Mode::ReadByAll && isOwnComputation(*outer) && !readsOthers(*outer))
                 use.mode = Mode::ReadAlone;
             if (statement == nullptr && (!isa<Expr>(outer) || isDiscarded(*cast<Expr>(outer))) &&
                 !isa_and_nonnull<Expr>(parents_.getParent(outer)))
@@ -176,10 +192,10 @@ private:
 
     /// Whether a `remote_access` on the line before the statement would fetch the element.
     [[nodiscard]] bool takesDirective(const Stmt& statement, const ArrayReference& reference) const {
-        const model::Place place = unit_.reporter.place(statement.getBeginLoc());
         const SourceManager& sources = unit_.ast.getSourceManager();
-        const bool beginsLine =
-            sources.getExpansionColumnNumber(statement.getBeginLoc()) == place.text.find_first_not_of(" \t") + 1;
+        const auto [file, offset] = sources.getDecomposedExpansionLoc(statement.getBeginLoc());
+        const StringRef before = sources.getBufferData(file).take_front(offset).rtrim(" \t");
+        const bool beginsLine = before.ends_with("\n") || before.ends_with("\r");
         const auto* loop = dyn_cast_or_null<ForStmt>(parents_.getParent(&statement));
         const Stmt* user = parents_.getParent(&statement);
         const auto* branch = dyn_cast_or_null<IfStmt>(user);
@@ -205,9 +221,13 @@ private:
             for (const ArraySubscriptExpr* subscript : reference.subscripts)
                 subscripts.push_back(
                     fmt::format("(dvmh_word)({})", editor_.spell(subscript->getRHS()->getSourceRange())));
+            if (const auto effect = binary != nullptr ? sideEffectOf(*binary->getRHS()) : std::nullopt)
+                unit_.reporter.warning(unit_.reporter.position(store->getBeginLoc()), model::skippedEffect(*effect));
+            const bool joined = readsOthers(*store);
             editor_.insertBefore(store->getBeginLoc(),
-                                 fmt::format("(dvmh_owns({}{}}}) ? (void)(", arguments, fmt::join(subscripts, ", ")));
-            editor_.insertAfter(store->getEndLoc(), ") : (void)0)");
+                                 fmt::format("({}(dvmh_owns({}{}}})) ? (void)(", joined ? "dvmh_join" : "", arguments,
+                                             fmt::join(subscripts, ", ")));
+            editor_.insertAfter(store->getEndLoc(), joined ? ") : (void)0, dvmh_leave())" : ") : (void)0)");
         }
         // Parentheses round the name or a row go too, as all of it becomes one call.
         SourceLocation next = reference.whole().getBeginLoc();

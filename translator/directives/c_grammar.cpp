@@ -116,15 +116,42 @@ private:
         return {begin, in_.mark()};
     }
 
-    Phrase memberPath() {
-        const std::size_t begin = variable().begin;
+    void members() {
         while (in_.accept(".") || in_.accept("->"))
             in_.name("a member");
+    }
+
+    Phrase memberPath() {
+        const std::size_t begin = variable().begin;
+        members();
         return {begin, in_.mark()};
     }
 
+    /// It may lead through elements: `level[k].u`.
+    Phrase sectionPath() {
+        const std::size_t begin = memberPath().begin;
+        while (in_.seesMemberOfElement()) {
+            while (in_.accept("[")) {
+                in_.expression();
+                in_.expect("]");
+            }
+            members();
+        }
+        return {begin, in_.mark()};
+    }
+
+    /// Each iteration gets a copy of it.
+    Phrase wholeVariable() {
+        const Phrase name = variable();
+        if (in_.sees(".") || in_.sees("->") || in_.sees("["))
+            throw model::Refusal{
+                in_.peek().position,
+                "this clause takes whole variables; let the loop use one in place of the member or element"};
+        return name;
+    }
+
     void section(Direction direction) {
-        Section section{memberPath(), {}, direction};
+        Section section{sectionPath(), {}, direction};
         while (in_.accept("[")) {
             Subscript& subscript = section.subscripts.emplace_back();
             if (!in_.sees("]") && !in_.sees(":"))
@@ -144,7 +171,7 @@ private:
             const Token word = in_.peek();
             const std::string_view clause = parallelClauses.at(keyword("clause", parallelClauses));
             if (clause == "private")
-                in_.list([&] { directive_.privates.push_back(in_.name("a variable")); });
+                in_.list([&] { directive_.privates.push_back(directive_.tokens[wholeVariable().begin]); });
             else if (clause == "reduction")
                 in_.list([&] { reduction(); });
             else if (clause == "tie")
@@ -297,10 +324,10 @@ private:
         if (located)
             reduction.operation = reduction.keyword.text == "maxloc" ? Operation::Max : Operation::Min;
         in_.expect("(");
-        reduction.variable = variable();
+        reduction.variable = wholeVariable();
         if (located) {
             in_.expect(",");
-            reduction.location = variable();
+            reduction.location = wholeVariable();
             if (in_.accept(","))
                 reduction.locationCount = in_.expression();
         }

@@ -8,6 +8,16 @@
 
 namespace dvm::directives {
 
+bool TokenReader::seesMemberOfElement() const {
+    int depth = 0;
+    const auto after = std::find_if(tokens_.begin() + static_cast<long>(next_), tokens_.end(), [&](const Token& token) {
+        const bool outside = depth == 0 && token.text != "[";
+        depth += static_cast<int>(token.text == "[") - static_cast<int>(token.text == "]");
+        return outside;
+    });
+    return sees("[") && after != tokens_.end() && (after->text == "." || after->text == "->");
+}
+
 bool TokenReader::accept(std::string_view text) {
     if (!sees(text))
         return false;

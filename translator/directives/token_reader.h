@@ -17,6 +17,9 @@ public:
     [[nodiscard]] const Token& peek() const { return atEnd() ? end_ : tokens_[next_]; }
     [[nodiscard]] bool sees(std::string_view text) const { return peek().text == text; }
 
+    /// Whether subscripts come next, and a member after them.
+    [[nodiscard]] bool seesMemberOfElement() const;
+
     bool accept(std::string_view text);
     void expect(std::string_view text);
     /// `what` says what the name is for: `a variable`.

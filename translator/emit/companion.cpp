@@ -78,11 +78,14 @@ public:
             return fmt::format("{{{}, {}, {}}}", place(directive.place), enumerator("Action", directive.action),
                                operands(directive.operands));
         });
+        const std::string overrides = list("Override", unit_.overrides, [&](const Override& known) {
+            return fmt::format(R"({{"{}", {}}})", symbolOf(*known.replaced, unit_), stringLiteral(known.reason));
+        });
         const std::string distribution = this->distribution();
         const std::string unit = fmt::format(
-            R"({{{0}, {1}, {2}, "{3}", &{3}, {4}, {5}, {6}, {7}, {8}}})", dvmh::interfaceVersion,
+            R"({{{0}, {1}, {2}, "{3}", &{3}, {4}, {5}, {6}, {7}, {8}, {9}}})", dvmh::interfaceVersion,
             enumerator("Language", unit_.language), unit_.strictFp, globalBaseSymbol(unit_), variables(unit_.globals),
-            list("Function", functions), list("Region", regions), directives, distribution);
+            list("Function", functions), overrides, list("Region", regions), directives, distribution);
         types_.emplace_back("{}");
 
         using fmt::arg;
@@ -184,12 +187,13 @@ private:
         return fmt::format("{{{}, {}}}", variables(operands.variables), sections);
     }
 
-    [[nodiscard]] std::string identity(const Function& function) const {
-        return fmt::format(R"({{{}, "{}"}})", stringLiteral(function.name), symbolOf(function, unit_));
+    [[nodiscard]] std::string identity(const Function& function, bool dispatched = false) const {
+        return fmt::format(R"({{{}, "{}", {}}})", stringLiteral(function.name), symbolOf(function, unit_), dispatched);
     }
 
     std::string callees(const analysis::Effects& effects) {
-        return list("Callee", effects.callees, [&](const Function* callee) { return identity(*callee); });
+        return list("Callee", effects.callees,
+                    [&](const Function* callee) { return identity(*callee, effects.dispatched.contains(callee)); });
     }
 
     std::string function(const Function& function) {

@@ -289,6 +289,13 @@ Entity transfer(const Call& call) {
         call.out.intrinsic("reinterpreted", type, {source, call.out.build.make(Expression::Kind::Zero, type)}));
 }
 
+Entity besselOrders(const Call& call) {
+    const Expression* count = call.out.tripCount(call[0].value(), call[1].value(), call.index(1));
+    return call.out.computed(call.type(), {count}, [call](const Expressions& at) {
+        return applyElemental(call.out, call.syntax, {call.out.plus(call[0].value(), at[0]), call[2].value()});
+    });
+}
+
 /// SIZE, SHAPE, LBOUND and UBOUND.
 Entity inquire(const Call& call) {
     CodeWriter& out = call.out;
@@ -332,6 +339,10 @@ bool takesWholeArrays(const std::string& name) {
     return folds.contains(name) || functions.contains(name);
 }
 
+bool givesOrders(const Expr& call) {
+    return (call.name == "bessel_jn" || call.name == "bessel_yn") && call.operands.size() == 3;
+}
+
 bool isInquiry(const std::string& name) {
     return functions.lookup(name) == inquire || name == "present" || name == "allocated" || name == "associated";
 }
@@ -341,6 +352,8 @@ Entity applyToWholeArrays(CodeWriter& out, const Expr& call, const Arguments& ar
     for (std::optional<Entity>& argument : settled.arguments)
         if (argument)
             argument = out.settled(*argument);
+    if (givesOrders(call))
+        return besselOrders(settled);
     return folds.contains(call.name) ? fold(settled) : functions.at(call.name)(settled);
 }
 

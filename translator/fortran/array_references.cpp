@@ -74,6 +74,7 @@ private:
         if (distributed_.of(symbol) == nullptr)
             return isArray && reference.isSection;
         reference.isPlain &= found_.size() == place;
+        reference.isPart = word(next_) == "%" || word(next_) == "(";
         const bool named = at == first + 2 && word(at - 1) == "=" && context.depth > 0;
         reference.keyword = named ? word(first) : "";
         const bool followsList = context.depth == 0 && at > 0 && word(at - 1) == ")";

@@ -20,6 +20,7 @@ struct ArrayReference {
     /// Its place in that list, from 1, if it is a whole item; otherwise zero.
     std::size_t item = 0;
     std::string keyword; ///< Of that item.
+    bool isPart = false; ///< A component or a substring follows it.
 };
 
 /// Outer ones first.

@@ -87,6 +87,8 @@ private:
     void assignAnywhere(const Expr& target, const Expr& value);
     void pointerAssignment(const Expr& pointer, const Expr& target);
     void where(const Statement& s);
+    /// At each position that the enclosing WHERE constructs select.
+    void forEachSelected(const Expressions& extents, const std::function<void(const Expressions&)>& work);
     void store(const Entity& target, const Entity& value);
     static void requireIndependent(const Statement& forall);
 
@@ -106,10 +108,13 @@ private:
     const Expression* tripletPart(const Expr& triplet, int number, const Expression* omitted);
     Entity subscripted(const Entity& array, const Expr& e);
     Entity part(const Entity& base, long offset, const model::Type* type);
-    void initialize(const Entity& object, const DataType& type);
-    void initializeLocals(Span declarations);
     [[nodiscard]] bool isOwn(const Symbol& symbol) const;
     [[nodiscard]] bool hostFollows(const Expr& e, bool throughElements) const;
+
+    // lower_locals.cpp
+    void initialize(const Entity& object, const DataType& type);
+    void initializeLocals(Span declarations);
+    void zeroLocals(const Scope* scope);
 
     // lower_expressions.cpp
     Entity expression(const Expr& e);
@@ -123,12 +128,16 @@ private:
     Entity structure(const Expr& e);
     Entity intrinsic(const Expr& e);
     Entity existence(const Expr& e);
+    /// Null if the argument is never absent, unallocated or disassociated.
+    const Expression* presence(const Expr& argument, const Entity& lowered);
+    Entity orDefault(const Expr& call, std::size_t number, const Arguments& arguments);
     Entity substring(const Expr& e);
     Entity elementwise(const Expr& e, Arguments arguments,
                        const std::function<const Expression*(const Arguments&)>& apply);
 
     // lower_calls.cpp
     Entity call(const Expr& e);
+    Entity argument(const Expr& call, std::size_t number);
     const Expression* callOnce(const Expr& e, const Arguments& arguments, const Entity* result);
     const Expression* invoke(const Expr& e, const Arguments& arguments, const Entity* result);
     const Expression* expand(const ProgramUnit& procedure, const Arguments& arguments, const Entity* result);

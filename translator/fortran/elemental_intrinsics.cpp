@@ -41,15 +41,47 @@ const StringMap<Operator> unary = {
     {"negate", Operator::Negate}, {".not.", Operator::Not}, {"not", Operator::Complement}};
 
 /// For real arguments: the `double` function of C that gives the result, or the result before it becomes an integer.
-const StringMap<const char*> library = {
-    {"abs", "fabs"},     {"acos", "acos"},        {"acosh", "acosh"},  {"aint", "trunc"},   {"anint", "round"},
-    {"asin", "asin"},    {"asinh", "asinh"},      {"atan", "atan"},    {"atan2", "atan2"},  {"atanh", "atanh"},
-    {"bessel_j0", "j0"}, {"bessel_j1", "j1"},     {"bessel_jn", "jn"}, {"bessel_y0", "y0"}, {"bessel_y1", "y1"},
-    {"bessel_yn", "yn"}, {"ceiling", "ceil"},     {"cos", "cos"},      {"cosh", "cosh"},    {"erf", "erf"},
-    {"erfc", "erfc"},    {"exp", "exp"},          {"floor", "floor"},  {"gamma", "tgamma"}, {"hypot", "hypot"},
-    {"log", "log"},      {"log_gamma", "lgamma"}, {"log10", "log10"},  {"mod", "fmod"},     {"nint", "round"},
-    {"sin", "sin"},      {"sinh", "sinh"},        {"sqrt", "sqrt"},    {"tan", "tan"},      {"tanh", "tanh"},
-    {"**", "pow"}};
+const StringMap<const char*> library = {{"abs", "fabs"},
+                                        {"acos", "acos"},
+                                        {"acosh", "acosh"},
+                                        {"aint", "trunc"},
+                                        {"anint", "round"},
+                                        {"asin", "asin"},
+                                        {"asinh", "asinh"},
+                                        {"atan", "atan"},
+                                        {"atan2", "atan2"},
+                                        {"atanh", "atanh"},
+                                        {"bessel_j0", "j0"},
+                                        {"bessel_j1", "j1"},
+                                        {"bessel_jn", "jn"},
+                                        {"bessel_y0", "y0"},
+                                        {"bessel_y1", "y1"},
+                                        {"bessel_yn", "yn"},
+                                        {"ceiling", "ceil"},
+                                        {"cos", "cos"},
+                                        {"cosh", "cosh"},
+                                        {"erf", "erf"},
+                                        {"erfc", "erfc"},
+                                        {"exp", "exp"},
+                                        {"floor", "floor"},
+                                        {"gamma", "tgamma"},
+                                        {"hypot", "hypot"},
+                                        {"log", "log"},
+                                        {"log_gamma", "lgamma"},
+                                        {"log10", "log10"},
+                                        {"mod", "fmod"},
+                                        {"nint", "round"},
+                                        {"sin", "sin"},
+                                        {"sinh", "sinh"},
+                                        {"sqrt", "sqrt"},
+                                        {"tan", "tan"},
+                                        {"tanh", "tanh"},
+                                        {"**", "pow"},
+                                        {"ieee_copy_sign", "copysign"},
+                                        {"ieee_logb", "logb"},
+                                        {"ieee_next_after", "nextafter"},
+                                        {"ieee_rem", "remainder"},
+                                        {"ieee_rint", "rint"}};
 
 const StringMap<const char*> complexFunctions = {
     {"abs", "absolute"},       {"acos", "complexAcos"}, {"acosh", "complexAcosh"}, {"asin", "complexAsin"},
@@ -95,7 +127,7 @@ const StringMap<Helper> helpers = {{"abs", {"absolute"}},
                                    {"rrspacing", {"reciprocalSpacing"}},
                                    {"nearest", {"nearestTo"}},
                                    {"isnan", {"isNan"}},
-                                   {"__builtin_ieee_is_nan", {"isNan"}},
+                                   {"ieee_is_nan", {"isNan"}},
                                    {"ieee_is_finite", {"isFinite"}}};
 
 /// Functions whose last argument, if it is given, is the kind of the result.
@@ -208,6 +240,8 @@ const Expression* applyElemental(CodeWriter& out, const Expr& call, Expressions 
         return out.build.operate(bitTests.at(name), type,
                                  {out.intrinsic("compareBits", out.build.indexType(), values), out.build.index(0)});
     if (const Expression* result = special(out, name, type, values))
+        return result;
+    if (const Expression* result = applyComposed(out, call, values))
         return result;
     if (values.back()->type->kind == TypeKind::Complex && complexFunctions.contains(name))
         return out.intrinsic(complexFunctions.at(name), type, values);

@@ -1,4 +1,5 @@
 #include "translator/fortran/body_lowering.h"
+#include "translator/fortran/side_effects.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
@@ -23,8 +24,13 @@ bool reads(const Expr* value, const Expr& target, const Counts& counts) {
 std::vector<const Expr*> targetsIn(const Statement& construct) {
     std::vector<const Expr*> targets;
     forEachStatement({&construct, 1}, [&](const Statement& s) {
-        if (s.kind == Statement::Kind::Assign && isDesignator(*s.operands[0]))
-            targets.push_back(s.operands[0]);
+        // A call here is a defined assignment.
+        const bool calls = s.kind == Statement::Kind::Call && !s.operands[0]->operands.empty();
+        const Expr* target = calls ? s.operands[0]->operands[0] : nullptr;
+        if (s.kind == Statement::Kind::Assign)
+            target = s.operands[0];
+        if (target != nullptr && isDesignator(*target))
+            targets.push_back(target);
     });
     return targets;
 }
@@ -46,9 +52,8 @@ void BodyLowering::assignAnywhere(const Expr& target, const Expr& value) {
     const Entity destination = expression(target);
     if (!destination.stored)
         throw Unsupported{"it assigns to what is not a variable", true};
-    if (destination.type->holdsPointers)
-        throw Unsupported{"it assigns a structure that has allocatable or pointer components"};
-    if (mayOverlap(target, value))
+    requirePlainAssignment(target.type);
+    if (mayOverlap(target, value) || (target.rank > 0 && callsReaderOf(*rootOf(target), value, unit_)))
         source = out_.snapshot(source);
 
     // The CPU would allocate the array anew, which a device cannot.
@@ -63,22 +68,27 @@ void BodyLowering::assignAnywhere(const Expr& target, const Expr& value) {
     store(destination, source);
 }
 
+void BodyLowering::forEachSelected(const Expressions& extents, const std::function<void(const Expressions&)>& work) {
+    out_.forEach(extents, [&](const Expressions& positions) {
+        const std::function<void(std::size_t)> under = [&](std::size_t mask) {
+            if (mask < masks_.size() && !extents.empty())
+                out_.when(out_.nth(masks_[mask], positions), [&] { under(mask + 1); });
+            else
+                work(positions);
+        };
+        under(0);
+    });
+}
+
 void BodyLowering::store(const Entity& target, const Entity& value) {
     const Entity source = target.isArray() ? out_.settled(value) : value;
     const bool resizes = target.type->kind == model::TypeKind::Bytes && target.type->size != value.type->size;
     const Expressions extents = (source.isArray() && source.size() ? source : target).extents();
-    out_.forEach(extents, [&](const Expressions& positions) {
-        const std::function<void(std::size_t)> under = [&](std::size_t mask) {
-            if (mask < masks_.size() && target.isArray()) {
-                out_.when(out_.nth(masks_[mask], positions), [&] { under(mask + 1); });
-                return;
-            }
-            const Expression* element = out_.nth(source, positions);
-            if (resizes)
-                element = out_.intrinsic("resizedText", target.type, {element, build_.make(Kind::Zero, target.type)});
-            out_.assign(out_.nth(target, positions), element);
-        };
-        under(0);
+    forEachSelected(extents, [&](const Expressions& positions) {
+        const Expression* element = out_.nth(source, positions);
+        if (resizes)
+            element = out_.intrinsic("resizedText", target.type, {element, build_.make(Kind::Zero, target.type)});
+        out_.assign(out_.nth(target, positions), element);
     });
 }
 

@@ -14,6 +14,11 @@ const Symbol* dummyOf(const Symbol& procedure, std::size_t number) {
     return number < procedure.dummies.size() ? procedure.dummies[number] : nullptr;
 }
 
+bool isOnlyRead(const Expr& call, std::size_t number) {
+    const Symbol* dummy = dummyOf(*call.symbol, number);
+    return dummy != nullptr && (dummy->intentIn || dummy->byValue);
+}
+
 bool hasDataDirectives(const ProgramUnit& procedure, const ParsedSource& source) {
     bool found = false;
     forEachStatement(procedure.body, [&](const Statement& s) {
@@ -28,30 +33,17 @@ Entity BodyLowering::call(const Expr& e) {
     const Symbol* procedure = e.symbol;
     if (procedure == nullptr || procedure->dummy || procedure->pointer)
         throw Unsupported{fmt::format("it calls '{}', which is chosen while the program runs", e.name), true};
-    if (procedure->name.starts_with("ieee_is_finite") && procedure->owner->name.starts_with("ieee_")) {
-        const Expr finite{Expr::Kind::Intrinsic, e.type, e.rank, e.operands, nullptr, "ieee_is_finite"};
-        const Entity result = intrinsic(finite);
-        return result.isArray() ? out_.snapshot(result) : result;
-    }
+    if (const std::optional<std::string> standard = standardNameOf(e))
+        return intrinsic({Expr::Kind::Intrinsic, e.type, e.rank, e.operands, nullptr, *standard});
     if (isLibraryProcedure(*procedure))
         throw Unsupported{fmt::format("it calls '{}'", e.name), true};
+    for (const Override& known : source_.program().overrides)
+        if (e.dispatched && known.replaced == procedure)
+            throw Unsupported{describe(known)};
 
     Arguments arguments;
-    for (const Expr* operand : e.operands) {
-        if (operand == nullptr) {
-            arguments.emplace_back();
-            continue;
-        }
-        const Symbol* dummy = dummyOf(*procedure, arguments.size());
-        const bool lazy = procedure->elemental && operand->rank > 0;
-        arguments.emplace_back(lazy ? expression(*operand) : captured(*operand));
-        // An absent or unallocated variable makes an optional dummy absent.
-        if (dummy != nullptr && (dummy->optional || dummy->allocatable || dummy->pointer) &&
-            hostFollows(*operand, false) &&
-            (operand->symbol->optional || operand->symbol->allocatable || operand->symbol->pointer))
-            arguments.back()->exists =
-                existence({Expr::Kind::Intrinsic, {Category::Logical, 4}, 0, {operand}, nullptr, "allocated"}).value();
-    }
+    for (const Expr* operand : e.operands)
+        arguments.push_back(operand != nullptr ? std::optional(argument(e, arguments.size())) : std::nullopt);
 
     if (procedure->result != nullptr && procedure->result->rank > 0) {
         Entity result = arrayResult(*procedure, arguments);
@@ -65,8 +57,24 @@ Entity BodyLowering::call(const Expr& e) {
     Entity results =
         elementwise(e, arguments, [this, &e](const Arguments& elements) { return callOnce(e, elements, nullptr); });
     if (results.isArray() && results.type == nullptr)
-        out_.forEach(results.extents(), [&](const Expressions& positions) { out_.nth(results, positions); });
+        forEachSelected(results.extents(), [&](const Expressions& positions) { out_.nth(results, positions); });
     return results;
+}
+
+Entity BodyLowering::argument(const Expr& call, std::size_t number) {
+    const Expr& operand = *call.operands[number];
+    // The elements of an elemental call's argument are found one by one, unless the earlier calls may change them.
+    const bool lazy = call.symbol->elemental && operand.rank > 0;
+    bool copied = false;
+    for (const auto& [other, target] : llvm::enumerate(call.operands))
+        copied |= lazy && other != number && target != nullptr && isDesignator(*target) && !isOnlyRead(call, other) &&
+                  isOnlyRead(call, number) && mayOverlap(*target, operand);
+    Entity lowered = lazy ? expression(operand) : captured(operand);
+    if (copied)
+        return out_.snapshot(lowered);
+    const Symbol* dummy = dummyOf(*call.symbol, number);
+    lowered.exists = dummy != nullptr && (dummy->optional || isIndirect(*dummy)) ? presence(operand, lowered) : nullptr;
+    return lowered;
 }
 
 /// Returns the value of a scalar function, or else null.
@@ -88,7 +96,8 @@ const Expression* BodyLowering::callOnce(const Expr& e, const Arguments& argumen
             argument = inSequence(*argument, dummyOf(procedure, number), afterwards);
     const ProgramUnit* internal = unit_.internalProcedure(procedure);
     const Expression* value = internal != nullptr ? expand(*internal, passed, result) : invoke(e, passed, result);
-    if (value != nullptr && (internal != nullptr || !afterwards.empty()))
+    // A function with side effects runs just once, and in the order of the source.
+    if (value != nullptr && (internal != nullptr || !procedure.pure || !afterwards.empty()))
         value = out_.copyOf(value);
     for (const Work& work : afterwards)
         work();
@@ -163,6 +172,7 @@ const Expression* BodyLowering::invoke(const Expr& e, const Arguments& arguments
 
     Expression* invocation = build_.make(Kind::Call, function.result, std::move(operands));
     invocation->function = &function;
+    invocation->dispatched = e.dispatched;
     if (function.result != nullptr)
         return invocation;
     out_.evaluate(invocation);
@@ -195,6 +205,8 @@ Entity BodyLowering::asDummy(const Symbol& dummy, const Entity& actual) {
     Entity seen = actual;
     if (dummy.shape == Symbol::Shape::AssumedRank)
         throw Unsupported{fmt::format("it uses '{}', whose rank is assumed", dummy.name)};
+    if (dummy.type.polymorphic && dummy.rank > 0 && UnitLowering::passingOf(&dummy) != Passing::Shaped)
+        throw Unsupported{fmt::format("it uses the polymorphic array '{}'", dummy.name)};
     if (dummy.shape == Symbol::Shape::AssumedShape) {
         Expressions lowers;
         for (const Entity::Dimension& dimension : declaredDimensions(dummy))
@@ -255,7 +267,9 @@ const Expression* BodyLowering::runProcedure(const ProgramUnit& procedure, const
     if (result != nullptr)
         bound_[symbol.result] =
             out_.objectAt(out_.firstAddress(*result), result->type, declaredDimensions(*symbol.result));
-    initializeLocals({span.begin, procedure.body.empty() ? span.begin : procedure.body[0].source.begin});
+    initializeLocals({span.begin, procedure.body.empty() ? procedure.contains.value_or(procedure.endStatement).begin
+                                                         : procedure.body[0].source.begin});
+    zeroLocals(procedure.scope);
     frame(procedure.body, nullptr);
     return symbol.result != nullptr && result == nullptr ? named(*symbol.result).value() : nullptr;
 }
@@ -279,7 +293,7 @@ void BodyLowering::defineFunction(const ProgramUnit& procedure, model::Function&
         while (UnitLowering::passingOf(dummy) == Passing::Shaped && std::ssize(dimensions) < dummy->rank)
             dimensions.push_back({next(), next(), next()});
         Entity object = out_.objectAt(address, address->type->inner, dimensions);
-        object.contiguous |= dummy != nullptr && (dummy->contiguous || dummy->allocatable);
+        object.contiguous |= dummy != nullptr && (dummy->contiguous || dummy->allocatable) && !dummy->type.polymorphic;
         if (dummy != nullptr && (dummy->optional || dummy->allocatable || dummy->pointer))
             object.exists = out_.isNotNull(address);
         return object;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringMap.h>
 
 #include <cstring>
 
@@ -34,6 +35,20 @@ void appendReal(std::vector<unsigned char>& bytes, long double value, long size)
 const Expr& untrimmed(const Expr& operand, const std::string& operation) {
     const bool compares = operation == "==" || operation == "/=";
     return compares && operand.kind == Part::Intrinsic && operand.name == "trim" ? *operand.operands[0] : operand;
+}
+
+/// Of two arrays that conform. An absent one has no shape.
+bool tellsMore(const Entity& array, const Entity& other) {
+    return !other.size() && (array.size() || (other.exists != nullptr && array.exists == nullptr));
+}
+
+/// The number of the first argument that an intrinsic can do without.
+std::size_t firstOptionalOf(const std::string& name) {
+    static const llvm::StringMap<std::size_t> firsts = {{"cmplx", 1},  {"size", 1},    {"max", 2},     {"min", 2},
+                                                        {"ishftc", 2}, {"eoshift", 2}, {"sum", 2},     {"product", 2},
+                                                        {"iall", 2},   {"iany", 2},    {"iparity", 2}, {"maxval", 2},
+                                                        {"minval", 2}, {"maxloc", 2},  {"minloc", 2},  {"findloc", 3}};
+    return firsts.contains(name) ? firsts.at(name) : SIZE_MAX;
 }
 
 } // namespace
@@ -167,14 +182,50 @@ Entity BodyLowering::intrinsic(const Expr& e) {
             arguments.emplace_back(CodeWriter::scalar(out_.enclosed([&] { return scalar(*operand); })));
         else
             arguments.emplace_back(expression(untrimmed(*operand, e.name)));
-    if (takesWholeArrays(e.name))
+    for (std::size_t number = firstOptionalOf(e.name); number < arguments.size(); ++number)
+        if (arguments[number])
+            arguments[number] = orDefault(e, number, arguments);
+    if (takesWholeArrays(e.name) || givesOrders(e))
         return applyToWholeArrays(out_, e, arguments);
     return elementwise(e, std::move(arguments), [this, &e](const Arguments& elements) {
         Expressions values;
         for (const std::optional<Entity>& element : elements)
             values.push_back(element ? element->value() : nullptr);
+        // Adding zero makes a negative zero positive.
+        if (e.name == "sign" && !unit_.settings.signsZero)
+            values[1] = applyOperator(out_, "+", values[1]->type, values[1], build_.make(Kind::Zero, values[1]->type));
         return applyElemental(out_, e, values);
     });
+}
+
+const Expression* BodyLowering::presence(const Expr& argument, const Entity& lowered) {
+    if (!hostFollows(argument, false) || (!argument.symbol->optional && !isIndirect(*argument.symbol)))
+        return lowered.exists;
+    return existence({Part::Intrinsic, {Category::Logical, 4}, 0, {&argument}, nullptr, "allocated"}).value();
+}
+
+/// An optional argument of an intrinsic, which may turn out to be absent: then what has the same effect stands in.
+Entity BodyLowering::orDefault(const Expr& call, std::size_t number, const Arguments& arguments) {
+    const Expr& operand = *call.operands[number];
+    const Entity& given = *arguments[number];
+    const bool mayBeAbsent = operand.kind == Part::Name && operand.symbol->optional;
+    const Expression* exists = mayBeAbsent ? presence(operand, given) : nullptr;
+    if (exists == nullptr)
+        return given;
+    Entity otherwise = CodeWriter::scalar(build_.make(Kind::Zero, given.type));
+    if (call.name == "max" || call.name == "min")
+        otherwise = *arguments[0];
+    else if (call.name == "ishftc")
+        otherwise = CodeWriter::scalar(build_.index(8 * arguments[0]->type->size));
+    else if (operand.type.category == Category::Logical && call.name != "eoshift")
+        otherwise = CodeWriter::scalar(build_.index(1));
+    else if (call.name == "size")
+        throw Unsupported{"it calls SIZE with a DIM that may be absent"};
+    return out_.computed(given.type, given.isArray() ? arguments[0]->extents() : Expressions(),
+                         [this, exists, given, otherwise](const Expressions& at) {
+                             return out_.choice(exists, out_.enclosed([&] { return out_.nth(given, at); }),
+                                                out_.enclosed([&] { return out_.nth(otherwise, at); }));
+                         });
 }
 
 Entity BodyLowering::existence(const Expr& e) {
@@ -207,14 +258,14 @@ Entity BodyLowering::elementwise(const Expr& e, Arguments arguments,
                                  const std::function<const Expression*(const Arguments&)>& apply) {
     const Entity* shape = nullptr;
     for (const std::optional<Entity>& argument : arguments)
-        if (argument && argument->isArray() && (shape == nullptr || (argument->size() && !shape->size())))
+        if (argument && argument->isArray() && (shape == nullptr || tellsMore(*argument, *shape)))
             shape = &*argument;
     if (shape == nullptr) {
         const Expression* value = apply(arguments);
         return value != nullptr ? CodeWriter::scalar(value) : Entity();
     }
     for (std::optional<Entity>& argument : arguments)
-        if (argument && !argument->isArray())
+        if (argument && !argument->isArray() && !(e.kind == Part::Call && argument->exists != nullptr))
             argument = out_.settled(*argument);
     const model::Type* type = e.type.category != Category::Unknown ? unit_.types.lower(e.type) : nullptr;
     return out_.computed(type, shape->extents(), [this, arguments, apply](const Expressions& positions) {
@@ -222,7 +273,9 @@ Entity BodyLowering::elementwise(const Expr& e, Arguments arguments,
         for (std::optional<Entity>& element : elements)
             if (element && element->isArray()) {
                 const Expression* value = out_.nth(*element, positions);
+                const Expression* exists = element->exists;
                 element = element->stored ? CodeWriter::variable(value) : CodeWriter::scalar(value);
+                element->exists = exists;
             }
         return apply(elements);
     });

@@ -107,6 +107,8 @@ void BodyLowering::statement(const Statement& s) {
     case Written::Select: construct(s, [&] { select(out_.stable(scalar(*s.operands[0])), s.body); }); return;
     case Written::Block:
         initializeLocals({s.source.begin, s.body.empty() ? s.end : s.body[0].source.begin});
+        if (!s.body.empty() && s.body[0].scope->kind == Scope::Kind::Construct)
+            zeroLocals(s.body[0].scope);
         construct(s, [&] { statements(s.body); });
         return;
     case Written::Associate:

@@ -14,14 +14,6 @@ using Part = Expr::Kind;
 
 constexpr long wordBytes = 8;
 
-bool contains(Span span, const std::optional<Span>& inner) {
-    return inner && span.begin <= inner->begin && inner->end <= span.end;
-}
-
-bool isIndirect(const Symbol& symbol) {
-    return symbol.allocatable || symbol.pointer;
-}
-
 const Expr& unconverted(const Expr& e) {
     return e.kind == Part::Intrinsic && e.name == "convert" ? unconverted(*e.operands[0]) : e;
 }
@@ -227,7 +219,8 @@ Entity BodyLowering::declare(const Symbol& symbol) {
     const model::Type* storage = unit_.types.storageOf(symbol);
     const bool outgrowsStack = storage != nullptr && storage->size > unit_.settings.mostStackBytes &&
                                !llvm::any_of(procedures_, [](const ProgramUnit* p) { return p->symbol->recursive; });
-    if (!isPrivate && (symbol.saved || (outgrowsStack && symbol.owner->kind != Scope::Kind::Construct)))
+    if (!isPrivate &&
+        (symbol.saved || (outgrowsStack && !symbol.isResult && symbol.owner->kind != Scope::Kind::Construct)))
         throw Unsupported{fmt::format("the local variable '{}' is static, so all iterations share it", symbol.name),
                           true};
     if (symbol.pointer)
@@ -366,7 +359,9 @@ Entity BodyLowering::subscripted(const Entity& array, const Expr& e) {
             selectors.emplace_back([=, this](const Expression* n) { return out_.plus(out_.times(n, stride), first); },
                                    true);
         } else if (subscript->rank > 0) {
-            const Entity list = expression(*subscript);
+            // A store through the subscripts may change them.
+            const Entity given = expression(*subscript);
+            const Entity list = mayOverlap(*e.operands[0], *subscript, false) ? out_.snapshot(given) : given;
             section.dimensions.push_back({build_.index(1), list.extents()[0]});
             selectors.emplace_back([=, this](const Expression* n) { return out_.nth(list, {n}); }, true);
         } else {
@@ -382,34 +377,6 @@ Entity BodyLowering::subscripted(const Entity& array, const Expr& e) {
         return array.at(subscripts);
     };
     return section;
-}
-
-void BodyLowering::initialize(const Entity& object, const DataType& type) {
-    out_.forEach(object.extents(), [&](const Expressions& positions) {
-        const Entity element = CodeWriter::variable(out_.nth(object, positions));
-        for (const Symbol* symbol : type.record->components) {
-            if (isIndirect(*symbol))
-                throw Unsupported{fmt::format("it needs its own '{}', which has allocatable or pointer components",
-                                              type.record->name)};
-            const Expr holder{.kind = Part::Name, .type = type};
-            const Expr path{.kind = Part::Component, .operands = {&holder}, .symbol = symbol};
-            if (symbol->value != nullptr)
-                store(component(element, path), expression(*symbol->value));
-            else if (hasDefaultValues(symbol->type))
-                initialize(component(element, path), symbol->type);
-        }
-    });
-}
-
-void BodyLowering::initializeLocals(Span declarations) {
-    for (const Symbol& symbol : source_.program().symbols)
-        if (contains(declarations, symbol.declaration) && isOwn(symbol) && !symbol.dummy)
-            declareIfLate(symbol);
-    for (const Symbol& symbol : source_.program().symbols)
-        if (symbol.kind == Symbol::Kind::Variable && contains(declarations, symbol.declaration) && isOwn(symbol) &&
-            !symbol.saved && !isIndirect(symbol) && (!symbol.dummy || symbol.intentOut) &&
-            hasDefaultValues(symbol.type))
-            initialize(named(symbol), symbol.type);
 }
 
 } // namespace dvm::fortran

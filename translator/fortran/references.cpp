@@ -29,6 +29,12 @@ bool mayAlias(const Expr& one, const Expr& other) {
     const auto points = [](const auto& chain) {
         return llvm::any_of(chain, [](const Symbol* s) { return s->pointer; });
     };
+    // Two dummies may be given the same target.
+    const auto takesTarget = [](const Symbol& s) {
+        return s.dummy && s.target && !s.contiguous && (s.rank == 0 || s.shape == Symbol::Shape::AssumedShape);
+    };
+    if (a[0] != b[0] && a[0]->target && b[0]->target && (takesTarget(*a[0]) || takesTarget(*b[0])))
+        return true;
     const auto [endOfA, endOfB] = std::ranges::mismatch(a, b);
     return endOfA == a.end() || endOfB == b.end() || (a[0]->equivalenced && b[0]->equivalenced) ||
            (a[0]->crayPointee || b[0]->crayPointee) || (points(a) && (points(b) || b[0]->target)) ||
@@ -130,13 +136,21 @@ std::optional<std::string> nameIn(const Scope* scope, const Symbol& symbol) {
     return std::nullopt;
 }
 
+bool contains(Span span, const std::optional<Span>& inner) {
+    return inner && span.begin <= inner->begin && inner->end <= span.end;
+}
+
+bool isIndirect(const Symbol& symbol) {
+    return symbol.allocatable || symbol.pointer;
+}
+
 bool isGlobal(const Symbol& symbol) {
     return symbol.common != nullptr || symbol.owner->kind == Scope::Kind::Module;
 }
 
 bool isLibraryProcedure(const Symbol& procedure) {
     const auto begins = [](const std::string& name) {
-        return llvm::any_of(std::array{"mpi_", "omp_", "ieee_", "iso_", "__fortran_"},
+        return llvm::any_of(std::array{"mpi_", "omp_", "iso_", "__fortran_"},
                             [&](const char* prefix) { return name.starts_with(prefix); });
     };
     const bool external = procedure.owner->kind != Scope::Kind::Module || !procedure.hasInterface;
@@ -147,22 +161,17 @@ bool isLibraryProcedure(const Symbol& procedure) {
 }
 
 std::vector<std::vector<const Symbol*>> namesIn(std::string_view text, const Scope* scope) {
-    llvm::StringRef rest = text;
-    const auto takeName = [&] {
-        const llvm::StringRef name = rest.ltrim().take_while(isNamePart);
-        rest = rest.ltrim().drop_front(name.size()).ltrim();
-        return name.lower();
+    const std::vector<Span> tokens = tokensOf(text);
+    const auto word = [&](std::size_t number) {
+        return number < tokens.size() ? llvm::StringRef(text).slice(tokens[number].begin, tokens[number].end).lower()
+                                      : "";
     };
     std::vector<std::vector<const Symbol*>> found;
-    while (!rest.empty()) {
-        if (!isNamePart(rest[0])) {
-            rest = rest[0] == '\'' || rest[0] == '"' ? rest.drop_front().split(rest[0]).second : rest.drop_front();
-            continue;
-        }
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
         std::vector<const Symbol*> chain;
-        for (const Symbol* next = lookUp(scope, takeName()); next != nullptr;) {
+        for (const Symbol* next = lookUp(scope, word(at)); next != nullptr;) {
             chain.push_back(next);
-            next = next->rank == 0 && rest.consume_front("%") ? componentOf(next->type, takeName()) : nullptr;
+            next = next->rank == 0 && word(at + 1) == "%" ? componentOf(next->type, word(at += 2)) : nullptr;
         }
         if (!chain.empty())
             found.push_back(std::move(chain));
@@ -191,8 +200,8 @@ SymbolSet changedBy(Statements statements, const ParsedSource& source) {
     return changed;
 }
 
-bool mayOverlap(const Expr& target, const Expr& value) {
-    return overlaps(target, &value, true);
+bool mayOverlap(const Expr& target, const Expr& value, bool inStep) {
+    return overlaps(target, &value, inStep);
 }
 
 bool mayShareMemory(const Expr& target, const Expr& value) {

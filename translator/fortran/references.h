@@ -37,6 +37,9 @@ const Symbol* rootOf(const Expr& expression);
 const Symbol* lookUp(const Scope* scope, const std::string& name);
 /// What the symbol is called there, if it can be named.
 std::optional<std::string> nameIn(const Scope* scope, const Symbol& symbol);
+bool contains(Span span, const std::optional<Span>& inner);
+/// Whether it is allocatable or a pointer.
+bool isIndirect(const Symbol& symbol);
 /// Whether it is a module's variable or in COMMON.
 bool isGlobal(const Symbol& symbol);
 /// Whether it belongs to MPI, OpenMP, the compiler or the runtime, none of which a device has.
@@ -50,7 +53,8 @@ std::vector<std::vector<const Symbol*>> namesIn(std::string_view text, const Sco
 SymbolSet changedBy(Statements statements, const ParsedSource& source);
 
 /// Whether storing into `target` element by element could change what `value` has yet to read.
-bool mayOverlap(const Expr& target, const Expr& value);
+/// Unless `inStep`, even the same elements in the same order count.
+bool mayOverlap(const Expr& target, const Expr& value, bool inStep = true);
 /// The same, for a value that is read at other positions than the one being stored.
 bool mayShareMemory(const Expr& target, const Expr& value);
 bool isSame(const Expr* a, const Expr* b);

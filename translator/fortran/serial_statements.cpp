@@ -2,6 +2,7 @@
 
 #include "translator/fortran/distributed_arrays.h"
 #include "translator/fortran/intrinsics.h"
+#include "translator/fortran/side_effects.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -103,11 +104,15 @@ bool SerialStatements::rewrite(const Statement& s, const Context& context) {
     const bool hasSections = llvm::any_of(references, std::mem_fn(&ArrayReference::isSection));
     const bool isCopy = hasSections && rewriteCopy(references, subject);
     const bool skipped = target != references.end() && !hasSections && target->isPlain;
-    if (skipped)
-        guard(*target, subject);
+    const bool joined = skipped && readsOthers(*target, references, subject) && canSurround(s);
+    if (skipped) {
+        guard(*target, joined, subject);
+        if (const std::optional<std::string> effect = sideEffectOf(*action.operands.back(), unit_))
+            unit_.diagnostics.warning(source_.position(subject.begin), model::skippedEffect(*effect));
+    }
     for (const ArrayReference& reference : references)
         if (!reference.isSection || !isCopy || reference.whole.begin < subject.begin)
-            rewriteReference(reference, skipped, subject);
+            rewriteReference(reference, skipped && !joined, subject);
     surround(s, std::move(subject.round));
     return !isLogicalIf(s);
 }
@@ -116,15 +121,19 @@ void SerialStatements::rewriteReference(const ArrayReference& reference, bool ow
     const Statement& action = subject.action;
     const bool isTarget = reference.whole.begin == subject.begin;
     const bool inAction = reference.whole.begin >= subject.begin;
-    const bool isItem = inAction && action.kind == Kind::Other && subject.word == "read" && reference.enclosing.empty();
+    const bool isInternalFile = reference.enclosing == "write" && reference.item == 1;
+    const bool isItem = inAction && action.kind == Kind::Other &&
+                        (isInternalFile || (subject.word == "read" && reference.enclosing.empty()));
     if (!reference.isSection) {
         const Mode reading = ownersOnly && inAction ? Mode::ReadAlone : Mode::ReadByAll;
         rewriteElement(reference, isTarget || isItem ? Mode::Written : reading, subject);
         return;
     }
     const bool whole = !reference.isPlain || (action.kind == Kind::Other && reference.depth > 0);
-    const bool isPassed = reference.item > 0 && (action.kind == Kind::Call || calleeOf(reference, subject.s, action));
-    const Mode changing = isTarget && !whole && &action == &subject.s ? Mode::Written : Mode::Updated;
+    const bool isPassed = (reference.item > 0 || reference.isPart) &&
+                          (action.kind == Kind::Call || calleeOf(reference, subject.s, action));
+    const bool overwritten = isTarget && !whole && !reference.isPart && &action == &subject.s;
+    const Mode changing = overwritten ? Mode::Written : Mode::Updated;
     borrow(reference, whole, isTarget || isItem || isPassed ? changing : Mode::ReadByAll, subject);
 }
 
@@ -152,10 +161,10 @@ bool SerialStatements::isDone(const ArrayReference& reference, Subject& subject)
     }
     if (reference.isSection && subject.context.inRegion)
         refuse(reference, "in a region, a section of the distributed array '{}' can be used only in a parallel loop");
-    // The runtime sees these where the library is given them.
+    // The runtime sees these where the library is given them. It is given structures one component at a time.
     const bool transfers = subject.word == "read" || subject.word == "write" || subject.word == "print";
     if (action.kind == Kind::Other && transfers && reference.depth == 0 && reference.item > 0 && reference.isSection &&
-        reference.isPlain)
+        reference.isPlain && reference.symbol->type.category != Category::Derived)
         return true;
     const std::optional<const Symbol*> callee =
         isName && reference.item > 0 ? calleeOf(reference, subject.s, action) : std::nullopt;
@@ -204,7 +213,7 @@ bool SerialStatements::rewriteCopy(const std::vector<ArrayReference>& references
     const bool fills =
         sections.size() == 1 && value.rank == 0 && type != Category::Derived && type != Category::Character;
     const bool copies = sections.size() == 2 && rootOf(value) == sections[1]->symbol &&
-                        value.kind != Expr::Kind::Component && sections[1]->whole.end == action.source.end &&
+                        sections[1]->whole.end == action.source.end &&
                         sections[1]->symbol->type.length == target.symbol->type.length;
     if (!rest.starts_with("=") || (!fills && !copies))
         return false;
@@ -234,14 +243,27 @@ std::size_t SerialStatements::addUse(const ArrayReference& reference, Mode mode,
     return unit_.unit.elementUses.size() - 1;
 }
 
-void SerialStatements::guard(const ArrayReference& target, const Subject& subject) {
+/// Whether an own computation may read elements at other subscripts than its target's: see dvmh_join.
+bool SerialStatements::readsOthers(const ArrayReference& target, const std::vector<ArrayReference>& references,
+                                   const Subject& subject) const {
+    const auto text = [&](Span span) { return source_.cooked(span); };
+    bool reads = llvm::any_of(references, [&](const ArrayReference& other) {
+        return !std::ranges::equal(other.subscripts, target.subscripts, {}, text, text);
+    });
+    forEachPart(subject.action.operands.back(), [&](const Expr& part) { reads |= part.kind == Expr::Kind::Call; });
+    return reads;
+}
+
+void SerialStatements::guard(const ArrayReference& target, bool joined, Subject& subject) {
     std::vector<std::string> subscripts;
     for (const Span subscript : target.subscripts)
         subscripts.push_back(withLibraryCalls(source_.spell(subscript)));
     const std::string owns =
-        fmt::format("dvmh_owns({}{}]) /= 0",
+        fmt::format("{}(dvmh_owns({}{}])) /= 0", joined ? "dvmh_join" : "",
                     emit::elementArgumentsInFortran(addUse(target, Mode::Written, subject), source_.spell(target.name)),
                     fmt::join(subscripts, ", "));
+    if (joined)
+        subject.round.after.emplace_back("call dvmh_leave()");
     if (!isLogicalIf(subject.s)) {
         unit_.host.replace({subject.begin, subject.begin}, {fmt::format("if ({}) ", owns)});
         return;
@@ -303,8 +325,8 @@ void SerialStatements::borrowForConstruct(Subject& subject) {
             const llvm::StringRef after =
                 llvm::StringRef(source_.cooked({reference.whole.end, inner.source.end})).ltrim();
             arrays.try_emplace(reference.symbol->name, reference, false).first->second.second |=
-                reference.depth == 0 &&
-                ((after.starts_with("=") && !after.starts_with("==")) || after.starts_with("%"));
+                inner.kind == Kind::Call ||
+                (reference.depth == 0 && (reference.isPart || (after.starts_with("=") && !after.starts_with("=="))));
         }
     });
     for (const auto& [name, use] : arrays) {
@@ -314,15 +336,19 @@ void SerialStatements::borrowForConstruct(Subject& subject) {
     surround(subject.s, std::move(subject.round));
 }
 
-void SerialStatements::surround(const Statement& s, emit::Enclosure round) {
-    if (round.before.empty())
-        return;
-    const bool endsLoop = endsOuterLoop(s, programUnit_);
+bool SerialStatements::canSurround(const Statement& s) const {
     bool isJumpedTo = false;
     forEachStatement(programUnit_.body, [&](const Statement& other) {
         isJumpedTo |= other.kind != Kind::Marker && llvm::is_contained(other.targets, s.label);
     });
-    if (endsLoop && (isJumpedTo || s.end != s.source.end))
+    return !endsOuterLoop(s, programUnit_) || (!isJumpedTo && s.end == s.source.end);
+}
+
+void SerialStatements::surround(const Statement& s, emit::Enclosure round) {
+    if (round.after.empty())
+        return;
+    const bool endsLoop = endsOuterLoop(s, programUnit_);
+    if (!canSurround(s))
         throw model::Refusal{source_.position(s.source.begin),
                              "this statement takes a section of a distributed array, so the loop "
                              "that it ends needs a CONTINUE of its own"};

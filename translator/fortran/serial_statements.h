@@ -37,11 +37,14 @@ private:
     [[nodiscard]] bool isDone(const ArrayReference& reference, Subject& subject);
     void handOver(const ArrayReference& reference, const Symbol* procedure, const Subject& subject);
     bool rewriteCopy(const std::vector<ArrayReference>& references, const Subject& subject);
-    void guard(const ArrayReference& target, const Subject& subject);
+    [[nodiscard]] bool readsOthers(const ArrayReference& target, const std::vector<ArrayReference>& references,
+                                   const Subject& subject) const;
+    void guard(const ArrayReference& target, bool joined, Subject& subject);
     void rewriteReference(const ArrayReference& reference, bool ownersOnly, Subject& subject);
     void rewriteElement(const ArrayReference& reference, Mode mode, const Subject& subject);
     void borrow(const ArrayReference& reference, bool whole, Mode mode, Subject& subject);
     void borrowForConstruct(Subject& subject);
+    [[nodiscard]] bool canSurround(const Statement& s) const;
     void surround(const Statement& s, emit::Enclosure round);
 
     std::size_t addUse(const ArrayReference& reference, Mode mode, const Subject& subject);

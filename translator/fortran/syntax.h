@@ -24,6 +24,8 @@ struct Record {
     std::string name;
     std::vector<const Symbol*> components; ///< In the order of storage; an extension begins with its parent.
     bool parameterized = false;
+    bool finalized = false;     ///< It, its parent or a component has a FINAL procedure.
+    bool assignsItself = false; ///< An assignment is bound to it.
 };
 
 enum class Category : char { Unknown, Integer, Real, Complex, Logical, Character, Derived };
@@ -89,6 +91,7 @@ struct Symbol {
     bool elemental = false;
     bool equivalenced = false;
     bool implicit = false;
+    bool implicitlyExternal = false; ///< Only its calls show that it is a procedure.
     bool inNamelist = false;
     bool intentIn = false;
     bool intentOut = false;
@@ -135,6 +138,7 @@ struct Expr {
     std::vector<Number> numbers;
     std::vector<long> shape; ///< Of a constant.
     std::vector<const Symbol*> components;
+    bool dispatched = false; ///< A call of a polymorphic object's binding, which an extension may override.
 };
 
 struct Statement {
@@ -204,6 +208,12 @@ struct ModuleInterface {
     std::string text;
 };
 
+/// An extension binds another procedure in place of its parent's.
+struct Override {
+    const Symbol* replaced = nullptr;
+    std::string extension;
+};
+
 /// What marker statements call, with the directive's number after it.
 constexpr const char* markerPrefix = "dvmh_marker";
 
@@ -220,6 +230,7 @@ struct Program {
     std::vector<Problem> problems;
     std::vector<ModuleInterface> modules;
     std::vector<ProgramUnit> units;
+    std::vector<Override> overrides; ///< In the file's own types, and in those of the modules that it reads.
 
     std::deque<Expr> expressions;
     std::deque<Symbol> symbols;

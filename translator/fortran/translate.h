@@ -1,6 +1,9 @@
 #pragma once
 
+#include "translator/fortran/syntax.h"
 #include "translator/translate.h"
+
+#include <set>
 
 namespace dvm {
 
@@ -15,6 +18,8 @@ struct FortranSettings {
     long mostStackBytes = 65536;
     int underscores = 1; ///< After an external name; 2 is for names that hold one.
     bool openMp = false;
+    std::set<fortran::Category> zeroed; ///< Local variables of these types start as zero.
+    bool signsZero = true;              ///< SIGN takes the sign of a zero too.
 
     std::vector<std::string> searchFolders; ///< For includes and modules.
     std::string moduleFolder;               ///< Receives the file's own.

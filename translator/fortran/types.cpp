@@ -167,6 +167,27 @@ bool hasDefaultValues(const DataType& type) {
            });
 }
 
+void requireNoFinal(const DataType& type) {
+    if (type.record != nullptr && type.record->finalized)
+        throw Unsupported{fmt::format("it finalizes an object of the type '{}'", type.record->name), true};
+}
+
+void requirePlainAssignment(const DataType& type) {
+    if (type.polymorphic)
+        throw Unsupported{"it assigns to a polymorphic variable"};
+    if (type.record == nullptr)
+        return;
+    requireNoFinal(type);
+    for (const Symbol* component : type.record->components) {
+        if (component->allocatable || component->pointer)
+            throw Unsupported{"it assigns a structure that has allocatable or pointer components"};
+        if (component->type.record != nullptr && component->type.record->assignsItself)
+            throw Unsupported{
+                fmt::format("it assigns a structure whose component '{}' has a defined assignment", component->name)};
+        requirePlainAssignment(component->type);
+    }
+}
+
 std::string spellAnyType(const DataType& type) {
     if (type.category == Category::Character)
         return fmt::format("character(len={}, kind={})", type.length, type.kind);

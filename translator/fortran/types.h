@@ -49,6 +49,10 @@ std::optional<std::vector<std::pair<long, long>>> constantShape(const Symbol& sy
 /// The last extent is not given; or is 1 in a dummy, as old programs write it.
 bool isOpenEnded(const Symbol& symbol);
 bool hasDefaultValues(const DataType& type);
+/// Throws Unsupported if the end of such an object's life calls a procedure.
+void requireNoFinal(const DataType& type);
+/// Throws Unsupported if an intrinsic assignment to such an object is more than a copy of its bytes.
+void requirePlainAssignment(const DataType& type);
 
 /// `real(8)`, for intrinsic types other than characters.
 std::string spellType(const DataType& type);

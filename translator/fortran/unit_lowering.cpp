@@ -19,6 +19,11 @@ std::string linkNameOf(const Symbol& procedure) {
     return fmt::format("{}_MOD_{}", module->name, procedure.name);
 }
 
+std::string describe(const Override& known) {
+    return fmt::format("it calls '{}' through a polymorphic object, and the type '{}' overrides that",
+                       known.replaced->name, known.extension);
+}
+
 UnitLowering::UnitLowering(const ParsedSource& parsed, const DistributedNames& names, model::Diagnostics& reporter,
                            const FortranSettings& chosen)
     : source(parsed), distributed(names), diagnostics(reporter), settings(chosen) {
@@ -42,12 +47,27 @@ emit::Statements UnitLowering::addDirective(model::Position position, dvmh::Acti
     return emit::dataDirectiveInFortran(unit.directives.size() - 1, outer.descriptions(), words);
 }
 
-const Symbol* UnitLowering::definitionOf(const Symbol& procedure) const {
+const ProgramUnit* UnitLowering::bodyOf(const Symbol& procedure) const {
     if (internal_.contains(&procedure))
-        return &procedure;
+        return internal_.at(&procedure);
     const auto found = llvm::find_if(
         exported_, [&](const auto& own) { return linkNameOf(*own.first->symbol) == linkNameOf(procedure); });
-    return found != exported_.end() ? found->first->symbol : nullptr;
+    return found != exported_.end() ? found->first : nullptr;
+}
+
+const Symbol* UnitLowering::definitionOf(const Symbol& procedure) const {
+    const ProgramUnit* body = bodyOf(procedure);
+    return body != nullptr ? body->symbol : nullptr;
+}
+
+/// The files that call the replaced procedures may have been compiled before these extensions were written.
+void UnitLowering::announceOverrides() {
+    for (const Override& known : source.program().overrides) {
+        try {
+            unit.overrides.push_back({&functionFor(*known.replaced, {}, 0), describe(known)});
+        } catch (const Unsupported&) { // NOLINT(bugprone-empty-catch): no device can call it anyway
+        }
+    }
 }
 
 void UnitLowering::lowerProcedures() {
@@ -66,6 +86,7 @@ void UnitLowering::lowerProcedures() {
         if (function != nullptr)
             BodyLowering(*this, globals, exported.second, function->body).defineFunction(*exported.first, *function);
     unit.globals = globals.variables();
+    announceOverrides();
 }
 
 UnitLowering::Passing UnitLowering::passingOf(const Symbol* dummy) {

@@ -40,6 +40,7 @@ public:
                                   const std::vector<std::string>& words);
     /// The procedure as this file defines it, or null.
     [[nodiscard]] const Symbol* definitionOf(const Symbol& procedure) const;
+    [[nodiscard]] const ProgramUnit* bodyOf(const Symbol& procedure) const;
 
     /// Gives each module procedure and external procedure of the file its device function.
     void lowerProcedures();
@@ -58,6 +59,7 @@ public:
     const Expr& pathOf(const std::vector<const Symbol*>& chain);
 
 private:
+    void announceOverrides();
     model::Function signatureOf(const Symbol& procedure, const DataType& result, std::size_t arguments);
 
     std::map<const Symbol*, const ProgramUnit*> internal_;
@@ -66,6 +68,9 @@ private:
     std::set<const ProgramUnit*> usingRuntime_;
     std::deque<Expr> paths_;
 };
+
+/// Why a dispatched call of the replaced procedure is kept off devices.
+std::string describe(const Override& known);
 
 /// As gfortran would call it, so that C and Fortran find each other's functions.
 std::string linkNameOf(const Symbol& procedure);

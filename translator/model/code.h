@@ -119,6 +119,7 @@ struct Expression {
     const Statement* statement = nullptr;
     BitRange bits;
     std::string name;
+    bool dispatched = false; ///< A call that is right only if no file of the program overrides its function.
 };
 
 struct Statement {

@@ -99,6 +99,12 @@ struct ElementUse {
     std::string section;
 };
 
+/// The warning for an assignment to a distributed element that also changes `name`, or calls it for its effects.
+inline std::string skippedEffect(const std::string& name) {
+    return "only the element's owners run this assignment, so the other processes miss its side effect through '" +
+           name + "'; compute the value in a statement before";
+}
+
 /// An argument of a procedure, by the name that the linker knows that by.
 struct Argument {
     std::string procedure;
@@ -128,6 +134,12 @@ struct Function {
     [[nodiscard]] bool defined() const { return body.code != nullptr; }
 };
 
+/// As dvmh::Override.
+struct Override {
+    const Function* replaced = nullptr;
+    std::string reason;
+};
+
 struct Unit {
     std::string tag; ///< Sets its symbols apart from those of other units.
     dvmh::Language language = dvmh::Language::C;
@@ -135,6 +147,7 @@ struct Unit {
     bool noCuda = false;
     std::vector<const Variable*> globals; ///< Those that its functions use.
     std::deque<Function> functions;
+    std::vector<Override> overrides;
     std::deque<Region> regions;
     std::deque<DataDirective> directives;
     bool distributed = false; ///< It has distributed arrays or templates.

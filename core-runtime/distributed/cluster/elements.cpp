@@ -13,6 +13,12 @@ using Mode = dvmh::ElementUse::Mode;
 /// One statement may need this many values at once that are in no local part.
 constexpr std::size_t standInCount = 256;
 
+/// The comparison, if there is one and every process runs this code.
+ClusterObserver* observerOfAll(MpiCluster& cluster) {
+    const bool alone = cluster.world.alone || CpuLoop::runsHere() || Runtime::get().inStep();
+    return alone ? nullptr : cluster.services.executor.clusterObserver();
+}
+
 class Element {
 public:
     Element(const dvmh_unit& unit, int use, Address key, const dvmh_word* lowers, const dvmh_word* subscripts)
@@ -36,7 +42,7 @@ public:
             return isOwned() ? local() : standIn();
         const LocalPart* copy = remoteCopy();
         ClusterObserver* observer = cluster_.services.executor.clusterObserver();
-        if (observer != nullptr && copy == nullptr && isReadByAll() && !mapping_.isOwnedByAll(point()))
+        if (copy == nullptr && isReadByAll() && !mapping_.isOwnedByAll(point()))
             return fetchFromOwner(*observer);
         if (copy != nullptr && !isOwned())
             return copy->slab().addressOf(point());
@@ -65,8 +71,7 @@ private:
     }
 
     [[nodiscard]] bool isReadByAll() const {
-        return use_.mode == Mode::ReadByAll && !cluster_.world.alone && !CpuLoop::runsHere() &&
-               !Runtime::get().inStep();
+        return observerOfAll(cluster_) != nullptr && use_.mode == Mode::ReadByAll;
     }
 
     [[nodiscard]] Address local() const { return array_.part.slab().addressOf(point()); }
@@ -95,11 +100,15 @@ private:
     /// So the program goes on as its serial build does.
     [[nodiscard]] Address fetchFromOwner(ClusterObserver& observer) const {
         const auto size = static_cast<std::size_t>(array_.element->size);
-        const Address value = isOwned() ? local() : standIn();
+        const Address value = standIn();
+        if (isOwned())
+            std::memcpy(bytesAt(value), bytesAt(local()), size);
         cluster_.world.broadcast({bytesAt(value), size}, mapping_.ownerOf(point()));
+        if (std::ranges::count(cluster_.joined, false) > 0)
+            return value;
         if (!array_.part.holds(point()) || std::memcmp(bytesAt(value), bytesAt(local()), size) != 0)
             observer.readsRemote(use_, unit_.language, spell());
-        return value;
+        return isOwned() ? local() : value;
     }
 
     [[nodiscard]] std::string spell() const {
@@ -150,6 +159,21 @@ int dvmh_owns(const dvmh_unit* unit, int use, dvmh_word array, const dvmh_word* 
         !found || !found->mapping)
         return 1;
     return dvm::atUse(unit, use, [&] { return dvm::Element(*unit, use, array, lowers, subscripts).isOwn() ? 1 : 0; });
+}
+
+int dvmh_join(int owns) {
+    dvm::MpiCluster& cluster = *dvm::MpiCluster::ofProgram();
+    if (dvm::observerOfAll(cluster) == nullptr)
+        return owns;
+    cluster.joined.push_back(owns != 0);
+    return 1;
+}
+
+void dvmh_leave(void) {
+    // The condition of a logical IF may have kept the process from joining.
+    if (dvm::MpiCluster& cluster = *dvm::MpiCluster::ofProgram();
+        dvm::observerOfAll(cluster) && !cluster.joined.empty())
+        cluster.joined.pop_back();
 }
 
 void dvmh_array_end(const dvmh_word* array) {

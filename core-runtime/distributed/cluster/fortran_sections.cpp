@@ -100,7 +100,10 @@ void transferItem(const void* descriptor, bool reads, const void* caller,
     for (Index first = 0; first < count; first += step) {
         const std::vector<Index> slice = FortranArray::slice(descriptor, {first, std::min(first + step, count) - 1});
         const DeclaredSection part(*array, FortranArray(slice.data()), caller);
-        if (!reads)
+        // A READ may leave elements as they are.
+        if (reads)
+            part.section.copyOwn(part.slab);
+        else
             part.section.gather(part.slab);
         transfer(slice.data());
         if (reads)

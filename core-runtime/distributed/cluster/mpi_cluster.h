@@ -48,6 +48,8 @@ public:
     Streams streams;
     /// Whether the process runs the latest ON block.
     bool runsBlock = false;
+    /// For each assignment that all processes have joined, innermost last: whether this one would run it anyway.
+    std::vector<bool> joined;
 
 private:
     struct Call {

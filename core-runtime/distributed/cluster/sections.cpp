@@ -37,10 +37,8 @@ Exchange::Notice ArraySection::stored() const {
 void ArraySection::gather(const Slab& to, bool toFirst) const {
     World& world = cluster_.world;
     if (const Box all = positions(); world.alone && mapping_.ownedBy(world.rank()) == all) {
-        std::vector<std::byte> values(volumeOf(all) * local_.elementBytes);
         reading()(all);
-        local_.pack(all, values.data());
-        to.unpack(all, values.data());
+        copyOwn(to);
         return;
     }
     const Wishes wishes = [&](int rank) { return std::vector<Box>(toFirst && rank > 0 ? 0 : 1, positions()); };
@@ -48,6 +46,13 @@ void ArraySection::gather(const Slab& to, bool toFirst) const {
     Exchange exchange(world);
     exchange.start(planRoutes(mapping_, world.rank(), wishes), local_, reading(), to, {});
     exchange.finish();
+}
+
+void ArraySection::copyOwn(const Slab& to) const {
+    const Box own = mapping_.ownedBy(cluster_.world.rank());
+    std::vector<std::byte> values(volumeOf(own) * local_.elementBytes);
+    local_.pack(own, values.data());
+    to.unpack(own, values.data());
 }
 
 void ArraySection::store(const Slab& from) const {

@@ -15,6 +15,8 @@ public:
     void gather(const Slab& to, bool toFirst = false) const;
     /// From values that every process has.
     void store(const Slab& from) const;
+    /// The reverse, which does not count as a read.
+    void copyOwn(const Slab& to) const;
     void copyFrom(const ArraySection& source) const;
 
 private:

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstring>
+#include <regex>
 
 namespace dvm::fortran::flang {
 namespace {
@@ -55,6 +56,20 @@ const char* endOfEntity(const char* from) {
     for (int depth = 0; *from != '\n' && (depth > 0 || *from != ','); ++from)
         depth += static_cast<int>(*from == '(' || *from == '[') - static_cast<int>(*from == ')' || *from == ']');
     return from;
+}
+
+/// The generic name of an intrinsic or of a procedure of the IEEE modules; nothing for any other.
+std::optional<std::string> intrinsicNameOf(const evaluate::ProcedureDesignator& callee) {
+    std::string name = callee.GetName();
+    if (callee.GetSpecificIntrinsic() != nullptr)
+        return name.rfind("__builtin_ieee_", 0) == 0 ? name.substr(name.find("ieee_")) : name;
+    const semantics::Symbol& procedure = callee.GetSymbol()->GetUltimate();
+    name = procedure.name().ToString();
+    if (name.rfind("ieee_", 0) != 0 || !procedure.owner().IsModule() ||
+        !procedure.owner().parent().IsIntrinsicModules())
+        return std::nullopt;
+    // The specific names end in the kinds of their arguments: ieee_rem_a8_a4.
+    return std::regex_replace(name, std::regex("(_[ail][0-9]+)+$"), "");
 }
 
 } // namespace
@@ -161,9 +176,14 @@ public:
 
     Expr* operator()(const evaluate::ProcedureRef& x) {
         const evaluate::ProcedureDesignator& callee = x.proc();
-        Expr* node = named(callee.GetSpecificIntrinsic() != nullptr ? Kind::Intrinsic : Kind::Call, callee.GetName());
-        if (callee.GetComponent() == nullptr)
-            node->symbol = converter_.symbol(callee.GetSymbol());
+        const std::optional<std::string> intrinsic = intrinsicNameOf(callee);
+        Expr* node = named(intrinsic ? Kind::Intrinsic : Kind::Call, intrinsic.value_or(callee.GetName()));
+        // Where the object's type is certain, Flang has put the procedure in place of its binding.
+        if (const semantics::Symbol* target = intrinsic ? nullptr : &callee.GetSymbol()->GetUltimate()) {
+            node->dispatched = target->has<semantics::ProcBindingDetails>();
+            if ((node->dispatched || callee.GetComponent() == nullptr) && !target->attrs().test(Attr::DEFERRED))
+                node->symbol = converter_.symbol(target);
+        }
         for (const std::optional<evaluate::ActualArgument>& argument : x.arguments())
             node->operands.push_back(argument ? converter_.expression(argument->UnwrapExpr()) : nullptr);
         return node;
@@ -322,6 +342,20 @@ const Symbol* Converter::ownerOfScopeAt(parser::CharBlock source) {
     return symbol(context_.FindScope(source).symbol());
 }
 
+void Converter::addOverrides(const semantics::Scope& outer) {
+    for (const semantics::Scope& inner : outer.children()) {
+        addOverrides(inner);
+        if (!inner.IsDerivedType() || inner.symbol() == nullptr)
+            continue;
+        for (const auto& [name, binding] : inner) {
+            bool inaccessible = false;
+            const semantics::Symbol* inherited = semantics::FindOverriddenBinding(*binding, inaccessible);
+            if (inherited != nullptr && symbol(inherited) != symbol(&*binding))
+                program_.overrides.push_back({symbol(inherited), inner.symbol()->name().ToString()});
+        }
+    }
+}
+
 DataType Converter::type(const std::optional<evaluate::DynamicType>& original) {
     if (!original || original->IsTypelessIntrinsicArgument())
         return {};
@@ -347,6 +381,9 @@ const Record* Converter::record(const semantics::DerivedTypeSpec& spec) {
     Record& record = program_.records.emplace_back(Record{spec.typeSymbol().name().ToString()});
     known = &record;
     record.parameterized = !details->paramNames().empty();
+    const std::string assignment = "assignment(=)";
+    record.finalized = semantics::IsFinalizable(spec) != nullptr;
+    record.assignsItself = members->find(parser::CharBlock(assignment)) != members->end();
     for (const parser::CharBlock name : details->componentNames())
         if (const auto found = members->find(name); found != members->end())
             record.components.push_back(symbol(&*found->second));
@@ -441,6 +478,7 @@ void Converter::describeObject(const semantics::Symbol& original, Symbol& symbol
 
 void Converter::describeProcedure(const semantics::Symbol& original, Symbol& symbol) {
     symbol.kind = Symbol::Kind::Procedure;
+    symbol.implicitlyExternal = original.owner().IsGlobal() || original.implicitAttrs().test(Attr::EXTERNAL);
     if (const std::string* name = original.GetBindName())
         symbol.bindName = *name;
     const auto* details = original.detailsIf<semantics::SubprogramDetails>();

@@ -25,6 +25,8 @@ public:
     /// With its names, and those of the scopes round it.
     const Scope* scopeAt(parser::CharBlock source);
     const Symbol* ownerOfScopeAt(parser::CharBlock source);
+    /// Those of all types within the scope.
+    void addOverrides(const semantics::Scope& outer);
     [[nodiscard]] Span span(parser::CharBlock source) const;
 
 private:

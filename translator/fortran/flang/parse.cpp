@@ -116,6 +116,7 @@ public:
             return;
         Converter converter(context, parsing_.cooked().AsCharBlock(), program_);
         program_.units = convertUnits(tree, converter);
+        converter.addOverrides(context.globalScope());
         program_.analysed = true;
     }
 

@@ -1,0 +1,29 @@
+// Kernels take the branches of #if that the user's compiler takes, though another one parses them.
+#include <math.h>
+#include <stdio.h>
+
+double r[8];
+
+static double value(int i) {
+    double x = sqrt(i);
+#ifdef __clang__
+    x += 1000;
+#endif
+#if defined __GNUC__ && __GNUC__ >= 5
+    x += __GNUC__;
+#endif
+    return x;
+}
+
+int main(void) {
+#if __GNUC__ >= 5 || defined __clang__
+#pragma dvm region
+#endif
+    {
+#pragma dvm parallel(1)
+        for (int i = 0; i < 8; i++)
+            r[i] = value(i);
+    }
+#pragma dvm get_actual(r)
+    printf("%g\n", r[7]);
+}
