@@ -24,8 +24,9 @@ class ComparingExecutor final : public Executor {
 public:
     explicit ComparingExecutor(const Process& process)
         : process_(process), policy_(loadPolicy(process.settings)), journal_(process, policy_),
-          gauge_(policy_, journal_), golden_(process, policy_, journal_, gauge_), judge_(journal_, process.threads),
-          inputs_(judge_), scalars_(journal_), watch_(process, journal_, judge_), shadows_(journal_, watch_),
+          gauge_(policy_, journal_), golden_(process, policy_, journal_, gauge_),
+          judge_(journal_, copies_, process.threads), inputs_(judge_), scalars_(journal_),
+          watch_(process, journal_, copies_, judge_), shadows_(journal_, watch_),
           emulated_(makeEmulatedDevice(process.threads, std::nullopt)) {}
 
     void useDevice(Device* device) override {
@@ -52,7 +53,7 @@ public:
         if (run.region().implicit)
             return;
         const auto paused = watch_.pause();
-        judge_.setRegion(&run);
+        copies_.running = &run;
         RegionCoverage& coverage = journal_.coverageOf(run);
         ++coverage.executions;
         coverage.unsampled += alone_ && !coverage.leftOut ? 1 : 0;
@@ -80,7 +81,7 @@ public:
     void adopt(const Operand& operand) override {
         const auto paused = watch_.pause();
         if (!operand.storage->notes)
-            operand.storage->notes = std::make_unique<Mirror>(*operand.storage, watch_.copies(), process_.threads);
+            operand.storage->notes = std::make_unique<Mirror>(*operand.storage, copies_, process_.threads);
         Mirror::of(*operand.storage).lastName = operand;
     }
 
@@ -90,7 +91,7 @@ public:
         if (run.region().implicit)
             return;
         const auto paused = watch_.pause();
-        judge_.setRegion(nullptr);
+        copies_.running = nullptr;
         if (audit_) {
             audit_->report(journal_);
             RegionCoverage& coverage = journal_.coverageOf(run);
@@ -278,6 +279,7 @@ private:
     ProcessJournal journal_;
     Gauge gauge_;
     golden::GoldenRun golden_;
+    HostCopies copies_;
     DataJudge judge_;
     LateRefresh inputs_;
     GlobalScalars scalars_;

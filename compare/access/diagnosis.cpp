@@ -79,7 +79,7 @@ private:
     }
 
     /// Why no clause can give each iteration a copy of the variable; empty if one can.
-    [[nodiscard]] std::string_view obstacleToCopy() const {
+    [[nodiscard]] std::string_view obstacleToCopy(bool reduced = false) const {
         const auto isIt = [&](const GlobalUse& use) {
             return step_.region.operandOf(use).view.base == operand_.view.base;
         };
@@ -88,17 +88,19 @@ private:
         if (!isListed() || std::ranges::any_of(step_.globals(), isIt))
             return "a function that the loop calls uses it by name";
         const auto number = static_cast<int>(&operand_ - step_.region.operands.data());
-        return step_.region.region().operands.variables[number].copyable ? "" : "its size is not a constant";
+        const bool sized = reduced && operand_.view.language == dvmh::Language::C && operand_.view.hasExtent();
+        return sized || step_.region.region().operands.variables[number].copyable ? "" : "its size is not a constant";
     }
 
-    [[nodiscard]] std::string_view obstacleToClause() const {
-        return rootOf(operand_.view.name) != operand_.view.name ? "it is a member of a structure" : obstacleToCopy();
+    [[nodiscard]] std::string_view obstacleToClause(bool reduced = false) const {
+        return rootOf(operand_.view.name) != operand_.view.name ? "it is a member of a structure"
+                                                                : obstacleToCopy(reduced);
     }
 
     [[nodiscard]] std::string_view obstacleToReduction() const {
         if (operand_.view.element->kind == dvmh::TypeKind::Record)
             return "it is made of structures";
-        return commonOperation(conflict_.sites) ? obstacleToClause() : "the loop uses it in other ways too";
+        return commonOperation(conflict_.sites) ? obstacleToClause(true) : "the loop uses it in other ways too";
     }
 
     /// A member can be private only with the whole of its structure.

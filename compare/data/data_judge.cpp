@@ -27,18 +27,20 @@ bool isDirectiveOn(const dvmh::Place& place, const std::string& name) {
 bool DataJudge::canName(const Part& part) const {
     if (part.operand == nullptr)
         return isDirectiveOn(*part.occasion.place, nameOf(part).name());
-    return run_ == nullptr || part.occasion.place != &run_->region().place || isNameable(*part.operand, *run_);
+    const RegionRun* run = copies_.running;
+    return run == nullptr || part.occasion.place != &run->region().place || isNameable(*part.operand, *run);
 }
 
 DataJudge::Exposure& DataJudge::noteExposure(const Part& part) {
     const Operand& operand = nameOf(part);
-    Exposure& exposure = exposures_[{part.occasion.place, operand.name()}];
+    const dvmh::HostSection* ended = copies_.interlude().sectionOf(part.occasion.place);
+    Exposure& exposure = exposures_[{ended != nullptr ? &ended->last : part.occasion.place, operand.name()}];
     for (const Writer& writer : Mirror::of(part.storage).hostCopy.writers()) {
         if (writer.bytes.empty() || !writer.hull.overlaps(operand.whole.value_or(part.storage.range)))
             continue;
         const auto [entry, isNew] = exposure.fetches.try_emplace({writer.occasion.place, writer.operand.name()});
         if (isNew)
-            entry->second = fetchAfter(writer);
+            entry->second = fetchAfter(writer, copies_.interlude());
         if (isNew && exposure.advised && extend(exposure.advised->fix, entry->second))
             journal_.record(*exposure.advised);
     }
@@ -55,7 +57,12 @@ void DataJudge::adviseActual(Finding& finding, const Part& part, const Operand& 
         complete &= !whole || !fetch.empty();
         extend(fix, whole ? fetch : Fix());
     }
-    extend(fix, declareBefore(*part.occasion.place, whole ? std::vector{operand.name()} : faces->sections));
+    const std::vector<std::string> sections = whole ? std::vector{operand.name()} : faces->sections;
+    const dvmh::HostSection* ended = copies_.interlude().sectionOf(part.occasion.place);
+    const Fix declaration =
+        ended != nullptr ? declareLastIn(*ended, sections) : declareBefore(*part.occasion.place, sections);
+    complete &= !declaration.empty();
+    extend(fix, declaration);
     if (!complete) {
         finding.advice = fmt::format("add  get_actual({0})  before the CPU changes {0}, and  actual({0})  after that",
                                      operand.name());
@@ -126,11 +133,11 @@ void DataJudge::judgeActual(const Part& part, bool certain) {
         return;
     Finding finding = discardingActual(elements, part.occasion, operand.name(), certain);
     finding.details.insert(finding.details.begin(), "first: " + example);
-    blameWriters(finding, copy, newer);
+    blameWriters(finding, copy, newer, copies_.interlude());
     journal_.record(std::move(finding));
 }
 
-void blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes) {
+void blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes, Interlude reader) {
     Fix fix;
     bool complete = true;
     for (const Writer& writer : copy.writers()) {
@@ -140,8 +147,9 @@ void blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes) 
         const std::string& name = writer.operand.name();
         finding.details.push_back(fmt::format("last written by the region at {}:{}{}", region.file, region.line,
                                               name == finding.variable ? "" : ", as " + name));
-        complete &= writer.nameable;
-        extend(fix, fetchAfter(writer));
+        const Fix fetch = fetchAfter(writer, reader);
+        complete &= !fetch.empty();
+        extend(fix, fetch);
     }
     if (complete)
         advise(finding, std::move(fix));

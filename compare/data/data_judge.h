@@ -11,10 +11,9 @@ namespace dvm {
 /// forgotten, as the program goes on with the CPU's values.
 class DataJudge {
 public:
-    DataJudge(ProcessJournal& journal, int threads) : journal_(journal), threads_(threads) {}
+    DataJudge(ProcessJournal& journal, const HostCopies& copies, int threads)
+        : journal_(journal), copies_(copies), threads_(threads) {}
 
-    /// The region that is running, or null.
-    void setRegion(const RegionRun* run) { run_ = run; }
     /// Whether a directive at the part's place can name its variable.
     [[nodiscard]] bool canName(const Part& part) const;
 
@@ -38,12 +37,12 @@ private:
     void adviseActual(Finding& finding, const Part& part, const Operand& operand, Exposure& exposure) const;
 
     ProcessJournal& journal_;
+    const HostCopies& copies_;
     int threads_;
-    const RegionRun* run_ = nullptr;
     std::map<Use, Exposure> exposures_;
 };
 
 /// Gives a `missing-get-actual` the regions that last wrote any of `bytes`, and its fix.
-void blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes);
+void blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes, Interlude reader);
 
 } // namespace dvm

@@ -17,6 +17,17 @@ struct Writer {
     ByteSet bytes;  ///< What has been neither fetched nor taken by another since.
 };
 
+/// The region that is running, and its latest host section; either may be null.
+struct Interlude {
+    const dvmh::Place* region = nullptr;
+    const dvmh::HostSection* section = nullptr;
+
+    /// Null unless `directive` is that region.
+    [[nodiscard]] const dvmh::HostSection* sectionOf(const dvmh::Place* directive) const {
+        return directive == region ? section : nullptr;
+    }
+};
+
 class HostCopy;
 
 /// All host copies. The mutex guards them too, as any thread of the program may read stale data.
@@ -25,7 +36,11 @@ struct HostCopies {
     /// The bytes whose values in a normal run's host memory are those that were set aside.
     SparseBits outdated;
     std::map<Address, HostCopy*> byBegin;
+    const RegionRun* running = nullptr;
 
+    [[nodiscard]] Interlude interlude() const {
+        return running != nullptr ? Interlude{&running->region().place, running->latestHostSection()} : Interlude();
+    }
     /// The one that ends first among those that overlap the range; null if there is none.
     [[nodiscard]] HostCopy* firstIn(ByteRange range) const;
 };

@@ -1,5 +1,6 @@
 #include "compare/findings/advice.h"
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -85,17 +86,19 @@ std::optional<Faces> facesHolding(const Operand& operand, const std::optional<In
 bool isNameable(const Operand& operand, const RegionRun& run) {
     if (&operand - run.operands.data() < run.region().operands.variables.count)
         return true;
-    // Within one C file, a function's global is as good as always declared before any region.
-    for (const std::vector<GlobalUse>& uses : run.linked.globalsOfStep)
-        for (const GlobalUse& use : uses)
-            if (&run.operandOf(use) == &operand && use.owner->unit == run.linked.unit)
-                return operand.view.language == dvmh::Language::C;
-    return false;
+    std::string root = operand.name().substr(0, operand.name().find_first_of(".-%(["));
+    if (operand.view.language == dvmh::Language::Fortran)
+        boost::to_lower(root);
+    return operand.reachedFrom.empty() && operand.view.language == run.linked.unit->language &&
+           std::string_view(run.region().visible).find(" " + root + " ") != std::string_view::npos;
 }
 
-Fix fetchAfter(const Writer& writer) {
-    if (!writer.nameable)
+Fix fetchAfter(const Writer& writer, Interlude reader) {
+    const dvmh::HostSection* section = reader.sectionOf(writer.occasion.place);
+    if (!writer.nameable || (section != nullptr && section->first.line == 0))
         return {};
+    if (section != nullptr)
+        return {{Edit::Action::AddLine, Anchor::at(section->first), "get_actual", writer.operand.name()}};
     return {{Edit::Action::AddAfter, Anchor::at(*writer.occasion.place), "get_actual", writer.operand.name()}};
 }
 
@@ -103,6 +106,13 @@ Fix declareBefore(const dvmh::Place& directive, const std::vector<std::string>& 
     Fix fix;
     for (const std::string& section : sections)
         extend(fix, {{Edit::Action::AddBefore, Anchor::at(directive), "actual", section}});
+    return fix;
+}
+
+Fix declareLastIn(const dvmh::HostSection& host, const std::vector<std::string>& sections) {
+    Fix fix = host.last.line > 0 ? declareBefore(host.last, sections) : Fix();
+    for (Edit& edit : fix)
+        edit.action = Edit::Action::AddLine;
     return fix;
 }
 

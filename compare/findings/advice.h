@@ -18,10 +18,13 @@ std::optional<Faces> facesHolding(const Operand& operand, const std::optional<In
 /// Whether a directive beside the region can name the operand, which a called function's global may not be.
 bool isNameable(const Operand& operand, const RegionRun& run);
 
-/// `get_actual` of the whole array, after the region. Empty if it cannot be named there.
-Fix fetchAfter(const Writer& writer);
+/// `get_actual` of the whole array, after the region or at the start of its host section that reads. Empty if it cannot
+/// be named or put there.
+Fix fetchAfter(const Writer& writer, Interlude reader);
 /// `actual`, before the directive.
 Fix declareBefore(const dvmh::Place& directive, const std::vector<std::string>& sections);
+/// The same at the end of the host section, if that has a line for it.
+Fix declareLastIn(const dvmh::HostSection& host, const std::vector<std::string>& sections);
 
 /// Sets the finding's fix, and its advice to the same in words. The fix only adds directives.
 void advise(Finding& finding, Fix fix);

@@ -78,10 +78,10 @@ std::vector<Splice> splicesAt(DirectiveText anchor, Fix edits, const SourceEdito
 std::string rewrite(std::string_view source, const std::string& path, dvmh::Language language, const Fix& edits) {
     const auto editor = language == dvmh::Language::C ? makeCEditor(source) : makeFortranEditor(source, path);
     std::map<std::size_t, std::pair<DirectiveText, Fix>> byDirective;
-    std::map<int, std::set<std::string>> remoteByLine;
+    std::map<std::pair<int, std::string>, std::set<std::string>> newLines;
     for (const Edit& edit : edits) {
-        if (edit.action == Action::AddBefore && edit.name == "remote_access") {
-            remoteByLine[edit.anchor.line].insert(edit.operand);
+        if (edit.action == Action::AddLine || (edit.action == Action::AddBefore && edit.name == "remote_access")) {
+            newLines[{edit.anchor.line, edit.name}].insert(edit.operand);
             continue;
         }
         const DirectiveText anchor = anchorOf(edit, *editor);
@@ -91,8 +91,8 @@ std::string rewrite(std::string_view source, const std::string& path, dvmh::Lang
     for (const auto& [begin, work] : byDirective)
         std::ranges::move(splicesAt(work.first, reconcile(work.second), *editor, language),
                           std::back_inserter(splices));
-    for (const auto& [line, sections] : remoteByLine)
-        splices.push_back(editor->precede(line, fmt::format("remote_access({})", fmt::join(sections, ", "))));
+    for (const auto& [place, sections] : newLines)
+        splices.push_back(editor->precede(place.first, fmt::format("{}({})", place.second, fmt::join(sections, ", "))));
     std::ranges::stable_sort(splices, {}, [](const Splice& splice) { return std::pair(splice.begin, splice.end); });
 
     std::string result;

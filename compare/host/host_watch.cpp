@@ -35,8 +35,8 @@ dvmh::Place placeOf(const CallSite& site) {
 
 } // namespace
 
-HostWatch::HostWatch(const Process& process, ProcessJournal& journal, DataJudge& judge)
-    : process_(process), journal_(journal), judge_(judge) {
+HostWatch::HostWatch(const Process& process, ProcessJournal& journal, HostCopies& copies, DataJudge& judge)
+    : process_(process), journal_(journal), judge_(judge), copies_(copies) {
     PendingReceives::ofProgram().watch(*this);
     resume();
 }
@@ -138,7 +138,7 @@ void HostWatch::noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader)
     const CallSite& site = sites_.of(reader.caller);
     auto known = std::ranges::find(readings_, &copy, &Reading::copy);
     if (known == readings_.end()) {
-        known = readings_.insert(known, {&copy, &site, reader, copy.describe(bytes.begin)});
+        known = readings_.insert(known, {&copy, &site, reader, copy.describe(bytes.begin), copies_.interlude()});
         if (const auto finding = describe(*known, ByteSet(bytes)))
             journal_.foresee(*finding);
     }
@@ -183,7 +183,7 @@ std::optional<Finding> HostWatch::describe(const Reading& reading, const ByteSet
         finding.details.emplace_back("the read comes after this region, in code that has no line numbers (-g)");
     if (!reading.otherSites.empty())
         finding.details.push_back("stale values are also read at " + listSites(reading.otherSites));
-    blameWriters(finding, copy, waiting | ByteSet(reading.otherHull));
+    blameWriters(finding, copy, waiting | ByteSet(reading.otherHull), reading.interlude);
     return finding;
 }
 

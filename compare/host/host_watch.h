@@ -15,7 +15,7 @@ namespace dvm {
 /// data. Those of one array between two directives are one finding, at the first statement.
 class HostWatch final : public TransferObserver {
 public:
-    HostWatch(const Process& process, ProcessJournal& journal, DataJudge& judge);
+    HostWatch(const Process& process, ProcessJournal& journal, HostCopies& copies, DataJudge& judge);
 
     /// Null unless the program is being compared and host code runs. Any thread may call what follows from it.
     static HostWatch* active() { return activeWatch.load(std::memory_order_relaxed); }
@@ -36,7 +36,6 @@ public:
     static void countWatchedFile() { ++watchedFiles; }
     [[nodiscard]] bool seesAllCode() const;
 
-    HostCopies& copies() { return copies_; }
     /// Reports what has been read, and keeps other threads out while the caller changes what they would look at.
     [[nodiscard]] std::unique_lock<std::recursive_mutex> pause();
     /// Before the region makes the first copies of its data.
@@ -60,6 +59,7 @@ private:
         const CallSite* site;
         Reader reader;
         std::string example;
+        Interlude interlude;
         ByteRange hull; ///< Of what that statement has read.
         std::set<const CallSite*> otherSites;
         ByteRange otherHull;
@@ -77,7 +77,7 @@ private:
     const Process& process_;
     ProcessJournal& journal_;
     DataJudge& judge_;
-    HostCopies copies_;
+    HostCopies& copies_;
     PackedSections packed_{copies_.outdated};
     MovedBlocks moved_{copies_.outdated, journal_};
     CallSites sites_;

@@ -12,7 +12,7 @@
 namespace dvm {
 
 std::string_view nameOf(Edit::Action action) {
-    constexpr std::array names = {"add-before", "add-after", "add", "remove", "replace"};
+    constexpr std::array names = {"add-before", "add-after", "add", "remove", "replace", "add-line"};
     return names.at(static_cast<std::size_t>(action));
 }
 

@@ -27,6 +27,7 @@ struct Edit {
         Add,       ///< `operand`, to the clause `name`, which is added if there is none.
         Remove,    ///< All that the clause `name` says of the variable `operand`; with no operand, the whole clause.
         Replace,   ///< `operand`, for all that stands in the parentheses after `name`.
+        AddLine,   ///< The directive `name(operand)`, before the anchor's line, which need hold no directive.
     };
 
     Action action = Action::Add;

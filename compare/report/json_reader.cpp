@@ -141,7 +141,7 @@ std::optional<Indices> readIndices(const Json& json) {
 }
 
 Edit readEdit(const Json& json) {
-    return {readName(json.at("action"), Edit::Action::Replace),
+    return {readName(json.at("action"), Edit::Action::AddLine),
             {json.at("file"), readSmallNumber(json.at("line")), json.at("path"), json.at("digest")},
             json.at("name"),
             json.at("operand")};

@@ -26,6 +26,8 @@ public:
 
     virtual ~Cluster() = default;
     virtual void addUnit(const dvmh_unit& unit) = 0;
+    /// Whether an array or a template goes by this address.
+    [[nodiscard]] virtual bool has(Address key) const = 0;
     /// Lets go of the arrays whose variables have ended.
     virtual void releaseEnded() = 0;
     virtual void run(const dvmh::DataDirective& directive, dvmh::Language language, const dvmh_word* words,

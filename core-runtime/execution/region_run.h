@@ -41,8 +41,14 @@ public:
     /// The same for the copy that a loop's `remote_access` has just made.
     void allocateLate(Operand& operand);
 
+    /// The one that is running or has just ended; null before the first.
+    [[nodiscard]] const dvmh::HostSection* latestHostSection() const {
+        return hostSectionsBegun > 0 ? &region().hostSections[hostSectionsBegun - 1] : nullptr;
+    }
+
     LinkedRegion& linked;
     Venue venue;
+    int hostSectionsBegun = 0;
     /// The region's own variables, in the order of its table; then its callees' globals; then the reached blocks.
     std::vector<Operand> operands;
     std::vector<Address> strayPointers;

@@ -51,6 +51,9 @@ void Runtime::releaseEnded() {
 
 void Runtime::runDirective(const dvmh_unit* unit, int number, const dvmh_word* words) {
     const dvmh::DataDirective& directive = unit->directives[number];
+    // A procedure that the loop calls declares its COMMON arrays anew.
+    if (CpuLoop::runsHere() && directive.action == dvmh::Action::Create && cluster_->has(words[0]))
+        return;
     refuseInsideLoop(directive.place);
     const std::lock_guard lock(mutex_);
     place_ = &directive.place;
@@ -123,6 +126,7 @@ void Runtime::endRegion() {
 
 void Runtime::beginHostSection() {
     frames_.back().inHostSection = true;
+    ++frames_.back().run.hostSectionsBegun;
     Protocol(*executor_, space_).pause(frames_.back().run);
     beginActivity(Activity::Serial);
 }

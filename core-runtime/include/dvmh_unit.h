@@ -244,6 +244,12 @@ struct Limits {
 
 enum class Targets : char { Any, HostOnly, CudaOnly };
 
+/// The lines before which a directive would stand first and last in it; zero where no line is such.
+struct HostSection {
+    Place first;
+    Place last;
+};
+
 struct Region {
     Place place;
     bool implicit; ///< Stands for a parallel loop outside regions, which uses the host's data as it is.
@@ -251,6 +257,10 @@ struct Region {
     Targets targets;
     Operands operands;
     List<Step> steps;
+    List<HostSection> hostSections;
+    /// The globals that a directive beside it can name, each between blanks; Fortran's in lower case. Empty unless it
+    /// calls functions, which may use them.
+    const char* visible;
     Limits limits;
     const char* text;
 };

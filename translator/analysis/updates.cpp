@@ -128,11 +128,29 @@ std::optional<Operation> arithmetic(const Expression& e, bool first) {
     }
 }
 
+/// A macro that evaluates each argument once: `({ double a = best, b = x; a > b ? a : b; })`.
+bool gatherThroughLocals(const Expression& block, const Expression& place, std::set<Operation>& operations) {
+    const Expression* result = block.operands.empty() ? nullptr : &bare(*block.operands[0]);
+    const std::optional<Operation> operation = result != nullptr ? selection(*result) : std::nullopt;
+    if (!operation || occurrences(block, place).size() != 1)
+        return false;
+    std::vector<const Statement*> list;
+    flatten(*block.statement, list);
+    const auto carries = [&](const Statement* s) {
+        return s->kind == Statement::Kind::Evaluate && s->value->kind == Kind::Assign &&
+               mentions(*result, *s->value->operands[0]) && same(*s->value->operands[1], place);
+    };
+    operations.insert(*operation);
+    return list.size() <= 2 && std::ranges::any_of(list, carries);
+}
+
 /// Adds the operations by which `value` is made from `place`. Returns false if it is made in any other way.
 bool gatherOperations(const Expression& value, const Expression& place, std::set<Operation>& operations) {
     const Expression& e = bare(value);
     if (same(e, place))
         return true;
+    if (e.kind == Kind::Block)
+        return gatherThroughLocals(e, place, operations);
     if (e.kind == Kind::Choice && !mentions(*e.operands[0], place))
         return gatherOperations(*e.operands[1], place, operations) &&
                gatherOperations(*e.operands[2], place, operations);

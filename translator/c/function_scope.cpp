@@ -38,6 +38,22 @@ const VarDecl* FunctionScope::lookUp(const std::string& name) const {
     return lookUpGlobal(unit_.ast, name, &function_);
 }
 
+std::set<std::string> FunctionScope::globalNames() const {
+    std::set<std::string> names;
+    for (const Decl* declaration : unit_.ast.getTranslationUnitDecl()->decls()) {
+        if (declaration == &function_)
+            break;
+        if (const auto* variable = dyn_cast<VarDecl>(declaration); variable && !isFromSystem(*variable))
+            names.insert(variable->getNameAsString());
+    }
+    for (const VarDecl* local : visible_)
+        if (local->hasExternalStorage())
+            names.insert(local->getNameAsString());
+        else
+            names.erase(local->getNameAsString());
+    return names;
+}
+
 const VarDecl* lookUpGlobal(const ASTContext& ast, const std::string& name, const Decl* end) {
     const VarDecl* global = nullptr;
     for (const Decl* declaration : ast.getTranslationUnitDecl()->decls()) {

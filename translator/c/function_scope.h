@@ -19,6 +19,8 @@ public:
 
     /// Null if no variable has the name.
     [[nodiscard]] const clang::VarDecl* lookUp(const std::string& name) const;
+    /// Of the program's own file-scope variables, those that are declared by now and not hidden.
+    [[nodiscard]] std::set<std::string> globalNames() const;
     /// As OuterVariables::DeclaredExtent.
     std::optional<std::string> declaredExtent(const clang::ParmVarDecl& parameter);
 

@@ -152,6 +152,7 @@ private:
         const Sections sections(marker, open.outer);
         steps(cast<CompoundStmt>(marker.subject()), open);
         open.region.operands = sections.operands();
+        open.region.visible = scope_.globalNames();
         wrap(marker, emit::regionInC(unit_.unit, open.number, sections.words()));
 
         for (const Pragmas::OpenMp& pragma : unit_.pragmas.openMp)
@@ -200,6 +201,20 @@ private:
         checkClosed(marker.subject(), "a host_section");
         walk(marker.subject(), false, true);
         wrap(marker, emit::hostSectionInC());
+        open.region.hostSections.push_back(endsOf(cast<CompoundStmt>(marker.subject())));
+    }
+
+    [[nodiscard]] model::HostSection endsOf(const CompoundStmt& block) const {
+        const auto ifBelow = [&](SourceLocation location, SourceLocation previous) {
+            model::Place place = unit_.reporter.place(location);
+            if (place.position.line <= unit_.reporter.position(previous).line)
+                place.position.line = 0;
+            return place;
+        };
+        const SourceLocation open = block.getLBracLoc();
+        const SourceLocation close = block.getRBracLoc();
+        return {ifBelow(block.body_empty() ? close : block.body_front()->getBeginLoc(), open),
+                ifBelow(close, block.body_empty() ? open : lastToken(*block.body_back(), editor_))};
     }
 
     /// The step opens right after the token `before`, so that a statement keeps any pragma that stands before it.

@@ -224,9 +224,15 @@ private:
         }
         kernels_ += text;
         const std::string operands = this->operands(region.operands);
-        return fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}}}", place(region.place), region.implicit, region.oneThread,
-                           enumerator("Targets", region.targets), operands, list("Step", steps), limits(facts.limits),
-                           stringLiteral(text));
+        const std::string sections = list("HostSection", region.hostSections, [](const HostSection& section) {
+            return fmt::format("{{{}, {}}}", place(section.first), place(section.last));
+        });
+        const bool calls =
+            std::ranges::any_of(facts.steps, [](const auto& own) { return !own.effects.callees.empty(); });
+        const std::string visible = calls ? fmt::format(" {} ", fmt::join(region.visible, " ")) : "";
+        return fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}}}", place(region.place), region.implicit,
+                           region.oneThread, enumerator("Targets", region.targets), operands, list("Step", steps),
+                           sections, stringLiteral(visible), limits(facts.limits), stringLiteral(text));
     }
 
     template <class Distances>

@@ -178,6 +178,7 @@ private:
     std::vector<Remote> remotes_;
     const Expr* target_ = nullptr; ///< Of the assignment that is being lowered.
     bool atEntry_ = false;         ///< What is written now runs before all of its scope's statements.
+    bool callsInOrder_ = false;    ///< The statement's functions are called one by one, before the rest of it.
     bool inLoop_ = false;
     bool redBlack_ = false;
 };

@@ -96,8 +96,7 @@ const Expression* BodyLowering::callOnce(const Expr& e, const Arguments& argumen
             argument = inSequence(*argument, dummyOf(procedure, number), afterwards);
     const ProgramUnit* internal = unit_.internalProcedure(procedure);
     const Expression* value = internal != nullptr ? expand(*internal, passed, result) : invoke(e, passed, result);
-    // A function with side effects runs just once, and in the order of the source.
-    if (value != nullptr && (internal != nullptr || !procedure.pure || !afterwards.empty()))
+    if (value != nullptr && (internal != nullptr || (callsInOrder_ && !procedure.pure) || !afterwards.empty()))
         value = out_.copyOf(value);
     for (const Work& work : afterwards)
         work();

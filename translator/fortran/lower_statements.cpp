@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace dvm::fortran {
 namespace {
@@ -12,6 +13,18 @@ using Written = Statement::Kind;
 
 bool isLoop(const Statement& s) {
     return s.kind == Written::Do || s.kind == Written::DoWhile || s.kind == Written::Concurrent;
+}
+
+/// A function with side effects must run just once, and in the order of the source.
+bool mayReorderCalls(const Statement& s) {
+    int calls = 0;
+    bool repeats = false;
+    for (const Expr* operand : s.operands)
+        forEachPart(operand, [&](const Expr& part) {
+            calls += part.kind == Expr::Kind::Call ? 1 : 0;
+            repeats |= part.kind == Expr::Kind::Component && part.rank > 0;
+        });
+    return calls > 1 || repeats;
 }
 
 } // namespace
@@ -66,6 +79,7 @@ void BodyLowering::statements(Statements list) {
         if (frame_.labels.contains(s.label))
             place(frame_.labels.at(s.label));
         build_.position = source_.position(s.source.begin);
+        const llvm::SaveAndRestore inOrder(callsInOrder_, mayReorderCalls(s));
         guarded({&s, 1}, [&] { statement(s); });
     }
 }

@@ -148,6 +148,16 @@ bool isGlobal(const Symbol& symbol) {
     return symbol.common != nullptr || symbol.owner->kind == Scope::Kind::Module;
 }
 
+std::set<std::string> globalNamesIn(const Scope* scope) {
+    std::set<std::string> names;
+    for (const Scope* outer = scope; outer != nullptr; outer = outer->parent)
+        for (const auto& [name, symbol] : outer->names)
+            if (symbol->kind == Symbol::Kind::Variable && isGlobal(*symbol) && symbol->name == name &&
+                lookUp(scope, name) == symbol)
+                names.insert(name);
+    return names;
+}
+
 bool isLibraryProcedure(const Symbol& procedure) {
     const auto begins = [](const std::string& name) {
         return llvm::any_of(std::array{"mpi_", "omp_", "iso_", "__fortran_"},

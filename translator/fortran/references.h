@@ -42,6 +42,8 @@ bool contains(Span span, const std::optional<Span>& inner);
 bool isIndirect(const Symbol& symbol);
 /// Whether it is a module's variable or in COMMON.
 bool isGlobal(const Symbol& symbol);
+/// Of the global variables that go by their own names there.
+std::set<std::string> globalNamesIn(const Scope* scope);
 /// Whether it belongs to MPI, OpenMP, the compiler or the runtime, none of which a device has.
 bool isLibraryProcedure(const Symbol& procedure);
 

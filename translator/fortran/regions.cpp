@@ -194,6 +194,7 @@ private:
         const Sections sections(marker, open.outer, unit_, unit_.spanOf(programUnit_));
         const std::size_t firstEdit = unit_.edits.size();
         steps(body, open);
+        open.region.visible = globalNamesIn(marker.node.scope);
         insertAt(end, closeRegion(marker, open, sections, firstEdit));
         unit_.host.dropOpenMp(marker.directive.line, end.directive.line, false);
     }
@@ -228,7 +229,10 @@ private:
         requireClosed(body, programUnit_.body, nullptr, "a host section", source_);
         insertAt(marker, emit::hostSectionInFortran().before);
         walk(body, true);
-        insertAt(Marker(rest[body.size() + 1], unit_), emit::hostSectionInFortran().after);
+        const Marker end(rest[body.size() + 1], unit_);
+        insertAt(end, emit::hostSectionInFortran().after);
+        open.region.hostSections.push_back(
+            {placeOf(source_.position(rest[1].source.begin)), placeOf(end.directive.position)});
         return body.size() + 2;
     }
 

@@ -79,6 +79,12 @@ struct Step {
     std::vector<Remedy> remedies;
 };
 
+/// As dvmh::HostSection.
+struct HostSection {
+    Place first;
+    Place last;
+};
+
 struct Region {
     Place place;
     bool implicit = false;
@@ -86,6 +92,8 @@ struct Region {
     Operands operands;
     std::vector<Step> steps;
     bool oneThread = false;
+    std::vector<HostSection> hostSections;
+    std::set<std::string> visible; ///< The names of the globals that are in sight there.
 };
 
 /// As dvmh::ElementUse.

@@ -21,6 +21,7 @@ public:
     static MpiCluster* ofProgram() { return instance; }
 
     void addUnit(const dvmh_unit& unit) override;
+    [[nodiscard]] bool has(Address key) const override { return arrays.find(key) != nullptr; }
     void releaseEnded() override { arrays.releaseEnded(); }
     void run(const dvmh::DataDirective& directive, dvmh::Language language, const dvmh_word* words,
              Occasion occasion) override;
