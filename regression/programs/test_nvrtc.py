@@ -6,11 +6,14 @@ from command_test import HIMENO, JACOBI, CommandTest, main
 from harness import CASES
 
 # Between them they use most of the kernel prelude.
-DEMANDING = ["complex_functions", "linked_lists", "math_functions", "pointer_arithmetic", "reduction_locations"]
+DEMANDING = [
+    *("complex_functions.c", "linked_lists.c", "math_functions.c", "pointer_arithmetic.c", "reduction_locations.c"),
+    *("more_intrinsics.f90", "polymorphic_objects.f90"),
+]
 
 
 class Cubins(CommandTest):
-    sources = [JACOBI, HIMENO, *(CASES / "programs" / f"{name}.c" for name in DEMANDING)]
+    sources = [JACOBI, HIMENO, *(CASES / "programs" / name for name in DEMANDING)]
 
     def compile_kernels(self, *command: str) -> dict[Path, int]:
         """Returns the cache's entries, with the times at which they were written."""

@@ -19,6 +19,17 @@ bool isOnlyRead(const Expr& call, std::size_t number) {
     return dummy != nullptr && (dummy->intentIn || dummy->byValue);
 }
 
+/// Structures are compared as strings of their bytes.
+const Expression* differ(CodeWriter& out, const Expression* a, const Expression* b) {
+    if (!a->type->isAggregate())
+        return out.test(model::Operator::NotEqual, a, b);
+    const model::Type* text = out.types.lower({Category::Character, 1, a->type->size});
+    const auto bytesOf = [&](const Expression* value) {
+        return out.intrinsic("reinterpreted", text, {value, out.build.make(Expression::Kind::Zero, text)});
+    };
+    return applyOperator(out, "/=", out.build.indexType(), bytesOf(a), bytesOf(b));
+}
+
 bool hasDataDirectives(const ProgramUnit& procedure, const ParsedSource& source) {
     bool found = false;
     forEachStatement(procedure.body, [&](const Statement& s) {
@@ -127,10 +138,10 @@ Entity BodyLowering::inSequence(const Entity& actual, const Symbol* dummy, std::
         out_.forEach(part.extents(), [&](const Expressions& at) {
             const auto write = [&] { out_.assign(out_.nth(part, at), out_.nth(copy, at)); };
             // A store of the same value would look like a conflict between iterations that only read.
-            if (onlyWritten || part.type->isAggregate())
+            if (onlyWritten || part.type->holdsPointers)
                 write();
             else
-                out_.when(out_.test(model::Operator::NotEqual, out_.nth(part, at), out_.nth(copy, at)), write);
+                out_.when(differ(out_, out_.nth(part, at), out_.nth(copy, at)), write);
         });
     });
     return copy;

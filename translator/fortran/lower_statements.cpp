@@ -36,7 +36,7 @@ void BodyLowering::defineStep(Statements statements, const Statement* loop) {
         for (const Symbol* symbol : perIteration_)
             declareIfLate(*symbol);
         for (const Symbol* symbol : perIteration_)
-            if (hasDefaultValues(symbol->type))
+            if (!symbol->pointer && hasDefaultValues(symbol->type))
                 guarded({}, [&] { initialize(named(*symbol), symbol->type); });
         inLoop_ = loop != nullptr;
         if (redBlack_)

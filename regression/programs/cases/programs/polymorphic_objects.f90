@@ -38,6 +38,14 @@ contains
     integer, intent(in) :: n
     stiff_plus = self%offset + n
   end function
+  real(8) function second_of_any(mixture)
+    class(gas), contiguous :: mixture(:)
+    second_of_any = mixture(2)%gamma + second_of_plain(mixture)
+  end function
+  real(8) function second_of_plain(mixture)
+    type(gas) :: mixture(3)
+    second_of_plain = mixture(2)%gamma
+  end function
   real(8) function second_of_three(mixture)
     class(gas) :: mixture(3)
     second_of_three = mixture(2)%gamma
@@ -51,7 +59,8 @@ program polymorphic_objects
     class(gas), allocatable :: fill
   end type
   class(gas), allocatable :: fluid
-  type(stiff_gas) :: water, mixture(3)
+  type(stiff_gas), target :: water, mixture(3)
+  type(stiff_gas), pointer :: chosen
   type(cell) :: cells(4)
   real(8) :: r(4)
   integer :: i
@@ -59,9 +68,10 @@ program polymorphic_objects
   fluid = water
   mixture%gamma = [2, 3, 4]
 !DVM$ REGION
-!DVM$ PARALLEL (i)
+!DVM$ PARALLEL (i), PRIVATE(chosen)
   do i = 1, 4
-    r(i) = fluid%energy(1d0 * i) + water%pressure(1d0 * i) + mixture(2)%gamma
+    chosen => mixture(min(i, 3))
+    r(i) = fluid%energy(1d0 * i) + water%pressure(1d0 * i) + chosen%gamma + second_of_any(mixture)
   end do
 !DVM$ END REGION
 ! warn: 'stiff_gas' overrides
