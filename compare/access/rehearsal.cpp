@@ -66,6 +66,7 @@ void Rehearsal::run(Observer* observer, Arithmetic arithmetic) {
     nudges = arithmetic.nudgeSeed != 0;
     random_.seed(arithmetic.nudgeSeed);
     mishaps_.clear();
+    strayedSites_.clear();
     foreignUses_.assign(step_.reductions.size(), {});
     for (SiteState& state : states_) {
         state.site->state = &state;
@@ -251,13 +252,16 @@ Mishap Rehearsal::classify(Address address, const SiteState& state, Touch touch)
 
 /// An access whose subscript has strayed is not noted again for its address.
 void Rehearsal::note(const Mishap& mishap) {
+    if (mishap.kind == Mishap::Kind::Subscript)
+        strayedSites_.insert(mishap.touch.site);
+    else if (strayedSites_.contains(mishap.touch.site))
+        return;
     const auto known = std::ranges::find_if(mishaps_, [&](const Mishap& other) {
-        return (other.name == mishap.name && other.kind == mishap.kind && other.touch.write == mishap.touch.write) ||
-               (other.kind == Mishap::Kind::Subscript && other.touch.site == mishap.touch.site);
+        return other.name == mishap.name && other.kind == mishap.kind && other.touch.write == mishap.touch.write;
     });
     if (known == mishaps_.end())
         mishaps_.emplace_back(mishap).count = 1;
-    else if (known->kind == mishap.kind)
+    else
         ++known->count;
 }
 

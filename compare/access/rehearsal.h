@@ -91,6 +91,7 @@ private:
     PrivateVariables privates_;
     ByteRange stack_;
     std::vector<Mishap> mishaps_;
+    std::set<const dvmh::Site*> strayedSites_;
     bool averted_ = false;
     std::vector<ForeignUses> foreignUses_;
     std::deque<DeviceBuffer> decoys_;

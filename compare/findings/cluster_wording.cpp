@@ -76,8 +76,13 @@ void blameOtherProcess(Finding& finding, const Mishap& mishap, const StepRun& st
     finding.message = fmt::format("a process reads {} beyond its own elements and shadows", finding.variable);
     finding.advice = "list those elements in remote_access";
     std::vector<std::string> clauses;
+    const auto fits = [&](const dvmh::Remedy& remedy) {
+        return remedy.variable == site.variable && remedy.dimension == mishap.subscript.dimension;
+    };
+    const bool anyLikely = std::ranges::any_of(
+        step.step.remedies, [&](const dvmh::Remedy& remedy) { return fits(remedy) && remedy.likely; });
     for (const dvmh::Remedy& remedy : step.step.remedies)
-        if (remedy.variable == site.variable && remedy.dimension == mishap.subscript.dimension) {
+        if (fits(remedy) && remedy.likely == anyLikely) {
             finding.fix.push_back({Add, Anchor::at(step.step.place), "remote_access", remedy.section});
             clauses.emplace_back(remedy.section);
         }

@@ -212,6 +212,7 @@ struct Remedy {
     int variable;
     int dimension;
     const char* section;
+    bool likely; ///< Otherwise its subscript is one that the loop is mapped by, and serves only if no other does.
 };
 
 struct Step {

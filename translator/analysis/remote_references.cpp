@@ -56,7 +56,7 @@ void addRemedies(model::Step& step, const directives::Directive& directive, cons
         return own.size() == subscripts.size() ? isIt(own[dimension]) : llvm::any_of(own, isIt);
     };
     std::vector<std::string> listed;
-    std::vector<int> strays;
+    std::vector<bool> strays;
     for (const std::string& subscript : subscripts) {
         const std::string plain = normalized(subscript, language);
         const std::vector<std::string> names = namesIn(plain);
@@ -66,15 +66,14 @@ void addRemedies(model::Step& step, const directives::Directive& directive, cons
         const bool steady =
             llvm::none_of(names, [&](const std::string& name) { return !isIndex(name) && varying.contains(name); });
         const char* whole = language == Language::Fortran ? ":" : "";
-        if (!isHome(listed.size(), plain))
-            strays.push_back(static_cast<int>(listed.size()));
+        strays.push_back(!isHome(listed.size(), plain));
         listed.push_back(linear && steady && plain.find(':') == std::string::npos ? subscript : whole);
     }
     const std::string section = spellSubscripts(array.name, listed, language);
-    for (const int dimension : strays)
+    for (int dimension = 0; dimension < std::ssize(strays); ++dimension)
         if (llvm::none_of(step.remedies,
                           [&](const model::Remedy& r) { return r.dimension == dimension && r.section == section; }))
-            step.remedies.push_back({&array, dimension, section});
+            step.remedies.push_back({&array, dimension, section, strays[dimension]});
 }
 
 } // namespace dvm::analysis

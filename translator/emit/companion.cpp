@@ -285,7 +285,7 @@ private:
                                r.scale, r.leastOffset, r.greatestOffset);
         };
         const auto remedy = [&](const Remedy& r) {
-            return fmt::format("{{{}, {}, {}}}", number(r.array), r.dimension, stringLiteral(r.section));
+            return fmt::format("{{{}, {}, {}, {}}}", number(r.array), r.dimension, stringLiteral(r.section), r.likely);
         };
         const Items fields{place(step.place),
                            list("Axis", step.axes, axis),

@@ -74,7 +74,7 @@ private:
         if (kind == Kind::Actual || kind == Kind::GetActual)
             dataDirective(marker);
         else if (kind == Kind::RemoteAccess)
-            remoteAccess(marker);
+            remoteAccess(marker, rest);
         else if (inHostSection)
             marker.refuse("cannot be inside a host section");
         else if (kind == Kind::HostSection)
@@ -94,7 +94,16 @@ private:
         insertAt(marker, distributionDirective(marker, unit_));
     }
 
-    void remoteAccess(const Marker& marker) {
+    /// A jump to its statement must not pass it by.
+    void remoteAccess(const Marker& marker, Statements rest) {
+        const auto subject = llvm::find_if_not(rest, isMarker);
+        if (subject != rest.end() && subject->label != 0 && subject->kind != Statement::Kind::Nothing) {
+            if (!canSurround(*subject, programUnit_))
+                marker.refuse("is passed by when a jump leads to its statement; give the loop a CONTINUE of its own");
+            if (const std::string label = endsOuterLoop(*subject, programUnit_) ? "" : takeLabel(*subject, unit_);
+                !label.empty())
+                insertAt(marker, {label + " continue"});
+        }
         context_.remoteAccesses.push_back(unit_.unit.directives.size());
         runDistributionDirective(marker);
     }

@@ -61,8 +61,16 @@ bool endsOuterLoop(const Statement& s, const ProgramUnit& programUnit) {
     return ends;
 }
 
+bool canSurround(const Statement& s, const ProgramUnit& programUnit) {
+    bool isJumpedTo = false;
+    forEachStatement(programUnit.body, [&](const Statement& other) {
+        isJumpedTo |= other.kind != Kind::Marker && llvm::is_contained(other.targets, s.label);
+    });
+    return !endsOuterLoop(s, programUnit) || (!isJumpedTo && s.end == s.source.end);
+}
+
 std::string takeLabel(const Statement& s, UnitLowering& unit) {
-    if (s.label == 0)
+    if (s.label == 0 || !unit.unlabelled.insert(&s).second)
         return "";
     unit.host.replace({s.source.begin, s.source.begin + unit.source.cooked(s.source).find_first_not_of("0123456789")},
                       {});
@@ -104,7 +112,7 @@ bool SerialStatements::rewrite(const Statement& s, const Context& context) {
     const bool hasSections = llvm::any_of(references, std::mem_fn(&ArrayReference::isSection));
     const bool isCopy = hasSections && rewriteCopy(references, subject);
     const bool skipped = target != references.end() && !hasSections && target->isPlain;
-    const bool joined = skipped && readsOthers(*target, references, subject) && canSurround(s);
+    const bool joined = skipped && readsOthers(*target, references, subject) && canSurround(s, programUnit_);
     if (skipped) {
         guard(*target, joined, subject);
         if (const std::optional<std::string> effect = sideEffectOf(*action.operands.back(), unit_))
@@ -336,28 +344,19 @@ void SerialStatements::borrowForConstruct(Subject& subject) {
     surround(subject.s, std::move(subject.round));
 }
 
-bool SerialStatements::canSurround(const Statement& s) const {
-    bool isJumpedTo = false;
-    forEachStatement(programUnit_.body, [&](const Statement& other) {
-        isJumpedTo |= other.kind != Kind::Marker && llvm::is_contained(other.targets, s.label);
-    });
-    return !endsOuterLoop(s, programUnit_) || (!isJumpedTo && s.end == s.source.end);
-}
-
 void SerialStatements::surround(const Statement& s, emit::Enclosure round) {
     if (round.after.empty())
         return;
     const bool endsLoop = endsOuterLoop(s, programUnit_);
-    if (!canSurround(s))
+    if (!canSurround(s, programUnit_))
         throw model::Refusal{source_.position(s.source.begin),
                              "this statement takes a section of a distributed array, so the loop "
                              "that it ends needs a CONTINUE of its own"};
-    if (s.label != 0 && endsLoop)
-        round.after.push_back(fmt::format("{} continue", s.label));
-    else if (s.label != 0)
-        round.before.insert(round.before.begin(), fmt::format("{} continue", s.label));
+    if (const std::string label = takeLabel(s, unit_); !label.empty() && endsLoop)
+        round.after.push_back(label + " continue");
+    else if (!label.empty())
+        round.before.insert(round.before.begin(), label + " continue");
     unit_.host.insertBefore(s.source.begin, round.before);
-    takeLabel(s, unit_);
     unit_.host.insertAfter(s.end, round.after);
 }
 

@@ -44,7 +44,6 @@ private:
     void rewriteElement(const ArrayReference& reference, Mode mode, const Subject& subject);
     void borrow(const ArrayReference& reference, bool whole, Mode mode, Subject& subject);
     void borrowForConstruct(Subject& subject);
-    [[nodiscard]] bool canSurround(const Statement& s) const;
     void surround(const Statement& s, emit::Enclosure round);
 
     std::size_t addUse(const ArrayReference& reference, Mode mode, const Subject& subject);
@@ -59,7 +58,9 @@ private:
 
 /// Whether a loop round the statement ends with it, so that nothing can follow it.
 bool endsOuterLoop(const Statement& s, const ProgramUnit& programUnit);
-/// The statement's label, if it has one, which is taken out of the host's text.
+/// Whether code can go before and after it, and run whenever it does.
+bool canSurround(const Statement& s, const ProgramUnit& programUnit);
+/// The statement's label, if it still has one, which is taken out of the host's text.
 std::string takeLabel(const Statement& s, UnitLowering& unit);
 /// Has the statement call the runtime's `NUMBER_OF_PROCESSORS` and its kin. Returns whether it calls any.
 bool replaceLibraryCalls(Span statement, UnitLowering& unit);

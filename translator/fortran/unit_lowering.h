@@ -33,6 +33,7 @@ public:
     std::vector<std::function<void(const analysis::UnitFacts&)>> edits;
     /// The procedures that make the distributed arrays of modules, when the program starts.
     std::vector<std::string> creators;
+    std::set<const Statement*> unlabelled; ///< Their labels have moved to code that was put round them.
 
     OuterVariables newOuterVariables() { return {source, distributed, build, types}; }
     /// For a directive on distributed arrays. Returns the host's call of it; `words` follow those of the variables.

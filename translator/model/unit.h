@@ -64,6 +64,7 @@ struct Remedy {
     const Variable* array;
     int dimension;
     std::string section;
+    bool likely;
 };
 
 /// A parallel loop, or with no axes a run of sequential statements.

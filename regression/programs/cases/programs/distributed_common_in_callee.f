@@ -1,5 +1,6 @@
 C     A function that a loop calls declares the distributed array anew.
-C     Labels stand on assignments, and a constant ends like a name.
+C     Labels stand on assignments, one of which a jump leads to, and a
+C     constant ends like a name.
 C ranks: 1 2x2
       PROGRAM CALLEE
       DOUBLE PRECISION A(0:10,7), D0(0:10,7), S, AT
@@ -17,6 +18,11 @@ CDVM$ PARALLEL (J,I) ON D0(I,J), REDUCTION(SUM(S))
       D0(I,J) = 2.D0*AT(I,J)
    20 S = S + D0(I,J)*I
 CDVM$ END REGION
+      K = 0
+CDVM$ REMOTE_ACCESS (D0(K,7))
+   30 S = S + D0(K,7)
+      K = K + 2
+      IF (K .LE. 10) GO TO 30
       PRINT *, S
       END
 
