@@ -164,7 +164,9 @@ bool gatherOperations(const Expression& value, const Expression& place, std::set
                  [&](const Expression* operand) { return mentions(*operand, place); });
     if (carriers.size() != 1)
         return false;
-    const auto operation = e.kind == Kind::Binary ? arithmetic(e, carriers[0] == e.operands[0]) : selection(e);
+    auto operation = e.kind == Kind::Binary ? arithmetic(e, carriers[0] == e.operands[0]) : selection(e);
+    if (e.kind == Kind::Library && e.name.starts_with("fma") && e.operands.size() == 3 && carriers[0] == e.operands[2])
+        operation = Operation::Sum;
     if (operation)
         operations.insert(*operation);
     return operation && gatherOperations(*carriers[0], place, operations);
