@@ -265,7 +265,7 @@ Entity BodyLowering::elementwise(const Expr& e, Arguments arguments,
         return value != nullptr ? CodeWriter::scalar(value) : Entity();
     }
     for (std::optional<Entity>& argument : arguments)
-        if (argument && !argument->isArray() && !(e.kind == Part::Call && argument->exists != nullptr))
+        if (argument && !argument->isArray() && (e.kind != Part::Call || argument->exists == nullptr))
             argument = out_.settled(*argument);
     const model::Type* type = e.type.category != Category::Unknown ? unit_.types.lower(e.type) : nullptr;
     return out_.computed(type, shape->extents(), [this, arguments, apply](const Expressions& positions) {
