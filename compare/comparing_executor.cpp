@@ -178,7 +178,7 @@ public:
 
     int startStep(StepRun& step) override {
         if (step.region.venue.device == nullptr)
-            return checkOnHost(step) ? step.startOnCpu(step.planFor(process_.threads)) : 0;
+            return checkOnHost(step) ? step.startOnCpu(planOnHost(step)) : 0;
         watch_.suspend();
         if (alone_) {
             runOnDevice(step, process_.settings.strictFp);
@@ -246,6 +246,12 @@ private:
                               .check();
         watch_.resume();
         return runs;
+    }
+
+    CpuPlan planOnHost(const StepRun& step) {
+        CpuPlan plan = step.planFor(process_.threads);
+        plan.inOrder |= histories_[&step.step].distrusted();
+        return plan;
     }
 
     static void addLoss(Loss::Cause cause, const Part& part, ByteSet bytes) {
