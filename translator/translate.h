@@ -11,11 +11,12 @@ namespace dvm {
 
 struct Finding;
 
-/// The macros by which a source tells compilers apart. The front end's arguments define those that the user's compiler
-/// has, each with the prefix before its name.
+/// The macros by which a source tells compilers and their modes apart. The front end's arguments define those that the
+/// user's compiler has, each with the prefix before its name.
 inline constexpr std::array identityMacros = {
-    "__GNUC__",  "__GNUC_MINOR__",  "__GNUC_PATCHLEVEL__", "__VERSION__",          "__llvm__",
-    "__clang__", "__clang_major__", "__clang_minor__",     "__clang_patchlevel__", "__clang_version__"};
+    "__GNUC__",     "__GNUC_MINOR__",    "__GNUC_PATCHLEVEL__", "__VERSION__",          "__llvm__",
+    "__clang__",    "__clang_major__",   "__clang_minor__",     "__clang_patchlevel__", "__clang_version__",
+    "__OPTIMIZE__", "__OPTIMIZE_SIZE__", "__NO_INLINE__"};
 constexpr const char* usersMacroPrefix = "dvmh_users";
 
 struct TranslationRequest {

@@ -34,10 +34,7 @@ std::string stageFlag(Goal goal) {
 
 /// What the user's flags may override.
 Words hostDefaults(const BuildOptions& options, const Words& compiler) {
-    Words flags = {"-g"};
-    // Makefiles for the original DVM system give no -O, since it takes none and always optimises.
-    if (options.dialect == Dialect::Classic && !anyStartsWith(compiler, "-O"))
-        flags.emplace_back("-O2");
+    Words flags = concatenate({{"-g"}, optimisationFlags(options, compiler)});
 #ifdef __x86_64__
     // Otherwise a program with more than 2 GB of static arrays does not link.
     if (!anyStartsWith(compiler, "-mcmodel="))

@@ -38,7 +38,7 @@ Predefined askCompiler(const Words& command) {
 Words macrosFromFlags(const Predefined& plain, const Predefined& flagged) {
     Words flags;
     for (const auto& [name, value] : flagged.macros)
-        if (!plain.macros.contains(name))
+        if (!plain.macros.contains(name) && std::ranges::find(identityMacros, name) == identityMacros.end())
             append(flags, {"-U", name, "-D", name + "=" + value});
     return flags;
 }
@@ -102,7 +102,7 @@ Words frontEndArguments(const BuildOptions& options, const Toolchain& tools) {
     const BuildOptions ofCompiler = parseBuildOptions({firstFlag, tools.c.end()}, Dialect::Cc);
     const Words targetFlags = concatenate({ofCompiler.targetFlags, options.targetFlags});
 
-    const Predefined flagged = askCompiler(concatenate({compiler, targetFlags}));
+    const Predefined flagged = askCompiler(concatenate({compiler, targetFlags, optimisationFlags(options, tools.c)}));
     return concatenate({languageFlags(targetFlags, flagged), identityOf(flagged),
                         targetFlags.empty() ? Words() : macrosFromFlags(askCompiler(compiler), flagged),
                         ofCompiler.preprocessorFlags, options.preprocessorFlags,

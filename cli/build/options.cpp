@@ -172,6 +172,14 @@ BuildOptions parseBuildOptions(const Words& arguments, Dialect dialect, Language
     return OptionReader(expandResponseFiles(arguments), dialect, language).readAll();
 }
 
+Words optimisationFlags(const BuildOptions& options, const Words& compiler) {
+    // Makefiles for the original DVM system give no -O, since it takes none and always optimises.
+    const Words fallback = options.dialect == Dialect::Classic ? Words{"-O2"} : Words();
+    Words flags = concatenate({fallback, compiler, options.compilerFlags});
+    std::erase_if(flags, [](const std::string& word) { return !word.starts_with("-O"); });
+    return flags.empty() ? flags : Words{flags.back()};
+}
+
 std::string programName(const BuildOptions& options) {
     if (!options.output.empty())
         return options.output;

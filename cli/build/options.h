@@ -44,6 +44,9 @@ struct BuildOptions {
 /// compiler.
 BuildOptions parseBuildOptions(const Words& arguments, Dialect dialect, Language language = Language::C);
 
+/// The `-O` flag that holds for the user's code under this compiler command, if any does.
+Words optimisationFlags(const BuildOptions& options, const Words& compiler);
+
 /// The file that linking makes.
 std::string programName(const BuildOptions& options);
 

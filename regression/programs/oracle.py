@@ -11,7 +11,7 @@ from tags import Case
 
 NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eEdD][-+]?\d+)?)")
 DVM_SUFFIXES = {".cdv": "c", ".fdv": "f77"}
-SHARED_FLAGS = ("-D", "-I", "-std=", "-f", "-cpp")
+SHARED_FLAGS = ("-D", "-I", "-O", "-std=", "-f", "-cpp")
 
 
 def serial_outputs(case: Case, workspace: Workspace) -> list[str]:

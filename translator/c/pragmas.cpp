@@ -14,6 +14,8 @@ namespace {
 using namespace clang;
 using directives::Directive;
 
+constexpr StringRef byteOrderWord = "scalar_storage_order";
+
 /// Reads `#pragma dvm`, and checks what follows it.
 class DirectiveHandler final : public PragmaHandler {
 public:
@@ -57,8 +59,11 @@ public:
         for (Pragmas::Declarative& declarative : std::exchange(declaratives_, {}))
             pragmas_.declaratives.emplace(token.getLocation(), std::move(declarative));
         braceDepth_ += static_cast<int>(token.is(tok::l_brace)) - static_cast<int>(token.is(tok::r_brace));
-        if (token.isNot(tok::eof) && !sources.isInSystemHeader(sources.getExpansionLoc(token.getLocation())))
-            editor_.record(token);
+        if (token.is(tok::eof) || sources.isInSystemHeader(sources.getExpansionLoc(token.getLocation())))
+            return;
+        editor_.record(token);
+        if (token.is(tok::identifier) && token.getIdentifierInfo()->getName().trim('_') == byteOrderWord)
+            pragmas_.byteOrders.push_back(token.getLocation());
     }
 
 private:
@@ -207,6 +212,8 @@ public:
                              isOperator ? fmt::format("_Pragma({})", emit::stringLiteral(text.split('\n').first)) : "");
         if (word == "omp")
             pragmas_.openMp.push_back({location, isOperator ? "" : "dvmh_no_omp"});
+        else if (word == byteOrderWord && !text.drop_front(word.size()).ltrim().starts_with("default"))
+            pragmas_.byteOrders.push_back(location);
         else if (word == "once" && !isOperator)
             files_.noteOnce(span);
     }

@@ -29,6 +29,8 @@ struct Pragmas {
     std::vector<OpenMp> openMp;
     /// The `pragma` of each directive in a branch of `#if` that Clang left out.
     std::vector<FileSpan> skipped;
+    /// Each use of GCC's `scalar_storage_order`, which Clang passes over.
+    std::vector<clang::SourceLocation> byteOrders;
     bool seenAny = false; ///< Malformed directives count too.
 };
 

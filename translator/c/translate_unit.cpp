@@ -86,6 +86,10 @@ std::optional<Translation> translateUnit(const ASTContext& ast, ParsedFile& file
         for (const UnitLowering::Edit& edit : unit.edits)
             edit(facts);
         const bool usesOpenMp = unit.unit.hasParallelLoop();
+        if (file.pragmas.seenAny)
+            for (const SourceLocation location : file.pragmas.byteOrders)
+                file.reporter.warning(file.reporter.position(location),
+                                      "kernels do not follow 'scalar_storage_order': use such members outside regions");
         if (usesOpenMp && !request.ownOpenMp)
             for (const Pragmas::OpenMp& pragma : file.pragmas.openMp)
                 file.editor.replace(pragma.location, pragma.neutralized);

@@ -1,4 +1,5 @@
 // Kernels take the branches of #if that the user's compiler takes, though another one parses them.
+// flags: -Os
 #include <math.h>
 #include <stdio.h>
 
@@ -11,6 +12,9 @@ static double value(int i) {
 #endif
 #if defined __GNUC__ && __GNUC__ >= 5
     x += __GNUC__;
+#endif
+#if defined __OPTIMIZE__ && defined __OPTIMIZE_SIZE__ && !defined __NO_INLINE__
+    x += 100;
 #endif
     return x;
 }
