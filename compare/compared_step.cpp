@@ -166,8 +166,8 @@ void ComparedStep::reportNonFinite() {
             context_.journal.record(nonFinite(*found, step_));
         return context_.history.producedNonFinite = found.has_value();
     };
-    for (const Storage* storage : step_.writtenStorages())
-        for (const Share& share : shareOut(storage->range, step_.namesOf(*storage, dvmh::Written)))
+    for (const auto& [storage, names] : step_.writtenNames())
+        for (const Share& share : shareOut(storage->range, names))
             if (reports(*share.operand, context_.audit.written(*storage) & ByteSet(share.range)))
                 return;
     for (const BoundReduction& reduction : step_.reductions)

@@ -106,8 +106,8 @@ private:
 
 std::vector<Differences> compareArrays(const StepRun& step, Gauge& gauge, int threads) {
     std::vector<Differences> differing;
-    for (Storage* storage : step.writtenStorages()) {
-        const std::vector<Share> shares = shareOut(storage->range, step.namesOf(*storage, dvmh::Written));
+    for (const auto& [storage, names] : step.writtenNames()) {
+        const std::vector<Share> shares = shareOut(storage->range, names);
         std::vector<Differences> found;
         found.reserve(shares.size());
         for (const Share& share : shares)

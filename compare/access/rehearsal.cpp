@@ -95,10 +95,13 @@ SiteState& Rehearsal::meet(dvmh::Site& site) {
     return state;
 }
 
-void Rehearsal::bind(SiteState& state, const Window& window) {
-    const ByteRange bytes = state.operand != nullptr ? declaredBytes(*state.operand) : window.storage->range;
+void Rehearsal::bind(SiteState& state, const Window& window, Address address) {
     state.window = &window;
-    state.allowed = {bytes.begin + window.shift, bytes.end + window.shift};
+    state.allowed = window.blockNear(address);
+    if (state.operand != nullptr) {
+        const ByteRange bytes = declaredBytes(*state.operand);
+        state.allowed = {bytes.begin + window.shift, bytes.end + window.shift};
+    }
     state.observed = observer_ != nullptr && observer_->wants(window);
 }
 
@@ -118,7 +121,7 @@ bool Rehearsal::probe(Address address, Index bytes, dvmh::Site& site) {
     SiteState& state = meet(site);
     const Window* window = state.operand != nullptr ? memory_.windowOf(state.operand->storage) : nullptr;
     if (window != nullptr)
-        bind(state, *window);
+        bind(state, *window, address);
     return holds(state.allowed, address, bytes) && !state.observed;
 }
 
@@ -135,7 +138,7 @@ Address Rehearsal::accessElsewhere(Address address, Index bytes, dvmh::Site& sit
     const Window* window =
         state.operand != nullptr ? memory_.windowOf(state.operand->storage) : memory_.windowAt(address, bytes);
     if (site.local < 0 && window != nullptr && window->holds(address, bytes) && (window->writable || !write)) {
-        bind(state, *window);
+        bind(state, *window, address);
         if (!holds(state.allowed, address, bytes))
             note(classify(address, state, touch));
         if (state.observed)
@@ -208,7 +211,7 @@ const PrivateVariables::Variable* Rehearsal::overrunPrivate(Address address) con
     if (stack_.contains(address))
         return privates_.below(privates, address);
     Index least = farthestMiss;
-    for (const Window& window : memory_.windows())
+    for (const Window& window : memory_.windowsRound(address))
         least = std::min(least, gap(window.range, address));
     const PrivateVariables::Variable* nearest = nullptr;
     for (const PrivateVariables::Variable& variable : privates_.first(privates))
@@ -233,7 +236,7 @@ Mishap Rehearsal::classify(Address address, const SiteState& state, Touch touch)
 
     const Window* window = named != nullptr ? memory_.windowOf(named->storage) : state.window;
     if (named == nullptr) {
-        const std::vector<Window>& windows = memory_.windows();
+        const std::span<const Window> windows = memory_.windowsRound(address);
         const auto nearest =
             std::ranges::min_element(windows, {}, [&](const Window& w) { return gap(w.range, address); });
         window = nearest != windows.end() && gap(nearest->range, address) < farthestMiss ? &*nearest : nullptr;

@@ -72,7 +72,7 @@ public:
 
 private:
     SiteState& meet(dvmh::Site& site);
-    void bind(SiteState& state, const Window& window);
+    void bind(SiteState& state, const Window& window, Address address);
     Address accessElsewhere(Address address, Index bytes, dvmh::Site& site, bool write);
     void accessPrivate(PrivateVariables::Variable& variable, Address address, Index bytes, Touch touch);
     bool accessSlice(Address address, Index bytes, dvmh::Site& site, bool write);

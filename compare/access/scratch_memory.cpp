@@ -1,9 +1,18 @@
 #include "compare/access/scratch_memory.h"
 
+#include "core-runtime/data/follow_pointers.h"
+
 #include <algorithm>
 #include <cstring>
 
 namespace dvm {
+
+ByteRange Window::blockNear(Address address) const {
+    if (!operand->isRows())
+        return range;
+    const ByteRange row = nearestRow(*operand, std::clamp(address, range.begin, range.end) - shift);
+    return {row.begin + shift, row.end + shift};
+}
 
 ScratchMemory::ScratchMemory(const StepRun& step, Device& device) : step_(step), device_(device) {
     for (const bool writable : {true, false})
@@ -70,8 +79,13 @@ const Window* ScratchMemory::windowOf(const Storage* storage) const {
 }
 
 const Window* ScratchMemory::windowAt(Address address, Index bytes) const {
+    const std::span<const Window> round = windowsRound(address);
+    return !round.empty() && round.front().holds(address, bytes) ? &round.front() : nullptr;
+}
+
+std::span<const Window> ScratchMemory::windowsRound(Address address) const {
     const auto next = std::ranges::upper_bound(windows_, address, {}, [](const Window& w) { return w.range.begin; });
-    return next != windows_.begin() && std::prev(next)->holds(address, bytes) ? &*std::prev(next) : nullptr;
+    return {next == windows_.begin() ? next : std::prev(next), next == windows_.end() ? next : std::next(next)};
 }
 
 } // namespace dvm

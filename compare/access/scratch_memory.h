@@ -13,8 +13,11 @@ struct Window {
     bool writable;
     std::size_t number = 0;
 
+    /// All of `range`, or of joined rows the nearest.
+    [[nodiscard]] ByteRange blockNear(Address address) const;
     [[nodiscard]] bool holds(Address address, Index bytes) const {
-        return range.begin <= address && address <= range.end - bytes;
+        const ByteRange block = blockNear(address);
+        return block.begin <= address && address <= block.end - bytes;
     }
 };
 
@@ -39,6 +42,8 @@ public:
     /// Null if there is none.
     [[nodiscard]] const Window* windowOf(const Storage* storage) const;
     [[nodiscard]] const Window* windowAt(Address address, Index bytes) const;
+    /// The last that begins at or below the address and the first above it, as far as there are such.
+    [[nodiscard]] std::span<const Window> windowsRound(Address address) const;
     [[nodiscard]] const StepRun& step() const { return step_; }
     [[nodiscard]] Device& device() const { return device_; }
 

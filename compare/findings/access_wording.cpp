@@ -5,6 +5,7 @@
 #include "compare/findings/wording.h"
 #include "compare/report/loop_clauses.h"
 #include "compare/report/notation.h"
+#include "core-runtime/data/follow_pointers.h"
 #include "core-runtime/data/members.h"
 
 #include <fmt/format.h>
@@ -123,8 +124,11 @@ void mendAcross(Finding& finding, const AcrossClause& clause, const StepRun& ste
 
 std::string describeFirstAccess(const Mishap& mishap, const StepRun& step) {
     std::string target = mishap.name.empty() ? "memory" : std::string(mishap.name);
-    if (mishap.address != 0 && !mishap.operand->view.dimensions.empty())
-        target = mishap.operand->view.spell(mishap.operand->view.elementAt(mishap.address));
+    if (mishap.address != 0 && !mishap.operand->view.dimensions.empty()) {
+        const Operand& array = *mishap.operand;
+        const ArrayView view = array.isRows() ? singleRow(array, nearestRow(array, mishap.address)).view : array.view;
+        target = view.spell(view.elementAt(mishap.address));
+    }
     return fmt::format("first of {}: {}", counted(mishap.count, mishap.touch.write ? "write" : "read"),
                        spellTouch(mishap.touch, target, step));
 }

@@ -16,7 +16,7 @@ Finding otherCount(const dvmh::Place& place, long execution, const std::string& 
 
 /// Why the output cannot be held against the pieces; empty if it can.
 std::string misfitOf(const Output& output, const std::vector<Archive::Entry>& entries) {
-    const Operand& operand = *output.operand;
+    const Operand& operand = output.operand;
     const std::string layout = layoutOf(*operand.view.element);
     Index recorded = 0;
     for (const auto& [piece, rank] : entries) {
@@ -101,7 +101,7 @@ bool GoldenRun::holdExecution(const RegionRun& run, const WrittenBytes& written)
 }
 
 bool GoldenRun::holdOutput(const RegionRun& run, const Output& output, const Entries& entries) {
-    const Operand& operand = *output.operand;
+    const Operand& operand = output.operand;
     if (const std::string misfit = misfitOf(output, entries); !misfit.empty()) {
         report(about(FindingKind::Departure, &operand, run.occasion(), misfit));
         return true;
@@ -111,7 +111,7 @@ bool GoldenRun::holdOutput(const RegionRun& run, const Output& output, const Ent
     if (!deviation.elements.empty()) {
         Finding finding =
             about(FindingKind::Departure, deviation.elements, run.occasion(), "{} departs from the golden run");
-        finding.details = {(finding.indices ? "first: " : "") + deviation.example};
+        finding.details.push_back((finding.indices ? "first: " : "") + deviation.example);
         if (const long first = lastHeld_[&run.region()] + 1; first < finding.execution)
             finding.details.push_back(
                 fmt::format("it may have begun earlier: executions {} to {} were not held against it", first,

@@ -1,6 +1,7 @@
 #include "compare/golden/outputs.h"
 
 #include "compare/values/element_set.h"
+#include "core-runtime/data/follow_pointers.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +9,7 @@ namespace dvm::golden {
 namespace {
 
 Output outputOf(const Operand& operand, const ByteSet& bytes, bool exact) {
-    Output output{&operand, operand.view.name, {}, exact};
+    Output output{operand, operand.view.name, {}, exact};
     const std::optional<Indices> indices = ElementSet(operand, bytes).finish();
     if (!indices) {
         output.boxes.resize(operand.view.dimensions.empty() && !bytes.empty() ? 1 : 0);
@@ -43,10 +44,7 @@ void visitRows(const ArrayView& view, const StridedBox& part, const StridedBox& 
 std::vector<Output> outputsOf(const RegionRun& run, const WrittenBytes& written) {
     std::vector<Output> outputs;
     std::map<std::string, int> namesakes;
-    for (const Operand& operand : run.operands) {
-        const bool reduced = run.reduces(operand);
-        if (operand.view.base == 0 || operand.view.element->size == 0 || (!reduced && !operand.has(dvmh::Written)))
-            continue;
+    const auto add = [&](const Operand& operand, bool reduced) {
         // What is declared `out` but left unwritten may be garbage, and other garbage in each run.
         const ByteSet* known = operand.storage != nullptr ? written(*operand.storage) : nullptr;
         if (reduced)
@@ -57,6 +55,16 @@ std::vector<Output> outputsOf(const RegionRun& run, const WrittenBytes& written)
                 outputOf(operand, known != nullptr ? operand.out & *known : operand.out, known != nullptr));
         if (const int number = ++namesakes[operand.view.name]; number > 1)
             outputs.back().name += fmt::format("#{}", number);
+    };
+    for (const Operand& operand : run.operands) {
+        const bool reduced = run.reduces(operand);
+        if (operand.view.base == 0 || operand.view.element->size == 0 || (!reduced && !operand.has(dvmh::Written)))
+            continue;
+        // Which rows are joined depends on the heap, and another run must find the same outputs.
+        if (operand.isRows())
+            forEachRow(operand, [&](ByteRange row) { add(singleRow(operand, row), false); });
+        else
+            add(operand, reduced);
     }
     return outputs;
 }

@@ -8,7 +8,7 @@ namespace dvm::golden {
 
 /// Boxes are in declared indices, the slowest dimension first. A scalar has one box of no dimensions.
 struct Output {
-    const Operand* operand;
+    Operand operand;
     std::string name; ///< Unlike that of any other output.
     std::vector<StridedBox> boxes;
     bool exact = false; ///< They are just the elements that were written; otherwise they hold those.

@@ -21,7 +21,7 @@ using Cut = std::pair<const Output*, StridedBox>;
 
 void cut(const Output& output, StridedBox box, std::vector<Cut>& cuts) {
     const auto axis = std::ranges::find_if(box, [](const Progression& p) { return p.size() > 1; });
-    if (axis == box.end() || countOf(box) * output.operand->view.element->size <= pieceBytes) {
+    if (axis == box.end() || countOf(box) * output.operand.view.element->size <= pieceBytes) {
         cuts.emplace_back(&output, std::move(box));
         return;
     }
@@ -86,10 +86,10 @@ bool Recorder::record(const dvmh::Region& region, long execution, const std::vec
         std::vector<std::string> frames(std::min<std::size_t>(threads_, cuts.size() - first));
 #pragma omp parallel for num_threads(threads_) if (frames.size() > 1)
         for (std::size_t i = 0; i < frames.size(); ++i)
-            frames[i] = frameOf(cuts[first + i].first->operand->view, cuts[first + i].second);
+            frames[i] = frameOf(cuts[first + i].first->operand.view, cuts[first + i].second);
         for (const std::string& frame : frames) {
             const auto& [output, box] = cuts[pieces.size()];
-            const Operand& operand = *output->operand;
+            const Operand& operand = output->operand;
             pieces.push_back({execution, output->name, layoutOf(*operand.view.element), operand.owned.has_value(),
                               output->exact, box, valueBytes, std::ssize(frame), digestOf(frame)});
             valueBytes += std::ssize(frame);

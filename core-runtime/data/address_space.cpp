@@ -128,6 +128,18 @@ std::optional<Block> AddressSpace::objectAt(Address address) {
     return global ? std::optional(Block{*global}) : std::nullopt;
 }
 
+Index AddressSpace::countLikeBlocks(ByteRange first, Index pitch, const std::function<bool(Index)>& wanted) const {
+    const Lock lock(mutex_);
+    Index count = 0;
+    for (auto entry = blocks_.find(first.begin); entry != blocks_.end(); ++entry, ++count) {
+        const auto& [begin, block] = *entry;
+        if (begin != first.begin + (count * pitch) || block.end - begin != first.size() || block.traits != 0 ||
+            block.stored || !wanted(count))
+            break;
+    }
+    return count;
+}
+
 Storage& AddressSpace::storageOf(const Block& block) {
     auto& storage = storages_[block.range.begin];
     if (!storage) {

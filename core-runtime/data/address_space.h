@@ -3,6 +3,7 @@
 #include "core-runtime/data/storage.h"
 
 #include <map>
+#include <memory_resource>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -39,6 +40,9 @@ public:
     [[nodiscard]] std::optional<Block> blockAt(Address address) const;
     /// The same, but it also finds a global variable or COMMON block that nothing has announced.
     std::optional<Block> objectAt(Address address);
+    /// How many blocks from `first` on have its size and no storage, and lie `pitch` apart with no other between them.
+    /// It stops at the first whose number `wanted` refuses.
+    [[nodiscard]] Index countLikeBlocks(ByteRange first, Index pitch, const std::function<bool(Index)>& wanted) const;
 
     Storage& storageOf(const Block& block);
     [[nodiscard]] std::vector<Storage*> storagesIn(ByteRange range) const;
@@ -67,12 +71,15 @@ private:
         bool stored;
         bool watched = false;
     };
-    using Entries = std::map<Address, Entry>;
+    using Entries = std::pmr::map<Address, Entry>;
 
     Entries::iterator erase(Entries::iterator entry);
 
     mutable std::mutex mutex_;
-    Entries blocks_;
+    /// Straight from the heap, each entry would lie between two of the program's blocks, and part a matrix's rows.
+    std::pmr::monotonic_buffer_resource arena_{std::size_t{1} << 20, std::pmr::new_delete_resource()};
+    std::pmr::unsynchronized_pool_resource pool_{&arena_};
+    Entries blocks_{&pool_};
     std::vector<Address> ended_;
     std::vector<Address> endedWatches_;
     std::map<Address, std::unique_ptr<Storage>> storages_;

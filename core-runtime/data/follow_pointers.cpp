@@ -1,5 +1,6 @@
+#include "core-runtime/data/follow_pointers.h"
+
 #include "core-runtime/data/members.h"
-#include "core-runtime/data/operand.h"
 
 #include <cstring>
 #include <deque>
@@ -8,9 +9,31 @@
 namespace dvm {
 namespace {
 
+Address pointerAt(Address place) {
+    Address pointer = 0;
+    std::memcpy(&pointer, bytesAt(place), sizeof pointer);
+    return pointer;
+}
+
+/// Rows are copied and hashed together with their gaps. One this narrow holds no object, nor a sanitizer's red zone.
+bool isMerePadding(Index gap, Index blockBytes) {
+    return gap > 0 && gap < blockBytes && gap < (blockBytes < 64 ? 16 : 32);
+}
+
+void keepCurrent(Operand& operand, const ByteSet& bytes) {
+    operand.in = operand.kept = bytes;
+    if (operand.has(dvmh::Written))
+        operand.out = bytes;
+}
+
 class PointerWalk {
 public:
-    explicit PointerWalk(AddressSpace& space) : space_(space) {}
+    PointerWalk(AddressSpace& space, std::span<const Operand> named, bool joinsRows)
+        : space_(space), joinsRows_(joinsRows) {
+        for (const Operand& operand : named)
+            if (operand.block)
+                namedBlocks_.insert(operand.block->range.begin);
+    }
 
     /// Breadth first, as a linked list would overflow the stack.
     void from(const Operand& root) {
@@ -20,6 +43,9 @@ public:
             scan(reached_[next], root);
     }
 
+    /// Whether a joined row belongs to a second operand too, and so would have two copies.
+    [[nodiscard]] bool sharesRows() const { return sharesRows_; }
+
     ReachedBlocks finish() {
         return {{std::make_move_iterator(reached_.begin()), std::make_move_iterator(reached_.end())},
                 {stray_.begin(), stray_.end()}};
@@ -28,6 +54,16 @@ public:
 private:
     static constexpr std::size_t longestName = 120;
 
+    /// A block, or joined rows.
+    struct Visit {
+        Address end;
+        bool rows = false;
+        bool toRead = false;
+        bool toWrite = false;
+
+        bool& madeFrom(const Operand& root) { return root.has(dvmh::WrittenBeyond) ? toWrite : toRead; }
+    };
+
     void scan(const Operand& holder, const Operand& root) {
         const ArrayView& view = holder.view;
         if (!view.element->holdsPointers)
@@ -35,30 +71,49 @@ private:
         // A variable that is passed by value has no sections.
         const ByteRange range = holder.has(dvmh::ByValue) ? holder.whole.value_or(ByteRange{})
                                                           : (holder.in | holder.out | holder.local).hull();
-        for (Index number = view.elementAt(range.begin + view.element->size - 1);
-             view.addressOfElement(number + 1) <= range.end; ++number)
+        const Index end = view.elementAt(range.end);
+        for (Index number = view.elementAt(range.begin + view.element->size - 1); number < end;) {
+            Index taken = 1;
             forEachMember(*view.element, [&](const Member& member) {
-                if (member.type->kind == dvmh::TypeKind::Pointer)
-                    reach(view, number, member, root);
+                if (member.type->kind == dvmh::TypeKind::Pointer && reach(view, number, member, root))
+                    taken = joinRows(view, {number, end - 1});
                 return true;
             });
+            number += taken;
+        }
     }
 
-    void reach(const ArrayView& holder, Index number, const Member& member, const Operand& root) {
-        Address pointer = 0;
-        std::memcpy(&pointer, bytesAt(holder.addressOfElement(number) + member.offset), sizeof pointer);
-        if (pointer == 0)
-            return;
+    bool leadsToVisited(Address pointer, const Operand& root) {
+        const auto next = visits_.upper_bound(pointer);
+        if (next == visits_.begin())
+            return false;
+        Visit& visit = std::prev(next)->second;
+        return pointer < visit.end && visit.madeFrom(root);
+    }
+
+    /// Returns whether that block is new to `root`.
+    bool markVisited(ByteRange block, const Operand& root) {
+        const auto next = visits_.upper_bound(block.begin);
+        if (next != visits_.begin())
+            if (Visit& visit = std::prev(next)->second; visit.rows && block.begin < visit.end) {
+                sharesRows_ |= !visit.madeFrom(root);
+                return false;
+            }
+        return !std::exchange(visits_.try_emplace(next, block.begin, Visit{block.end})->second.madeFrom(root), true);
+    }
+
+    /// Returns whether it added an operand.
+    bool reach(const ArrayView& holder, Index number, const Member& member, const Operand& root) {
+        const Address pointer = pointerAt(holder.addressOfElement(number) + member.offset);
+        if (pointer == 0 || leadsToVisited(pointer, root))
+            return false;
         auto block = space_.objectAt(pointer);
         if (!block)
             block = space_.blockAt(pointer - 1);
-        if (!block) {
+        if (!block)
             stray_.insert(pointer);
-            return;
-        }
-        const bool written = root.has(dvmh::WrittenBeyond);
-        if (!seen_.emplace(block->range.begin, written).second)
-            return;
+        if (!block || !markVisited(block->range, root))
+            return false;
 
         static constexpr dvmh::Type rawByte{dvmh::TypeKind::Bytes, 1, nullptr, {}, false};
         const dvmh::Type* inner = member.type->inner;
@@ -75,27 +130,118 @@ private:
         operand.view.dimensions[0].lower = (operand.view.base - pointer) / element->size;
         operand.form = dvmh::Form::Pointer;
         operand.constant = block->readOnly();
-        operand.access = dvmh::InMemory | (written && !block->readOnly() ? dvmh::Written : 0);
+        operand.access = dvmh::InMemory | (root.has(dvmh::WrittenBeyond) && !block->readOnly() ? dvmh::Written : 0);
         operand.block = block;
         operand.whole = ByteRange{operand.view.base, block->range.end};
-        operand.in = operand.kept = ByteSet(block->range);
-        if (operand.has(dvmh::Written))
-            operand.out = operand.in;
+        keepCurrent(operand, ByteSet(block->range));
+        return true;
+    }
+
+    /// How many of the table's `entries` lead to like blocks, `pitch` apart, that nothing else has a claim on.
+    [[nodiscard]] Index countRows(const ArrayView& table, Interval entries, ByteRange first, Index pitch) const {
+        const Address pointer = pointerAt(table.addressOfElement(entries.first));
+        const auto visited = visits_.upper_bound(first.begin);
+        return space_.countLikeBlocks(first, pitch, [&](Index row) {
+            const Address begin = first.begin + (row * pitch);
+            return row < entries.size() &&
+                   pointerAt(table.addressOfElement(entries.first + row)) == pointer + (row * pitch) &&
+                   (visited == visits_.end() || begin < visited->first) && !namedBlocks_.contains(begin);
+        });
+    }
+
+    /// Extends the newest operand, which the first of `entries` led to, by the rows after it. Returns how many it has.
+    Index joinRows(const ArrayView& table, Interval entries) {
+        Operand& operand = reached_.back();
+        ArrayView& view = operand.view;
+        const Index elementBytes = view.element->size;
+        if (!joinsRows_ || table.element->kind != dvmh::TypeKind::Pointer || table.language != dvmh::Language::C ||
+            table.dimensions.empty() || table.name.size() >= longestName || view.element->holdsPointers)
+            return 1;
+        const Index subscript = table.subscriptsOf(entries.first).back();
+        if (table.dimensions.size() > 1)
+            entries.last = std::min(entries.last, entries.first + table.dimensions.back().extent - subscript - 1);
+        const ByteRange first = operand.knownObject().value_or(ByteRange{});
+        if (entries.size() < 2 || view.base != first.begin || first.size() % elementBytes != 0)
+            return 1;
+        const Index pitch =
+            pointerAt(table.addressOfElement(entries.first + 1)) - pointerAt(table.addressOfElement(entries.first));
+        if (pitch % elementBytes != 0 || !isMerePadding(pitch - first.size(), first.size()))
+            return 1;
+        const Index rows = countRows(table, entries, first, pitch);
+        if (rows < 2)
+            return 1;
+
+        view.name.erase(view.name.rfind('['));
+        view.dimensions = {{table.dimensions.back().lower + subscript, rows, pitch},
+                           {view.dimensions[0].lower, first.size() / elementBytes, elementBytes}};
+        view.strided = true;
+        operand.form = dvmh::Form::Array;
+        operand.block.reset();
+        operand.whole = view.declared();
+        keepCurrent(operand, view.bytesOf(view.allElements()));
+
+        Visit& visit = visits_.at(first.begin);
+        sharesRows_ |= visit.toRead && visit.toWrite;
+        visit.end = view.declared().end;
+        visit.rows = true;
+        return rows;
     }
 
     AddressSpace& space_;
+    bool joinsRows_;
+    bool sharesRows_ = false;
+    std::set<Address> namedBlocks_;
     std::deque<Operand> reached_;
-    std::set<std::pair<Address, bool>> seen_;
+    std::map<Address, Visit> visits_;
     std::set<Address> stray_;
 };
 
+ByteRange rowNumbered(const ArrayView& rows, Index number) {
+    const Address begin = rows.base + (number * rows.dimensions[0].pitch);
+    return {begin, begin + (rows.dimensions[1].extent * rows.element->size)};
+}
+
 } // namespace
 
-ReachedBlocks followPointers(const std::vector<const Operand*>& roots, AddressSpace& space) {
-    PointerWalk walk(space);
-    for (const Operand* root : roots)
-        walk.from(*root);
-    return walk.finish();
+ReachedBlocks followPointers(const std::vector<const Operand*>& roots, std::span<const Operand> named,
+                             AddressSpace& space) {
+    for (bool joinsRows = true;; joinsRows = false) {
+        PointerWalk walk(space, named, joinsRows);
+        for (const Operand* root : roots)
+            walk.from(*root);
+        if (!walk.sharesRows())
+            return walk.finish();
+    }
+}
+
+ByteRange nearestRow(const Operand& rows, Address address) {
+    const ArrayView::Dimension& outer = rows.view.dimensions[0];
+    const ByteRange first = rowNumbered(rows.view, 0);
+    // A gap of one element goes with the row before it: loops more often run past the end.
+    const Index before = (outer.pitch - first.size()) / rows.view.element->size / 2 * rows.view.element->size;
+    const Index number = floorDivide(address - first.begin + before, outer.pitch);
+    return rowNumbered(rows.view, std::clamp<Index>(number, 0, outer.extent - 1));
+}
+
+Operand singleRow(const Operand& rows, ByteRange row) {
+    const ArrayView::Dimension& outer = rows.view.dimensions[0];
+    const Index subscript = outer.lower + ((row.begin - rows.view.base) / outer.pitch);
+    Operand single = rows;
+    single.view = {spellSubscripts(rows.view.name, {std::to_string(subscript)}, rows.view.language),
+                   rows.view.element,
+                   rows.view.language,
+                   row.begin,
+                   {{rows.view.dimensions[1].lower, DVMH_UNKNOWN, rows.view.element->size}}};
+    single.form = dvmh::Form::Pointer;
+    single.block = Block{row};
+    single.whole = row;
+    keepCurrent(single, ByteSet(row));
+    return single;
+}
+
+void forEachRow(const Operand& rows, const std::function<void(ByteRange)>& visit) {
+    for (Index number = 0; number < rows.view.dimensions[0].extent; ++number)
+        visit(rowNumbered(rows.view, number));
 }
 
 } // namespace dvm

@@ -47,6 +47,8 @@ struct Operand {
 
     [[nodiscard]] bool has(dvmh::Access bit) const { return (access & bit) != 0; }
     [[nodiscard]] bool hasLastingStorage() const { return block && !block->keptCurrent(); }
+    /// Whether it stands for the blocks of several rows of a table of pointers, as one matrix with gaps.
+    [[nodiscard]] bool isRows() const { return view.strided && !reachedFrom.empty(); }
     /// The name that findings use.
     [[nodiscard]] const std::string& name() const { return reachedFrom.empty() ? view.name : reachedFrom; }
 
@@ -75,13 +77,5 @@ struct Operand {
 inline void (*findLocalPart)(Operand& operand, unsigned wholeDimensions) = nullptr;
 
 std::vector<Operand> readOperands(const dvmh::Operands& operands, dvmh::Language language, const dvmh_word* words);
-
-struct ReachedBlocks {
-    std::vector<Operand> operands;
-    std::vector<Address> strayPointers; ///< They lead to no known block.
-};
-
-/// The blocks that the pointers held in these operands lead to, at any depth. They are kept current.
-ReachedBlocks followPointers(const std::vector<const Operand*>& roots, AddressSpace& space);
 
 } // namespace dvm

@@ -163,8 +163,8 @@ void KernelLaunch::sendRelocations(const RegionRun& region, const Target& target
         table.push_back({storage->range.begin, storage->range.end, target.shiftOf(*storage)});
     // Left as they are, these would reach the host's memory from the emulated device.
     for (const Address stray : region.strayPointers) {
-        const auto holdsIt = [&](const Storage& held) { return held.range.begin <= stray && stray <= held.range.end; };
-        if (std::ranges::none_of(region.transients, holdsIt))
+        const auto next = std::ranges::upper_bound(region.storages, stray, {}, &Storage::begin);
+        if (next == region.storages.begin() || stray > (*std::prev(next))->range.end)
             table.push_back({stray, stray, static_cast<Index>(static_cast<std::uint64_t>(nowhere) - stray)});
     }
     std::ranges::sort(table, {}, &dvmh::Relocation::begin);

@@ -1,5 +1,7 @@
 #include "core-runtime/execution/protocol.h"
 
+#include "core-runtime/data/follow_pointers.h"
+
 #include <algorithm>
 #include <limits>
 
@@ -63,7 +65,7 @@ void Protocol::forNamed(std::vector<Operand>& operands, Occasion occasion, const
         if (operand.view.element->holdsPointers && space_.hasStorage())
             holders.push_back(&operand);
     }
-    for (const Operand& operand : followPointers(holders, space_).operands)
+    for (const Operand& operand : followPointers(holders, {}, space_).operands)
         forStored(operand.in, &operand, occasion, reached);
 }
 
@@ -137,9 +139,18 @@ void Protocol::pause(RegionRun& run) {
 
 /// All that the region names was on the device, so this sends only what the host section has declared actual.
 void Protocol::resume(RegionRun& run) {
-    for (const Operand& operand : run.operands)
+    const auto freed = [&](const Operand& operand) {
+        return Fault(run.region().place, "a host section freed '" + operand.view.name + "', which its region uses");
+    };
+    for (const Operand& operand : run.operands) {
         if (operand.storage != nullptr && operand.hasLastingStorage() && space_.hasEnded(*operand.storage))
-            throw Fault(run.region().place, "a host section freed '" + operand.view.name + "', which its region uses");
+            throw freed(operand);
+        if (operand.storage != nullptr && operand.isRows())
+            forEachRow(operand, [&](ByteRange row) {
+                if (const auto block = space_.blockAt(row.begin); !block || block->range != row)
+                    throw freed(singleRow(operand, row));
+            });
+    }
     takeToDevice(run, [](const Operand& operand) { return operand.in | claimedBy(operand) | operand.kept; });
 }
 

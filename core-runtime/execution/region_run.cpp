@@ -1,5 +1,6 @@
 #include "core-runtime/execution/region_run.h"
 
+#include "core-runtime/data/follow_pointers.h"
 #include "core-runtime/process/fault.h"
 
 #include <algorithm>
@@ -109,7 +110,7 @@ void RegionRun::followStoredPointers(AddressSpace& space) {
             roots.push_back(&operand);
     if (roots.empty() || region().implicit)
         return;
-    ReachedBlocks blocks = followPointers(roots, space);
+    ReachedBlocks blocks = followPointers(roots, operands, space);
     std::ranges::move(blocks.operands, std::back_inserter(operands));
     strayPointers = std::move(blocks.strayPointers);
 }

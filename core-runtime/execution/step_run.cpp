@@ -90,6 +90,20 @@ std::vector<Storage*> StepRun::writtenStorages() const {
     return storages;
 }
 
+std::vector<std::pair<Storage*, std::vector<const Operand*>>> StepRun::writtenNames() const {
+    std::vector<std::pair<Storage*, std::vector<const Operand*>>> names;
+    const std::vector<Storage*> storages = writtenStorages();
+    names.reserve(storages.size());
+    for (Storage* storage : storages)
+        names.push_back({storage, {}});
+    for (const Use& use : uses)
+        if (Storage* storage = use.operand->storage; use.has(dvmh::Written) && storage != nullptr) {
+            const auto first = std::ranges::lower_bound(storages, storage->begin(), {}, &Storage::begin);
+            names[std::find(first, storages.end(), storage) - storages.begin()].second.push_back(use.operand);
+        }
+    return names;
+}
+
 std::vector<const Operand*> StepRun::namesOf(const Storage& storage, dvmh::Access access) const {
     std::vector<const Operand*> names;
     for (const Use& use : uses)

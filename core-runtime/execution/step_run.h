@@ -25,6 +25,8 @@ public:
     void narrowTo(IterationSpace piece);
     /// The storages that the step may change, each once.
     [[nodiscard]] std::vector<Storage*> writtenStorages() const;
+    /// The same, each with the operands through which the step may change it.
+    [[nodiscard]] std::vector<std::pair<Storage*, std::vector<const Operand*>>> writtenNames() const;
     /// The operands through which the step makes that kind of access to a storage.
     [[nodiscard]] std::vector<const Operand*> namesOf(const Storage& storage, dvmh::Access access) const;
 

@@ -143,6 +143,13 @@ struct DeviceContext {
     Address follow(Address pointer) const {
         const auto* table = reinterpret_cast<const Relocation*>(deviceAddress(launch.relocations));
         const auto address = reinterpret_cast<Word>(pointer);
+#ifndef __CUDACC_RTC__
+        // An inner loop follows the same few pointers again and again. Any value will do as a guess.
+        static thread_local Word guesses[256];
+        Word& guess = guesses[static_cast<u64>(address) * 0x9E3779B97F4A7C15U >> 56];
+        if (guess < launch.relocationCount && table[guess].begin <= address && address < table[guess].end)
+            return deviceAddress(address + table[guess].shift);
+#endif
         Word low = 0;
         Word high = launch.relocationCount;
         while (low < high) {
@@ -152,6 +159,9 @@ struct DeviceContext {
             else
                 high = middle;
         }
+#ifndef __CUDACC_RTC__
+        guess = low > 0 ? low - 1 : 0;
+#endif
         return low > 0 && address <= table[low - 1].end ? deviceAddress(address + table[low - 1].shift) : pointer;
     }
 
