@@ -27,6 +27,16 @@ Report emptyReport(const Placement& placement) {
     return report;
 }
 
+/// A finding lists the elements of only one of the blocks that its variable's pointers lead to.
+void noteOtherBlock(Finding& known, const Finding& repeat) {
+    if (!known.indices || !repeat.indices || known.indices->global ||
+        (known.indices->array == repeat.indices->array && known.indices->bounds == repeat.indices->bounds))
+        return;
+    const std::string detail = fmt::format("other blocks of {} have such elements too", known.variable);
+    if (std::ranges::find(known.details, detail) == known.details.end())
+        known.details.push_back(detail);
+}
+
 } // namespace
 
 void reportFailedSetup(const Environment& environment, const Placement& placement, const std::string& message) {
@@ -106,6 +116,8 @@ void ProcessJournal::record(Finding finding) {
         announce(known);
     } else if (known.severity == finding.severity) {
         known.occurrences += anotherExecution ? 1 : 0;
+        if (!anotherExecution && known.execution == finding.execution)
+            noteOtherBlock(known, finding);
         known.ulps = std::max(known.ulps, finding.ulps);
         known.passingTolerance = std::max(known.passingTolerance, finding.passingTolerance);
         if (extend(known.fix, finding.fix))

@@ -92,7 +92,7 @@ Finding nonFinite(NonFinite& values, const StepRun& step) {
     Finding finding = about(FindingKind::NonFinite, values.elements, step.region.occasion(),
                             "the region produces a NaN or an infinity in {}");
     finding.severity = Severity::Warning;
-    finding.details = {(finding.indices ? "first: " : "") + values.example, after(step)};
+    finding.details.insert(finding.details.end(), {(finding.indices ? "first: " : "") + values.example, after(step)});
     return finding;
 }
 

@@ -126,6 +126,20 @@ std::optional<Indices> ElementSet::finish() const {
     return indices;
 }
 
+std::optional<FlatFaces> ElementSet::flatFaces() const {
+    if (operand_->view.dimensions.size() != 1 || empty())
+        return std::nullopt;
+    BitRow gathered(first_);
+    for (const Interval run : runs_)
+        gathered.add(run);
+    const Index lower = operand_->view.dimensions[0].lower;
+    return findFlatFaces([&](const auto& visit) {
+        (bits_ ? *bits_ : gathered).forEachRun([&](Interval run) {
+            return visit({run.first + lower, run.last + lower});
+        });
+    });
+}
+
 std::vector<Share> shareOut(ByteRange block, std::vector<const Operand*> names) {
     const auto start = [&](const Operand* name) { return std::clamp(name->view.base, block.begin, block.end); };
     std::ranges::stable_sort(names, {}, start);

@@ -2,6 +2,7 @@
 
 #include "compare/report/report.h"
 #include "compare/values/bit_row.h"
+#include "compare/values/flat_faces.h"
 #include "core-runtime/data/operand.h"
 
 namespace dvm {
@@ -22,6 +23,8 @@ public:
     [[nodiscard]] Index first() const { return first_; }
     /// The set in the source's own terms; nothing for a scalar.
     [[nodiscard]] std::optional<Indices> finish() const;
+    /// In declared indices. Nothing unless the variable has one dimension.
+    [[nodiscard]] std::optional<FlatFaces> flatFaces() const;
 
 private:
     const Operand* operand_;

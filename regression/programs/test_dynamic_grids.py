@@ -1,0 +1,53 @@
+"""Grids that C programs keep as tables of row pointers, or in flat arrays, are reported in their own terms."""
+
+import re
+
+from command_test import INPUTS, CommandTest, main
+from harness import errors_in
+
+
+class RowTables(CommandTest):
+    sources = [INPUTS / "row_tables.c"]
+
+    def test_an_access_beside_a_row_is_blamed_on_that_row(self) -> None:
+        for fault, element in (("after", "a[12][200]"), ("before", "a[12][-1]")):
+            with self.subTest(fault):
+                outcome, report = self.shell.compare("./row_tables", fault)
+                self.assertEqual([error["kind"] for error in errors_in(report)], ["out-of-bounds"])
+                self.assertIn(element, outcome.err)
+                self.assertEqual(outcome.out, "17\n")
+
+    def test_a_row_that_a_host_section_frees_is_named(self) -> None:
+        self.assert_stops_with_one_message(self.shell.dvm("run", "./row_tables", "free"), "freed 'a[14]'")
+
+    def test_a_golden_run_does_not_depend_on_where_the_rows_lie(self) -> None:
+        self.shell.dvm("cmph", "--record", "golden", "./row_tables").exits(0)
+        outcome = self.shell.dvm("cmph", "--against", "golden", "./row_tables", SPACER="1").exits(0)
+        self.assertNotIn("in the golden run", outcome.err)
+        outcome = self.shell.dvm("cmph", "--against", "golden", "./row_tables", "bump", SPACER="1").exits(1)
+        self.assertIn("a[20][6]", outcome.err)
+        self.assertNotIn("other blocks", outcome.err)
+
+    def test_a_finding_says_if_it_lists_only_some_rows(self) -> None:
+        self.shell.dvm("cmph", "--record", "golden", "./row_tables").exits(0)
+        outcome = self.shell.dvm("cmph", "--against", "golden", "./row_tables", "bumps").exits(1)
+        self.assertEqual(outcome.err.count("other blocks of a have such elements too"), 1)
+
+
+class FlatArrays(CommandTest):
+    sources = [INPUTS / "flat_faces.c"]
+
+    def test_faces_are_named_and_scattered_elements_are_not(self) -> None:
+        for faces, wanted in (
+            ("e", ["11, all lie in one face: u[11*n+9]"]),
+            ("we", ["11, all lie in two faces: u[11*n+0] and u[11*n+9]"]),
+            ("n", ["110, all lie in one face: u[110*n+11:110*n+21]"]),
+            ("r", []),
+        ):
+            with self.subTest(faces):
+                outcome = self.shell.dvm("cmph", "./flat_faces", faces).exits(1)
+                self.assertEqual(re.findall("seen as rows of (.*)", outcome.err), wanted)
+
+
+if __name__ == "__main__":
+    main()
