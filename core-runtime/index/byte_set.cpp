@@ -152,6 +152,20 @@ ByteSet operator-(const ByteSet& a, const ByteSet& b) {
     return a.hull().overlaps(b.hull()) ? ByteSet::combine(a, b, std::minus()) : a;
 }
 
+ByteSet& ByteSet::operator|=(const ByteSet& other) {
+    if (folding_ != other.folding_)
+        return *this = *this | other;
+    points_ |= other.points_;
+    return *this;
+}
+
+ByteSet& ByteSet::operator-=(const ByteSet& other) {
+    if (folding_ != other.folding_)
+        return *this = *this - other;
+    points_ -= other.points_;
+    return *this;
+}
+
 ByteSetBuilder::ByteSetBuilder(Folding folding) : folding_(normalized(std::move(folding))), points_(folding_.pitches) {}
 
 ByteSet ByteSetBuilder::finish() {

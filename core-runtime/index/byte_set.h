@@ -76,8 +76,8 @@ public:
     friend ByteSet operator|(const ByteSet& a, const ByteSet& b);
     friend ByteSet operator&(const ByteSet& a, const ByteSet& b);
     friend ByteSet operator-(const ByteSet& a, const ByteSet& b);
-    ByteSet& operator|=(const ByteSet& other) { return *this = *this | other; }
-    ByteSet& operator-=(const ByteSet& other) { return *this = *this - other; }
+    ByteSet& operator|=(const ByteSet& other);
+    ByteSet& operator-=(const ByteSet& other);
 
 private:
     friend class ByteSetBuilder;

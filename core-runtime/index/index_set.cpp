@@ -28,8 +28,11 @@ public:
 
     /// The band that holds `position`, if any. Positions must not decrease.
     const IndexSet::Band* at(Index position) {
-        while (next_ != end_ && next_->span.last < position)
+        const auto isBehind = [&](const IndexSet::Band& band) { return band.span.last < position; };
+        if (next_ != end_ && isBehind(*next_))
             ++next_;
+        if (next_ != end_ && isBehind(*next_))
+            next_ = std::partition_point(next_, end_, isBehind);
         return next_ != end_ && next_->span.first <= position ? &*next_ : nullptr;
     }
 
@@ -46,7 +49,7 @@ private:
 
 } // namespace
 
-IndexSet::IndexSet(Bands bands) : bands_(bands.empty() ? nullptr : std::make_shared<const Bands>(std::move(bands))) {}
+IndexSet::IndexSet(Bands bands) : bands_(bands.empty() ? nullptr : std::make_shared<Bands>(std::move(bands))) {}
 
 IndexSet::IndexSet(const Box& box) {
     if (std::ranges::any_of(box, &Interval::empty))
@@ -104,7 +107,10 @@ IndexSet IndexSet::combine(const IndexSet& a, const IndexSet& b, Operation keep)
         return keep.first ? a : IndexSet();
     if (a.empty())
         return keep.second ? b : IndexSet();
+    return IndexSet(combineBands(a, b, keep));
+}
 
+IndexSet::Bands IndexSet::combineBands(const IndexSet& a, const IndexSet& b, Operation keep) {
     Bands result;
     BandCursor left(a);
     BandCursor right(b);
@@ -112,7 +118,12 @@ IndexSet IndexSet::combine(const IndexSet& a, const IndexSet& b, Operation keep)
     while (position != BandCursor::never) {
         const Band* x = left.at(position);
         const Band* y = right.at(position);
-        const Index next = std::min(left.change(position), right.change(position));
+        Index next = std::min(left.change(position), right.change(position));
+        // Where one set has nothing and the other's own points are not wanted, the other's bands need no visit.
+        if (!y && !keep.first)
+            next = right.change(position);
+        else if (!x && !keep.second)
+            next = left.change(position);
         const Interval span{position, next - 1};
         if (x && y) {
             const IndexSet rest = combine(x->rest, y->rest, keep);
@@ -125,7 +136,26 @@ IndexSet IndexSet::combine(const IndexSet& a, const IndexSet& b, Operation keep)
         }
         position = next;
     }
-    return IndexSet(std::move(result));
+    return result;
+}
+
+/// `keep.first` holds, so only the bands that touch `other` change.
+IndexSet& IndexSet::update(const IndexSet& other, Operation keep) {
+    if (bands_.use_count() != 1 || other.empty())
+        return *this = combine(*this, other, keep);
+    Bands& all = *bands_;
+    const Interval changed{other.bands().front().span.first, other.bands().back().span.last};
+    const auto first =
+        std::ranges::partition_point(all, [&](const Band& b) { return b.span.last + 1 < changed.first; });
+    const auto end = std::ranges::partition_point(all, [&](const Band& b) { return b.span.first - 1 <= changed.last; });
+    if (first == all.begin() && end == all.end())
+        return *this = combine(*this, other, keep);
+    const IndexSet middle = combine(IndexSet(Bands(first, end)), other, keep);
+    const Bands& fresh = middle.bands();
+    const auto common = std::min(end - first, std::ssize(fresh));
+    const auto rest = all.erase(std::copy_n(fresh.begin(), common, first), end);
+    all.insert(rest, fresh.begin() + common, fresh.end());
+    return *this;
 }
 
 IndexSet operator|(const IndexSet& a, const IndexSet& b) {

@@ -55,7 +55,7 @@ inline Index roundUp(Index value, Index unit) {
     return (value + unit - 1) / unit * unit;
 }
 
-/// An immutable set of points of one rank, cheap to copy.
+/// A set of points of one rank, cheap to copy.
 ///
 /// The first dimension is cut into bands, each with the set that the other dimensions hold throughout the band.
 /// Touching bands always differ, so equal sets have equal form, and the size of a set follows its shape, not its
@@ -80,6 +80,11 @@ public:
     friend IndexSet operator&(const IndexSet& a, const IndexSet& b);
     friend IndexSet operator-(const IndexSet& a, const IndexSet& b);
     friend bool operator==(const IndexSet& a, const IndexSet& b);
+    /// A small change of a large set takes little time, unless the set has a copy.
+    IndexSet& operator|=(const IndexSet& other) { return update(other, {.first = true, .second = true, .both = true}); }
+    IndexSet& operator-=(const IndexSet& other) {
+        return update(other, {.first = true, .second = false, .both = false});
+    }
 
 private:
     friend class IndexSetBuilder;
@@ -90,9 +95,11 @@ private:
 
     explicit IndexSet(Bands bands);
     static IndexSet combine(const IndexSet& a, const IndexSet& b, Operation keep);
+    static Bands combineBands(const IndexSet& a, const IndexSet& b, Operation keep);
+    IndexSet& update(const IndexSet& other, Operation keep);
     static void append(Bands& bands, Interval span, const IndexSet& rest);
 
-    std::shared_ptr<const Bands> bands_;
+    std::shared_ptr<Bands> bands_; ///< Never changed while it is shared.
 };
 
 struct IndexSet::Band {

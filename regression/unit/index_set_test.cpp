@@ -102,6 +102,25 @@ TEST(IndexSet, OperationsAgreeWithSetsOfPoints) {
     });
 }
 
+TEST(IndexSet, ChangesInPlaceGiveTheSameFormAndLeaveCopiesAlone) {
+    forSeeds(200, [](Random& random) {
+        const Box space = randomSpace(random);
+        IndexSet set;
+        IndexSet model;
+        for (int change = 0; change < 60; ++change) {
+            const Box box = random.boxIn(space);
+            const std::vector<Point> points = pointsOf(box);
+            const IndexSet other = points.empty() || change % 8 == 0 ? IndexSet(box) : singleton(points.back());
+            const IndexSet copy = change % 5 == 0 ? set : IndexSet();
+            const Points before = pointsIn(copy);
+            const bool adds = random.between(0, 2) > 0;
+            model = adds ? model | other : model - other;
+            ASSERT_TRUE((adds ? set |= other : set -= other) == model);
+            ASSERT_EQ(pointsIn(copy), before);
+        }
+    });
+}
+
 TEST(IndexSet, BoundsAreTight) {
     forSeeds(200, [](Random& random) {
         const Box space = randomSpace(random);
