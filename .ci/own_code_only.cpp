@@ -1,38 +1,37 @@
 // A plugin for clang-tidy 19, whose checks spend nine tenths of their time in system headers and then drop what they
 // found there. With it they visit only our own declarations.
-#include <clang-tidy/ClangTidyCheck.h>
-#include <clang-tidy/ClangTidyModule.h>
-#include <clang-tidy/ClangTidyModuleRegistry.h>
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTContext.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
 
 namespace {
 
 using namespace clang;
 
-class OwnCodeOnly final : public tidy::ClangTidyCheck {
+class OwnCodeOnly final : public ASTConsumer {
 public:
-    using ClangTidyCheck::ClangTidyCheck;
-
-    void registerMatchers(ast_matchers::MatchFinder* finder) override {
-        finder->addMatcher(ast_matchers::translationUnitDecl(), this);
-    }
-
-    /// Is called before the walk goes into the unit.
-    void check(const ast_matchers::MatchFinder::MatchResult& result) override {
+    void HandleTranslationUnit(ASTContext& context) override {
         std::vector<Decl*> own;
-        for (Decl* declaration : result.Context->getTranslationUnitDecl()->decls())
-            if (!result.SourceManager->isInSystemHeader(declaration->getLocation()))
+        for (Decl* declaration : context.getTranslationUnitDecl()->noload_decls())
+            if (!context.getSourceManager().isInSystemHeader(declaration->getLocation()))
                 own.push_back(declaration);
-        result.Context->setTraversalScope(own);
+        context.setTraversalScope(own);
     }
 };
 
-class Module final : public tidy::ClangTidyModule {
+/// A check of our own would come too late for those that walk the unit by themselves.
+class BeforeChecks final : public PluginASTAction {
 public:
-    void addCheckFactories(tidy::ClangTidyCheckFactories& factories) override {
-        factories.registerCheck<OwnCodeOnly>("dvmh-own-code-only");
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& /*compiler*/, StringRef /*file*/) override {
+        return std::make_unique<OwnCodeOnly>();
     }
+    bool ParseArgs(const CompilerInstance& /*compiler*/, const std::vector<std::string>& /*arguments*/) override {
+        return true;
+    }
+    ActionType getActionType() override { return AddBeforeMainAction; }
 };
 
-const tidy::ClangTidyModuleRegistry::Add<Module> registration("dvmh", "Keeps checks out of system headers.");
+const FrontendPluginRegistry::Add<BeforeChecks> registration("own-code-only", "Keeps checks out of system headers.");
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "compare/access/scratch_memory.h"
 
 #include <random>
+#include <set>
 
 namespace dvm {
 
