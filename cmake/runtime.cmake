@@ -63,7 +63,8 @@ target_precompile_headers(dvmh PRIVATE ${common_headers})
 target_link_libraries(dvmh PUBLIC dvm_common OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
 if(DVMH_SANITIZE)
-    target_compile_options(dvmh PRIVATE -fsanitize=${DVMH_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+    # Any sanitizer makes built-ins of the hooks that `-d` defines.
+    target_compile_options(dvmh PRIVATE -fsanitize=${DVMH_SANITIZE} -fno-sanitize-recover=all -fno-builtin -O1 -g1)
     target_link_options(dvmh INTERFACE -fsanitize=${DVMH_SANITIZE})
 endif()
 
