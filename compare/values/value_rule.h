@@ -7,17 +7,8 @@
 
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 namespace dvm {
-
-/// The address need not be aligned.
-template <class T>
-T valueIn(Address address) {
-    T value;
-    std::memcpy(&value, bytesAt(address), sizeof value);
-    return value;
-}
 
 /// The absolute and the relative test, for two reals of which the host's has the modulus `size`.
 template <class Real>

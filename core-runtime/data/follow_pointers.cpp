@@ -2,18 +2,11 @@
 
 #include "core-runtime/data/members.h"
 
-#include <cstring>
 #include <deque>
 #include <set>
 
 namespace dvm {
 namespace {
-
-Address pointerAt(Address place) {
-    Address pointer = 0;
-    std::memcpy(&pointer, bytesAt(place), sizeof pointer);
-    return pointer;
-}
 
 /// Rows are copied and hashed together with their gaps. One this narrow holds no object, nor a sanitizer's red zone.
 bool isMerePadding(Index gap, Index blockBytes) {
@@ -104,7 +97,7 @@ private:
 
     /// Returns whether it added an operand.
     bool reach(const ArrayView& holder, Index number, const Member& member, const Operand& root) {
-        const Address pointer = pointerAt(holder.addressOfElement(number) + member.offset);
+        const auto pointer = valueIn<Address>(holder.addressOfElement(number) + member.offset);
         if (pointer == 0 || leadsToVisited(pointer, root))
             return false;
         auto block = space_.objectAt(pointer);
@@ -139,12 +132,12 @@ private:
 
     /// How many of the table's `entries` lead to like blocks, `pitch` apart, that nothing else has a claim on.
     [[nodiscard]] Index countRows(const ArrayView& table, Interval entries, ByteRange first, Index pitch) const {
-        const Address pointer = pointerAt(table.addressOfElement(entries.first));
+        const auto pointer = valueIn<Address>(table.addressOfElement(entries.first));
         const auto visited = visits_.upper_bound(first.begin);
         return space_.countLikeBlocks(first, pitch, [&](Index row) {
             const Address begin = first.begin + (row * pitch);
             return row < entries.size() &&
-                   pointerAt(table.addressOfElement(entries.first + row)) == pointer + (row * pitch) &&
+                   valueIn<Address>(table.addressOfElement(entries.first + row)) == pointer + (row * pitch) &&
                    (visited == visits_.end() || begin < visited->first) && !namedBlocks_.contains(begin);
         });
     }
@@ -163,8 +156,8 @@ private:
         const ByteRange first = operand.knownObject().value_or(ByteRange{});
         if (entries.size() < 2 || view.base != first.begin || first.size() % elementBytes != 0)
             return 1;
-        const Index pitch =
-            pointerAt(table.addressOfElement(entries.first + 1)) - pointerAt(table.addressOfElement(entries.first));
+        const Index pitch = valueIn<Address>(table.addressOfElement(entries.first + 1)) -
+                            valueIn<Address>(table.addressOfElement(entries.first));
         if (pitch % elementBytes != 0 || !isMerePadding(pitch - first.size(), first.size()))
             return 1;
         const Index rows = countRows(table, entries, first, pitch);

@@ -3,6 +3,7 @@
 #include "core-runtime/index/index_set.h"
 
 #include <cstddef>
+#include <cstring>
 
 namespace dvm {
 
@@ -15,6 +16,14 @@ inline Address addressOf(const void* pointer) {
 
 inline std::byte* bytesAt(Address address) {
     return reinterpret_cast<std::byte*>(address); // NOLINT(performance-no-int-to-ptr): the purpose of this function
+}
+
+/// The address need not be aligned.
+template <class T>
+T valueIn(Address address) {
+    T value;
+    std::memcpy(&value, bytesAt(address), sizeof value);
+    return value;
 }
 
 /// The bytes from `begin` up to but not including `end`.

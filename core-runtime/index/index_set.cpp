@@ -159,15 +159,15 @@ IndexSet& IndexSet::update(const IndexSet& other, Operation keep) {
 }
 
 IndexSet operator|(const IndexSet& a, const IndexSet& b) {
-    return IndexSet::combine(a, b, {.first = true, .second = true, .both = true});
+    return IndexSet::combine(a, b, IndexSet::uniting);
 }
 
 IndexSet operator&(const IndexSet& a, const IndexSet& b) {
-    return IndexSet::combine(a, b, {.first = false, .second = false, .both = true});
+    return IndexSet::combine(a, b, IndexSet::intersecting);
 }
 
 IndexSet operator-(const IndexSet& a, const IndexSet& b) {
-    return IndexSet::combine(a, b, {.first = true, .second = false, .both = false});
+    return IndexSet::combine(a, b, IndexSet::subtracting);
 }
 
 bool operator==(const IndexSet& a, const IndexSet& b) {

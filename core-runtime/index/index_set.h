@@ -81,10 +81,8 @@ public:
     friend IndexSet operator-(const IndexSet& a, const IndexSet& b);
     friend bool operator==(const IndexSet& a, const IndexSet& b);
     /// A small change of a large set takes little time, unless the set has a copy.
-    IndexSet& operator|=(const IndexSet& other) { return update(other, {.first = true, .second = true, .both = true}); }
-    IndexSet& operator-=(const IndexSet& other) {
-        return update(other, {.first = true, .second = false, .both = false});
-    }
+    IndexSet& operator|=(const IndexSet& other) { return update(other, uniting); }
+    IndexSet& operator-=(const IndexSet& other) { return update(other, subtracting); }
 
 private:
     friend class IndexSetBuilder;
@@ -92,6 +90,9 @@ private:
     struct Operation {
         bool first, second, both;
     };
+    static constexpr Operation uniting{.first = true, .second = true, .both = true};
+    static constexpr Operation intersecting{.first = false, .second = false, .both = true};
+    static constexpr Operation subtracting{.first = true, .second = false, .both = false};
 
     explicit IndexSet(Bands bands);
     static IndexSet combine(const IndexSet& a, const IndexSet& b, Operation keep);
