@@ -69,7 +69,8 @@ std::string figuresAsJson(const RunProfile& run) {
                  {"notes", run.caveats()},
                  {"processes", Json::array()},
                  {"intervals", Json::array()},
-                 {"idle_copies", Json::array()}};
+                 {"idle_copies", Json::array()},
+                 {"recopied", Json::array()}};
     for (const ProcessStatistics& process : run.processes)
         json["processes"].push_back({{"rank", process.rank},
                                      {"threads", process.threads},
@@ -88,6 +89,13 @@ std::string figuresAsJson(const RunProfile& run) {
                                        {"checked_copies", audit.checkedCopies},
                                        {"checked_bytes", audit.checkedBytes},
                                        {"unchanged_bytes", audit.unchangedBytes}});
+    for (const RecopiedData& data : run.recopiedData())
+        json["recopied"].push_back({{"file", data.place.file},
+                                    {"line", data.place.line},
+                                    {"variables", data.variables},
+                                    {"reason", nameOf(data.reason)},
+                                    {"executions", data.executions},
+                                    {"bytes", data.bytes}});
     return dump(json, 1);
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <sstream>
 
 namespace dvm {
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::uintmax_t mostFileBytes = std::uintmax_t{1} << 30;
 constexpr int deepestLevel = 1000;
+constexpr long leastRecopiedBytes = 1L << 20;
 
 std::vector<ProcessStatistics> loadFile(const Path& file) {
     if (std::error_code shownBelow; is_regular_file(file, shownBelow) && file_size(file) > mostFileBytes)
@@ -115,6 +117,24 @@ std::vector<CopyAudit> RunProfile::idleCopies() const {
             idle.push_back(sum);
     std::ranges::stable_sort(idle, std::greater(), &CopyAudit::bytes);
     return idle;
+}
+
+std::vector<RecopiedData> RunProfile::recopiedData() const {
+    std::map<std::pair<SourceLine, Recopying>, RecopiedData> sums;
+    for (const ProcessStatistics& process : processes)
+        for (const RecopiedData& data : process.recopied) {
+            if (data.executions < 2 || data.bytes / data.executions < leastRecopiedBytes)
+                continue;
+            RecopiedData& sum =
+                sums.try_emplace({data.place, data.reason}, RecopiedData{data.place, data.reason}).first->second;
+            sum.variables.insert(data.variables.begin(), data.variables.end());
+            sum.executions += data.executions;
+            sum.bytes += data.bytes;
+        }
+    std::vector<RecopiedData> all;
+    std::ranges::copy(std::views::values(sums), std::back_inserter(all));
+    std::ranges::stable_sort(all, std::greater(), &RecopiedData::bytes);
+    return all;
 }
 
 std::vector<std::string> RunProfile::caveats() const {

@@ -30,6 +30,8 @@ struct RunProfile {
 
     /// Summed over the processes, and with the most bytes first: copies of which nine tenths or more were needless.
     [[nodiscard]] std::vector<CopyAudit> idleCopies() const;
+    /// Likewise: what a process has copied more than once, and a mebibyte or more each time.
+    [[nodiscard]] std::vector<RecopiedData> recopiedData() const;
     /// What a reader must know so as not to be misled.
     [[nodiscard]] std::vector<std::string> caveats() const;
 };

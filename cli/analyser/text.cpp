@@ -67,6 +67,22 @@ std::string heading(const RunProfile& run) {
     return text;
 }
 
+std::string recopiedData(const RunProfile& run) {
+    constexpr std::array<std::string_view, recopyingNames.size()> explanations = {
+        "what stored pointers lead to does not stay on the device; a block behind a pointer variable does",
+        "automatic and local static arrays do not stay on the device; file-scope and heap arrays do",
+        "memory of unknown extent does not stay on the device; memory from malloc or ALLOCATE does",
+        "what lies before a pointer in its block stays on the device only if a clause gives the pointer a section"};
+    std::string text;
+    for (const RecopiedData& data : run.recopiedData())
+        text += fmt::format("\n{}:{}: note: each execution copies {} anew\n{:>5} | {}\n"
+                            "      | {} in {} executions\n      | {}\n",
+                            data.place.file, data.place.line, fmt::join(data.variables, ", "), data.place.line,
+                            data.place.text, bytes(data.bytes), data.executions,
+                            explanations.at(static_cast<std::size_t>(data.reason)));
+    return text;
+}
+
 std::string idleCopies(const RunProfile& run) {
     std::string text;
     for (const CopyAudit& audit : run.idleCopies())
@@ -205,7 +221,7 @@ std::string asText(const RunProfile& run, const Detail& detail) {
             sections += fmt::format("{:>5} | {}\n", interval.place.line, interval.place.text);
         sections += "\n" + mainFigures(figures) + operations(figures, detail) + processes(run, figures, detail);
     }
-    return heading(run) + "\n" + layOut(overview) + idleCopies(run) + sections;
+    return heading(run) + "\n" + layOut(overview) + recopiedData(run) + idleCopies(run) + sections;
 }
 
 std::string sideBySide(const RunProfile& before, const RunProfile& after, const Detail& detail) {
@@ -236,7 +252,8 @@ std::string sideBySide(const RunProfile& before, const RunProfile& after, const 
     for (std::size_t number = 0; number < earlier.size(); ++number)
         if (std::ranges::count(later, earlier[number]) == 0)
             add(before.intervals[number], number, later.size());
-    return "A is " + heading(before) + "B is " + heading(after) + "\n" + layOut(rows) + idleCopies(after);
+    return "A is " + heading(before) + "B is " + heading(after) + "\n" + layOut(rows) + recopiedData(after) +
+           idleCopies(after);
 }
 
 } // namespace dvm

@@ -91,9 +91,9 @@ public:
 /// Starts the step on its region's device alone. Reductions are waited for, and left in the host's variables.
 void runOnDevice(StepRun& step, bool strictFp);
 
-class CopyAuditor;
-/// `copies` may be null.
-std::unique_ptr<Executor> makePlainExecutor(const Process& process, CopyAuditor* copies);
+class Gatherer;
+/// `statistics` may be null.
+std::unique_ptr<Executor> makePlainExecutor(const Process& process, Gatherer* statistics);
 
 // These two are defined in compare/.
 std::unique_ptr<Executor> makeComparingExecutor(const Process& process);

@@ -68,7 +68,7 @@ void Runtime::start(const Environment& environment) {
     if (!settings.compare && settings.statistics != StatisticsChoice::Off)
         statistics_.emplace(process_, environment);
     executor_ = settings.compare ? makeComparingExecutor(process_)
-                                 : makePlainExecutor(process_, statistics_ ? &statistics_->copies : nullptr);
+                                 : makePlainExecutor(process_, statistics_ ? &*statistics_ : nullptr);
     onKernelCrash([](const dvmh::Place& place, const char* message) { get().die(message, &place, false); });
     std::atexit([] { guarded([](Runtime& runtime) { runtime.finish(); }); });
 }

@@ -1,6 +1,6 @@
 #include "core-runtime/execution/executor.h"
 #include "core-runtime/execution/late_results.h"
-#include "core-runtime/statistics/copy_auditor.h"
+#include "core-runtime/statistics/gatherer.h"
 
 namespace dvm {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 /// Runs each region on one side, and copies only what is stale.
 class PlainExecutor final : public Executor {
 public:
-    PlainExecutor(const Process& process, CopyAuditor* copies) : process_(process), copies_(copies) {}
+    PlainExecutor(const Process& process, Gatherer* statistics) : process_(process), statistics_(statistics) {}
 
     void useDevice(Device* device) override { device_ = device; }
 
@@ -16,21 +16,26 @@ public:
 
     void send(const Part& part) override {
         const ByteSet missing = part.storage.actuality.send(part.bytes);
-        if (copies_ != nullptr)
-            copies_->sending(part, missing);
+        if (statistics_ != nullptr) {
+            statistics_->copies.sending(part, missing);
+            statistics_->recopied.moving(part, missing);
+        }
         part.storage.upload(missing);
     }
 
     void fetch(const Part& part, Motive motive) override {
         const ByteSet stale = part.storage.actuality.fetch(part.bytes);
-        if (copies_ != nullptr && motive != Motive::Precaution)
-            copies_->fetching(part, stale);
+        if (statistics_ != nullptr) {
+            if (motive != Motive::Precaution)
+                statistics_->copies.fetching(part, stale);
+            statistics_->recopied.moving(part, stale);
+        }
         part.storage.download(stale);
     }
 
     void declare(const Part& part) override {
-        if (copies_ != nullptr)
-            copies_->declared(part);
+        if (statistics_ != nullptr)
+            statistics_->copies.declared(part);
         hostWrote(part);
     }
 
@@ -68,7 +73,7 @@ public:
 
 private:
     const Process& process_;
-    CopyAuditor* copies_;
+    Gatherer* statistics_;
     Device* device_ = nullptr;
     LateResults results_;
 };
@@ -85,8 +90,8 @@ void runOnDevice(StepRun& step, bool strictFp) {
     launch.records().deliver();
 }
 
-std::unique_ptr<Executor> makePlainExecutor(const Process& process, CopyAuditor* copies) {
-    return std::make_unique<PlainExecutor>(process, copies);
+std::unique_ptr<Executor> makePlainExecutor(const Process& process, Gatherer* statistics) {
+    return std::make_unique<PlainExecutor>(process, statistics);
 }
 
 } // namespace dvm

@@ -55,6 +55,7 @@ std::string Gatherer::ownLine(const Device* device, bool inCluster) {
     statistics.repeatsSerialCode = inCluster && statistics.rank > 0;
     statistics.untimedRegions = untimedRegions;
     statistics.copies = copies.audits();
+    statistics.recopied = recopied.entries();
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     statistics.userSeconds = secondsOf(usage.ru_utime);

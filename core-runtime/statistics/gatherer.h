@@ -2,6 +2,7 @@
 
 #include "core-runtime/execution/cluster.h"
 #include "core-runtime/statistics/copy_auditor.h"
+#include "core-runtime/statistics/recopy_ledger.h"
 
 #include <atomic>
 #include <filesystem>
@@ -15,6 +16,7 @@ public:
     Gatherer(const Process& process, const Environment& environment);
 
     CopyAuditor copies;
+    RecopyLedger recopied;
     std::atomic<long> untimedRegions = 0;
 
     /// Also ends the cluster, if there is one: its first process saves for all.

@@ -43,10 +43,19 @@ void from_json(const Json& json, Activity& activity) {
     activity = named<Activity>(json, activityNames);
 }
 
+void to_json(Json& json, Recopying reason) {
+    json = nameOf(reason);
+}
+
+void from_json(const Json& json, Recopying& reason) {
+    reason = named<Recopying>(json, recopyingNames);
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, activity, cause, count, seconds, bytes, least, most)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CopyAudit, place, variable, toDevice, copies, bytes, checkedCopies, checkedBytes,
                                    unchangedBytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RecopiedData, place, reason, variables, executions, bytes)
 
 void to_json(Json& json, const TimedInterval& interval) {
     json = {{"parent", interval.parent},
@@ -97,6 +106,8 @@ Tally& tallyIn(std::vector<Tally>& tallies, Activity activity, Activity cause) {
 std::string toLine(const ProcessStatistics& statistics) {
     Json json = statistics;
     json["dvmhStatistics"] = format;
+    if (!statistics.recopied.empty())
+        json["recopied"] = statistics.recopied;
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
@@ -108,6 +119,7 @@ ProcessStatistics statisticsFromLine(const std::string& line) {
         throw std::runtime_error("its format is that of a later dvm");
     try {
         auto process = json.get<ProcessStatistics>();
+        process.recopied = json.value("recopied", process.recopied);
         requireConsistent(process);
         return process;
     } catch (const Json::exception& error) {

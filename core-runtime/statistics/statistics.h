@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,6 +46,15 @@ constexpr auto activityNames = std::to_array<std::string_view>(
 enum class IntervalKind : char { Program, User, SerialLoop, Region, ParallelLoop, Statements, Directive };
 constexpr auto intervalKindNames = std::to_array<std::string_view>(
     {"program", "interval", "serial-loop", "region", "parallel-loop", "statements", "directive"});
+
+/// Why data has no lasting copy on the device.
+enum class Recopying : char { StoredPointers, Automatic, UnknownExtent, BeforePointer };
+constexpr auto recopyingNames =
+    std::to_array<std::string_view>({"stored-pointers", "automatic", "unknown-extent", "before-pointer"});
+
+constexpr std::string_view nameOf(Recopying reason) {
+    return recopyingNames.at(static_cast<std::size_t>(reason));
+}
 
 constexpr std::string_view nameOf(Activity activity) {
     return activityNames.at(static_cast<std::size_t>(activity));
@@ -113,6 +123,15 @@ struct CopyAudit {
     long unchangedBytes = 0;
 };
 
+/// What one region copies in each execution, whatever the directives say, for one reason.
+struct RecopiedData {
+    SourceLine place;
+    Recopying reason = Recopying::StoredPointers;
+    std::set<std::string> variables;
+    long executions = 0;
+    long bytes = 0; ///< Both ways.
+};
+
 struct ProcessStatistics {
     std::string program;
     std::string run; ///< The launcher's name for it, if it has one.
@@ -129,6 +148,7 @@ struct ProcessStatistics {
     std::vector<TimelineEvent> timeline;
     bool timelineCut = false;
     std::vector<CopyAudit> copies;
+    std::vector<RecopiedData> recopied;
 };
 
 /// A file of statistics has one such line for each process.

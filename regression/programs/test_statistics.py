@@ -12,6 +12,7 @@ from tags import read_case
 
 TIMED = INPUTS / "timed.c"
 FORTRAN_TIMED = INPUTS / "timed.f"
+RECOPIED = INPUTS / "recopied.c"
 DISTRIBUTED = INPUTS / "cluster_endings.c"
 
 
@@ -154,6 +155,33 @@ class OneProcess(Analysed):
         figures = self.figures(str(INPUTS / "format-1" / "sts.gz+"))
         self.assertEqual(operation(figures["intervals"][0], "to-host", "get-actual"), (20, 20 * 8000))
         self.assertEqual([each["variable"] for each in figures["idle_copies"]], ["fixed"])
+
+
+class DataWithoutLastingCopies(Analysed):
+    sources = [RECOPIED]
+
+    def test_large_data_that_each_execution_copies_is_named_with_the_reason(self) -> None:
+        self.assertEqual(self.shell.dvm("run", "./recopied").exits(0).out, "3 4\n")
+        array = 512 * 512 * 8
+        recopied = self.figures()["recopied"]
+        self.assertEqual({(each["line"], each["executions"]) for each in recopied}, {(line_of(RECOPIED, "// large"), 3)})
+        self.assertEqual(
+            [(each["reason"], each["variables"], each["bytes"] // array) for each in recopied],
+            [
+                ("stored-pointers", ["rows"], 6),
+                ("automatic", ["automatic"], 3),
+                ("unknown-extent", ["mapped"], 3),
+                ("before-pointer", ["last"], 3),
+            ],
+        )
+        note = f"{place_of(RECOPIED, '// large')}: note: each execution copies rows anew"
+        self.assertIn(note, self.shell.dvm("pa", "sts.gz+").exits(0).out)
+
+    def test_a_section_keeps_what_lies_before_a_pointer_on_the_device(self) -> None:
+        self.write("recopied.c", RECOPIED.read_text().replace("region in(", "region in(last[-CELLS : 0], "))
+        self.assertEqual(self.shell.dvm("run", "recopied.c").exits(0).out, "3 4\n")
+        reasons = [each["reason"] for each in self.figures()["recopied"]]
+        self.assertEqual(reasons, ["stored-pointers", "automatic", "unknown-extent"])
 
 
 class DistributedArrays(Analysed):
