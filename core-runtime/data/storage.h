@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core-runtime/data/actuality.h"
-#include "core-runtime/devices/device.h"
-#include "core-runtime/statistics/profile.h"
+#include "core-runtime/data/shipment.h"
 
 #include <algorithm>
 #include <memory>
@@ -25,27 +24,15 @@ struct Storage {
         shift = copy.address() + misalignment - range.begin;
     }
 
-    void upload(const ByteSet& bytes) const {
-        if (bytes.empty())
-            return;
-        const Timed timed(Activity::ToDevice);
-        Timed::addBytes(bytes.size());
-        bytes.forEachPiece([&](const StridedBytes& piece) { copy.device().upload(piece, shift); });
-    }
-
-    void download(const ByteSet& bytes) const {
-        if (bytes.empty())
-            return;
-        const Timed timed(Activity::ToHost);
-        Timed::addBytes(bytes.size());
-        peek(bytes, 0);
-    }
-
+    void upload(const ByteSet& bytes) const { shipmentOf(bytes, 0).upload(); }
+    void download(const ByteSet& bytes) const { shipmentOf(bytes, 0).download(); }
     /// The device's bytes arrive at a distance of `offset` from their place on the host.
-    void peek(const ByteSet& bytes, Index offset) const {
+    void peek(const ByteSet& bytes, Index offset) const { shipmentOf(bytes, offset).peek(); }
+
+    void addTo(Shipment& shipment, const ByteSet& bytes, Index offset = 0) const {
         bytes.forEachPiece([&](StridedBytes piece) {
             piece.begin += offset;
-            copy.device().download(piece, shift - offset);
+            shipment.add(copy.device(), {piece, shift - offset});
         });
     }
 
@@ -56,6 +43,13 @@ struct Storage {
     DeviceBuffer copy;
     Index shift = 0; ///< From a host address to that of its copy.
     std::unique_ptr<Notes> notes;
+
+private:
+    [[nodiscard]] Shipment shipmentOf(const ByteSet& bytes, Index offset) const {
+        Shipment shipment;
+        addTo(shipment, bytes, offset);
+        return shipment;
+    }
 };
 
 /// Puts storages in the order of their addresses, each once.

@@ -45,6 +45,12 @@ struct KernelCall {
     [[nodiscard]] std::vector<dvmh::Word> packed(const dvmh::Launch& head) const;
 };
 
+/// Host bytes, and the distance from them to their place in the device's memory.
+struct Move {
+    StridedBytes host;
+    Index shift = 0;
+};
+
 /// When the device's value of a real may pass for the host's. With `bytes` zero, only equal bytes do.
 struct Closeness {
     int bytes = 0;
@@ -69,9 +75,9 @@ public:
     [[nodiscard]] virtual bool isGpu() const = 0;
     [[nodiscard]] virtual std::string description() const = 0;
 
-    /// The host's bytes may change as soon as this returns.
-    virtual void upload(const StridedBytes& host, Index shift) = 0;
-    virtual void download(const StridedBytes& host, Index shift) = 0;
+    /// No two of the moves overlap. The host's bytes may change as soon as this returns.
+    virtual void upload(std::span<const Move> moves) = 0;
+    virtual void download(std::span<const Move> moves) = 0;
     /// A copy of at most `mostSmallBytes`, one at a time, whose end waits for nothing that was asked for after it.
     virtual void startSmallDownload(ByteRange onDevice) = 0;
     virtual const std::byte* finishSmallDownload() = 0;
@@ -84,8 +90,8 @@ public:
     /// in which not all were close.
     virtual void adopt(std::span<const ByteRange> host, Index shift, Closeness closeness, const Examiner& examine) = 0;
 
-    void upload(ByteRange host, Index shift) { upload(StridedBytes{host.begin, host.size()}, shift); }
-    void download(ByteRange host, Index shift) { download(StridedBytes{host.begin, host.size()}, shift); }
+    void upload(ByteRange host, Index shift) { upload(std::array{Move{{host.begin, host.size()}, shift}}); }
+    void download(ByteRange host, Index shift) { download(std::array{Move{{host.begin, host.size()}, shift}}); }
 
 protected:
     /// Zero if there is no room.

@@ -46,8 +46,15 @@ public:
     [[nodiscard]] bool isGpu() const override { return false; }
     [[nodiscard]] std::string description() const override { return "the emulated device"; }
 
-    void upload(const StridedBytes& host, Index shift) override { copy(host, 0, shift); }
-    void download(const StridedBytes& host, Index shift) override { copy(host, shift, 0); }
+    void upload(std::span<const Move> moves) override {
+        for (const auto& [host, shift] : moves)
+            copy(host, 0, shift);
+    }
+
+    void download(std::span<const Move> moves) override {
+        for (const auto& [host, shift] : moves)
+            copy(host, shift, 0);
+    }
 
     void startSmallDownload(ByteRange onDevice) override {
         small_.assign(bytesAt(onDevice.begin), bytesAt(onDevice.end));
@@ -79,7 +86,8 @@ public:
                 range, [&](Index number, ByteRange block) { far[number] = isClose(block, shift, closeness) ? 0 : 1; });
             for (const ByteRange blocks : flaggedBlocks(range, far))
                 examine(blocks, shift);
-            forEachBlock(range, [&](Index /*number*/, ByteRange block) { upload({block.begin, block.size()}, shift); });
+            forEachBlock(range,
+                         [&](Index /*number*/, ByteRange block) { copy({block.begin, block.size()}, 0, shift); });
         }
     }
 

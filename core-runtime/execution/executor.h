@@ -49,6 +49,15 @@ public:
     virtual void send(const Part& part) = 0;
     /// Makes the part current on the host.
     virtual void fetch(const Part& part, Motive motive) = 0;
+    /// The same for the blocks that stored pointers lead to, which may be many and small.
+    virtual void sendAll(std::span<const Part> parts) {
+        for (const Part& part : parts)
+            send(part);
+    }
+    virtual void fetchAll(std::span<const Part> parts, Motive motive) {
+        for (const Part& part : parts)
+            fetch(part, motive);
+    }
     /// Only the host's copy of the part is current.
     virtual void hostWrote(const Part& part) { part.storage.actuality.hostWrites(part.bytes); }
     /// The same, because an `actual` says so.

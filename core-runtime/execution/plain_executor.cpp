@@ -14,23 +14,34 @@ public:
 
     Venue venueFor(const LinkedRegion& region) override { return {region.suitsGpu() ? device_ : nullptr}; }
 
-    void send(const Part& part) override {
-        const ByteSet missing = part.storage.actuality.send(part.bytes);
-        if (statistics_ != nullptr) {
-            statistics_->copies.sending(part, missing);
-            statistics_->recopied.moving(part, missing);
+    void send(const Part& part) override { sendAll({&part, 1}); }
+    void fetch(const Part& part, Motive motive) override { fetchAll({&part, 1}, motive); }
+
+    void sendAll(std::span<const Part> parts) override {
+        Shipment shipment;
+        for (const Part& part : parts) {
+            const ByteSet missing = part.storage.actuality.send(part.bytes);
+            if (statistics_ != nullptr) {
+                statistics_->copies.sending(part, missing);
+                statistics_->recopied.moving(part, missing);
+            }
+            part.storage.addTo(shipment, missing);
         }
-        part.storage.upload(missing);
+        shipment.upload();
     }
 
-    void fetch(const Part& part, Motive motive) override {
-        const ByteSet stale = part.storage.actuality.fetch(part.bytes);
-        if (statistics_ != nullptr) {
-            if (motive != Motive::Precaution)
-                statistics_->copies.fetching(part, stale);
-            statistics_->recopied.moving(part, stale);
+    void fetchAll(std::span<const Part> parts, Motive motive) override {
+        Shipment shipment;
+        for (const Part& part : parts) {
+            const ByteSet stale = part.storage.actuality.fetch(part.bytes);
+            if (statistics_ != nullptr) {
+                if (motive != Motive::Precaution)
+                    statistics_->copies.fetching(part, stale);
+                statistics_->recopied.moving(part, stale);
+            }
+            part.storage.addTo(shipment, stale);
         }
-        part.storage.download(stale);
+        shipment.download();
     }
 
     void declare(const Part& part) override {

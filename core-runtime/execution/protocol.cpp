@@ -57,6 +57,17 @@ void Protocol::forOperands(const RegionRun& run, Selection select, const Action&
     }
 }
 
+std::vector<Part> Protocol::forVariables(const RegionRun& run, Selection select, const Action& act) {
+    std::vector<Part> reached;
+    forOperands(run, select, [&](const Part& part) {
+        if (part.operand->reachedFrom.empty())
+            act(part);
+        else
+            reached.push_back(part);
+    });
+    return reached;
+}
+
 void Protocol::forNamed(std::vector<Operand>& operands, Occasion occasion, const Action& named, const Action& reached) {
     std::vector<const Operand*> holders;
     for (Operand& operand : operands) {
@@ -127,14 +138,14 @@ void Protocol::takeToDevice(const RegionRun& run, Selection sent) {
         [this](const Part& part) { hostMayHaveWritten(part); });
     for (Storage* storage : run.storages)
         executor_.hostRan(*storage, storage->range);
-    forOperands(run, sent, calling(&Executor::send));
+    executor_.sendAll(forVariables(run, sent, calling(&Executor::send)));
     forOperands(run, claimedBy, calling(&Executor::claim));
 }
 
 void Protocol::pause(RegionRun& run) {
     executor_.hostResumes();
-    forOperands(
-        run, [](const Operand& operand) { return claimedBy(operand) & operand.kept; }, fetching(Motive::Precaution));
+    const auto copiedBack = [](const Operand& operand) { return claimedBy(operand) & operand.kept; };
+    executor_.fetchAll(forVariables(run, copiedBack, fetching(Motive::Precaution)), Motive::Precaution);
 }
 
 /// All that the region names was on the device, so this sends only what the host section has declared actual.

@@ -30,14 +30,14 @@ public:
     [[nodiscard]] bool isGpu() const override { return true; }
     [[nodiscard]] std::string description() const override { return queue_.gpu().name; }
 
-    void upload(const StridedBytes& host, Index shift) override {
+    void upload(std::span<const Move> moves) override {
         queue_.makeCurrent();
-        transfers_.upload(host, shift);
+        transfers_.upload(moves);
     }
 
-    void download(const StridedBytes& host, Index shift) override {
+    void download(std::span<const Move> moves) override {
         queue_.makeCurrent();
-        transfers_.download(host, shift);
+        transfers_.download(moves);
     }
 
     void startSmallDownload(ByteRange onDevice) override { transfers_.startSmallDownload(onDevice); }

@@ -7,26 +7,49 @@ struct Strided {
     long begin, run, rows, rowPitch, planes, planePitch;
 };
 
+/// A Parcel::Segment.
+struct Segment {
+    Strided host;
+    long shift, first, size, offset, unit;
+};
+
 template <class Unit>
-void moveUnit(const Strided& bytes, long first, long count, char* packed, bool pack) {
-    const long at = ((static_cast<long>(blockIdx.x) * blockDim.x) + threadIdx.x) * sizeof(Unit);
-    if (at >= count)
-        return;
-    const long run = (first + at) / bytes.run;
+void moveUnit(const Strided& bytes, long number, char* packed, bool pack) {
+    const long run = number / bytes.run;
     auto* place = reinterpret_cast<Unit*>(bytes.begin + (run / bytes.rows * bytes.planePitch) +
-                                          (run % bytes.rows * bytes.rowPitch) + ((first + at) % bytes.run));
-    auto* slot = reinterpret_cast<Unit*>(packed + at);
+                                          (run % bytes.rows * bytes.rowPitch) + (number % bytes.run));
+    auto* slot = reinterpret_cast<Unit*>(packed);
     *(pack ? slot : place) = *(pack ? place : slot);
+}
+
+void moveUnit(const Strided& bytes, long number, char* packed, int unit, bool pack) {
+    if (unit == 8)
+        moveUnit<long>(bytes, number, packed, pack);
+    else if (unit == 4)
+        moveUnit<int>(bytes, number, packed, pack);
+    else
+        moveUnit<char>(bytes, number, packed, pack);
 }
 
 /// Packs or unpacks `count` bytes from the `first` on, `unit` bytes a thread.
 extern "C" __global__ void moveStrided(Strided bytes, long first, long count, char* packed, int unit, int pack) {
-    if (unit == 8)
-        moveUnit<long>(bytes, first, count, packed, pack);
-    else if (unit == 4)
-        moveUnit<int>(bytes, first, count, packed, pack);
-    else
-        moveUnit<char>(bytes, first, count, packed, pack);
+    const long at = ((static_cast<long>(blockIdx.x) * blockDim.x) + threadIdx.x) * unit;
+    if (at < count)
+        moveUnit(bytes, first + at, packed + at, unit, pack);
+}
+
+/// Packs or unpacks a parcel, a thread block for each segment.
+extern "C" __global__ void moveSegments(const Segment* table, char* packed, int pack) {
+    // The table is in the host's memory, so it is read only once.
+    __shared__ Segment segment;
+    if (threadIdx.x < sizeof(Segment) / sizeof(long))
+        reinterpret_cast<long*>(&segment)[threadIdx.x] = reinterpret_cast<const long*>(table + blockIdx.x)[threadIdx.x];
+    __syncthreads();
+    Strided bytes = segment.host;
+    bytes.begin += segment.shift;
+    const int unit = segment.unit;
+    for (long at = threadIdx.x * unit; at < segment.size; at += blockDim.x * unit)
+        moveUnit(bytes, segment.first + at, packed + segment.offset + at, unit, pack);
 }
 
 /// Zero beyond the block's end.

@@ -52,24 +52,16 @@ void Transfers::exchange(const StridedBytes& host, const Chunk& chunk, bool pack
     // The whole team or none: a team of another size would be built anew each time.
 #pragma omp parallel for schedule(static) num_threads(threads_) if (parts > 1)
     for (int part = 0; part < parts; ++part) {
+        const Index begin = chunk.size * part / parts;
         const Index end = chunk.size * (part + 1) / parts;
-        for (Index at = chunk.size * part / parts; at < end;) {
-            const Index within = (chunk.first + at) % host.run;
-            const Index size = std::min(host.run - within, end - at);
-            std::byte* place = bytesAt(host.begin + host.offsetOfRun((chunk.first + at) / host.run) + within);
-            std::memcpy(pack ? chunk.pinned + at : place, pack ? place : chunk.pinned + at, size);
-            at += size;
-        }
+        exchangeBytes(host, chunk.first + begin, end - begin, chunk.pinned + begin, pack);
     }
 }
 
 void Transfers::moveOnDevice(const StridedBytes& host, Index shift, const Chunk& chunk, Address packed, bool pack) {
     StridedBytes copy = host;
     copy.begin += shift;
-    const Index bits = copy.begin | copy.run | copy.rowPitch | copy.planePitch;
-    int unit = 8;
-    if (bits % 8 != 0)
-        unit = bits % 4 == 0 ? 4 : 1;
+    int unit = unitOf({host, shift});
     Index first = chunk.first;
     Index size = chunk.size;
     int packing = pack ? 1 : 0;
@@ -83,7 +75,33 @@ void Transfers::send(const Chunk& chunk, Address target) {
     markInUse(chunk);
 }
 
-void Transfers::upload(const StridedBytes& host, Index shift) {
+void Transfers::request(const Chunk& chunk, Address source) {
+    queue_.check(queue_.driver().copyToHost(chunk.pinned, source, chunk.size, queue_.stream()), "copying from the GPU");
+    markInUse(chunk);
+}
+
+void Transfers::await(const Chunk& chunk) {
+    queue_.clock.awaitKernels();
+    queue_.check(queue_.driver().waitForEvent(lastUse_[chunk.slot]), "copying from the GPU");
+}
+
+void Transfers::upload(std::span<const Move> moves) {
+    if (moves.size() == 1)
+        uploadOne(moves[0].host, moves[0].shift);
+    else
+        uploadInParcels(moves);
+}
+
+void Transfers::download(std::span<const Move> moves) {
+    if (moves.size() == 1)
+        downloadOne(moves[0].host, moves[0].shift);
+    else
+        downloadInParcels(moves);
+    // The stream is idle by now. This clears the kernels before the copy of blame for any later failure.
+    queue_.wait();
+}
+
+void Transfers::uploadOne(const StridedBytes& host, Index shift) {
     for (Index first = 0; first < host.size(); first += slotBytes) {
         const Chunk chunk = nextChunk(host, first);
         exchange(host, chunk, true);
@@ -99,11 +117,10 @@ void Transfers::upload(const StridedBytes& host, Index shift) {
     }
 }
 
-void Transfers::download(const StridedBytes& host, Index shift) {
+void Transfers::downloadOne(const StridedBytes& host, Index shift) {
     std::deque<Chunk> travelling;
     const auto receive = [&] {
-        queue_.clock.awaitKernels();
-        queue_.check(queue_.driver().waitForEvent(lastUse_[travelling.front().slot]), "copying from the GPU");
+        await(travelling.front());
         exchange(host, travelling.front(), false);
         travelling.pop_front();
     };
@@ -113,15 +130,62 @@ void Transfers::download(const StridedBytes& host, Index shift) {
         const Chunk chunk = travelling.emplace_back(nextChunk(host, first));
         if (!host.contiguous())
             moveOnDevice(host, shift, chunk, staging_, true);
-        const Address source = host.contiguous() ? host.begin + shift + first : staging_;
-        queue_.check(queue_.driver().copyToHost(chunk.pinned, source, chunk.size, queue_.stream()),
-                     "copying from the GPU");
-        markInUse(chunk);
+        request(chunk, host.contiguous() ? host.begin + shift + first : staging_);
     }
     while (!travelling.empty())
         receive();
-    // The stream is idle by now. This clears the kernels before the copy of blame for any later failure.
-    queue_.wait();
+}
+
+Transfers::Chunk Transfers::place(const Parcel& parcel) {
+    Chunk chunk = nextChunk({0, parcel.size()}, 0);
+    chunk.size = parcel.dataBytes;
+    std::memcpy(chunk.pinned + chunk.size, parcel.segments.data(), parcel.size() - chunk.size);
+    return chunk;
+}
+
+void Transfers::exchange(const Parcel& parcel, const Chunk& chunk, bool pack) const {
+#pragma omp parallel for schedule(static) num_threads(threads_) if (parcel.size() >= 2 * bytesPerThread)
+    for (const Parcel::Segment& segment : parcel.segments)
+        exchangeBytes(segment.move.host, segment.first, segment.size, chunk.pinned + segment.offset, pack);
+}
+
+void Transfers::moveOnDevice(const Parcel& parcel, const Chunk& chunk, bool pack) {
+    Address table = addressOf(chunk.pinned + chunk.size);
+    int packing = pack ? 1 : 0;
+    queue_.run(queue_.service("moveSegments"), {{threadsPerBlock, 1, 1}, {std::ssize(parcel.segments), 1, 1}},
+               {&table, &staging_, &packing});
+}
+
+void Transfers::uploadInParcels(std::span<const Move> moves) {
+    ParcelCutter cutter(moves, slotBytes);
+    while (const std::optional<Parcel> parcel = cutter.next()) {
+        const Chunk chunk = place(*parcel);
+        exchange(*parcel, chunk, true);
+        send(chunk, staging_);
+        moveOnDevice(*parcel, chunk, false);
+        markInUse(chunk); // The kernel reads the table.
+    }
+}
+
+void Transfers::downloadInParcels(std::span<const Move> moves) {
+    std::deque<std::pair<Parcel, Chunk>> travelling;
+    const auto receive = [&] {
+        const auto& [parcel, chunk] = travelling.front();
+        await(chunk);
+        exchange(parcel, chunk, false);
+        travelling.pop_front();
+    };
+    ParcelCutter cutter(moves, slotBytes);
+    while (std::optional<Parcel> parcel = cutter.next()) {
+        if (travelling.size() == slotCount - 1)
+            receive();
+        const Chunk chunk = place(*parcel);
+        moveOnDevice(*parcel, chunk, true);
+        request(chunk, staging_);
+        travelling.emplace_back(std::move(*parcel), chunk);
+    }
+    while (!travelling.empty())
+        receive();
 }
 
 void Transfers::startSmallDownload(ByteRange onDevice) {

@@ -1,18 +1,19 @@
 #pragma once
 
+#include "core-runtime/devices/cuda/parcels.h"
 #include "core-runtime/devices/cuda/queue.h"
-#include "core-runtime/devices/device.h"
 
 namespace dvm::cuda {
 
 /// Copies through a ring of pinned buffers, which the CPU's threads fill or drain while the GPU works on another.
 /// That reaches the speed of the bus without locking the program's pages, and a strided face travels packed.
+/// Several moves share parcels, as each copy or kernel costs microseconds, and far more on a GPU that processes share.
 class Transfers {
 public:
     Transfers(Queue& queue, int threads);
 
-    void upload(const StridedBytes& host, Index shift);
-    void download(const StridedBytes& host, Index shift);
+    void upload(std::span<const Move> moves);
+    void download(std::span<const Move> moves);
     void startSmallDownload(ByteRange onDevice);
     const std::byte* finishSmallDownload();
     void adopt(std::span<const ByteRange> host, Index shift, Closeness closeness, const Examiner& examine);
@@ -38,6 +39,19 @@ private:
     void moveOnDevice(const StridedBytes& host, Index shift, const Chunk& chunk, Address packed, bool pack);
     /// Sends the chunk, which is packed, to `target` in the device's memory.
     void send(const Chunk& chunk, Address target);
+    /// Asks for the chunk from `source` in the device's memory.
+    void request(const Chunk& chunk, Address source);
+    void await(const Chunk& chunk);
+    void uploadOne(const StridedBytes& host, Index shift);
+    void downloadOne(const StridedBytes& host, Index shift);
+
+    /// The chunk is the parcel's data. The table is put after it.
+    Chunk place(const Parcel& parcel);
+    void exchange(const Parcel& parcel, const Chunk& chunk, bool pack) const;
+    void moveOnDevice(const Parcel& parcel, const Chunk& chunk, bool pack);
+    void uploadInParcels(std::span<const Move> moves);
+    void downloadInParcels(std::span<const Move> moves);
+
     /// In the end the chunk holds the device's old values of the blocks that were not close, and after them a flag for
     /// each block.
     Chunk startAdopting(ByteRange host, Index shift, Closeness closeness);

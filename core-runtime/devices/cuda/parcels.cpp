@@ -1,0 +1,42 @@
+#include "core-runtime/devices/cuda/parcels.h"
+
+#include <cstring>
+
+namespace dvm::cuda {
+
+void exchangeBytes(const StridedBytes& host, Index first, Index size, std::byte* packed, bool pack) {
+    for (Index at = 0; at < size;) {
+        const Index within = (first + at) % host.run;
+        const Index count = std::min(host.run - within, size - at);
+        std::byte* place = bytesAt(host.begin + host.offsetOfRun((first + at) / host.run) + within);
+        std::memcpy(pack ? packed + at : place, pack ? place : packed + at, count);
+        at += count;
+    }
+}
+
+int unitOf(const Move& move) {
+    const StridedBytes& host = move.host;
+    const Index bits = (host.begin + move.shift) | host.run | host.rowPitch | host.planePitch;
+    if (bits % 8 == 0)
+        return 8;
+    return bits % 4 == 0 ? 4 : 1;
+}
+
+std::optional<Parcel> ParcelCutter::next() {
+    constexpr Index widestUnit = 8;
+    Parcel parcel;
+    for (; !moves_.empty(); moves_ = moves_.subspan(1), first_ = 0) {
+        const Move& move = moves_.front();
+        while (first_ < move.host.size()) {
+            const Index size = std::min(longestSegment, move.host.size() - first_);
+            if (parcel.size() + roundUp(size, widestUnit) + Index{sizeof(Parcel::Segment)} > capacity_)
+                return parcel;
+            parcel.segments.push_back({move, first_, size, parcel.dataBytes, unitOf(move)});
+            parcel.dataBytes += roundUp(size, widestUnit);
+            first_ += size;
+        }
+    }
+    return parcel.segments.empty() ? std::nullopt : std::optional(std::move(parcel));
+}
+
+} // namespace dvm::cuda

@@ -1,0 +1,48 @@
+// Many pieces of memory, packed so that they cross the bus as one.
+#pragma once
+
+#include "core-runtime/devices/device.h"
+
+namespace dvm::cuda {
+
+/// Copies `size` of the host's bytes, numbered as if they were packed, from the `first` on to `packed`, or back.
+void exchangeBytes(const StridedBytes& host, Index first, Index size, std::byte* packed, bool pack);
+
+/// How many bytes a thread of the device can move at once: 8, 4 or 1.
+int unitOf(const Move& move);
+
+/// The packed bytes of its segments, and then the table of those.
+struct Parcel {
+    /// The work of one block of threads. service_kernels.cu has the same layout.
+    struct Segment {
+        Move move;
+        Index first;
+        Index size;
+        Index offset; ///< In the parcel; a multiple of 8.
+        Index unit;
+    };
+
+    std::vector<Segment> segments;
+    Index dataBytes = 0;
+
+    [[nodiscard]] Index size() const { return dataBytes + (std::ssize(segments) * Index{sizeof(Segment)}); }
+};
+
+/// Cuts moves into parcels, in their order.
+class ParcelCutter {
+public:
+    static constexpr Index longestSegment = Index{32} << 10;
+
+    /// The `capacity` of a parcel must hold the longest segment with its entry.
+    ParcelCutter(std::span<const Move> moves, Index capacity) : moves_(moves), capacity_(capacity) {}
+
+    /// Nothing when all bytes have been dealt out.
+    std::optional<Parcel> next();
+
+private:
+    std::span<const Move> moves_;
+    Index first_ = 0; ///< Of the first move.
+    Index capacity_;
+};
+
+} // namespace dvm::cuda
