@@ -41,6 +41,22 @@ DVMH_INLINE void mergeBlock(Partial& partial, unsigned thread, unsigned threads)
     }
 }
 
+/// Holds back later stores until the loads of `values` have arrived. A store to an element whose load is still under
+/// way can halve a loop's speed. The fence is all but never run: it is its condition that waits.
+template <class T>
+DVMH_INLINE void awaitLoads(const T& values) {
+    constexpr u32 unlikelyDigest = 0x9E3779B9;
+    u32 bits[(sizeof(T) + 3) / 4] = {};
+    memcpy(bits, &values, sizeof values);
+    u32 digest = 0;
+    // In assembly, where equal values do not cancel and padding is a value like any other.
+#pragma unroll
+    for (const u32 piece : bits)
+        asm("xor.b32 %0, %0, %1;" : "+r"(digest) : "r"(piece));
+    if (digest == unlikelyDigest)
+        __threadfence_block();
+}
+
 /// x follows the axis that is fastest in memory, y the next, and z all others.
 template <class Kernel>
 DVMH_INLINE void runPoints(DeviceContext& context, const Word* words, typename Kernel::Partial& partial) {
@@ -79,6 +95,8 @@ DVMH_INLINE void runPoints(DeviceContext& context, const Word* words, typename K
     for (int point = 0; point < Kernel::points; ++point)
         if (moveTo(point))
             Kernel::lookAhead(context, words, positions, ahead[point]);
+    if constexpr (Kernel::points > 1 && !__is_empty(typename Kernel::Ahead))
+        awaitLoads(ahead);
 #pragma unroll
     for (int point = 0; point < Kernel::points; ++point)
         if (moveTo(point))

@@ -50,6 +50,12 @@ TEST(Geometry, ShortRowsShareABlock) {
     EXPECT_GT(chooseGeometry({1000, 3}, 1, noHint, 1024).block[1], 8);
 }
 
+TEST(Geometry, OnlyALightLoopWithRowsHasTwoInABlock) {
+    EXPECT_EQ(chooseGeometry({16382, 16382}, 4, noHint, 1024).block, (Extents{128, 2, 1}));
+    EXPECT_EQ(chooseGeometry({16382, 16382}, 1, noHint, 1024).block, (Extents{256, 1, 1}));
+    EXPECT_EQ(chooseGeometry({16382}, 4, noHint, 1024).block, (Extents{256, 1, 1}));
+}
+
 class KernelCacheTest : public testing::Test {
 protected:
     /// Through a cache of its own, as another run would.

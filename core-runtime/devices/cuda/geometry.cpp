@@ -18,8 +18,10 @@ Index volume(const Extents& block) {
     return block[0] * block[1] * block[2];
 }
 
-Extents usualBlock(const Extents& threads) {
-    Extents block{std::min(powerOfTwoUp(threads[0]), usualThreads), 1, 1};
+Extents usualBlock(const Extents& threads, int points) {
+    // A light stencil waits for the shared cache unless a block has two rows, which share their loads.
+    const Index leastRows = points > 1 && threads[1] > 1 ? 2 : 1;
+    Extents block{std::min(powerOfTwoUp(threads[0]), usualThreads / leastRows), 1, 1};
     // Narrower blocks while more than an eighth of a row's threads would idle.
     while (block[0] > warp && divideUp(threads[0], block[0]) * block[0] * 7 > threads[0] * 8)
         block[0] /= 2;
@@ -36,7 +38,7 @@ Geometry chooseGeometry(const std::vector<Index>& counts, int points, Extents hi
         threads[std::min<std::size_t>(counts.size() - 1 - axis, 2)] *= counts[axis];
     threads[0] = divideUp(threads[0], points);
 
-    Extents block = usualBlock(threads);
+    Extents block = usualBlock(threads, points);
     if (hint[0] > 0)
         block = {powerOfTwoUp(hint[0]), powerOfTwoUp(hint[1]), std::min(powerOfTwoUp(hint[2]), deepestBlock)};
     for (std::size_t d = block.size(); d-- > 0;)
