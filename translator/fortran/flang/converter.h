@@ -32,6 +32,8 @@ public:
 private:
     class Visitor;
 
+    /// Null unless it is explicit.
+    const Expr* bound(const semantics::Bound& limit);
     Scope& scope(const semantics::Scope& original);
     DataType type(const std::optional<evaluate::DynamicType>& original);
     const Record* record(const semantics::DerivedTypeSpec& spec);
