@@ -11,24 +11,10 @@ public:
     void add(Device& device, const Move& move) {
         device_ = &device;
         moves_.push_back(move);
-        bytes_ += move.host.size();
     }
 
-    void upload() const {
-        if (moves_.empty())
-            return;
-        const Timed timed(Activity::ToDevice);
-        Timed::addBytes(bytes_);
-        device_->upload(moves_);
-    }
-
-    void download() const {
-        if (moves_.empty())
-            return;
-        const Timed timed(Activity::ToHost);
-        Timed::addBytes(bytes_);
-        device_->download(moves_);
-    }
+    void upload() const { travel(Activity::ToDevice, &Device::upload); }
+    void download() const { travel(Activity::ToHost, &Device::download); }
 
     /// A download that the statistics do not count.
     void peek() const {
@@ -37,9 +23,17 @@ public:
     }
 
 private:
+    void travel(Activity direction, void (Device::*copy)(std::span<const Move>)) const {
+        if (moves_.empty())
+            return;
+        const Timed timed(direction);
+        for (const Move& move : moves_)
+            Timed::addBytes(move.host.size());
+        (device_->*copy)(moves_);
+    }
+
     Device* device_ = nullptr;
     std::vector<Move> moves_;
-    Index bytes_ = 0;
 };
 
 } // namespace dvm

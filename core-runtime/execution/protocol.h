@@ -47,7 +47,8 @@ private:
     }
     /// Visits the selected bytes of each operand that has a storage.
     static void forOperands(const RegionRun& run, Selection select, const Action& act);
-    /// The same for the region's variables. Returns the parts of the reached blocks.
+    /// The same for the region's variables. Returns the parts of the reached blocks, to be copied as one; a variable's
+    /// copy stays apart, since the statistics count it.
     static std::vector<Part> forVariables(const RegionRun& run, Selection select, const Action& act);
     /// Visits what a data directive names, and then what the pointers in it lead to.
     void forNamed(std::vector<Operand>& operands, Occasion occasion, const Action& named, const Action& reached);
