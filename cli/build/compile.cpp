@@ -1,6 +1,7 @@
 #include "cli/build/compile.h"
 
 #include "cli/build/fortran.h"
+#include "cli/build/join_objects.h"
 #include "cli/build/watching.h"
 #include "cli/system/subprocess.h"
 
@@ -188,9 +189,8 @@ private:
             return true;
         const Path hostObject = scratch_ / "host.o";
         copy_file(output, hostObject);
-        // Not with PCC or PCXX: they may be MPI's wrappers, which add shared libraries to every link.
         // Asking for the allocation hooks makes a link without --wrap fail, where the runtime would miss every free.
-        return runAndWait({"ld", "-r", "-u", "__wrap_malloc", hostObject, companionObject(), "-o", output}) == 0;
+        return joinObjects({"-u", "__wrap_malloc", hostObject, companionObject()}, output, scratch_);
     }
 
     const Input& input_;

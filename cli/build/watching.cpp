@@ -1,5 +1,6 @@
 #include "cli/build/watching.h"
 
+#include "cli/build/join_objects.h"
 #include "cli/build/library_calls.h"
 #include "cli/system/subprocess.h"
 
@@ -68,7 +69,7 @@ bool watchLibraryCalls(const Path& object, bool fortran, const Path& scratch, co
                                        {"-O1", "-w", "-fPIC", "-fno-builtin", "-fno-lto", "-I",
                                         tools.installation.runtimeHeaders(), "-c", source, "-o", compiled}});
     return std::ranges::all_of(runTogether({rename, compile}), std::logical_not()) &&
-           runAndWait({"ld", "-r", renamed, compiled, "-o", object}) == 0;
+           joinObjects({renamed, compiled}, object, scratch);
 }
 
 } // namespace dvm
