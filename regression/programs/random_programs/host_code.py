@@ -1,0 +1,97 @@
+"""Random host code that reads and writes arrays, with its `actual` and `get_actual`."""
+
+import random
+from collections.abc import Callable
+
+from .language import MODULUS, Box, Language, block
+from .mistakes import Mistakes
+
+
+class HostCode:
+    def __init__(self, language: Language, dice: random.Random, mistakes: Mistakes) -> None:
+        self.language, self.dice, self.mistakes = language, dice, mistakes
+        self.grid = language.layout.grid
+        self.faces_are_the_hosts = dice.random() < 0.5
+        """No region changes the faces, so reading them needs no directive."""
+
+    def add_to_total(self, value: str) -> str:
+        return self.language.assign(self.language.total, f"{self.language.total} + {value}")
+
+    def faces(self) -> list[Box]:
+        rows, columns = self.grid.rows, self.grid.columns
+        return [Box(rows[:1], columns), Box(rows[-1:], columns), Box(rows, columns[:1]), Box(rows, columns[-1:])]
+
+    def box(self) -> Box:
+        rows, columns = self.grid.rows, self.grid.columns
+        strips = [Box(rows[1:2], columns), Box(rows[2:4], columns), Box(rows[1:-1], columns[-2:-1])]
+        others = [Box(rows[2:3], columns[3:4]), self.grid.grown(-1), self.grid]
+        return self.dice.choice(self.dice.choice([self.faces(), strips, others]))
+
+    def directive(self, name: str, array: str, box: Box) -> str:
+        return self.language.directive(f"{name}({self.language.section(array, box)})")
+
+    def get_actual(self, array: str, box: Box) -> str:
+        wrong = {"lost get_actual": "", "short get_actual": self.directive("get_actual", array, box.shortened())}
+        wrong["actual for get_actual"] = self.directive("actual", array, box)
+        return self.mistakes.either(self.directive("get_actual", array, box), wrong)
+
+    def actual(self, array: str, box: Box) -> str:
+        wrong = {"lost actual": "", "short actual": self.directive("actual", array, box.shortened())}
+        wrong["wide actual"] = self.directive("actual", array, self.grid)
+        wrong["get_actual for actual"] = self.directive("get_actual", array, box)
+        return self.mistakes.either(self.directive("actual", array, box), wrong)
+
+    def weigh(self, array: str, box: Box) -> str:
+        weighted = f"{self.language.integer_remainder('i + 2 * j', 5)} * {self.language.element(array, 'i', 'j')}"
+        return self.language.nest(box, self.add_to_total(f"{weighted} + {self.language.element(array, 'i', 'j')}"))
+
+    def store(self, array: str, value: str) -> str:
+        return self.language.assign(self.language.element(array, "i", "j"), value)
+
+    def fill(self, array: str, box: Box) -> str:
+        value = f"{self.dice.randrange(1, 99)} * i + {self.dice.randrange(1, 99)} * j + 7 * step"
+        return self.language.nest(box, self.store(array, self.language.integer_remainder(value, MODULUS)))
+
+    def in_place_or_called(self, write: Callable[[], str]) -> str:
+        """The code that `write` returns, sometimes in a routine of its own."""
+        if self.language.in_routine or self.dice.random() < 0.7:
+            return write()
+        self.language.in_routine = True
+        body = write()
+        self.language.in_routine = False
+        return self.language.routine(body)
+
+    def read(self, array: str, box: Box) -> str:
+        def statements() -> str:
+            return self.dice.choice([self.weigh(array, box)] * 3 + self.language.library_reads(array, box))
+
+        if self.faces_are_the_hosts and box in self.faces() and self.dice.random() < 0.5:
+            return self.in_place_or_called(statements)
+        fetched = self.dice.choice([box, box, self.grid])
+        return block(self.get_actual(array, fetched), self.in_place_or_called(statements))
+
+    def overwrite(self, array: str, box: Box) -> str:
+        def statements() -> str:
+            return self.dice.choice([self.fill(array, box)] * 2 + self.language.library_writes(array, box))
+
+        if self.dice.random() < 0.25:
+            whole = self.grid
+            return block(self.get_actual(array, whole), self.in_place_or_called(statements), self.actual(array, whole))
+        return block(self.in_place_or_called(statements), self.actual(array, box))
+
+    def update(self, array: str, box: Box) -> str:
+        def statements() -> str:
+            old = self.language.element(array, "i", "j")
+            change = self.store(array, self.language.remainder(f"{old} + i + 1", MODULUS))
+            return self.language.nest(box, self.dice.choice([change, self.language.when(f"{old} > 500", change)]))
+
+        return block(self.get_actual(array, box), self.in_place_or_called(statements), self.actual(array, box))
+
+    def copy(self, array: str, box: Box) -> str:
+        source = self.dice.choice([other for other in "abc" if other != array])
+        statements = self.language.nest(box, self.store(array, self.language.element(source, "i", "j")))
+        return block(self.get_actual(source, box), statements, self.actual(array, box))
+
+    def access(self, array: str) -> str:
+        action = self.dice.choice([self.read, self.read, self.overwrite, self.overwrite, self.update, self.copy])
+        return action(array, self.box())
