@@ -56,6 +56,11 @@ add_custom_command(OUTPUT ${zstd_object}
     DEPENDS ${ZSTD_ARCHIVE}
     VERBATIM)
 
+# And Zydis, which decodes the host code that a comparison instruments.
+find_library(ZYDIS_LIBRARY Zydis REQUIRED)
+set_source_files_properties(compare/instrumentation/instruction.cpp PROPERTIES
+    COMPILE_DEFINITIONS DVMH_ZYDIS_LIBRARY="${ZYDIS_LIBRARY}" OBJECT_DEPENDS ${ZYDIS_LIBRARY})
+
 add_library(dvmh STATIC ${runtime_sources} ${embedded_source} ${backtrace_object} ${zstd_object})
 target_include_directories(dvmh SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated/backtrace)
 set_target_properties(dvmh PROPERTIES POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${DVMH_LIB_DIR})

@@ -1,0 +1,31 @@
+// Under comparison, host code runs instrumented (compare/instrumentation/) and the runtime's own code runs natively.
+// A thread can change between the two at any call, as its stack and registers are the same in both.
+#pragma once
+
+// NOLINTBEGIN(readability-identifier-naming): assembler code refers to these
+extern "C" {
+/// Returns whether the thread was instrumented.
+[[gnu::visibility("hidden")]] bool dvmh_go_native();
+/// Jumps to `dvmh_instrumented_entry`, and does nothing while that is null. It changes no register but the flags.
+[[gnu::visibility("hidden")]] void dvmh_go_instrumented();
+[[gnu::visibility("hidden")]] extern void (*dvmh_instrumented_entry)();
+}
+// NOLINTEND(readability-identifier-naming)
+
+namespace dvm {
+
+/// While it lasts, this thread's loads and stores are the runtime's own, and are not watched.
+class NativeScope {
+public:
+    NativeScope() = default;
+    NativeScope(const NativeScope&) = delete;
+    NativeScope& operator=(const NativeScope&) = delete;
+    ~NativeScope() {
+        if (endsInstrumented)
+            dvmh_go_instrumented();
+    }
+
+    bool endsInstrumented = dvmh_go_native();
+};
+
+} // namespace dvm
