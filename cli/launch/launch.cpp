@@ -63,6 +63,9 @@ Path findExecutable(const LaunchOptions& options, ScratchFolder& scratch) {
 Words prepareLaunch(const LaunchOptions& options, const Path& executable) {
     if (!options.grid.empty())
         setenv("DVMH_PROC_GRID", fmt::to_string(fmt::join(options.grid, ",")).c_str(), 1);
+    // A step that the program's script starts with srun has another number.
+    if (Environment now = currentEnvironment(); options.processes == 1 && now.contains("SLURM_STEP_NUM_TASKS"))
+        setenv("DVMH_ALONE_IN_STEP", ("step" + now["SLURM_STEP_ID"]).c_str(), 1);
     if (options.strictFp)
         setenv("DVMH_STRICT_FP", "1", 1);
     if (options.processes > 1 && contains(options.arguments, ":"))
@@ -75,8 +78,9 @@ int runProgram(const LaunchOptions& options) {
     checkSettings();
     ScratchFolder scratch;
     const Words command = prepareLaunch(options, findExecutable(options, scratch));
-    // Only a program that was built for this run leaves dvm something to do afterwards.
-    if (!hasSourceSuffix(options.program))
+    // Only a program that was built for this run leaves dvm something to do afterwards. And an mpirun that is killed
+    // outright leaves its processes running, so dvm stays to take such a signal.
+    if (!hasSourceSuffix(options.program) && options.processes == 1)
         replaceProcessWith(command);
     return runAndWait(command);
 }

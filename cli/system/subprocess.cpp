@@ -9,7 +9,7 @@
 #include <fcntl.h>
 #include <map>
 #include <optional>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <system_error>
 #include <unistd.h>
@@ -35,29 +35,62 @@ std::vector<char*> announce(const Words& command) {
     return argv;
 }
 
-/// `output`, if there is one, takes the child's standard output and standard error.
+class Pipe {
+public:
+    Pipe() {
+        if (pipe2(ends_.data(), O_CLOEXEC) != 0)
+            throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
+    }
+    Pipe(const Pipe&) = delete;
+    Pipe& operator=(const Pipe&) = delete;
+    ~Pipe() { std::ranges::for_each(ends_, close); }
+
+    [[nodiscard]] int writingEnd() const { return ends_[1]; }
+
+    std::string readToEnd() {
+        close(std::exchange(ends_[1], -1));
+        std::string text;
+        std::array<char, 4096> buffer{};
+        for (ssize_t size = 0; (size = read(ends_[0], buffer.data(), buffer.size())) > 0;)
+            text.append(buffer.data(), size);
+        return text;
+    }
+
+private:
+    std::array<int, 2> ends_{};
+};
+
+/// `output`, if there is one, takes the child's standard output and standard error. The child ends when dvm does.
 pid_t spawn(const Words& command, char* const* environment, std::optional<int> output = {}) {
     // Were it ignored, as dvm may have inherited, no status could be collected.
     std::signal(SIGCHLD, SIG_DFL);
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    if (output)
-        for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
-            posix_spawn_file_actions_adddup2(&actions, *output, stream);
-
-    pid_t child = 0;
     const std::vector<char*> argv = announce(command);
-    const int error = posix_spawnp(&child, argv.front(), &actions, &attributes, argv.data(), environment);
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    if (error != 0)
-        throw cannotStart(command, error);
+    const bool isPath = command.front().find('/') != std::string::npos;
+    // mpirun needs the time to end its processes.
+    const int lastSignal = command.front() == "mpirun" ? SIGTERM : SIGKILL;
+    const pid_t parent = getpid();
+    Pipe failure;
+    const pid_t child = fork();
+    if (child == 0) {
+        if (prctl(PR_SET_PDEATHSIG, lastSignal) == 0 && getppid() != parent)
+            _exit(EXIT_FAILURE);
+        sigset_t none;
+        sigemptyset(&none);
+        sigprocmask(SIG_SETMASK, &none, nullptr);
+        if (output)
+            for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
+                dup2(*output, stream);
+        (isPath ? execve : execvpe)(argv.front(), argv.data(), environment);
+        const char error = static_cast<char>(errno);
+        std::ignore = write(failure.writingEnd(), &error, 1);
+        _exit(EXIT_FAILURE);
+    }
+    if (child < 0)
+        throw cannotStart(command, errno);
+    if (const std::string error = failure.readToEnd(); !error.empty()) {
+        waitpid(child, nullptr, 0);
+        throw cannotStart(command, static_cast<unsigned char>(error.front()));
+    }
     return child;
 }
 
@@ -119,31 +152,6 @@ private:
     sigset_t formerMask_{};
     std::map<pid_t, std::size_t> running_;
     std::vector<int> statuses_;
-};
-
-class Pipe {
-public:
-    Pipe() {
-        if (pipe2(ends_.data(), O_CLOEXEC) != 0)
-            throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
-    }
-    Pipe(const Pipe&) = delete;
-    Pipe& operator=(const Pipe&) = delete;
-    ~Pipe() { std::ranges::for_each(ends_, close); }
-
-    [[nodiscard]] int writingEnd() const { return ends_[1]; }
-
-    std::string readToEnd() {
-        close(std::exchange(ends_[1], -1));
-        std::string text;
-        std::array<char, 4096> buffer{};
-        for (ssize_t size = 0; (size = read(ends_[0], buffer.data(), buffer.size())) > 0;)
-            text.append(buffer.data(), size);
-        return text;
-    }
-
-private:
-    std::array<int, 2> ends_{};
 };
 
 std::vector<char*> environmentInCLocale() {

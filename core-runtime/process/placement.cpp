@@ -6,6 +6,7 @@
 #include <numeric>
 #include <omp.h>
 #include <sched.h>
+#include <sstream>
 #include <unistd.h>
 
 namespace dvm {
@@ -25,6 +26,39 @@ std::optional<int> firstNumber(const Environment& environment, std::initializer_
     return std::nullopt;
 }
 
+std::string valueOf(const Environment& environment, const char* name) {
+    const auto entry = environment.find(name);
+    return entry != environment.end() ? entry->second : "";
+}
+
+/// From Slurm's list for all nodes, such as `2(x3),1`.
+std::optional<int> slurmTasksOnNode(const Environment& environment) {
+    int node = firstNumber(environment, {"SLURM_NODEID"}).value_or(0);
+    std::istringstream list(valueOf(environment, "SLURM_STEP_TASKS_PER_NODE"));
+    for (std::string item; std::getline(list, item, ',');) {
+        int tasks = 0;
+        int nodes = 1;
+        const char* end = item.data() + item.size();
+        const auto [rest, error] = std::from_chars(item.data(), end, tasks);
+        if (std::string_view(rest, end).starts_with("(x"))
+            std::from_chars(rest + 2, end, nodes);
+        if (error != std::errc() || nodes < 1)
+            break;
+        if (node < nodes)
+            return tasks;
+        node -= nodes;
+    }
+    return std::nullopt;
+}
+
+/// The shell of `srun -n 4 --pty bash` has the variables of the first of four tasks, but `dvm` starts one process
+/// there.
+bool isAloneInSlurmStep(const Environment& environment) {
+    return valueOf(environment, "DVMH_ALONE_IN_STEP") == "step" + valueOf(environment, "SLURM_STEP_ID") &&
+           !environment.contains("OMPI_COMM_WORLD_SIZE") &&
+           firstNumber(environment, {"PMI_RANK", "SLURM_PROCID"}).value_or(0) == 0;
+}
+
 int cyclic(const std::vector<int>& list, int rank) {
     return list[rank % list.size()];
 }
@@ -34,7 +68,7 @@ int cyclic(const std::vector<int>& list, int rank) {
 Placement findPlacement(const Environment& environment, const std::vector<int>& processesPerNode) {
     // Slurm sets SLURM_PROCID in a batch script too; only a job step has SLURM_STEP_NUM_TASKS.
     const auto processes = firstNumber(environment, {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
-    if (!processes)
+    if (!processes || isAloneInSlurmStep(environment))
         return {};
     Placement placement;
     placement.rank = firstNumber(environment, {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID"}).value_or(0);
@@ -44,9 +78,8 @@ Placement findPlacement(const Environment& environment, const std::vector<int>& 
         placement.rankOnNode =
             firstNumber(environment, {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"})
                 .value_or(placement.rank);
-        const int onNode =
-            firstNumber(environment, {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "SLURM_STEP_TASKS_PER_NODE"})
-                .value_or(placement.processes);
+        const int onNode = firstNumber(environment, {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS"})
+                               .value_or(slurmTasksOnNode(environment).value_or(placement.processes));
         placement.processesOnNode = std::max(onNode, placement.rankOnNode + 1);
         return placement;
     }

@@ -158,6 +158,8 @@ const std::map<std::string_view, void (*)(Settings&, Text)>& honoured() {
         {"COMPILE_KERNELS_FOR", [](Settings& s, Text t) { s.compileKernelsFor = architecture(t); }},
         {"CACHE_DIR", [](Settings& s, Text t) { s.cacheFolder = path(t); }},
         {"REPORT_DIR", [](Settings& s, Text t) { s.reportFolder = path(t); }},
+        // `dvm` sets it, and findPlacement reads it.
+        {"ALONE_IN_STEP", [](Settings&, Text) {}},
         // Every message is written at once, which satisfies any level.
         {"FLUSHLOGLEVEL", [](Settings&, Text t) { logLevel(t); }},
     };

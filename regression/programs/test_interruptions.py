@@ -3,10 +3,11 @@
 import json
 import os
 import re
+import select
 import signal
 
 from command_test import INPUTS, SOLVER, CommandTest, main
-from harness import Json, Outcome, errors_in
+from harness import DVM, Json, Outcome, errors_in
 from terminal import Terminal
 
 # With a fault planted or without: the arguments that say so, the exit status, and the errors.
@@ -40,6 +41,17 @@ class Processes(CommandTest):
                         run.type(b"\x03")
                     self.assertEqual(run.finish(), status, run.shown)
                     self.assertEqual(kinds_in(json.loads(self.shell.read("report.json"))), kinds)
+
+    def test_kill_9_of_dvm_ends_the_program(self) -> None:
+        for command in ("cmph 1", "cmph 2", "run 2"):
+            with self.subTest(command), self.shell.start(DVM, *command.split(), "./mpi_endings", "wait") as run:
+                program = os.pidfd_open(int(run.stdout.readline().split()[0]))
+                self.addCleanup(os.close, program)
+                run.kill()
+                ended, _, _ = select.select([program], [], [], 60)
+                if not ended:
+                    os.killpg(run.pid, signal.SIGTERM)
+                self.assertTrue(ended)
 
     def test_stop_ends_the_other_processes_too(self) -> None:
         outcome, report = self.shell.compare("--stop", "2", "./mpi_endings", "wait", "stale")

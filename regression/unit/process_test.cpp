@@ -94,6 +94,11 @@ TEST(Placement, ComesFromEachLauncher) {
 }
 
 TEST(Placement, ABatchScriptIsOneProcess) {
+    for (const auto& [node, tasks] : {std::pair("2", 2), std::pair("3", 1), std::pair("5", 4)})
+        EXPECT_EQ(placed({{"SLURM_STEP_NUM_TASKS", "15"},
+                          {"SLURM_NODEID", node},
+                          {"SLURM_STEP_TASKS_PER_NODE", "2(x3),1,4(x2)"}}),
+                  (Numbers{0, 15, 0, tasks}));
     EXPECT_EQ(placed({{"SLURM_PROCID", "0"}, {"SLURM_NTASKS", "16"}}), (Numbers{0, 1, 0, 1}));
 }
 
