@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cctype>
+#include <cstdlib>
 #include <filesystem>
 #include <map>
 
@@ -30,10 +31,36 @@ std::string percentEncoded(const std::string& path) {
     return uri;
 }
 
-Json artifactAt(const std::string& file) {
+std::optional<Path> repositoryAround(Path folder) {
+    std::error_code ignored;
+    for (; folder.has_relative_path(); folder = folder.parent_path())
+        if (exists(folder / ".git", ignored))
+            return folder;
+    return std::nullopt;
+}
+
+Path resolved(const Path& file) {
+    std::error_code error;
+    const Path whole = weakly_canonical(absolute(file), error);
+    return error ? absolute(file).lexically_normal() : whole;
+}
+
+/// Code scanning takes paths from the top of the repository, wherever the run was made.
+Path findSourceRoot(const Report& report) {
     const Path here = std::filesystem::current_path();
-    const Path whole = (here / file).lexically_normal();
-    const Path relative = whole.lexically_proximate(here);
+    if (const auto top = repositoryAround(here))
+        return *top;
+    for (const Finding& finding : report.findings)
+        if (const auto top = finding.path.empty() ? std::nullopt : repositoryAround(resolved(finding.path)))
+            return *top;
+    // Without git, GitHub unpacks an archive there.
+    const char* workspace = std::getenv("GITHUB_WORKSPACE");
+    return workspace != nullptr && *workspace != '\0' ? resolved(workspace) : here;
+}
+
+Json artifactAt(const std::string& file, const Path& top) {
+    const Path whole = resolved(file.empty() ? "." : file);
+    const Path relative = whole.lexically_proximate(top);
     if (*relative.begin() == "..")
         return {{"uri", "file://" + percentEncoded(whole)}};
     return {{"uri", percentEncoded(relative)}, {"uriBaseId", root}};
@@ -54,7 +81,7 @@ Json messageOf(const std::string& text) {
 }
 
 /// Nothing if a line to be written has bytes that JSON cannot carry.
-std::optional<Json> fixOf(const Finding& finding) {
+std::optional<Json> fixOf(const Finding& finding, const Path& top) {
     std::map<std::string, Json> replacements;
     for (const Hunk& hunk : hunksOf(finding)) {
         const std::string added = fmt::to_string(fmt::join(hunk.added, ""));
@@ -68,18 +95,18 @@ std::optional<Json> fixOf(const Finding& finding) {
     }
     Json changes = Json::array();
     for (const auto& [path, list] : replacements)
-        changes.push_back({{"artifactLocation", artifactAt(path)}, {"replacements", list}});
+        changes.push_back({{"artifactLocation", artifactAt(path, top)}, {"replacements", list}});
     return changes.empty()
                ? std::nullopt
                : std::optional(Json{{"description", messageOf(finding.advice)}, {"artifactChanges", changes}});
 }
 
-Json resultOf(const Finding& finding, int processes) {
+Json resultOf(const Finding& finding, int processes, const Path& top) {
     std::vector<std::string> lines = factsOf(finding, processes, true);
     lines.insert(lines.begin(), finding.message);
     if (!finding.advice.empty())
         lines.push_back("fix: " + finding.advice);
-    Json location = {{"artifactLocation", artifactAt(fileOf(finding))}};
+    Json location = {{"artifactLocation", artifactAt(fileOf(finding), top)}};
     if (finding.line > 0)
         location["region"] = {{"startLine", finding.line}, {"snippet", {{"text", finding.source}}}};
     const std::string identity =
@@ -91,11 +118,8 @@ Json resultOf(const Finding& finding, int processes) {
                    {"locations", Json::array({{{"physicalLocation", location}}})},
                    {"partialFingerprints", {{"dvmFinding/v1", digestOf(identity)}}},
                    {"occurrenceCount", std::max(finding.occurrences, 1L)},
-                   {"suppressions", Json::array()},
                    {"properties", {{"variable", finding.variable}, {"ranks", finding.ranks}}}};
-    if (!finding.waivedBecause.empty())
-        result["suppressions"].push_back({{"kind", "external"}, {"justification", finding.waivedBecause}});
-    if (const auto fix = fixOf(finding))
+    if (const auto fix = fixOf(finding, top))
         result["fixes"] = Json::array({*fix});
     return result;
 }
@@ -122,16 +146,16 @@ std::string toSarif(const Report& report, std::string_view toolVersion) {
         const auto kind = static_cast<FindingKind>(number);
         rules.push_back({{"id", nameOf(kind)}, {"shortDescription", {{"text", meaningOf(kind)}}}});
     }
+    const Path top = findSourceRoot(report);
+    // GitHub opens an alert even for a suppressed result, so waived findings are only among the notifications.
     Json results = Json::array();
-    for (const auto* findings : {&report.findings, &report.waived})
-        for (const Finding& finding : *findings)
-            results.push_back(resultOf(finding, report.processes));
-    const Json run = {
-        {"tool", {{"driver", {{"name", "dvm"}, {"version", toolVersion}, {"rules", rules}}}}},
-        {"originalUriBaseIds", {{root, {{"uri", "file://" + percentEncoded(std::filesystem::current_path() / "")}}}}},
-        {"columnKind", "unicodeCodePoints"},
-        {"invocations", Json::array({invocationOf(report)})},
-        {"results", results}};
+    for (const Finding& finding : report.findings)
+        results.push_back(resultOf(finding, report.processes, top));
+    const Json run = {{"tool", {{"driver", {{"name", "dvm"}, {"version", toolVersion}, {"rules", rules}}}}},
+                      {"originalUriBaseIds", {{root, {{"uri", "file://" + percentEncoded(top / "")}}}}},
+                      {"columnKind", "unicodeCodePoints"},
+                      {"invocations", Json::array({invocationOf(report)})},
+                      {"results", results}};
     const Json log = {
         {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
         {"version", "2.1.0"},

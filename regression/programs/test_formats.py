@@ -12,7 +12,7 @@ import jsonschema
 import junitparser
 import sarif_om
 from command_test import INPUTS, LOST_ACTUAL, SOLVER, CommandTest, line_of, main, place_of
-from harness import MPIRUN, ROOT, Json
+from harness import MPIRUN, ROOT, Json, Workspace
 
 SCHEMA = json.loads((ROOT / "packaging" / "report.schema.json").read_text())
 ALL_FORMATS = ("--sarif", "report.sarif", "--junit", "report.xml", "--html", "report.html")
@@ -29,7 +29,6 @@ SARIF_CLASSES = {
     "invocations": sarif_om.Invocation,
     "toolExecutionNotifications": sarif_om.Notification,
     "results": sarif_om.Result,
-    "suppressions": sarif_om.Suppression,
     "locations": sarif_om.Location,
     "physicalLocation": sarif_om.PhysicalLocation,
     "artifactLocation": sarif_om.ArtifactLocation,
@@ -122,6 +121,16 @@ class Formats(FormatTest):
         self.write(change.artifact_location.uri, "".join(lines))
         self.shell.dvm("cmph", "solver.c", LOSE_ACTUAL="2").exits(0)
 
+    def test_sarif_paths_start_at_the_top_of_the_repository(self) -> None:
+        self.write(".git/HEAD", "")
+        self.write("src/solver.c", SOLVER.read_text())
+        (self.folder / "build").mkdir()
+        inner = Workspace(self.folder / "build", DVMH_DEVICE=self.device)
+        inner.dvm("cmph", "--sarif", "../report.sarif", "../src/solver.c", LOSE_ACTUAL="2").exits(1)
+        [result] = self.sarif().results
+        self.assertEqual(result.locations[0].physical_location.artifact_location.uri, "src/solver.c")
+        self.assertEqual(result.fixes[0].artifact_changes[0].artifact_location.uri, "src/solver.c")
+
     def test_junit_has_the_run_each_finding_and_each_region(self) -> None:
         self.report(1, "./solver", LOSE_ACTUAL="2")
         self.assertEqual(
@@ -145,7 +154,10 @@ class Formats(FormatTest):
 
     def test_a_waived_finding_shows_with_its_reason(self) -> None:
         self.report(0, "--waive", "variable=source,reason=known, and harmless", "./solver", LOSE_ACTUAL="2")
-        self.assertEqual(self.sarif().results[0].suppressions[0].justification, "known, and harmless")
+        run = self.sarif()
+        self.assertEqual(run.results, [])
+        notifications = [note.message.text for note in run.invocations[0].tool_execution_notifications]
+        self.assertIn(f"waived: {place_of(SOLVER, RELAX)}: missing-actual of source: known, and harmless", notifications)
         self.assertEqual(self.junit()[f"{place_of(SOLVER, RELAX)}: missing-actual of source"], [junitparser.Skipped])
         self.assertIn("known, and harmless", self.page().text)
 
