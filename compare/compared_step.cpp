@@ -1,6 +1,7 @@
 #include "compare/compared_step.h"
 
 #include "compare/access/zeroed_memory.h"
+#include "compare/arithmetic/rounding_noise.h"
 #include "compare/findings/access_wording.h"
 #include "compare/findings/value_wording.h"
 #include "compare/results.h"
@@ -109,26 +110,43 @@ void ComparedStep::finish() {
         return;
     }
     // Arrays first: a reduction's variable may lie in the same block as one of them, and the kernel leaves it alone.
-    std::vector<Differences> differing = compareArrays(step_, context_.gauge, context_.process.threads);
+    std::vector<Differences> differing =
+        compareArrays(step_, context_.gauge, context_.process.threads, checker_.has_value());
     step_.finishOnCpu();
     launch_->records().collect();
     std::ranges::move(compareReductions(step_, launch_->records(), longestRun(), context_.gauge,
                                         context_.process.threads, context_.journal),
                       std::back_inserter(differing));
     for (Differences& differences : differing)
-        judge(differences);
+        if (!isNoise(differences))
+            judge(differences);
     if (raised)
         reportNonFinite();
+}
+
+/// Null if this execution cannot be replayed.
+Experiments* ComparedStep::experiments() {
+    if (checker_ && !experiments_)
+        experiments_.emplace(checker_->memory(), step_.region.linked.fuses(context_.process.settings.strictFp));
+    return experiments_ ? &*experiments_ : nullptr;
+}
+
+bool ComparedStep::isNoise(const Differences& differences) {
+    if (!differences.slight() || context_.history.rounded.contains(differences.operand().name()))
+        return false;
+    bool& noisy = context_.gauge.noisy(step_.region, differences.operand());
+    if (Experiments* replays = experiments())
+        return noisy = isRoundingNoise(differences, step_, replays);
+    if (!noisy)
+        context_.history.askForCheck();
+    return noisy || isRoundingNoise(differences, step_, nullptr);
 }
 
 /// Once a variable's cause has been shown, its later differences count as repeats.
 void ComparedStep::judge(Differences& differences) {
     StepHistory& history = context_.history;
     const Operand& operand = differences.elements().operand();
-    const Settings& settings = context_.process.settings;
-    if (checker_ && !history.rounded.contains(operand.name())) {
-        if (!experiments_)
-            experiments_.emplace(checker_->memory(), step_.region.linked.fuses(settings.strictFp));
+    if (!history.rounded.contains(operand.name()) && experiments() != nullptr) {
         if (const auto cause = experiments_->explain(differences)) {
             history.rounded[operand.name()] = *cause;
             context_.journal.withdrawMismatches(step_.step, operand.name());

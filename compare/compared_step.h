@@ -42,6 +42,8 @@ private:
     void recordFaults(std::vector<Finding> faults);
     [[nodiscard]] CpuPlan plan() const;
     [[nodiscard]] Index longestRun() const;
+    Experiments* experiments();
+    bool isNoise(const Differences& differences);
     void judge(Differences& differences);
     [[nodiscard]] std::optional<Finding> blameReduction(const Operand& differing) const;
     void reportNonFinite();

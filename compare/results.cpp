@@ -2,6 +2,7 @@
 
 #include "compare/data/mirror.h"
 #include "compare/findings/value_wording.h"
+#include "compare/values/scale.h"
 
 #include <algorithm>
 #include <cmath>
@@ -26,7 +27,7 @@ Closeness closenessOf(const std::vector<Share>& shares, const std::vector<Differ
         return {};
     Closeness closeness{static_cast<int>(bytes), HUGE_VAL, HUGE_VAL};
     for (const Differences& judge : judges) {
-        const auto [absolute, relative, ulps] = judge.tolerances().forSize(bytes);
+        const auto [absolute, relative, ulps, shrinks] = judge.tolerances().forSize(bytes);
         // Down to half a value, a step is at least a quarter of epsilon times that value.
         const double byUlps = std::min(ulps * epsilonOf(bytes) / 4, 0.5);
         // The errors of two parts add up in a complex value.
@@ -35,6 +36,41 @@ Closeness closenessOf(const std::vector<Share>& shares, const std::vector<Differ
         closeness.relative = std::min(closeness.relative, complex ? relative / 2 : std::max(relative, byUlps));
     }
     return closeness;
+}
+
+/// Slight differences may yet prove to be rounding noise.
+Spread spreadOf(const Differences& differences) {
+    Spread spread = differences.spread();
+    spread.beyond &= !differences.slight();
+    return spread;
+}
+
+/// The variables that share one storage, and how each differs.
+std::vector<Differences> compareStorage(const RegionRun& run, Storage& storage, const std::vector<Share>& shares,
+                                        Gauge& gauge, int threads, bool replayable) {
+    std::vector<Differences> found;
+    found.reserve(shares.size());
+    for (const Share& share : shares)
+        found.emplace_back(*share.operand, gauge.tolerancesFor(run, *share.operand), threads);
+    const auto scaleTolerances = [&](const auto& sizeOf) {
+        for (std::size_t i = 0; i < shares.size(); ++i)
+            if (const Operand& operand = *shares[i].operand; replayable || !gauge.noisy(run, operand))
+                found[i].scaleTolerances(sizeOf(operand.view, bytesNamedBy(operand) & shares[i].range));
+    };
+    // A sample serves the device's quick test, which only needs to be strict enough. Most steps end with that test.
+    scaleTolerances(largestRealOfSample);
+    const bool measured = gauge.affords(run, *shares.front().operand, storage.range.size());
+    bool scaled = false;
+    Mirror::of(storage).reconcile(
+        measured ? Closeness() : closenessOf(shares, found), [&](ByteRange bytes, Index offset) {
+            if (!std::exchange(scaled, true))
+                scaleTolerances([](const ArrayView& view, ByteRange all) { return largestReal(view, all, 1); });
+            for (std::size_t i = 0; i < shares.size(); ++i)
+                found[i].examine(bytes & shares[i].range, offset);
+        });
+    for (const Differences& differences : found)
+        gauge.note(run, differences.operand(), spreadOf(differences), measured);
+    return found;
 }
 
 long double unitRoundoff(const dvmh::Type& type) {
@@ -51,11 +87,12 @@ public:
     /// Returns what differs and is not harmless.
     [[nodiscard]] std::optional<Differences> judge(Index run, ProcessJournal& journal) const {
         Differences values = differences(*reduction_.variable, reduction_.values, values_);
-        gauge_.note(step_.region, *reduction_.variable, values.spread(), true);
+        gauge_.note(step_.region, *reduction_.variable, spreadOf(values), true);
         if (!values.empty()) {
             if (!orderExplainsAll(run, values.tolerances()))
                 return values;
-            journal.record(reductionOrder(values, step_));
+            if (!values.slight())
+                journal.record(reductionOrder(values, step_));
         } else if (reduction_.location != nullptr) {
             Differences locations = differences(*reduction_.location, reduction_.deliveredLocation, tail_);
             // Rounding may make or break a tie between reals.
@@ -70,6 +107,7 @@ public:
 private:
     [[nodiscard]] Differences differences(const Operand& operand, ByteRange host, Address device) const {
         Differences found(operand, gauge_.tolerancesFor(step_.region, operand), threads_);
+        found.scaleTolerances(largestReal(operand.view, host, 1));
         found.examine(host, device - host.begin);
         return found;
     }
@@ -104,26 +142,13 @@ private:
 
 } // namespace
 
-std::vector<Differences> compareArrays(const StepRun& step, Gauge& gauge, int threads) {
+std::vector<Differences> compareArrays(const StepRun& step, Gauge& gauge, int threads, bool replayable) {
     std::vector<Differences> differing;
-    for (const auto& [storage, names] : step.writtenNames()) {
-        const std::vector<Share> shares = shareOut(storage->range, names);
-        std::vector<Differences> found;
-        found.reserve(shares.size());
-        for (const Share& share : shares)
-            found.emplace_back(*share.operand, gauge.tolerancesFor(step.region, *share.operand), threads);
-        const bool measured = gauge.affords(step.region, *shares.front().operand, storage->range.size());
-        Mirror::of(*storage).reconcile(measured ? Closeness() : closenessOf(shares, found),
-                                       [&](ByteRange bytes, Index offset) {
-                                           for (std::size_t i = 0; i < shares.size(); ++i)
-                                               found[i].examine(bytes & shares[i].range, offset);
-                                       });
-        for (Differences& differences : found) {
-            gauge.note(step.region, differences.elements().operand(), differences.spread(), measured);
+    for (const auto& [storage, names] : step.writtenNames())
+        for (Differences& differences :
+             compareStorage(step.region, *storage, shareOut(storage->range, names), gauge, threads, replayable))
             if (!differences.empty())
                 differing.push_back(std::move(differences));
-        }
-    }
     return differing;
 }
 

@@ -7,8 +7,9 @@
 
 namespace dvm {
 
-/// Returns the variables that differ beyond the tolerance.
-std::vector<Differences> compareArrays(const StepRun& step, Gauge& gauge, int threads);
+/// Returns the variables that differ beyond the tolerance. Unless the step is `replayable`, those that are known for
+/// rounding noise keep the whole default tolerance.
+std::vector<Differences> compareArrays(const StepRun& step, Gauge& gauge, int threads, bool replayable);
 
 /// The same for reductions, of which the host's variables hold the CPU's results. `run` is the most terms that either
 /// side adds up in the variables' own precision. Differences that are harmless go to the journal as warnings.

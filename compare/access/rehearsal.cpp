@@ -14,6 +14,9 @@ constexpr Index farthestMiss = Index{1} << 30;
 constexpr Index deepestStack = Index{1} << 23;
 /// CUDA documents errors of up to this many units in the last place for most functions.
 constexpr int widestNudge = 4;
+/// Magnified errors end after so many, as a loop that runs until it has converged would otherwise never end.
+constexpr Index mostMagnifiedNudges = Index{1} << 24;
+constexpr Index nudgesOfIteration = 256;
 
 /// Where string literals and the kernels' constant tables lie.
 const std::vector<ByteRange>& constantSegments() {
@@ -64,6 +67,8 @@ ByteRange declaredBytes(const Operand& operand) {
 void Rehearsal::run(Observer* observer, Arithmetic arithmetic) {
     observer_ = observer;
     nudges = arithmetic.nudgeSeed != 0;
+    nudgesSums = arithmetic.magnified;
+    nudgeCount_ = 0;
     random_.seed(arithmetic.nudgeSeed);
     mishaps_.clear();
     strayedSites_.clear();
@@ -278,6 +283,10 @@ Address Rehearsal::decoy(Index bytes) {
 
 int Rehearsal::nudge() {
     ++nudgeCount_;
+    if (nudgesSums) {
+        const bool allowed = nudgeCount_ < mostMagnifiedNudges + (nudgesOfIteration * step_.space.iterations);
+        return allowed ? std::uniform_int_distribution(0, 2 * magnification)(random_) : 0;
+    }
     return std::uniform_int_distribution(-widestNudge, widestNudge)(random_);
 }
 

@@ -44,7 +44,11 @@ public:
     struct Arithmetic {
         bool fused = false;
         unsigned nudgeSeed = 0; ///< Unless it is zero, the results of mathematical functions are disturbed.
+        /// Those of fused multiply-adds are disturbed too, and all by about `magnification` units in the last place.
+        bool magnified = false;
     };
+
+    static constexpr int magnification = 2048;
 
     explicit Rehearsal(const ScratchMemory& memory) : Checker{}, memory_(memory), step_(memory.step()) {}
 

@@ -21,6 +21,8 @@ public:
     /// A step whose results have differed for no known reason may be racy: its next execution is checked, and the CPU
     /// runs it in order from now on.
     void noteMismatch() { suspect_ = distrusted_ = true; }
+    /// The next execution is checked, and can be replayed.
+    void askForCheck() { suspect_ = true; }
     [[nodiscard]] bool distrusted() const { return distrusted_; }
 
     Index accessesPerIteration = 1;

@@ -73,4 +73,24 @@ std::optional<RoundingCause> Experiments::explain(const Differences& differences
     return open.empty() ? std::optional(RoundingCause::MathLibrary) : std::nullopt;
 }
 
+/// Magnified errors show how large the terms are: a value that moves as far as they grow has lost its digits to them.
+bool Experiments::withinRoundingErrors(const Differences& differences) {
+    const std::vector<Sample>& samples = differences.samples();
+    const std::vector<Value> fused = replay(samples, {.fused = true});
+    std::vector<bool> within(samples.size());
+    for (unsigned seed = 1; seed <= nudgedReplays; ++seed) {
+        const std::vector<Value> moved = replay(samples, {.fused = true, .nudgeSeed = seed, .magnified = true});
+        for (std::size_t i = 0; i < samples.size(); ++i) {
+            const auto apart = [&](const Value& a, const Value& b) {
+                return distance(*samples[i].member.type, addressOf(a.data()), addressOf(b.data()));
+            };
+            const long double errors = apart(moved[i], fused[i]) * roundingErrors / Rehearsal::magnification;
+            within[i] = within[i] || std::isnan(errors) || apart(samples[i].host, samples[i].device) <= errors;
+        }
+        if (std::ranges::count(within, false) == 0)
+            return true;
+    }
+    return false;
+}
+
 } // namespace dvm

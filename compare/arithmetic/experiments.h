@@ -16,6 +16,8 @@ public:
 
     /// Nothing unless every sample is accounted for.
     std::optional<RoundingCause> explain(const Differences& differences);
+    /// Whether each sample differs by no more than the rounding errors of the terms from which it is computed.
+    bool withinRoundingErrors(const Differences& differences);
 
 private:
     using Value = std::vector<std::byte>;

@@ -4,6 +4,7 @@
 #include "compare/report/gate.h"
 #include "compare/report/journal.h"
 #include "compare/report/text.h"
+#include "compare/report/verdict.h"
 #include "core-runtime/execution/executor.h"
 
 #include <fmt/format.h>
@@ -65,8 +66,15 @@ ProcessJournal::ProcessJournal(const Process& process, const Policy& policy)
 
 /// No `dvm cmph` may be waiting for the status, and a script in between may hide it.
 void ProcessJournal::noteExitStatus(int status) {
-    if (status == 0 || getpid() != processId_ || !report_.finished)
+    if (getpid() != processId_ || !report_.finished)
         return;
+    if (status == 0) {
+        // glibc goes on with the remaining exit handlers, which flush the program's files. Under `dvm cmph`, mpirun
+        // would end the other processes.
+        if (process_.settings.policyOfFlags.empty() && countFindings(judged(), Severity::Error) > 0)
+            std::exit(EXIT_FAILURE);
+        return;
+    }
     report_.programStatus = status;
     try {
         save();
@@ -183,6 +191,11 @@ void ProcessJournal::noteCheckOff(const std::string& check) {
 void ProcessJournal::note(const std::string& sentence) {
     if (std::ranges::find(report_.notes, sentence) == report_.notes.end())
         report_.notes.push_back(sentence);
+}
+
+void ProcessJournal::noteUnjudged(const std::string& reason) {
+    if (!report_.obstacle)
+        report_.obstacle = {Shortfall::nothingJudged, reason};
 }
 
 void ProcessJournal::saveNowAndThen() {

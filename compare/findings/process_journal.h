@@ -32,6 +32,8 @@ public:
     /// For the summary: what is not looked for, and why.
     void noteCheckOff(const std::string& check);
     void note(const std::string& sentence);
+    /// The run cannot pass. The first reason is kept.
+    void noteUnjudged(const std::string& reason);
     [[nodiscard]] bool isWaived(Finding finding) const;
     /// Whether an error has been found with which a run on the device alone goes wrong.
     [[nodiscard]] bool foundFault() const { return foundFault_; }

@@ -27,6 +27,9 @@ private:
     bool holdExecution(const RegionRun& run, const WrittenBytes& written);
     bool holdOutput(const RegionRun& run, const Output& output, const Entries& entries);
     void report(Finding departure);
+    /// Part of the golden run has been compared with nothing, which leaves the run incomplete.
+    void noteUnmatched(const std::string& part);
+    void finishRecording();
 
     const Process& process_;
     const Policy& policy_;
@@ -37,6 +40,9 @@ private:
     std::map<const dvmh::Region*, long> executions_;
     std::map<const dvmh::Region*, long> lastHeld_;
     std::map<const dvmh::Region*, std::optional<std::size_t>> counterparts_;
+    /// The regions with recorded executions that are due for a comparison, and how many have had none.
+    std::map<const dvmh::Region*, long> uncompared_;
+    std::string firstUnmatched_;
     long order_ = 0;
     std::optional<long> departedAt_; ///< All that differs later may only follow from that.
 };

@@ -107,6 +107,11 @@ bool Recorder::record(const dvmh::Region& region, long execution, const std::vec
     return !pieces.empty();
 }
 
+bool Recorder::hadNoRoomFor(const dvmh::Region& region) const {
+    const auto kept = kept_.find(&region);
+    return kept != kept_.end() && kept->second.tooLarge && kept->second.pieces.empty();
+}
+
 void Recorder::finish(Catalogue catalogue, const std::map<const dvmh::Region*, long>& executions) {
     requireWritten();
     values_.close();

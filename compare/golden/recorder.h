@@ -17,6 +17,8 @@ public:
     [[nodiscard]] bool wants(const dvmh::Region& region, long execution) const;
     /// Returns whether there was room.
     bool record(const dvmh::Region& region, long execution, const std::vector<Output>& outputs);
+    /// Whether not even one execution fitted.
+    [[nodiscard]] bool hadNoRoomFor(const dvmh::Region& region) const;
     void finish(Catalogue catalogue, const std::map<const dvmh::Region*, long>& executions);
 
 private:

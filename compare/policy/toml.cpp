@@ -250,7 +250,7 @@ std::string writeTolerance(const ToleranceRule& rule) {
     const auto bound = [](double value, bool needed) {
         return value > 0 || needed ? std::optional(value) : std::nullopt;
     };
-    const auto [absolute, relative, ulps] = rule.tolerance;
+    const auto [absolute, relative, ulps, shrinks] = rule.tolerance;
     return "\n[[tolerance]]\n" +
            line("type", std::string(type == typeBytes.end() ? "" : typeNames.at(type - typeBytes.begin()))) +
            line("variable", rule.variable) + line("region", rule.region.spelling()) +

@@ -183,6 +183,8 @@ void addPart(Report& whole, const Report& part) {
     keepFirst(whole.failure, part.failure);
     keepFirst(whole.recordedIn, part.recordedIn);
     keepFirst(whole.heldAgainst, part.heldAgainst);
+    if (!whole.obstacle)
+        whole.obstacle = part.obstacle;
     if (part.programStatus && whole.programStatus.value_or(0) == 0)
         whole.programStatus = part.programStatus;
 }

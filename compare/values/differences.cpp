@@ -63,6 +63,7 @@ void Differences::Batch::addValue(const Member& member, Address host, Address de
 void Differences::scanElement(Index number, ByteRange bytes, Index offset, Batch& found) const {
     const auto measure = [&](const Member& member, Address host, Address device) {
         found.addValue(member, host, device, gapBetween(*member.type, host, device));
+        found.gross = found.gross || !agree(member, host, device, tolerances_.forData(1));
     };
     if (differs(number, bytes, offset, found.spread, measure))
         found.numbers.add(number);
@@ -89,6 +90,7 @@ void Differences::scanReals(Interval numbers, Index offset, Batch& found) const 
         found.spread.widen({difference, difference / size, beyond});
         if (!beyond)
             continue;
+        found.gross = found.gross || !isNear(difference, size, tolerance.forData(1));
         const Gap gap{ulps, leastTolerance(difference, size)};
         if (gap.tolerance > found.gap.tolerance || ulps > found.gap.ulps || found.samples.size() < found.wantedSamples)
             found.addValue({view.element, 0, 0}, place, place + offset, gap);
@@ -125,6 +127,7 @@ void Differences::add(Batch batch) {
     samples_.erase(samples_.begin() + std::min(samples_.size(), mostSamples), samples_.end());
     gap_ = wider(gap_, batch.gap);
     spread_.widen(batch.spread);
+    gross_ |= batch.gross;
 }
 
 void Differences::examine(ByteRange bytes, Index offset) {

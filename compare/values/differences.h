@@ -21,7 +21,13 @@ public:
     /// Holds the host's `bytes` against the device's, of which a copy lies `offset` further on. Ranges must ascend.
     void examine(ByteRange bytes, Index offset);
 
+    /// Before `examine`: the default tolerance is to be that for data of this size.
+    void scaleTolerances(double size) { tolerances_ = tolerances_.forData(size); }
+
     [[nodiscard]] bool empty() const { return elements_.empty(); }
+    /// Whether there are some, and all would pass had the default tolerance not shrunk.
+    [[nodiscard]] bool slight() const { return !empty() && !gross_; }
+    [[nodiscard]] const Operand& operand() const { return elements_.operand(); }
     ElementSet& elements() { return elements_; }
     /// `u[0][0] is 1.5 on the CPU, 0.25 on the device`
     [[nodiscard]] const std::string& example() const { return example_; }
@@ -40,6 +46,7 @@ private:
         std::size_t wantedSamples = 0; ///< It also keeps any that is the widest so far.
         Spread spread;
         std::vector<Sample> samples;
+        bool gross = false;
 
         void addValue(const Member& member, Address host, Address device, Gap apart);
     };
@@ -62,6 +69,7 @@ private:
     Gap gap_;
     Spread spread_;
     std::vector<Sample> samples_;
+    bool gross_ = false;
 };
 
 } // namespace dvm

@@ -58,8 +58,9 @@ void Gauge::note(const RegionRun& run, const Operand& operand, const Spread& spr
 void Gauge::noteSizes(const RegionRun& run, const Operand& operand, const ByteSet& written) {
     const ArrayView& view = operand.view;
     const dvmh::Type& type = *view.element;
-    const double bound = realBytes(type) > 0 ? tolerancesFor(run, operand).forSize(realBytes(type)).absolute : 0;
-    if (view.dimensions.empty() || bound == 0)
+    const Tolerance& tolerance = tolerancesFor(run, operand).forSize(realBytes(type));
+    const double bound = tolerance.absolute;
+    if (view.dimensions.empty() || realBytes(type) == 0 || tolerance.shrinks || bound == 0)
         return;
     Measurement& measurement = measurementFor(run, operand);
     measurement.absoluteTolerance = bound;

@@ -15,11 +15,15 @@ public:
         return stateOf(run, operand).tolerances;
     }
 
+    /// Whether the variable's differences were rounding noise when that was last tested.
+    bool& noisy(const RegionRun& run, const Operand& operand) { return stateOf(run, operand).noisy; }
+
     /// Whether to measure the differences that pass, too, which brings that many bytes back from the device.
     bool affords(const RegionRun& run, const Operand& operand, Index bytes);
     /// `whole` tells that the spread is that of all elements, and not only of some that failed.
     void note(const RegionRun& run, const Operand& operand, const Spread& spread, bool whole);
-    /// Looks among the bytes that the region has written for a value on which the absolute test could fail.
+    /// Looks among the bytes that the region has written for a value on which an absolute bound of the user's could
+    /// fail.
     void noteSizes(const RegionRun& run, const Operand& operand, const ByteSet& written);
 
 private:
@@ -27,6 +31,7 @@ private:
         Tolerances tolerances;
         Index measuredBytes = 0;
         long lastMeasured = 0;
+        bool noisy = false;
     };
 
     State& stateOf(const RegionRun& run, const Operand& operand);

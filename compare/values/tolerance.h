@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cfloat>
 #include <cstdint>
 
@@ -10,17 +11,24 @@ struct Tolerance {
     double absolute = 0;
     double relative = 0;
     double ulps = 0;
+    bool shrinks = false; ///< The user has not set it, so its absolute part follows the size of the data.
 
     /// As the original DVM system has it: one number for both tests.
     static constexpr Tolerance classic(double epsilon) { return {epsilon, epsilon, 0}; }
+    static constexpr Tolerance usual(double epsilon) { return {epsilon, epsilon, 0, true}; }
+
+    /// For data whose largest value has this size.
+    [[nodiscard]] Tolerance forData(double size) const {
+        return shrinks ? Tolerance{relative * std::min(size, 1.0), relative, ulps, true} : *this;
+    }
     bool operator==(const Tolerance&) const = default;
 };
 
 /// Those that hold for one variable, whose members may be of several types.
 struct Tolerances {
-    Tolerance floats = Tolerance::classic(1000 * FLT_EPSILON);
-    Tolerance doubles = Tolerance::classic(10000 * DBL_EPSILON);
-    Tolerance longDoubles = Tolerance::classic(100000 * LDBL_EPSILON);
+    Tolerance floats = Tolerance::usual(1000 * FLT_EPSILON);
+    Tolerance doubles = Tolerance::usual(10000 * DBL_EPSILON);
+    Tolerance longDoubles = Tolerance::usual(100000 * LDBL_EPSILON);
 
     /// For a real type, or the parts of a complex one, of that many bytes.
     [[nodiscard]] const Tolerance& forSize(std::int64_t bytes) const {
@@ -28,10 +36,17 @@ struct Tolerances {
             return floats;
         return bytes == sizeof(double) ? doubles : longDoubles;
     }
+
+    [[nodiscard]] Tolerances forData(double size) const {
+        return {floats.forData(size), doubles.forData(size), longDoubles.forData(size)};
+    }
 };
 
 /// Reals must be equal, too.
 constexpr Tolerances noTolerance{{}, {}, {}};
+
+/// A short computation is taken to err by at most so many times the spacing of its largest terms.
+constexpr double roundingErrors = 32;
 
 /// The distance from 1 to the next real of that many bytes.
 constexpr double epsilonOf(std::int64_t bytes) {

@@ -30,6 +30,20 @@ private:
 /// What is done with the accesses whose addresses are linear in the indices.
 enum class LinearAccesses : char { Checked, Probed, Trusted };
 
+template <class T>
+constexpr T epsilonOf = sizeof(T) > sizeof(double)   ? __LDBL_EPSILON__
+                        : sizeof(T) == sizeof(float) ? __FLT_EPSILON__
+                                                     : __DBL_EPSILON__;
+
+template <class T>
+__attribute__((noinline)) T replayMulAdd(Checker* checker, T a, T b, T c) {
+    const T result = sizeof(T) == sizeof(float) ? __builtin_fmaf(a, b, c) : __builtin_fma(a, b, c);
+    if (!checker->nudgesSums)
+        return result;
+    const T terms = __builtin_fabs(a * b) + __builtin_fabs(c);
+    return result + (static_cast<T>(dvmh_check_nudge(checker)) * epsilonOf<T> * terms);
+}
+
 struct CheckingContext : DeviceContext {
     Checker* checker;
     LinearAccesses linear;
@@ -57,7 +71,7 @@ struct CheckingContext : DeviceContext {
     /// Fusing is the exception here, and its call must not weigh on the registers.
     template <class T>
     [[nodiscard]] DVMH_INLINE T mulAdd(T a, T b, T c) const {
-        return __builtin_expect(launch.fused, 0) != 0 ? DeviceContext::mulAdd(a, b, c) : (a * b) + c;
+        return __builtin_expect(launch.fused, 0) != 0 ? replayMulAdd(checker, a, b, c) : (a * b) + c;
     }
 
     DVMH_INLINE void begin(Word number) const { checker->iteration = number; }
@@ -99,9 +113,7 @@ struct CheckingContext : DeviceContext {
 
     template <class T>
     [[nodiscard]] DVMH_INLINE T inexact(T value) const {
-        constexpr T narrow = sizeof(T) == sizeof(float) ? __FLT_EPSILON__ : __DBL_EPSILON__;
-        constexpr T epsilon = sizeof(T) > sizeof(double) ? __LDBL_EPSILON__ : narrow;
-        return checker->nudges ? value * (1 + (static_cast<T>(dvmh_check_nudge(checker)) * epsilon)) : value;
+        return checker->nudges ? value * (1 + (static_cast<T>(dvmh_check_nudge(checker)) * epsilonOf<T>)) : value;
     }
 
     template <class T>

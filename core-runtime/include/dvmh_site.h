@@ -61,8 +61,9 @@ constexpr int startsSet = -1;
 struct Checker {
     Word iteration; ///< Counted in the serial order.
     Word accesses;
-    Word privates; ///< How many are alive.
-    bool nudges;   ///< The results of mathematical functions are to be disturbed.
+    Word privates;   ///< How many are alive.
+    bool nudges;     ///< The results of mathematical functions are to be disturbed.
+    bool nudgesSums; ///< And so are those of multiply-adds, by as many units in the last place of their terms.
 };
 
 } // namespace dvmh
@@ -77,6 +78,6 @@ bool dvmh_check_probe(dvmh::Checker* checker, char* address, dvmh::Word bytes, d
 void dvmh_check_subscript(dvmh::Checker* checker, dvmh::Word value, dvmh::Word lower, dvmh::Word extent, int dimension,
                           dvmh::Site* site);
 void dvmh_check_private(dvmh::Checker* checker, char* address, dvmh::Word bytes, int start, dvmh::Site* site);
-/// A few units in the last place, up or down.
+/// By how many units in the last place a result is to be off.
 int dvmh_check_nudge(dvmh::Checker* checker);
 }

@@ -46,6 +46,20 @@ class ExitStatus(CommandTest):
         outcome = self.shell.dvm("cmph", "--json", "absent/report.json", "./endings", "well").exits(2)
         self.assert_stops_with_one_message(outcome, "absent/report.json")
 
+    def test_without_the_driver_an_error_turns_status_0_into_1(self) -> None:
+        for arguments, status in (("well", 0), ("well stale", 1), ("status-7 stale", 7)):
+            with self.subTest(arguments):
+                outcome = self.shell.call("./endings", *arguments.split(), DVMH_COMPARE_DEBUG="1").exits(status)
+                self.assertEqual(outcome.out.count("total"), 2)
+        self.write("dvm.toml", '[[waiver]]\nkind = "missing-actual"\nreason = "known"\n')
+        self.shell.call("./endings", "well", "stale", DVMH_COMPARE_DEBUG="1").exits(0)
+
+    def test_the_shell_of_srun_is_not_taken_for_the_launcher(self) -> None:
+        shell_of_srun = {"SLURM_STEP_NUM_TASKS": "4", "SLURM_PROCID": "0", "SLURM_STEP_ID": "0"}
+        self.shell.dvm("cmph", "./endings", "well", **shell_of_srun).exits(0)
+        own_step = ("/usr/bin/env", "SLURM_STEP_ID=1", "./endings", "well")
+        self.assertIn("only 1 of 4", self.shell.dvm("cmph", *own_step, **shell_of_srun).exits(3).err)
+
     def test_run_passes_the_status_on(self) -> None:
         self.assertEqual(self.shell.dvm("run", "endings", "status-7").exits(7).out, "total 28\ntotal 28\n")
 

@@ -47,7 +47,8 @@ class FindingsPage(CommandTest):
         outcome = self.shell.dvm(example.language[0], "-d", *flags, "--json", "report.json", name, "-lm")
         if outcome.status == 0:
             processes = re.findall(r"(?://|!) Run on (\d+) processes", program)
-            outcome = self.shell.compare(*self.golden_run_of(program), *processes, "./example")[0]
+            options = re.findall(r"// Compared with (\S+)", program)
+            outcome = self.shell.compare(*options, *self.golden_run_of(program), *processes, "./example")[0]
         return outcome.err, json.loads(self.shell.read("report.json"))["findings"]
 
     def test_examples(self) -> None:

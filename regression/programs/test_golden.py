@@ -1,6 +1,7 @@
 """`--record` keeps the regions' outputs, and `--against` finds where a later run first departs from them."""
 
 import json
+import re
 import shutil
 
 from command_test import INPUTS, SOLVER, CommandTest, line_of, main
@@ -56,6 +57,26 @@ class Golden(CommandTest):
         self.shell.dvm("c", "-O3", "moved/solver.c", "-o", "later", "-lm").exits(0)
         self.assertEqual(self.departures("./later"), [])
         self.assertEqual([found["line"] for found in self.departures("./later", HEAT="2", BY="1e-3")], [RELAX + 5])
+
+    def test_a_golden_run_that_is_only_partly_compared_is_incomplete(self) -> None:
+        text = SOLVER.read_text()
+        copy = text[text.index("#pragma dvm region in(next") : text.index('        if (step == setting("PEEK"')]
+        serial_copy = f"#pragma dvm get_actual(next)\n{re.sub('#pragma.*', '', copy)}#pragma dvm actual(u)\n"
+        for changed, words in (
+            (text.replace("next", "fresh"), "next at solver.c"),
+            (text.replace("region in(next", "region targets(HOST) in(next"), "6 executions of the region"),
+            (text.replace(copy, serial_copy), "the region at solver.c"),
+        ):
+            with self.subTest(words):
+                self.write("solver.c", changed)
+                self.shell.dvm("c", "-O0", "solver.c", "-lm").exits(0)
+                outcome, report = self.shell.compare("--against", "golden", "./solver")
+                outcome.exits(2)
+                self.assertIn(words, report["incomplete_because"])
+
+    def test_what_the_policy_leaves_out_is_not_missed(self) -> None:
+        self.assertEqual(self.departures("--exclude", "solver.c:in(next", "./solver"), [])
+        self.assertEqual(self.departures("--sample=2", "./solver"), [])
 
     def test_another_number_of_executions_departs(self) -> None:
         for steps, words in (("5", "runs 5 times, but 6 times"), ("7", "runs at least 7 times, but 6 times")):
@@ -130,6 +151,22 @@ class Golden(CommandTest):
         self.assertEqual(self.departures("./solver", STEPS="2"), [])
         [found] = self.departures("./solver", STEPS="2", HEAT="2", BY="1e-3")
         self.assertEqual(found["indices"]["boxes"], HEATED)
+
+
+class SmallOutputs(CommandTest):
+    sources = [INPUTS / "small_outputs.c"]
+
+    def departing(self, flag: str) -> list[str]:
+        self.shell.dvm("cmph", "--record", "golden", "./small_outputs").exits(0)
+        self.shell.dvm("c", flag, "small_outputs.c").exits(0)
+        _, report = self.shell.compare("--against", "golden", "./small_outputs")
+        return [error["variable"] for error in errors_in(report)]
+
+    def test_small_values_that_change_their_sign_depart(self) -> None:
+        self.assertEqual(self.departing("-DSIGN=-1"), ["small"])
+
+    def test_values_that_are_zero_but_for_rounding_do_not(self) -> None:
+        self.assertEqual(self.departing("-DLAST_BIT=1"), [])
 
 
 class Processes(CommandTest):

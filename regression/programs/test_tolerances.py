@@ -1,7 +1,7 @@
 """Each type has a tolerance of its own, and the device fuses multiply-adds unless it is told not to."""
 
 from command_test import INPUTS, CommandTest, main
-from harness import errors_in
+from harness import errors_in, has_gpu
 
 DIFFERENCE = 2**-7
 
@@ -34,6 +34,35 @@ class Tolerances(CommandTest):
         differing = self.differing("--strict-fp", DVMH_COMPARE_FLOATS_EPS="0", DVMH_COMPARE_DOUBLES_EPS="0")
         self.assertEqual(differing, set())
         self.assertEqual(self.shell.dvm("run", "--strict-fp", "./fused").exits(0).out, "0 0\n")
+
+
+class SmallValues(CommandTest):
+    sources = [INPUTS / "small_values.c"]
+    flags = ["-O1", "-ffp-contract=off"]
+    device = "cuda" if has_gpu() else "emulated"
+
+    def findings(self, *arguments: str, **settings: str) -> list[tuple[str, str]]:
+        outcome, report = self.shell.compare("./small_values", *arguments, **settings)
+        outcome.exits(1 if errors_in(report) else 0)
+        return [(finding["kind"], finding["variable"]) for finding in report["findings"]]
+
+    def test_small_values_can_fail(self) -> None:
+        self.assertEqual(self.findings("chaos"), [("rounding", "z")])
+        self.assertEqual(self.findings("chaos-sum"), [("rounding", "total")])
+        self.assertIn(("rounding", "z"), self.findings("magnified"))
+
+    def test_the_quick_test_of_large_arrays_shrinks_too(self) -> None:
+        _, report = self.shell.compare("./small_values", "magnified", "large")
+        [found] = [error for error in errors_in(report) if error["variable"] == "z"]
+        self.assertEqual(found["occurrences"], 12)
+
+    def test_values_that_are_zero_but_for_rounding_pass(self) -> None:
+        for arguments in ("residual", "residual large", "identity", "cancelling-sum"):
+            with self.subTest(arguments):
+                self.assertEqual(self.findings(*arguments.split()), [])
+
+    def test_a_tolerance_that_the_user_has_set_does_not_shrink(self) -> None:
+        self.assertEqual(self.findings("chaos", DVMH_COMPARE_FLOATS_EPS="1.19e-4"), [("loose-tolerance", "z")])
 
 
 if __name__ == "__main__":
