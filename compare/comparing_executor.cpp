@@ -85,6 +85,22 @@ public:
         Mirror::of(*operand.storage).lastName = operand;
     }
 
+    void unbind(std::span<const Storage* const> ending) override {
+        const auto paused = watch_.pause();
+        if (!audit_)
+            return;
+        audit_->report(journal_);
+        audit_->forget(ending);
+    }
+
+    void rebound(const RegionRun& run) override {
+        for (const Operand& operand : run.operands)
+            if (operand.storage != nullptr)
+                adopt(operand);
+        if (audit_)
+            audit_->noteOperands();
+    }
+
     ClusterObserver* clusterObserver() override { return &shadows_; }
 
     void leave(const RegionRun& run) override {

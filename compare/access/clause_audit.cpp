@@ -13,11 +13,20 @@ ByteSet outside(const ByteSet& bytes, const ByteSet& allowed) {
 } // namespace
 
 ClauseAudit::ClauseAudit(const RegionRun& run, DataJudge& judge) : run_(run), judge_(judge) {
-    for (const Operand& operand : run.operands)
+    noteOperands();
+}
+
+void ClauseAudit::forget(std::span<const Storage* const> storages) {
+    for (const Storage* storage : storages)
+        ledgers_.erase(storage);
+}
+
+void ClauseAudit::noteOperands() {
+    for (const Operand& operand : run_.operands)
         if (operand.storage != nullptr)
             ledgers_[operand.storage].claimed |= operand.out | operand.local | operand.shadows();
-    for (const Storage* storage : run.storages)
-        ledgers_[storage].staleAtEntry = storage->actuality.staleOnHost();
+    for (const Storage* storage : run_.storages)
+        ledgers_[storage].staleAtEntry |= storage->actuality.staleOnHost();
 }
 
 std::vector<const Storage*> ClauseAudit::doubtful(const StepRun& step) const {

@@ -10,6 +10,10 @@ class ClauseAudit {
 public:
     ClauseAudit(const RegionRun& run, DataJudge& judge);
 
+    // Round a change of the region's operands.
+    void forget(std::span<const Storage* const> storages);
+    void noteOperands();
+
     void noteSent(const Part& part) { ledgers_[&part.storage].sent |= part.bytes; }
     /// The storages of the step in which some read could be wrong.
     [[nodiscard]] std::vector<const Storage*> doubtful(const StepRun& step) const;

@@ -1,5 +1,7 @@
 #include "core-runtime/data/operand.h"
 
+#include "core-runtime/data/scalar_bytes.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -231,6 +233,8 @@ bool Operand::resolveDirections(const dvmh::Place& place) {
 
     if (form == Form::Scalar || !hasLastingStorage() || has(dvmh::Followed))
         kept = in | out | local;
+    else if (const ByteSet scalars = scalarsIn(block->range); !scalars.empty())
+        kept = (in | out | local) & scalars;
     // The bare name of a pointer into a block means the rest of the block. Negative subscripts may reach what lies
     // before it, which no directive on that name would cover.
     if (form == Form::Pointer && bareName && block && !view.hasExtent() && block->range.begin < view.base) {

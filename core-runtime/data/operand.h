@@ -40,6 +40,8 @@ struct Operand {
     ByteSet in, out, local;
     /// Bytes that each region copies in, and out if it writes the variable, with no directive.
     ByteSet kept;
+    /// What the device has of `out` and `local` without having been sent it, until a step writes there.
+    ByteSet unsent;
 
     Storage* storage = nullptr;
 

@@ -1,5 +1,8 @@
 #include "core-runtime/devices/host_kernel.h"
 
+#include "core-runtime/devices/gpu_thread.h"
+#include "core-runtime/process/program.h"
+
 #include <csignal>
 #include <cstdlib>
 
@@ -9,13 +12,15 @@ namespace {
 const dvmh::Place* runningStep = nullptr;
 void (*crashHandler)(const dvmh::Place&, const char*) = nullptr;
 
+/// The highest frame of a function in the kernel that this thread runs. Nothing unless its stack is limited.
+thread_local std::optional<Address> topOfStack;
+
 void reportCrash(int signal) {
     const char* message = "the kernel failed on the emulated device: it accessed memory outside its arrays";
     if (signal == SIGFPE)
         message = "the kernel failed on the emulated device: it divided an integer by zero";
     else if (signal == SIGILL || signal == SIGTRAP)
-        message = "the kernel failed on the emulated device: an assertion does not hold, or an assignment would have "
-                  "to allocate its array anew";
+        message = "the kernel failed on the emulated device: an assertion does not hold";
     if (crashHandler != nullptr)
         crashHandler(*runningStep, message);
     std::abort();
@@ -60,10 +65,30 @@ void runOnHost(const dvmh::HostKernel& kernel, const KernelCall& call, Index wor
     const bool tiled = call.wavefront.tickets > 0 && &kernel == &call.step->emulated;
     const Index runs = tiled ? call.wavefront.tickets : workers;
     const CrashTrap trap(call.step->place);
-#pragma omp parallel for schedule(static) num_threads(threads) if (threads > 1)
-    for (Index worker = runs - 1; worker >= 0; --worker)
-        kernel.run(launch, worker, checker);
-    kernel.finish(launch);
+    const bool limitsStack = checker == nullptr && call.region->recursive && call.region->suitsGpu();
+#pragma omp parallel num_threads(threads) if (threads > 1)
+    {
+        const GpuArithmetic arithmetic;
+        topOfStack = limitsStack ? std::optional<Address>(0) : std::nullopt;
+#pragma omp for schedule(static)
+        for (Index worker = runs - 1; worker >= 0; --worker)
+            kernel.run(launch, worker, checker);
+#pragma omp master
+        kernel.finish(launch);
+    }
 }
 
 } // namespace dvm
+
+extern "C" void dvmh_check_stack() {
+    using namespace dvm;
+    if (!topOfStack)
+        return;
+    const Address frame = addressOf(__builtin_frame_address(0));
+    topOfStack = std::max(*topOfStack, frame);
+    static_assert(recursionStackBytes == 8192);
+    if (std::cmp_greater(*topOfStack - frame, recursionStackBytes) && crashHandler != nullptr)
+        crashHandler(*runningStep,
+                     "the kernel failed on the emulated device, as it would on a GPU: its recursion needs "
+                     "more than a thread's 8 KiB of stack; use a loop, or give the region targets(HOST)");
+}

@@ -1,12 +1,22 @@
 // The functions of dvmh_host.h.
 #include "core-runtime/execution/runtime.h"
+#include "core-runtime/include/dvmh_fortran.h"
 #include "core-runtime/process/fault.h"
 
 #include <algorithm>
+#include <cfenv>
 #include <cmath>
 
 using dvm::AddressSpace;
 using dvm::Runtime;
+
+namespace {
+
+/// How the thread that began the present step rounds, flushes and traps. OpenMP's threads would keep the modes that
+/// they were started with.
+femode_t modesOfStep;
+
+} // namespace
 
 extern "C" {
 
@@ -65,11 +75,20 @@ void dvmh_host_section_end(void) {
     Runtime::guarded([](Runtime& runtime) { runtime.endHostSection(); });
 }
 
+void dvmh_region_rebind(const dvmh_word* words) {
+    Runtime::guarded([&](Runtime& runtime) { runtime.rebindRegion(words); });
+}
+
+void dvmh_step_on_host(void) {
+    Runtime::get().runNextStepOnHost();
+}
+
 void dvmh_step_prepare(int step) {
     Runtime::guarded([&](Runtime& runtime) { runtime.prepareStep(step); });
 }
 
 int dvmh_step_begin(const dvmh_word* words) {
+    fegetmode(&modesOfStep);
     return Runtime::guarded([&](Runtime& runtime) { return runtime.beginStep(words); });
 }
 
@@ -96,6 +115,8 @@ dvmh_word dvmh_real_limit(long double limit, int upwards) {
 }
 
 int dvmh_next_tile(dvmh_tile* tile) {
+    if (tile->worker == nullptr)
+        fesetmode(&modesOfStep);
     return Runtime::runningLoop().nextTile(*tile) ? 1 : 0;
 }
 }

@@ -89,6 +89,9 @@ public:
 
     /// A storage joins a region that has begun.
     virtual void adopt(const Operand& /*operand*/) {}
+    /// Round a change of a region's operands, which these of its storages do not outlast.
+    virtual void unbind(std::span<const Storage* const> /*ending*/) {}
+    virtual void rebound(const RegionRun& /*run*/) {}
     virtual ClusterObserver* clusterObserver() { return nullptr; }
 
     /// The program is ending well.

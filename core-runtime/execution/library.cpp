@@ -38,6 +38,9 @@ double dvtime_(void) { // NOLINT(readability-identifier-naming)
     return dvmh_wtime();
 }
 
+/// Its name under -fno-underscoring.
+double dvtime(void) __attribute__((weak, alias("dvtime_")));
+
 void dvmh_barrier(void) {
     Runtime::guarded([](const Runtime& runtime) {
         if (runtime.cluster() != nullptr)

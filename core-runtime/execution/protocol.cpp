@@ -110,11 +110,18 @@ void Protocol::actual(std::vector<Operand> operands, Occasion occasion) {
         executor_.announced(operand.in.hull());
 }
 
-void Protocol::enter(RegionRun& run) {
+void Protocol::place(RegionRun& run) {
     if (run.venue.device == nullptr || run.venue.apart)
         takeToHost(run);
     if (run.venue.device != nullptr)
         run.allocate(space_);
+}
+
+void Protocol::enter(RegionRun& run) {
+    place(run);
+    for (Operand& operand : run.operands)
+        if (operand.storage != nullptr && operand.in.empty() && operand.kept.empty())
+            operand.unsent = claimedBy(operand) - operand.storage->actuality.onDevice();
     executor_.enter(run);
     takeToDevice(run, [](const Operand& operand) { return operand.in | operand.kept; });
 }
@@ -150,18 +157,6 @@ void Protocol::pause(RegionRun& run) {
 
 /// All that the region names was on the device, so this sends only what the host section has declared actual.
 void Protocol::resume(RegionRun& run) {
-    const auto freed = [&](const Operand& operand) {
-        return Fault(run.region().place, "a host section freed '" + operand.view.name + "', which its region uses");
-    };
-    for (const Operand& operand : run.operands) {
-        if (operand.storage != nullptr && operand.hasLastingStorage() && space_.hasEnded(*operand.storage))
-            throw freed(operand);
-        if (operand.storage != nullptr && operand.isRows())
-            forEachRow(operand, [&](ByteRange row) {
-                if (const auto block = space_.blockAt(row.begin); !block || block->range != row)
-                    throw freed(singleRow(operand, row));
-            });
-    }
     takeToDevice(run, [](const Operand& operand) { return operand.in | claimedBy(operand) | operand.kept; });
 }
 
@@ -202,6 +197,9 @@ int Protocol::start(StepRun& step) {
         if (std::ranges::binary_search(written, part.storage.range.begin, {}, &Storage::begin))
             executor_.claim(part);
     });
+    for (Operand& operand : step.region.operands)
+        if (!operand.unsent.empty() && std::ranges::find(written, operand.storage) != written.end())
+            operand.unsent = {};
     if (step.computesShadows)
         claimShadows(step);
     return executor_.startStep(step);

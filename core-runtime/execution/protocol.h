@@ -18,12 +18,16 @@ public:
     /// Round a host section.
     void pause(RegionRun& run);
     void resume(RegionRun& run);
+    /// While the region is paused, or on the CPU: follows its variables to the memory that they have now.
+    void rebind(RegionRun& run, const dvmh_word* words);
 
     /// Fetches what the host needs to start the step.
     void prepare(const StepRun& step);
     /// Returns the number of threads that the user's code runs with, or zero.
     int start(StepRun& step);
     void finish(StepRun& step);
+    /// In place of `start`: pauses the region, and has the user's code run the step in the serial order.
+    int startOnHost(StepRun& step);
     /// The host's variables have the results of the step's reductions.
     void publishResults(const StepRun& step);
 
@@ -58,6 +62,8 @@ private:
     /// What is newest on the device is left alone.
     void hostMayHaveWritten(const Part& part) const;
 
+    /// Gives the operands their memory on the side that runs the region.
+    void place(RegionRun& run);
     void takeToHost(const RegionRun& run);
     void takeToDevice(const RegionRun& run, Selection sent);
     void claimShadows(const StepRun& step);

@@ -8,15 +8,6 @@
 namespace dvm {
 namespace {
 
-Operand bindGlobal(const GlobalUse& use) {
-    const dvmh_unit& unit = *use.owner->unit;
-    const dvmh::Variable& variable = unit.globals[use.global];
-    std::vector<dvmh_word> words(1 + (3 * static_cast<std::size_t>(variable.rank)));
-    use.owner->binder(use.global, words.data());
-    WordReader reader(words.data());
-    return Operand::read(variable, unit.language, reader);
-}
-
 bool sameVariable(const Operand& a, const Operand& b) {
     return a.fileScope == b.fileScope && a.view.base == b.view.base && a.spread == b.spread &&
            a.view.name == b.view.name && a.view.dimensions.size() == b.view.dimensions.size();
@@ -32,6 +23,19 @@ ByteRange transientRange(const Operand& operand) {
 RegionRun::RegionRun(LinkedRegion& region, Venue where, const dvmh_word* words, AddressSpace& space)
     : linked(region), venue(where), operands(readOperands(region.region->operands, region.unit->language, words)),
       execution_(++region.executions) {
+    bind(space);
+}
+
+Operand RegionRun::bindGlobal(const GlobalUse& use) {
+    const dvmh_unit& unit = *use.owner->unit;
+    const dvmh::Variable& variable = unit.globals[use.global];
+    std::vector<dvmh_word> words(1 + (3 * static_cast<std::size_t>(variable.rank)));
+    use.owner->binder(use.global, words.data());
+    WordReader reader(words.data());
+    return Operand::read(variable, unit.language, reader);
+}
+
+void RegionRun::bind(AddressSpace& space) {
     addUses();
     refusePrivateGlobals();
     resolve(space);

@@ -41,6 +41,11 @@ public:
     /// The same for the copy that a loop's `remote_access` has just made.
     void allocateLate(Operand& operand);
 
+    /// The variables as host code now describes them, with their clauses; nothing if all still have their memory.
+    std::optional<std::vector<Operand>> movedVariables(const dvmh_word* words, AddressSpace& space) const;
+    /// Goes on with those. The operands have no storages until they are allocated again.
+    void rebind(std::vector<Operand> variables, AddressSpace& space);
+
     /// The one that is running or has just ended; null before the first.
     [[nodiscard]] const dvmh::HostSection* latestHostSection() const {
         return hostSectionsBegun > 0 ? &region().hostSections[hostSectionsBegun - 1] : nullptr;
@@ -49,6 +54,7 @@ public:
     LinkedRegion& linked;
     Venue venue;
     int hostSectionsBegun = 0;
+    int stepsDone = 0;
     /// The region's own variables, in the order of its table; then its callees' globals; then the reached blocks.
     std::vector<Operand> operands;
     std::vector<Address> strayPointers;
@@ -60,6 +66,8 @@ public:
     std::vector<std::shared_ptr<void>> remoteCopies;
 
 private:
+    static Operand bindGlobal(const GlobalUse& use);
+    void bind(AddressSpace& space);
     void addUses();
     void addGlobal(const GlobalUse& use);
     void refusePrivateGlobals() const;

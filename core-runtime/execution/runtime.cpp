@@ -139,6 +139,17 @@ void Runtime::endHostSection() {
     Protocol(*executor_, space_).resume(frame.run);
 }
 
+void Runtime::rebindRegion(const dvmh_word* words) {
+    Frame& frame = frames_.back();
+    // A step that a device could run leaves all variables their memory.
+    if (!frame.inHostSection && !frame.stepOnHost && frame.run.linked.noDevice.empty())
+        return;
+    place_ = &frame.run.region().place;
+    Protocol(*executor_, space_).rebind(frame.run, words);
+    if (std::exchange(frame.stepOnHost, false))
+        Protocol(*executor_, space_).resume(frame.run);
+}
+
 void Runtime::prepareStep(int number) {
     Frame& frame = frames_.back();
     place_ = &frame.run.region().steps[number].place;
@@ -158,7 +169,8 @@ int Runtime::beginStep(const dvmh_word* words) {
         frame.mapped = cluster_->map(step, reader);
         return startPiece();
     }
-    const int threads = Protocol(*executor_, space_).start(step);
+    Protocol protocol(*executor_, space_);
+    const int threads = frame.stepOnHost ? protocol.startOnHost(step) : protocol.start(step);
     activeLoop = step.cpuLoop ? &*step.cpuLoop : nullptr;
     return threads;
 }
@@ -186,11 +198,14 @@ void Runtime::endStep() {
     Frame& frame = frames_.back();
     if (frame.mapped)
         frame.mapped->finish();
+    else if (frame.stepOnHost)
+        frame.step->finishOnCpu();
     else
         Protocol(*executor_, space_).finish(*frame.step);
     frame.mapped.reset();
     leaveInterval(frame.step->step.place);
     frame.step.reset();
+    ++frame.run.stepsDone;
 }
 
 void Runtime::describeLocalPart(int variable, dvmh_word* words) const {

@@ -35,7 +35,9 @@ public:
     void endRegion();
     void beginHostSection();
     void endHostSection();
+    void rebindRegion(const dvmh_word* words);
 
+    void runNextStepOnHost() { frames_.back().stepOnHost = true; }
     void prepareStep(int number);
     int beginStep(const dvmh_word* words);
     int nextPiece();
@@ -68,6 +70,7 @@ private:
         std::unique_ptr<StepRun> step;
         std::unique_ptr<MappedLoop> mapped;
         bool inHostSection = false;
+        bool stepOnHost = false; ///< From before such a step until the variables have been described anew.
     };
 
     Runtime();

@@ -1,5 +1,6 @@
 // The functions of dvmh_fortran.h.
 #include "core-runtime/data/address_space.h"
+#include "core-runtime/data/scalar_bytes.h"
 #include "core-runtime/include/dvmh_fortran.h"
 
 #include <algorithm>
@@ -81,7 +82,12 @@ void dvmh_local_objects_begin(dvmh_word count, const dvmh_word* words) {
 
 void dvmh_local_objects_end(void) {
     for (const dvm::Address begin : frames.back())
-        AddressSpace::ofProgram().endBlock(begin);
+        if (const std::optional<dvm::Block> block = AddressSpace::ofProgram().endBlock(begin))
+            dvm::removeScalarsIn(block->range);
     frames.pop_back();
+}
+
+void dvmh_shared_scalar(dvmh_word address, dvmh_word bytes) {
+    dvm::addScalar({address, address + bytes});
 }
 }

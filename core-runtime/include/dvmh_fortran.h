@@ -22,6 +22,11 @@ void* dvmh_partial(const dvmh_tile* tile, int number);
 void dvmh_saved_objects(dvmh_word count, const dvmh_word* words);
 void dvmh_local_objects_begin(dvmh_word count, const dvmh_word* words);
 void dvmh_local_objects_end(void);
+/* A scalar in COMMON or an EQUIVALENCE, which an array may cover. */
+void dvmh_shared_scalar(dvmh_word address, dvmh_word bytes);
+
+/* The next step would allocate an array, so the host runs it, in the serial order. */
+void dvmh_step_on_host(void);
 
 /* The declared memory of a distributed array is never used, but for statements that work on its sections. An element
  * is reached through an array that begins one element above address zero; this gives its subscript there. */

@@ -2,7 +2,7 @@
 ! It is compiled with each source, by the user's compiler, and DVMH_UNIT names that source's tables. It has no code.
 module dvmh_intrinsics
   intrinsic :: allocated, any, associated, digits, int, lbound, loc, max, min, present, shape, sign, size, sizeof
-  intrinsic :: mod, storage_size, ubound
+  intrinsic :: cmplx, logical, mod, real, storage_size, ubound
 end module
 
 module dvmh_host
@@ -10,7 +10,8 @@ module dvmh_host
   use dvmh_intrinsics, only: dvmh_allocated => allocated, dvmh_any => any, dvmh_associated => associated, &
     dvmh_digits => digits, dvmh_int => int, dvmh_lbound => lbound, dvmh_loc => loc, dvmh_max => max, &
     dvmh_min => min, dvmh_present => present, dvmh_shape => shape, dvmh_sign => sign, dvmh_size => size, &
-    dvmh_mod => mod, dvmh_sizeof => sizeof, dvmh_storage_size => storage_size, dvmh_ubound => ubound
+    dvmh_mod => mod, dvmh_sizeof => sizeof, dvmh_storage_size => storage_size, dvmh_ubound => ubound, &
+    dvmh_cmplx => cmplx, dvmh_logical => logical, dvmh_real => real
   implicit none
   private :: c_char, c_long, c_ptr
 
@@ -40,6 +41,24 @@ module dvmh_host
     end subroutine
 
     subroutine dvmh_host_section_end() bind(C)
+    end subroutine
+
+    subroutine dvmh_step_on_host() bind(C)
+    end subroutine
+
+    subroutine dvmh_region_rebind(words) bind(C)
+      import
+      type(c_ptr), value :: words
+    end subroutine
+
+    subroutine dvmh_shared_scalar(address, bytes) bind(C)
+      import
+      integer(c_long), value :: address, bytes
+    end subroutine
+
+    subroutine dvmh_assign_on_all(begins) bind(C)
+      import
+      integer(dvmh_int_kind), value :: begins
     end subroutine
 
     subroutine dvmh_data_directive(unit, number, words) bind(C)

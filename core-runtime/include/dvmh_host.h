@@ -41,6 +41,9 @@ void dvmh_region_begin(const struct dvmh_unit* unit, int region, const dvmh_word
 void dvmh_region_end(void);
 void dvmh_host_section_begin(void);
 void dvmh_host_section_end(void);
+/* Describes the region's variables anew, as host code may have given them other memory: before the end of a host
+ * section, and after a step that the host may have run. */
+void dvmh_region_rebind(const dvmh_word* words);
 /* Round a timed stretch of host code, which is one of the unit's directives. */
 void dvmh_interval_begin(const struct dvmh_unit* unit, int interval, dvmh_word label);
 void dvmh_interval_end(const struct dvmh_unit* unit, int interval);
@@ -55,8 +58,17 @@ void dvmh_step_end(void);
 /* The integer limit that ends a loop where a real one does. */
 dvmh_word dvmh_real_limit(long double limit, int upwards);
 
+/* GCC's -fsso-struct must not reach what the runtime fills in. */
+#if defined __cplusplus || defined __clang__
+#define DVMH_NATIVE_ORDER
+#elif __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#define DVMH_NATIVE_ORDER __attribute__((__scalar_storage_order__("little-endian")))
+#else
+#define DVMH_NATIVE_ORDER __attribute__((__scalar_storage_order__("big-endian")))
+#endif
+
 /* A box of iterations for one thread. Each index goes from `first` towards `end`, which it does not reach. */
-typedef struct dvmh_tile {
+typedef struct DVMH_NATIVE_ORDER dvmh_tile {
     void* worker; /* null before the first call */
     dvmh_word first[DVMH_MAX_DEPTH];
     dvmh_word end[DVMH_MAX_DEPTH];
@@ -82,6 +94,9 @@ int dvmh_owns(const struct dvmh_unit* unit, int use, dvmh_word array, const dvmh
  * and under comparison all, so that a shadow's value can be held against its owner's. */
 int dvmh_join(int owns);
 void dvmh_leave(void);
+/* Round an assignment to an element that has side effects, which all processes run: each gets the elements that it
+ * reads from their owners. */
+void dvmh_assign_on_all(int begins);
 __SIZE_TYPE__ dvmh_fread(const struct dvmh_unit* unit, int use, const void* array, __SIZE_TYPE__ size,
                          __SIZE_TYPE__ count, void* stream);
 __SIZE_TYPE__ dvmh_fwrite(const struct dvmh_unit* unit, int use, const void* array, __SIZE_TYPE__ size,

@@ -11,6 +11,14 @@
 
 #include "dvmh_launch.h"
 
+// In a function that may call itself: the emulated device has no more stack than a GPU's thread.
+#ifdef __CUDACC_RTC__
+#define DVMH_CHECK_STACK()
+#else
+extern "C" void dvmh_check_stack();
+#define DVMH_CHECK_STACK() dvmh_check_stack()
+#endif
+
 namespace dvmh {
 
 using i8 = signed char;

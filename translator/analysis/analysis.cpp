@@ -1,6 +1,7 @@
 #include "translator/analysis/analysis.h"
 
 #include "translator/analysis/linear_accesses.h"
+#include "translator/analysis/local_memory.h"
 #include "translator/analysis/shared_scalars.h"
 #include "translator/analysis/steering.h"
 #include "translator/analysis/updates.h"
@@ -89,6 +90,7 @@ private:
     const Effects* effectsOf(const Function& function) {
         if (function.defined() && begun_.insert(&function).second) {
             Effects effects = effectsOf(function.body, function.parameters);
+            effects.limits.add({.noGpu = localMemory_.obstacleIn(function.body)});
             facts_.functions.emplace(&function, std::move(effects));
         }
         const auto found = facts_.functions.find(&function);
@@ -143,6 +145,7 @@ private:
     StepFacts analyseStep(const Step& step, bool oneThread) {
         StepFacts facts{effectsOf(step.body, {})};
         addLimitsOfCallees(facts.effects);
+        facts.effects.limits.add({.noGpu = localMemory_.obstacleIn(step.body)});
         for (const Reduction& reduction : step.reductions)
             if (reduction.variable->type->isExtended())
                 facts.effects.limits.add({.noGpu = Obstacle{"it reduces in long double", step.place.position}});
@@ -190,6 +193,7 @@ private:
     Diagnostics& diagnostics_;
     UnitFacts facts_;
     std::set<const Function*> begun_;
+    LocalMemory localMemory_;
 };
 
 } // namespace

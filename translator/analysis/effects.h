@@ -40,6 +40,9 @@ struct Effects {
     std::vector<const model::Function*> callees;
     std::set<const model::Function*> dispatched; ///< Those of them that an override would replace.
     Limits limits;
+
+    /// Whether it may give a pointer or an allocatable other memory, as only the host can.
+    [[nodiscard]] bool mayMoveVariables() const { return limits.noDevice || !callees.empty(); }
 };
 
 /// Null if nothing is known of the function but its declaration.

@@ -1,5 +1,6 @@
 #include "translator/c/body_lowering.h"
 #include "translator/c/jumps.h"
+#include "translator/c/side_effects.h"
 
 #include <fmt/format.h>
 
@@ -54,6 +55,10 @@ const Statement* BodyLowering::expressionStatement(const Expr& e) {
     const std::optional<ArrayReference> target =
         guardsStores_ ? storeOf(*e.IgnoreParens(), unit_.distributed) : std::nullopt;
     const Statement* evaluation = build_.evaluate(effect(e));
+    if (const std::optional<std::string> name = target ? sideEffectOf(e, unit_.distributed) : std::nullopt)
+        return build_.block(
+            {build_.evaluate(build_.named(Kind::HostInOrder, model::effectOnAllProcesses(*name), nullptr)),
+             evaluation});
     return target ? build_.make({Statement::Kind::If, build_.ownership(distributedPlace(*target)), {evaluation}})
                   : evaluation;
 }

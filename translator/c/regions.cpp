@@ -40,6 +40,8 @@ private:
         std::size_t number;
         model::Region& region;
         OuterVariables outer;
+        /// Describes its variables anew. They are known only once all of it has been read.
+        std::shared_ptr<std::string> rebinding = std::make_shared<std::string>();
     };
 
     void directive(const Marker& marker, bool inBlock, bool inHostSection) {
@@ -153,6 +155,7 @@ private:
         steps(cast<CompoundStmt>(marker.subject()), open);
         open.region.operands = sections.operands();
         open.region.visible = scope_.globalNames();
+        *open.rebinding = emit::rebindingInC(open.outer.allWords());
         wrap(marker, emit::regionInC(unit_.unit, open.number, sections.words()));
 
         for (const Pragmas::OpenMp& pragma : unit_.pragmas.openMp)
@@ -200,6 +203,9 @@ private:
             return;
         checkClosed(marker.subject(), "a host_section");
         walk(marker.subject(), false, true);
+        unit_.edits.emplace_back([&editor = editor_, marker, rebinding = open.rebinding](const auto& /*facts*/) {
+            editor.insertAfter(lastToken(marker.subject(), editor), *rebinding);
+        });
         wrap(marker, emit::hostSectionInC());
         open.region.hostSections.push_back(endsOf(cast<CompoundStmt>(marker.subject())));
     }
@@ -232,11 +238,13 @@ private:
             unit_.reporter.refuse(crossing->jump->getBeginLoc(), "'goto' cannot jump over a directive inside a region");
         step.body.code = BodyLowering(unit_, open.outer, step.body).statement(*block);
 
-        unit_.edits.emplace_back(
-            [&editor = editor_, wrapping, before, last = statements.back()](const auto& /*facts*/) {
-                editor.insertAfter(before, wrapping.before);
-                editor.insertAfter(lastToken(*last, editor), wrapping.after);
-            });
+        unit_.edits.emplace_back([&editor = editor_, wrapping, before, last = statements.back(),
+                                  rebinding = open.rebinding, region = open.number,
+                                  number = open.region.steps.size() - 1](const analysis::UnitFacts& facts) {
+            const bool rebinds = facts.regions[region].steps[number].effects.mayMoveVariables();
+            editor.insertAfter(before, wrapping.before);
+            editor.insertAfter(lastToken(*last, editor), wrapping.after + (rebinds ? *rebinding : ""));
+        });
     }
 
     ParallelLoop readLoop(const Marker& marker, OuterVariables& outer, bool isSerial = false) {

@@ -122,7 +122,7 @@ private:
     /// Whether processes that do not own its target can skip it.
     [[nodiscard]] bool isOwnComputation(const Stmt& expression) const {
         const std::optional<ArrayReference> target = storeOf(expression, unit_.distributed);
-        if (!target || !isDiscarded(cast<Expr>(expression)))
+        if (!target || !isDiscarded(cast<Expr>(expression)) || sideEffectOf(cast<Expr>(expression), unit_.distributed))
             return false;
         int stores = 0;
         traverse(&expression, [&](const Stmt& inner) {
@@ -221,13 +221,14 @@ private:
             for (const ArraySubscriptExpr* subscript : reference.subscripts)
                 subscripts.push_back(
                     fmt::format("(dvmh_word)({})", editor_.spell(subscript->getRHS()->getSourceRange())));
-            if (const auto effect = binary != nullptr ? sideEffectOf(*binary->getRHS()) : std::nullopt)
-                unit_.reporter.warning(unit_.reporter.position(store->getBeginLoc()), model::skippedEffect(*effect));
             const bool joined = readsOthers(*store);
             editor_.insertBefore(store->getBeginLoc(),
                                  fmt::format("({}(dvmh_owns({}{}}})) ? (void)(", joined ? "dvmh_join" : "", arguments,
                                              fmt::join(subscripts, ", ")));
             editor_.insertAfter(store->getEndLoc(), joined ? ") : (void)0, dvmh_leave())" : ") : (void)0)");
+        } else if (store != nullptr && isDiscarded(*store) && sideEffectOf(*store, unit_.distributed)) {
+            editor_.insertBefore(store->getBeginLoc(), "(dvmh_assign_on_all(1), (void)(");
+            editor_.insertAfter(store->getEndLoc(), "), dvmh_assign_on_all(0))");
         }
         // Parentheses round the name or a row go too, as all of it becomes one call.
         SourceLocation next = reference.whole().getBeginLoc();

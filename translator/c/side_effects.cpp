@@ -1,5 +1,10 @@
 #include "translator/c/side_effects.h"
 
+#include "translator/c/array_references.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/Basic/Builtins.h>
+
 namespace dvm::c {
 
 using namespace clang;
@@ -17,26 +22,42 @@ const Expr* wholeOf(const Expr& part) {
     return member != nullptr ? wholeOf(*member->getBase()) : bare;
 }
 
-const FunctionDecl* calleeOf(const Stmt& expression) {
-    const auto* call = dyn_cast<CallExpr>(&expression);
-    return call != nullptr ? call->getDirectCallee() : nullptr;
+/// Whether the place lies in a variable that lives only while `code` runs.
+bool isLocalTo(SourceRange code, const Expr& place) {
+    const auto* name = dyn_cast<DeclRefExpr>(wholeOf(place));
+    const auto* variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+    return variable != nullptr && variable->hasLocalStorage() &&
+           !variable->getASTContext().getSourceManager().isBeforeInTranslationUnit(variable->getLocation(),
+                                                                                   code.getBegin());
 }
 
-bool drawsRandomNumbers(const FunctionDecl* function) {
-    return function != nullptr && isFromSystem(*function) && function->getName().contains("rand");
+bool isDeclaredPure(const FunctionDecl& function) {
+    const unsigned builtin = function.getBuiltinID();
+    return function.hasAttr<ConstAttr>() || function.hasAttr<PureAttr>() ||
+           (builtin != 0 && function.getASTContext().BuiltinInfo.isConstWithoutErrnoAndExceptions(builtin));
 }
 
-bool changesOuterState(const FunctionDecl& function) {
-    bool changes = false;
-    traverse(function.getBody(), [&](const Stmt& inner) {
-        const Expr* target = targetOf(inner);
-        const auto* unary = dyn_cast_or_null<UnaryOperator>(target);
-        const VarDecl* named = target != nullptr ? variableIn(wholeOf(*target)) : nullptr;
-        changes |= drawsRandomNumbers(calleeOf(inner)) || (named != nullptr && named->hasGlobalStorage()) ||
-                   (unary != nullptr && isa_and_nonnull<ParmVarDecl>(variableIn(unary->getSubExpr())));
-        return true;
+/// The name through which one node of `code` has an effect beyond it. `seen` holds the functions that were looked into.
+std::optional<std::string> effectOf(const Stmt& node, SourceRange code, std::set<const FunctionDecl*>& seen) {
+    if (const Expr* target = targetOf(node); target != nullptr && !isLocalTo(code, *target)) {
+        const VarDecl* changed = variableIn(wholeOf(*target));
+        return changed != nullptr ? changed->getNameAsString() : "a pointer";
+    }
+    if (isa<AsmStmt, AtomicExpr, VAArgExpr>(node))
+        return node.getStmtClassName();
+    const auto* call = dyn_cast<CallExpr>(&node);
+    const FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+    if (callee == nullptr)
+        return call != nullptr ? std::optional<std::string>("a function pointer") : std::nullopt;
+    const FunctionDecl* definition = callee->getDefinition();
+    if (isDeclaredPure(*callee) || (definition != nullptr && !seen.insert(definition).second))
+        return std::nullopt;
+    bool changes = definition == nullptr;
+    traverse(callee->getBody(), [&](const Stmt& inner) {
+        changes = changes || effectOf(inner, definition->getSourceRange(), seen);
+        return !changes;
     });
-    return changes;
+    return changes ? std::optional(callee->getNameAsString()) : std::nullopt;
 }
 
 } // namespace
@@ -58,19 +79,13 @@ bool isOnlyRead(const VarDecl& variable) {
     return onlyRead;
 }
 
-std::optional<std::string> sideEffectOf(const Expr& value) {
+std::optional<std::string> sideEffectOf(const Expr& store, const DistributedVariables& distributed) {
     std::optional<std::string> name;
-    traverse(&value, [&](const Stmt& inner) {
-        const Expr* target = targetOf(inner);
-        const VarDecl* changed = target != nullptr ? variableIn(wholeOf(*target)) : nullptr;
-        const FunctionDecl* callee = calleeOf(inner);
-        const SourceManager* sources = changed != nullptr ? &changed->getASTContext().getSourceManager() : nullptr;
-        // A statement expression may have variables of its own.
-        if (changed != nullptr && sources->isBeforeInTranslationUnit(changed->getLocation(), value.getBeginLoc()))
-            name = changed->getNameAsString();
-        else if (drawsRandomNumbers(callee) || (callee != nullptr && changesOuterState(*callee)))
-            name = callee->getNameAsString();
-        return true;
+    std::set<const FunctionDecl*> seen;
+    traverse(&store, [&](const Stmt& inner) {
+        if (!name && !storeOf(inner, distributed))
+            name = effectOf(inner, store.getSourceRange(), seen);
+        return !name;
     });
     return name;
 }

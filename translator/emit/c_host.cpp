@@ -128,6 +128,10 @@ Wrapping hostSectionInC() {
     return {"{ dvmh_host_section_begin(); ", " dvmh_host_section_end(); }"};
 }
 
+std::string rebindingInC(const HostWords& words) {
+    return fmt::format(" {{ {} dvmh_region_rebind(dvmh_words); }}", declareWords("dvmh_words", words));
+}
+
 Wrapping sequentialStepInC(std::size_t number) {
     return {fmt::format(" dvmh_step_prepare({}); if (dvmh_step_begin(0)) {{ ", number), " } dvmh_step_end();"};
 }

@@ -16,6 +16,8 @@ struct Wrapping {
 std::string dataDirectiveInC(const model::Unit& unit, std::size_t number, const HostWords& words);
 Wrapping regionInC(const model::Unit& unit, std::size_t number, const HostWords& words);
 Wrapping hostSectionInC();
+/// Describes the region's variables anew.
+std::string rebindingInC(const HostWords& words);
 Wrapping sequentialStepInC(std::size_t number);
 
 /// What the model does not hold of a parallel loop.

@@ -264,6 +264,15 @@ Enclosure hostSectionInFortran() {
     return {{"call dvmh_host_section_begin()"}, {"call dvmh_host_section_end()"}};
 }
 
+Statements rebindingInFortran(const std::vector<HostVariable>& variables) {
+    Statements text;
+    std::size_t total = 0;
+    for (const HostVariable& variable : variables)
+        append_range(text, describe(variable, total));
+    text.emplace_back("call dvmh_region_rebind(dvmh_take_words())");
+    return text;
+}
+
 Enclosure sequentialStepInFortran(std::size_t number) {
     return {{fmt::format("call dvmh_step_prepare({}_4)", number), "if (dvmh_step_begin(dvmh_take_words()) > 0) then"},
             {"end if", "call dvmh_step_end()"}};
@@ -358,10 +367,21 @@ Statements binderInFortran(const std::string& name, const std::map<long, HostVar
     return text;
 }
 
+std::string sharedScalarInFortran(const std::string& name) {
+    return fmt::format("call dvmh_shared_scalar(dvmh_loc({0}), dvmh_sizeof({0}))", name);
+}
+
 std::string startOfFortranUnit(const model::Unit& unit, const Words& binders,
-                               const std::map<long, CommonGlobal>& commons, const Words& creators) {
+                               const std::map<long, CommonGlobal>& commons, const CommonScalars& scalars,
+                               const Words& creators) {
     std::string declarations;
     std::string creation;
+    for (const auto& [number, block] : llvm::enumerate(scalars)) {
+        declarations += fmt::format("extern char dvmh_block{}[] asm({}) __attribute__((weak));\n", number,
+                                    stringLiteral(block.first));
+        for (const auto& [offset, bytes] : block.second)
+            creation += fmt::format(" dvmh_shared_scalar(Word(dvmh_block{}) + {}, {});", number, offset, bytes);
+    }
     for (const std::string& creator : creators) {
         declarations += fmt::format("extern \"C\" void {}();\n", creator);
         creation += fmt::format(" {}();", creator);

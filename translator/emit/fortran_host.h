@@ -44,6 +44,8 @@ Statements dataDirectiveInFortran(std::size_t number, const std::vector<HostVari
 Enclosure regionInFortran(std::size_t number, const std::vector<HostVariable>& variables,
                           const std::vector<std::string>& bounds);
 Enclosure hostSectionInFortran();
+/// Describes the region's variables anew.
+Statements rebindingInFortran(const std::vector<HostVariable>& variables);
 Enclosure sequentialStepInFortran(std::size_t number);
 
 /// What the model does not hold of a parallel loop.
@@ -104,8 +106,15 @@ struct CommonGlobal {
     std::vector<std::pair<long, long>> shape; ///< Lower bounds and extents.
 };
 
+/// For each COMMON block, by the linker's name: the offset and size of each run of scalars in it.
+using CommonScalars = std::map<std::string, std::set<std::pair<long, long>>>;
+
+/// Tells the runtime of a scalar in an EQUIVALENCE.
+std::string sharedScalarInFortran(const std::string& name);
+
 /// C++ for the end of the companion, which hands the unit to the runtime when the program starts.
 std::string startOfFortranUnit(const model::Unit& unit, const std::vector<std::string>& binders,
-                               const std::map<long, CommonGlobal>& commons, const std::vector<std::string>& creators);
+                               const std::map<long, CommonGlobal>& commons, const CommonScalars& scalars,
+                               const std::vector<std::string>& creators);
 
 } // namespace dvm::emit

@@ -143,6 +143,8 @@ std::string printFunction(const Function& function, const analysis::Effects& eff
             text += fmt::format("    const Address {0} = context.global({1} + {2});\n"
                                 "    const Word* {0}_extents = context.shapeOfGlobal({1} + {2});\n",
                                 nameOf(*variable), globalBaseSymbol(unit), numberIn(unit.globals, variable));
+    if (!effects.callees.empty())
+        text += "    DVMH_CHECK_STACK();\n";
     text += CodePrinter(unit, effects, {}, sites).print(function, 1);
     // C lets a function run off its end if the result is not used; C++ does not.
     return text + fmt::format("    return {}();\n}}\n", typeName(function.result));

@@ -40,6 +40,32 @@ bool mayBeThreadPrivate(const Listing& listing) {
     });
 }
 
+/// Another procedure may see them as elements of an array.
+emit::CommonScalars scalarsInCommon(UnitLowering& unit) {
+    emit::CommonScalars scalars;
+    if (unit.settings.openMp && mayBeThreadPrivate(unit.source.listing()))
+        return scalars;
+    for (const Common& block : unit.source.program().commons) {
+        std::vector<std::pair<long, long>> runs;
+        long offset = 0;
+        for (const Symbol* member : block.members) {
+            const model::Type* storage = unit.types.storageOf(*member);
+            if (storage == nullptr)
+                break;
+            offset = alignUp(offset, storage->alignment);
+            if (member->rank == 0 && !member->pointer && member->type.category != Category::Derived) {
+                if (runs.empty() || runs.back().first + runs.back().second != offset)
+                    runs.emplace_back(offset, 0);
+                runs.back().second += storage->size;
+            }
+            offset += storage->size;
+        }
+        if (!runs.empty())
+            scalars[linkNameOf(block, unit.settings.underscores)].insert(runs.begin(), runs.end());
+    }
+    return scalars;
+}
+
 } // namespace
 
 bool isBindable(const Symbol& variable, UnitLowering& unit) {
@@ -72,7 +98,7 @@ std::string bindGlobals(UnitLowering& unit) {
     }
     if (byModule.contains(nullptr))
         unit.host.append(binderFor(nullptr));
-    return emit::startOfFortranUnit(unit.unit, binders, commons, unit.creators);
+    return emit::startOfFortranUnit(unit.unit, binders, commons, scalarsInCommon(unit), unit.creators);
 }
 
 } // namespace dvm::fortran

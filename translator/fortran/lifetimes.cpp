@@ -101,9 +101,12 @@ void announceObjects(const ProgramUnit& programUnit, UnitLowering& unit) {
         else if (exitsKnown)
             unsaved.push_back(object->name);
 
-    const emit::Enclosure calls = emit::objectsInFortran(saved, unsaved);
+    emit::Enclosure calls = emit::objectsInFortran(saved, unsaved);
     if (calls.before.empty())
         return;
+    for (const Symbol* object : objects)
+        if (object->equivalenced && object->rank == 0 && object->type.category != Category::Derived)
+            calls.before.push_back(emit::sharedScalarInFortran(object->name));
     unit.useRuntimeIn(programUnit);
     unit.host.insertAtEntry(programUnit.body[0].source.begin, calls.before);
     if (!calls.after.empty())

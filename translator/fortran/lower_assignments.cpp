@@ -1,3 +1,4 @@
+#include "translator/fortran/allocating_assignments.h"
 #include "translator/fortran/body_lowering.h"
 #include "translator/fortran/side_effects.h"
 
@@ -43,6 +44,8 @@ void BodyLowering::assignment(const Expr& target, const Expr& value) {
         assignAnywhere(target, value);
         return;
     }
+    if (const std::optional<std::string> name = sideEffectOf(target, value, unit_))
+        throw Unsupported{model::effectOnAllProcesses(*name), true};
     out_.when(build_.ownership(expression(target).value()), [&] { assignAnywhere(target, value); });
 }
 
@@ -53,18 +56,12 @@ void BodyLowering::assignAnywhere(const Expr& target, const Expr& value) {
     if (!destination.stored)
         throw Unsupported{"it assigns to what is not a variable", true};
     requirePlainAssignment(target.type);
-    if (mayOverlap(target, value) || (target.rank > 0 && callsReaderOf(*rootOf(target), value, unit_)))
+    if (mayOverlap(target, value) || (target.rank > 0 && callsReaderOf(target, value, unit_)))
         source = out_.snapshot(source);
 
-    // The CPU would allocate the array anew, which a device cannot.
-    if (target.symbol != nullptr && target.symbol->allocatable && source.isArray()) {
-        if (perIteration_.contains(target.symbol))
-            throw Unsupported{fmt::format(
-                "an assignment may allocate its own '{0}'; assign to a section, such as {0}(:)", target.symbol->name)};
-        for (const auto& [have, need] : llvm::zip_equal(destination.extents(), source.extents()))
-            out_.when(out_.test(Operator::NotEqual, have, need),
-                      [&] { out_.evaluate(out_.intrinsic("trap", nullptr, {})); });
-    }
+    if (masks_.empty() && mayAllocate(target, value) && !unit_.checkedTargets.contains(&target))
+        throw Unsupported{fmt::format("an assignment may allocate '{}'{}", target.symbol->name,
+                                      target.rank > 0 ? "; assign to a section of it, with colons" : "")};
     store(destination, source);
 }
 
@@ -117,8 +114,10 @@ void BodyLowering::where(const Statement& s) {
     const Expr& condition = *s.operands[0];
     const std::vector<const Expr*> targets = targetsIn(s);
     const auto changes = [&](const Expr* target) {
-        return targets.size() == 1 ? mayOverlap(*target, condition)
-                                   : reads(&condition, *target, [](const Expr& part) { return part.rank > 0; });
+        if (targets.size() == 1)
+            return mayOverlap(*target, condition);
+        return callsReaderOf(*target, condition, unit_) ||
+               reads(&condition, *target, [](const Expr& part) { return part.rank > 0; });
     };
     Entity mask = expression(condition);
     if (llvm::any_of(targets, changes))

@@ -229,6 +229,10 @@ std::vector<emit::HostVariable> OuterVariables::descriptions() const {
     return all;
 }
 
+emit::HostVariable describeOnHost(const Expr& path, const ParsedSource& source, const Scope* scope) {
+    return PathSpeller(source, scope).describe(path);
+}
+
 bool isSpellable(const Expr& subscript) {
     constexpr std::array operators = {"+", "-", "*", "negate"};
     const bool known = isTransparent(subscript) || constantOf(&subscript) ||

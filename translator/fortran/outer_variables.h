@@ -51,6 +51,9 @@ private:
     std::map<std::pair<const Symbol*, std::string>, const model::Variable*> known_;
 };
 
+/// How host code in that scope spells a path or a subscript, and when it may. Throws Unsupported if it cannot.
+emit::HostVariable describeOnHost(const Expr& path, const ParsedSource& source, const Scope* scope);
+
 /// Whether host code can repeat this subscript.
 bool isSpellable(const Expr& subscript);
 

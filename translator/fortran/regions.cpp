@@ -1,5 +1,6 @@
 #include "translator/fortran/regions.h"
 
+#include "translator/fortran/allocating_assignments.h"
 #include "translator/fortran/body_lowering.h"
 #include "translator/fortran/distribution_directives.h"
 #include "translator/fortran/jumps.h"
@@ -23,6 +24,17 @@ const Statement* firstMarkerIn(Statements statements) {
     const Statement* first = nullptr;
     forEachStatement(statements, [&](const Statement& s) { first = first == nullptr && isMarker(s) ? &s : first; });
     return first;
+}
+
+bool callsImpure(Statements statements) {
+    bool calls = false;
+    forEachStatement(statements, [&](const Statement& s) {
+        for (const Expr* operand : s.operands)
+            forEachPart(operand, [&](const Expr& part) {
+                calls |= part.kind == Expr::Kind::Call && (part.symbol == nullptr || !part.symbol->pure);
+            });
+    });
+    return calls;
 }
 
 class DirectiveWalker {
@@ -58,6 +70,9 @@ private:
         OuterVariables outer;
         const Scope* scope;
         SymbolSet changed;
+        bool calls;
+        /// Describes its variables anew. They are known only once all of it has been read.
+        std::shared_ptr<emit::Statements> rebinding = std::make_shared<emit::Statements>();
     };
 
     /// `taken` is set to the statements that the directive covers, as soon as that is known.
@@ -184,13 +199,17 @@ private:
                 unit_.unit.regions.emplace_back(model::Region{placeOf(marker.directive.position),
                                                               marker.directive.kind != Kind::Region,
                                                               marker.directive.targets}),
-                unit_.newOuterVariables(), marker.node.scope, std::move(changed)};
+                unit_.newOuterVariables(),
+                marker.node.scope,
+                std::move(changed),
+                callsImpure(body)};
     }
 
     /// The region's variables are known only after its steps, but its call must come before theirs.
     emit::Statements closeRegion(const Marker& marker, OpenRegion& open, const Sections& sections,
                                  std::size_t firstEdit) {
         open.region.operands = sections.operands();
+        *open.rebinding = emit::rebindingInFortran(open.outer.descriptions());
         const emit::Enclosure calls = emit::regionInFortran(open.number, open.outer.descriptions(), sections.bounds());
         insertAt(marker, calls.before);
         std::rotate(unit_.edits.begin() + firstEdit, unit_.edits.end() - 1, unit_.edits.end());
@@ -239,6 +258,8 @@ private:
         insertAt(marker, emit::hostSectionInFortran().before);
         walk(body, true);
         const Marker end(rest[body.size() + 1], unit_);
+        unit_.edits.emplace_back([&host = unit_.host, &directive = end.directive, rebinding = open.rebinding](
+                                     const auto& /*facts*/) { host.insertAt(directive, *rebinding); });
         insertAt(end, emit::hostSectionInFortran().after);
         open.region.hostSections.push_back(
             {placeOf(source_.position(rest[1].source.begin)), placeOf(end.directive.position)});
@@ -252,7 +273,10 @@ private:
                       source_);
         if (llvm::all_of(statements, [](const Statement& s) { return s.kind == Statement::Kind::Nothing; }))
             return;
-        const emit::Enclosure calls = emit::sequentialStepInFortran(open.region.steps.size());
+        emit::Enclosure calls = emit::sequentialStepInFortran(open.region.steps.size());
+        const emit::Statements check =
+            checkShapesBefore(statements, {open.scope, open.changed, open.calls, false}, unit_);
+        calls.before.insert(calls.before.begin(), check.begin(), check.end());
         model::Step& step =
             open.region.steps.emplace_back(model::Step{placeOf(source_.position(statements[0].source.begin))});
         BodyLowering(unit_, open.outer, open.scope, step.body, &open.changed).defineStep(statements, nullptr);
@@ -266,6 +290,25 @@ private:
         else
             insertAfter(previous.end, calls.before);
         insertAfter(statements.back().end, calls.after);
+        rebindAfter(statements.back().end, !check.empty(), open);
+    }
+
+    /// For the region's latest step, if the host may run it and so give variables other memory.
+    void rebindAfter(std::size_t end, bool checksShapes, const OpenRegion& open) {
+        unit_.edits.emplace_back([=, &host = unit_.host, rebinding = open.rebinding, region = open.number,
+                                  step = open.region.steps.size() - 1](const analysis::UnitFacts& facts) {
+            if (checksShapes || facts.regions[region].steps[step].effects.mayMoveVariables())
+                host.insertAfter(end, *rebinding);
+        });
+    }
+
+    /// The processes of a mapped loop could not agree on where it runs.
+    emit::Statements checkShapesOfLoop(const Marker& marker, Statements loop, std::size_t depth,
+                                       const OpenRegion& open) {
+        StepSurroundings surroundings{open.scope, open.changed, open.calls, true};
+        for (std::size_t number = 0; number < marker.directive.privates.size(); ++number)
+            surroundings.privates.insert(marker.listedVariable(depth + number).symbol);
+        return marker.directive.distribution.on ? emit::Statements() : checkShapesBefore(loop, surroundings, unit_);
     }
 
     std::vector<const Statement*> nestAfter(const Marker& marker, Statements rest) {
@@ -278,6 +321,8 @@ private:
     void addLoop(const Marker& marker, Statements rest, OpenRegion& open) {
         const std::vector<const Statement*> nest = nestAfter(marker, rest);
         requireClosed(nest.back()->body, programUnit_.body, nest.back(), "a parallel loop", source_);
+        const emit::Statements check = checkShapesOfLoop(marker, rest.first(1), nest.size(), open);
+        insertAt(marker, check);
         ParallelLoop loop(marker, nest, unit_, open.outer, open.scope, open.changed, open.region.oneThread);
         const std::size_t step = open.region.steps.size();
         open.region.steps.push_back(loop.step());
@@ -285,6 +330,8 @@ private:
             [loop = std::move(loop), region = open.number, step](const analysis::UnitFacts& facts) {
                 loop.editHost(step, facts.regions[region].steps[step]);
             });
+        if (!check.empty())
+            rebindAfter(nest[0]->end, true, open);
     }
 
     /// Returns whether the loop has become a step; otherwise it is ordinary host code.

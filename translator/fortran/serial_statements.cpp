@@ -111,13 +111,14 @@ bool SerialStatements::rewrite(const Statement& s, const Context& context) {
     const auto target = llvm::find_if(references, isTarget);
     const bool hasSections = llvm::any_of(references, std::mem_fn(&ArrayReference::isSection));
     const bool isCopy = hasSections && rewriteCopy(references, subject);
-    const bool skipped = target != references.end() && !hasSections && target->isPlain;
+    const bool assignsElement = target != references.end() && !hasSections && target->isPlain;
+    const bool onAll = assignsElement && sideEffectOf(*action.operands.front(), *action.operands.back(), unit_);
+    const bool skipped = assignsElement && !onAll;
     const bool joined = skipped && readsOthers(*target, references, subject) && canSurround(s, programUnit_);
-    if (skipped) {
+    if (skipped)
         guard(*target, joined, subject);
-        if (const std::optional<std::string> effect = sideEffectOf(*action.operands.back(), unit_))
-            unit_.diagnostics.warning(source_.position(subject.begin), model::skippedEffect(*effect));
-    }
+    if (onAll && canSurround(s, programUnit_))
+        subject.round = {{"call dvmh_assign_on_all(1_4)"}, {"call dvmh_assign_on_all(0_4)"}};
     for (const ArrayReference& reference : references)
         if (!reference.isSection || !isCopy || reference.whole.begin < subject.begin)
             rewriteReference(reference, skipped && !joined, subject);

@@ -5,10 +5,10 @@
 
 namespace dvm::fortran {
 
-/// Whether an elemental function in `value` may use the variable without being passed it.
-bool callsReaderOf(const Symbol& variable, const Expr& value, const UnitLowering& unit);
+/// Whether an elemental function in `value` may read the target's memory without being passed it.
+bool callsReaderOf(const Expr& target, const Expr& value, const UnitLowering& unit);
 
-/// The name of a function in `value` that plainly changes something outside itself, or draws random numbers.
-std::optional<std::string> sideEffectOf(const Expr& value, const UnitLowering& unit);
+/// The name of a function in an assignment that is not known to leave all outside itself alone.
+std::optional<std::string> sideEffectOf(const Expr& target, const Expr& value, const UnitLowering& unit);
 
 } // namespace dvm::fortran

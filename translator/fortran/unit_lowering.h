@@ -34,6 +34,7 @@ public:
     /// The procedures that make the distributed arrays of modules, when the program starts.
     std::vector<std::string> creators;
     std::set<const Statement*> unlabelled; ///< Their labels have moved to code that was put round them.
+    std::set<const Expr*> checkedTargets;  ///< Of assignments that run on a device only if they allocate nothing.
 
     OuterVariables newOuterVariables() { return {source, distributed, build, types}; }
     /// For a directive on distributed arrays. Returns the host's call of it; `words` follow those of the variables.

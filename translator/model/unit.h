@@ -108,10 +108,10 @@ struct ElementUse {
     std::string section;
 };
 
-/// The warning for an assignment to a distributed element that also changes `name`, or calls it for its effects.
-inline std::string skippedEffect(const std::string& name) {
-    return "only the element's owners run this assignment, so the other processes miss its side effect through '" +
-           name + "'; compute the value in a statement before";
+/// Why no device can run an assignment to a distributed element that changes `name`, or calls it.
+inline std::string effectOnAllProcesses(const std::string& name) {
+    return "all processes must run an assignment to a distributed element, as it may have a side effect through '" +
+           name + "'";
 }
 
 /// An argument of a procedure, by the name that the linker knows that by.

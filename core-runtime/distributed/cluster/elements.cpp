@@ -19,6 +19,13 @@ ClusterObserver* observerOfAll(MpiCluster& cluster) {
     return alone ? nullptr : cluster.services.executor.clusterObserver();
 }
 
+/// The assignments with side effects that are under way, one within the other.
+int assignmentsOnAll = 0;
+
+bool isAssigningOnAll(const MpiCluster& cluster) {
+    return !CpuLoop::runsHere() && !cluster.world.alone && assignmentsOnAll > 0;
+}
+
 class Element {
 public:
     Element(const dvmh_unit& unit, int use, Address key, const dvmh_word* lowers, const dvmh_word* subscripts)
@@ -43,7 +50,7 @@ public:
         const LocalPart* copy = remoteCopy();
         ClusterObserver* observer = cluster_.services.executor.clusterObserver();
         if (copy == nullptr && isReadByAll() && !mapping_.isOwnedByAll(point()))
-            return fetchFromOwner(*observer);
+            return fetchFromOwner(isAssigningOnAll(cluster_) ? nullptr : observer);
         if (copy != nullptr && !isOwned())
             return copy->slab().addressOf(point());
         if (array_.part.holds(point()))
@@ -71,7 +78,7 @@ private:
     }
 
     [[nodiscard]] bool isReadByAll() const {
-        return observerOfAll(cluster_) != nullptr && use_.mode == Mode::ReadByAll;
+        return (observerOfAll(cluster_) != nullptr || isAssigningOnAll(cluster_)) && use_.mode == Mode::ReadByAll;
     }
 
     [[nodiscard]] Address local() const { return array_.part.slab().addressOf(point()); }
@@ -97,8 +104,8 @@ private:
         return roundUp(addressOf(standIns.emplace_back(size + alignment).data()), alignment);
     }
 
-    /// So the program goes on as its serial build does.
-    [[nodiscard]] Address fetchFromOwner(ClusterObserver& observer) const {
+    /// So the program goes on as its serial build does. There is an observer if a normal run would not do this.
+    [[nodiscard]] Address fetchFromOwner(ClusterObserver* observer) const {
         const auto size = static_cast<std::size_t>(array_.element->size);
         const Address value = standIn();
         if (isOwned())
@@ -106,8 +113,9 @@ private:
         cluster_.world.broadcast({bytesAt(value), size}, mapping_.ownerOf(point()));
         if (std::ranges::count(cluster_.joined, false) > 0)
             return value;
-        if (!array_.part.holds(point()) || std::memcmp(bytesAt(value), bytesAt(local()), size) != 0)
-            observer.readsRemote(use_, unit_.language, spell());
+        if (observer != nullptr &&
+            (!array_.part.holds(point()) || std::memcmp(bytesAt(value), bytesAt(local()), size) != 0))
+            observer->readsRemote(use_, unit_.language, spell());
         return isOwned() ? local() : value;
     }
 
@@ -163,7 +171,7 @@ int dvmh_owns(const dvmh_unit* unit, int use, dvmh_word array, const dvmh_word* 
 
 int dvmh_join(int owns) {
     dvm::MpiCluster& cluster = *dvm::MpiCluster::ofProgram();
-    if (dvm::observerOfAll(cluster) == nullptr)
+    if (dvm::observerOfAll(cluster) == nullptr && !dvm::isAssigningOnAll(cluster))
         return owns;
     cluster.joined.push_back(owns != 0);
     return 1;
@@ -172,8 +180,13 @@ int dvmh_join(int owns) {
 void dvmh_leave(void) {
     // The condition of a logical IF may have kept the process from joining.
     if (dvm::MpiCluster& cluster = *dvm::MpiCluster::ofProgram();
-        dvm::observerOfAll(cluster) && !cluster.joined.empty())
+        (dvm::observerOfAll(cluster) || dvm::isAssigningOnAll(cluster)) && !cluster.joined.empty())
         cluster.joined.pop_back();
+}
+
+void dvmh_assign_on_all(int begins) {
+    if (!dvm::CpuLoop::runsHere())
+        dvm::assignmentsOnAll += begins != 0 ? 1 : -1;
 }
 
 void dvmh_array_end(const dvmh_word* array) {

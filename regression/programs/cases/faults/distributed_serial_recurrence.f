@@ -4,7 +4,6 @@ C ranks: 2 3
       PROGRAM RECUR
       DIMENSION X(12)
 CDVM$ DISTRIBUTE X(BLOCK)
-C warn: side effect through 'one'
       X(1) = ONE(N)
       DO 10 I = 2, 12
 C expect: missing-remote-access X

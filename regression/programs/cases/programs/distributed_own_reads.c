@@ -29,7 +29,6 @@ int main(void) {
 #pragma dvm get_actual(b)
     for (int i = 1; i < N; i++)
         a[i] = twice(i);
-// warn: side effect through 'counted'
     a[0] = counted();
     double sum = 0;
 #pragma dvm parallel([i] on b[i]) shadow_renew(b)
