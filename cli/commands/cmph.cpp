@@ -41,7 +41,7 @@ Golden runs:
   --record-limit SIZE        at most this much of them (256M)
   --against DIR              find the first region and elements that depart from them
 
-Variables, each both an absolute and a relative tolerance:
+Variables, each both an absolute and a relative tolerance. Unless set, the absolute one shrinks with the data:
   DVMH_COMPARE_FLOATS_EPS       1.19e-4
   DVMH_COMPARE_DOUBLES_EPS      2.22e-12
   DVMH_COMPARE_LONGDOUBLES_EPS  1.08e-14
