@@ -1,8 +1,8 @@
 #include "cli/system/survey.h"
 
 #include "cli/system/subprocess.h"
+#include "core-runtime/devices/cuda/choose_nvrtc.h"
 #include "core-runtime/devices/cuda/driver.h"
-#include "core-runtime/devices/cuda/nvrtc.h"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
@@ -14,12 +14,11 @@ std::string unusable(const std::exception& reason) {
     return "unusable: " + boost::replace_all_copy(std::string(reason.what()), "\n", " ");
 }
 
-/// An NVRTC that is older or much newer than the GPU has no code for it.
 std::string tryKernelFor(const cuda::Gpu& gpu) {
     try {
-        std::ignore =
-            cuda::Nvrtc::get().compile({.source = "__global__ void k() {}", .architecture = gpu.architecture});
-        return "usable";
+        const auto [nvrtc, target] = cuda::chooseCompiler(gpu.architecture, cuda::Driver::get().version());
+        std::ignore = nvrtc->compile({.source = "__global__ void k() {}", .target = target});
+        return fmt::format("usable with NVRTC {}{}", nvrtc->version().spelling(), target.ptx ? ", through PTX" : "");
     } catch (const Fault& fault) {
         return unusable(fault);
     }
@@ -38,7 +37,7 @@ std::string describeTool(const Words& command, const std::string& versionFlag) {
 
 std::string describeNvrtc() {
     try {
-        return cuda::Nvrtc::get().version();
+        return cuda::firstNvrtc().version().spelling();
     } catch (const Fault& fault) {
         return unusable(fault);
     }

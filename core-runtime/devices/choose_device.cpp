@@ -8,6 +8,21 @@
 
 namespace dvm {
 
+bool expectsGpu(const Process& process) {
+    if (gpusAskedFor(process.settings, process.placement) == 0 || process.settings.device == DeviceChoice::Emulated)
+        return false;
+    // Such a program may set CUDA_VISIBLE_DEVICES before it starts the driver.
+    if (cuda::Driver::usedByProgram())
+        return true;
+    try {
+        // What starts before main is still there for the program's exit handlers.
+        startCuda(process);
+        return true;
+    } catch (const Fault&) {
+        return false;
+    }
+}
+
 std::unique_ptr<Device> chooseDevice(const Process& process) {
     const Settings& settings = process.settings;
     const std::optional<int> gpus = gpusAskedFor(settings, process.placement);

@@ -7,6 +7,9 @@
 
 namespace dvm {
 
+/// Whether a GPU is likely to be chosen. That choice waits for the first region, as the program may choose one itself.
+bool expectsGpu(const Process& process);
+
 /// The device that the settings ask for; null for CPU threads alone, which a comparative run never gets.
 /// Throws SetupFault if a GPU was asked for and none is usable.
 std::unique_ptr<Device> chooseDevice(const Process& process);

@@ -1,6 +1,6 @@
+#include "core-runtime/devices/cuda/choose_nvrtc.h"
 #include "core-runtime/devices/cuda/geometry.h"
 #include "core-runtime/devices/cuda/kernel_cache.h"
-#include "core-runtime/devices/cuda/nvrtc.h"
 #include "core-runtime/devices/cuda/shaped_kernel.h"
 #include "regression/unit/support.h"
 
@@ -130,12 +130,12 @@ TEST(ShapedKernel, IsTheOnlyCodeThatIsMade) {
         };
         DVMH_KERNEL(fill))";
     try {
-        cuda::Nvrtc::get();
+        cuda::firstNvrtc();
     } catch (const SetupFault& missing) {
         GTEST_SKIP() << missing.what();
     }
     const auto compile = [&](dvmh::Word extent) {
-        return cuda::Nvrtc::get().compile({cuda::shapedSource(region, "fill", {{1, -1}, {4, extent}}, false), 90});
+        return cuda::firstNvrtc().compile({cuda::shapedSource(region, "fill", {{1, -1}, {4, extent}}, false), {90}});
     };
     const std::string cubin = compile(257);
     EXPECT_TRUE(cubin.find("shaped_run") != std::string::npos);

@@ -1,10 +1,11 @@
 #include "core-runtime/devices/cuda/compile.h"
 
+#include "core-runtime/devices/cuda/choose_nvrtc.h"
+
 namespace dvm::cuda {
 
-std::string cubinFor(const CompileRequest& request, KernelCache& cache, const Log& log) {
-    const Nvrtc& nvrtc = Nvrtc::get();
-    std::string key = nvrtc.version();
+std::string codeFor(const Nvrtc& nvrtc, const CompileRequest& request, KernelCache& cache, const Log& log) {
+    std::string key = nvrtc.version().spelling();
     for (const std::string& option : request.options())
         key.append(" ").append(option);
     key.append("\n").append(request.source);
@@ -19,15 +20,16 @@ std::string cubinFor(const CompileRequest& request, KernelCache& cache, const Lo
 void compileAllKernels(Process& process, int architecture) {
     const Settings& settings = process.settings;
     KernelCache cache(KernelCache::folderFor(settings), process.log);
-    cubinFor({serviceSource, architecture, false, settings.compare}, cache, process.log);
+    const auto [nvrtc, target] = chooseCompiler(architecture, std::nullopt);
+    codeFor(*nvrtc, {serviceSource, target, false, settings.compare}, cache, process.log);
     for (const LinkedUnit& linked : process.program.units())
         for (int number = 0; number < linked.unit->regions.count; ++number) {
             const LinkedRegion& region = process.program.link(linked.unit, number);
             if (!region.suitsGpu() || region.region->steps.count == 0)
                 continue;
             try {
-                cubinFor({region.kernelSource(), architecture, region.fuses(settings.strictFp), settings.compare},
-                         cache, process.log);
+                codeFor(*nvrtc, {region.kernelSource(), target, region.fuses(settings.strictFp), settings.compare},
+                        cache, process.log);
             } catch (const Fault& fault) {
                 throw Fault(region.region->place, fault.what());
             }

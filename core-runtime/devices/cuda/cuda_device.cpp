@@ -23,28 +23,40 @@ constexpr std::size_t shapesOfAStep = 4;
 
 class CudaDevice final : public Device {
 public:
-    CudaDevice(const Process& process, const Gpu& gpu)
-        : Device(process.settings.deviceMemory), queue_(process, gpu), transfers_(queue_, process.threads) {}
+    /// The context must be current.
+    CudaDevice(const Process& process, const Gpu& gpu, Compiler compiler, Handle context)
+        : Device(process.settings.deviceMemory), context_(context), queue_(process, gpu, compiler),
+          transfers_(queue_, process.threads) {
+        // If this GPU cannot get code after all, the program can still go without it.
+        queue_.service("moveStrided");
+    }
     ~CudaDevice() override { releaseSpares(); }
 
     [[nodiscard]] bool isGpu() const override { return true; }
     [[nodiscard]] std::string description() const override { return queue_.gpu().name; }
 
     void upload(std::span<const Move> moves) override {
-        queue_.makeCurrent();
+        const ContextScope scope = use();
         transfers_.upload(moves);
     }
 
     void download(std::span<const Move> moves) override {
-        queue_.makeCurrent();
+        const ContextScope scope = use();
         transfers_.download(moves);
+        idle_ = true;
     }
 
-    void startSmallDownload(ByteRange onDevice) override { transfers_.startSmallDownload(onDevice); }
-    const std::byte* finishSmallDownload() override { return transfers_.finishSmallDownload(); }
+    void startSmallDownload(ByteRange onDevice) override {
+        const ContextScope scope = use();
+        transfers_.startSmallDownload(onDevice);
+    }
+    const std::byte* finishSmallDownload() override {
+        const ContextScope scope = use();
+        return transfers_.finishSmallDownload();
+    }
 
     void launch(const KernelCall& call) override {
-        queue_.makeCurrent();
+        const ContextScope scope = use();
         const Kernel& kernel = kernelFor(call);
         const bool sliced = call.wavefront.tickets > 0 ? call.wavefront.sliced : call.launch.workers > 0;
         const Geometry geometry = geometryOf(call, kernel.mostThreads);
@@ -80,13 +92,16 @@ public:
     }
 
     void wait() override {
-        queue_.makeCurrent();
+        if (idle_)
+            return;
+        const ContextScope scope = use();
         queue_.wait();
+        idle_ = true;
     }
 
     std::vector<std::uint64_t> hashCopy(ByteRange host, Index shift) override {
         constexpr Index threads = 256;
-        queue_.makeCurrent();
+        const ContextScope scope = use();
         std::vector<std::uint64_t> hashes(blockCount(host));
         const DeviceBuffer results(*this, std::ssize(hashes) * Index{sizeof(std::uint64_t)});
         Address copy = host.begin + shift;
@@ -99,7 +114,7 @@ public:
     }
 
     void adopt(std::span<const ByteRange> host, Index shift, Closeness closeness, const Examiner& examine) override {
-        queue_.makeCurrent();
+        const ContextScope scope = use();
         transfers_.adopt(host, shift, closeness, examine);
     }
 
@@ -109,6 +124,12 @@ private:
         Handle finish = nullptr;
         int mostThreads = 0;
     };
+
+    /// Any thread of the program may run a region.
+    ContextScope use() {
+        idle_ = false;
+        return ContextScope(context_);
+    }
 
     static Geometry geometryOf(const KernelCall& call, int mostThreads) {
         if (const KernelCall::Wavefront& wavefront = call.wavefront; wavefront.tickets > 0)
@@ -177,7 +198,7 @@ private:
     }
 
     Address allocate(Index bytes) override {
-        queue_.makeCurrent();
+        const ContextScope scope = use();
         DevicePointer address = 0;
         const Result result = queue_.driver().allocate(&address, bytes);
         if (result == outOfMemory)
@@ -188,10 +209,14 @@ private:
 
     // Called from destructors, perhaps after a kernel has failed: whatever comes next reports an error.
     void release(Address address, Index /*bytes*/) override {
-        queue_.driver().waitForStream(queue_.stream());
+        const ContextScope scope(context_);
+        if (!idle_)
+            queue_.driver().waitForStream(queue_.stream());
         queue_.driver().release(address);
     }
 
+    Handle context_;
+    bool idle_ = true; ///< Then waiting calls no CUDA, which may have shut down if the program is ending.
     Queue queue_;
     Transfers transfers_;
     std::map<const LinkedRegion*, Handle> modules_;
@@ -199,15 +224,31 @@ private:
     std::map<const dvmh::Step*, std::map<KernelCall::Shape, Kernel>> shapedKernels_;
 };
 
-} // namespace
-
-std::unique_ptr<Device> makeCudaDevice(const Process& process) {
-    const std::vector<Gpu> gpus = Driver::get().gpus();
+Gpu chooseGpu(const Process& process) {
+    const Driver& driver = Driver::get();
+    const std::vector<Gpu> gpus = driver.gpus();
     if (gpus.empty())
         throw SetupFault("the NVIDIA driver finds no GPU");
-    Nvrtc::get();
-    const int number = gpuFor(process.settings, process.placement, static_cast<int>(gpus.size()));
-    return std::make_unique<CudaDevice>(process, gpus[number]);
+    if (const auto own = std::ranges::find(gpus, driver.gpuOfProgram().value_or(-1), &Gpu::number); own != gpus.end())
+        return *own;
+    return gpus[gpuFor(process.settings, process.placement, static_cast<int>(gpus.size()))];
+}
+
+} // namespace
+
+void startCuda(const Process& process) {
+    chooseCompiler(chooseGpu(process).architecture, Driver::get().version());
+}
+
+std::unique_ptr<Device> makeCudaDevice(const Process& process) {
+    const Driver& driver = Driver::get();
+    const Gpu gpu = chooseGpu(process);
+    const Compiler compiler = chooseCompiler(gpu.architecture, driver.version());
+    Handle context = nullptr;
+    if (const Result result = driver.retainContext(&context, gpu.number); result != 0)
+        throw SetupFault(fmt::format("{} cannot be opened: {}", gpu.name, driver.describe(result)));
+    const ContextScope scope(context);
+    return std::make_unique<CudaDevice>(process, gpu, compiler, context);
 }
 
 } // namespace dvm

@@ -4,17 +4,24 @@
 
 #include <array>
 
+// Null unless the program is linked with CUDA's runtime, which loads the driver only when it is first called.
+extern "C" int cudaSetDevice(int) __attribute__((weak));
+
 namespace dvm::cuda {
 namespace {
 
-void* openLibrary() {
-    return dlopen("libcuda.so.1", RTLD_NOW);
+void* openLibrary(int flags = 0) {
+    return dlopen("libcuda.so.1", RTLD_NOW | flags);
 }
 
 } // namespace
 
 bool Driver::installed() {
     return openLibrary() != nullptr;
+}
+
+bool Driver::usedByProgram() {
+    return cudaSetDevice != nullptr || openLibrary(RTLD_NOLOAD) != nullptr;
 }
 
 const Driver& Driver::get() {
@@ -28,6 +35,19 @@ const Driver& Driver::get() {
         return loaded;
     }();
     return driver;
+}
+
+Version Driver::version() const {
+    int number = 0;
+    check(driverVersion(&number), "asking for the driver's version");
+    return {number / 1000, number % 1000 / 10};
+}
+
+std::optional<int> Driver::gpuOfProgram() const {
+    Handle context = nullptr;
+    int number = 0;
+    const bool chosen = getContext(&context) == 0 && context != nullptr && deviceOfContext(&number) == 0;
+    return chosen ? std::optional(number) : std::nullopt;
 }
 
 std::vector<Gpu> Driver::gpus() const {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,8 +33,14 @@ public:
     static const Driver& get();
     /// Whether the machine has the driver at all, working or not.
     static bool installed();
+    /// Whether the program is linked with CUDA, or has loaded it. Ask before anything else here.
+    static bool usedByProgram();
 
+    /// The newest CUDA that it serves.
+    [[nodiscard]] Version version() const;
     [[nodiscard]] std::vector<Gpu> gpus() const;
+    /// The number of the GPU that the program's own CUDA calls have chosen for this thread.
+    [[nodiscard]] std::optional<int> gpuOfProgram() const;
     [[nodiscard]] std::string describe(Result result) const;
     /// Throws Fault unless `result` is success.
     void check(Result result, const char* action) const;
@@ -48,6 +55,8 @@ public:
     Result (*deviceMemory)(std::size_t*, int) = Symbol(library_, "cuDeviceTotalMem_v2");
     Result (*retainContext)(Handle*, int) = Symbol(library_, "cuDevicePrimaryCtxRetain");
     Result (*setContext)(Handle) = Symbol(library_, "cuCtxSetCurrent");
+    Result (*getContext)(Handle*) = Symbol(library_, "cuCtxGetCurrent");
+    Result (*deviceOfContext)(int*) = Symbol(library_, "cuCtxGetDevice");
     Result (*setLimit)(int, std::size_t) = Symbol(library_, "cuCtxSetLimit");
     Result (*createStream)(Handle*, unsigned) = Symbol(library_, "cuStreamCreate");
     Result (*waitForStream)(Handle) = Symbol(library_, "cuStreamSynchronize");

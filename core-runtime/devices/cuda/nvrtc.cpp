@@ -2,29 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
+#include <filesystem>
 
 namespace dvm::cuda {
-namespace {
-
-void* openLibrary() {
-    std::vector<std::string> folders;
-    for (const char* variable : {"CUDA_HOME", "CUDA_PATH"})
-        if (const char* root = std::getenv(variable))
-            folders.push_back(std::string(root) + "/lib64/");
-    folders.insert(folders.end(), {"", "/usr/local/cuda/lib64/", "/opt/cuda/lib64/"});
-    for (const std::string& folder : folders)
-        for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"})
-            if (void* library = dlopen((folder + name).c_str(), RTLD_NOW))
-                return library;
-    throw SetupFault("NVRTC (libnvrtc.so, CUDA 12 or newer) was not found: install the CUDA Toolkit, or set CUDA_HOME");
-}
-
-} // namespace
 
 std::vector<std::string> CompileRequest::options() const {
     // The printer places every multiply-add itself, so that the GPU and the emulated device fuse alike.
-    return {fmt::format("--gpu-architecture=sm_{}", architecture),
+    return {"--gpu-architecture=" + target.spelling(),
             "--std=c++17",
             "--device-as-default-execution-space",
             "--device-int128",
@@ -35,16 +19,31 @@ std::vector<std::string> CompileRequest::options() const {
             fmt::format("-DDVMH_COMPARING={:d}", comparing)};
 }
 
-const Nvrtc& Nvrtc::get() {
-    static const Nvrtc nvrtc(openLibrary());
-    return nvrtc;
+/// NVRTC opens its built-ins by their bare name, which the loader finds in another folder only if they are loaded.
+Nvrtc::Nvrtc(void* library) : library_(library) {
+    Dl_info own{};
+    if (dladdr(reinterpret_cast<void*>(version_), &own) == 0)
+        return;
+    std::error_code ignored;
+    const std::string builtins = "libnvrtc-builtins.so." + version().spelling();
+    for (std::filesystem::path file :
+         {std::filesystem::path(own.dli_fname), std::filesystem::canonical(own.dli_fname, ignored)})
+        if (dlopen(file.replace_filename(builtins).c_str(), RTLD_NOW) != nullptr)
+            return;
 }
 
-std::string Nvrtc::version() const {
-    int major = 0;
-    int minor = 0;
-    version_(&major, &minor);
-    return fmt::format("{}.{}", major, minor);
+Version Nvrtc::version() const {
+    Version version;
+    version_(&version.major, &version.minor);
+    return version;
+}
+
+std::vector<int> Nvrtc::architectures() const {
+    int count = 0;
+    architectureCount_(&count);
+    std::vector<int> known(count);
+    architectures_(known.data());
+    return known;
 }
 
 std::string Nvrtc::compile(const CompileRequest& request) const {
@@ -65,14 +64,15 @@ std::string Nvrtc::compile(const CompileRequest& request) const {
                 names.data()) != 0)
         throw Fault("NVRTC does not start");
     const bool compiled = compile_(program, static_cast<int>(arguments.size()), arguments.data()) == 0;
+    const auto [codeSize, code] = request.target.ptx ? std::pair(ptxSize_, ptx_) : std::pair(cubinSize_, cubin_);
     std::size_t size = 0;
-    (compiled ? cubinSize_ : logSize_)(program, &size);
+    (compiled ? codeSize : logSize_)(program, &size);
     std::string output(size, '\0');
-    (compiled ? cubin_ : log_)(program, output.data());
+    (compiled ? code : log_)(program, output.data());
     destroy_(&program);
     if (!compiled)
-        throw Fault(fmt::format("NVRTC {} cannot compile a kernel for sm_{}:\n{}", version(), request.architecture,
-                                output.c_str()));
+        throw Fault(fmt::format("NVRTC {} cannot compile a kernel for {}:\n{}", version().spelling(),
+                                request.target.spelling(), output.c_str()));
     return output;
 }
 

@@ -10,11 +10,21 @@
 
 namespace dvm::cuda {
 
-Queue::Queue(const Process& process, Gpu gpu)
-    : process_(process), gpu_(std::move(gpu)), cache_(KernelCache::folderFor(process.settings), process.log) {
-    if (const Result result = driver_.retainContext(&context_, gpu_.number); result != 0)
-        throw SetupFault(fmt::format("{} cannot be opened: {}", gpu_.name, driver_.describe(result)));
-    makeCurrent();
+// A failure of these shows in the call that follows.
+ContextScope::ContextScope(Handle context) : context_(context) {
+    Driver::get().getContext(&former_);
+    if (former_ != context_)
+        Driver::get().setContext(context_);
+}
+
+ContextScope::~ContextScope() {
+    if (former_ != context_)
+        Driver::get().setContext(former_);
+}
+
+Queue::Queue(const Process& process, Gpu gpu, Compiler compiler)
+    : process_(process), gpu_(std::move(gpu)), compiler_(compiler),
+      cache_(KernelCache::folderFor(process.settings), process.log) {
     check(driver_.createStream(&stream_, Driver::streamNonBlocking), "creating a CUDA stream");
 }
 
@@ -33,10 +43,10 @@ void Queue::check(Result result, const char* action) const {
 
 Handle Queue::load(std::string source, bool fused) {
     const Timed timed(Activity::Compilation);
-    const CompileRequest request{std::move(source), gpu_.architecture, fused, process_.settings.compare};
-    const std::string cubin = cubinFor(request, cache_, process_.log);
+    const CompileRequest request{std::move(source), compiler_.target, fused, process_.settings.compare};
+    const std::string code = codeFor(*compiler_.nvrtc, request, cache_, process_.log);
     Handle module = nullptr;
-    check(driver_.loadModule(&module, cubin.data()), "loading kernels");
+    check(driver_.loadModule(&module, code.data()), "loading kernels");
     return module;
 }
 

@@ -1,25 +1,37 @@
 #pragma once
 
+#include "core-runtime/devices/cuda/choose_nvrtc.h"
 #include "core-runtime/devices/cuda/driver.h"
 #include "core-runtime/devices/cuda/geometry.h"
 #include "core-runtime/devices/cuda/kernel_cache.h"
 #include "core-runtime/devices/cuda/kernel_clock.h"
-#include "core-runtime/devices/cuda/nvrtc.h"
 #include "core-runtime/process/process.h"
 
 namespace dvm::cuda {
 
+/// Makes a context the thread's current one, and in the end puts back that of the program's own CUDA calls.
+class ContextScope {
+public:
+    explicit ContextScope(Handle context);
+    ContextScope(const ContextScope&) = delete;
+    ContextScope& operator=(const ContextScope&) = delete;
+    ~ContextScope();
+
+private:
+    Handle context_;
+    Handle former_ = nullptr;
+};
+
 /// One GPU's context and stream: loads code and runs it, and blames a failure on the user's kernels that were running.
 class Queue {
 public:
-    Queue(const Process& process, Gpu gpu);
+    /// The GPU's context must be current, here and for all other calls.
+    Queue(const Process& process, Gpu gpu, Compiler compiler);
 
     [[nodiscard]] const Driver& driver() const { return driver_; }
     [[nodiscard]] const Gpu& gpu() const { return gpu_; }
     [[nodiscard]] Handle stream() const { return stream_; }
 
-    /// Any thread of the program may run a region.
-    void makeCurrent() const { check(driver_.setContext(context_), "selecting the GPU"); }
     void check(Result result, const char* action) const;
 
     Handle load(std::string source, bool fused);
@@ -38,8 +50,8 @@ private:
     const Driver& driver_ = Driver::get();
     const Process& process_;
     Gpu gpu_;
+    Compiler compiler_;
     KernelCache cache_;
-    Handle context_ = nullptr;
     Handle stream_ = nullptr;
     Handle services_ = nullptr;
     std::vector<const dvmh::Place*> running_;

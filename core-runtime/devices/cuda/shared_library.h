@@ -2,9 +2,19 @@
 
 #include "core-runtime/process/fault.h"
 
+#include <compare>
 #include <dlfcn.h>
 
 namespace dvm::cuda {
+
+/// Of CUDA.
+struct Version {
+    int major = 0;
+    int minor = 0;
+
+    auto operator<=>(const Version&) const = default;
+    [[nodiscard]] std::string spelling() const { return std::to_string(major) + "." + std::to_string(minor); }
+};
 
 /// A function of a library that is loaded at run time, so that one executable runs with and without CUDA. It converts
 /// to the type of whatever function pointer it initialises.

@@ -1,0 +1,60 @@
+// Stands in for libnvrtc.so, of the version MAJOR.MINOR and for the ARCHITECTURES. Its code names it and the target.
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+static const int architectures[] = {ARCHITECTURES};
+static char code[100];
+
+int nvrtcVersion(int* major, int* minor) {
+    return *major = MAJOR, *minor = MINOR, 0;
+}
+int nvrtcGetNumSupportedArchs(int* count) {
+    return *count = sizeof architectures / sizeof(int), 0;
+}
+int nvrtcGetSupportedArchs(int* list) {
+    return memcpy(list, architectures, sizeof architectures), 0;
+}
+int nvrtcCreateProgram(void) {
+    return 0;
+}
+int nvrtcDestroyProgram(void) {
+    return 0;
+}
+
+// As the real one, it looks for its built-ins by their bare name.
+int nvrtcCompileProgram(void* program, int count, const char* const* options) {
+    snprintf(code, sizeof code, "libnvrtc-builtins.so.%d.%d", MAJOR, MINOR);
+    if (dlopen(code, RTLD_NOW) == NULL)
+        return 1;
+    for (int i = 0; i < count; i++)
+        if (strncmp(options[i], "--gpu-architecture=", 19) == 0)
+            snprintf(code, sizeof code, "%s of %d.%d", options[i] + 19, MAJOR, MINOR);
+    return 0;
+}
+
+static int measure(int there, size_t* size) {
+    return *size = there ? strlen(code) + 1 : 0, 0;
+}
+static int copy(int there, char* target) {
+    return there && strcpy(target, code) == NULL;
+}
+
+int nvrtcGetProgramLogSize(void* program, size_t* size) {
+    return measure(1, size);
+}
+int nvrtcGetProgramLog(void* program, char* log) {
+    return copy(1, log);
+}
+int nvrtcGetCUBINSize(void* program, size_t* size) {
+    return measure(code[0] == 's', size);
+}
+int nvrtcGetCUBIN(void* program, char* cubin) {
+    return copy(code[0] == 's', cubin);
+}
+int nvrtcGetPTXSize(void* program, size_t* size) {
+    return measure(code[0] == 'c', size);
+}
+int nvrtcGetPTX(void* program, char* ptx) {
+    return copy(code[0] == 'c', ptx);
+}
