@@ -1,6 +1,6 @@
 #include "compare/compared_step.h"
 
-#include "compare/access/zeroed_memory.h"
+#include "compare/access/step_check.h"
 #include "compare/arithmetic/rounding_noise.h"
 #include "compare/findings/access_wording.h"
 #include "compare/findings/value_wording.h"
@@ -29,6 +29,8 @@ int ComparedStep::start() {
             step_.region.venue.device->launch(launch_->call());
         if (checker_)
             checker_->keepInputs();
+        else if (context_.check != CheckPolicy::None)
+            saved_ = SavedInputs::of(step_, footprint_);
     }
     const int team = step_.startOnCpu(plan());
     if (!context_.history.producedNonFinite)
@@ -37,27 +39,21 @@ int ComparedStep::start() {
 }
 
 void ComparedStep::examineAccesses() {
-    StepHistory& history = context_.history;
-    std::vector<const Storage*> doubtful = context_.audit.doubtful(step_);
-    context_.shadows.addDoubtful(step_, doubtful);
-    const std::uint64_t signature = signatureOf(step_, doubtful);
-    if (history.isDue(context_.check, signature)) {
+    StepCheck check(step_, {context_.history, context_.shadows, &context_.audit, context_.scratch, context_.check});
+    if (check.isDue()) {
         context_.inputs.settle();
-        const Checkup checkup = checker_.emplace(step_, context_.scratch).run(doubtful);
-        history.remember(signature, checkup, checker_->cost());
-        history.accessesPerIteration = std::max<Index>(checker_->rehearsal().accesses / step_.space.iterations, 1);
-    } else {
-        ZeroedMemory::releaseKept();
+        check.run(checker_.emplace(step_, context_.scratch));
     }
-    checkup_ = history.recall(signature);
-    if (checkup_ != nullptr)
+    checkup_ = check.checkup();
+    footprint_ = check.footprint();
+    if (checkup_ != nullptr) {
         recordFaults(checkup_->faults);
-    if (checkup_ != nullptr && checkup_->footprint && (checker_ || !step_.step.guarded)) {
-        context_.audit.noteAccesses(step_, *checkup_->footprint, checkup_->excused);
-        recordFaults(context_.shadows.judge(step_, *checkup_));
-    } else {
-        context_.audit.trust(step_);
+        recordFaults(context_.shadows.judge(step_, checkup_->faults, footprint_));
     }
+    if (footprint_ != nullptr)
+        context_.audit.noteAccesses(step_, *footprint_, checkup_->excused);
+    else
+        context_.audit.trust(step_);
 }
 
 void ComparedStep::recordFaults(std::vector<Finding> faults) {
@@ -126,8 +122,11 @@ void ComparedStep::finish() {
 
 /// Null if this execution cannot be replayed.
 Experiments* ComparedStep::experiments() {
-    if (checker_ && !experiments_)
-        experiments_.emplace(checker_->memory(), step_.region.linked.fuses(context_.process.settings.strictFp));
+    if (saved_ && !restored_)
+        saved_->restoreIn(restored_.emplace(step_, context_.scratch));
+    const ScratchMemory* restored = restored_ ? &*restored_ : nullptr;
+    if (const ScratchMemory* inputs = checker_ ? &checker_->memory() : restored; inputs != nullptr && !experiments_)
+        experiments_.emplace(*inputs, step_.region.linked.fuses(context_.process.settings.strictFp));
     return experiments_ ? &*experiments_ : nullptr;
 }
 
@@ -135,7 +134,8 @@ bool ComparedStep::isNoise(const Differences& differences) {
     if (!differences.slight() || context_.history.rounded.contains(differences.operand().name()))
         return false;
     bool& noisy = context_.gauge.noisy(step_.region, differences.operand());
-    if (Experiments* replays = experiments())
+    // A residual that has converged is noise in every execution, and one replay shows that.
+    if (Experiments* replays = checker_ || !noisy ? experiments() : nullptr)
         return noisy = isRoundingNoise(differences, step_, replays);
     if (!noisy)
         context_.history.askForCheck();

@@ -4,6 +4,7 @@
 #include "compare/access/shadow_audit.h"
 #include "compare/arithmetic/experiments.h"
 #include "compare/arithmetic/non_finite.h"
+#include "compare/arithmetic/saved_inputs.h"
 #include "compare/data/late_refresh.h"
 #include "compare/values/gauge.h"
 
@@ -16,7 +17,7 @@ public:
         const Process& process;
         ProcessJournal& journal;
         ClauseAudit& audit;
-        const ShadowAudit& shadows;
+        ShadowAudit& shadows;
         StepHistory& history;
         Device& scratch;
         Gauge& gauge;
@@ -52,6 +53,9 @@ private:
     Context context_;
     std::optional<AccessChecker> checker_; ///< If this execution is checked.
     const Checkup* checkup_ = nullptr;     ///< Of this execution, or of one that stands for it.
+    const Footprint* footprint_ = nullptr; ///< As StepCheck gives it.
+    std::optional<SavedInputs> saved_;     ///< If it is not checked.
+    std::optional<ScratchMemory> restored_;
     std::optional<KernelLaunch> launch_;
     bool followed_ = false; ///< The CPU hashes inputs as it goes, and the kernel waits for that.
     std::optional<ExceptionWatch> exceptions_;

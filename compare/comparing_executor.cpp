@@ -3,6 +3,7 @@
 #include "compare/golden/golden_run.h"
 #include "compare/host/host_watch.h"
 #include "compare/host_loop.h"
+#include "compare/policy/checks_off.h"
 #include "compare/policy/layers.h"
 #include "core-runtime/devices/emulated_device.h"
 
@@ -27,12 +28,13 @@ public:
           gauge_(policy_, journal_), golden_(process, policy_, journal_, gauge_),
           judge_(journal_, copies_, process.threads), inputs_(judge_), scalars_(journal_),
           watch_(process, journal_, copies_, judge_), shadows_(journal_, watch_),
-          emulated_(makeEmulatedDevice(process.threads, std::nullopt)) {}
+          emulated_(makeEmulatedDevice(process.threads, std::nullopt)) {
+        for (const std::string& check : describeChecksOff(policy_))
+            journal_.noteCheckOff(check);
+    }
 
     void useDevice(Device* device) override {
         device_ = device;
-        if (policy_.check == CheckPolicy::None)
-            journal_.noteCheckOff("conflicts between iterations, bounds, unset privates, in and out (--check=none)");
         journal_.noteDevice(*device);
     }
 
@@ -249,13 +251,10 @@ private:
 
     /// Returns whether the user's code is still to run.
     bool checkOnHost(StepRun& step) {
-        const bool inRegion = !step.region.region().implicit;
-        if (inRegion && (alone_ || !step.step.mapped))
+        const dvmh::Region& region = step.region.region();
+        if (step.space.axes.empty() || policy_.check == CheckPolicy::None ||
+            (region.implicit ? policy_.leavesOut(region.place) : alone_))
             return true;
-        if (!HostLoop::canBeChecked(step)) {
-            journal_.noteCheckOff(inRegion ? "mapped loops that no device can run" : "parallel loops outside regions");
-            return true;
-        }
         watch_.suspend();
         const bool runs = HostLoop(step, {journal_, shadows_, histories_[&step.step], *emulated_,
                                           policy_.check.value_or(CheckPolicy::Auto)})

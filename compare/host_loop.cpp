@@ -1,70 +1,78 @@
 #include "compare/host_loop.h"
 
-#include "compare/access/zeroed_memory.h"
+#include "compare/access/host_storages.h"
+#include "compare/access/step_check.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace dvm {
 namespace {
 
-bool needsStorage(const Operand& operand) {
-    return operand.has(dvmh::InMemory) && operand.view.base != 0;
+/// The kernel would call the procedure of the declared type, where the host may call another.
+bool mayCallOverride(const StepRun& step) {
+    const auto dispatches = [](const dvmh::List<dvmh::Callee>& callees) {
+        return std::ranges::any_of(callees, &dvmh::Callee::dispatched);
+    };
+    const LinkedRegion& region = step.region.linked;
+    return !region.noDevice.empty() && step.step.callees.count > 0 &&
+           (dispatches(step.step.callees) || std::ranges::any_of(region.functions, [&](const auto& entry) {
+                return dispatches(entry.second->callees);
+            }));
 }
 
 } // namespace
 
-bool HostLoop::canBeChecked(const StepRun& step) {
-    const auto isUnknown = [](const Operand& operand) {
-        return operand.has(dvmh::Followed) || (needsStorage(operand) && !operand.knownObject());
-    };
-    return step.step.mapped && step.step.checked.run != nullptr && step.region.linked.noDevice.empty() &&
-           std::ranges::none_of(step.region.operands, isUnknown);
-}
-
-HostLoop::HostLoop(StepRun& step, const Context& context) : step_(step), context_(context) {
-    ByteSet all;
-    for (const Operand& operand : step.region.operands)
-        if (needsStorage(operand))
-            all |= ByteSet(*operand.knownObject());
-    all.forEachRun([&](ByteRange run) { storages_.emplace_back(run); });
-    for (Operand& operand : step.region.operands)
-        for (Storage& storage : storages_)
-            if (needsStorage(operand) && storage.range.overlaps(*operand.knownObject()))
-                operand.storage = &storage;
-}
-
-HostLoop::~HostLoop() {
-    for (Operand& operand : step_.region.operands)
-        operand.storage = nullptr;
-}
-
 bool HostLoop::check() {
-    std::vector<const Storage*> doubtful;
-    context_.shadows.addDoubtful(step_, doubtful);
-    const std::uint64_t signature = signatureOf(step_, doubtful);
-    std::optional<AccessChecker> checker;
-    if (context_.history.isDue(context_.check, signature)) {
-        const Checkup checkup = checker.emplace(step_, context_.scratch).run(doubtful);
-        context_.history.remember(signature, checkup, checker->cost());
-    } else {
-        ZeroedMemory::releaseKept();
-    }
-    const Checkup* checkup = context_.history.recall(signature);
-    if (checkup == nullptr)
+    if (step_.step.checked.run == nullptr || mayCallOverride(step_)) {
+        noteUnchecked(step_.region.linked.noDevice);
         return true;
-    std::vector<Finding> faults = checkup->faults;
-    if (checkup->footprint && (checker || !step_.step.guarded))
-        std::ranges::move(context_.shadows.judge(step_, *checkup), std::back_inserter(faults));
-    for (Finding& fault : faults) {
-        fault.execution = step_.region.occasion().execution;
-        // Iterations that run on one thread may share what they work in.
-        if (fault.kind != FindingKind::MissingPrivate || !step_.region.region().oneThread)
-            context_.journal.record(std::move(fault));
+    }
+    const HostStorages storages(step_);
+    if (const Operand* unknown = storages.unknownArray()) {
+        noteUnchecked(fmt::format("the extent of '{}' is not known", unknown->name()));
+        return true;
+    }
+    StepCheck check(step_, {context_.history, context_.shadows, nullptr, context_.scratch, context_.check});
+    std::optional<AccessChecker> checker;
+    if (check.isDue())
+        check.run(checker.emplace(step_, context_.scratch));
+    const Checkup* checkup = check.checkup();
+    if (checkup != nullptr && !checkup->obstacle.empty()) {
+        noteUnchecked(checkup->obstacle);
+        return true;
+    }
+    context_.journal.countHostLoop(checker || check.footprint() != nullptr);
+    if (checkup != nullptr) {
+        record(checkup->faults);
+        record(context_.shadows.judge(step_, checkup->faults, check.footprint()));
     }
     if (!checker || !checker->standsIn())
         return true;
     checker->deliverResults();
     return false;
+}
+
+void HostLoop::record(std::vector<Finding> faults) {
+    for (Finding& fault : faults) {
+        fault.execution = step_.region.occasion().execution;
+        context_.journal.record(std::move(fault));
+    }
+}
+
+/// A loop that a normal run takes in the serial order, on one process, gives the serial result whatever it does.
+void HostLoop::noteUnchecked(const std::string& reason) {
+    context_.journal.countHostLoop(false);
+    const dvmh::Place& place = step_.step.place;
+    const bool shared = context_.shadows.isShared(step_);
+    const bool threaded = step_.planFor(2).threads > 1;
+    const std::string_view onOneProcess = threaded ? "on several threads" : "serially";
+    const std::string_view manner = shared ? "on several processes" : onOneProcess;
+    if (shared || threaded)
+        context_.journal.noteUnjudged(fmt::format("the loop at {}:{} cannot be checked", place.file, place.line));
+    context_.journal.noteCheckOff(
+        fmt::format("the loop at {}:{}, which runs {}: {}", place.file, place.line, manner, reason));
 }
 
 } // namespace dvm

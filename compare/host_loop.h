@@ -2,36 +2,31 @@
 
 #include "compare/access/shadow_audit.h"
 
-#include <list>
-
 namespace dvm {
 
-/// One execution of a mapped loop outside regions, or in one with `targets(HOST)`. It runs on the CPU alone, after the
-/// access checker if that is due.
+/// One execution of a parallel loop that no device runs: outside regions, with `targets(HOST)`, or in a region that has
+/// host code. It runs on the CPU alone, after the access checker if that is due.
 class HostLoop {
 public:
     struct Context {
         ProcessJournal& journal;
-        const ShadowAudit& shadows;
+        ShadowAudit& shadows;
         StepHistory& history;
         Device& scratch;
         CheckPolicy check;
     };
 
-    static bool canBeChecked(const StepRun& step);
-
-    HostLoop(StepRun& step, const Context& context);
-    ~HostLoop();
-    HostLoop(const HostLoop&) = delete;
-    HostLoop& operator=(const HostLoop&) = delete;
+    HostLoop(StepRun& step, const Context& context) : step_(step), context_(context) {}
 
     /// Returns false if the user's code would leave its arrays; the checker's results have then taken its place.
     bool check();
 
 private:
+    void record(std::vector<Finding> faults);
+    void noteUnchecked(const std::string& reason);
+
     StepRun& step_;
     Context context_;
-    std::list<Storage> storages_; ///< The checker goes by storages, and these loops have none of their own.
 };
 
 } // namespace dvm

@@ -4,13 +4,24 @@
 #include "compare/access/diagnosis.h"
 #include "compare/findings/access_wording.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace dvm {
+namespace {
+
+bool isInUnknownMemory(const Mishap& mishap) {
+    return mishap.kind == Mishap::Kind::BeyondSections || mishap.kind == Mishap::Kind::StrayPointer;
+}
+
+} // namespace
 
 Checkup AccessChecker::run(const std::vector<const Storage*>& doubtful) {
     Survey survey(memory_, doubtful);
     rehearsal_.run(&survey, {});
+    if (std::string reason = obstacle(); !reason.empty())
+        return {.obstacle = std::move(reason)};
     footprint_ = survey.footprint();
     Checkup checkup{.faults = mishaps()};
     if (checkup.faults.empty())
@@ -22,12 +33,26 @@ Checkup AccessChecker::run(const std::vector<const Storage*>& doubtful) {
 
     if (std::ranges::any_of(memory_.windows(), [&](const Window& window) { return survey.hasConflicts(window); })) {
         ConflictTracer tracer(memory_, rehearsal_, survey);
-        memory_.reload();
-        rehearsal_.run(&tracer, {});
-        ++passes_;
+        runAgain(tracer);
         addConflicts(tracer.finish(), checkup);
     }
     return checkup;
+}
+
+void AccessChecker::runAgain(Observer& observer) {
+    memory_.reload();
+    rehearsal_.run(&observer, {});
+    ++passes_;
+}
+
+/// The CPU can use memory whose extent is unknown, but the checker cannot.
+std::string AccessChecker::obstacle() const {
+    if (const dvmh::Site* site = rehearsal_.gaveUpAt())
+        return fmt::format("{} ({}:{})", site->name, site->file, site->line);
+    for (const Mishap& mishap : rehearsal_.mishaps())
+        if (step_.region.venue.device == nullptr && isInUnknownMemory(mishap))
+            return fmt::format("it reaches memory of unknown extent through '{}'", mishap.name);
+    return "";
 }
 
 /// Subscripts that are out of bounds, or made from garbage, may meet anywhere.
@@ -53,7 +78,9 @@ void AccessChecker::addConflicts(const std::vector<Conflict>& conflicts, Checkup
         if (finding->kind == FindingKind::MissingPrivate || finding->kind == FindingKind::MissingReduction)
             if (!finding->fix.empty())
                 checkup.excused.push_back(conflict.operand->reach().value_or(conflict.bytes.hull()));
-        checkup.faults.push_back(std::move(*finding));
+        // Iterations that run on one thread may share what they work in.
+        if (finding->kind != FindingKind::MissingPrivate || !step_.region.region().oneThread)
+            checkup.faults.push_back(std::move(*finding));
     }
 }
 
@@ -74,10 +101,7 @@ Index AccessChecker::cost() const {
 }
 
 bool AccessChecker::standsIn() const {
-    const auto hurtsHost = [](const Mishap& mishap) {
-        return mishap.kind != Mishap::Kind::BeyondSections && mishap.kind != Mishap::Kind::StrayPointer;
-    };
-    return rehearsal_.averted() && std::ranges::any_of(rehearsal_.mishaps(), hurtsHost);
+    return rehearsal_.averted() && !std::ranges::all_of(rehearsal_.mishaps(), isInUnknownMemory) && obstacle().empty();
 }
 
 void AccessChecker::deliverResults() {

@@ -15,6 +15,8 @@ struct Checkup {
     std::vector<Finding> faults;
     /// Variables that should have been private or reduced, and so would have needed no data directives.
     std::vector<ByteRange> excused;
+    /// Why the checker could not finish, so that all else is empty.
+    std::string obstacle;
 };
 
 /// Rehearses a step before it runs, and sees each of its accesses.
@@ -25,6 +27,10 @@ public:
 
     /// Of what the step only reads, the footprint holds just the `doubtful` storages.
     Checkup run(const std::vector<const Storage*>& doubtful);
+    /// Before that: each iteration is also to make the accesses that the data may turn on.
+    void takeAllBranches() { rehearsal_.takesAllBranches = true; }
+    /// After it: shows the same accesses to another observer.
+    void runAgain(Observer& observer);
     /// What has gone wrong within iterations so far; this may be asked if the kernel crashes.
     [[nodiscard]] std::vector<Finding> mishaps() const;
 
@@ -39,6 +45,7 @@ public:
     [[nodiscard]] const ScratchMemory& memory() const { return memory_; }
 
 private:
+    [[nodiscard]] std::string obstacle() const;
     void addConflicts(const std::vector<Conflict>& conflicts, Checkup& checkup) const;
 
     const StepRun& step_;

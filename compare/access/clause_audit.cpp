@@ -46,6 +46,23 @@ std::vector<const Storage*> ClauseAudit::doubtful(const StepRun& step) const {
     return storages;
 }
 
+bool ClauseAudit::allows(const StepRun& step, const Footprint& footprint) const {
+    return std::ranges::all_of(step.region.storages, [&](const Storage* storage) {
+        const auto accesses = footprint.ofStorage.find(storage->range.begin);
+        if (accesses == footprint.ofStorage.end())
+            return true;
+        const auto& [read, written] = accesses->second;
+        const auto isAccessed = [&](const ByteSet& bytes) {
+            return !bytes.empty() && !((read & bytes).empty() && (written & bytes).empty());
+        };
+        const Ledger& ledger = ledgers_.at(storage);
+        const Mirror& mirror = Mirror::of(*storage);
+        return outside(outside(read, ledger.sent), ledger.written).empty() &&
+               outside(written, ledger.claimed).empty() && !isAccessed(mirror.unannounced()) &&
+               std::ranges::none_of(mirror.losses(), isAccessed, &Loss::bytes);
+    });
+}
+
 void ClauseAudit::noteAccesses(const StepRun& step, const Footprint& footprint, const std::vector<ByteRange>& excused) {
     for (Storage* storage : run_.storages) {
         const auto accesses = footprint.ofStorage.find(storage->range.begin);

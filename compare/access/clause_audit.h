@@ -17,6 +17,8 @@ public:
     void noteSent(const Part& part) { ledgers_[&part.storage].sent |= part.bytes; }
     /// The storages of the step in which some read could be wrong.
     [[nodiscard]] std::vector<const Storage*> doubtful(const StepRun& step) const;
+    /// Whether it makes no difference to any finding which of these accesses the step makes.
+    [[nodiscard]] bool allows(const StepRun& step, const Footprint& footprint) const;
     /// What is `excused` needs no clauses.
     void noteAccesses(const StepRun& step, const Footprint& footprint, const std::vector<ByteRange>& excused);
     /// For a step whose accesses are not known: it is trusted to write all that the region declares.

@@ -12,6 +12,8 @@ struct Footprint {
     };
 
     std::map<Address, Accesses> ofStorage; ///< By its first address.
+    /// For the storage of a distributed array, likewise: what each simulated process reads from its shadows.
+    std::map<Address, std::vector<ByteSet>> simulatedShadowReads;
 };
 
 } // namespace dvm

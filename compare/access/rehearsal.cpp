@@ -49,15 +49,15 @@ void openGate(dvmh::Site& site, ByteRange range, Index bytes) {
     site.gate = {range.begin, static_cast<unsigned long>(range.size() - bytes + 1)};
 }
 
-/// The host's bytes that a name may reach. A parameter's declared extent counts if the region goes by it.
-ByteRange declaredBytes(const Operand& operand) {
+/// The host's bytes that a name may reach. A parameter's declared extent counts if a device goes by it.
+ByteRange declaredBytes(const Operand& operand, bool onDevice) {
     const ByteRange storage = operand.storage->range;
     if (!operand.view.hasExtent())
         return storage;
     if (operand.form != dvmh::Form::Pointer)
         return operand.view.declared() & storage;
     const bool subscripted = std::ranges::any_of(operand.sections, [](const auto& s) { return bool(s.subscripts); });
-    return subscripted || !operand.hasLastingStorage()
+    return subscripted || !onDevice || !operand.hasLastingStorage()
                ? storage
                : ByteRange{storage.begin, operand.view.declared().end} & storage;
 }
@@ -80,12 +80,29 @@ void Rehearsal::run(Observer* observer, Arithmetic arithmetic) {
     launch_ = memory_.prepareLaunch(arithmetic.fused);
     const Address top = addressOf(__builtin_frame_address(0));
     stack_ = {top - deepestStack, top};
-    runOnHost(step_.step.checked, launch_->call(), 1, 1, static_cast<dvmh::Checker*>(this));
-    launch_->records().collect();
+    const dvmh::HostKernel kernel{runKernel, [](const dvmh::Launch*) {}, step_.step.checked.partialBytes};
+    runOnHost(kernel, launch_->call(), 1, 1, static_cast<dvmh::Checker*>(this));
+    if (gaveUpAt_ == nullptr)
+        launch_->records().collect();
     for (const SiteState& state : states_) {
         state.site->gate = {};
         state.site->state = nullptr;
     }
+}
+
+/// Kernels are compiled without exceptions, so one that gives up jumps back here.
+void Rehearsal::runKernel(const dvmh::Launch* launch, dvmh::Word worker, void* checker) {
+    auto& rehearsal = *static_cast<Rehearsal*>(static_cast<dvmh::Checker*>(checker));
+    if (setjmp(rehearsal.kernelEntry_) != 0) // NOLINT(cert-err52-cpp)
+        return;
+    rehearsal.step_.step.checked.run(launch, worker, checker);
+    rehearsal.step_.step.checked.finish(launch);
+}
+
+void Rehearsal::giveUp(const dvmh::Site& site) {
+    gaveUpAt_ = &site;
+    privates = 0;
+    std::longjmp(kernelEntry_, 1); // NOLINT(cert-err52-cpp)
 }
 
 const Operand* Rehearsal::operandOf(const dvmh::Site& site) const {
@@ -104,7 +121,7 @@ void Rehearsal::bind(SiteState& state, const Window& window, Address address) {
     state.window = &window;
     state.allowed = window.blockNear(address);
     if (state.operand != nullptr) {
-        const ByteRange bytes = declaredBytes(*state.operand);
+        const ByteRange bytes = declaredBytes(*state.operand, step_.region.venue.device != nullptr);
         state.allowed = {bytes.begin + window.shift, bytes.end + window.shift};
     }
     state.observed = observer_ != nullptr && observer_->wants(window);
@@ -146,6 +163,8 @@ Address Rehearsal::accessElsewhere(Address address, Index bytes, dvmh::Site& sit
         bind(state, *window, address);
         if (!holds(state.allowed, address, bytes))
             note(classify(address, state, touch));
+        else if (window->range.contains(site.row) && window->blockNear(site.row) != window->blockNear(address))
+            note({Mishap::Kind::OutOfBounds, window->operand, window->operand->name(), touch});
         if (state.observed)
             observer_->see({state, address - window->range.begin, bytes, iteration, write});
         return address;
@@ -316,6 +335,10 @@ extern "C" void dvmh_check_subscript(dvmh::Checker* checker, dvmh::Word value, d
 extern "C" void dvmh_check_private(dvmh::Checker* checker, char* address, dvmh::Word bytes, int start,
                                    dvmh::Site* site) {
     static_cast<Rehearsal*>(checker)->declare({dvm::addressOf(address), dvm::addressOf(address) + bytes}, start, *site);
+}
+
+extern "C" void dvmh_check_give_up(dvmh::Checker* checker, dvmh::Site* site) {
+    static_cast<Rehearsal*>(checker)->giveUp(*site);
 }
 
 extern "C" int dvmh_check_nudge(dvmh::Checker* checker) {

@@ -4,6 +4,7 @@
 #include "compare/access/private_variables.h"
 #include "compare/access/scratch_memory.h"
 
+#include <csetjmp>
 #include <random>
 #include <set>
 
@@ -62,6 +63,8 @@ public:
     /// Whether the user's own loop would leave its memory, or read garbage.
     [[nodiscard]] bool averted() const { return averted_; }
     [[nodiscard]] const std::vector<ForeignUses>& foreignUses() const { return foreignUses_; }
+    /// The host code at which the run ended early, or null.
+    [[nodiscard]] const dvmh::Site* gaveUpAt() const { return gaveUpAt_; }
     [[nodiscard]] Index nudgeCount() const { return nudgeCount_; }
     ReductionRecords& records() { return launch_->records(); }
 
@@ -74,8 +77,10 @@ public:
         privates_.push(privates++, range, start, &site);
     }
     int nudge();
+    [[noreturn]] void giveUp(const dvmh::Site& site);
 
 private:
+    static void runKernel(const dvmh::Launch* launch, dvmh::Word worker, void* checker);
     SiteState& meet(dvmh::Site& site);
     void bind(SiteState& state, const Window& window, Address address);
     Address accessElsewhere(Address address, Index bytes, dvmh::Site& site, bool write);
@@ -102,6 +107,8 @@ private:
     std::deque<DeviceBuffer> decoys_;
     std::minstd_rand random_;
     Index nudgeCount_ = 0;
+    const dvmh::Site* gaveUpAt_ = nullptr;
+    std::jmp_buf kernelEntry_{};
 };
 
 } // namespace dvm

@@ -6,6 +6,13 @@
 #include <cstring>
 
 namespace dvm {
+namespace {
+
+Address beginOf(const Window& window) {
+    return window.range.begin;
+}
+
+} // namespace
 
 ByteRange Window::blockNear(Address address) const {
     if (!operand->isRows())
@@ -19,7 +26,9 @@ ScratchMemory::ScratchMemory(const StepRun& step, Device& device) : step_(step),
         for (const StepRun::Use& use : step.uses)
             if (use.has(dvmh::InMemory) && use.operand->storage != nullptr && use.has(dvmh::Written) == writable)
                 openWindow(*use.operand, writable);
-    std::ranges::sort(windows_, {}, [](const Window& window) { return window.range.begin; });
+    if (step.step.callees.count > 0)
+        separateNeighbours();
+    std::ranges::sort(windows_, {}, beginOf);
     for (Window& window : windows_)
         numbers_[window.storage] = window.number = &window - windows_.data();
     for (const BoundReduction& reduction : step.reductions)
@@ -29,16 +38,41 @@ ScratchMemory::ScratchMemory(const StepRun& step, Device& device) : step_(step),
 }
 
 void ScratchMemory::openWindow(const Operand& operand, bool writable) {
-    const ByteRange range = operand.storage->range;
     if (!numbers_.try_emplace(operand.storage).second)
         return;
-    Index shift = 0;
-    if (writable) {
-        Storage& copy = copies_.try_emplace(operand.storage, range).first->second;
-        copy.allocateOn(device_);
-        shift = copy.shift;
+    windows_.push_back({operand.storage->range, 0, operand.storage, &operand, writable});
+    if (writable)
+        copy(windows_.back());
+}
+
+void ScratchMemory::copy(Window& window) {
+    Storage& copy = copies_.try_emplace(window.storage, window.range).first->second;
+    copy.allocateOn(device_);
+    window.shift = copy.shift;
+    window.range = {window.range.begin + copy.shift, window.range.end + copy.shift};
+}
+
+/// A function's accesses name no array, so a pointer that runs from one straight into the next would not show.
+void ScratchMemory::separateNeighbours() {
+    std::ranges::sort(windows_, {}, beginOf);
+    for (std::size_t number = 1; number < windows_.size(); ++number) {
+        Window& lower = windows_[number - 1];
+        Window& upper = windows_[number];
+        if (lower.shift == 0 && upper.shift == 0 && lower.range.end == upper.range.begin && lower.operand->reach() &&
+            upper.operand->reach())
+            copy(upper.range.size() <= lower.range.size() ? upper : lower);
     }
-    windows_.push_back({{range.begin + shift, range.end + shift}, shift, operand.storage, &operand, writable});
+}
+
+void ScratchMemory::overwrite(Address begin, std::span<const std::byte> bytes) {
+    const auto store = [&](ByteRange range, Address target) {
+        if (const ByteRange common = range & ByteRange{begin, begin + std::ssize(bytes)}; !common.empty())
+            std::memcpy(bytesAt(target + (common.begin - range.begin)), &bytes[common.begin - begin], common.size());
+    };
+    for (const auto& [original, copy] : copies_)
+        store(copy.range, copy.range.begin + copy.shift);
+    for (Prior& prior : priors_)
+        store(prior.range, addressOf(prior.bytes.data()));
 }
 
 void ScratchMemory::reload() {
@@ -84,7 +118,7 @@ const Window* ScratchMemory::windowAt(Address address, Index bytes) const {
 }
 
 std::span<const Window> ScratchMemory::windowsRound(Address address) const {
-    const auto next = std::ranges::upper_bound(windows_, address, {}, [](const Window& w) { return w.range.begin; });
+    const auto next = std::ranges::upper_bound(windows_, address, {}, beginOf);
     return {next == windows_.begin() ? next : std::prev(next), next == windows_.end() ? next : std::next(next)};
 }
 

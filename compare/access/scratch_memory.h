@@ -31,6 +31,8 @@ public:
     void reload();
     /// Takes those of another scratch memory of the step.
     void reload(const ScratchMemory& other);
+    /// Takes these values in place of the host's, as far as the step may write there.
+    void overwrite(Address begin, std::span<const std::byte> bytes);
     /// Gives the host these bytes of a writable window.
     void deliver(const Window& window, const ByteSet& bytes) const;
 
@@ -55,6 +57,8 @@ private:
     };
 
     void openWindow(const Operand& operand, bool writable);
+    void copy(Window& window);
+    void separateNeighbours();
     void swapPriors() const;
 
     const StepRun& step_;

@@ -1,36 +1,35 @@
 #include "compare/access/shadow_audit.h"
 
+#include "compare/access/border_tracer.h"
+#include "compare/data/mirror.h"
 #include "compare/findings/cluster_wording.h"
+#include "core-runtime/index/hash.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace dvm {
 namespace {
 
-std::pair<const dvmh::Step*, long> executionOf(const StepRun& step) {
-    return {&step.step, step.region.occasion().execution};
-}
-
-/// The shadow bytes that lie beyond the process's own in more than one dimension.
-ByteSet cornersOf(const Operand& array) {
-    ByteSet corners = array.shadows();
-    for (std::size_t d = 0; d < array.owned->size(); ++d) {
-        Box band = *array.owned;
+/// Whether some of the bytes lie beyond `owned` in more than one dimension.
+bool hasCorners(ByteSet bytes, const Operand& array, const Box& owned) {
+    for (std::size_t d = 0; d < owned.size(); ++d) {
+        Box band = owned;
         band[d] = {0, array.view.dimensions[d].extent - 1};
         if (!isEmpty(band))
-            corners -= array.view.bytesOf(band);
+            bytes -= array.view.bytesOf(band);
     }
-    return corners;
+    return !bytes.empty();
+}
+
+/// Null if there are none.
+const Footprint::Accesses* accessesTo(const Operand& operand, const Footprint& footprint) {
+    if (operand.storage == nullptr)
+        return nullptr;
+    const auto found = footprint.ofStorage.find(operand.storage->range.begin);
+    return found != footprint.ofStorage.end() ? &found->second : nullptr;
 }
 
 } // namespace
-
-void ShadowAudit::shadowsAreStale(const StepRun& step, const Operand& array, const ByteSet& bytes) {
-    if (std::exchange(execution_, executionOf(step)) != executionOf(step))
-        stale_.clear();
-    stale_[&array] = bytes;
-}
 
 void ShadowAudit::readsRemote(const dvmh::ElementUse& use, dvmh::Language language, const std::string& element) {
     const auto paused = watch_.pause();
@@ -46,37 +45,137 @@ void ShadowAudit::hostWrites(ByteRange bytes) {
     watch_.outdated().clear(bytes);
 }
 
-const ByteSet* ShadowAudit::staleOf(const StepRun& step, const Operand& array) const {
-    const auto found = stale_.find(&array);
-    return execution_ == executionOf(step) && found != stale_.end() ? &found->second : nullptr;
+bool ShadowAudit::hostIsCurrent(ByteRange bytes) const {
+    return std::ranges::none_of(AddressSpace::ofProgram().storagesIn(bytes),
+                                [](const Storage* storage) { return storage->notes && Mirror::of(*storage).parted(); });
+}
+
+const ShadowAudit::Variable& ShadowAudit::of(const Operand& operand) const {
+    static const auto* const unknown = new Variable;
+    const auto found = loop_.variables.find(&operand);
+    return found != loop_.variables.end() ? found->second : *unknown;
 }
 
 void ShadowAudit::addDoubtful(const StepRun& step, std::vector<const Storage*>& doubtful) const {
     for (const StepRun::Use& use : step.uses)
-        if (use.operand->storage != nullptr && staleOf(step, *use.operand) != nullptr)
+        if (step.step.mapped && use.operand->storage != nullptr &&
+            (!of(*use.operand).stale.empty() || writtenOriginalOf(*use.operand, step) != nullptr))
             doubtful.push_back(use.operand->storage);
 }
 
-std::vector<Finding> ShadowAudit::judge(const StepRun& step, const Checkup& checkup) const {
+std::uint64_t ShadowAudit::signature(const StepRun& step) const {
+    if (!step.step.mapped || loop_.simulated.empty())
+        return 0;
+    std::vector<Index> facts;
+    for (const std::size_t number : BorderTracer::staleParts(loop_.simulated))
+        for (const SimulatedProcess& process : loop_.simulated) {
+            const SimulatedProcess::Part& part = process.parts[number];
+            facts.push_back(part.array->view.base);
+            for (const Box* box : {&process.indices, &part.owned})
+                for (const Interval side : *box)
+                    facts.insert(facts.end(), {side.first, side.last});
+        }
+    return hashBytes(facts.data(), facts.size() * sizeof(Index));
+}
+
+void ShadowAudit::traceSimulation(const StepRun& step, AccessChecker& checker, Footprint& footprint) const {
+    if (!step.step.mapped || loop_.simulated.empty())
+        return;
+    BorderTracer tracer(step.space, loop_.simulated);
+    checker.runAgain(tracer);
+    tracer.addTo(footprint);
+}
+
+void ShadowAudit::addSimulatedReads(const Operand& array, const Footprint& footprint, Variable& variable) const {
+    const auto reads = footprint.simulatedShadowReads.find(array.storage->range.begin);
+    if (reads == footprint.simulatedShadowReads.end())
+        return;
+    for (std::size_t process = 0; process < loop_.simulated.size(); ++process)
+        for (const SimulatedProcess::Part& part : loop_.simulated[process].parts)
+            if (const ByteSet& read = reads->second[process]; part.array == &array && !(read & part.stale).empty()) {
+                variable.simulatedStaleReads |= read & part.stale;
+                variable.simulatedCornerReads |= hasCorners(read, array, part.owned);
+            }
+}
+
+bool ShadowAudit::allows(const StepRun& step, const Footprint& footprint) const {
+    const auto isHarmless = [&](const StepRun::Use& use) {
+        const Operand& operand = *use.operand;
+        Variable simulated;
+        if (operand.storage != nullptr)
+            addSimulatedReads(operand, footprint, simulated);
+        const Footprint::Accesses* accesses = accessesTo(operand, footprint);
+        if (accesses == nullptr || !simulated.simulatedStaleReads.empty())
+            return simulated.simulatedStaleReads.empty();
+        if (writtenOriginalOf(operand, step) != nullptr)
+            return false;
+        if (!operand.isDistributed())
+            return !isShared(step) || accesses->written.empty();
+        const ByteSet doubtful = use.has(dvmh::Written) ? operand.shadows() : of(operand).stale;
+        return ((accesses->read | accesses->written) & doubtful).empty();
+    };
+    return !step.step.mapped || std::ranges::all_of(step.uses, isHarmless);
+}
+
+void ShadowAudit::judgeShadows(const StepRun& step, const Operand& array, const Footprint::Accesses& accesses,
+                               std::vector<Finding>& findings) const {
+    if (ElementSet elements(array, accesses.read & of(array).stale); step.step.mapped && !elements.empty())
+        findings.push_back(
+            missingShadowRenew(elements, hasCorners(accesses.read & array.shadows(), array, *array.owned), step));
+    const ByteSet strayed = step.computesShadows ? ByteSet() : accesses.written & array.shadows();
+    if (ElementSet elements(array, strayed); !elements.empty())
+        findings.push_back(writtenInShadows(elements, step));
+    // No `actual` could name them, so none is missed for their sake.
+    if (step.region.venue.device == nullptr && !strayed.empty())
+        for (Storage* storage : AddressSpace::ofProgram().storagesIn(strayed.hull()))
+            storage->actuality.hostWrites(strayed);
+}
+
+std::vector<Finding> ShadowAudit::judge(const StepRun& step, const std::vector<Finding>& faults,
+                                        const Footprint* footprint) {
     std::vector<Finding> findings;
     for (const StepRun::Use& use : step.uses) {
-        const Operand& array = *use.operand;
-        if (array.spread != dvmh::Spread::Array || array.storage == nullptr)
+        const Operand& operand = *use.operand;
+        if (!operand.isDistributed() && !isShared(step))
             continue;
-        const auto accesses = checkup.footprint->ofStorage.find(array.storage->range.begin);
+        Variable unmapped;
+        Variable& variable = step.step.mapped && operand.reachedFrom.empty() ? loop_.variables[&operand] : unmapped;
         // A loop whose iterations conflict on the array needs more than a renewal.
-        if (accesses == checkup.footprint->ofStorage.end() ||
-            std::ranges::count(checkup.faults, array.name(), &Finding::variable) > 0)
+        variable.hasFinding |= std::ranges::count(faults, operand.name(), &Finding::variable) > 0;
+        if (footprint == nullptr || variable.hasFinding || operand.storage == nullptr)
             continue;
-        const auto& [read, written] = accesses->second;
-        if (const ByteSet* stale = staleOf(step, array))
-            if (ElementSet elements(array, read & *stale); !elements.empty())
-                findings.push_back(missingShadowRenew(elements, !(read & cornersOf(array)).empty(), step));
-        if (!step.computesShadows && use.has(dvmh::Written))
-            if (ElementSet elements(array, written & array.shadows()); !elements.empty())
-                findings.push_back(writtenInShadows(elements, step));
+        if (step.step.mapped)
+            addSimulatedReads(operand, *footprint, variable);
+        const Footprint::Accesses* accesses = accessesTo(operand, *footprint);
+        if (accesses == nullptr)
+            continue;
+        const std::size_t known = findings.size();
+        if (operand.spread == dvmh::Spread::Array)
+            judgeShadows(step, operand, *accesses, findings);
+        else if (!accesses->written.empty() && use.has(dvmh::Written) && !canShareWrites(operand, step))
+            journal_.noteUnjudged(unsharedWrites(operand, step));
+        variable.hasFinding = findings.size() > known;
+        if ((isShared(step) && use.has(dvmh::Written)) || writtenOriginalOf(operand, step) != nullptr) {
+            variable.accesses.read |= accesses->read;
+            variable.accesses.written |= accesses->written;
+        }
     }
     return findings;
+}
+
+void ShadowAudit::conflicts(const StepRun& step, const Operand& variable, const ByteSet& bytes) {
+    const auto paused = watch_.pause();
+    if (ElementSet elements(variable, bytes); !elements.empty())
+        journal_.record(conflictBetweenProcesses(elements, step));
+}
+
+void ShadowAudit::judgeSimulation(const StepRun& step, const Operand& array) {
+    const Variable& variable = of(array);
+    if (variable.simulatedStaleReads.empty())
+        return;
+    const auto paused = watch_.pause();
+    ElementSet elements(array, variable.simulatedStaleReads);
+    journal_.record(missingShadowRenewOnOtherGrid(elements, variable.simulatedCornerReads, step));
 }
 
 } // namespace dvm

@@ -20,6 +20,9 @@ std::uint64_t contentsOf(const Operand& operand) {
         return hashBytes(bytesAt(operand.view.base), operand.view.element->size);
     if (operand.storage == nullptr)
         return 0;
+    // A loop on the CPU may read an array of unknown extent, which then counts as changed.
+    if (static std::uint64_t unknown = 0; !operand.reach() && !operand.storage->notes)
+        return ++unknown;
     const ByteRange bytes = operand.reach().value_or(operand.storage->range);
     return operand.storage->notes ? Mirror::of(*operand.storage).digest(bytes)
                                   : hashBytes(bytesAt(bytes.begin), bytes.size());
@@ -43,15 +46,22 @@ std::uint64_t signatureOf(const StepRun& step, const std::vector<const Storage*>
             for (const ArrayView::Dimension& dimension : operand.view.dimensions)
                 facts.insert(facts.end(), {dimension.lower, dimension.extent, dimension.pitch});
         }
-        if (use.has(dvmh::Steering))
+        // A function may take its subscripts and its branches from any integer that it can reach.
+        const dvmh::TypeKind kind = operand.view.element->kind;
+        const bool isReal = kind == dvmh::TypeKind::Real || kind == dvmh::TypeKind::Complex;
+        if (use.has(dvmh::Steering) || (step.step.callees.count > 0 && !isReal && use.has(dvmh::InMemory)))
             facts.push_back(static_cast<Index>(contentsOf(operand)));
     }
     return hashBytes(facts.data(), facts.size() * sizeof(Index));
 }
 
 const Checkup* StepHistory::recall(std::uint64_t signature) const {
-    const auto known = std::ranges::find(checkups_, signature, [](const auto& entry) { return entry.first; });
-    return known != checkups_.end() ? &known->second : nullptr;
+    const auto known = std::ranges::find(checkups_, signature, &Entry::signature);
+    return known != checkups_.end() ? &known->checkup : nullptr;
+}
+
+std::optional<Checkup>& StepHistory::widest(std::uint64_t signature) {
+    return std::ranges::find(checkups_, signature, &Entry::signature)->widest;
 }
 
 bool StepHistory::isDue(CheckPolicy policy, std::uint64_t signature) const {
@@ -67,12 +77,13 @@ bool StepHistory::isDue(CheckPolicy policy, std::uint64_t signature) const {
 /// A step that leaves its bounds or reads garbage is safe only in the checker's hands, so it stays due.
 void StepHistory::remember(std::uint64_t signature, const Checkup& checkup, Index cost) {
     spent_ += cost;
-    suspect_ = !checkup.footprint;
+    suspect_ = !checkup.footprint && checkup.obstacle.empty();
     distrusted_ |= !checkup.faults.empty();
-    std::erase_if(checkups_, [&](const auto& entry) { return entry.first == signature; });
+    std::optional<Checkup> kept = recall(signature) != nullptr ? std::move(widest(signature)) : std::nullopt;
+    std::erase_if(checkups_, [&](const Entry& entry) { return entry.signature == signature; });
     if (checkups_.size() == checkupsKept)
         checkups_.pop_front();
-    checkups_.emplace_back(signature, checkup);
+    checkups_.push_back({signature, checkup, std::move(kept)});
 }
 
 } // namespace dvm

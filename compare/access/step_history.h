@@ -17,6 +17,8 @@ public:
     [[nodiscard]] const Checkup* recall(std::uint64_t signature) const;
     [[nodiscard]] bool isDue(CheckPolicy policy, std::uint64_t signature) const;
     void remember(std::uint64_t signature, const Checkup& checkup, Index cost);
+    /// Where to keep the checkup of a run that takes all branches. The signature must have been remembered.
+    std::optional<Checkup>& widest(std::uint64_t signature);
 
     /// A step whose results have differed for no known reason may be racy: its next execution is checked, and the CPU
     /// runs it in order from now on.
@@ -31,10 +33,16 @@ public:
         rounded; ///< Variables whose differences have been shown to come from arithmetic.
 
 private:
+    struct Entry {
+        std::uint64_t signature;
+        Checkup checkup;
+        std::optional<Checkup> widest;
+    };
+
     Index spent_ = 0;
     bool suspect_ = false;
     bool distrusted_ = false;
-    std::deque<std::pair<std::uint64_t, Checkup>> checkups_; ///< The latest last.
+    std::deque<Entry> checkups_; ///< The latest last.
 };
 
 } // namespace dvm

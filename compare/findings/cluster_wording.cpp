@@ -19,6 +19,24 @@ Occasion occasionOf(const StepRun& step) {
 constexpr std::string_view mapOnWritten =
     "make each iteration run where it writes: map the loop on those elements, or leave that dimension whole";
 
+/// For each dimension, from the subscripts in the loop's text; nothing unless all of them are linear in one index.
+std::optional<std::vector<std::string>> acrossLengthsOf(const Operand& array, const StepRun& step) {
+    std::vector<std::string> lengths;
+    for (int dimension = 0; dimension < std::ssize(array.view.dimensions); ++dimension) {
+        const dvmh::Reach* read = nullptr;
+        const dvmh::Reach* written = nullptr;
+        for (const dvmh::Reach& reach : step.step.reaches)
+            if (&step.region.operands[reach.variable] == &array && reach.dimension == dimension && reach.axis >= 0)
+                (reach.written ? written : read) = &reach;
+        if (read == nullptr || written == nullptr || read->axis != written->axis || read->scale != written->scale ||
+            written->leastOffset != written->greatestOffset)
+            return std::nullopt;
+        lengths.push_back(fmt::format("{}:{}", std::max(written->leastOffset - read->leastOffset, 0L),
+                                      std::max(read->greatestOffset - written->leastOffset, 0L)));
+    }
+    return lengths;
+}
+
 } // namespace
 
 Finding missingShadowRenew(ElementSet& stale, bool corners, const StepRun& step) {
@@ -31,6 +49,37 @@ Finding missingShadowRenew(ElementSet& stale, bool corners, const StepRun& step)
     if (isNameable(stale.operand(), step.region))
         finding.fix = {{Remove, loop, "shadow_renew", finding.variable}, {Add, loop, "shadow_renew", operand}};
     return finding;
+}
+
+Finding missingShadowRenewOnOtherGrid(ElementSet& stale, bool corners, const StepRun& step) {
+    Finding finding = missingShadowRenew(stale, corners, step);
+    finding.details.emplace_back("this shows with two processes on each axis of the grid that has one in this run");
+    return finding;
+}
+
+Finding conflictBetweenProcesses(ElementSet& elements, const StepRun& step) {
+    const Operand& variable = elements.operand();
+    if (variable.spread == dvmh::Spread::Remote)
+        return about(FindingKind::Dependence, elements, occasionOf(step),
+                     "remote_access copies elements of {} before the loop, but earlier iterations change them");
+    if (!variable.isDistributed())
+        return about(FindingKind::Dependence, elements, occasionOf(step),
+                     "iterations on different processes conflict on {}, so the loop is not parallel");
+    Finding finding = about(FindingKind::MissingAcross, elements, occasionOf(step),
+                            "the loop reads shadow elements of {} that their owners write in the same loop");
+    finding.advice = fmt::format("name {} in across", finding.variable);
+    if (const auto lengths = acrossLengthsOf(variable, step); lengths && isNameable(variable, step.region)) {
+        const std::string across = spellSubscripts(finding.variable, *lengths, finding.language);
+        const Anchor loop = Anchor::at(step.step.place);
+        finding.advice = "add " + spellClause("across", across, finding.language);
+        finding.fix = {{Remove, loop, "across", finding.variable}, {Add, loop, "across", across}};
+    }
+    return finding;
+}
+
+std::string unsharedWrites(const Operand& variable, const StepRun& step) {
+    return fmt::format("{}:{}: each process writes only its own copy of {}, which has pointers or no known size",
+                       step.step.place.file, step.step.place.line, variable.name());
 }
 
 Finding writtenInShadows(ElementSet& elements, const StepRun& step) {

@@ -8,6 +8,12 @@
 namespace dvm {
 
 Finding missingShadowRenew(ElementSet& stale, bool corners, const StepRun& step);
+/// The same for a simulated process.
+Finding missingShadowRenewOnOtherGrid(ElementSet& stale, bool corners, const StepRun& step);
+/// Iterations of other processes write these elements, which this one's use.
+Finding conflictBetweenProcesses(ElementSet& elements, const StepRun& step);
+/// Why a loop that writes this ordinary variable cannot be judged.
+std::string unsharedWrites(const Operand& variable, const StepRun& step);
 Finding writtenInShadows(ElementSet& elements, const StepRun& step);
 Finding remoteReadInStatement(const dvmh::ElementUse& use, dvmh::Language language, const std::string& element);
 

@@ -188,6 +188,11 @@ void ProcessJournal::noteCheckOff(const std::string& check) {
         report_.checksOff.push_back(check);
 }
 
+void ProcessJournal::countHostLoop(bool checked) {
+    ++report_.hostLoops;
+    report_.hostLoopsChecked += checked ? 1 : 0;
+}
+
 void ProcessJournal::note(const std::string& sentence) {
     if (std::ranges::find(report_.notes, sentence) == report_.notes.end())
         report_.notes.push_back(sentence);

@@ -31,6 +31,8 @@ public:
     void foresee(Finding finding);
     /// For the summary: what is not looked for, and why.
     void noteCheckOff(const std::string& check);
+    /// One execution of a parallel loop that no device runs.
+    void countHostLoop(bool checked);
     void note(const std::string& sentence);
     /// The run cannot pass. The first reason is kept.
     void noteUnjudged(const std::string& reason);

@@ -250,7 +250,9 @@ Report readReport(const Json& json) {
             .notes = optional(json, "notes", listOf(readText)),
             .obstacle = optional(json, "obstacle", readObstacle),
             .gate = optional(json, "policy", readGate),
-            .waived = optional(json, "waived", listOf(readFinding))};
+            .waived = optional(json, "waived", listOf(readFinding)),
+            .hostLoops = optional(json, "host_loops", readCount),
+            .hostLoopsChecked = optional(json, "host_loops_checked", readCount)};
 }
 
 /// A pipe has no size to ask for, so the limit is also kept while reading.

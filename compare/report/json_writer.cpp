@@ -142,6 +142,8 @@ std::string toJson(const Report& report) {
                  {"recorded_in", report.recordedIn},
                  {"held_against", report.heldAgainst},
                  {"checks_off", report.checksOff},
+                 {"host_loops", report.hostLoops},
+                 {"host_loops_checked", report.hostLoopsChecked},
                  {"notes", report.notes},
                  {"policy", writeGate(report.gate)}});
     json["regions"] = writeList(report.regions, writeRegion);

@@ -176,6 +176,8 @@ void addPart(Report& whole, const Report& part) {
     addGate(whole.gate, part.gate);
     unite(whole.checksOff, part.checksOff);
     unite(whole.notes, part.notes);
+    whole.hostLoops += part.hostLoops;
+    whole.hostLoopsChecked += part.hostLoopsChecked;
     whole.finished &= part.finished;
     whole.measuredAll &= part.measuredAll;
     whole.setupFailed |= part.setupFailed;

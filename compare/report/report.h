@@ -152,6 +152,8 @@ struct Report {
     std::optional<Shortfall> obstacle; ///< One that the other members do not show.
     Gate gate;
     std::vector<Finding> waived; ///< They are not among `findings`.
+    long hostLoops = 0;          ///< Executions of parallel loops that no device runs.
+    long hostLoopsChecked = 0;   ///< Those of them whose accesses were checked.
 };
 
 } // namespace dvm

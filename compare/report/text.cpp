@@ -93,8 +93,15 @@ void addCoverage(std::vector<std::string>& lines, const Report& report) {
         lines.push_back(fmt::format("recorded the outputs of {} of {} in {}", golden, compared, report.recordedIn));
     if (!report.heldAgainst.empty())
         lines.push_back(fmt::format("held {} of {} against {}", golden, compared, report.heldAgainst));
-    for (const std::string& check : report.checksOff)
-        lines.push_back("not checked: " + check);
+}
+
+void addUnchecked(std::vector<std::string>& lines, const Report& report) {
+    if (report.hostLoops > 0)
+        lines.push_back(fmt::format("accesses were checked in {} of {} of parallel loops on the CPU alone",
+                                    report.hostLoopsChecked, counted(report.hostLoops, "execution")));
+    if (report.hostLoops > 0 || total(report, &RegionCoverage::executions) > 0)
+        for (const std::string& check : report.checksOff)
+            lines.push_back("not checked: " + check);
 }
 
 void addGate(std::vector<std::string>& lines, const Report& report) {
@@ -193,6 +200,7 @@ std::vector<std::string> summaryOf(const Report& report) {
         lines.push_back(reason);
     if (total(report, &RegionCoverage::executions) > 0)
         addCoverage(lines, report);
+    addUnchecked(lines, report);
     lines.insert(lines.end(), report.notes.begin(), report.notes.end());
     addGate(lines, report);
     return lines;

@@ -57,10 +57,10 @@ Shortfall shortfallOfProgram(const Report& report) {
 Shortfall shortfallOfRun(const Report& report) {
     if (Shortfall shortfall = shortfallOfProgram(report); shortfall.exitStatus != 0)
         return shortfall;
-    if (!anyOf(report, &RegionCoverage::executions))
-        return {nothingJudged, "no region ran"};
-    if (!anyOf(report, &RegionCoverage::compared))
-        return {nothingJudged, "no region could be compared"};
+    if (!anyOf(report, &RegionCoverage::executions) && report.hostLoops == 0)
+        return {nothingJudged, "no region ran, and no parallel loop was checked"};
+    if (!anyOf(report, &RegionCoverage::compared) && report.hostLoopsChecked == 0)
+        return {nothingJudged, "no region could be compared, and no parallel loop checked"};
     if (!report.recordedIn.empty() && !anyOf(report, &RegionCoverage::golden))
         return {nothingJudged, "no region's outputs fit into the golden run; raise --record-limit"};
     if (!report.heldAgainst.empty() && !anyOf(report, &RegionCoverage::golden))

@@ -20,12 +20,13 @@ enum class Motive : char {
     Precaution, ///< The host may or may not use them.
 };
 
+class LoopObserver;
+
 /// Told of what would go wrong between processes. Where there is one, it is there on every process.
 class ClusterObserver {
 public:
     virtual ~ClusterObserver() = default;
-    /// The step comes next, and the owners of these shadow bytes hold other values.
-    virtual void shadowsAreStale(const StepRun& step, const Operand& array, const ByteSet& bytes) = 0;
+    virtual LoopObserver& loops() = 0;
     /// A statement reads an element that a normal run would not find on this process.
     virtual void readsRemote(const dvmh::ElementUse& use, dvmh::Language language, const std::string& element) = 0;
     /// The runtime works on the host's copy for a statement. `caller` is a return address in that.

@@ -111,7 +111,11 @@ void Runtime::explainLimits(const LinkedRegion& linked) const {
         throw Fault(region.place, "the region has targets(CUDA), but cannot run on a GPU: " + reason);
     const bool told = region.limits.noDevice != nullptr || region.limits.noGpu != nullptr;
     if (!told && device_ && process_.placement.rank == 0)
-        process_.log.notice("the region runs on the CPU: " + reason, &region.place);
+        process_.log.notice("the region runs on the CPU: " + reason +
+                                (linked.noDevice.empty() || linked.ordered
+                                     ? ""
+                                     : "; a loop with calls gets threads only under targets(HOST)"),
+                            &region.place);
 }
 
 void Runtime::endRegion() {

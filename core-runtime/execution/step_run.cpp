@@ -114,7 +114,11 @@ std::vector<const Operand*> StepRun::namesOf(const Storage& storage, dvmh::Acces
 
 CpuPlan StepRun::planFor(int threads) const {
     const Index row = locatesByRows ? space.axes.back().count : CpuPlan::unlimited;
-    if (region.linked.ordered)
+    // Comparison may be unable to check a loop with host code, so that gets threads only if the program asks for them.
+    const bool hasHostCode =
+        !region.linked.noDevice.empty() && (step.emulated.run == nullptr || step.callees.count > 0);
+    const bool meantForDevice = !region.region().implicit && region.region().targets != dvmh::Targets::HostOnly;
+    if (region.linked.ordered || (hasHostCode && meantForDevice))
         return {.inOrder = true, .longestTile = row};
     const bool oneThread = region.region().oneThread;
     return {.threads = oneThread ? 1 : threads, .longestTile = std::min(accurateTile(reductions), row)};

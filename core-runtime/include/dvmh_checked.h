@@ -52,6 +52,23 @@ struct CheckingContext : DeviceContext {
 
     [[nodiscard]] DVMH_INLINE bool probing() const { return linear == LinearAccesses::Probed; }
 
+    [[nodiscard]] DVMH_INLINE bool takesAllBranches() const { return checker->takesAllBranches; }
+
+    DVMH_INLINE int giveUp(Site* site) const { dvmh_check_give_up(checker, site); }
+
+    /// `function` is null if its file has no checked form of it.
+    template <class Function>
+    DVMH_INLINE Function* callee(Function* function, Site* site) const {
+        if (function == nullptr)
+            dvmh_check_give_up(checker, site);
+        return function;
+    }
+
+    static DVMH_INLINE Address row(Address pointer, Site* site) {
+        site->row = reinterpret_cast<Word>(pointer);
+        return pointer;
+    }
+
     DVMH_INLINE void probe(Address address, Word bytes, Site* site) {
         trusts &= dvmh_check_probe(checker, address, bytes, site);
     }

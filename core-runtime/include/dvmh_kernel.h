@@ -9,6 +9,9 @@
 #define DVMH_MATH(name) __builtin_##name
 #endif
 
+/// Another file's function. The checker's own version finds out whether there is one.
+#define DVMH_CALLEE(function, site) function
+
 #include "dvmh_launch.h"
 
 // In a function that may call itself: the emulated device has no more stack than a GPU's thread.
@@ -114,6 +117,9 @@ struct DeviceContext {
         return value - lower;
     }
     static DVMH_INLINE bool probing() { return false; }
+    static DVMH_INLINE bool takesAllBranches() { return false; }
+    static DVMH_INLINE int giveUp(int /*site*/) { return 0; }
+    static DVMH_INLINE Address row(Address pointer, int /*site*/) { return pointer; }
     static DVMH_INLINE void probe(Address /*address*/, Word /*bytes*/, int /*site*/) {}
     static DVMH_INLINE Word linearSubscript(Word value, Word lower, Word /*extent*/, int /*dimension*/, int /*site*/) {
         return value - lower;

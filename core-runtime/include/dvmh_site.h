@@ -35,6 +35,8 @@ struct Site {
     // These two belong to the checker, and are zero between its runs.
     Gate gate;
     void* state;
+
+    Word row; ///< The stored pointer that its latest address was counted from, if there is one.
 };
 
 constexpr bool isExtremum(Operation operation) {
@@ -61,9 +63,10 @@ constexpr int startsSet = -1;
 struct Checker {
     Word iteration; ///< Counted in the serial order.
     Word accesses;
-    Word privates;   ///< How many are alive.
-    bool nudges;     ///< The results of mathematical functions are to be disturbed.
-    bool nudgesSums; ///< And so are those of multiply-adds, by as many units in the last place of their terms.
+    Word privates;         ///< How many are alive.
+    bool nudges;           ///< The results of mathematical functions are to be disturbed.
+    bool nudgesSums;       ///< And so are those of multiply-adds, by as many units in the last place of their terms.
+    bool takesAllBranches; ///< Each iteration also makes the accesses that depend on the data.
 };
 
 } // namespace dvmh
@@ -78,6 +81,8 @@ bool dvmh_check_probe(dvmh::Checker* checker, char* address, dvmh::Word bytes, d
 void dvmh_check_subscript(dvmh::Checker* checker, dvmh::Word value, dvmh::Word lower, dvmh::Word extent, int dimension,
                           dvmh::Site* site);
 void dvmh_check_private(dvmh::Checker* checker, char* address, dvmh::Word bytes, int start, dvmh::Site* site);
+/// The kernel has reached code that only the host can run, for the reason that is the site's name.
+[[noreturn]] void dvmh_check_give_up(dvmh::Checker* checker, dvmh::Site* site);
 /// By how many units in the last place a result is to be off.
 int dvmh_check_nudge(dvmh::Checker* checker);
 }

@@ -139,7 +139,8 @@ class Trial:
             named = any("warning:" in line and warning.word in line for line in lines)
             require(named, f"no warning at {warning.place} names '{warning.word}': {built} {run}")
             regions = [region for region in regions if place_of(region) != warning.place]
-        require(regions and all(r["compared"] == r["executions"] for r in regions), f"not all is compared: {run}")
+        require(regions or report["host_loops_checked"], f"nothing is compared or checked: {run}")
+        require(all(r["compared"] == r["executions"] for r in regions), f"not all is compared: {run}")
         if not any(SPOILING_KINDS.intersection(expected.kinds) for expected in self.case.findings):
             require_output(run.out, want, self.case.tolerance, f"under dvm cmph on {'x'.join(grid)} processes")
 

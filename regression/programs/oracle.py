@@ -17,7 +17,7 @@ SHARED_FLAGS = ("-D", "-I", "-O", "-std=", "-f", "-cpp")
 def serial_outputs(case: Case, workspace: Workspace) -> list[str]:
     """One for each of the case's process grids."""
     plain, with_mpi = ("gfortran", "mpif90") if case.has_fortran else ("gcc", "mpicc")
-    flags = [flag for flag in case.flags if flag.startswith(SHARED_FLAGS) and flag not in ("-fopenmp", "-f90")]
+    flags = [flag for flag in case.flags if flag.startswith(SHARED_FLAGS) and flag not in ("-fopenmp", "-f90", "-Opl")]
     files = [word for source in case.sources for word in ("-x", DVM_SUFFIXES.get(Path(source).suffix, "none"), source)]
     with tempfile.TemporaryDirectory() as modules:
         flags += ["-J", modules] if case.has_fortran else []

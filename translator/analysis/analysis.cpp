@@ -1,5 +1,6 @@
 #include "translator/analysis/analysis.h"
 
+#include "translator/analysis/data_guards.h"
 #include "translator/analysis/linear_accesses.h"
 #include "translator/analysis/local_memory.h"
 #include "translator/analysis/shared_scalars.h"
@@ -120,9 +121,7 @@ private:
         for (const Step& step : region.steps)
             facts.limits.add(facts.steps.emplace_back(analyseStep(step, region.oneThread)).effects.limits);
         const bool wantsDevice = !region.implicit && region.targets != dvmh::Targets::HostOnly;
-        // Where no device is wanted, they serve the access checker.
-        const bool checked = region.implicit || std::ranges::any_of(region.steps, &Step::mapped);
-        facts.hasKernels = (wantsDevice || checked) && !facts.limits.noDevice;
+        facts.hasKernels = wantsDevice && !facts.limits.noDevice;
         if (unit_.noCuda)
             facts.limits.add({.noGpu = Obstacle{"it was compiled with -noCuda", region.place.position}});
         else if (wantsDevice)
@@ -139,7 +138,11 @@ private:
                                "this region asks for targets(CUDA), but a GPU cannot run it: " + describe(*obstacle));
         else
             diagnostics_.warning(region.place.position,
-                                 "this region runs on the CPU, as a GPU cannot run it: " + describe(*obstacle));
+                                 fmt::format("this region runs on the CPU, as a GPU cannot run it: {}{}",
+                                             describe(*obstacle),
+                                             limits.noDevice && !limits.ordered
+                                                 ? "; a loop with such code gets threads only under targets(HOST)"
+                                                 : ""));
     }
 
     StepFacts analyseStep(const Step& step, bool oneThread) {
@@ -166,8 +169,11 @@ private:
             facts.vectorizes = !oneThread && vectorizes(facts, step);
             if (std::ssize(facts.effects.reach) <= lightAccesses)
                 facts.points = lightPoints;
-            facts.ahead = planLookAhead(step, facts.patterns, facts.points);
+            if (!facts.effects.limits.noDevice)
+                facts.ahead = planLookAhead(step, facts.patterns, facts.points);
         }
+        if (facts.effects.limits.noDevice)
+            facts.patterns.streams.clear();
         return facts;
     }
 
@@ -183,10 +189,9 @@ private:
             for (const auto& [variable, access] : effectsOf({{}, &evaluation}, {}).access)
                 facts.uses[variable] |= dvmh::OnHost;
         }
-        const Steering steering = findSteering(step.body, facts.effects);
-        for (const Variable* variable : steering.variables)
+        for (const Variable* variable : findSteering(step.body, facts.effects))
             facts.uses[variable] |= dvmh::Steering;
-        facts.guarded = steering.guarded;
+        facts.guarded = findDataGuards(step, facts, facts_).any();
     }
 
     const Unit& unit_;

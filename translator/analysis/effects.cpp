@@ -1,5 +1,7 @@
 #include "translator/analysis/effects.h"
 
+#include "translator/model/host_output.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -277,9 +279,10 @@ private:
         Roots all{Root{}};
         for (const Expression* operand : e.operands)
             all.merge(value(*operand));
+        const unsigned writes = isOutput(e) ? 0U : dvmh::Written | dvmh::WrittenBeyond;
         for (const Root& root : all)
             if (root.variable != nullptr)
-                apply({root}, dvmh::Written | (mayHoldPointers(root) ? dvmh::Followed | dvmh::WrittenBeyond : 0U), e);
+                apply({root}, writes | (mayHoldPointers(root) ? unsigned{dvmh::Followed} : 0U), e);
         return holdsPointers(e.type) ? all : Roots();
     }
 

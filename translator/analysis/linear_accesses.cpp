@@ -62,10 +62,7 @@ private:
 
 } // namespace
 
-void markLinearAccesses(const Step& loop, StepFacts& facts) {
-    const auto isArray = [](const Reduction& reduction) { return reduction.variable->rank > 0; };
-    if (!facts.effects.callees.empty() || std::ranges::any_of(loop.reductions, isArray))
-        return;
+std::set<const Expression*> findLinearAddresses(const Step& loop, const StepFacts& facts) {
     const Degrees degrees(loop, facts);
     std::set<const Expression*> linear;
     forEachExpression(*loop.body.code, [&](const Expression& e) {
@@ -74,6 +71,14 @@ void markLinearAccesses(const Step& loop, StepFacts& facts) {
             degrees.of(*e.operands[0]) < notLinear)
             linear.insert(e.operands[0]);
     });
+    return linear;
+}
+
+void markLinearAccesses(const Step& loop, StepFacts& facts) {
+    const auto isArray = [](const Reduction& reduction) { return reduction.variable->rank > 0; };
+    if (!facts.effects.callees.empty() || std::ranges::any_of(loop.reductions, isArray))
+        return;
+    const std::set<const Expression*> linear = findLinearAddresses(loop, facts);
     facts.hasLinearAccesses = linear.size() >= fewestWorthMarking;
     for (const Expression* address : linear)
         facts.effects.reach.at(address).linear = facts.hasLinearAccesses;

@@ -1,5 +1,8 @@
 #include "translator/analysis/steering.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace dvm::analysis {
 namespace {
 
@@ -17,10 +20,12 @@ public:
                     return;
                 // Private arrays and records count as one, under null.
                 const Expression& place = *e.operands[0];
-                if (place.kind == Kind::Memory && effects_.reach.at(place.operands[0]).shared)
-                    return;
+                const Reach* reach = place.kind == Kind::Memory ? &effects_.reach.at(place.operands[0]) : nullptr;
+                const bool shared = reach != nullptr ? reach->shared : place.variable->outer;
+                VariableSet& sources =
+                    shared ? stored_[reach != nullptr ? reach->variable : place.variable] : ofLocal_[place.variable];
                 for (const Variable* source : of(*e.operands[1]))
-                    changed |= ofLocal_[place.variable].insert(source).second;
+                    changed |= sources.insert(source).second;
             });
         }
     }
@@ -43,21 +48,31 @@ public:
         return sources;
     }
 
+    /// Adds the integers that the step computes any of these from.
+    void addStoredIn(VariableSet& variables) {
+        for (std::size_t known = 0; std::exchange(known, variables.size()) != variables.size();)
+            for (const auto& [target, sources] : stored_)
+                if (target != nullptr && variables.contains(target))
+                    std::ranges::copy_if(sources, std::inserter(variables, variables.end()),
+                                         [](const Variable* source) { return source->type->isInteger(); });
+    }
+
 private:
     const Effects& effects_;
     std::map<const Variable*, VariableSet> ofLocal_;
+    std::map<const Variable*, VariableSet> stored_; ///< The same for shared variables.
 };
 
 } // namespace
 
-Steering findSteering(const Body& body, Effects& effects) {
+VariableSet findSteering(const Body& body, Effects& effects) {
     Influences influences(body, effects);
-    Steering steering;
+    VariableSet steering;
     for (auto& [address, reach] : effects.reach)
         for (const Variable* source : influences.of(*address)) {
             reach.indirect |= source->rank > 0 && !source->type->holdsPointers;
             if (reach.shared || source->type->isInteger())
-                steering.variables.insert(source);
+                steering.insert(source);
         }
 
     VariableSet guards;
@@ -78,10 +93,8 @@ Steering findSteering(const Body& body, Effects& effects) {
     // Real data changes in every execution, so to watch it would be to check them all.
     for (const Variable* guard : guards)
         if (guard->type->isInteger())
-            steering.variables.insert(guard);
-    steering.guarded = !effects.callees.empty();
-    for (const Variable* guard : guards)
-        steering.guarded |= !steering.variables.contains(guard);
+            steering.insert(guard);
+    influences.addStoredIn(steering);
     return steering;
 }
 

@@ -1,5 +1,7 @@
 #include "translator/c/body_lowering.h"
 
+#include "translator/model/host_output.h"
+
 #include <clang/AST/Attr.h>
 #include <fmt/format.h>
 #include <llvm/ADT/StringMap.h>
@@ -72,6 +74,13 @@ const llvm::StringMap<const char*>& preludeFunctions() {
     return names;
 }
 
+/// These change nothing but their stream.
+const llvm::StringSet<>& outputFunctions() {
+    static const llvm::StringSet<> names = {"printf", "fprintf", "puts",   "fputs",        "putchar",      "putc",
+                                            "fputc",  "fflush",  "perror", "__printf_chk", "__fprintf_chk"};
+    return names;
+}
+
 /// The name, or else the name without its suffix `f` or `l`, if `known` has it.
 template <class Names>
 std::optional<StringRef> stemIn(const Names& known, StringRef name) {
@@ -96,9 +105,11 @@ const Expression* BodyLowering::call(const CallExpr& e) {
         if (const Expression* known = libraryCall(e, plainName))
             return known;
         const bool pure = callee->hasAttr<ConstAttr>() || callee->hasAttr<PureAttr>();
-        if (definition == nullptr || definition->isExternallyVisible())
-            return hostOnly(e, fmt::format("it calls '{}'", plainName.str()),
-                            pure ? Kind::HostOnly : Kind::HostInOrder);
+        if (definition == nullptr || definition->isExternallyVisible()) {
+            const Expression* invocation =
+                hostOnly(e, fmt::format("it calls '{}'", plainName.str()), pure ? Kind::HostOnly : Kind::HostInOrder);
+            return outputFunctions().contains(plainName) ? model::asOutput(*invocation, build_) : invocation;
+        }
     }
     if (callee->isVariadic() || (definition != nullptr && definition->getNumParams() != e.getNumArgs()))
         return hostOnly(e, fmt::format("it calls '{}', whose arguments vary in number", name), Kind::HostInOrder);

@@ -1,7 +1,9 @@
 #include "translator/emit/code_printer.h"
 
+#include "translator/analysis/host_code.h"
 #include "translator/analysis/unset_reads.h"
 #include "translator/emit/spelling.h"
+#include "translator/model/host_output.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -80,7 +82,7 @@ std::string CodePrinter::declare(const std::vector<const Variable*>& locals, int
     return text;
 }
 
-std::string CodePrinter::print(const Step& step, int depth) {
+std::string CodePrinter::print(const Step& step, const analysis::DataGuards& guards, int depth) {
     updates_ = analysis::findUpdates(step.body);
     VariableMap<int> starts;
     for (const Axis& axis : step.axes)
@@ -104,7 +106,28 @@ std::string CodePrinter::print(const Step& step, int depth) {
     if (!probes_.empty())
         text += fmt::format("{0}if (context.probing()) {{\n{0}    {1};\n{0}    break;\n{0}}}\n", indent(depth),
                             fmt::join(probes_, ";\n" + indent(depth + 1)));
-    return text + body;
+    if (guards.unbounded)
+        text += fmt::format("{}if (context.takesAllBranches()) context.giveUp({});\n", indent(depth),
+                            sites_.add({step.place.position, "the data decides its accesses"}));
+    if (guards.accesses.empty())
+        return text + body;
+    // The writes come last, so that they hide no read of an input.
+    text += guardedAccesses(guards, false, depth);
+    return fmt::format("{0}{1}do {{\n{2}{1}}} while (false);\n{3}", text, indent(depth), body,
+                       guardedAccesses(guards, true, depth));
+}
+
+std::string CodePrinter::guardedAccesses(const analysis::DataGuards& guards, bool written, int depth) {
+    std::string text;
+    for (const analysis::DataGuards::Access& access : guards.accesses) {
+        if (access.written != written)
+            continue;
+        const Expression& e = *access.place;
+        const std::string at = site(e, updateOf(e), e.operands[0], written);
+        text += fmt::format("{}context.{}Bytes({}, {}, {});\n", indent(depth + 1), written ? "write" : "read",
+                            address(*e.operands[0], at, "subscript"), e.type->size, at);
+    }
+    return text.empty() ? "" : fmt::format("{0}if (context.takesAllBranches()) {{\n{1}{0}}}\n", indent(depth), text);
 }
 
 std::string CodePrinter::print(const Function& function, int depth) {
@@ -139,7 +162,7 @@ std::string CodePrinter::print(const Body& body, const VariableMap<int>& starts,
 std::string CodePrinter::print(const Statement& statement, int depth) {
     const auto line = [&](const std::string& text) { return lineMark(statement.value) + indent(depth) + text + "\n"; };
     const auto body = [&](std::size_t child = 0) { return braced(*statement.children[child], depth); };
-    const std::string operand = statement.value != nullptr ? value(*statement.value) : "";
+    const std::string operand = statement.value != nullptr ? valueOrGiveUp(*statement.value) : "";
     std::string text;
     switch (statement.kind) {
     case Statement::Kind::Block:
@@ -152,7 +175,8 @@ std::string CodePrinter::print(const Statement& statement, int depth) {
         return line(statement.children.size() > 1 ? text + " else " + body(1) : text);
     case Statement::Kind::While:
         text = body();
-        return line(fmt::format("for (; {}; {}) {}", operand, statement.step ? value(*statement.step) : "", text));
+        return line(
+            fmt::format("for (; {}; {}) {}", operand, statement.step ? valueOrGiveUp(*statement.step) : "", text));
     case Statement::Kind::DoWhile: return line(fmt::format("do {} while ({});", body(), operand));
     case Statement::Kind::Switch: return line(fmt::format("switch ({}) {}", operand, body()));
     case Statement::Kind::Case: return line(operand.empty() ? "default:;" : fmt::format("case {}:;", operand));
@@ -160,9 +184,38 @@ std::string CodePrinter::print(const Statement& statement, int depth) {
     case Statement::Kind::Goto: return line(fmt::format("goto label{};", statement.label));
     case Statement::Kind::Break: return line("break;");
     case Statement::Kind::Continue: return line("continue;");
-    case Statement::Kind::Return: return line(fmt::format("return {};", operand));
+    case Statement::Kind::Return:
+        if (statement.value != nullptr && analysis::findHostCode(*statement.value) != nullptr)
+            return line(operand + ";");
+        return line(fmt::format("return {};", operand));
     }
     return text;
+}
+
+/// Only the checker gets a body with host code.
+std::string CodePrinter::valueOrGiveUp(const Expression& e) {
+    const Expression* hostCode = analysis::findHostCode(e);
+    return hostCode == nullptr ? value(e)
+                               : fmt::format("context.giveUp({})", sites_.add({hostCode->position, hostCode->name}));
+}
+
+/// The checker reads what is printed, and prints nothing.
+std::string CodePrinter::output(const Expression& e) {
+    std::string reads;
+    for (const Expression* operand : e.operands)
+        if (operand->type != nullptr && !operand->type->isAggregate())
+            reads += fmt::format("static_cast<void>({}), ", value(*operand));
+    return fmt::format("({}{}())", reads, typeName(e.type));
+}
+
+std::string CodePrinter::call(const Expression& e) {
+    const Function& function = *e.function;
+    std::string callee = symbolOf(function, unit_);
+    if (!function.defined()) {
+        const std::string reason = fmt::format("it calls '{}', which the checker cannot run", function.name);
+        callee = fmt::format("DVMH_CALLEE({}, {})", callee, sites_.add({e.position, reason}));
+    }
+    return fmt::format("{}(context{}{})", callee, e.operands.empty() ? "" : ", ", values(e.operands));
 }
 
 std::string CodePrinter::braced(const Statement& statement, int depth) {
@@ -199,9 +252,7 @@ std::string CodePrinter::value(const Expression& e) {
     case Kind::Assign: return assignment(e);
     case Kind::Sequence: return fmt::format("static_cast<{}>(({}))", type, values(e.operands));
     case Kind::Block: return block(e);
-    case Kind::Call:
-        return fmt::format("{}(context{}{})", symbolOf(*e.function, unit_), e.operands.empty() ? "" : ", ",
-                           values(e.operands));
+    case Kind::Call: return call(e);
     case Kind::Library:
         return rounded(e, fmt::format("static_cast<{}>(DVMH_MATH({})({}))", type, e.name, values(e.operands)));
     case Kind::Intrinsic:
@@ -216,6 +267,8 @@ std::string CodePrinter::value(const Expression& e) {
     case Kind::HostOnly:
     case Kind::HostInOrder: break;
     }
+    if (isOutput(e))
+        return output(e);
     throw std::logic_error("a kernel was printed, though " + e.name);
 }
 
@@ -253,7 +306,9 @@ std::string CodePrinter::address(const Expression& e, const std::string& site, s
     }
     if (e.kind != Kind::Offset)
         return value(e);
-    const std::string start = address(*e.operands[0], site, check);
+    std::string start = address(*e.operands[0], site, check);
+    if (e.operands[0]->kind == Kind::Memory && e.operands[0]->type->kind == TypeKind::Pointer)
+        start = fmt::format("context.row({}, {})", start, site);
     const std::string count = address(*e.operands[1], site, check);
     return fmt::format("({} + {} * {})", start, count, value(*e.operands[2]));
 }

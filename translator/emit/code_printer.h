@@ -1,6 +1,6 @@
 #pragma once
 
-#include "translator/analysis/effects.h"
+#include "translator/analysis/data_guards.h"
 #include "translator/emit/sites.h"
 
 namespace dvm::emit {
@@ -15,7 +15,7 @@ public:
 
     static std::string declare(const std::vector<const model::Variable*>& locals, int depth);
     /// One iteration, whose serial number is `number`.
-    std::string print(const model::Step& step, int depth);
+    std::string print(const model::Step& step, const analysis::DataGuards& guards, int depth);
     std::string print(const model::Function& function, int depth);
     std::string print(const model::Statement& statement, int depth);
     std::string value(const model::Expression& e);
@@ -31,6 +31,10 @@ private:
     /// `starts` holds what dvmh_check_private is told of the variables that have values at the start.
     std::string print(const model::Body& body, const model::VariableMap<int>& starts, int depth);
     std::string braced(const model::Statement& statement, int depth);
+    std::string guardedAccesses(const analysis::DataGuards& guards, bool written, int depth);
+    std::string valueOrGiveUp(const Expression& e);
+    std::string output(const Expression& e);
+    std::string call(const Expression& e);
     std::string values(const std::vector<const Expression*>& expressions);
     std::string place(const Expression& e, std::string_view access);
     std::string address(const Expression& e, const std::string& site, std::string_view check);

@@ -1,6 +1,7 @@
 #include "translator/emit/companion.h"
 
 #include "compare/report/edit.h"
+#include "translator/analysis/host_code.h"
 #include "translator/emit/kernels.h"
 #include "translator/emit/spelling.h"
 
@@ -22,9 +23,11 @@ namespace dvmh_emulated {{
 using Context = DeviceContext;
 {code}}}
 
+#undef DVMH_CALLEE
+#define DVMH_CALLEE(function, site) context.callee(&function, site)
 namespace dvmh_checked {{
 using Context = CheckingContext;
-{sites}{code}}}
+{sites}{code}{checkedOnly}}}
 
 namespace {{
 extern const Type types[];
@@ -65,6 +68,9 @@ public:
     CompanionPrinter(const Unit& unit, const analysis::UnitFacts& facts) : unit_(unit), facts_(facts) {}
 
     std::string print() {
+        for (const analysis::RegionFacts& region : facts_.regions)
+            for (const analysis::StepFacts& step : region.steps)
+                noteCalled(step.effects);
         Items functions;
         for (const Function& function : unit_.functions) {
             declarations_ += fmt::format("{}{};\n", linkageOf(function), printSignature(function, unit_));
@@ -91,6 +97,7 @@ public:
         using fmt::arg;
         return fmt::format(fmt::runtime(companionPattern), arg("base", globalBaseSymbol(unit_)),
                            arg("code", declarations_ + definitions_ + "namespace {\n" + kernels_ + "}\n"),
+                           arg("checkedOnly", hostFunctions_ + "namespace {\n" + hostKernels_ + "}\n"),
                            arg("sites", sites_.print()), arg("tables", tables_),
                            arg("types", fmt::to_string(fmt::join(types_, ",\n    "))), arg("symbol", unitSymbol(unit_)),
                            arg("unit", unit), arg("linkage", linkage()));
@@ -102,6 +109,12 @@ private:
         if (function.internal)
             return "static ";
         return function.defined() ? "" : "__attribute__((weak)) ";
+    }
+
+    void noteCalled(const analysis::Effects& caller) {
+        for (const Function* callee : caller.callees)
+            if (callee->defined() && called_.insert(callee).second)
+                noteCalled(facts_.functions.at(callee));
     }
 
     static std::string inheritanceSymbol(const Argument& argument) {
@@ -205,6 +218,11 @@ private:
                     fmt::format("{{{}, {}}}", numberIn(unit_.globals, variable), access | dvmh::InMemory));
         const std::string text = effects.limits.noDevice ? "" : printFunction(function, effects, unit_, sites_);
         definitions_ += text;
+        // Most functions with host code are far from any loop, and would only lengthen the compilation.
+        if (effects.limits.noDevice && called_.contains(&function))
+            hostFunctions_ += analysis::checkerCanRun(function.body, effects)
+                                  ? printFunction(function, effects, unit_, sites_)
+                                  : printStandIn(function, *effects.limits.noDevice, unit_, sites_);
         const std::string uses = list("Use", globals);
         return fmt::format("{{{}, {}, {}, {}, {}, {}}}", identity(function), uses, callees(effects),
                            limits(effects.limits), stringLiteral(printSignature(function, unit_) + ";\n"),
@@ -218,8 +236,13 @@ private:
         for (const Step& step : region.steps) {
             const analysis::StepFacts& stepFacts = facts.steps[steps.size()];
             const std::string name = kernelName(step.place.position, stepCount_++);
-            const Kernel kernel = facts.hasKernels ? printKernel(name, step, stepFacts, unit_, sites_) : Kernel();
-            text += kernel.text;
+            // Where no device runs the region, the checker still wants its loops.
+            const Kernel kernel =
+                facts.hasKernels || (!step.axes.empty() && analysis::checkerCanRun(step.body, stepFacts.effects))
+                    ? printKernel(name, step, stepFacts, analysis::findDataGuards(step, stepFacts, facts_), unit_,
+                                  sites_)
+                    : Kernel();
+            (stepFacts.effects.limits.noDevice ? hostKernels_ : text) += kernel.text;
             steps.push_back(this->step(step, stepFacts, region.operands.variables, name, kernel));
         }
         kernels_ += text;
@@ -295,7 +318,9 @@ private:
                            list("int", step.privateGlobals, number),
                            fmt::format("{}, {}, {}", facts.guarded, facts.points, facts.ahead.rivalBytes),
                            stringLiteral(name),
-                           hostKernel("dvmh_emulated", step.across.empty() ? "emulate" : "emulateWavefront"),
+                           facts.effects.limits.noDevice
+                               ? "{}"
+                               : hostKernel("dvmh_emulated", step.across.empty() ? "emulate" : "emulateWavefront"),
                            hostKernel("dvmh_checked", facts.hasLinearAccesses ? "checkCornersFirst" : "check"),
                            across(step, facts, variables),
                            list("Stream", facts.patterns.streams, stream),
@@ -309,6 +334,8 @@ private:
     const Unit& unit_;
     const analysis::UnitFacts& facts_;
     std::string declarations_, definitions_, kernels_, tables_;
+    std::string hostFunctions_, hostKernels_; ///< These have host code, and are for the checker alone.
+    std::set<const Function*> called_;        ///< By the unit's own regions.
     SiteTable sites_;
     Items types_;
     std::map<const Type*, std::size_t> typeNumbers_;

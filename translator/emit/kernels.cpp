@@ -150,8 +150,14 @@ std::string printFunction(const Function& function, const analysis::Effects& eff
     return text + fmt::format("    return {}();\n}}\n", typeName(function.result));
 }
 
-Kernel printKernel(const std::string& name, const Step& step, const analysis::StepFacts& facts, const Unit& unit,
-                   SiteTable& sites) {
+std::string printStandIn(const Function& function, const analysis::Obstacle& obstacle, const Unit& unit,
+                         SiteTable& sites) {
+    return fmt::format("{} {{\n    dvmh_check_give_up(context.checker, {});\n}}\n", printSignature(function, unit),
+                       sites.add({obstacle.position, obstacle.reason}));
+}
+
+Kernel printKernel(const std::string& name, const Step& step, const analysis::StepFacts& facts,
+                   const analysis::DataGuards& guards, const Unit& unit, SiteTable& sites) {
     KernelParts parts;
     for (const Axis& axis : step.axes)
         parts.addAxis(axis);
@@ -167,7 +173,7 @@ Kernel printKernel(const std::string& name, const Step& step, const analysis::St
     const std::string streams = patterns.streams.empty() ? "" : printStreams(patterns, prologue, printer);
     const std::string lookAhead = printLookAhead(facts, prologue + parts.indices, printer);
     printer.cells = cellsOf(patterns.streams);
-    const std::string body = printer.print(step, 3);
+    const std::string body = printer.print(step, guards, 3);
     const bool reducesArrays =
         std::ranges::any_of(step.reductions, [](const Reduction& reduction) { return reduction.variable->rank > 0; });
     using fmt::arg;

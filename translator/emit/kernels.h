@@ -16,8 +16,12 @@ struct Kernel {
     std::string text;
 };
 
+/// For a function that the checker cannot run: a body that gives up.
+std::string printStandIn(const model::Function& function, const analysis::Obstacle& obstacle, const model::Unit& unit,
+                         SiteTable& sites);
+
 /// A structure of the form that dvmh_kernel_host.h and dvmh_kernel_cuda.h run.
 Kernel printKernel(const std::string& name, const model::Step& step, const analysis::StepFacts& facts,
-                   const model::Unit& unit, SiteTable& sites);
+                   const analysis::DataGuards& guards, const model::Unit& unit, SiteTable& sites);
 
 } // namespace dvm::emit

@@ -1,6 +1,8 @@
 // What keeps a region on the CPU must still tell which data it needs there.
+#include "translator/fortran/array_references.h"
 #include "translator/fortran/body_lowering.h"
 #include "translator/fortran/globals.h"
+#include "translator/model/host_output.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
@@ -31,6 +33,29 @@ bool mayNeedOrder(Statements statements) {
     return needs;
 }
 
+/// PRINT, or WRITE to a file with no specifier that sets a variable or jumps.
+bool isPlainOutput(const Statement& s, llvm::StringRef text) {
+    text = text.ltrim("0123456789 ");
+    if (s.kind != Statement::Kind::Other || !s.body.empty())
+        return false;
+    if (!text.consume_front("write"))
+        return text.starts_with("print");
+    const llvm::StringRef unit = text.take_until([](char c) { return c == ',' || c == ')'; });
+    const auto isText = [](const auto& chain) { return chain.back()->type.category == Category::Character; };
+    const auto sets = [&](const char* specifier) { return text.contains(specifier); };
+    return llvm::none_of(namesIn(unit, s.scope), isText) && llvm::none_of(std::array{"iostat", "iomsg", "err="}, sets);
+}
+
+/// The items of an output list are not lowered, so the checker cannot see whether they read a neighbour's element.
+bool mayReadNeighbours(const Statement& s, const ParsedSource& source, const DistributedNames& distributed) {
+    const auto isComputed = [&](Span subscript) {
+        return source.cooked(subscript).find_first_of("+-*/(") != std::string_view::npos;
+    };
+    return llvm::any_of(referencesIn(s.source, s.scope, source, distributed), [&](const ArrayReference& reference) {
+        return llvm::any_of(reference.subscripts, isComputed);
+    });
+}
+
 } // namespace
 
 void BodyLowering::guarded(Statements affected, const Work& work) {
@@ -47,7 +72,13 @@ void BodyLowering::guarded(Statements affected, const Work& work) {
         Expressions operands;
         mention(affected, operands);
         const bool ordered = failure.ordered || mayNeedOrder(affected);
-        out_.evaluate(build_.named(ordered ? Kind::HostInOrder : Kind::HostOnly, reason, nullptr, std::move(operands)));
+        const bool onlyPrints = affected.size() == 1 &&
+                                isPlainOutput(affected[0], source_.cooked(affected[0].source)) &&
+                                !mayReadNeighbours(affected[0], source_, unit_.distributed) &&
+                                llvm::none_of(operands, [](const Expression* e) { return e->kind == Kind::Call; });
+        const Expression* hostCode =
+            build_.named(ordered ? Kind::HostInOrder : Kind::HostOnly, reason, nullptr, std::move(operands));
+        out_.evaluate(onlyPrints ? model::asOutput(*hostCode, build_) : hostCode);
     }
 }
 

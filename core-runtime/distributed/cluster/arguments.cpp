@@ -7,6 +7,9 @@ namespace {
 
 using dvmh::Format;
 
+/// Each doubles the processes that comparison simulates.
+constexpr std::size_t mostHalvedAxes = 4;
+
 struct FormatWords {
     Format format;
     Index first, elementBytes, count;
@@ -33,8 +36,14 @@ Cuts cut(const FormatWords& words, Index extent, int processes) {
     }
 }
 
+/// Empty if the program gives no sizes for two processes, or one of them would own nothing.
+Cuts cutInHalves(const FormatWords& words, Index extent) {
+    const Cuts cuts = words.format == Format::Sizes ? Cuts() : cut(words, extent, 2);
+    return cuts.empty() || cuts[1] == 0 || cuts[1] == extent ? Cuts() : cuts;
+}
+
 ProcessSet wholeOf(Grid grid) {
-    ProcessSet set{std::move(grid)};
+    ProcessSet set{.grid = std::move(grid), .fitsAnyGrid = true};
     for (const int size : set.grid.sizes)
         set.coordinates.push_back({0, size - 1});
     set.pinned.resize(set.coordinates.size());
@@ -140,6 +149,8 @@ Mapping Arguments::distribution(const DistributedArray& array, const World& worl
         split.dimension = dimensions[d];
         try {
             split.cuts = cut(formats[d], array.extents[dimensions[d]], static_cast<int>(split.processes.size()));
+            if (set.fitsAnyGrid && split.processes.size() == 1 && axis <= mostHalvedAxes)
+                split.halves = cutInHalves(formats[d], array.extents[dimensions[d]]);
         } catch (const Fault& fault) {
             throw Fault(
                 fmt::format("dimension {} of '{}' cannot be distributed so: {}", d + 1, array.name, fault.what()));

@@ -10,6 +10,7 @@ struct ProcessSet {
     Grid grid;
     std::vector<Interval> coordinates;
     std::vector<bool> pinned; ///< Axes that take no dimension of an array.
+    bool fitsAnyGrid = false; ///< The program has not declared its processes.
 };
 
 using Tasks = std::map<std::pair<Index, Index>, ProcessSet>;

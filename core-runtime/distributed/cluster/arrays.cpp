@@ -168,6 +168,7 @@ void Arrays::move(DistributedArray& array, Mapping mapping, bool keepsValues, Oc
     array.owned = mapping.ownedBy(world_.rank());
     array.mapping = std::move(mapping);
     array.shadowRoutes.clear();
+    array.simulatedShadows.clear();
 
     // Addresses differ from process to process, so they must not decide the order.
     std::map<long, DistributedArray*> aligned;

@@ -28,7 +28,10 @@ struct DistributedArray {
     std::map<std::pair<Widths, bool>, Routes> shadowRoutes;
     /// What each `remote_access` statement has last fetched.
     std::map<const dvmh::DataDirective*, std::vector<LocalPart>> remoteCopies;
-    int loans = 0; ///< Statements that are using its declared memory.
+    /// See simulated_shadows.h. For each choice of halves, as `Mapping::half` takes it.
+    std::map<unsigned, std::vector<LocalPart>> simulatedShadows;
+    bool missedRenewal = false; ///< Of those.
+    int loans = 0;              ///< Statements that are using its declared memory.
 
     /// Throws Fault if it has none yet.
     [[nodiscard]] const Mapping& mapped() const;

@@ -20,6 +20,7 @@ public:
     [[nodiscard]] const std::shared_ptr<void>& memory() const { return memory_; }
     [[nodiscard]] bool holds(const std::vector<Index>& point) const;
     [[nodiscard]] ByteSet bytesOf(Box elements) const;
+    [[nodiscard]] Folding folding() const { return view_.folding(); }
 
 private:
     Box box_;

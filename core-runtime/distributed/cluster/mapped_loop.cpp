@@ -1,6 +1,8 @@
 #include "core-runtime/distributed/cluster/consistent.h"
-#include "core-runtime/distributed/cluster/shadow_probe.h"
+#include "core-runtime/distributed/cluster/loop_probe.h"
+#include "core-runtime/distributed/cluster/replicated_writes.h"
 #include "core-runtime/distributed/cluster/shared_reductions.h"
+#include "core-runtime/distributed/cluster/simulated_shadows.h"
 
 namespace dvm {
 namespace {
@@ -16,12 +18,14 @@ class SharedLoop final : public MappedLoop {
 public:
     SharedLoop(StepRun& step, WordReader& words, MpiCluster& cluster)
         : step_(step), cluster_(cluster), world_(cluster.world), whole_(step.space), clauses_(step, words, cluster),
-          mapping_(*clauses_.mapping), own_(mapping_.ownedBy(world_.rank())),
-          observer_(cluster.services.executor.clusterObserver()), exchange_(world_) {
+          mapping_(*clauses_.mapping), own_(mapping_.ownedBy(world_.rank())), observer_(cluster.loopObserver()),
+          exchange_(world_) {
         const auto locates = [](const BoundReduction& reduction) { return reduction.location != nullptr; };
         step.locatesByRows = world_.size() > 1 && std::ranges::any_of(step.reductions, locates);
         step.repeated = !mapping_.isPrimary(world_.rank());
         startRenewals(clauses_.renewals);
+        if (world_.size() > 1)
+            replicated_.emplace(step, clauses_, cluster, observer_);
         if (!clauses_.remotes.empty())
             fetchRemote();
         planPieces();
@@ -53,11 +57,15 @@ public:
             reductions_->combine(world_, mapping_.isPrimary(world_.rank()));
             cluster_.protocol().publishResults(step_);
         }
+        const auto conflicts = replicated_ ? replicated_->share() : std::map<const Operand*, ByteSet>();
+        if (probe_)
+            probe_->finish(conflicts);
         for (const LoopClauses::Subscripted& array : clauses_.consistents)
             makeConsistent(*array.variable, array.subscripts, mapping_, step_.region, cluster_);
         startRenewals(clauses_.renewalsAfter);
         if (!clauses_.renewalsAfter.empty())
             finishExchanges();
+        renewSimulatedShadows(clauses_.renewalsAfter, cluster_);
     }
 
 private:
@@ -139,8 +147,8 @@ private:
             const auto timed = waiting();
             exchange_.complete();
         }
-        if (observer_ != nullptr && world_.size() > 1)
-            probeShadows(step_, clauses_, cluster_, *observer_);
+        if (observer_ != nullptr)
+            probe_.emplace(step_, clauses_, cluster_, *observer_);
         // The checker sees no conflict between one piece and another.
         if (relays)
             pieces_ = planRelay(mapping_, step_.dependences, clauses_.relayed,
@@ -251,9 +259,11 @@ private:
     LoopClauses clauses_;
     const Mapping& mapping_;
     Box own_;
-    ClusterObserver* observer_;
+    LoopObserver* observer_;
     Exchange exchange_;
     std::optional<SharedReductions> reductions_;
+    std::optional<ReplicatedWrites> replicated_;
+    std::optional<LoopProbe> probe_;
     std::vector<RelayTile> pieces_;
     std::size_t interior_ = 0; ///< So many pieces come before the shadows are needed.
     std::size_t next_ = 0;

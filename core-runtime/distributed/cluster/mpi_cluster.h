@@ -34,6 +34,11 @@ public:
     [[nodiscard]] bool follows() const override { return world.rank() > 0; }
 
     [[nodiscard]] Protocol protocol() const { return {services.executor, services.space}; }
+    /// Null in a normal run.
+    [[nodiscard]] LoopObserver* loopObserver() const {
+        ClusterObserver* observer = services.executor.clusterObserver();
+        return observer != nullptr ? &observer->loops() : nullptr;
+    }
     /// Throws Fault if there is none of that name.
     [[nodiscard]] const std::vector<Renewal>& shadowGroup(Index hash) const;
     /// The newest values travel, from whichever side has them. `run` is the region that waits for them, or null.

@@ -4,7 +4,14 @@
 
 namespace dvm {
 
-/// Asks the owners for what the shadows of the step's arrays should hold, and tells the observer where they do not.
-void probeShadows(const StepRun& step, const LoopClauses& clauses, MpiCluster& cluster, ClusterObserver& observer);
+/// Whether it is of a distributed array whose shadows the loop does not renew whole.
+bool mayReadStaleShadows(const StepRun::Use& use, const LoopClauses& clauses);
+
+/// Asks the owners for what the array's shadows should hold, and returns the bytes where they do not. All processes
+/// call it.
+ByteSet findStaleShadows(const Operand& operand, MpiCluster& cluster);
+
+/// The elements of `part` that have other values in `copy`, whose box lies within it.
+ByteSet differingElements(const LocalPart& part, const LocalPart& copy);
 
 } // namespace dvm

@@ -27,6 +27,8 @@ Mapping::Mapping(Grid grid, std::vector<Index> extents, const std::vector<Split>
         for (Index p = 0; p < split.processes.size(); ++p)
             axis.parts[split.processes.first + p] =
                 split.dimension ? Interval{split.cuts[p], split.cuts[p + 1] - 1} : something;
+        for (std::size_t p = 1; p < split.halves.size(); ++p)
+            axis.halves.push_back({split.halves[p - 1], split.halves[p] - 1});
     }
 }
 
@@ -40,11 +42,11 @@ Mapping Mapping::aligned(std::vector<Index> extents, const Alignment& alignment)
         const Interval wanted = image.dimension == Image::constant ? Interval{image.offset, image.offset}
                                                                    : Interval{0, extents_[*axis.dimension] - 1};
         axis.dimension = image.dimension >= 0 ? std::optional(image.dimension) : std::nullopt;
-        for (Interval& part : axis.parts)
+        axis.changeParts([&](Interval part) {
             if (axis.dimension)
-                part = preimage(part, image);
-            else
-                part = (part & wanted).empty() ? nothing : something;
+                return preimage(part, image);
+            return (part & wanted).empty() ? nothing : something;
+        });
     }
     return result;
 }
@@ -52,9 +54,10 @@ Mapping Mapping::aligned(std::vector<Index> extents, const Alignment& alignment)
 Mapping Mapping::widened(const Widths& widths) const {
     Mapping result = *this;
     for (Axis& axis : result.axes_)
-        for (Interval& part : axis.parts)
-            if (axis.dimension && part != nothing)
-                part = {part.first - widths[*axis.dimension].low, part.last + widths[*axis.dimension].high};
+        if (axis.dimension)
+            axis.changeParts([width = widths[*axis.dimension]](Interval part) {
+                return part == nothing ? nothing : Interval{part.first - width.low, part.last + width.high};
+            });
     return result;
 }
 
@@ -62,10 +65,25 @@ Mapping Mapping::openEnded() const {
     constexpr Index far = Index{1} << 50;
     Mapping result = *this;
     for (Axis& axis : result.axes_)
-        for (Interval& part : axis.parts)
-            if (axis.dimension)
-                part = {part.contains(0) ? -far : part.first,
-                        part.contains(extents_[*axis.dimension] - 1) ? far : part.last};
+        if (axis.dimension)
+            axis.changeParts([last = extents_[*axis.dimension] - 1](Interval part) {
+                return Interval{part.contains(0) ? -far : part.first, part.contains(last) ? far : part.last};
+            });
+    return result;
+}
+
+unsigned Mapping::halvedAxes() const {
+    unsigned bits = 0;
+    for (std::size_t number = 0; number < axes_.size(); ++number)
+        bits |= axes_[number].halves.empty() ? 0 : 1U << number;
+    return bits;
+}
+
+Mapping Mapping::half(unsigned upper) const {
+    Mapping result = *this;
+    for (std::size_t number = 0; number < axes_.size(); ++number)
+        if (Axis& axis = result.axes_[number]; !axis.halves.empty())
+            axis.parts = {axis.halves[(upper >> number) & 1U]};
     return result;
 }
 

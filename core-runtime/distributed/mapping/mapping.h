@@ -38,6 +38,7 @@ public:
         Interval processes;           ///< Coordinates; others own nothing.
         std::optional<int> dimension; ///< Without one, each of them has a copy.
         Cuts cuts;
+        Cuts halves{}; ///< Of an axis with one process: the cuts that two would have, if those are known.
     };
 
     /// `splits` has an entry for each axis.
@@ -48,6 +49,10 @@ public:
     [[nodiscard]] Mapping widened(const Widths& widths) const;
     /// As if the owners of the outermost indices owned all beyond them too.
     [[nodiscard]] Mapping openEnded() const;
+    /// A bit for each axis that has one process, and is known for two.
+    [[nodiscard]] unsigned halvedAxes() const;
+    /// As if those axes had two, and this process were the lower or, where `upper` has the bit, the upper one.
+    [[nodiscard]] Mapping half(unsigned upper) const;
 
     [[nodiscard]] int processes() const { return grid_.processes(); }
     [[nodiscard]] const std::vector<Index>& extents() const { return extents_; }
@@ -74,7 +79,13 @@ private:
         /// For each coordinate. They are not clipped to the bounds, so that an empty one still has a place. Without a
         /// dimension, it counts only whether they are empty.
         std::vector<Interval> parts;
+        std::vector<Interval> halves{}; ///< The same for two processes in place of one, or none.
 
+        template <class Change>
+        void changeParts(const Change& change) {
+            for (std::vector<Interval>* list : {&parts, &halves})
+                std::ranges::transform(*list, list->begin(), change);
+        }
         [[nodiscard]] int firstHolder(const std::vector<Index>& point) const;
     };
 

@@ -1,0 +1,54 @@
+#include "core-runtime/distributed/cluster/remote_probe.h"
+
+namespace dvm {
+
+RemoteProbe::RemoteProbe(const StepRun& step, const LoopClauses::Subscripted& remote, const Operand& written)
+    : remote_(remote) {
+    for (std::size_t d = 0; d < written.view.dimensions.size(); ++d)
+        writes_.push_back(walkOf(step, written, d, true));
+}
+
+/// Along an axis that the subscripts leave open, the write may come first and the read last.
+bool RemoteProbe::isWrittenFirst(const std::vector<Index>& element, const Box& iterations) const {
+    std::vector<Index> writer(iterations.size());
+    std::vector<Index> reader(iterations.size());
+    std::ranges::transform(iterations, reader.begin(), &Interval::last);
+    for (std::size_t d = 0; d < element.size(); ++d) {
+        if (const RelayedArray::Walk& walk = writes_[d]; walk.axis >= 0 && walk.scale != 0)
+            writer[walk.axis] = (element[d] - (walk.scale > 0 ? walk.greatest : walk.least)) / walk.scale;
+        if (const Image& image = remote_.subscripts[d]; image.dimension >= 0)
+            reader[image.dimension] = (element[d] - image.offset) / image.scale;
+    }
+    return writer < reader;
+}
+
+ByteSet RemoteProbe::findOutdated(const ByteSet& read, const Mapping& loop, MpiCluster& cluster) const {
+    const DistributedArray& array = cluster.arrays.named(copy().key, copy().name());
+    const int rank = cluster.world.rank();
+    const Wishes wishes = [&](int process) {
+        return std::vector<Box>{imageOf(loop.ownedBy(process), remote_.subscripts, array.mapped().bounds())};
+    };
+    const LocalPart now(wishes(rank)[0], *array.element);
+    Exchange exchange(cluster.world);
+    exchange.start(planRoutes(array.mapped(), rank, wishes), array.part.slab(), {}, now.slab(), {});
+    exchange.finish();
+
+    const ArrayView& view = copy().view;
+    const Box iterations = loop.ownedBy(rank);
+    ByteSetBuilder outdated;
+    (read & ByteSet(view.declared())).forEachRun([&](ByteRange run) {
+        for (Index number = view.elementAt(run.begin); number <= view.elementAt(run.end - 1); ++number) {
+            const ByteRange bytes = run & ByteRange{view.addressOfElement(number), view.addressOfElement(number + 1)};
+            if (std::memcmp(bytesAt(bytes.begin), bytesAt(now.base() + (bytes.begin - view.base)), bytes.size()) == 0)
+                continue;
+            std::vector<Index> element = view.subscriptsOf(number);
+            for (std::size_t d = 0; d < element.size(); ++d)
+                element[d] += now.box()[d].first;
+            if (isWrittenFirst(element, iterations))
+                outdated.add(bytes);
+        }
+    });
+    return outdated.finish();
+}
+
+} // namespace dvm

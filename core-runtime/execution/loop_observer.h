@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core-runtime/execution/step_run.h"
+
+namespace dvm {
+
+/// A process of a finer grid, on which each axis that has one process here would have two. Its iterations and elements
+/// lie among those of the real process.
+struct SimulatedProcess {
+    /// Boxes are in the coordinates of the operand's view.
+    struct Part {
+        const Operand* array;
+        Box owned;
+        Box held;
+        ByteSet stale; ///< The elements whose copies in its shadows would be out of date.
+    };
+
+    Box indices; ///< Of its iterations.
+    std::vector<Part> parts;
+};
+
+/// Whether the processes can pass on to each other what a mapped loop writes to the variable. Addresses differ between
+/// them, and so do the blocks that pointers lead to.
+inline bool canShareWrites(const Operand& variable, const StepRun& step) {
+    const bool mayStorePointers = variable.view.element->holdsPointers && !step.region.linked.noDevice.empty();
+    return !variable.isDistributed() && variable.reachedFrom.empty() && !mayStorePointers &&
+           (variable.view.base == 0 || variable.reach());
+}
+
+/// If the operand is the copy that `remote_access` makes of an array which the step writes: that array. Otherwise null.
+inline const Operand* writtenOriginalOf(const Operand& copy, const StepRun& step) {
+    for (const StepRun::Use& use : step.uses)
+        if (copy.spread == dvmh::Spread::Remote && use.operand->spread == dvmh::Spread::Array &&
+            use.operand->key == copy.key && use.has(dvmh::Written))
+            return use.operand;
+    return nullptr;
+}
+
+/// Told of what a mapped loop would get wrong between processes. All calls are about the loop that began last.
+class LoopObserver {
+public:
+    virtual ~LoopObserver() = default;
+
+    /// Whether the host holds the newest values of these bytes, as it does unless regions run on the device alone.
+    [[nodiscard]] virtual bool hostIsCurrent(ByteRange bytes) const = 0;
+
+    virtual void loopBegins(int processes) = 0;
+    /// The owners of these shadow bytes hold other values.
+    virtual void shadowsAreStale(const Operand& array, const ByteSet& bytes) = 0;
+    /// All of them list the same arrays.
+    virtual void simulate(std::vector<SimulatedProcess> processes) = 0;
+
+    // After the last iteration. Accesses that were not traced count as none.
+    [[nodiscard]] virtual bool hasFinding(const Operand& variable) const = 0;
+    [[nodiscard]] virtual ByteSet bytesRead(const Operand& variable) const = 0;
+    [[nodiscard]] virtual ByteSet bytesWritten(const Operand& variable) const = 0;
+    /// Iterations of other processes have written these bytes, which this one's use too.
+    virtual void conflicts(const StepRun& step, const Operand& variable, const ByteSet& bytes) = 0;
+    /// No real process has a finding on the array, so those of the simulated ones count.
+    virtual void judgeSimulation(const StepRun& step, const Operand& array) = 0;
+};
+
+} // namespace dvm
