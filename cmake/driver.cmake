@@ -2,14 +2,6 @@
 find_package(CLI11 REQUIRED)
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 
-# The linker must wrap exactly the functions that the runtime has hooks for.
-set(hooks ${PROJECT_SOURCE_DIR}/core-runtime/data/allocation_hooks.cpp)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${hooks})
-file(READ ${hooks} hooks_text)
-string(REGEX MATCHALL "__wrap_[a-z_0-9]+" wrapped "${hooks_text}")
-list(REMOVE_DUPLICATES wrapped)
-list(TRANSFORM wrapped REPLACE "^__wrap_" "--wrap=")
-list(JOIN wrapped "," DVMH_WRAP_OPTIONS)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/build_facts.h.in generated/build_facts.h @ONLY)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp compare/formats/*.cpp)
@@ -26,7 +18,7 @@ set_target_properties(dvm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DVMH_BIN_DIR})
 target_link_libraries(dvm PRIVATE dvm_cli)
 # --as-needed keeps libgomp out: under OMP_PROC_BIND it would pin dvm, and so all that dvm starts, to one core.
 target_link_options(dvm PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed)
-add_dependencies(dvm dvmh_headers)
+add_dependencies(dvm dvmh_headers dvmh_shared dvmh_nonshared)
 install(TARGETS dvm RUNTIME DESTINATION bin)
 
 foreach(name dvmcc dvmfort)

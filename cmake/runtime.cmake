@@ -1,10 +1,20 @@
-# dvmh: the static library inside every program, and the headers that generated code includes.
+# dvmh: the runtime, static for executables and shared for libraries, and the headers that generated code includes.
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(MPI REQUIRED COMPONENTS C)
+include(CheckSymbolExists)
+block()
+    set(CMAKE_REQUIRED_INCLUDES ${MPI_C_INCLUDE_DIRS})
+    check_symbol_exists(OPEN_MPI mpi.h HAVE_OPEN_MPI)
+endblock()
+if(NOT HAVE_OPEN_MPI)
+    unset(HAVE_OPEN_MPI CACHE)
+    message(FATAL_ERROR "${MPI_C_COMPILER} is not Open MPI's, and MPICH and its kin are not supported; set MPI_C_COMPILER")
+endif()
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS core-runtime/*.cpp compare/*.cpp)
 # Only the driver writes pages and other formats.
 list(FILTER runtime_sources EXCLUDE REGEX "/compare/formats/[^/]*$")
+list(FILTER runtime_sources EXCLUDE REGEX "/core-runtime/nonshared/[^/]*$")
 # The hooks of -d have the names of the thread sanitizer's own.
 if(DVMH_SANITIZE STREQUAL "thread")
     list(FILTER runtime_sources EXCLUDE REGEX "/compare/host/(access|atomic)_hooks.cpp$")
@@ -73,9 +83,40 @@ if(DVMH_SANITIZE)
     target_link_options(dvmh INTERFACE -fsanitize=${DVMH_SANITIZE})
 endif()
 
-# MPI's headers only: its library is linked into those programs that call it.
+# MPI's headers only: the runtime finds its library in the running process.
 target_include_directories(dvmh SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
 target_compile_definitions(dvmh PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+
+file(GLOB nonshared_sources CONFIGURE_DEPENDS core-runtime/nonshared/*.cpp)
+add_library(dvmh_nonshared STATIC ${nonshared_sources})
+set_target_properties(dvmh_nonshared PROPERTIES POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${DVMH_LIB_DIR})
+target_include_directories(dvmh_nonshared PRIVATE ${PROJECT_SOURCE_DIR})
+
+# The linker must wrap exactly the functions that the runtime has hooks for.
+set(wrapped)
+foreach(hooks ${PROJECT_SOURCE_DIR}/core-runtime/data/allocation_hooks.cpp ${nonshared_sources})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${hooks})
+    file(READ ${hooks} hooks_text)
+    string(REGEX MATCHALL "__wrap_[a-z_0-9]+" names "${hooks_text}")
+    list(APPEND wrapped ${names})
+endforeach()
+list(TRANSFORM wrapped REPLACE "^__wrap_" "--wrap=")
+list(JOIN wrapped "," DVMH_WRAP_OPTIONS)
+
+# The list of entry points serves an executable as it is, and the shared library as a version script.
+configure_file(${CMAKE_CURRENT_LIST_DIR}/exports.list ${DVMH_LIB_DIR}/exports.list COPYONLY)
+file(READ ${CMAKE_CURRENT_LIST_DIR}/exports.list exports)
+string(REGEX REPLACE "{(.*)}" "{ global: \\1 local: *; }" exports "${exports}")
+set(version_script ${PROJECT_BINARY_DIR}/generated/exports.map)
+file(CONFIGURE OUTPUT ${version_script} CONTENT "${exports}")
+
+add_library(dvmh_shared SHARED $<TARGET_OBJECTS:dvmh> ${backtrace_object} ${zstd_object})
+add_dependencies(dvmh_shared dvmh)
+set_target_properties(dvmh_shared PROPERTIES
+    OUTPUT_NAME dvmh LIBRARY_OUTPUT_DIRECTORY ${DVMH_LIB_DIR} LINKER_LANGUAGE CXX LINK_DEPENDS ${version_script})
+target_link_libraries(dvmh_shared PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+target_link_options(dvmh_shared PRIVATE
+    LINKER:${DVMH_WRAP_OPTIONS},--version-script=${version_script},--gc-sections,-z,nodelete)
 
 set(staged_headers)
 foreach(header IN LISTS runtime_headers)
@@ -88,5 +129,6 @@ foreach(header IN LISTS runtime_headers)
 endforeach()
 add_custom_target(dvmh_headers ALL DEPENDS ${staged_headers})
 
-install(TARGETS dvmh ARCHIVE DESTINATION lib/dvmh)
+install(TARGETS dvmh dvmh_shared dvmh_nonshared DESTINATION lib/dvmh)
+install(FILES ${DVMH_LIB_DIR}/exports.list DESTINATION lib/dvmh)
 install(FILES ${runtime_headers} DESTINATION lib/dvmh/include)

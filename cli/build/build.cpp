@@ -3,6 +3,7 @@
 #include "cli/build/compile.h"
 #include "cli/build/link.h"
 #include "cli/system/messages.h"
+#include "cli/system/other_mpi.h"
 #include "cli/system/subprocess.h"
 
 #include <cstdlib>
@@ -73,7 +74,8 @@ bool compileOnly(const std::vector<Unit>& units, const BuildOptions& options, co
     return true;
 }
 
-bool compileAndLink(const std::vector<Unit>& units, const BuildOptions& options, const Toolchain& tools) {
+bool compileAndLink(const std::vector<Unit>& units, const BuildOptions& options, const Toolchain& tools,
+                    ScratchFolder& scratch) {
     Words linkerWords;
     std::size_t next = 0;
     for (const Input& input : options.inputs) {
@@ -85,7 +87,7 @@ bool compileAndLink(const std::vector<Unit>& units, const BuildOptions& options,
             return false;
     }
     PendingOutput pending(programName(options));
-    return pending.keepIf(runAndWait(linkCommandLine(linkerWords, options, tools)) == 0);
+    return pending.keepIf(runAndWait(linkCommandLine(linkerWords, options, tools, scratch)) == 0);
 }
 
 } // namespace
@@ -103,9 +105,12 @@ bool build(BuildOptions options) {
     ScratchFolder scratch;
     saveStandardInput(options.inputs, scratch);
     const auto units = translateInputs(options, tools, scratch);
-    if (!units)
-        return false;
-    return options.goal == Goal::Program ? compileAndLink(*units, options, tools) : compileOnly(*units, options, tools);
+    const bool built = units && (options.goal == Goal::Program ? compileAndLink(*units, options, tools, scratch)
+                                                               : compileOnly(*units, options, tools));
+    // The compiler or the linker can only say that something of MPI's is missing.
+    if (const auto refusal = built || !tools.mpiHeaderFolders.empty() ? std::nullopt : refusalOfMpi({"mpicc", "-v"}))
+        printWarning("no program with MPI or distributed arrays can be built, as " + *refusal);
+    return built;
 }
 
 } // namespace dvm

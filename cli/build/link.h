@@ -6,6 +6,7 @@
 namespace dvm {
 
 /// `linkerWords` are the inputs in the user's order, with object files in place of those that were compiled.
-Words linkCommandLine(const Words& linkerWords, const BuildOptions& options, const Toolchain& tools);
+Words linkCommandLine(const Words& linkerWords, const BuildOptions& options, const Toolchain& tools,
+                      ScratchFolder& scratch);
 
 } // namespace dvm

@@ -1,9 +1,13 @@
 #include "cli/build/build.h"
 #include "cli/commands.h"
+#include "cli/system/subprocess.h"
 
 namespace dvm {
 
 int standInForCompiler(const Words& arguments, Language language) {
+    // A build system that is told that this is MPI's compiler asks it for MPI's flags.
+    if (arguments.size() == 1 && (arguments[0].starts_with("-showme:") || arguments[0].starts_with("--showme:")))
+        return runAndWait({language == Language::Fortran ? "mpif90" : "mpicc", arguments[0]});
     // The compiler's own answer follows, since build systems choose their flags by it.
     if (contains(arguments, "--version"))
         versionCommand.run({});

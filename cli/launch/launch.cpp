@@ -1,6 +1,7 @@
 #include "cli/launch/launch.h"
 
 #include "cli/build/build.h"
+#include "cli/system/other_mpi.h"
 #include "cli/system/subprocess.h"
 #include "compare/report/json.h"
 #include "core-runtime/process/log.h"
@@ -31,6 +32,8 @@ Path buildAside(const LaunchOptions& options, ScratchFolder& scratch) {
 }
 
 Words mpiLauncher(int processes) {
+    if (const auto refusal = refusalOfMpi({"mpirun", "--version"}))
+        throw std::runtime_error(*refusal);
     // Open MPI would bind each rank to one core, and all its threads with it.
     Words command = {"mpirun", "--allow-run-as-root",    "--oversubscribe", "--bind-to", "none",
                      "-n",     std::to_string(processes)};

@@ -51,6 +51,13 @@ const CallSite& CallSites::of(const void* returnAddress) {
     return found != nullptr ? *found : unknown_;
 }
 
+const CallSite& CallSites::atLine(const std::string& path, int line) {
+    const auto known = byPlace_.find({path, line});
+    if (known != byPlace_.end())
+        return known->second;
+    return line > 0 ? intern(path.c_str(), line) : unknown_;
+}
+
 const CallSite* CallSites::at(std::uintptr_t instruction) {
     const auto [entry, isNew] = byInstruction_.try_emplace(instruction);
     if (!isNew)
@@ -75,7 +82,7 @@ const CallSite* CallSites::at(std::uintptr_t instruction) {
 const CallSite& CallSites::intern(const char* path, int line) {
     Statement statement = statementAt(path, line);
     const std::pair<std::string, int> key{path, statement.line};
-    return byPlace_.try_emplace(key, CallSite{shortName(path), std::move(statement)}).first->second;
+    return byPlace_.try_emplace(key, CallSite{shortName(path), std::move(statement), path}).first->second;
 }
 
 } // namespace dvm

@@ -13,6 +13,7 @@ namespace dvm {
 struct CallSite {
     std::string file;
     Statement statement;
+    std::string path; ///< As the debugging information has it.
 };
 
 /// Finds statements from the program's debugging information.
@@ -21,6 +22,8 @@ public:
     /// The innermost statement of the program's own on the present stack, from that return address outwards. All calls
     /// from one statement give the same object.
     const CallSite& of(const void* returnAddress);
+    /// For what another process has found. Line zero is the unknown statement.
+    const CallSite& atLine(const std::string& path, int line);
 
 private:
     /// Null within a library.

@@ -54,9 +54,17 @@ void HostWatch::written(const MessageBuffer& buffer) {
     buffer.forEachRun([&](ByteRange run) { copies_.outdated.clear(run); });
 }
 
-void HostWatch::windowOpened() {
+RemoteCall HostWatch::locate(const MpiCall& call) {
     const std::lock_guard lock(copies_.mutex);
-    journal_.noteCheckOff("what other processes read from this one's memory through an MPI window");
+    const CallSite& site = sites_.of(call.returnAddress);
+    return {call.function, site.path, site.statement.line};
+}
+
+void HostWatch::readThroughWindow(const MessageBuffer& buffer, const RemoteCall& call) {
+    const std::lock_guard lock(copies_.mutex);
+    const std::string& function = *remoteReaders_.insert(call.function + ", through a window,").first;
+    const Reader reader{nullptr, function.c_str(), std::nullopt, false, &sites_.atLine(call.path, call.line)};
+    buffer.forEachRun([&](ByteRange run) { read(run, reader); });
 }
 
 void HostWatch::sectionPacked(const FortranArray& section, Address copy) noexcept {
@@ -135,7 +143,7 @@ void HostWatch::readStored(ByteRange bytes, const Reader& reader) {
 }
 
 void HostWatch::noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader) {
-    const CallSite& site = sites_.of(reader.caller);
+    const CallSite& site = reader.remote != nullptr ? *reader.remote : sites_.of(reader.caller);
     auto known = std::ranges::find(readings_, &copy, &Reading::copy);
     if (known == readings_.end()) {
         known = readings_.insert(known, {&copy, &site, reader, copy.describe(bytes.begin), copies_.interlude()});

@@ -30,7 +30,8 @@ public:
 
     void aboutToRead(const MessageBuffer& buffer, const MpiCall& call) override;
     void written(const MessageBuffer& buffer) override;
-    void windowOpened() override;
+    RemoteCall locate(const MpiCall& call) override;
+    void readThroughWindow(const MessageBuffer& buffer, const RemoteCall& call) override;
 
     /// Each file that was built with `-d` says so once, before `main`.
     static void countWatchedFile() { ++watchedFiles; }
@@ -49,8 +50,9 @@ private:
     struct Reader {
         const void* caller;
         const char* function = "the CPU";
-        std::optional<int> argument; ///< Of an MPI call.
-        bool namesArray = true;      ///< `MPI_Start` does not.
+        std::optional<int> argument;      ///< Of an MPI call.
+        bool namesArray = true;           ///< `MPI_Start` does not.
+        const CallSite* remote = nullptr; ///< The call of another process, which reads through a window.
     };
 
     /// The stale values of one storage that have been read since the last directive.
@@ -81,6 +83,7 @@ private:
     PackedSections packed_{copies_.outdated};
     MovedBlocks moved_{copies_.outdated, journal_};
     CallSites sites_;
+    std::set<std::string> remoteReaders_;
     std::vector<Reading> readings_;
     SparseBits readBytes_;
     std::set<HostCopy*> examined_;

@@ -1,6 +1,7 @@
 #include "core-runtime/data/address_space.h"
 
 #include "core-runtime/data/global_symbols.h"
+#include "core-runtime/index/heap_table.h"
 
 #include <algorithm>
 #include <array>
@@ -50,6 +51,7 @@ AddressSpace& AddressSpace::ofProgram() {
 }
 
 void AddressSpace::beginBlock(Block block) {
+    heap_table::markTracked(block.range.begin);
     const Lock lock(mutex_);
     auto entry = blocks_.lower_bound(block.range.begin);
     if (entry != blocks_.end() && entry->first == block.range.begin && entry->second.end == block.range.end &&

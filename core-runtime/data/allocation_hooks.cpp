@@ -1,8 +1,18 @@
-// The linker sends the program's calls of malloc and its kin here (--wrap), so that a pointer's extent is known and a
-// device copy ends with its block.
+// Hooks on malloc and its kin, so that a pointer's extent is known and a device copy ends with its block.
+//
+// The linker sends the calls of all that dvm links to `__wrap_...`, and those blocks are tracked in the AddressSpace.
+// Other callers reach `Library`. They may free or move a tracked block, but of their own blocks only the extent is
+// noted: a library may use one again without freeing it, so none may have a lasting device copy.
+#include "core-runtime/data/allocation_hooks.h"
+
 #include "core-runtime/data/address_space.h"
+#include "core-runtime/include/dvmh_watch.h"
+#include "core-runtime/index/heap_table.h"
+#include "core-runtime/process/loaded_objects.h"
+#include "core-runtime/process/native_scope.h"
 
 #include <cstring>
+#include <malloc.h>
 #include <sys/mman.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker chooses these names
@@ -19,94 +29,180 @@ char* __real_strdup(const char* text);
 void __real_free(void* block);
 }
 
+namespace dvm {
 namespace {
 
-using dvm::AddressSpace;
+enum class Owner : char { Program, Library };
 
-/// Where the C++ library is linked statically, the table's own nodes come through the hooks too.
-template <class Update>
-void updateTable(const Update& update) {
-    if (!AddressSpace::busyHere())
-        update(AddressSpace::ofProgram());
+bool (*isOwnAllocation)() = nullptr;
+
+/// Ends the block before it is released, as another thread may be given its address at once. Returns it if it was
+/// tracked. The AddressSpace's own memory comes through the hooks too, and is never tracked.
+std::optional<Block> forget(void* block) {
+    const Address begin = addressOf(block);
+    if (block == nullptr)
+        return std::nullopt;
+    const bool tracked = heap_table::mayBeTracked(begin) && !AddressSpace::busyHere();
+    heap_table::remove(begin);
+    return tracked ? AddressSpace::ofProgram().endBlock(begin) : std::nullopt;
 }
 
-void* begun(void* block, std::size_t bytes, int traits = 0) {
-    const dvm::Address begin = dvm::addressOf(block);
-    if (block != nullptr)
-        updateTable(
-            [&](AddressSpace& space) { space.beginBlock({{begin, begin + static_cast<dvm::Index>(bytes)}, traits}); });
+void* record(Owner owner, void* block, std::size_t bytes, int traits = 0) {
+    const ByteRange range{addressOf(block), addressOf(block) + static_cast<Index>(bytes)};
+    if (block == nullptr)
+        return nullptr;
+    if (owner == Owner::Program && !AddressSpace::busyHere()) {
+        AddressSpace::ofProgram().beginBlock({range, traits});
+    } else {
+        forget(block); // In case the last block at this address was freed unseen.
+        if (owner == Owner::Library && !isOwnAllocation())
+            heap_table::addUntracked(range);
+    }
     return block;
 }
 
-/// The block ends before it is released, as another thread may be given its address at once.
-std::optional<dvm::Block> ended(void* block) {
-    std::optional<dvm::Block> old;
-    if (block != nullptr)
-        updateTable([&](AddressSpace& space) { old = space.endBlock(dvm::addressOf(block)); });
-    return old;
+// Every hook is one of the next four, which call the allocator's own function.
+
+template <class... Arguments>
+void* allocate(Owner owner, std::size_t bytes, void* (*function)(Arguments...), Arguments... arguments) {
+    const NativeScope native;
+    return record(owner, function(arguments...), bytes);
 }
 
-template <class Resize>
-void* resized(void* block, std::size_t bytes, const Resize& resize) {
-    const auto old = ended(block);
-    void* moved = resize();
-    if (moved == nullptr && bytes > 0 && old)
-        begun(block, old->range.size());
-    return begun(moved, bytes);
+int allocateAligned(Owner owner, decltype(&__real_posix_memalign) function, void** block, std::size_t alignment,
+                    std::size_t bytes) {
+    const NativeScope native;
+    const int error = function(block, alignment, bytes);
+    if (error == 0)
+        record(owner, *block, bytes);
+    return error;
 }
+
+/// A tracked block stays tracked, whoever resizes it.
+template <class... Sizes>
+void* resize(Owner owner, const void* caller, void* (*function)(void*, Sizes...), void* block, Sizes... sizes) {
+    const NativeScope native;
+    const std::size_t bytes = (sizes * ...);
+    const bool tracked = block != nullptr && heap_table::mayBeTracked(addressOf(block)) && !AddressSpace::busyHere();
+    void* const moving = tracked ? dvmh_block_moving(block, static_cast<long>(bytes), caller) : nullptr;
+    const auto old = forget(block);
+    void* const moved = record(old ? Owner::Program : owner, function(block, sizes...), bytes);
+    if (moved == nullptr && bytes > 0 && old)
+        record(Owner::Program, block, old->range.size());
+    if (moving != nullptr)
+        dvmh_block_moved(moving, moved, static_cast<long>(bytes));
+    return moved;
+}
+
+void release(void (*function)(void*), void* block) {
+    const NativeScope native;
+    if (const auto old = forget(block); old && (old->traits & AddressSpace::reservedTrait) != 0)
+        munmap(block, old->range.size());
+    else
+        function(block);
+}
+
+void* reserve(std::size_t bytes) {
+    const NativeScope native;
+    void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return block == MAP_FAILED ? nullptr : record(Owner::Program, block, bytes, AddressSpace::reservedTrait);
+}
+
+struct Library {
+    /// The allocator's own function, which `Hook` replaces.
+    template <auto Hook>
+    static inline decltype(Hook) original;
+
+    static void* malloc(std::size_t bytes) { return allocate(Owner::Library, bytes, original<malloc>, bytes); }
+
+    static void* calloc(std::size_t count, std::size_t size) {
+        return allocate(Owner::Library, count * size, original<calloc>, count, size);
+    }
+
+    static void* realloc(void* block, std::size_t bytes) {
+        return resize(Owner::Library, __builtin_return_address(0), original<realloc>, block, bytes);
+    }
+
+    static void* reallocarray(void* block, std::size_t count, std::size_t size) {
+        return resize(Owner::Library, __builtin_return_address(0), original<reallocarray>, block, count, size);
+    }
+
+    static void* aligned_alloc(std::size_t alignment, std::size_t bytes) {
+        return allocate(Owner::Library, bytes, original<aligned_alloc>, alignment, bytes);
+    }
+
+    static void* memalign(std::size_t alignment, std::size_t bytes) {
+        return allocate(Owner::Library, bytes, original<memalign>, alignment, bytes);
+    }
+
+    static int posix_memalign(void** block, std::size_t alignment, std::size_t bytes) {
+        return allocateAligned(Owner::Library, original<posix_memalign>, block, alignment, bytes);
+    }
+
+    static void free(void* block) { release(original<free>, block); }
+
+    template <auto Hook>
+    static FunctionHook hook(const char* name) {
+        return {name, reinterpret_cast<void*>(Hook), reinterpret_cast<void**>(&original<Hook>)};
+    }
+};
 
 } // namespace
+
+void hookAllocator(bool (*runtimeWorks)()) {
+    isOwnAllocation = runtimeWorks;
+#define DVMH_HOOK(name) Library::hook<Library::name>(#name)
+    hookDefinitions(std::array{DVMH_HOOK(free), DVMH_HOOK(realloc), DVMH_HOOK(reallocarray), DVMH_HOOK(malloc),
+                               DVMH_HOOK(calloc), DVMH_HOOK(aligned_alloc), DVMH_HOOK(memalign),
+                               DVMH_HOOK(posix_memalign)});
+}
 
 extern "C" {
 
 void* __wrap_malloc(std::size_t bytes) {
-    void* block = __real_malloc(bytes);
-    if (block != nullptr || !AddressSpace::reservesOnly)
-        return begun(block, bytes);
-    block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return block == MAP_FAILED ? nullptr : begun(block, bytes, AddressSpace::reservedTrait);
+    void* block = allocate(Owner::Program, bytes, __real_malloc, bytes);
+    return block == nullptr && AddressSpace::reservesOnly ? reserve(bytes) : block;
 }
 
 void* __wrap_calloc(std::size_t count, std::size_t size) {
-    return begun(__real_calloc(count, size), count * size);
+    return allocate(Owner::Program, count * size, __real_calloc, count, size);
 }
 
 void* __wrap_realloc(void* block, std::size_t bytes) {
-    return resized(block, bytes, [&] { return __real_realloc(block, bytes); });
+    return resize(Owner::Program, __builtin_return_address(0), __real_realloc, block, bytes);
 }
 
 void* __wrap_reallocarray(void* block, std::size_t count, std::size_t size) {
-    return resized(block, count * size, [&] { return __real_reallocarray(block, count, size); });
+    return resize(Owner::Program, __builtin_return_address(0), __real_reallocarray, block, count, size);
 }
 
 void* __wrap_aligned_alloc(std::size_t alignment, std::size_t bytes) {
-    return begun(__real_aligned_alloc(alignment, bytes), bytes);
+    return allocate(Owner::Program, bytes, __real_aligned_alloc, alignment, bytes);
 }
 
 void* __wrap_memalign(std::size_t alignment, std::size_t bytes) {
-    return begun(__real_memalign(alignment, bytes), bytes);
+    return allocate(Owner::Program, bytes, __real_memalign, alignment, bytes);
 }
 
 void* __wrap_valloc(std::size_t bytes) {
-    return begun(__real_valloc(bytes), bytes);
+    return allocate(Owner::Program, bytes, __real_valloc, bytes);
 }
 
 int __wrap_posix_memalign(void** block, std::size_t alignment, std::size_t bytes) {
-    const int error = __real_posix_memalign(block, alignment, bytes);
-    if (error == 0)
-        begun(*block, bytes);
-    return error;
+    return allocateAligned(Owner::Program, __real_posix_memalign, block, alignment, bytes);
 }
 
+/// Reading the text is the program's access, and is watched.
 char* __wrap_strdup(const char* text) {
-    return static_cast<char*>(begun(__real_strdup(text), std::strlen(text) + 1));
+    char* const copy = __real_strdup(text);
+    const NativeScope native;
+    return static_cast<char*>(record(Owner::Program, copy, std::strlen(text) + 1));
 }
 
 void __wrap_free(void* block) {
-    if (const auto old = ended(block); old && (old->traits & AddressSpace::reservedTrait) != 0)
-        munmap(block, old->range.size());
-    else
-        __real_free(block);
+    release(__real_free, block);
 }
 }
+
+} // namespace dvm
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -1,5 +1,7 @@
 #include "core-runtime/data/operand.h"
 
+#include "core-runtime/index/heap_table.h"
+
 #include "core-runtime/data/scalar_bytes.h"
 
 #include <fmt/format.h>
@@ -25,6 +27,18 @@ Address anchorOf(const Operand& operand) {
             (*section.subscripts)[0].first != DVMH_UNKNOWN)
             return operand.view.base + ((*section.subscripts)[0].first * operand.view.dimensions[0].pitch);
     return operand.view.base;
+}
+
+bool hasBoundedSections(const Operand& operand) {
+    return !operand.sections.empty() && std::ranges::all_of(operand.sections, [](const Operand::Section& section) {
+        return section.subscripts && (*section.subscripts)[0].last != DVMH_UNKNOWN;
+    });
+}
+
+/// A last resort, as the block may be a pool of many objects.
+std::optional<Block> libraryBlockAt(Address address) {
+    const std::optional<ByteRange> range = heap_table::untrackedBlockAt(address);
+    return range ? std::optional(Block{*range, DVMH_KEPT_CURRENT}) : std::nullopt;
 }
 
 /// The rows that a pointer can reach in its block.
@@ -182,6 +196,8 @@ void Operand::locate(AddressSpace& space) {
     block = space.objectAt(anchorOf(*this));
     if (!block)
         block = space.objectAt(view.base);
+    if (!block && !view.hasExtent() && !hasBoundedSections(*this))
+        block = libraryBlockAt(view.base);
     if (view.hasExtent())
         whole = block ? view.declared() & block->range : view.declared();
     else if (block)

@@ -10,8 +10,13 @@ namespace {
 using Buffers = std::vector<MessageBuffer>;
 /// The numbers of the pieces of a buffer that go to, or come from, a process that exists.
 using Peers = std::vector<int>;
-/// The piece of a buffer that belongs to one peer.
-using Piece = std::function<MessageBuffer(int peer)>;
+
+/// A buffer that has a piece for each peer.
+struct Piece {
+    std::function<MessageBuffer(int peer)> data;
+    /// The elements of the arrays that give the length and place of a piece.
+    std::function<Buffers(int peer)> description = [](int) { return Buffers(); };
+};
 
 /// An argument of the call that is a buffer.
 struct Argument {
@@ -33,17 +38,29 @@ struct Argument {
     [[nodiscard]] Buffers whole(Index count, Type type) const { return {at(0, count, type)}; }
 
     [[nodiscard]] Piece equalPieces(int count, Type type) const {
-        return [=, *this](int peer) { return fromItem(Index{peer} * count, count, type); };
+        return {[=, *this](int peer) { return fromItem(Index{peer} * count, count, type); }};
     }
 
     [[nodiscard]] Piece pieces(Counts counts, Counts places, Type type) const {
-        return [=, *this](int peer) { return fromItem(places[peer], counts[peer], type); };
+        return {[=, *this](int peer) { return fromItem(places[peer], counts[peer], type); },
+                describedBy(counts, places)};
     }
 
     [[nodiscard]] Piece typedPieces(Counts counts, Offsets offsets, const Type* types) const {
+        return std::visit(
+            [&](const auto* list) -> Piece {
+                return {[=, *this](int peer) { return at(list[peer], counts[peer], types[peer]); },
+                        describedBy(counts, list)};
+            },
+            offsets);
+    }
+
+    /// The two arrays follow the buffer in the call.
+    template <class Place>
+    [[nodiscard]] std::function<Buffers(int)> describedBy(Counts counts, const Place* places) const {
         return [=, *this](int peer) {
-            return at(std::visit([&](const auto* list) { return Index{list[peer]}; }, offsets), counts[peer],
-                      types[peer]);
+            return Buffers{arrayAt(place + 1, counts + peer, 1),
+                           arrayAt(place + 2, places + peer, counts[peer] > 0 ? 1 : 0)};
         };
     }
 };
@@ -52,11 +69,24 @@ Buffers withPeer(int peer, Argument argument, int count, Type type) {
     return peer == MPI_PROC_NULL ? Buffers() : argument.whole(count, type);
 }
 
-Buffers piecesOf(const Peers& peers, const Piece& piece) {
-    Buffers buffers;
-    for (const int peer : peers)
-        buffers.push_back(piece(peer));
-    return buffers;
+/// The pieces of a buffer that a call uses, or the whole of it.
+struct Side {
+    Side(Buffers whole) : data(std::move(whole)) {} // NOLINT(google-explicit-constructor)
+
+    Side(const Peers& peers, const Piece& piece) {
+        for (const int peer : peers) {
+            data.push_back(piece.data(peer));
+            std::ranges::move(piece.description(peer), std::back_inserter(description));
+        }
+    }
+
+    Buffers data;
+    Buffers description;
+};
+
+Transfer between(Side read, Side written) {
+    std::ranges::move(written.description, std::back_inserter(read.description));
+    return {std::move(read.data), std::move(written.data), std::move(read.description)};
 }
 
 int ask(int (*question)(MPI_Comm, int*), MPI_Comm group) {
@@ -66,7 +96,7 @@ int ask(int (*question)(MPI_Comm, int*), MPI_Comm group) {
 }
 
 bool isInter(MPI_Comm group) {
-    return ask(PMPI_Comm_test_inter, group) != 0;
+    return ask(DVMH_MPI(Comm_test_inter), group) != 0;
 }
 
 Peers firstPeers(int count) {
@@ -76,13 +106,13 @@ Peers firstPeers(int count) {
 }
 
 Peers everyone(MPI_Comm group) {
-    return firstPeers(ask(isInter(group) ? PMPI_Comm_remote_size : PMPI_Comm_size, group));
+    return firstPeers(ask(isInter(group) ? DVMH_MPI(Comm_remote_size) : DVMH_MPI(Comm_size), group));
 }
 
 /// A process's part in a collective with a root. Between two groups, the root's own takes no other part.
 struct Role {
     Role(int rootRank, MPI_Comm group)
-        : root(isInter(group) ? rootRank == MPI_ROOT : rootRank == ask(PMPI_Comm_rank, group)),
+        : root(isInter(group) ? rootRank == MPI_ROOT : rootRank == ask(DVMH_MPI(Comm_rank), group)),
           member(rootRank != MPI_ROOT && rootRank != MPI_PROC_NULL) {}
 
     bool root;
@@ -96,10 +126,10 @@ struct Exchange {
 
 Exchange gridNeighbours(MPI_Comm group) {
     Peers peers;
-    for (int axis = 0; axis < ask(PMPI_Cartdim_get, group); ++axis) {
+    for (int axis = 0; axis < ask(DVMH_MPI(Cartdim_get), group); ++axis) {
         int below = MPI_PROC_NULL;
         int above = MPI_PROC_NULL;
-        PMPI_Cart_shift(group, axis, 1, &below, &above);
+        DVMH_MPI(Cart_shift)(group, axis, 1, &below, &above);
         if (below != MPI_PROC_NULL)
             peers.push_back(2 * axis);
         if (above != MPI_PROC_NULL)
@@ -111,16 +141,16 @@ Exchange gridNeighbours(MPI_Comm group) {
 Exchange exchangeAmong(Among whom, MPI_Comm group) {
     if (whom == Among::All)
         return {everyone(group), everyone(group)};
-    const int topology = ask(PMPI_Topo_test, group);
+    const int topology = ask(DVMH_MPI(Topo_test), group);
     if (topology == MPI_CART)
         return gridNeighbours(group);
     int sources = 0;
     int targets = 0;
     int weighted = 0;
     if (topology == MPI_DIST_GRAPH)
-        PMPI_Dist_graph_neighbors_count(group, &sources, &targets, &weighted);
+        DVMH_MPI(Dist_graph_neighbors_count)(group, &sources, &targets, &weighted);
     if (topology == MPI_GRAPH) {
-        PMPI_Graph_neighbors_count(group, ask(PMPI_Comm_rank, group), &sources);
+        DVMH_MPI(Graph_neighbors_count)(group, ask(DVMH_MPI(Comm_rank), group), &sources);
         targets = sources;
     }
     return {firstPeers(sources), firstPeers(targets)};
@@ -129,10 +159,10 @@ Exchange exchangeAmong(Among whom, MPI_Comm group) {
 /// In place, a process's own piece is read where it would arrive, and is not written.
 Transfer collect(Argument out, int count, Type type, const Piece& in, Peers sources, MPI_Comm group) {
     if (out.base != MPI_IN_PLACE)
-        return {out.whole(count, type), piecesOf(sources, in)};
-    const int rank = ask(PMPI_Comm_rank, group);
+        return between(out.whole(count, type), {sources, in});
+    const int rank = ask(DVMH_MPI(Comm_rank), group);
     std::erase(sources, rank);
-    return {{in(rank)}, piecesOf(sources, in)};
+    return between({Peers{rank}, in}, {sources, in});
 }
 
 Transfer collectAtRoot(Argument out, int count, Type type, const Piece& in, int root, MPI_Comm group) {
@@ -155,15 +185,15 @@ Transfer handOut(const Piece& out, Argument in, int count, Type type, int root, 
     const bool inPlace = in.base == MPI_IN_PLACE;
     if (inPlace)
         std::erase(targets, root);
-    return {piecesOf(targets, out), in.whole(role.member && !inPlace ? count : 0, type)};
+    return between({targets, out}, in.whole(role.member && !inPlace ? count : 0, type));
 }
 
 Transfer swapPieces(Among whom, In outBase, const Piece& out, const Piece& in, MPI_Comm group) {
     Exchange exchange = exchangeAmong(whom, group);
     if (outBase != MPI_IN_PLACE)
-        return {piecesOf(exchange.targets, out), piecesOf(exchange.sources, in)};
-    std::erase(exchange.sources, ask(PMPI_Comm_rank, group));
-    return {piecesOf(exchange.sources, in), piecesOf(exchange.sources, in)};
+        return between({exchange.targets, out}, {exchange.sources, in});
+    std::erase(exchange.sources, ask(DVMH_MPI(Comm_rank), group));
+    return between({exchange.sources, in}, {exchange.sources, in});
 }
 
 Transfer reduction(In terms, Index termCount, In result, Index resultCount, Type type) {
@@ -173,12 +203,16 @@ Transfer reduction(In terms, Index termCount, In result, Index resultCount, Type
 
 } // namespace
 
+Buffers bufferAt(int place, In buffer, int count, Type type) {
+    return Argument{buffer, place}.whole(count, type);
+}
+
 Transfer send(In buffer, int count, Type type, int peer) {
     return {.read = withPeer(peer, {buffer, 0}, count, type)};
 }
 
 Transfer receive(In buffer, int count, Type type, int peer) {
-    return {.written = withPeer(peer, {buffer, 0}, count, type)};
+    return {.written = withPeer(peer, {buffer, 0}, count, type), .amount = Transfer::Amount::MessageStatus};
 }
 
 Transfer receiveMatched(In buffer, int count, Type type, const MPI_Message* message) {
@@ -187,23 +221,23 @@ Transfer receiveMatched(In buffer, int count, Type type, const MPI_Message* mess
 
 Transfer sendReceive(In out, int outCount, Type outType, int to, int /*tag*/, In in, int inCount, Type inType,
                      int from) {
-    return {withPeer(to, {out, 0}, outCount, outType), receive(in, inCount, inType, from).written};
+    Transfer transfer = receive(in, inCount, inType, from);
+    transfer.read = send(out, outCount, outType, to).read;
+    return transfer;
 }
 
 Transfer sendReplace(In buffer, int count, Type type, int to, int tag, int from) {
     return sendReceive(buffer, count, type, to, tag, buffer, count, type, from);
 }
 
-Transfer getAccumulate(In out, int outCount, Type outType, In in, int inCount, Type inType, int peer) {
-    return sendReceive(out, outCount, outType, peer, 0, in, inCount, inType, peer);
+// The status of these two cannot be relied on, so they count as filling their buffer.
+Transfer immediateSendReceive(In out, int outCount, Type outType, int to, int /*tag*/, In in, int inCount, Type inType,
+                              int from) {
+    return {withPeer(to, {out, 0}, outCount, outType), withPeer(from, {in, 5}, inCount, inType)};
 }
 
-Transfer pack(In data, int count, Type type) {
-    return {.read = Argument{data, 0}.whole(count, type)};
-}
-
-Transfer unpack(In /*packed*/, int /*size*/, int* /*position*/, In data, int count, Type type) {
-    return {.written = Argument{data, 3}.whole(count, type)};
+Transfer immediateSendReplace(In buffer, int count, Type type, int to, int tag, int from) {
+    return immediateSendReceive(buffer, count, type, to, tag, buffer, count, type, from);
 }
 
 Transfer reduceLocally(In terms, In result, int count, Type type) {
@@ -221,7 +255,7 @@ Transfer writeFileAt(MPI_File /*file*/, MPI_Offset /*offset*/, In buffer, int co
 }
 
 Transfer readFile(MPI_File /*file*/, In buffer, int count, Type type) {
-    return {.written = Argument{buffer, 1}.whole(count, type)};
+    return {.written = Argument{buffer, 1}.whole(count, type), .amount = Transfer::Amount::FileStatus};
 }
 
 Transfer readFileAt(MPI_File file, MPI_Offset /*offset*/, In buffer, int count, Type type) {
@@ -230,7 +264,8 @@ Transfer readFileAt(MPI_File file, MPI_Offset /*offset*/, In buffer, int count, 
 
 Transfer broadcast(In buffer, int count, Type type, int root, MPI_Comm group) {
     const Role role(root, group);
-    return role.root ? pack(buffer, count, type) : receive(buffer, count, type, root);
+    return {bufferAt(0, buffer, role.root ? count : 0, type),
+            bufferAt(0, buffer, role.member && !role.root ? count : 0, type)};
 }
 
 Transfer reduce(In terms, In result, int count, Type type, MPI_Op /*operation*/, int root, MPI_Comm group) {
@@ -242,13 +277,20 @@ Transfer allReduce(In terms, In result, int count, Type type) {
     return reduction(terms, count, result, count, type);
 }
 
+Transfer exclusiveScan(In terms, In result, int count, Type type, MPI_Op /*operation*/, MPI_Comm group) {
+    return reduction(terms, count, result, ask(DVMH_MPI(Comm_rank), group) > 0 ? count : 0, type);
+}
+
 Transfer reduceScatter(In terms, In result, Counts counts, Type type, MPI_Op /*operation*/, MPI_Comm group) {
-    const Index all = std::accumulate(counts, counts + ask(PMPI_Comm_size, group), Index{0});
-    return reduction(terms, all, result, counts[ask(PMPI_Comm_rank, group)], type);
+    const int processes = ask(DVMH_MPI(Comm_size), group);
+    const Index all = std::accumulate(counts, counts + processes, Index{0});
+    Transfer transfer = reduction(terms, all, result, counts[ask(DVMH_MPI(Comm_rank), group)], type);
+    transfer.arguments = {arrayAt(2, counts, processes)};
+    return transfer;
 }
 
 Transfer reduceScatterBlock(In terms, In result, int count, Type type, MPI_Op /*operation*/, MPI_Comm group) {
-    return reduction(terms, Index{count} * ask(PMPI_Comm_size, group), result, count, type);
+    return reduction(terms, Index{count} * ask(DVMH_MPI(Comm_size), group), result, count, type);
 }
 
 Transfer gather(In out, int outCount, Type outType, In in, int inCount, Type inType, int root, MPI_Comm group) {

@@ -2,9 +2,8 @@
 // arguments of the calls that it describes.
 #pragma once
 
+#include "core-runtime/distributed/mpi_library.h"
 #include "core-runtime/distributed/transfer.h"
-
-#include <mpi.h>
 
 #include <variant>
 
@@ -15,17 +14,25 @@ using Counts = const int*;
 using Offsets = std::variant<const int*, const MPI_Aint*>;
 using Type = MPI_Datatype;
 
-// Point to point, and one-sided.
+/// The argument at this place in the call.
+std::vector<MessageBuffer> bufferAt(int place, In buffer, int count, Type type);
+
+template <class Element>
+MessageBuffer arrayAt(int place, const Element* array, Index count) {
+    return MessageBuffer::ofBytes(array, count * Index{sizeof(Element)}, place);
+}
+
+// Point to point.
 Transfer send(In buffer, int count, Type type, int peer);
 Transfer receive(In buffer, int count, Type type, int peer);
 Transfer receiveMatched(In buffer, int count, Type type, const MPI_Message* message);
 Transfer sendReceive(In out, int outCount, Type outType, int to, int tag, In in, int inCount, Type inType, int from);
 Transfer sendReplace(In buffer, int count, Type type, int to, int tag, int from);
-Transfer getAccumulate(In out, int outCount, Type outType, In in, int inCount, Type inType, int peer);
+Transfer immediateSendReceive(In out, int outCount, Type outType, int to, int tag, In in, int inCount, Type inType,
+                              int from);
+Transfer immediateSendReplace(In buffer, int count, Type type, int to, int tag, int from);
 
 // Local, and files.
-Transfer pack(In data, int count, Type type);
-Transfer unpack(In packed, int size, int* position, In data, int count, Type type);
 Transfer reduceLocally(In terms, In result, int count, Type type);
 Transfer writeFile(MPI_File file, In buffer, int count, Type type);
 Transfer writeFileAt(MPI_File file, MPI_Offset offset, In buffer, int count, Type type);
@@ -36,6 +43,7 @@ Transfer readFileAt(MPI_File file, MPI_Offset offset, In buffer, int count, Type
 Transfer broadcast(In buffer, int count, Type type, int root, MPI_Comm group);
 Transfer reduce(In terms, In result, int count, Type type, MPI_Op operation, int root, MPI_Comm group);
 Transfer allReduce(In terms, In result, int count, Type type);
+Transfer exclusiveScan(In terms, In result, int count, Type type, MPI_Op operation, MPI_Comm group);
 Transfer reduceScatter(In terms, In result, Counts counts, Type type, MPI_Op operation, MPI_Comm group);
 Transfer reduceScatterBlock(In terms, In result, int count, Type type, MPI_Op operation, MPI_Comm group);
 Transfer gather(In out, int outCount, Type outType, In in, int inCount, Type inType, int root, MPI_Comm group);

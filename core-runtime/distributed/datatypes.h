@@ -1,8 +1,7 @@
 #pragma once
 
+#include "core-runtime/distributed/mpi_library.h"
 #include "core-runtime/distributed/transfer.h"
-
-#include <mpi.h>
 
 namespace dvm {
 

@@ -9,53 +9,35 @@ PendingReceives& PendingReceives::ofProgram() {
     return *receives;
 }
 
-void PendingReceives::begin(const Transfer& transfer, const MpiCall& call) const {
-    for (const MessageBuffer& buffer : transfer.read)
-        observer()->aboutToRead(buffer, call);
+void PendingReceives::read(const std::vector<MessageBuffer>& buffers, const MpiCall& call) const {
+    if (TransferObserver* watcher = observer())
+        for (const MessageBuffer& buffer : buffers)
+            watcher->aboutToRead(buffer, call);
 }
 
-void PendingReceives::end(const Transfer& transfer) const {
-    for (const MessageBuffer& buffer : transfer.written)
-        observer()->written(buffer);
+void PendingReceives::written(const std::vector<MessageBuffer>& buffers) const {
+    if (TransferObserver* watcher = observer())
+        for (const MessageBuffer& buffer : buffers)
+            watcher->written(buffer);
 }
 
-void PendingReceives::post(Request request, Transfer transfer) {
+PendingReceives::Ticket PendingReceives::post(std::vector<MessageBuffer> buffers) {
     const std::lock_guard lock(mutex_);
-    if (!transfer.written.empty())
-        pending_[request] = std::move(transfer);
+    pending_.emplace(++lastTicket_, std::move(buffers));
+    return lastTicket_;
 }
 
-void PendingReceives::prepare(Request request, Transfer transfer) {
-    const std::lock_guard lock(mutex_);
-    persistent_[request] = std::move(transfer);
-}
-
-void PendingReceives::start(Request request, const MpiCall& call) {
-    Transfer transfer;
-    {
-        const std::lock_guard lock(mutex_);
-        if (const auto prepared = persistent_.find(request); prepared != persistent_.end())
-            transfer = prepared->second;
-    }
-    begin(transfer, call);
-    post(request, std::move(transfer));
-}
-
-void PendingReceives::complete(Request request) {
+void PendingReceives::complete(Ticket ticket, std::optional<Index> bytes) {
     std::unique_lock lock(mutex_);
-    const auto entry = pending_.extract(request);
+    const auto entry = pending_.extract(ticket);
     lock.unlock();
-    if (entry)
-        end(entry.mapped());
-}
-
-void PendingReceives::forget(Request request) {
-    complete(request);
-    const std::lock_guard lock(mutex_);
-    persistent_.erase(request);
+    if (entry && !entry.mapped().empty())
+        written(bytes ? entry.mapped().front().filledBy(*bytes) : entry.mapped());
 }
 
 ByteSet PendingReceives::within(ByteRange range) const {
+    if (const auto poll = poll_.load())
+        poll();
     std::vector<ByteRange> runs;
     const auto add = [&](ByteRange run) {
         if (run.overlaps(range))
@@ -63,8 +45,8 @@ ByteSet PendingReceives::within(ByteRange range) const {
     };
     {
         const std::lock_guard lock(mutex_);
-        for (const auto& [request, transfer] : pending_)
-            for (const MessageBuffer& buffer : transfer.written)
+        for (const auto& [ticket, buffers] : pending_)
+            for (const MessageBuffer& buffer : buffers)
                 buffer.forEachRun(add);
     }
     std::ranges::sort(runs, {}, &ByteRange::begin);

@@ -1,121 +1,135 @@
-// The MPI functions that start and complete requests, or only wait. Only a program that calls one of them links this
-// file.
-#include "core-runtime/distributed/interposition.h"
-
-#include <iterator>
+// The MPI functions that start and complete requests, or only wait.
+#include "core-runtime/distributed/hooks.h"
+#include "core-runtime/distributed/requests.h"
 
 namespace dvm::mpi {
 namespace {
 
-using Proceed = std::function<int()>;
-
-int startAll(const Proceed& proceed, MpiCall call, int count, MPI_Request* requests) {
-    call.hasBuffers = false;
+int startAll(const Call& call, int count, MPI_Request* requests) {
+    MpiCall site = call.site;
+    site.hasBuffers = false;
     for (int i = 0; requests != nullptr && i < count; ++i)
-        PendingReceives::ofProgram().start(keyOf(requests[i]), call);
-    return proceed();
+        Requests::ofProgram().start(requests[i], site);
+    return call.proceed();
 }
 
-int start(const Proceed& proceed, MpiCall call, MPI_Request* request) {
-    return startAll(proceed, call, 1, request);
+int start(const Call& call, MPI_Request* request) {
+    return startAll(call, 1, request);
 }
 
-int release(const Proceed& proceed, MpiCall /*call*/, MPI_Request* request) {
+int release(const Call& call, MPI_Request* request) {
     if (request != nullptr)
-        PendingReceives::ofProgram().forget(keyOf(*request));
-    return proceed();
+        Requests::ofProgram().forget(*request);
+    return call.proceed();
 }
 
-/// The call that completes requests overwrites most of their handles.
-std::vector<MPI_Request> copyOf(const MPI_Request* requests, int count) {
-    return requests != nullptr && count > 0 ? std::vector(requests, requests + count) : std::vector<MPI_Request>();
-}
+/// The requests that a call may complete. It overwrites their handles, and only their statuses tell how much has
+/// arrived: so the handles are copied, and the call gets room for statuses that the program ignores.
+class Awaited {
+public:
+    Awaited(const MPI_Request* requests, int count, MPI_Status*& statuses, int statusCount) {
+        if (requests != nullptr && count > 0)
+            handles_.assign(requests, requests + count);
+        if (statuses == MPI_STATUSES_IGNORE) {
+            ownStatuses_.resize(std::max(statusCount, 1));
+            statuses = ownStatuses_.data();
+        }
+        statuses_ = statuses;
+    }
+
+    /// An index of MPI_UNDEFINED, which is negative, means that none has completed.
+    void complete(int index, int statusIndex, int result) const {
+        const MPI_Status& status = statuses_[statusIndex];
+        const bool pending = result == MPI_ERR_IN_STATUS && status.MPI_ERROR == MPI_ERR_PENDING;
+        if (index >= 0 && index < std::ssize(handles_) && !pending)
+            Requests::ofProgram().complete(handles_[index], &status);
+    }
+
+private:
+    std::vector<MPI_Request> handles_;
+    std::vector<MPI_Status> ownStatuses_;
+    const MPI_Status* statuses_;
+};
 
 /// `done` is null for a call that waits.
-int testAll(const Proceed& proceed, MpiCall /*call*/, int count, MPI_Request* requests, const int* done,
-            MPI_Status* /*statuses*/) {
-    const std::vector<MPI_Request> awaited = copyOf(requests, count);
-    const int result = proceed();
-    if (done == nullptr || *done != 0)
-        for (MPI_Request request : awaited)
-            PendingReceives::ofProgram().complete(keyOf(request));
+int testAll(const Call& call, int count, MPI_Request* requests, const int* done, MPI_Status*& statuses) {
+    const Awaited awaited(requests, count, statuses, count);
+    const int result = call.proceed();
+    for (int i = 0; i < count && (done == nullptr || *done != 0); ++i)
+        awaited.complete(i, i, result);
     return result;
 }
 
-int waitAll(const Proceed& proceed, MpiCall call, int count, MPI_Request* requests, MPI_Status* statuses) {
-    return testAll(proceed, call, count, requests, nullptr, statuses);
+int waitAll(const Call& call, int count, MPI_Request* requests, MPI_Status*& statuses) {
+    return testAll(call, count, requests, nullptr, statuses);
 }
 
-int testOne(const Proceed& proceed, MpiCall call, MPI_Request* request, const int* done, MPI_Status* status) {
-    return testAll(proceed, call, 1, request, done, status);
+int testOne(const Call& call, MPI_Request* request, const int* done, MPI_Status*& status) {
+    return testAll(call, 1, request, done, status);
 }
 
-int waitOne(const Proceed& proceed, MpiCall call, MPI_Request* request, MPI_Status* status) {
-    return testAll(proceed, call, 1, request, nullptr, status);
+int waitOne(const Call& call, MPI_Request* request, MPI_Status*& status) {
+    return testAll(call, 1, request, nullptr, status);
 }
 
-int askStatus(const Proceed& proceed, MpiCall call, MPI_Request request, const int* done, MPI_Status* status) {
-    return testAll(proceed, call, 1, &request, done, status);
+int askStatus(const Call& call, MPI_Request request, const int* done, MPI_Status*& status) {
+    return testAll(call, 1, &request, done, status);
 }
 
-/// Where no request completes, the number or the index is MPI_UNDEFINED, which is negative.
-int awaitSome(const Proceed& proceed, MpiCall /*call*/, int count, MPI_Request* requests, const int* completed,
-              const int* indices, MPI_Status* /*statuses*/) {
-    const std::vector<MPI_Request> awaited = copyOf(requests, count);
-    const int result = proceed();
-    for (int i = 0; i < *completed; ++i)
-        if (indices[i] >= 0 && indices[i] < std::ssize(awaited))
-            PendingReceives::ofProgram().complete(keyOf(awaited[indices[i]]));
+int awaitSome(const Call& call, int count, MPI_Request* requests, const int* completed, const int* indices,
+              MPI_Status*& statuses) {
+    const Awaited awaited(requests, count, statuses, count);
+    const int result = call.proceed();
+    for (int i = 0; (result == MPI_SUCCESS || result == MPI_ERR_IN_STATUS) && i < *completed; ++i)
+        awaited.complete(indices[i], i, result);
     return result;
 }
 
-int waitAny(const Proceed& proceed, MpiCall call, int count, MPI_Request* requests, const int* index,
-            MPI_Status* status) {
-    const int one = 1;
-    return awaitSome(proceed, call, count, requests, &one, index, status);
+int waitAny(const Call& call, int count, MPI_Request* requests, const int* index, MPI_Status*& status) {
+    const Awaited awaited(requests, count, status, 1);
+    const int result = call.proceed();
+    if (index != nullptr)
+        awaited.complete(*index, 0, result);
+    return result;
 }
 
-int testAny(const Proceed& proceed, MpiCall call, int count, MPI_Request* requests, const int* index,
-            const int* /*done*/, MPI_Status* status) {
-    return waitAny(proceed, call, count, requests, index, status);
+int testAny(const Call& call, int count, MPI_Request* requests, const int* index, const int* /*done*/,
+            MPI_Status*& status) {
+    return waitAny(call, count, requests, index, status);
 }
 
-/// These are here for their time alone.
-template <class... Arguments>
-int passOn(const Proceed& proceed, MpiCall /*call*/, Arguments... /*arguments*/) {
-    return proceed();
-}
-
-int finalize(const char* name) {
-    const auto timed = Timed::inSerialCode(Activity::Setup);
-    return reinterpret_cast<int (*)()>(nextDefinitionOf(name))();
+int endSplitRead(const Call& call, MPI_File file, void* /*buffer*/, MPI_Status*& status) {
+    const Awaited awaited(nullptr, 0, status, 1);
+    const int result = call.proceed();
+    Requests::ofProgram().complete(file, status);
+    return result;
 }
 
 } // namespace
 
-extern "C" __attribute__((weak)) int MPI_Finalize() {
-    return finalize("MPI_Finalize");
+Hooks requestHooks() {
+    return {DVMH_HOOK(Init, passOn),
+            DVMH_HOOK(Init_thread, passOn),
+            DVMH_HOOK(Barrier, passOn),
+            DVMH_HOOK(Probe, passOn),
+            DVMH_HOOK(Iprobe, passOn),
+            DVMH_HOOK(Mprobe, passOn),
+            DVMH_HOOK(Improbe, passOn),
+            DVMH_HOOK(Start, start),
+            DVMH_HOOK(Startall, startAll),
+            DVMH_HOOK(Request_free, release),
+            DVMH_HOOK(Request_get_status, askStatus),
+            DVMH_HOOK(Wait, waitOne),
+            DVMH_HOOK(Test, testOne),
+            DVMH_HOOK(Waitall, waitAll),
+            DVMH_HOOK(Testall, testAll),
+            DVMH_HOOK(Waitany, waitAny),
+            DVMH_HOOK(Testany, testAny),
+            DVMH_HOOK(Waitsome, awaitSome),
+            DVMH_HOOK(Testsome, awaitSome),
+            DVMH_HOOK(File_read_all_end, endSplitRead),
+            DVMH_HOOK(File_read_at_all_end, endSplitRead),
+            DVMH_HOOK(File_read_ordered_end, endSplitRead)};
 }
-
-extern "C" __attribute__((weak)) int PMPI_Finalize() {
-    return finalize("PMPI_Finalize");
-}
-
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): they differ between implementations of MPI
-DVMH_INTERPOSE(Barrier, 1, passOn)
-DVMH_INTERPOSE(Probe, 4, passOn)
-DVMH_INTERPOSE(Start, 1, start)
-DVMH_INTERPOSE(Startall, 2, startAll)
-DVMH_INTERPOSE(Request_free, 1, release)
-DVMH_INTERPOSE(Request_get_status, 3, askStatus)
-DVMH_INTERPOSE(Wait, 2, waitOne)
-DVMH_INTERPOSE(Test, 3, testOne)
-DVMH_INTERPOSE(Waitall, 3, waitAll)
-DVMH_INTERPOSE(Testall, 4, testAll)
-DVMH_INTERPOSE(Waitany, 4, waitAny)
-DVMH_INTERPOSE(Testany, 5, testAny)
-DVMH_INTERPOSE(Waitsome, 5, awaitSome)
-DVMH_INTERPOSE(Testsome, 5, awaitSome)
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 } // namespace dvm::mpi

@@ -1,142 +1,244 @@
-// The MPI functions that have buffers. Only a program that calls one of them links this file.
+// The MPI functions that have buffers, but for the one-sided ones.
 #include "core-runtime/distributed/buffer_rules.h"
-#include "core-runtime/distributed/interposition.h"
-
-#include <boost/preprocessor/arithmetic/inc.hpp>
+#include "core-runtime/distributed/hooks.h"
+#include "core-runtime/distributed/requests.h"
 
 namespace dvm::mpi {
 namespace {
 
 using enum Among;
-using Proceed = std::function<int()>;
 
 /// Hands the rule as many of the arguments as it takes.
 template <class... Parameters, class... Arguments>
-Transfer describe(Transfer (*rule)(Parameters...), Arguments... arguments) {
+Transfer describe(Transfer (*rule)(Parameters...), const Arguments&... arguments) {
     return [&]<std::size_t... Numbers>(std::index_sequence<Numbers...>) {
         return rule(std::get<Numbers>(std::tie(arguments...))...);
     }(std::index_sequence_for<Parameters...>());
 }
 
-template <class... Arguments>
-MPI_Request* requestAmong(Arguments... arguments) {
-    return std::get<sizeof...(Arguments) - 1>(std::tie(arguments...));
+int begin(const Call& call, const Transfer& transfer) {
+    PendingReceives::ofProgram().read(transfer.arguments, call.site);
+    PendingReceives::ofProgram().read(transfer.read, call.site);
+    return call.proceed();
 }
 
-int runBlocking(const Proceed& proceed, MpiCall call, const Transfer& transfer) {
-    PendingReceives::ofProgram().begin(transfer, call);
-    const int result = proceed();
-    PendingReceives::ofProgram().end(transfer);
+/// `status` is the call's argument, or null if it has none.
+int runBlocking(const Call& call, Transfer transfer, MPI_Status** status) {
+    MPI_Status own{};
+    if (status != nullptr && *status == MPI_STATUS_IGNORE)
+        *status = &own;
+    // Another thread may run a region meanwhile.
+    const PendingReceives::Ticket ticket = PendingReceives::ofProgram().post(std::move(transfer.written));
+    const int result = begin(call, transfer);
+    PendingReceives::ofProgram().complete(ticket, bytesArrived(transfer.amount, status != nullptr ? *status : nullptr));
     return result;
 }
 
-int runImmediate(const Proceed& proceed, MpiCall call, Transfer transfer, const MPI_Request* request) {
-    PendingReceives::ofProgram().begin(transfer, call);
-    const int result = proceed();
+int runImmediate(const Call& call, Transfer transfer, const std::function<Requests::Handle()>& request) {
+    const int result = begin(call, transfer);
     if (result == MPI_SUCCESS)
-        PendingReceives::ofProgram().post(keyOf(*request), std::move(transfer));
+        Requests::ofProgram().post(request(), std::move(transfer));
     return result;
 }
 
-template <auto Rule, Among... Whom, class... Arguments>
-int blocking(const Proceed& proceed, MpiCall call, Arguments... arguments) {
-    return runBlocking(proceed, call, describe(Rule, Whom..., arguments...));
+int runWithRequest(const Call& call, Transfer transfer, const MPI_Request* request) {
+    return runImmediate(call, std::move(transfer), [&] { return *request; });
+}
+
+int runPersistent(const Call& call, Transfer transfer, const MPI_Request* request) {
+    PendingReceives::ofProgram().read(transfer.arguments, call.site);
+    const int result = call.proceed();
+    if (result == MPI_SUCCESS)
+        Requests::ofProgram().prepare(*request, std::move(transfer));
+    return result;
+}
+
+/// Only the call tells how far it gets in the packed buffer, which is argument number `place`.
+template <class Position>
+int runPacking(const Call& call, Transfer data, const void* packed, int place, const Position* position) {
+    const bool packs = data.written.empty();
+    data.arguments.push_back(MessageBuffer::ofBytes(position, sizeof *position, place + 2));
+    const Index first = position != nullptr ? *position : 0;
+    const int result = begin(call, data);
+    if (result != MPI_SUCCESS || position == nullptr)
+        return result;
+    const MessageBuffer passed = MessageBuffer::ofBytes(bytesAt(addressOf(packed) + first), *position - first, place);
+    if (!packs)
+        PendingReceives::ofProgram().read({passed}, call.site);
+    PendingReceives::ofProgram().written(packs ? std::vector{passed} : data.written);
+    return result;
+}
+
+int pack(const Call& call, In data, int count, Type type, In packed, int /*size*/, int* position, MPI_Comm /*group*/) {
+    return runPacking(call, {.read = bufferAt(0, data, count, type)}, packed, 3, position);
+}
+
+int unpack(const Call& call, In packed, int /*size*/, int* position, In data, int count, Type type,
+           MPI_Comm /*group*/) {
+    return runPacking(call, {.written = bufferAt(3, data, count, type)}, packed, 0, position);
+}
+
+int packExternal(const Call& call, const char* /*form*/, In data, int count, Type type, In packed, MPI_Aint /*size*/,
+                 MPI_Aint* position) {
+    return runPacking(call, {.read = bufferAt(1, data, count, type)}, packed, 4, position);
+}
+
+int unpackExternal(const Call& call, const char* /*form*/, In packed, MPI_Aint /*size*/, MPI_Aint* position, In data,
+                   int count, Type type) {
+    return runPacking(call, {.written = bufferAt(4, data, count, type)}, packed, 1, position);
 }
 
 template <auto Rule, Among... Whom, class... Arguments>
-int immediate(const Proceed& proceed, MpiCall call, Arguments... arguments) {
-    return runImmediate(proceed, call, describe(Rule, Whom..., arguments...), requestAmong(arguments...));
+int blocking(const Call& call, Arguments&... arguments) {
+    MPI_Status** status = nullptr;
+    if constexpr (std::is_same_v<decltype(lastOf(arguments...)), MPI_Status*&>)
+        status = &lastOf(arguments...);
+    return runBlocking(call, describe(Rule, Whom..., arguments...), status);
+}
+
+template <auto Rule, Among... Whom, class... Arguments>
+int immediate(const Call& call, Arguments&... arguments) {
+    return runWithRequest(call, describe(Rule, Whom..., arguments...), lastOf(arguments...));
+}
+
+template <auto Rule, Among... Whom, class... Arguments>
+int persistent(const Call& call, Arguments&... arguments) {
+    return runPersistent(call, describe(Rule, Whom..., arguments...), lastOf(arguments...));
 }
 
 template <auto Rule, class... Arguments>
-int persistent(const Proceed& proceed, MpiCall /*call*/, Arguments... arguments) {
-    const int result = proceed();
-    if (result == MPI_SUCCESS)
-        PendingReceives::ofProgram().prepare(keyOf(*requestAmong(arguments...)), describe(Rule, arguments...));
-    return result;
+int splitCollective(const Call& call, MPI_File file, Arguments&... arguments) {
+    return runImmediate(call, describe(Rule, file, arguments...), [&] { return file; });
 }
 
-template <class... Arguments>
-int openWindow(const Proceed& proceed, MpiCall /*call*/, Arguments... /*arguments*/) {
-    PendingReceives::ofProgram().observer()->windowOpened();
-    return proceed();
+/// For a call whose arguments at the `Places` are arrays, of the length that argument number `Length` gives.
+template <int Length, int... Places, class... Arguments>
+int readsArrays(const Call& call, Arguments&... arguments) {
+    const auto all = std::tie(arguments...);
+    return begin(call, {.arguments = {arrayAt(Places, std::get<Places>(all), std::get<Length>(all))...}});
+}
+
+int makeGraph(const Call& call, MPI_Comm /*group*/, int nodes, Counts ends, Counts edges, int /*reorder*/,
+              MPI_Comm* /*made*/) {
+    return begin(call, {.arguments = {arrayAt(2, ends, nodes), arrayAt(3, edges, nodes > 0 ? ends[nodes - 1] : 0)}});
+}
+
+template <class... Others>
+int makeAdjacentGraph(const Call& call, MPI_Comm /*group*/, int sourceCount, Counts sources, Counts /*weights*/,
+                      int targetCount, Counts targets, Others&... /*others*/) {
+    return begin(call, {.arguments = {arrayAt(2, sources, sourceCount), arrayAt(5, targets, targetCount)}});
+}
+
+// The header may not declare the calls that MPI 4 added.
+template <class... Added, class... Parameters>
+auto withMore(int (*function)(Parameters...)) -> int (&)(Parameters..., Added...);
+
+template <class Blocking>
+using PersistentForm = std::remove_reference_t<decltype(withMore<MPI_Info, MPI_Request*>(std::declval<Blocking*>()))>;
+using ImmediateSendReceive = int(In, int, Type, int, int, void*, int, Type, int, int, MPI_Comm, MPI_Request*);
+using ImmediateSendReplace = int(void*, int, Type, int, int, int, int, MPI_Comm, MPI_Request*);
+
+// clang-format off
+#define DVMH_SEND(name, immediateName)                                                                                 \
+    DVMH_HOOK(name, blocking<send>), DVMH_HOOK(immediateName, immediate<send>), DVMH_HOOK(name##_init, persistent<send>)
+
+/// Before MPI 4 the persistent form was an extension of Open MPI's.
+#define DVMH_COLLECTIVE(name, immediateName, ...)                                                                      \
+    DVMH_HOOK(name, blocking<__VA_ARGS__>), DVMH_HOOK(immediateName, immediate<__VA_ARGS__>),                          \
+    DVMH_HOOK_AS("MPI_" #name "_init", PersistentForm<decltype(PMPI_##name)>, persistent<__VA_ARGS__>),                \
+    DVMH_HOOK_AS("MPIX_" #name "_init", PersistentForm<decltype(PMPI_##name)>, persistent<__VA_ARGS__>)
+
+/// `verb` is `read` or `write`.
+#define DVMH_FILE_ACCESS(verb, rule, ruleAt)                                                                           \
+    DVMH_HOOK(File_##verb, blocking<rule>),                                                                            \
+    DVMH_HOOK(File_##verb##_all, blocking<rule>),                                                                      \
+    DVMH_HOOK(File_##verb##_shared, blocking<rule>),                                                                   \
+    DVMH_HOOK(File_##verb##_ordered, blocking<rule>),                                                                  \
+    DVMH_HOOK(File_##verb##_at, blocking<ruleAt>),                                                                     \
+    DVMH_HOOK(File_##verb##_at_all, blocking<ruleAt>),                                                                 \
+    DVMH_HOOK(File_##verb##_all_begin, splitCollective<rule>),                                                         \
+    DVMH_HOOK(File_##verb##_ordered_begin, splitCollective<rule>),                                                     \
+    DVMH_HOOK(File_##verb##_at_all_begin, splitCollective<ruleAt>),                                                    \
+    DVMH_HOOK(File_i##verb, immediate<rule>),                                                                          \
+    DVMH_HOOK(File_i##verb##_all, immediate<rule>),                                                                    \
+    DVMH_HOOK(File_i##verb##_shared, immediate<rule>),                                                                 \
+    DVMH_HOOK(File_i##verb##_at, immediate<ruleAt>),                                                                   \
+    DVMH_HOOK(File_i##verb##_at_all, immediate<ruleAt>)
+// clang-format on
+
+Hooks pointToPointHooks() {
+    return {DVMH_SEND(Send, Isend),
+            DVMH_SEND(Bsend, Ibsend),
+            DVMH_SEND(Ssend, Issend),
+            DVMH_SEND(Rsend, Irsend),
+            DVMH_HOOK(Recv, blocking<receive>),
+            DVMH_HOOK(Irecv, immediate<receive>),
+            DVMH_HOOK(Recv_init, persistent<receive>),
+            DVMH_HOOK(Mrecv, blocking<receiveMatched>),
+            DVMH_HOOK(Imrecv, immediate<receiveMatched>),
+            DVMH_HOOK(Sendrecv, blocking<sendReceive>),
+            DVMH_HOOK(Sendrecv_replace, blocking<sendReplace>),
+            DVMH_HOOK_AS("MPI_Isendrecv", ImmediateSendReceive, immediate<immediateSendReceive>),
+            DVMH_HOOK_AS("MPI_Isendrecv_replace", ImmediateSendReplace, immediate<immediateSendReplace>)};
+}
+
+Hooks collectiveHooks() {
+    return {DVMH_COLLECTIVE(Bcast, Ibcast, broadcast),
+            DVMH_COLLECTIVE(Reduce, Ireduce, reduce),
+            DVMH_COLLECTIVE(Allreduce, Iallreduce, allReduce),
+            DVMH_COLLECTIVE(Scan, Iscan, allReduce),
+            DVMH_COLLECTIVE(Exscan, Iexscan, exclusiveScan),
+            DVMH_COLLECTIVE(Reduce_scatter, Ireduce_scatter, reduceScatter),
+            DVMH_COLLECTIVE(Reduce_scatter_block, Ireduce_scatter_block, reduceScatterBlock),
+            DVMH_COLLECTIVE(Gather, Igather, gather),
+            DVMH_COLLECTIVE(Gatherv, Igatherv, gatherV),
+            DVMH_COLLECTIVE(Scatter, Iscatter, scatter),
+            DVMH_COLLECTIVE(Scatterv, Iscatterv, scatterV),
+            DVMH_COLLECTIVE(Allgather, Iallgather, allGather, All),
+            DVMH_COLLECTIVE(Allgatherv, Iallgatherv, allGatherV, All),
+            DVMH_COLLECTIVE(Alltoall, Ialltoall, allToAll, All),
+            DVMH_COLLECTIVE(Alltoallv, Ialltoallv, allToAllV, All),
+            DVMH_COLLECTIVE(Alltoallw, Ialltoallw, allToAllW, All),
+            DVMH_COLLECTIVE(Neighbor_allgather, Ineighbor_allgather, allGather, Neighbours),
+            DVMH_COLLECTIVE(Neighbor_allgatherv, Ineighbor_allgatherv, allGatherV, Neighbours),
+            DVMH_COLLECTIVE(Neighbor_alltoall, Ineighbor_alltoall, allToAll, Neighbours),
+            DVMH_COLLECTIVE(Neighbor_alltoallv, Ineighbor_alltoallv, allToAllV, Neighbours),
+            DVMH_COLLECTIVE(Neighbor_alltoallw, Ineighbor_alltoallw, allToAllW, Neighbours)};
+}
+
+Hooks localHooks() {
+    return {DVMH_HOOK(Pack, pack),
+            DVMH_HOOK(Unpack, unpack),
+            DVMH_HOOK(Pack_external, packExternal),
+            DVMH_HOOK(Unpack_external, unpackExternal),
+            DVMH_HOOK(Reduce_local, blocking<reduceLocally>),
+            DVMH_FILE_ACCESS(write, writeFile, writeFileAt),
+            DVMH_FILE_ACCESS(read, readFile, readFileAt)};
+}
+
+/// A region may compute the lists from which datatypes, groups and topologies are made.
+Hooks constructorHooks() {
+    return {DVMH_HOOK(Type_indexed, readsArrays<0, 1, 2>),
+            DVMH_HOOK(Type_create_hindexed, readsArrays<0, 1, 2>),
+            DVMH_HOOK(Type_create_indexed_block, readsArrays<0, 2>),
+            DVMH_HOOK(Type_create_hindexed_block, readsArrays<0, 2>),
+            DVMH_HOOK(Type_create_struct, readsArrays<0, 1, 2>),
+            DVMH_HOOK(Type_create_subarray, readsArrays<0, 1, 2, 3>),
+            DVMH_HOOK(Type_create_darray, readsArrays<2, 3, 4, 5, 6>),
+            DVMH_HOOK(Group_incl, readsArrays<1, 2>),
+            DVMH_HOOK(Group_excl, readsArrays<1, 2>),
+            DVMH_HOOK(Cart_create, readsArrays<1, 2, 3>),
+            DVMH_HOOK(Graph_create, makeGraph),
+            DVMH_HOOK(Dist_graph_create_adjacent, makeAdjacentGraph)};
 }
 
 } // namespace
 
-/// The nonblocking form has a request after the same arguments.
-#define DVMH_BOTH_FORMS(name, immediateName, arity, ...)                                                               \
-    DVMH_INTERPOSE(name, arity, blocking<__VA_ARGS__>)                                                                 \
-    DVMH_INTERPOSE(immediateName, BOOST_PP_INC(arity), immediate<__VA_ARGS__>)
-
-#define DVMH_SEND(name, immediateName)                                                                                 \
-    DVMH_BOTH_FORMS(name, immediateName, 6, send)                                                                      \
-    DVMH_INTERPOSE(name##_init, 7, persistent<send>)
-
-/// `verb` is `read` or `write`. A split collective counts as done at its beginning.
-#define DVMH_FILE_ACCESS(verb, rule, ruleAt)                                                                           \
-    DVMH_INTERPOSE(File_##verb, 5, blocking<rule>)                                                                     \
-    DVMH_INTERPOSE(File_##verb##_all, 5, blocking<rule>)                                                               \
-    DVMH_INTERPOSE(File_##verb##_shared, 5, blocking<rule>)                                                            \
-    DVMH_INTERPOSE(File_##verb##_ordered, 5, blocking<rule>)                                                           \
-    DVMH_INTERPOSE(File_##verb##_all_begin, 4, blocking<rule>)                                                         \
-    DVMH_INTERPOSE(File_##verb##_ordered_begin, 4, blocking<rule>)                                                     \
-    DVMH_INTERPOSE(File_##verb##_at, 6, blocking<ruleAt>)                                                              \
-    DVMH_INTERPOSE(File_##verb##_at_all, 6, blocking<ruleAt>)                                                          \
-    DVMH_INTERPOSE(File_##verb##_at_all_begin, 5, blocking<ruleAt>)                                                    \
-    DVMH_INTERPOSE(File_i##verb, 5, immediate<rule>)                                                                   \
-    DVMH_INTERPOSE(File_i##verb##_all, 5, immediate<rule>)                                                             \
-    DVMH_INTERPOSE(File_i##verb##_shared, 5, immediate<rule>)                                                          \
-    DVMH_INTERPOSE(File_i##verb##_at, 6, immediate<ruleAt>)                                                            \
-    DVMH_INTERPOSE(File_i##verb##_at_all, 6, immediate<ruleAt>)
-
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): they differ between implementations of MPI
-DVMH_SEND(Send, Isend)
-DVMH_SEND(Bsend, Ibsend)
-DVMH_SEND(Ssend, Issend)
-DVMH_SEND(Rsend, Irsend)
-DVMH_INTERPOSE(Recv, 7, blocking<receive>)
-DVMH_INTERPOSE(Irecv, 7, immediate<receive>)
-DVMH_INTERPOSE(Recv_init, 7, persistent<receive>)
-DVMH_INTERPOSE(Mrecv, 5, blocking<receiveMatched>)
-DVMH_INTERPOSE(Imrecv, 5, immediate<receiveMatched>)
-DVMH_INTERPOSE(Sendrecv, 12, blocking<sendReceive>)
-DVMH_INTERPOSE(Sendrecv_replace, 9, blocking<sendReplace>)
-
-DVMH_BOTH_FORMS(Bcast, Ibcast, 5, broadcast)
-DVMH_BOTH_FORMS(Reduce, Ireduce, 7, reduce)
-DVMH_BOTH_FORMS(Allreduce, Iallreduce, 6, allReduce)
-DVMH_BOTH_FORMS(Scan, Iscan, 6, allReduce)
-DVMH_BOTH_FORMS(Exscan, Iexscan, 6, allReduce)
-DVMH_BOTH_FORMS(Reduce_scatter, Ireduce_scatter, 6, reduceScatter)
-DVMH_BOTH_FORMS(Reduce_scatter_block, Ireduce_scatter_block, 6, reduceScatterBlock)
-DVMH_BOTH_FORMS(Gather, Igather, 8, gather)
-DVMH_BOTH_FORMS(Gatherv, Igatherv, 9, gatherV)
-DVMH_BOTH_FORMS(Scatter, Iscatter, 8, scatter)
-DVMH_BOTH_FORMS(Scatterv, Iscatterv, 9, scatterV)
-DVMH_BOTH_FORMS(Allgather, Iallgather, 7, allGather, All)
-DVMH_BOTH_FORMS(Allgatherv, Iallgatherv, 8, allGatherV, All)
-DVMH_BOTH_FORMS(Alltoall, Ialltoall, 7, allToAll, All)
-DVMH_BOTH_FORMS(Alltoallv, Ialltoallv, 9, allToAllV, All)
-DVMH_BOTH_FORMS(Alltoallw, Ialltoallw, 9, allToAllW, All)
-DVMH_BOTH_FORMS(Neighbor_allgather, Ineighbor_allgather, 7, allGather, Neighbours)
-DVMH_BOTH_FORMS(Neighbor_allgatherv, Ineighbor_allgatherv, 8, allGatherV, Neighbours)
-DVMH_BOTH_FORMS(Neighbor_alltoall, Ineighbor_alltoall, 7, allToAll, Neighbours)
-DVMH_BOTH_FORMS(Neighbor_alltoallv, Ineighbor_alltoallv, 9, allToAllV, Neighbours)
-DVMH_BOTH_FORMS(Neighbor_alltoallw, Ineighbor_alltoallw, 9, allToAllW, Neighbours)
-
-DVMH_BOTH_FORMS(Put, Rput, 8, send)
-DVMH_BOTH_FORMS(Accumulate, Raccumulate, 9, send)
-DVMH_BOTH_FORMS(Get, Rget, 8, receive)
-DVMH_BOTH_FORMS(Get_accumulate, Rget_accumulate, 12, getAccumulate)
-DVMH_INTERPOSE(Win_create, 6, openWindow)
-DVMH_INTERPOSE(Win_attach, 3, openWindow)
-
-DVMH_INTERPOSE(Pack, 7, blocking<pack>)
-DVMH_INTERPOSE(Unpack, 7, blocking<unpack>)
-DVMH_INTERPOSE(Reduce_local, 5, blocking<reduceLocally>)
-DVMH_FILE_ACCESS(write, writeFile, writeFileAt)
-DVMH_FILE_ACCESS(read, readFile, readFileAt)
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+Hooks transferHooks() {
+    Hooks hooks;
+    for (const auto make : {pointToPointHooks, collectiveHooks, localHooks, constructorHooks})
+        std::ranges::move(make(), std::back_inserter(hooks));
+    return hooks;
+}
 
 } // namespace dvm::mpi

@@ -1,7 +1,9 @@
 // The start of the program, and its end, good or bad.
+#include "core-runtime/data/allocation_hooks.h"
 #include "core-runtime/devices/choose_device.h"
 #include "core-runtime/devices/cuda/compile.h"
 #include "core-runtime/devices/host_kernel.h"
+#include "core-runtime/distributed/mpi_presence.h"
 #include "core-runtime/execution/runtime.h"
 #include "core-runtime/process/fault.h"
 
@@ -23,7 +25,8 @@ constexpr std::chrono::seconds turnOfFirstProcess{4};
 
 /// Whether `dvm run N` has started several copies of a program that cannot share its work among them.
 bool startedInVain(const Process& process) {
-    return process.placement.processes > 1 && !process.settings.processGrid.empty() && MPI_Init == nullptr;
+    return process.placement.processes > 1 && !process.settings.processGrid.empty() && MPI_Init == nullptr &&
+           mpi::presence().path.empty() && mpi::presence().refusal.empty();
 }
 
 bool needsDevice(const dvmh_unit& unit) {
@@ -50,6 +53,7 @@ void Runtime::start(const Environment& environment) {
     process_.placement = findPlacement(environment, {}); // For the message, if a setting is wrong.
     process_.settings = readSettings(environment);
     process_.placement = findPlacement(environment, settings.processesPerNode);
+    hookAllocator(worksHere);
     std::vector<std::string> warnings = settings.warnings;
     if (startedInVain(process_)) {
         if (process_.placement.rank > 0)
@@ -77,6 +81,7 @@ void Runtime::addUnit(const dvmh_unit* unit, dvmh_global_binder* binder) {
     const std::lock_guard lock(mutex_);
     const Timed timed(Activity::Setup, false);
     process_.program.add(unit, binder);
+    mpi::catchUp();
     if (Cluster::Services services{process_, *executor_, space_}; unit->makeCluster != nullptr) {
         if (!cluster_)
             cluster_.reset(static_cast<Cluster*>(unit->makeCluster(&services)));

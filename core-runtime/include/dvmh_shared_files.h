@@ -1,14 +1,8 @@
-// Makes the input and output of a program with distributed arrays collective, by standing in for functions of the C
-// and Fortran libraries. Only the companions of such programs define them: in the runtime's library, these names would
-// be linked into every program.
+// Makes C's input and output collective in a program with distributed arrays, by standing in for functions of the C
+// library. Only the companions of such programs define them, and only for the executable or library that they are in.
 #pragma once
 
-// clang-format off
-#define DVMH_SHARED_FUNCTIONS(X)                                                                                       \
-    X(open) X(close) X(read) X(write) X(writev) X(lseek) X(ftruncate) X(fstat) X(stat) X(access) X(unlink)             \
-    X(fopen) X(fopen64) X(freopen) X(freopen64) X(remove) X(rename)                                                    \
-    X(_gfortran_transfer_array) X(_gfortran_transfer_array_write)
-// clang-format on
+#define DVMH_SHARED_FUNCTIONS(X) X(fopen) X(fopen64) X(freopen) X(freopen64) X(remove) X(rename)
 
 namespace dvmh {
 
@@ -20,11 +14,12 @@ enum class SharedFunction : char { DVMH_SHARED_FUNCTIONS(DVMH_ENUMERATOR) };
 extern "C" {
 void* dvmh_make_cluster(void* services);
 /// All arguments and results of these functions are passed as words are.
-long dvmh_shared_call(dvmh::SharedFunction function, const void* caller, long a, long b, long c, long d);
+long dvmh_shared_call(dvmh::SharedFunction function, long a, long b, long c);
 }
 
 #define DVMH_STAND_IN(name)                                                                                            \
-    extern "C" __attribute__((weak)) long dvmh_##name##_stand_in(long a, long b, long c, long d) asm(#name);           \
-    long dvmh_##name##_stand_in(long a, long b, long c, long d) {                                                      \
-        return dvmh_shared_call(dvmh::SharedFunction::Of##name, __builtin_return_address(0), a, b, c, d);              \
+    extern "C"                                                                                                         \
+        __attribute__((weak, visibility("hidden"))) long dvmh_##name##_stand_in(long a, long b, long c) asm(#name);    \
+    long dvmh_##name##_stand_in(long a, long b, long c) {                                                              \
+        return dvmh_shared_call(dvmh::SharedFunction::Of##name, a, b, c);                                              \
     }

@@ -5,9 +5,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <dlfcn.h>
 #include <set>
 
 namespace dvm {
+namespace {
+
+const void* objectOf(const dvmh_unit* unit) {
+    Dl_info object{};
+    dladdr(unit, &object);
+    return object.dli_fbase;
+}
+
+} // namespace
 
 /// Follows the calls of one step.
 class Program::Linker {
@@ -24,28 +34,28 @@ public:
         linked.ordered |= limits.ordered;
     }
 
-    void visit(const dvmh::Callee& callee) {
+    void visit(const dvmh::Callee& callee, const void* callingObject) {
         if (callee.dispatched && program_.overridden_.contains(callee.symbol))
             addLimits(linked_, {.noDevice = program_.overridden_.at(callee.symbol)});
-        const auto found = program_.functions_.find(callee.symbol);
-        if (found == program_.functions_.end()) {
+        const Definition* found = program_.find(callee.symbol, callingObject);
+        if (found == nullptr) {
             if (linked_.noDevice.empty())
                 linked_.noDevice = fmt::format(
                     "it calls '{}', which dvm did not compile, or compiled with other parameters", callee.name);
             return;
         }
-        const auto [owner, function] = found->second;
+        const auto [owner, function] = *found;
         linked_.recursive |= active_.contains(function);
         if (!seen_.insert(function).second)
             return;
-        if (std::ranges::find(linked_.functions, found->second) == linked_.functions.end())
-            linked_.functions.push_back(found->second);
+        if (std::ranges::find(linked_.functions, *found) == linked_.functions.end())
+            linked_.functions.push_back(*found);
         addLimits(linked_, function->limits);
         for (const dvmh::Use& use : function->globals)
             linked_.globalsOfStep.back().push_back({owner, use.variable, inMemory(use.access)});
         active_.insert(function);
         for (const dvmh::Callee& next : function->callees)
-            visit(next);
+            visit(next, owner->object);
         active_.erase(function);
     }
 
@@ -75,13 +85,22 @@ std::string LinkedRegion::kernelSource() const {
 void Program::add(const dvmh_unit* unit, dvmh_global_binder* binder) {
     if (unit->version != dvmh::interfaceVersion)
         throw SetupFault("an object file of this program was made by another version of dvm: compile it again");
-    const LinkedUnit& linked = units_.emplace_back(LinkedUnit{unit, binder});
+    const LinkedUnit& linked = units_.emplace_back(LinkedUnit{unit, binder, objectOf(unit)});
     *unit->globalBase = globalCount_;
     globalCount_ += unit->globals.count;
     for (const dvmh::Function& function : unit->functions)
         functions_.emplace(function.identity.symbol, std::pair(&linked, &function));
     for (const dvmh::Override& known : unit->overrides)
         overridden_.emplace(known.symbol, known.reason);
+}
+
+const Program::Definition* Program::find(std::string_view symbol, const void* callingObject) const {
+    const auto [first, last] = functions_.equal_range(symbol);
+    const auto own =
+        std::find_if(first, last, [&](const auto& entry) { return entry.second.first->object == callingObject; });
+    if (own != last)
+        return &own->second;
+    return first != last ? &first->second : nullptr;
 }
 
 LinkedRegion& Program::link(const dvmh_unit* unit, int region) {
@@ -93,10 +112,11 @@ LinkedRegion& Program::link(const dvmh_unit* unit, int region) {
     linked.region = entry->first;
     linked.paceOfStep.resize(linked.region->steps.count);
     Linker::addLimits(linked, linked.region->limits);
+    const void* object = objectOf(unit);
     for (const dvmh::Step& step : linked.region->steps) {
         Linker linker(*this, linked);
         for (const dvmh::Callee& callee : step.callees)
-            linker.visit(callee);
+            linker.visit(callee, object);
     }
     return linked;
 }

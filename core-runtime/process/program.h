@@ -14,6 +14,7 @@ namespace dvm {
 struct LinkedUnit {
     const dvmh_unit* unit;
     dvmh_global_binder* binder;
+    const void* object = nullptr; ///< The executable or library that holds it.
 };
 
 /// A file-scope variable that a called function uses.
@@ -61,10 +62,14 @@ public:
 
 private:
     class Linker;
+    using Definition = std::pair<const LinkedUnit*, const dvmh::Function*>;
+
+    /// Libraries may each have a function of one name. Null if none has.
+    [[nodiscard]] const Definition* find(std::string_view symbol, const void* callingObject) const;
 
     std::deque<LinkedUnit> units_;
     int globalCount_ = 0;
-    std::map<std::string_view, std::pair<const LinkedUnit*, const dvmh::Function*>> functions_;
+    std::multimap<std::string_view, Definition> functions_;
     std::map<std::string_view, const char*> overridden_; ///< By symbol, the reason.
     std::map<const dvmh::Region*, LinkedRegion> regions_;
 };

@@ -1,5 +1,7 @@
 #include "core-runtime/statistics/gatherer.h"
 
+#include "core-runtime/distributed/mpi_presence.h"
+
 #include <fmt/format.h>
 
 #include <cerrno>
@@ -8,9 +10,6 @@
 #include <fstream>
 #include <sys/resource.h>
 #include <unistd.h>
-
-// Null unless the program starts MPI itself.
-extern "C" const bool dvmh_program_starts_mpi __attribute__((weak)); // NOLINT(readability-identifier-naming)
 
 namespace dvm {
 namespace {
@@ -67,7 +66,7 @@ void Gatherer::finish(const Device* device, Cluster* cluster) {
     if (cluster == nullptr && std::ranges::none_of(process_.program.units(), hasDirectives))
         return;
     const Placement& placement = process_.placement;
-    const bool ownFile = &dvmh_program_starts_mpi != nullptr || (cluster == nullptr && placement.processes > 1);
+    const bool ownFile = mpi::programStartsMpi() || (cluster == nullptr && placement.processes > 1);
     std::string lines = ownLine(device, !ownFile);
     if (cluster != nullptr)
         lines = cluster->finish(std::move(lines));

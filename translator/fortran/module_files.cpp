@@ -53,6 +53,8 @@ void writeMpiModules(const std::vector<std::string>& searched, const std::string
             constants += line.text + "\n";
     writeModuleFile({"mpi", "module mpi\n" + constants + "end\n"}, folder);
     writeModuleFile({"mpi_f08", "module mpi_f08\n" + constants + handleTypes() + "end\n"}, folder);
+    for (const std::string extensions : {"mpi_ext", "mpi_f08_ext"})
+        writeModuleFile({extensions, "module " + extensions + "\nend\n"}, folder);
 }
 
 bool isBulkOfMpiHeader(std::string_view file) {

@@ -82,8 +82,7 @@ void atUse(const dvmh_unit* unit, int number, const Action& action) {
 
 } // namespace
 
-void transferItem(const void* descriptor, bool reads, const void* caller,
-                  const std::function<void(const void*)>& transfer) {
+bool transferItem(const void* descriptor, bool reads, const void* caller, const std::function<void(void*)>& transfer) {
     const FortranArray item(descriptor);
     MpiCluster::ofProgram()->releaseEnded();
     DistributedArray* array = item.size() > 0 ? MpiCluster::ofProgram()->arrays.around(item.base()) : nullptr;
@@ -91,14 +90,12 @@ void transferItem(const void* descriptor, bool reads, const void* caller,
     const auto isLent = [&](const auto& loan) {
         return loan.first->mode == Mode::Updated && loan.second.hull.contains(item.base());
     };
-    if (array == nullptr || item.dimensions().empty() || std::ranges::any_of(loans(), isLent)) {
-        transfer(descriptor);
-        return;
-    }
+    if (array == nullptr || item.dimensions().empty() || std::ranges::any_of(loans(), isLent))
+        return false;
     const Index count = item.dimensions().back().extent;
     const Index step = std::max<Index>(transferBytes / (item.size() / count * item.elementBytes()), 1);
     for (Index first = 0; first < count; first += step) {
-        const std::vector<Index> slice = FortranArray::slice(descriptor, {first, std::min(first + step, count) - 1});
+        std::vector<Index> slice = FortranArray::slice(descriptor, {first, std::min(first + step, count) - 1});
         const DeclaredSection part(*array, FortranArray(slice.data()), caller);
         // A READ may leave elements as they are.
         if (reads)
@@ -110,6 +107,7 @@ void transferItem(const void* descriptor, bool reads, const void* caller,
             part.section.store(part.slab);
         part.release();
     }
+    return true;
 }
 
 } // namespace dvm

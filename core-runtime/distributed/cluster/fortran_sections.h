@@ -6,8 +6,9 @@
 
 namespace dvm {
 
-/// Has `transfer` read or write an item of an I/O list, a part at a time if that is distributed.
-void transferItem(const void* descriptor, bool reads, const void* caller,
-                  const std::function<void(const void* descriptor)>& transfer);
+/// Has `transfer` read or write an item of an I/O list, a part at a time, if that is distributed. Returns whether it
+/// is.
+bool transferItem(const void* descriptor, bool reads, const void* caller,
+                  const std::function<void(void* descriptor)>& transfer);
 
 } // namespace dvm

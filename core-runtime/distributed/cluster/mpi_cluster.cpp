@@ -1,6 +1,7 @@
 #include "core-runtime/distributed/cluster/mpi_cluster.h"
 
-#include "core-runtime/include/dvmh_shared_files.h"
+#include "core-runtime/distributed/files/fortran_calls.h"
+#include "core-runtime/nonshared/nonshared.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -17,6 +18,8 @@ void MpiCluster::addUnit(const dvmh_unit& unit) {
     for (const dvmh::Handover& handover : unit.handovers)
         if (handover.inherited == nullptr)
             throw Fault(handover.place, handover.complaint);
+    if (world.size() > 1)
+        hookSharedLibgfortran();
 }
 
 std::string MpiCluster::finish(std::string text) {
@@ -180,6 +183,6 @@ void MpiCluster::beginBlock(Call& call) {
 
 } // namespace dvm
 
-void* dvmh_make_cluster(void* services) {
+void* dvmh_start_cluster(void* services, void (* /*mpiFunction*/)()) {
     return static_cast<dvm::Cluster*>(new dvm::MpiCluster(*static_cast<dvm::Cluster::Services*>(services)));
 }

@@ -1,6 +1,6 @@
 #include "core-runtime/distributed/cluster/world.h"
 
-#include "core-runtime/distributed/interposition.h"
+#include "core-runtime/index/byte_set.h"
 #include "core-runtime/process/fault.h"
 #include "core-runtime/statistics/profile.h"
 
@@ -12,9 +12,6 @@
 #include <cstring>
 #include <sys/stat.h>
 #include <thread>
-
-// Null unless the program starts MPI itself.
-extern "C" const bool dvmh_program_starts_mpi __attribute__((weak)); // NOLINT(readability-identifier-naming)
 
 namespace dvm {
 namespace {
@@ -28,7 +25,7 @@ const World::Combine* combining = nullptr;
 
 void combineRecords(void* earlier, void* later, int* /*count*/, MPI_Datatype* type) {
     int bytes = 0;
-    PMPI_Type_size(*type, &bytes);
+    DVMH_MPI(Type_size)(*type, &bytes);
     std::vector<std::byte> result(bytesAt(addressOf(earlier)), bytesAt(addressOf(earlier) + bytes));
     (*combining)(result.data(), bytesAt(addressOf(later)));
     std::memcpy(later, result.data(), bytes);
@@ -36,7 +33,6 @@ void combineRecords(void* earlier, void* later, int* /*count*/, MPI_Datatype* ty
 
 template <class Start>
 void inMessages(World::Bytes bytes, World::Requests& requests, const Start& start) {
-    const mpi::Outermost unwatched;
     for (; !bytes.empty(); bytes = bytes.subspan(std::min(bytes.size(), longestMessage)))
         start(bytes.data(), static_cast<int>(std::min(bytes.size(), longestMessage)), &requests.emplace_back());
 }
@@ -44,15 +40,14 @@ void inMessages(World::Bytes bytes, World::Requests& requests, const Start& star
 } // namespace
 
 World::World(const Process& process) {
-    if (&dvmh_program_starts_mpi != nullptr)
+    if (mpi::programStartsMpi())
         return;
     if (process.placement.processes > 1) {
-        int provided = 0;
-        PMPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+        mpi::startForRuntime();
         for (MPI_Comm* own : {&messages_, &farewells_})
-            PMPI_Comm_dup(MPI_COMM_WORLD, own);
-        PMPI_Comm_rank(messages_, &rank_);
-        PMPI_Comm_size(messages_, &size_);
+            DVMH_MPI(Comm_dup)(MPI_COMM_WORLD, own);
+        DVMH_MPI(Comm_rank)(messages_, &rank_);
+        DVMH_MPI(Comm_size)(messages_, &size_);
     }
     const std::vector<int>& sizes = process.settings.processGrid;
     grid_.sizes = sizes.empty() ? std::vector{size_} : sizes;
@@ -71,22 +66,21 @@ void World::beginOperation() {
 void World::send(Bytes bytes, int peer, int tag, Requests& requests) {
     Timed::addBytes(std::ssize(bytes));
     inMessages(bytes, requests, [&](void* data, int size, MPI_Request* request) {
-        PMPI_Isend(data, size, MPI_BYTE, peer, tag, messages_, request);
+        DVMH_MPI(Isend)(data, size, MPI_BYTE, peer, tag, messages_, request);
     });
 }
 
 void World::receive(Bytes bytes, int peer, int tag, Requests& requests) {
     inMessages(bytes, requests, [&](void* data, int size, MPI_Request* request) {
-        PMPI_Irecv(data, size, MPI_BYTE, peer, tag, messages_, request);
+        DVMH_MPI(Irecv)(data, size, MPI_BYTE, peer, tag, messages_, request);
     });
 }
 
 bool World::poll(Requests& requests) {
     if (requests.empty())
         return true;
-    const mpi::Outermost unwatched;
     int done = 0;
-    PMPI_Testall(static_cast<int>(requests.size()), requests.data(), &done, MPI_STATUSES_IGNORE);
+    DVMH_MPI(Testall)(static_cast<int>(requests.size()), requests.data(), &done, MPI_STATUSES_IGNORE);
     if (done != 0)
         requests.clear();
     return done != 0;
@@ -99,12 +93,11 @@ void World::wait(Requests& requests) {
 }
 
 void World::checkForLeavers() {
-    const mpi::Outermost unwatched;
     int found = 0;
     MPI_Status status;
-    if (PMPI_Iprobe(MPI_ANY_SOURCE, 0, farewells_, &found, &status); found != 0) {
+    if (DVMH_MPI(Iprobe)(MPI_ANY_SOURCE, 0, farewells_, &found, &status); found != 0) {
         std::pair<long, int> leaver{0, status.MPI_SOURCE};
-        PMPI_Recv(&leaver.first, 1, MPI_LONG, leaver.second, 0, farewells_, MPI_STATUS_IGNORE);
+        DVMH_MPI(Recv)(&leaver.first, 1, MPI_LONG, leaver.second, 0, farewells_, MPI_STATUS_IGNORE);
         leaver_ = std::min(leaver_.value_or(leaver), leaver);
     }
     if (leaver_ && leaver_->first < operations_)
@@ -117,7 +110,7 @@ void World::broadcast(Bytes bytes, int root) {
     beginOperation();
     Requests requests;
     inMessages(bytes, requests, [&](void* data, int size, MPI_Request* request) {
-        PMPI_Ibcast(data, size, MPI_BYTE, root, messages_, request);
+        DVMH_MPI(Ibcast)(data, size, MPI_BYTE, root, messages_, request);
     });
     wait(requests);
 }
@@ -130,19 +123,18 @@ void World::reduce(Bytes record, const Combine& combine) {
     const Timed timed(Activity::Reduction);
     Timed::addBytes(std::ssize(record));
     beginOperation();
-    const mpi::Outermost unwatched;
     MPI_Datatype type{};
     MPI_Op operation{};
-    PMPI_Type_contiguous(static_cast<int>(record.size()), MPI_BYTE, &type);
-    PMPI_Type_commit(&type);
-    PMPI_Op_create(combineRecords, 0, &operation);
+    DVMH_MPI(Type_contiguous)(static_cast<int>(record.size()), MPI_BYTE, &type);
+    DVMH_MPI(Type_commit)(&type);
+    DVMH_MPI(Op_create)(combineRecords, 0, &operation);
     combining = &combine;
     std::vector<std::byte> own(record.begin(), record.end());
     Requests requests(1);
-    PMPI_Ireduce(own.data(), record.data(), 1, type, operation, 0, messages_, requests.data());
+    DVMH_MPI(Ireduce)(own.data(), record.data(), 1, type, operation, 0, messages_, requests.data());
     wait(requests);
-    PMPI_Op_free(&operation);
-    PMPI_Type_free(&type);
+    DVMH_MPI(Op_free)(&operation);
+    DVMH_MPI(Type_free)(&type);
     broadcast(record, 0);
 }
 
@@ -152,7 +144,7 @@ void World::barrier() {
     const Timed timed(Activity::Barrier);
     beginOperation();
     Requests requests(1);
-    PMPI_Ibarrier(messages_, requests.data());
+    DVMH_MPI(Ibarrier)(messages_, requests.data());
     wait(requests);
 }
 
@@ -169,16 +161,16 @@ bool World::claimLastWord() const {
 std::string World::gather(std::string text) const {
     constexpr int tag = 1;
     if (rank_ > 0) {
-        PMPI_Send(text.data(), static_cast<int>(text.size()), MPI_CHAR, 0, tag, farewells_);
+        DVMH_MPI(Send)(text.data(), static_cast<int>(text.size()), MPI_CHAR, 0, tag, farewells_);
         return "";
     }
     for (int peer = 1; peer < size_; ++peer) {
         MPI_Status status;
         int size = 0;
-        PMPI_Probe(peer, tag, farewells_, &status);
-        PMPI_Get_count(&status, MPI_CHAR, &size);
+        DVMH_MPI(Probe)(peer, tag, farewells_, &status);
+        DVMH_MPI(Get_count)(&status, MPI_CHAR, &size);
         text.resize(text.size() + size);
-        PMPI_Recv(text.data() + text.size() - size, size, MPI_CHAR, peer, tag, farewells_, MPI_STATUS_IGNORE);
+        DVMH_MPI(Recv)(text.data() + text.size() - size, size, MPI_CHAR, peer, tag, farewells_, MPI_STATUS_IGNORE);
     }
     return text;
 }
@@ -187,22 +179,21 @@ std::string World::end(std::string text) {
     if (!connected())
         return text;
     ended_ = true;
-    const mpi::Outermost unwatched;
     Requests everyone(1);
     Requests farewells;
-    PMPI_Ibarrier(farewells_, everyone.data());
+    DVMH_MPI(Ibarrier)(farewells_, everyone.data());
     const long completed = alone ? -1 : operations_;
     for (const auto start = std::chrono::steady_clock::now(); !poll(everyone);) {
         std::this_thread::sleep_for(std::chrono::microseconds(100));
         if (farewells.empty() && std::chrono::steady_clock::now() - start > patience)
             for (int peer = 0; peer < size_; ++peer)
                 if (peer != rank_)
-                    PMPI_Isend(&completed, 1, MPI_LONG, peer, 0, farewells_, &farewells.emplace_back());
+                    DVMH_MPI(Isend)(&completed, 1, MPI_LONG, peer, 0, farewells_, &farewells.emplace_back());
     }
     for (MPI_Request& farewell : farewells)
-        PMPI_Request_free(&farewell);
+        DVMH_MPI(Request_free)(&farewell);
     text = gather(std::move(text));
-    PMPI_Finalize();
+    DVMH_MPI(Finalize)();
     return text;
 }
 

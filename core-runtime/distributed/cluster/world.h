@@ -1,9 +1,8 @@
 #pragma once
 
 #include "core-runtime/distributed/mapping/grid.h"
+#include "core-runtime/distributed/mpi_library.h"
 #include "core-runtime/process/process.h"
-
-#include <mpi.h>
 
 #include <span>
 #include <utility>

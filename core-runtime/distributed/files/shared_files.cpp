@@ -1,10 +1,10 @@
 #include "core-runtime/distributed/files/shared_files.h"
 
 #include "core-runtime/distributed/cluster/mpi_cluster.h"
+#include "core-runtime/distributed/pending_receives.h"
 #include "core-runtime/execution/runtime.h"
 
 #include <fcntl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace dvm {
@@ -24,18 +24,25 @@ ssize_t readStream(void* cookie, char* bytes, std::size_t size) {
 }
 
 ssize_t writeStream(void* cookie, const char* bytes, std::size_t size) {
+    const void* caller = __builtin_return_address(0);
     return withFiles([&](SharedFiles& files) {
-        const auto total = static_cast<long>(size);
-        for (long done = 0; done < total;)
-            done += files.write([&] { return syscall(SYS_write, fileOf(cookie), bytes + done, total - done); },
-                                total - done);
-        return total;
+        const iovec part{const_cast<char*>(bytes), size};
+        return files.write(fileOf(cookie), {&part, 1}, caller);
     });
 }
 
 int seekStream(void* cookie, off64_t* offset, int origin) {
     *offset = withFiles([&](SharedFiles& files) { return files.seek(fileOf(cookie), *offset, origin); });
     return *offset < 0 ? -1 : 0;
+}
+
+void writeAll(int file, const char* bytes, long size) {
+    for (long done = 0; done < size;) {
+        const long count = write(file, bytes + done, size - done);
+        if (count < 0 && errno != EINTR)
+            throw Fault(std::string("cannot write to a file: ") + std::strerror(errno));
+        done += std::max(count, 0L);
+    }
 }
 
 int closeStream(void* cookie) {
@@ -68,11 +75,10 @@ long SharedFiles::byFirst(const std::function<long()>& call, World::Bytes filled
     return outcome[0];
 }
 
-// These go to the system directly, as the library's names lead back here.
 int SharedFiles::open(const char* path, int flags, int mode) {
-    long file = byFirst([&] { return syscall(SYS_openat, AT_FDCWD, path, flags, mode); });
+    long file = byFirst([&] { return ::open(path, flags, mode); });
     if (file >= 0 && world_.rank() > 0)
-        file = syscall(SYS_openat, AT_FDCWD, "/dev/null", O_RDWR | O_CLOEXEC);
+        file = ::open("/dev/null", O_RDWR | O_CLOEXEC);
     if (file >= 0)
         shared_.at(file) = true;
     return static_cast<int>(file);
@@ -80,32 +86,37 @@ int SharedFiles::open(const char* path, int flags, int mode) {
 
 int SharedFiles::close(int file) {
     shared_.at(file) = false;
-    return static_cast<int>(syscall(SYS_close, file));
+    return ::close(file);
 }
 
 long SharedFiles::read(int file, void* bytes, std::size_t size) {
     const Timed timed(Activity::Files, false);
-    const long count = byFirst([&] { return syscall(SYS_read, file, bytes, size); });
+    const long count = byFirst([&] { return ::read(file, bytes, size); });
     if (std::cmp_greater(count, size))
         throw Fault("the processes differ in how much they read from a file");
     if (count > 0)
         world_.broadcast({static_cast<std::byte*>(bytes), static_cast<std::size_t>(count)}, 0);
+    PendingReceives::ofProgram().written({MessageBuffer::ofBytes(bytes, count)});
     return count;
 }
 
-long SharedFiles::write(const std::function<long()>& call, long size) {
+long SharedFiles::write(int file, std::span<const iovec> parts, const void* caller) {
     if (world_.alone && world_.connected())
         throw Fault("a file that all processes share cannot be written within a parallel loop or an ON block");
     const Timed timed(Activity::Files);
-    long count = size;
-    while (world_.rank() == 0 && (count = call()) < 0)
-        if (errno != EINTR)
-            throw Fault(std::string("cannot write to a file: ") + std::strerror(errno));
-    return count;
+    long total = 0;
+    for (const iovec& part : parts) {
+        const auto size = static_cast<long>(part.iov_len);
+        PendingReceives::ofProgram().read({MessageBuffer::ofBytes(part.iov_base, size)}, {"the CPU", caller, false});
+        if (world_.rank() == 0)
+            writeAll(file, static_cast<const char*>(part.iov_base), size);
+        total += size;
+    }
+    return total;
 }
 
 long SharedFiles::seek(int file, long offset, int origin) {
-    const auto call = [&] { return syscall(SYS_lseek, file, offset, origin); };
+    const auto call = [&] { return lseek(file, offset, origin); };
     if (origin != SEEK_SET || file == STDIN_FILENO)
         return byFirst(call);
     return world_.rank() == 0 || offset < 0 ? call() : offset;

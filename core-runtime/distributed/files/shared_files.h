@@ -3,6 +3,7 @@
 #include "core-runtime/distributed/cluster/world.h"
 
 #include <array>
+#include <sys/uio.h>
 
 namespace dvm {
 
@@ -26,8 +27,8 @@ public:
     int open(const char* path, int flags, int mode);
     int close(int file);
     long read(int file, void* bytes, std::size_t size);
-    /// `call` writes `size` bytes. Throws Fault if it fails, as the others could not follow.
-    long write(const std::function<long()>& call, long size);
+    /// Writes all, or throws Fault, as the others could not follow. `caller` is a return address on the present stack.
+    long write(int file, std::span<const iovec> parts, const void* caller);
     long seek(int file, long offset, int origin);
 
 private:

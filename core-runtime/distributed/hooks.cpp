@@ -1,0 +1,57 @@
+#include "core-runtime/distributed/hooks.h"
+
+#include "core-runtime/distributed/windows.h"
+#include "core-runtime/execution/runtime.h"
+#include "core-runtime/process/fault.h"
+
+namespace dvm::mpi {
+namespace {
+
+thread_local bool insideMpi = false;
+
+Activity activityOf(std::string_view function) {
+    const bool isSetup = function == "MPI_Init" || function == "MPI_Init_thread" || function == "MPI_Finalize";
+    return isSetup ? Activity::Setup : Activity::Mpi;
+}
+
+void hookLibrary(const std::string& path) {
+    Hooks hooks;
+    for (const auto make : {transferHooks, requestHooks, windowHooks}) {
+        for (const FunctionHook& hook : make()) {
+            hooks.push_back(hook);
+            hooks.push_back({"P" + hook.name, hook.replacement, hook.original});
+        }
+    }
+    hookDefinitions(hooks, path);
+}
+
+} // namespace
+
+int intercept(const Call& call, const std::function<int()>& follow) {
+    const auto timed = Timed::inSerialCode(activityOf(call.site.function));
+    if (insideMpi || PendingReceives::ofProgram().observer() == nullptr)
+        return call.proceed();
+    return Runtime::guarded([&](Runtime&) {
+        insideMpi = true;
+        const int result = follow();
+        Windows::ofProgram().deliver();
+        insideMpi = false;
+        return result;
+    });
+}
+
+void catchUp() {
+    static bool hooked = false;
+    if (hooked) {
+        Windows::ofProgram().deliverIfAllowed();
+        return;
+    }
+    const Presence& mpi = presence();
+    if (!mpi.refusal.empty() && PendingReceives::ofProgram().observer() != nullptr)
+        throw SetupFault(mpi.refusal);
+    hooked = !mpi.path.empty();
+    if (hooked)
+        hookLibrary(mpi.path);
+}
+
+} // namespace dvm::mpi

@@ -1,0 +1,133 @@
+#include "core-runtime/index/heap_table.h"
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <sys/mman.h>
+
+namespace dvm::heap_table {
+namespace {
+
+/// The alignment of `malloc`. Blocks that lack it have no note.
+constexpr Index granule = 16;
+/// At most one block of this size or more begins in each such stretch of addresses.
+constexpr Index largeBytes = 4096;
+constexpr Index leafBytes = Index{1} << 28;
+constexpr Index leafCount = Index{1} << 20;
+
+/// The size of a small untracked block, or one of the constants.
+using Note = std::uint16_t;
+constexpr Note none = 0;
+constexpr Note large = largeBytes;
+constexpr Note tracked = large + 1;
+
+/// Only the pages that are written take memory.
+struct Leaf {
+    std::array<Note, leafBytes / granule> notes;
+    std::array<Index, leafBytes / largeBytes> largeBlocks; ///< size * largeBytes + offset in the stretch
+};
+
+std::array<std::atomic<Leaf*>, leafCount> leaves;
+/// A leaf could not be made, so the lack of a note proves nothing.
+std::atomic<bool> incomplete;
+std::atomic<Index> largestBlock;
+
+std::atomic<Leaf*>& slotOf(Address address) {
+    return leaves[static_cast<std::size_t>(address) / leafBytes % leafCount];
+}
+
+Leaf* findLeaf(Address address) {
+    return slotOf(address).load(std::memory_order_acquire);
+}
+
+Leaf* makeLeaf(Address address) {
+    Leaf* leaf = findLeaf(address);
+    if (leaf != nullptr || incomplete)
+        return leaf;
+    void* memory =
+        mmap(nullptr, sizeof(Leaf), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED) {
+        incomplete = true;
+        return nullptr;
+    }
+    madvise(memory, sizeof(Leaf), MADV_NOHUGEPAGE);
+    if (!slotOf(address).compare_exchange_strong(leaf, static_cast<Leaf*>(memory)))
+        munmap(memory, sizeof(Leaf));
+    return findLeaf(address);
+}
+
+std::atomic_ref<Note> noteIn(Leaf& leaf, Address address) {
+    return std::atomic_ref(leaf.notes[static_cast<std::size_t>(address) % leafBytes / granule]);
+}
+
+std::atomic_ref<Index> largeBlockIn(Leaf& leaf, Address address) {
+    return std::atomic_ref(leaf.largeBlocks[static_cast<std::size_t>(address) % leafBytes / largeBytes]);
+}
+
+Note noteAt(Address address) {
+    Leaf* leaf = findLeaf(address);
+    return leaf != nullptr ? noteIn(*leaf, address).load(std::memory_order_relaxed) : none;
+}
+
+void setNote(Leaf& leaf, Address begin, Note note) {
+    if (noteIn(leaf, begin).load(std::memory_order_relaxed) == large)
+        largeBlockIn(leaf, begin).store(0, std::memory_order_relaxed);
+    noteIn(leaf, begin).store(note, std::memory_order_relaxed);
+}
+
+std::optional<ByteRange> smallBlockBefore(Address address) {
+    for (Address begin = address / granule * granule; begin > address - largeBytes && begin > 0; begin -= granule)
+        if (const Note note = noteAt(begin); note != none)
+            return note < large ? std::optional(ByteRange{begin, begin + note}) : std::nullopt;
+    return std::nullopt;
+}
+
+std::optional<ByteRange> largeBlockBefore(Address address) {
+    const Address lowest = std::max<Address>(address - largestBlock - largeBytes, 0);
+    for (Address stretch = address / largeBytes * largeBytes; stretch > lowest; stretch -= largeBytes) {
+        Leaf* leaf = findLeaf(stretch);
+        const Index entry = leaf != nullptr ? largeBlockIn(*leaf, stretch).load(std::memory_order_relaxed) : 0;
+        if (const Address begin = stretch + (entry % largeBytes); entry != 0 && begin <= address)
+            return ByteRange{begin, begin + (entry / largeBytes)};
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+void markTracked(Address begin) {
+    if (Leaf* leaf = begin % granule == 0 ? makeLeaf(begin) : nullptr)
+        setNote(*leaf, begin, tracked);
+}
+
+bool mayBeTracked(Address begin) {
+    return begin % granule != 0 || noteAt(begin) == tracked || incomplete.load(std::memory_order_relaxed);
+}
+
+void addUntracked(ByteRange block) {
+    Leaf* leaf = block.begin % granule == 0 ? makeLeaf(block.begin) : nullptr;
+    if (leaf == nullptr)
+        return;
+    setNote(*leaf, block.begin, static_cast<Note>(std::min(block.size(), largeBytes)));
+    if (block.size() < largeBytes)
+        return;
+    largeBlockIn(*leaf, block.begin)
+        .store((block.size() * largeBytes) + (block.begin % largeBytes), std::memory_order_relaxed);
+    for (Index known = largestBlock;
+         known < block.size() && !largestBlock.compare_exchange_weak(known, block.size());) {
+    }
+}
+
+std::optional<ByteRange> untrackedBlockAt(Address address) {
+    for (const auto find : {smallBlockBefore, largeBlockBefore})
+        if (const auto block = find(address); block && block->contains(address))
+            return block;
+    return std::nullopt;
+}
+
+void remove(Address begin) {
+    if (begin % granule == 0 && noteAt(begin) != none)
+        setNote(*findLeaf(begin), begin, none);
+}
+
+} // namespace dvm::heap_table
