@@ -48,6 +48,11 @@ Words splitLinkerOptions(const Words& words) {
     return split;
 }
 
+bool isShared(const Words& words) {
+    const Words split = splitLinkerOptions(words);
+    return contains(split, "-shared") || contains(split, "--shared");
+}
+
 /// Puts `change(file)` in the place of the first version script among the split words.
 void changeVersionScript(Words& words, const std::function<Path(const Path&)>& change) {
     for (std::size_t i = 0; i < words.size(); ++i) {
@@ -145,7 +150,7 @@ Words linkCommandLine(const Words& linkerWords, const BuildOptions& options, con
     if (mpi.empty() && !std::ranges::any_of(own, isCMakesMpiProbe))
         mpi = asNeeded(askMpi(fortran ? "mpif90" : "mpicc", "link"));
     const Words searchFirst = hookStaticLibgfortran(own, start, tools, scratch);
-    const Words runtime = contains(concatenate({start, own}), "-shared")
+    const Words runtime = isShared(concatenate({start, own}))
                               ? runtimeOfLibrary(tools.installation)
                               : runtimeOfExecutable(own, tools.installation, scratch);
     return concatenate({start,
