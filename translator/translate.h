@@ -3,6 +3,7 @@
 #include "translator/timing.h"
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,19 +12,29 @@ namespace dvm {
 
 struct Finding;
 
-/// The macros by which a source tells compilers and their modes apart. The front end's arguments define those that the
-/// user's compiler has, each with the prefix before its name.
-inline constexpr std::array identityMacros = {
-    "__GNUC__",     "__GNUC_MINOR__",    "__GNUC_PATCHLEVEL__", "__VERSION__",          "__llvm__",
-    "__clang__",    "__clang_major__",   "__clang_minor__",     "__clang_patchlevel__", "__clang_version__",
-    "__OPTIMIZE__", "__OPTIMIZE_SIZE__", "__NO_INLINE__"};
+/// The front end's arguments define each macro of the user's compiler with this before its name.
 constexpr const char* usersMacroPrefix = "dvmh_users";
+/// The preprocessor's operators that ask about the compiler. Those that the user's has are among its macros, and expand
+/// to `answerMacro`.
+inline constexpr std::array compilerQueries = {
+    "__has_attribute", "__has_builtin", "__has_c_attribute", "__has_cpp_attribute", "__has_declspec_attribute",
+    "__has_extension", "__has_feature", "__has_include",     "__has_warning",       "__is_identifier"};
+constexpr const char* answerMacro = "dvmh_answer";
+
+/// The C compiler that builds the host code, with its flags.
+struct HostCompiler {
+    /// `-D`, `-U`, `-I`, `-isystem`, `-idirafter`, `-iquote`, `-include`, `-std=`, `-funsigned-char` and the like, for
+    /// Clang's front end (cc1): the whole search path, with the folder of dvmh_host.h, and all macros.
+    std::vector<std::string> frontEndArguments;
+    /// Gives the value of a call of one of the `compilerQueries`. Throws if the compiler rejects it.
+    std::function<std::string(const std::string&)> evaluate;
+    bool unsignedBitFields = false;
+    bool reversedByteOrder = false; ///< In structures.
+};
 
 struct TranslationRequest {
     std::string source; ///< As the user named it; messages and findings repeat this spelling.
-    /// `-D`, `-U`, `-I`, `-isystem`, `-idirafter`, `-iquote`, `-include`, `-std=`, `-funsigned-char` and the like, for
-    /// Clang's front end (cc1): the whole search path, with the folder of dvmh_host.h, and all macros but `_DVMH`.
-    std::vector<std::string> frontEndArguments;
+    HostCompiler compiler;
     /// Letters and digits that no other object of the program has.
     std::string unitTag;
     bool strictFp = false;

@@ -1,5 +1,6 @@
 #include "cli/build/fortran.h"
 
+#include "cli/build/compiler_probes.h"
 #include "cli/build/translation.h"
 #include "cli/system/subprocess.h"
 
@@ -17,9 +18,12 @@ namespace {
 class Flags {
 public:
     Flags(const BuildOptions& options, const Toolchain& tools)
-        : words_(concatenate({tools.fortran, options.compilerFlags})) {}
+        : words_(concatenate({expandResponseFiles(tools.fortran), options.compilerFlags})) {}
 
-    [[nodiscard]] bool has(std::string_view flag) const { return contains(words_, flag); }
+    /// Whether `-fNAME` is given, and no later `-fno-NAME`.
+    [[nodiscard]] bool isOn(const std::string& name, bool byDefault = false) const {
+        return choice({"-f" + name}, {"-fno-" + name}).value_or(byDefault);
+    }
 
     /// Nothing if neither is given.
     [[nodiscard]] std::optional<bool> choice(const Words& yes, const Words& no) const {
@@ -58,7 +62,7 @@ bool isFixedForm(const Input& input, const Flags& flags) {
 
 bool isPreprocessed(const Input& input, const Flags& flags) {
     return flags.choice({"-cpp"}, {"-nocpp"}).value_or(input.language.ends_with("cpp-input")) &&
-           !flags.has("-fpreprocessed");
+           !flags.isOn("preprocessed");
 }
 
 int columnsOf(const Flags& flags) {
@@ -67,9 +71,9 @@ int columnsOf(const Flags& flags) {
 }
 
 long mostStackBytes(const Flags& flags, bool openMp) {
-    if (flags.has("-fno-automatic"))
+    if (!flags.isOn("automatic", true))
         return 0;
-    const long usual = openMp || flags.has("-frecursive") ? LONG_MAX : FortranSettings().mostStackBytes;
+    const long usual = openMp || flags.isOn("recursive") ? LONG_MAX : FortranSettings().mostStackBytes;
     return std::atol(flags.lastValueOf("-fmax-stack-var-size=", std::to_string(usual)).c_str());
 }
 
@@ -80,7 +84,7 @@ std::set<fortran::Category> zeroedLocals(const Flags& flags) {
     for (const auto& [category, option, zero] : {std::tuple{Integer, "-finit-integer=", "0"},
                                                  {Real, "-finit-real=", "zero"},
                                                  {Logical, "-finit-logical=", "false"}})
-        if (flags.lastValueOf(option, flags.has("-finit-local-zero") ? zero : "") == zero)
+        if (flags.lastValueOf(option, flags.isOn("init-local-zero") ? zero : "") == zero)
             zeroed.insert(category);
     return zeroed;
 }
@@ -103,17 +107,16 @@ std::optional<FortranSettings> prepareFortran(const Input& input, const Path& sc
                                     {"-E", input.word, "-o", settings.textFile}})) != 0)
             return std::nullopt;
     }
-    settings.integerKind = flags.has("-fdefault-integer-8") ? 8 : 4;
-    settings.realKind = flags.has("-fdefault-real-8") ? 8 : 4;
-    settings.doubleKind = flags.has("-fdefault-double-8") ? 8 : 2 * settings.realKind;
+    const FortranDialect dialect = probeFortran(fortranCommand(options, tools), scratch);
+    settings.integerKind = dialect.integerKind;
+    settings.realKind = dialect.realKind;
+    settings.doubleKind = dialect.doubleKind;
+    settings.backslashEscapes = dialect.backslashEscapes;
+    settings.signsZero = dialect.signsZero;
+    settings.underscores = dialect.underscores;
     settings.openMp = asksForOpenMp(options, tools.fortran);
     settings.mostStackBytes = mostStackBytes(flags, settings.openMp);
     settings.zeroed = zeroedLocals(flags);
-    settings.signsZero = flags.choice({"-fsign-zero"}, {"-fno-sign-zero"}).value_or(true);
-    if (flags.has("-fno-underscoring"))
-        settings.underscores = 0;
-    else if (flags.choice({"-fsecond-underscore", "-ff2c"}, {"-fno-second-underscore"}).value_or(false))
-        settings.underscores = 2;
 
     settings.moduleFolder = flags.lastValueOf("-J", ".");
     settings.searchFolders =

@@ -1,86 +1,94 @@
 #include "cli/build/front_end_arguments.h"
 
 #include "build_facts.h"
-#include "cli/system/subprocess.h"
-#include "translator/translate.h"
-
-#include <map>
-#include <sstream>
+#include "cli/build/compiler_probes.h"
 
 namespace dvm {
 namespace {
 
-/// What a compiler knows before it reads a file.
-struct Predefined {
-    Words folders;
-    std::map<std::string, std::string> macros;
-};
-
-Predefined askCompiler(const Words& command) {
-    std::istringstream lines(outputOf(concatenate({command, {"-E", "-dM", "-Wp,-v", "-x", "c", "/dev/null"}})));
-    constexpr std::string_view define = "#define ";
-    Predefined known;
-    bool inSearchList = false;
-    for (std::string line; std::getline(lines, line);) {
-        if (line.starts_with(define)) {
-            const std::size_t blank = std::min(line.find(' ', define.size()), line.size());
-            known.macros[line.substr(define.size(), blank - define.size())] = line.substr(blank);
-        } else if (inSearchList && line.starts_with(' ')) {
-            known.folders.push_back(line.substr(1));
-        } else {
-            inSearchList = line.starts_with("#include <...>");
-        }
-    }
-    return known;
-}
-
-/// `__AVX2__` for `-march=native`, `_OPENMP` for `-fopenmp`, and so on.
-Words macrosFromFlags(const Predefined& plain, const Predefined& flagged) {
+/// `__AVX2__` for `-march=native`, `_OPENMP` for `-fopenmp`, and so on, which system headers must see too. They are
+/// spared the inline functions that optimisation turns on.
+Words macrosFromFlags(const PreprocessorSetup& plain, const PreprocessorSetup& flagged) {
     Words flags;
-    for (const auto& [name, value] : flagged.macros)
-        if (!plain.macros.contains(name) && std::ranges::find(identityMacros, name) == identityMacros.end())
-            append(flags, {"-U", name, "-D", name + "=" + value});
+    for (const auto& [name, definition] : flagged.builtIn)
+        if (!plain.builtIn.contains(name) && !name.starts_with("__OPTIMIZE"))
+            append(flags, {"-U", name, "-D", name + definition});
     return flags;
 }
 
-Words identityOf(const Predefined& compiler) {
+Words identityOf(const PreprocessorSetup& compiler) {
     Words flags;
-    for (const std::string name : identityMacros)
-        if (compiler.macros.contains(name))
-            append(flags, {"-D", usersMacroPrefix + name + "=" + compiler.macros.at(name)});
+    for (const auto& [name, definition] : compiler.builtIn)
+        append(flags, {"-D", usersMacroPrefix + name + definition});
     return flags;
 }
 
-std::string standardOf(const Words& flags, const Predefined& compiler) {
-    const auto version = compiler.macros.find("__STDC_VERSION__");
-    std::string standard = version != compiler.macros.end() && std::stol(version->second) > 201710 ? "gnu23" : "gnu17";
-    for (const std::string& flag : flags) {
-        if (flag.starts_with("-std=") || flag.starts_with("--std="))
-            standard = flag.substr(flag.find('=') + 1);
-        else if (flag == "-ansi")
-            standard = "c89";
-    }
-    return standard;
+/// Zero if the macro is not defined.
+long valueOf(const std::string& macro, const PreprocessorSetup& compiler) {
+    const auto found = compiler.builtIn.find(macro);
+    return found != compiler.builtIn.end() ? std::atol(found->second.c_str() + 1) : 0;
 }
 
-Words languageFlags(const Words& flags, const Predefined& compiler) {
+std::string standardOf(const PreprocessorSetup& compiler) {
+    static const std::map<long, const char*> years = {
+        {0, "89"}, {199901, "99"}, {201112, "11"}, {201710, "17"}, {201711, "23"}};
+    return std::string(compiler.builtIn.contains("__STRICT_ANSI__") ? "c" : "gnu") +
+           std::prev(years.upper_bound(valueOf("__STDC_VERSION__", compiler)))->second;
+}
+
+Words languageFlags(const PreprocessorSetup& compiler, const CDialect& dialect) {
     // A later version makes the C library's headers use types that only GCC has.
-    Words words = {"-triple", targetTriple, "-std=" + standardOf(flags, compiler), "-fgnuc-version=4.2.1"};
-    if (compiler.macros.contains("__CHAR_UNSIGNED__"))
-        words.emplace_back("-fno-signed-char");
-    if (contains(flags, "-fshort-wchar"))
+    Words words = {"-triple", targetTriple, "-std=" + standardOf(compiler), "-fgnuc-version=4.2.1"};
+    if (valueOf("__SIZEOF_WCHAR_T__", compiler) == 2)
         append(words, {"-fwchar-type=short", "-fno-signed-wchar"});
-    for (const char* shared : {"-fshort-enums", "-fms-extensions", "-fgnu89-inline", "-ffreestanding"})
-        if (contains(flags, shared))
-            words.emplace_back(shared);
+    for (const auto& [holds, flag] : {std::pair{compiler.builtIn.contains("__CHAR_UNSIGNED__"), "-fno-signed-char"},
+                                      {compiler.builtIn.contains("__GNUC_GNU_INLINE__"), "-fgnu89-inline"},
+                                      {valueOf("__STDC_HOSTED__", compiler) == 0, "-ffreestanding"},
+                                      {dialect.shortEnums, "-fshort-enums"},
+                                      {dialect.microsoftBitFields, "-mms-bitfields"},
+                                      {dialect.microsoftMembers, "-fms-extensions"},
+                                      {dialect.trigraphs, "-ftrigraphs"}})
+        if (holds)
+            words.emplace_back(flag);
     return words;
 }
 
-/// Clang cannot parse all of the compiler's own headers, so it has its own in their place and looks there last.
-Words systemFolders(const Predefined& compiler, const Installation& installation) {
+/// The user's folders come first in the compiler's list, up to the first of the system's.
+Words searchFolders(const PreprocessorSetup& plain, const PreprocessorSetup& flagged, const Words& command,
+                    const Installation& installation) {
+    Words system = plain.folders;
+    for (auto word = command.begin(); word + 1 != command.end(); ++word)
+        if (*word == "-isystem")
+            system.push_back(word[1]);
     Words flags = {"-isystem", installation.clangHeaders()};
-    for (const std::string& folder : compiler.folders)
-        append(flags, {exists(Path(folder) / "stdarg.h") ? "-idirafter" : "-isystem", folder});
+    for (const std::string& folder : flagged.quoteFolders)
+        append(flags, {"-iquote", folder});
+    bool isUsers = true;
+    for (const std::string& folder : flagged.folders) {
+        isUsers &= std::ranges::none_of(system, [&](const std::string& other) { return isSameFile(folder, other); });
+        // Clang cannot parse all of the compiler's own headers, so it has its own in their place and looks there last.
+        const char* systemOption = exists(Path(folder) / "stdarg.h") ? "-idirafter" : "-isystem";
+        append(flags, {isUsers ? "-I" : systemOption, folder});
+    }
+    return flags;
+}
+
+/// Of `-imacros` and `-include`. The runtime's header is the first of the latter, and the translator adds it itself.
+Words forcedHeaders(const PreprocessorSetup& compiler) {
+    Words flags;
+    const char* option = "-imacros";
+    for (const auto& [path, isSystem] : compiler.headers) {
+        if (path.ends_with("/dvmh_host.h")) {
+            option = "-include";
+            continue;
+        }
+        // Only a header that is found by its name counts as the system's.
+        std::string name = path;
+        for (const std::string& folder : compiler.folders)
+            if (isSystem && path.starts_with(folder + "/") && path.size() - folder.size() - 1 < name.size())
+                name = path.substr(folder.size() + 1);
+        append(flags, {option, name});
+    }
     return flags;
 }
 
@@ -95,18 +103,26 @@ const Words leniency = {"-Wno-error=implicit-function-declaration",
 
 } // namespace
 
-Words frontEndArguments(const BuildOptions& options, const Toolchain& tools) {
+HostCompiler describeCompiler(const BuildOptions& options, const Toolchain& tools, const Path& scratch) {
     // PCC may be a launcher, a compiler and flags, such as `ccache gcc -DNDEBUG`.
-    const auto firstFlag = std::ranges::find_if(tools.c, [](const std::string& word) { return word.starts_with('-'); });
-    const Words compiler(tools.c.begin(), firstFlag);
-    const BuildOptions ofCompiler = parseBuildOptions({firstFlag, tools.c.end()}, Dialect::Cc);
-    const Words targetFlags = concatenate({ofCompiler.targetFlags, options.targetFlags});
-
-    const Predefined flagged = askCompiler(concatenate({compiler, targetFlags, optimisationFlags(options, tools.c)}));
-    return concatenate({languageFlags(targetFlags, flagged), identityOf(flagged),
-                        targetFlags.empty() ? Words() : macrosFromFlags(askCompiler(compiler), flagged),
-                        ofCompiler.preprocessorFlags, options.preprocessorFlags,
-                        systemFolders(flagged, tools.installation), tools.searchFlags(), leniency});
+    const auto firstFlag = std::ranges::find_if(
+        tools.c, [](const std::string& word) { return word.starts_with('-') || word.starts_with('@'); });
+    const Words command = concatenate({tools.c,
+                                       {"-D_DVMH=1", "-include", "dvmh_host.h"},
+                                       optimisationFlags(options, tools.c),
+                                       options.compilerFlags,
+                                       tools.searchFlags()});
+    const PreprocessorSetup plain = probePreprocessor({tools.c.begin(), firstFlag}, scratch);
+    const PreprocessorSetup flagged = probePreprocessor(command, scratch);
+    const CDialect dialect = probeC(command, scratch);
+    return {concatenate({languageFlags(flagged, dialect), identityOf(flagged), macrosFromFlags(plain, flagged),
+                         flagged.commandLine, forcedHeaders(flagged),
+                         searchFolders(plain, flagged, command, tools.installation), leniency}),
+            [=, known = std::map<std::string, std::string>()](const std::string& condition) mutable {
+                const auto [entry, isNew] = known.try_emplace(condition);
+                return isNew ? entry->second = probeCondition(command, condition, scratch) : entry->second;
+            },
+            dialect.unsignedBitFields, dialect.reversedByteOrder};
 }
 
 } // namespace dvm

@@ -2,10 +2,12 @@
 
 #include "cli/build/options.h"
 #include "cli/build/toolchain.h"
+#include "translator/translate.h"
 
 namespace dvm {
 
 /// What makes Clang's front end read a source as the user's compiler will: the same language, headers and macros.
-Words frontEndArguments(const BuildOptions& options, const Toolchain& tools);
+/// `scratch` must last as long as the result.
+HostCompiler describeCompiler(const BuildOptions& options, const Toolchain& tools, const Path& scratch);
 
 } // namespace dvm

@@ -28,11 +28,11 @@ constexpr ValueOption valueOptions[] = {
     {"-iprefix", Preprocessor},
     {"-iwithprefixbefore", Preprocessor},
     {"-iwithprefix", Preprocessor},
-    {"-isysroot", Target},
-    {"-B", Target},
+    {"-isysroot", Other},
+    {"-B", Other},
     {"-J", Other},
     {"-fintrinsic-modules-path", Other, false},
-    {"--sysroot", Target, false},
+    {"--sysroot", Other, false},
     {"-MF", Dependency},
     {"-MT", Dependency},
     {"-MQ", Dependency},
@@ -44,6 +44,14 @@ constexpr ValueOption valueOptions[] = {
     {"-u", Linker, false},
     {"-z", Linker, false},
     {"--param", Other, false},
+    {"--define-macro", Other, false},
+    {"--undefine-macro", Other, false},
+    {"--include", Other, false},
+    {"--imacros", Other, false},
+    {"--include-directory", Other, false},
+    {"--std", Other, false},
+    {"-specs", Other, false},
+    {"--specs", Other, false},
     {"-Xassembler", Other, false},
     {"-Xpreprocessor", Other, false},
     {"-Xclang", Other, false},
@@ -56,8 +64,6 @@ constexpr ValueOption valueOptions[] = {
 
 const Words linkerFlags = {"-Wl,*", "-shared", "-static*",  "-rdynamic",  "-pie",          "-no-pie",
                            "-s",    "-r",      "-nostdlib", "-fuse-ld=*", "-nostartfiles", "-nodefaultlibs"};
-const Words targetFlags = {"-m*",      "-f*",    "-std=*",    "--std=*",    "-ansi",
-                           "-pthread", "-Ofast", "-nostdinc", "--sysroot=*"};
 const Words dependencyFlags = {"-MD", "-MMD", "-MP", "-MG"};
 
 const Words tuningOptions = {"-autoTfm",
@@ -114,9 +120,7 @@ std::optional<ValueOption> findValueOption(std::string_view word) {
 OptionRole roleOfFlag(std::string_view word) {
     if (matchesAny(word, linkerFlags))
         return Linker;
-    if (matchesAny(word, dependencyFlags))
-        return Dependency;
-    return matchesAny(word, targetFlags) ? Target : Other;
+    return matchesAny(word, dependencyFlags) ? Dependency : Other;
 }
 
 bool isTuningOption(std::string_view word) {

@@ -7,7 +7,7 @@
 namespace dvm {
 
 /// What an option of `cc` is for.
-enum class OptionRole : char { Output, Language, Preprocessor, Target, Dependency, Linker, Other };
+enum class OptionRole : char { Output, Language, Preprocessor, Dependency, Linker, Other };
 
 /// An option of `cc` whose value may be the next word.
 struct ValueOption {

@@ -140,8 +140,7 @@ private:
         case OptionRole::Language: language_ = option.back(); return;
         case OptionRole::Dependency: fileDependencyOption(option); return;
         case OptionRole::Linker: fileLinkerOption(option); return;
-        case OptionRole::Preprocessor: append(options_.preprocessorFlags, option); break;
-        case OptionRole::Target: append(options_.targetFlags, option); break;
+        case OptionRole::Preprocessor:
         case OptionRole::Other: break;
         }
         append(options_.compilerFlags, option);

@@ -25,9 +25,7 @@ struct BuildOptions {
     std::vector<Input> inputs;
     DependencyOptions dependencies;
 
-    Words compilerFlags;     ///< For every call of the user's compiler.
-    Words preprocessorFlags; ///< Those of them that name macros, folders and headers; each value is a word of its own.
-    Words targetFlags;       ///< Those of them that may change the language or the compiler's own macros and folders.
+    Words compilerFlags; ///< For every call of the user's compiler.
 
     bool strictFp = false;
     bool watchHostCode = false; ///< `-d`

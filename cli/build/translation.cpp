@@ -21,8 +21,8 @@ std::optional<Translation> translate(const Unit& unit, TranslationRequest& reque
         const std::optional<FortranSettings> settings = prepareFortran(unit.input, unit.folder, options, tools);
         return settings ? translateFortran(request, *settings) : std::nullopt;
     }
-    if (request.frontEndArguments.empty())
-        request.frontEndArguments = frontEndArguments(options, tools);
+    if (!request.compiler.evaluate)
+        request.compiler = describeCompiler(options, tools, unit.folder);
     return translateC(request);
 }
 
@@ -63,7 +63,7 @@ std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, co
 
 bool asksForOpenMp(const BuildOptions& options, const Words& compiler) {
     bool asked = false;
-    for (const std::string& flag : concatenate({compiler, options.targetFlags}))
+    for (const std::string& flag : concatenate({compiler, options.compilerFlags}))
         asked = flag == "-fopenmp" || (asked && flag != "-fno-openmp");
     return asked;
 }

@@ -1,6 +1,7 @@
 #include "compare/golden/archive.h"
 
 #include "compare/golden/compression.h"
+#include "core-runtime/process/traps_off.h"
 
 #include <fmt/format.h>
 
@@ -105,6 +106,7 @@ Deviation Archive::compare(const Operand& operand, const std::vector<Entry>& ent
     std::vector results(entries.size(), PieceComparison(operand.view, tolerances));
 #pragma omp parallel for schedule(dynamic) num_threads(threads) if (entries.size() > 1)
     for (std::size_t i = 0; i < entries.size(); ++i) {
+        const TrapsOff trapsOff;
         const StridedBox& box = entries[i].piece->box;
         const auto part = ownedPart(box, operand);
         const auto values = part ? valuesOf(entries[i], operand.view.element->size) : std::nullopt;

@@ -2,6 +2,7 @@
 
 #include "core-runtime/devices/closeness.h"
 #include "core-runtime/devices/host_kernel.h"
+#include "core-runtime/process/traps_off.h"
 #include "core-runtime/statistics/profile.h"
 
 #include <cstring>
@@ -96,8 +97,10 @@ private:
     void forEachBlock(ByteRange range, const Work& work) const {
         const Index blocks = blockCount(range);
 #pragma omp parallel for schedule(static) num_threads(threads_) if (blocks > 64)
-        for (Index number = 0; number < blocks; ++number)
+        for (Index number = 0; number < blocks; ++number) {
+            const TrapsOff trapsOff;
             work(number, blockOf(range, number));
+        }
     }
 
     static void copy(const StridedBytes& bytes, Index fromShift, Index toShift) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core-runtime/process/traps_off.h"
 #include "core-runtime/statistics/gatherer.h"
 
 #include <mutex>
@@ -18,6 +19,7 @@ public:
     static auto guarded(const Action& action) noexcept {
         Runtime& runtime = get();
         const Visit visit;
+        const TrapsOff trapsOff;
         try {
             return action(runtime);
         } catch (...) {

@@ -37,7 +37,7 @@ TEST(CommandWords, SurviveQuoting) {
 
 TEST(CompilerArguments, TakeValuesJoinedOrApart) {
     const BuildOptions options = dvmC("-Iinc -I 'my inc' -DN=4 -U M -oheat heat.c");
-    EXPECT_THAT(options.preprocessorFlags, ElementsAre("-I", "inc", "-I", "my inc", "-D", "N=4", "-U", "M"));
+    EXPECT_THAT(options.compilerFlags, ElementsAre("-I", "inc", "-I", "my inc", "-D", "N=4", "-U", "M"));
     EXPECT_EQ(options.output, "heat");
     EXPECT_THAT([] { dvmC("heat.c -o"); }, stopsWith("'-o' needs a value"));
 }
@@ -52,7 +52,6 @@ TEST(CompilerArguments, KeepTheOrderOfFilesAndLibraries) {
 TEST(CompilerArguments, PassUnknownFlagsOnAndDropTuningOnes) {
     const BuildOptions options = dvmC("-Wshadow -autoTfm --param x=1 -collapse2 -Minfo -march=native -Opl2 a.c");
     EXPECT_THAT(options.compilerFlags, ElementsAre("-Wshadow", "--param", "x=1", "-march=native"));
-    EXPECT_THAT(options.targetFlags, ElementsAre("-march=native"));
     EXPECT_TRUE(options.threadsOutsideRegions);
 }
 
@@ -67,7 +66,7 @@ TEST(CompilerArguments, FindMacrosAndDependencyFilesBehindWp) {
     EXPECT_EQ(options.dependencies.mode, "-MMD");
     EXPECT_EQ(options.dependencies.file, "a.dep");
     EXPECT_THAT(options.dependencies.flags, ElementsAre("-MT", "a.o"));
-    EXPECT_THAT(options.preprocessorFlags, ElementsAre("-D", "N=2"));
+    EXPECT_THAT(options.compilerFlags, ElementsAre("-D", "N=2"));
 }
 
 TEST(CompilerArguments, FollowXUntilItIsNone) {

@@ -1,4 +1,5 @@
 #include "translator/c/body_lowering.h"
+#include "translator/c/record_layouts.h"
 
 #include <clang/AST/ExprCXX.h>
 #include <fmt/format.h>
@@ -144,6 +145,11 @@ const Expression* BodyLowering::member(const MemberExpr& e) {
 }
 
 const Expression* BodyLowering::limitedByPacking(const Expression* operand, const FieldDecl& field) {
+    if (mayHaveReversedBytes(field))
+        return build_.named(
+            Kind::HostOnly,
+            fmt::format("it uses the member '{}', which has a scalar_storage_order", field.getNameAsString()),
+            operand->type, {operand});
     const Types::Slot slot = types_.slotOf(field);
     if (!slot.misaligned && !slot.straddles)
         return operand;

@@ -1,5 +1,7 @@
 #include "translator/c/outer_variables.h"
 
+#include "translator/c/record_layouts.h"
+
 #include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
 #include <fmt/format.h>
@@ -32,7 +34,7 @@ std::optional<Path> follow(const Expr& expression, bool throughElements) {
         return std::nullopt;
     path->field = cast<FieldDecl>(member->getMemberDecl());
     if (path->field->isBitField() || path->field->getParent()->hasAttr<PackedAttr>() ||
-        path->field->getParent()->hasAttr<MaxFieldAlignmentAttr>())
+        path->field->getParent()->hasAttr<MaxFieldAlignmentAttr>() || mayHaveReversedBytes(*path->field))
         return std::nullopt;
     if (member->isArrow())
         path->pointers.push_back(path->name);

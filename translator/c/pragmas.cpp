@@ -59,11 +59,10 @@ public:
         for (Pragmas::Declarative& declarative : std::exchange(declaratives_, {}))
             pragmas_.declaratives.emplace(token.getLocation(), std::move(declarative));
         braceDepth_ += static_cast<int>(token.is(tok::l_brace)) - static_cast<int>(token.is(tok::r_brace));
+        watchByteOrder(token);
         if (token.is(tok::eof) || sources.isInSystemHeader(sources.getExpansionLoc(token.getLocation())))
             return;
         editor_.record(token);
-        if (token.is(tok::identifier) && token.getIdentifierInfo()->getName().trim('_') == byteOrderWord)
-            pragmas_.byteOrders.push_back(token.getLocation());
     }
 
 private:
@@ -73,6 +72,13 @@ private:
         return directive.kind == Routine || directive.kind == Idle ||
                (pragmas_.ignoreRegions && directive.isForDevices()) ||
                (pragmas_.ignoreIntervals && directive.kind == Interval);
+    }
+
+    void watchByteOrder(const Token& token) {
+        if (token.isOneOf(tok::r_brace, tok::l_brace, tok::semi, tok::kw_struct, tok::kw_union))
+            closingBrace_ = token.is(tok::r_brace) ? token.getLocation() : SourceLocation();
+        if (token.is(tok::identifier) && token.getIdentifierInfo()->getName().trim('_') == byteOrderWord)
+            pragmas_.byteOrderAttributes.push_back(closingBrace_.isValid() ? closingBrace_ : token.getLocation());
     }
 
     void checkFollower(tok::TokenKind next) {
@@ -159,6 +165,7 @@ private:
     Pragmas& pragmas_;
     TokenEditor& editor_;
     int braceDepth_ = 0;
+    SourceLocation closingBrace_;                    ///< While only attributes and declarators follow it.
     std::vector<Pragmas::Declarative> declaratives_; ///< That wait for their declaration.
     const std::pair<const SourceLocation, Directive>* awaiting_ = nullptr;
 };
@@ -212,8 +219,9 @@ public:
                              isOperator ? fmt::format("_Pragma({})", emit::stringLiteral(text.split('\n').first)) : "");
         if (word == "omp")
             pragmas_.openMp.push_back({location, isOperator ? "" : "dvmh_no_omp"});
-        else if (word == byteOrderWord && !text.drop_front(word.size()).ltrim().starts_with("default"))
-            pragmas_.byteOrders.push_back(location);
+        else if (word == byteOrderWord)
+            pragmas_.byteOrderPragmas.emplace_back(location,
+                                                   text.drop_front(word.size()).ltrim().starts_with("default"));
         else if (word == "once" && !isOperator)
             files_.noteOnce(span);
     }

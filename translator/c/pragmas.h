@@ -29,9 +29,10 @@ struct Pragmas {
     std::vector<OpenMp> openMp;
     /// The `pragma` of each directive in a branch of `#if` that Clang left out.
     std::vector<FileSpan> skipped;
-    /// Each use of GCC's `scalar_storage_order`, which Clang passes over.
-    std::vector<clang::SourceLocation> byteOrders;
-    bool seenAny = false; ///< Malformed directives count too.
+    // GCC's `scalar_storage_order`, which Clang passes over.
+    std::vector<clang::SourceLocation> byteOrderAttributes; ///< One that follows a record stands at its brace.
+    std::vector<std::pair<clang::SourceLocation, bool>> byteOrderPragmas; ///< Each with whether it says `default`.
+    bool seenAny = false;                                                 ///< Malformed directives count too.
 };
 
 /// Has the preprocessor fill in `pragmas`, `editor` and `files`.

@@ -1,5 +1,6 @@
 #include "translator/c/compiler_identity.h"
 #include "translator/c/nesting.h"
+#include "translator/c/record_layouts.h"
 #include "translator/c/translate_unit.h"
 #include "translator/emit/c_host.h"
 
@@ -27,6 +28,10 @@ private:
     public:
         explicit Consumer(Action& action) : action_(action) {}
         void HandleTranslationUnit(ASTContext& ast) override { action_.finish(ast); }
+        void HandleTagDeclDefinition(TagDecl* tag) override {
+            if (auto* record = dyn_cast<RecordDecl>(tag))
+                action_.addRecord(*record);
+        }
 
     private:
         Action& action_;
@@ -38,13 +43,20 @@ private:
         file_->reporter.findings = request_.findings;
         file_->pragmas.ignoreRegions = request_.ignoreRegions;
         file_->pragmas.ignoreIntervals = !request_.timing.intervals;
-        c::showUsersCompiler(preprocessor);
+        c::showUsersCompiler(preprocessor, request_.compiler);
         if (!request_.ignoreDirectives)
             c::watchPreprocessor(preprocessor, file_->reporter, file_->pragmas, file_->editor, file_->files);
         return std::make_unique<Consumer>(*this);
     }
 
+    void addRecord(RecordDecl& record) {
+        records_.push_back(&record);
+        if (request_.compiler.unsignedBitFields)
+            c::makePlainBitFieldsUnsigned(record);
+    }
+
     void finish(const ASTContext& ast) {
+        c::markByteOrders(records_, file_->pragmas, request_.compiler.reversedByteOrder);
         const DiagnosticsEngine& diagnostics = getCompilerInstance().getDiagnostics();
         if (const auto excess = c::findExcessiveNesting(ast))
             file_->reporter.error(file_->reporter.position(excess->location), excess->message);
@@ -59,16 +71,16 @@ private:
 
     const TranslationRequest& request_;
     std::unique_ptr<c::ParsedFile> file_;
+    std::vector<RecordDecl*> records_;
 };
 
 std::vector<const char*> argumentsFor(const TranslationRequest& request) {
-    std::vector<const char*> arguments = {"-fsyntax-only", "-w", "-fno-spell-checking", "-D_DVMH=1", "-include",
-                                          "dvmh_host.h",
+    std::vector<const char*> arguments = {"-fsyntax-only", "-w", "-fno-spell-checking", "-include", "dvmh_host.h",
                                           // glibc defines these only for compilers that claim to be a recent GCC.
                                           "-DCMPLX(x,y)=__builtin_complex((double)(x),(double)(y))",
                                           "-DCMPLXF(x,y)=__builtin_complex((float)(x),(float)(y))",
                                           "-DCMPLXL(x,y)=__builtin_complex((long double)(x),(long double)(y))"};
-    for (const std::string& argument : request.frontEndArguments)
+    for (const std::string& argument : request.compiler.frontEndArguments)
         arguments.push_back(argument.c_str());
     arguments.insert(arguments.end(), {"-x", "c", request.source.c_str()});
     return arguments;

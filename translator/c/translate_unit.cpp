@@ -4,6 +4,7 @@
 #include "translator/c/distributed_declarations.h"
 #include "translator/c/intervals.h"
 #include "translator/c/lifetimes.h"
+#include "translator/c/record_layouts.h"
 #include "translator/c/regions.h"
 #include "translator/emit/companion.h"
 
@@ -46,11 +47,12 @@ std::string undefineNames(const UnitLowering& unit, const std::vector<emit::Host
     return text;
 }
 
-std::string composeHost(const UnitLowering& unit, ParsedFile& file, const emit::Creations& creations) {
+std::string composeHost(UnitLowering& unit, ParsedFile& file, const emit::Creations& creations) {
     // The user's compiler defines other macros than Clang, and may take a branch whose directives were never seen.
     for (const FileSpan& span : file.pragmas.skipped)
         file.files.replace(span,
                            "error dvm did not see this directive, as its own compiler took another branch of #if:");
+    const std::string layouts = assertLayouts(unit);
     file.editor.applyTo(file.files);
     const std::string text = file.files.compose();
     if (const FileID lost = file.files.unreached();
@@ -60,7 +62,8 @@ std::string composeHost(const UnitLowering& unit, ParsedFile& file, const emit::
 
     const std::vector<emit::HostObject> objects = findFileScopeObjects(unit.ast);
     const emit::Wrapping frame = emit::unitInC(unit.unit, unit.globals.words(), objects, creations);
-    return frame.before + text + "#line 1 \"<dvm>\"\n" + undefineNames(unit, objects) + frame.after;
+    return byteOrderPreamble(file.pragmas) + frame.before + text + layouts + "#line 1 \"<dvm>\"\n" +
+           undefineNames(unit, objects) + frame.after;
 }
 
 } // namespace
@@ -86,10 +89,6 @@ std::optional<Translation> translateUnit(const ASTContext& ast, ParsedFile& file
         for (const UnitLowering::Edit& edit : unit.edits)
             edit(facts);
         const bool usesOpenMp = unit.unit.hasParallelLoop();
-        if (file.pragmas.seenAny)
-            for (const SourceLocation location : file.pragmas.byteOrders)
-                file.reporter.warning(file.reporter.position(location),
-                                      "kernels do not follow 'scalar_storage_order': use such members outside regions");
         if (usesOpenMp && !request.ownOpenMp)
             for (const Pragmas::OpenMp& pragma : file.pragmas.openMp)
                 file.editor.replace(pragma.location, pragma.neutralized);

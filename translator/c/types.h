@@ -23,6 +23,10 @@ public:
     const model::Type* lower(clang::QualType type);
     /// Whether devices can compute with values of the type.
     [[nodiscard]] bool supports(clang::QualType type) const;
+    /// Of a type that is no number.
+    [[nodiscard]] bool hasLowered(clang::QualType type) const {
+        return known_.contains(type.getCanonicalType().getTypePtr());
+    }
     [[nodiscard]] Slot slotOf(const clang::FieldDecl& field) const;
 
 private:

@@ -20,6 +20,7 @@ struct FortranSettings {
     bool openMp = false;
     std::set<fortran::Category> zeroed; ///< Local variables of these types start as zero.
     bool signsZero = true;              ///< SIGN takes the sign of a zero too.
+    bool backslashEscapes = false;
 
     std::vector<std::string> searchFolders; ///< For includes and modules.
     std::string moduleFolder;               ///< Receives the file's own.
