@@ -48,7 +48,7 @@ Tolerances scaled(Tolerances tolerances, const RegionRun& run, const Operand& ou
         const double oneError = std::min(epsilonOf(bytes) * others, tolerance->relative / roundingErrors);
         const double noise = own > leastPrecision * oneError ? std::min(roundingErrors * oneError, own / leastPrecision)
                                                              : roundingErrors * oneError;
-        *tolerance = tolerance->forData(std::max(own, noise / tolerance->relative));
+        *tolerance = tolerance->forData(std::max(own, noise / tolerance->relative), bytes);
     }
     return tolerances;
 }

@@ -90,7 +90,7 @@ void Differences::scanReals(Interval numbers, Index offset, Batch& found) const 
         found.spread.widen({difference, difference / size, beyond});
         if (!beyond)
             continue;
-        found.gross = found.gross || !isNear(difference, size, tolerance.forData(1));
+        found.gross = found.gross || !isNear(difference, size, tolerance.forData(1, sizeof(Real)));
         const Gap gap{ulps, leastTolerance(difference, size)};
         if (gap.tolerance > found.gap.tolerance || ulps > found.gap.ulps || found.samples.size() < found.wantedSamples)
             found.addValue({view.element, 0, 0}, place, place + offset, gap);

@@ -6,6 +6,9 @@
 
 namespace dvm {
 
+/// A short computation is taken to err by at most so many times the spacing of its largest terms.
+constexpr double roundingErrors = 32;
+
 /// Two reals agree if they pass any of the three tests. A bound of zero switches its test off.
 struct Tolerance {
     double absolute = 0;
@@ -17,9 +20,10 @@ struct Tolerance {
     static constexpr Tolerance classic(double epsilon) { return {epsilon, epsilon, 0}; }
     static constexpr Tolerance usual(double epsilon) { return {epsilon, epsilon, 0, true}; }
 
-    /// For data whose largest value has this size.
-    [[nodiscard]] Tolerance forData(double size) const {
-        return shrinks ? Tolerance{relative * std::min(size, 1.0), relative, ulps, true} : *this;
+    /// For reals of that many bytes, the largest of which has this size. Those that underflow have lost their digits.
+    [[nodiscard]] Tolerance forData(double size, std::int64_t bytes) const {
+        const double underflow = roundingErrors * (bytes == sizeof(float) ? FLT_MIN : DBL_MIN);
+        return shrinks ? Tolerance{std::max(relative * std::min(size, 1.0), underflow), relative, ulps, true} : *this;
     }
     bool operator==(const Tolerance&) const = default;
 };
@@ -38,15 +42,13 @@ struct Tolerances {
     }
 
     [[nodiscard]] Tolerances forData(double size) const {
-        return {floats.forData(size), doubles.forData(size), longDoubles.forData(size)};
+        return {floats.forData(size, sizeof(float)), doubles.forData(size, sizeof(double)),
+                longDoubles.forData(size, sizeof(long double))};
     }
 };
 
 /// Reals must be equal, too.
 constexpr Tolerances noTolerance{{}, {}, {}};
-
-/// A short computation is taken to err by at most so many times the spacing of its largest terms.
-constexpr double roundingErrors = 32;
 
 /// The distance from 1 to the next real of that many bytes.
 constexpr double epsilonOf(std::int64_t bytes) {

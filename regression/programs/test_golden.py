@@ -5,7 +5,7 @@ import re
 import shutil
 
 from command_test import INPUTS, SOLVER, CommandTest, line_of, main
-from harness import Json, errors_in
+from harness import CASES, Json, errors_in
 from terminal import Terminal
 
 RELAX = line_of(SOLVER, "region in(u, source)")
@@ -180,6 +180,15 @@ class Processes(CommandTest):
         self.assertEqual(found, [("total", [1])])
         outcome = self.shell.dvm("cmph", "--against", "golden", "./mpi_endings", "well").exits(2)
         self.assert_stops_with_one_message(outcome, "recorded on 2 processes, not 1")
+
+
+class Grids(CommandTest):
+    sources = [CASES / "programs" / "distributed_fewer_elements_than_processes.c"]
+
+    def test_processes_without_elements_miss_nothing(self) -> None:
+        program = f"./{self.sources[0].stem}"
+        self.shell.dvm("cmph", "--record", "golden", "2", program).exits(0)
+        self.assertNotIn("only in", self.shell.dvm("cmph", "--against", "golden", "5", program).exits(0).err)
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ class SmallValues(CommandTest):
         self.assertEqual(found["occurrences"], 12)
 
     def test_values_that_are_zero_but_for_rounding_pass(self) -> None:
-        for arguments in ("residual", "residual large", "identity", "cancelling-sum"):
+        for arguments in ("residual", "residual large", "identity", "underflow", "cancelling-sum"):
             with self.subTest(arguments):
                 self.assertEqual(self.findings(*arguments.split()), [])
 

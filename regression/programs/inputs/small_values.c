@@ -46,6 +46,13 @@ static float run(const char* loop, int n) {
                 total = fmaxf(total, fabsf(z[i]));
             }
         }
+    } else if (strcmp(loop, "underflow") == 0) {
+#pragma dvm region
+        {
+#pragma dvm parallel(1)
+            for (int i = 0; i < n; i++)
+                z[i] = x[i] * 1e-43F + y[i] * 3e-44F;
+        }
     } else {
 #pragma dvm region
         {
