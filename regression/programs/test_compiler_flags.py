@@ -64,6 +64,12 @@ class CompilerFlags(CommandTest):
                 self.assert_runs_as_serial(FORTRAN_DIALECT, *flags.split())
         self.assert_runs_as_serial(FORTRAN_DIALECT, compiler=self.write_wrapper("gfortran", "-fdefault-integer-8"))
 
+    def test_distributed_sections_link_under_any_naming_of_externals(self):
+        for flag in ("-fno-underscoring", "-fsecond-underscore", "-ff2c"):
+            with self.subTest(flag):
+                output = self.assert_runs_as_serial(SECTIONS, flag)
+                self.assertEqual(self.shell.dvm("cmph", "2", "./program").exits(0).out, output)
+
 
 if __name__ == "__main__":
     main()
