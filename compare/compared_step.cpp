@@ -2,7 +2,7 @@
 
 #include "compare/access/step_check.h"
 #include "compare/arithmetic/rounding_noise.h"
-#include "compare/findings/access_wording.h"
+#include "compare/findings/reduction_wording.h"
 #include "compare/findings/value_wording.h"
 #include "compare/results.h"
 
@@ -72,9 +72,9 @@ void ComparedStep::abandon() {
 
 CpuPlan ComparedStep::plan() const {
     CpuPlan plan = step_.planFor(context_.process.threads);
-    const auto isMisused = [](const ForeignUses& uses) { return uses.read != nullptr || uses.write != nullptr; };
-    plan.inOrder |= context_.history.distrusted() ||
-                    (checker_ && std::ranges::any_of(checker_->rehearsal().foreignUses(), isMisused));
+    // The device starts each iteration's reductions afresh, so a body that is no such reduction shows as a difference.
+    plan.inOrder |= context_.history.distrusted() || context_.history.atomicOrder.matters() ||
+                    std::ranges::any_of(step_.reductions, &BoundReduction::doubtful);
     const Index accesses = context_.history.accessesPerIteration;
     if (accesses > accessesOfOneTerm && std::ranges::none_of(step_.reductions, &BoundReduction::isArray))
         plan.longestTile = std::max<Index>(plan.longestTile / accesses, 1);
@@ -90,7 +90,11 @@ Index ComparedStep::longestRun() const {
     const Index iterations = step_.space.iterations;
     const Index slices = launch_->records().workers();
     const Index onDevice = slices > 0 ? roundUp(iterations, slices) / slices : 1;
-    return std::max(std::min(plan().longestTile, iterations), onDevice) * context_.history.accessesPerIteration;
+    const bool unfolded = std::ranges::any_of(step_.reductions, [](const BoundReduction& reduction) {
+        return reduction.doubtful() && reduction.isRealSum();
+    });
+    return std::max(unfolded ? iterations : std::min(plan().longestTile, iterations), onDevice) *
+           context_.history.accessesPerIteration;
 }
 
 void ComparedStep::finish() {
@@ -114,10 +118,17 @@ void ComparedStep::finish() {
                                         context_.process.threads, context_.journal),
                       std::back_inserter(differing));
     for (Differences& differences : differing)
-        if (!isNoise(differences))
+        if (!dependsOnAtomics(differences.operand()) && !isNoise(differences))
             judge(differences);
     if (raised)
         reportNonFinite();
+}
+
+bool ComparedStep::dependsOnAtomics(const Operand& differing) {
+    const bool depends = context_.history.atomicOrder.affects(differing);
+    if (depends)
+        context_.journal.note("values that depend on the order of atomic operations differed, which is no error");
+    return depends;
 }
 
 /// Null if this execution cannot be replayed.
@@ -157,24 +168,10 @@ void ComparedStep::judge(Differences& differences) {
         return;
     }
     history.noteMismatch();
-    if (std::optional<Finding> cause = blameReduction(operand))
+    if (std::optional<Finding> cause = blameReduction(operand, step_))
         recordFaults({std::move(*cause)});
     else
         context_.journal.recordMismatch(mismatch(differences, checker_.has_value(), step_), step_.step);
-}
-
-/// The device starts each iteration's reductions afresh, and the CPU does not, so their misuse shows as a difference.
-std::optional<Finding> ComparedStep::blameReduction(const Operand& differing) const {
-    std::optional<Finding> cause;
-    for (std::size_t number = 0; checker_ && number < step_.reductions.size(); ++number) {
-        const BoundReduction& reduction = step_.reductions[number];
-        const ForeignUses& uses = checker_->rehearsal().foreignUses()[number];
-        if (uses.write != nullptr && reduction.variable == &differing)
-            return wrongReduction(reduction, uses, step_);
-        if (uses.read != nullptr && !cause)
-            cause = runningValueUsed(reduction, *uses.read, step_);
-    }
-    return cause;
 }
 
 void ComparedStep::reportNonFinite() {
@@ -189,7 +186,8 @@ void ComparedStep::reportNonFinite() {
             if (reports(*share.operand, context_.audit.written(*storage) & ByteSet(share.range)))
                 return;
     for (const BoundReduction& reduction : step_.reductions)
-        if (!dvmh::isExtremum(reduction.operation) && reports(*reduction.variable, ByteSet(reduction.values)))
+        if (!dvmh::isExtremum(reduction.operation) && !reduction.isLastValue() &&
+            reports(*reduction.variable, ByteSet(reduction.values)))
             return;
 }
 

@@ -46,7 +46,7 @@ private:
     Experiments* experiments();
     bool isNoise(const Differences& differences);
     void judge(Differences& differences);
-    [[nodiscard]] std::optional<Finding> blameReduction(const Operand& differing) const;
+    [[nodiscard]] bool dependsOnAtomics(const Operand& differing);
     void reportNonFinite();
 
     StepRun& step_;

@@ -216,6 +216,9 @@ public:
         } else {
             step.finishOnCpu();
         }
+        if (hostLoop_)
+            hostLoop_->finish(gauge_);
+        hostLoop_.reset();
         step_.reset();
         watch_.resume();
     }
@@ -256,8 +259,9 @@ private:
             (region.implicit ? policy_.leavesOut(region.place) : alone_))
             return true;
         watch_.suspend();
-        const bool runs = HostLoop(step, {journal_, shadows_, histories_[&step.step], *emulated_,
-                                          policy_.check.value_or(CheckPolicy::Auto)})
+        const bool runs = hostLoop_
+                              .emplace(step, HostLoop::Context{journal_, shadows_, histories_[&step.step], *emulated_,
+                                                               policy_.check.value_or(CheckPolicy::Auto)})
                               .check();
         watch_.resume();
         return runs;
@@ -313,6 +317,7 @@ private:
     std::map<const dvmh::Step*, StepHistory> histories_;
     std::optional<ClauseAudit> audit_;
     std::optional<ComparedStep> step_;
+    std::optional<HostLoop> hostLoop_;
 };
 
 } // namespace

@@ -2,6 +2,8 @@
 
 #include "compare/access/host_storages.h"
 #include "compare/access/step_check.h"
+#include "compare/findings/reduction_wording.h"
+#include "compare/results.h"
 
 #include <fmt/format.h>
 
@@ -35,23 +37,36 @@ bool HostLoop::check() {
         return true;
     }
     StepCheck check(step_, {context_.history, context_.shadows, nullptr, context_.scratch, context_.check});
-    std::optional<AccessChecker> checker;
-    if (check.isDue())
-        check.run(checker.emplace(step_, context_.scratch));
+    // One process runs a doubtful reduction in the serial order, but several cannot.
+    const bool doubts =
+        context_.shadows.isShared(step_) && std::ranges::any_of(step_.reductions, &BoundReduction::doubtful);
+    if (doubts || check.isDue())
+        check.run(checker_.emplace(step_, context_.scratch));
     const Checkup* checkup = check.checkup();
     if (checkup != nullptr && !checkup->obstacle.empty()) {
         noteUnchecked(checkup->obstacle);
         return true;
     }
-    context_.journal.countHostLoop(checker || check.footprint() != nullptr);
+    context_.journal.countHostLoop(checker_ || check.footprint() != nullptr);
     if (checkup != nullptr) {
         record(checkup->faults);
         record(context_.shadows.judge(step_, checkup->faults, check.footprint()));
     }
-    if (!checker || !checker->standsIn())
+    comparesReductions_ = doubts && checkup->faults.empty();
+    if (!checker_ || !checker_->standsIn())
         return true;
-    checker->deliverResults();
+    checker_->deliverResults();
     return false;
+}
+
+void HostLoop::finish(Gauge& gauge) {
+    if (!comparesReductions_)
+        return;
+    const Index run = step_.space.iterations * context_.history.accessesPerIteration;
+    for (const Differences& differences :
+         compareReductions(step_, checker_->results(), run, gauge, 1, context_.journal))
+        if (std::optional<Finding> cause = blameReduction(differences.operand(), step_); cause && !differences.slight())
+            record({std::move(*cause)});
 }
 
 void HostLoop::record(std::vector<Finding> faults) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/access/shadow_audit.h"
+#include "compare/values/gauge.h"
 
 namespace dvm {
 
@@ -20,6 +21,8 @@ public:
 
     /// Returns false if the user's code would leave its arrays; the checker's results have then taken its place.
     bool check();
+    /// After the CPU has delivered its reductions.
+    void finish(Gauge& gauge);
 
 private:
     void record(std::vector<Finding> faults);
@@ -27,6 +30,8 @@ private:
 
     StepRun& step_;
     Context context_;
+    std::optional<AccessChecker> checker_;
+    bool comparesReductions_ = false;
 };
 
 } // namespace dvm

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace dvm {
@@ -86,6 +87,9 @@ public:
 
     /// Returns what differs and is not harmless.
     [[nodiscard]] std::optional<Differences> judge(Index run, ProcessJournal& journal) const {
+        // A temporary's last value may be all rounding noise, and is probably never used.
+        if (reduction_.isLastValue() && (reduction_.values.empty() || !reduction_.read))
+            return std::nullopt;
         Differences values = differences(*reduction_.variable, reduction_.values, values_);
         gauge_.note(step_.region, *reduction_.variable, spreadOf(values), true);
         if (!values.empty()) {
@@ -96,7 +100,9 @@ public:
         } else if (reduction_.location != nullptr) {
             Differences locations = differences(*reduction_.location, reduction_.deliveredLocation, tail_);
             // Rounding may make or break a tie between reals.
-            if (!locations.empty() && realBytes(reduction_.element()) == 0)
+            const bool isExact = reduction_.doubtful() && std::memcmp(bytesAt(reduction_.values.begin),
+                                                                      bytesAt(values_), reduction_.values.size()) == 0;
+            if (!locations.empty() && (realBytes(reduction_.element()) == 0 || isExact))
                 return locations;
             if (!locations.empty())
                 journal.record(tiedExtrema(locations, step_));

@@ -2,7 +2,9 @@
 
 #include "compare/access/conflict_tracer.h"
 #include "compare/access/diagnosis.h"
+#include "compare/access/reduction_aliases.h"
 #include "compare/findings/access_wording.h"
+#include "compare/findings/reduction_wording.h"
 
 #include <fmt/format.h>
 
@@ -18,18 +20,21 @@ bool isInUnknownMemory(const Mishap& mishap) {
 } // namespace
 
 Checkup AccessChecker::run(const std::vector<const Storage*>& doubtful) {
-    Survey survey(memory_, doubtful);
+    std::vector<const Storage*> surveyed = doubtful;
+    addReducedStorages(step_, surveyed);
+    Survey survey(memory_, surveyed);
     rehearsal_.run(&survey, {});
     if (std::string reason = obstacle(); !reason.empty())
         return {.obstacle = std::move(reason)};
     footprint_ = survey.footprint();
-    Checkup checkup{.faults = mishaps()};
+    Checkup checkup{.faults = mishaps(), .atomicOrder = survey.atomicOrder()};
     if (checkup.faults.empty())
         checkup.footprint = footprint_;
 
     for (std::size_t number = 0; number < step_.reductions.size(); ++number)
         if (const ForeignUses& uses = rehearsal_.foreignUses()[number]; uses.accumulation != nullptr)
-            checkup.faults.push_back(wrongReduction(step_.reductions[number], uses, step_));
+            checkup.faults.push_back(wrongOperation(step_.reductions[number], uses, step_));
+    std::ranges::move(findReductionAliases(step_, footprint_, results()), std::back_inserter(checkup.faults));
 
     if (std::ranges::any_of(memory_.windows(), [&](const Window& window) { return survey.hasConflicts(window); })) {
         ConflictTracer tracer(memory_, rehearsal_, survey);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compare/access/atomic_order.h"
 #include "compare/access/conflict.h"
 #include "compare/access/footprint.h"
 #include "compare/access/rehearsal.h"
@@ -17,6 +18,7 @@ struct Checkup {
     std::vector<ByteRange> excused;
     /// Why the checker could not finish, so that all else is empty.
     std::string obstacle;
+    AtomicOrder atomicOrder;
 };
 
 /// Rehearses a step before it runs, and sees each of its accesses.
@@ -34,6 +36,8 @@ public:
     /// What has gone wrong within iterations so far; this may be asked if the kernel crashes.
     [[nodiscard]] std::vector<Finding> mishaps() const;
 
+    /// Of its reductions, with each iteration started afresh as on a device.
+    [[nodiscard]] const ReductionRecords& results() { return rehearsal_.records(); }
     [[nodiscard]] const Rehearsal& rehearsal() const { return rehearsal_; }
     /// What the run took, as so many accesses.
     [[nodiscard]] Index cost() const;

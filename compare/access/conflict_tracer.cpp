@@ -66,7 +66,10 @@ void ConflictTracer::see(const Access& access) {
     Index offset = access.offset;
     Index previous = iteration_;
     for (const Cell cell : cells.of(access.offset, access.bytes)) {
-        if (cell.inConflict() && cell.iteration() != iteration_ &&
+        // Of two iterations that write atomically, one differs from whichever has made the cell's plain access.
+        const bool excused = cell.inConflict() && !access.write && dvmh::isAtomic(access.state.site->role) &&
+                             dvmh::isAtomic(rehearsal_.stateOf(cell.site()).site->role);
+        if (cell.inConflict() && !excused && cell.iteration() != iteration_ &&
             std::exchange(previous, cell.iteration()) != cell.iteration())
             pair(trace, access, cell, offset);
         offset += cells.granule();

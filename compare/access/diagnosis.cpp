@@ -49,6 +49,8 @@ public:
         if (uncovered_.empty())
             return std::nullopt;
         const ConflictAt shown{conflict_, *example(), step_};
+        if (std::ranges::any_of(sites_, dvmh::isAtomic, &dvmh::Site::role))
+            return dependence(shown, false);
         if (isWorkspace(conflict_))
             return workspace(shown);
         if (const auto operation = commonOperation(sites_))
@@ -69,6 +71,11 @@ public:
 private:
     /// A read tells more than a second write.
     [[nodiscard]] const Relation* example() const {
+        const auto isMixed = [](const Relation* relation) {
+            return dvmh::isAtomic(relation->earlier.site->role) != dvmh::isAtomic(relation->later.site->role);
+        };
+        if (const auto mixed = std::ranges::find_if(uncovered_, isMixed); mixed != uncovered_.end())
+            return *mixed;
         const auto reading = std::ranges::find_if_not(uncovered_, &Relation::bothWrite);
         return reading != uncovered_.end() ? *reading : uncovered_.front();
     }

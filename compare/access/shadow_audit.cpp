@@ -3,6 +3,7 @@
 #include "compare/access/border_tracer.h"
 #include "compare/data/mirror.h"
 #include "compare/findings/cluster_wording.h"
+#include "compare/findings/reduction_wording.h"
 #include "core-runtime/index/hash.h"
 
 #include <algorithm>
@@ -167,6 +168,11 @@ void ShadowAudit::conflicts(const StepRun& step, const Operand& variable, const 
     const auto paused = watch_.pause();
     if (ElementSet elements(variable, bytes); !elements.empty())
         journal_.record(conflictBetweenProcesses(elements, step));
+}
+
+void ShadowAudit::reductionFailed(const StepRun& step, const BoundReduction& reduction) {
+    const auto paused = watch_.pause();
+    journal_.record(wrongReduction(reduction, step));
 }
 
 void ShadowAudit::judgeSimulation(const StepRun& step, const Operand& array) {

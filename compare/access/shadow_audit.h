@@ -55,6 +55,7 @@ private:
     [[nodiscard]] ByteSet bytesRead(const Operand& variable) const override { return of(variable).accesses.read; }
     [[nodiscard]] ByteSet bytesWritten(const Operand& variable) const override { return of(variable).accesses.written; }
     void conflicts(const StepRun& step, const Operand& variable, const ByteSet& bytes) override;
+    void reductionFailed(const StepRun& step, const BoundReduction& reduction) override;
     void judgeSimulation(const StepRun& step, const Operand& array) override;
 
     [[nodiscard]] const Variable& of(const Operand& operand) const;

@@ -15,15 +15,18 @@ public:
         Carried = 4,   ///< An iteration read it without having written it.
         ReadBack = 8,  ///< An iteration read what it had written.
         Shared = 16,   ///< More than one iteration accessed it.
+        Plain = 32,    ///< Some access was not atomic.
     };
     static constexpr int mostSites = 1 << 16;
 
     [[nodiscard]] bool has(unsigned flags) const { return (word_ & flags) == flags; }
-    [[nodiscard]] bool inConflict() const { return has(Written | Shared); }
+    [[nodiscard]] bool inConflict() const { return has(Written | Shared | Plain); }
     /// The last to write it, or if none has, the last to read it.
     [[nodiscard]] Index iteration() const { return static_cast<Index>(word_ >> iterationShift); }
     /// Of the last write.
     [[nodiscard]] int site() const { return static_cast<int>((word_ >> flagBits) % mostSites); }
+
+    void notePlain() { word_ |= Plain; }
 
     void noteRead(Index by) {
         const bool other = word_ != 0 && iteration() != by;
@@ -38,7 +41,7 @@ public:
     }
 
 private:
-    static constexpr int flagBits = 5;
+    static constexpr int flagBits = 6;
     static constexpr int iterationShift = flagBits + 16;
 
     [[nodiscard]] std::uint64_t signedBy(Index by, bool other) const {

@@ -77,6 +77,7 @@ bool StepHistory::isDue(CheckPolicy policy, std::uint64_t signature) const {
 /// A step that leaves its bounds or reads garbage is safe only in the checker's hands, so it stays due.
 void StepHistory::remember(std::uint64_t signature, const Checkup& checkup, Index cost) {
     spent_ += cost;
+    atomicOrder.add(checkup.atomicOrder);
     suspect_ = !checkup.footprint && checkup.obstacle.empty();
     distrusted_ |= !checkup.faults.empty();
     std::optional<Checkup> kept = recall(signature) != nullptr ? std::move(widest(signature)) : std::nullopt;

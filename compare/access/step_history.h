@@ -29,6 +29,7 @@ public:
 
     Index accessesPerIteration = 1;
     bool producedNonFinite = false;
+    AtomicOrder atomicOrder; ///< Over all checks.
     std::map<std::string, RoundingCause>
         rounded; ///< Variables whose differences have been shown to come from arithmetic.
 

@@ -30,6 +30,12 @@ inline void Survey::note(const Access& access, Record& record, Cell& cell) {
         cell.noteWrite(access.iteration, std::min(access.state.number, Cell::mostSites - 1));
     else
         cell.noteRead(access.iteration);
+    if (const dvmh::Role role = access.state.site->role; dvmh::isAtomic(role)) [[unlikely]] {
+        record.atomics = std::max(record.atomics, role);
+        record.contended |= cell.has(Cell::Written | Cell::Shared);
+    } else {
+        cell.notePlain();
+    }
     if (cell.inConflict())
         record.conflicts = true;
 }
@@ -55,6 +61,18 @@ void Survey::see(const Access& access) {
         record.cells.emplace(window.range.size(), window.operand->view.element->size);
     for (Cell& cell : record.cells->of(access.offset, access.bytes))
         note(access, record, cell);
+}
+
+AtomicOrder Survey::atomicOrder() const {
+    AtomicOrder order;
+    for (const Window& window : memory_.windows()) {
+        const Record& record = records_[window.number];
+        order.observed |= record.contended && record.atomics == dvmh::Role::AtomicObserved;
+        if (record.contended && record.atomics == dvmh::Role::AtomicUnordered)
+            for (const Operand* name : memory_.step().namesOf(*window.storage, dvmh::Written))
+                order.variables.insert(name->name());
+    }
+    return order;
 }
 
 Footprint Survey::footprint() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compare/access/atomic_order.h"
 #include "compare/access/byte_marks.h"
 #include "compare/access/footprint.h"
 #include "compare/access/rehearsal.h"
@@ -17,6 +18,7 @@ public:
     void see(const Access& access) override;
 
     [[nodiscard]] Footprint footprint() const;
+    [[nodiscard]] AtomicOrder atomicOrder() const;
     [[nodiscard]] bool hasConflicts(const Window& window) const { return records_[window.number].conflicts; }
     /// Of a window that has conflicts.
     ShadowCells& cellsOf(const Window& window) { return *records_[window.number].cells; }
@@ -25,6 +27,8 @@ private:
     struct Record {
         bool wanted = false;
         bool conflicts = false;
+        bool contended = false;                 ///< Iterations have met in atomic accesses.
+        dvmh::Role atomics = dvmh::Role::Plain; ///< That of the atomic access whose order matters most.
         // One of these comes with the first access.
         std::optional<ShadowCells> cells;
         std::optional<ByteMarks> reads;

@@ -202,29 +202,13 @@ Finding dependence(const ConflictAt& at, bool flattened) {
     Finding finding =
         conflicting(FindingKind::Dependence, at, "iterations conflict on {}, so the loop is not parallel");
     finding.indices = ElementSet(*at.conflict.operand, at.conflict.bytes).finish();
-    if (flattened)
+    if (dvmh::isAtomic(at.relation.earlier.site->role) || dvmh::isAtomic(at.relation.later.site->role))
+        finding.advice = fmt::format("an atomic access protects only against other atomic ones; make all of the loop's "
+                                     "accesses to these elements of {} atomic",
+                                     finding.variable);
+    else if (flattened)
         finding.advice = fmt::format("across can order these iterations if {} has a dimension for each parallel loop",
                                      finding.variable);
-    return finding;
-}
-
-Finding wrongReduction(const BoundReduction& reduction, const ForeignUses& uses, const StepRun& step) {
-    Finding finding = atLoop(FindingKind::WrongReduction, reduction.variable->name(), step, "");
-    const dvmh::Site& site = uses.accumulation != nullptr ? *uses.accumulation : *uses.write;
-    const bool known = site.role == dvmh::Role::Accumulates || site.role == dvmh::Role::Flags;
-    finding.message = fmt::format("the clause names {} for {}, but {} performs {}",
-                                  spellOperation(reduction.operation, reduction.location, finding.language),
-                                  finding.variable, spellLine(site, step),
-                                  known ? spellOperation(site.operation, false, finding.language) : "something else");
-    if (known && uses.read == nullptr && reduction.location == nullptr && (!uses.write || uses.write == &site))
-        mendByReduction(finding, Anchor::at(step.step.place), {site.operation, finding.variable, "", "", true});
-    return finding;
-}
-
-Finding runningValueUsed(const BoundReduction& reduction, const dvmh::Site& read, const StepRun& step) {
-    Finding finding = atLoop(FindingKind::Dependence, reduction.variable->name(), step,
-                             "the loop uses the running value of its reduction {}, so it is not parallel");
-    finding.details = {fmt::format("{} reads it, and the two sides' results differ", spellLine(read, step))};
     return finding;
 }
 

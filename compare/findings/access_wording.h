@@ -22,9 +22,6 @@ Finding missingAcross(const ConflictAt& at, const std::optional<AcrossClause>& c
 /// With `flattened`, `across` would cover it if the array had a dimension for each loop.
 Finding dependence(const ConflictAt& at, bool flattened);
 
-Finding wrongReduction(const BoundReduction& reduction, const ForeignUses& uses, const StepRun& step);
-Finding runningValueUsed(const BoundReduction& reduction, const dvmh::Site& read, const StepRun& step);
-
 /// With `averted`, the checker's results stand in for the loop's.
 Finding describeMishap(const Mishap& mishap, bool averted, const StepRun& step);
 

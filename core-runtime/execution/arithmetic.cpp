@@ -74,7 +74,8 @@ Arithmetic ofIntegers(Operation operation, bool isSigned) {
     case Operation::Min: return isSigned ? plain<Min, Signed>() : plain<Min, Unsigned>();
     case Operation::And: return plain<And, Unsigned>();
     case Operation::Or: return plain<Or, Unsigned>();
-    case Operation::Xor: break;
+    case Operation::Xor:
+    case Operation::Last: break;
     }
     return plain<Xor, Unsigned>();
 }

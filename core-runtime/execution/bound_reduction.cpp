@@ -25,6 +25,25 @@ ByteRange reducedBytes(const Operand& operand, const dvmh::Place& place) {
 
 } // namespace
 
+BoundReduction BoundReduction::bind(const dvmh::LastValue& last, const std::vector<Operand>& operands,
+                                    const dvmh::Place& place) {
+    const Operand& variable = operands[last.variable];
+    if (variable.view.strided && last.read)
+        throw Fault(place,
+                    "the private '" + variable.view.name +
+                        "' is read after the loop, but cannot have its serial value there: it is not contiguous");
+    BoundReduction bound{.operation = dvmh::Operation::Last,
+                         .variable = &variable,
+                         .uneven = last.grain > 0,
+                         .sliced = last.sliced,
+                         .read = last.read};
+    if (variable.view.base != 0 && !variable.view.strided)
+        bound.values = variable.view.declared();
+    bound.count = bound.values.size() / bound.element().size;
+    bound.grainBytes = bound.uneven ? last.grain : bound.values.size();
+    return bound;
+}
+
 BoundReduction BoundReduction::bind(const dvmh::Reduction& reduction, const std::vector<Operand>& operands,
                                     const dvmh::Place& place) {
     const Operand& variable = operands[reduction.variable];
@@ -33,6 +52,8 @@ BoundReduction BoundReduction::bind(const dvmh::Reduction& reduction, const std:
         throw Fault(place, "the reduction does not apply to the type of '" + variable.view.name + "'");
     BoundReduction bound{reduction.operation, *arithmetic, &variable, reducedBytes(variable, place)};
     bound.count = bound.values.size() / bound.element().size;
+    bound.fit = reduction.fit;
+    bound.unfitLine = reduction.unfitLine;
     if (reduction.location < 0)
         return bound;
     bound.location = &operands[reduction.location];
@@ -41,6 +62,15 @@ BoundReduction BoundReduction::bind(const dvmh::Reduction& reduction, const std:
         bound.deliveredLocation.end =
             std::min(bound.wholeLocation.end, bound.location->view.addressOfElement(reduction.locationCount));
     return bound;
+}
+
+void BoundReduction::settleFit() {
+    if (fit != dvmh::Fit::TruthValues)
+        return;
+    fit = dvmh::Fit::Exact;
+    for (Index offset = 0; offset < values.size(); ++offset)
+        if (std::to_integer<int>(*bytesAt(values.begin + offset)) > (offset % element().size == 0 ? 1 : 0))
+            fit = dvmh::Fit::OtherUpdate;
 }
 
 } // namespace dvm

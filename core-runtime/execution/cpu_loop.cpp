@@ -2,7 +2,6 @@
 
 #include "core-runtime/data/members.h"
 
-#include <numeric>
 #include <omp.h>
 
 namespace dvm {
@@ -43,7 +42,10 @@ CpuLoop::CpuLoop(const IterationSpace& space, const Dependences& dependences,
                  const std::vector<BoundReduction>& reductions, const CpuPlan& plan, double& pace)
     : space_(space), plan_(plan), pace_(pace), shape_(shapeFor(space, dependences, plan)),
       workers_(shape_ ? shape_->workers : std::min<Index>(plan.inOrder ? 1 : plan.threads, space.iterations)),
-      partials_(reductions, static_cast<int>(workers_.size())) {
+      partials_(reductions, static_cast<int>(workers_.size()), plan.inOrder) {
+    for (const BoundReduction& reduction : reductions)
+        if (reduction.isLastValue())
+            privates_.emplace_back(reduction, static_cast<int>(workers_.size()));
     Index within = 1;
     for (std::size_t axis = space.axes.size(); axis-- > 0;) {
         within_[axis] = within;
@@ -54,8 +56,8 @@ CpuLoop::CpuLoop(const IterationSpace& space, const Dependences& dependences,
     const bool brief = pace > 0 && pace * static_cast<double>(space.iterations) < secondsWorthThreads;
     team_ = workers_.size() == 1 || brief ? 1 : plan.threads;
     if (shape_ && shape_->workers > 1) {
-        const auto locates = [](const BoundReduction& reduction) { return reduction.location != nullptr; };
-        pipeline_.emplace(space.counts(), *shape_, plan.longestTile, std::ranges::any_of(reductions, locates));
+        pipeline_.emplace(space.counts(), *shape_, plan.longestTile,
+                          std::ranges::any_of(reductions, &BoundReduction::needsOrder));
         stages_.resize(team_);
     }
 }
@@ -75,6 +77,33 @@ Index CpuLoop::firstIterationOf(int worker) const {
     return ((rows / workers * worker) + std::min<Index>(worker, rows % workers)) * grain_;
 }
 
+Index CpuLoop::endOfTile(const Worker& worker) const {
+    return firstIterationOf(worker.number + 1) - worker.left - 1;
+}
+
+Index CpuLoop::endOfTile(const Pipeline::Cursor& cursor) const {
+    Index last = 0;
+    for (std::size_t axis = 0; axis < space_.axes.size(); ++axis)
+        last += (cursor.piece.first[axis] + cursor.piece.count[axis] - 1) * within_[axis];
+    return last;
+}
+
+void CpuLoop::endPrivate(const dvmh_tile& tile, int number, const std::byte* copy) {
+    if (pipeline_) {
+        const auto& cursor = *static_cast<const Pipeline::Cursor*>(tile.worker);
+        privates_[number].end(cursor.piece.worker, copy, endOfTile(cursor));
+    } else {
+        const auto& worker = *static_cast<const Worker*>(tile.worker);
+        privates_[number].end(worker.number, copy, endOfTile(worker));
+    }
+}
+
+void CpuLoop::deliverReductions() {
+    partials_.deliver();
+    for (PrivateCopies& copies : privates_)
+        copies.deliver();
+}
+
 bool CpuLoop::runsHere() {
     return insideTile;
 }
@@ -86,7 +115,7 @@ bool CpuLoop::nextTile(dvmh_tile& tile) {
     if (worker == nullptr) {
         worker = start(team_ == 1 ? 0 : omp_get_thread_num(), tile);
     } else {
-        const Index last = firstIterationOf(worker->number + 1) - worker->left - 1;
+        const Index last = endOfTile(*worker);
         partials_.fold(worker->number, last);
         if (plan_.afterTile)
             plan_.afterTile({last + 1 - worker->inTile, last});
@@ -160,8 +189,7 @@ bool CpuLoop::nextPipelinedTile(dvmh_tile& tile) {
         if (thread == 0)
             started_ = std::chrono::steady_clock::now();
     } else {
-        const Positions& first = cursor->piece.first;
-        partials_.fold(cursor->piece.worker, std::inner_product(first.begin(), first.end(), within_.begin(), Index{0}));
+        partials_.fold(cursor->piece.worker, endOfTile(*cursor));
     }
     insideTile = pipeline_->advance(*cursor);
     if (!insideTile) {

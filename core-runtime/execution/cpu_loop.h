@@ -2,6 +2,7 @@
 
 #include "core-runtime/execution/partial_results.h"
 #include "core-runtime/execution/pipeline.h"
+#include "core-runtime/execution/private_copies.h"
 
 #include <array>
 #include <chrono>
@@ -36,7 +37,10 @@ public:
     [[nodiscard]] int team() const { return team_; }
     /// Called by each thread of the team until it returns false.
     bool nextTile(dvmh_tile& tile);
-    void deliverReductions() { partials_.deliver(); }
+    /// Round a tile, with the thread's copy of the variable of one of the step's last values.
+    void beginPrivate(int number, std::byte* copy) const { privates_[number].begin(copy); }
+    void endPrivate(const dvmh_tile& tile, int number, const std::byte* copy);
+    void deliverReductions();
 
     /// Whether the calling thread is running a tile.
     static bool runsHere();
@@ -57,6 +61,9 @@ private:
 
     [[nodiscard]] Index grainFor(int workers) const;
     [[nodiscard]] Index firstIterationOf(int worker) const;
+    // The serial number of the last iteration in the tile that is running.
+    [[nodiscard]] Index endOfTile(const Worker& worker) const;
+    [[nodiscard]] Index endOfTile(const Pipeline::Cursor& cursor) const;
     Worker* start(int number, dvmh_tile& tile);
     Worker* successorOf(const Worker& worker, dvmh_tile& tile);
     void cutTile(Worker& worker, dvmh_tile& tile) const;
@@ -70,6 +77,7 @@ private:
     std::optional<PipelineShape> shape_;
     std::vector<Worker> workers_;
     PartialResults partials_;
+    std::vector<PrivateCopies> privates_;
     std::optional<Pipeline> pipeline_; ///< Only with several workers: one keeps the serial order.
     std::vector<Stage> stages_;        ///< For each thread.
     Positions within_{};               ///< Iterations in one step of each axis.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cfenv>
 #include <cmath>
+#include <omp.h>
 
 using dvm::AddressSpace;
 using dvm::Runtime;
@@ -118,5 +119,22 @@ int dvmh_next_tile(dvmh_tile* tile) {
     if (tile->worker == nullptr)
         fesetmode(&modesOfStep);
     return Runtime::runningLoop().nextTile(*tile) ? 1 : 0;
+}
+
+void dvmh_private_begin(int number, dvmh_word address) {
+    Runtime::runningLoop().beginPrivate(number, dvm::bytesAt(address));
+}
+
+void dvmh_private_end(const dvmh_tile* tile, int number, dvmh_word address) {
+    Runtime::runningLoop().endPrivate(*tile, number, dvm::bytesAt(address));
+}
+
+void dvmh_refuse_team(void) {
+    Runtime::guarded([](Runtime&) {
+        if (omp_get_num_threads() > 1)
+            throw dvm::Fault("the program's own 'omp parallel' has reached this region, whose loops take the place of "
+                             "OpenMP's worksharing loops, but every thread would run its other statements; move those "
+                             "out of the region, or call it outside the team");
+    });
 }
 }

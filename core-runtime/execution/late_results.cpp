@@ -6,8 +6,11 @@
 namespace dvm {
 
 bool LateResults::suits(const StepRun& step) {
+    constexpr Index mostLastValueBytes = 64;
     const auto isUnseen = [&](const BoundReduction& reduction) {
         const auto holdsIt = [&](const Storage* storage) { return storage->range.overlaps(reduction.values); };
+        if (reduction.isLastValue() && (reduction.grains() != 1 || reduction.values.size() > mostLastValueBytes))
+            return false;
         // A function in a later loop's header could read a variable of the file's scope.
         return !reduction.isArray() && reduction.location == nullptr && !reduction.variable->fileScope &&
                std::ranges::none_of(step.region.storages, holdsIt);
@@ -37,8 +40,12 @@ void LateResults::deliverFor(const StepRun& step) {
     const auto reducesOne = [&](const BoundReduction& reduction) {
         return isAwaited(reduction.values) || isAwaited(reduction.wholeLocation);
     };
-    if (!results_.empty() && (step.step.mapped || std::ranges::any_of(step.uses, usesOne) ||
-                              std::ranges::any_of(step.reductions, reducesOne)))
+    const auto isIndex = [&](const dvmh::Axis& axis) {
+        return axis.variable >= 0 && isAwaited(step.region.operands[axis.variable].view.declared());
+    };
+    if (!results_.empty() &&
+        (step.step.mapped || std::ranges::any_of(step.step.axes, isIndex) || std::ranges::any_of(step.uses, usesOne) ||
+         std::ranges::any_of(step.reductions, reducesOne)))
         deliver();
 }
 

@@ -56,6 +56,8 @@ public:
     [[nodiscard]] virtual ByteSet bytesWritten(const Operand& variable) const = 0;
     /// Iterations of other processes have written these bytes, which this one's use too.
     virtual void conflicts(const StepRun& step, const Operand& variable, const ByteSet& bytes) = 0;
+    /// The processes' results of a doubtful reduction do not combine as the serial loop would combine them.
+    virtual void reductionFailed(const StepRun& step, const BoundReduction& reduction) = 0;
     /// No real process has a finding on the array, so those of the simulated ones count.
     virtual void judgeSimulation(const StepRun& step, const Operand& array) = 0;
 };

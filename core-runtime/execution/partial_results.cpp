@@ -7,16 +7,18 @@ namespace {
 
 /// Workers must not share a cache line, nor a pair of lines that are fetched together.
 constexpr Index separation = 128;
-constexpr Index placesOfLocation = 4;
+constexpr Index placesOfLocation = 5;
 
 } // namespace
 
-PartialResults::PartialResults(const std::vector<BoundReduction>& reductions, int workers)
-    : reductions_(reductions), workers_(workers) {
+PartialResults::PartialResults(const std::vector<BoundReduction>& reductions, int workers, bool inOrder)
+    : reductions_(reductions), workers_(workers), inOrder_(inOrder) {
     if (reductions.empty())
         return;
     places_ = reserve(std::ssize(reductions) * placesOfLocation * Index{sizeof(void*)});
     for (const BoundReduction& reduction : reductions) {
+        if (reduction.isLastValue())
+            break;
         Layout& layout = layouts_.emplace_back();
         layout.value = reserve(reduction.values.size());
         layout.total = reserve(reduction.count * reduction.arithmetic.totalBytes);
@@ -24,6 +26,7 @@ PartialResults::PartialResults(const std::vector<BoundReduction>& reductions, in
             continue;
         for (Offer* offer : {&layout.ofTile, &layout.ofWorker})
             *offer = {reserve(reduction.values.size()), reserve(reduction.wholeLocation.size()), reserve(sizeof(int))};
+        layout.priorLocation = reserve(reduction.wholeLocation.size());
         layout.iteration = reserve(sizeof(Index));
     }
     workerBytes_ = roundUp(workerBytes_, separation);
@@ -49,29 +52,64 @@ void PartialResults::start(int worker) {
         const BoundReduction& reduction = reductions_[r];
         const Layout& layout = layouts_[r];
         const std::byte* prior = bytesAt(reduction.values.begin);
-        *place++ = at(worker, layout.value);
-        reduction.arithmetic.seed(at(worker, layout.value), prior, reduction.count);
+        if (isSerial(reduction))
+            std::memcpy(at(worker, layout.value), prior, reduction.values.size());
+        else
+            reduction.arithmetic.seed(at(worker, layout.value), prior, reduction.count);
         std::memset(at(worker, layout.total), 0, reduction.count * reduction.arithmetic.totalBytes);
         if (reduction.location == nullptr)
-            continue;
-        *place++ = std::memcpy(at(worker, layout.ofTile.best), prior, reduction.values.size());
-        *place++ = std::memcpy(at(worker, layout.ofTile.location), bytesAt(reduction.wholeLocation.begin),
-                               reduction.wholeLocation.size());
-        *place++ = std::memset(at(worker, layout.ofTile.found), 0, sizeof(int));
-        at<int>(worker, layout.ofWorker.found) = 0;
+            *place++ = at(worker, layout.value);
+        else
+            place = startLocation(r, worker, place);
     }
+}
+
+/// Returns the place after its own.
+void** PartialResults::startLocation(std::size_t reduction, int worker, void** place) {
+    const BoundReduction& bound = reductions_[reduction];
+    const Layout& layout = layouts_[reduction];
+    const Offer& offer = layout.ofTile;
+    std::memcpy(at(worker, offer.best), bytesAt(bound.values.begin), bound.values.size());
+    for (const Index location : {offer.location, layout.priorLocation})
+        std::memcpy(at(worker, location), bytesAt(bound.wholeLocation.begin), bound.wholeLocation.size());
+    const bool serial = isSerial(bound);
+    at<int>(worker, offer.found) = serial ? DVMH_RUNNING_BEST : 0;
+    at<int>(worker, layout.ofWorker.found) = 0;
+    for (const Index offset : {serial ? offer.best : layout.value, serial ? offer.location : layout.priorLocation,
+                               offer.best, offer.location, offer.found})
+        *place++ = at(worker, offset);
+    return place;
 }
 
 void PartialResults::fold(int worker, Index iteration) {
     for (std::size_t r = 0; r < layouts_.size(); ++r) {
         const BoundReduction& reduction = reductions_[r];
         const Layout& layout = layouts_[r];
-        if (reduction.location != nullptr) {
+        if (isSerial(reduction)) {
+            if (reduction.location != nullptr)
+                keepRunningBest(r, iteration);
+        } else if (reduction.location != nullptr) {
             take(r, worker, worker, layout.ofTile, iteration);
             at<int>(worker, layout.ofTile.found) = 0;
         } else if (reduction.isRealSum()) {
             reduction.arithmetic.fold(at(worker, layout.total), at(worker, layout.value), reduction.count);
         }
+    }
+}
+
+/// The offer counts as that of the last tile that changed it.
+void PartialResults::keepRunningBest(std::size_t reduction, Index iteration) const {
+    const BoundReduction& bound = reductions_[reduction];
+    const Layout& layout = layouts_[reduction];
+    const auto keep = [&](Index latest, Index known, Index bytes) {
+        const bool changed = std::memcmp(at(0, known), at(0, latest), bytes) != 0;
+        std::memcpy(at(0, known), at(0, latest), bytes);
+        return changed;
+    };
+    const bool newValue = keep(layout.ofTile.best, layout.value, bound.values.size());
+    if (keep(layout.ofTile.location, layout.priorLocation, bound.wholeLocation.size()) || newValue) {
+        at<int>(0, layout.ofWorker.found) = 0;
+        take(reduction, 0, 0, layout.ofTile, iteration);
     }
 }
 
@@ -99,6 +137,8 @@ void PartialResults::deliver() {
         std::byte* result = bytesAt(reduction.values.begin);
         if (reduction.location != nullptr) {
             deliverLocation(r);
+        } else if (isSerial(reduction)) {
+            std::memcpy(result, at(0, layout.value), reduction.values.size());
         } else if (reduction.isRealSum()) {
             for (int worker = 1; worker < workers_; ++worker)
                 arithmetic.combineTotals(at(0, layout.total), at(worker, layout.total), reduction.count);

@@ -9,7 +9,9 @@ namespace dvm {
 /// What the CPU's workers accumulate. Different workers may be served at the same time.
 class PartialResults {
 public:
-    PartialResults(const std::vector<BoundReduction>& reductions, int workers);
+    /// Last values are left to PrivateCopies. With `inOrder` there is one worker, and in a doubtful reduction it goes
+    /// on from the value before the loop, as the serial program does.
+    PartialResults(const std::vector<BoundReduction>& reductions, int workers, bool inOrder);
 
     /// Sets a worker's first values.
     void start(int worker);
@@ -32,12 +34,15 @@ private:
     struct Layout {
         Index value = 0;
         Index total = 0;
+        Index priorLocation = 0;
         Offer ofTile;
         Offer ofWorker;
         Index iteration = 0; ///< Of the worker's offer.
     };
 
     Index reserve(Index bytes);
+    [[nodiscard]] bool isSerial(const BoundReduction& reduction) const { return inOrder_ && reduction.doubtful(); }
+    void** startLocation(std::size_t reduction, int worker, void** place);
     [[nodiscard]] std::byte* at(int worker, Index offset) const { return first_ + (worker * workerBytes_) + offset; }
     template <class T>
     [[nodiscard]] T& at(int worker, Index offset) const {
@@ -45,10 +50,12 @@ private:
     }
     /// Makes an offer of worker `from` that of worker `to`, if it is the better.
     void take(std::size_t reduction, int to, int from, const Offer& offer, Index iteration) const;
+    void keepRunningBest(std::size_t reduction, Index iteration) const;
     void deliverLocation(std::size_t reduction) const;
 
     const std::vector<BoundReduction>& reductions_;
     int workers_;
+    bool inOrder_;
     std::vector<Layout> layouts_;
     Index places_ = 0;
     Index workerBytes_ = 0;

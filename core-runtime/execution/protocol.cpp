@@ -182,7 +182,8 @@ void Protocol::prepare(const StepRun& step) {
         if ((use.has(dvmh::ByValue) || use.has(dvmh::OnHost)) && !run.region().implicit)
             forStored(readableBytes(*use.operand), *use.operand, run, fetching(Motive::Precaution));
     for (const BoundReduction& reduction : step.reductions) {
-        forStored(reduction.values, *reduction.variable, run, fetching(Motive::Sweeping));
+        forStored(reduction.values, *reduction.variable, run,
+                  fetching(reduction.isLastValue() ? Motive::Precaution : Motive::Sweeping));
         if (reduction.location != nullptr)
             forStored(reduction.wholeLocation, *reduction.location, run, fetching(Motive::Precaution));
     }
@@ -253,6 +254,15 @@ void Protocol::publishResults(const StepRun& step) {
         publishResult(reduction.values, *reduction.variable, step.region);
         if (reduction.location != nullptr)
             publishResult(reduction.deliveredLocation, *reduction.location, step.region);
+    }
+}
+
+void Protocol::publishIndices(const StepRun& step) {
+    for (const auto& [index, value] : step.finalIndices) {
+        const ByteRange bytes = readableBytes(*index);
+        forStored(bytes, *index, step.region, fetching(Motive::Precaution));
+        std::copy_n(bytesAt(addressOf(&value)), bytes.size(), bytesAt(bytes.begin));
+        publishResult(bytes, *index, step.region);
     }
 }
 

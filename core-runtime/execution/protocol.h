@@ -30,6 +30,8 @@ public:
     int startOnHost(StepRun& step);
     /// The host's variables have the results of the step's reductions.
     void publishResults(const StepRun& step);
+    /// Gives the indices of a loop that has ended their serial values.
+    void publishIndices(const StepRun& step);
 
     // Round the runtime's own work on the host's copy. `run` is the region that it is for, or null.
     void takeNewest(const ByteSet& bytes, const Operand* operand, RegionRun* run, Occasion occasion);

@@ -13,13 +13,16 @@ Index winnerOffset(const BoundReduction& reduction) {
 }
 
 Index tailBytes(const BoundReduction& reduction) {
+    if (reduction.isLastValue())
+        return reduction.grains() * Index{sizeof(Index)};
     if (reduction.location != nullptr)
         return winnerOffset(reduction) + Index{sizeof(Index)};
     return reduction.isRealSum() ? reduction.count * Index{sizeof(double)} : 0;
 }
 
 Index sliceBytes(const BoundReduction& reduction) {
-    return reduction.isArray() ? dvmh::recordTailOffset(reduction.values.size()) : 0;
+    const Index tail = reduction.isLastValue() ? dvmh::recordTailOffset(tailBytes(reduction)) : 0;
+    return reduction.isArray() ? dvmh::recordTailOffset(reduction.values.size()) + tail : 0;
 }
 
 void copyBytes(Address to, Address from, Index size) {
@@ -40,12 +43,13 @@ ReductionRecords::ReductionRecords(const std::vector<BoundReduction>& reductions
         size += dvmh::recordTailOffset(reduction.values.size()) + dvmh::recordTailOffset(tailBytes(reduction));
         bytesPerWorker += sliceBytes(reduction);
     }
-    image_.resize(size);
+    image_.resize(size = std::max<Index>(size, 1));
     for (std::size_t r = 0; r < reductions.size(); ++r) {
         copyBytes(valuesOf(r), reductions[r].values.begin, reductions[r].values.size());
         copyBytes(tailOf(r), reductions[r].wholeLocation.begin, reductions[r].wholeLocation.size());
         if (constexpr Index none = -1; reductions[r].location != nullptr)
             copyBytes(tailOf(r) + winnerOffset(reductions[r]), addressOf(&none), sizeof none);
+        std::fill_n(reinterpret_cast<Index*>(bytesAt(tailOf(r))), reductions[r].grains(), -1);
     }
     records_ = DeviceBuffer::holding(device, image_.data(), size);
     if (std::ranges::none_of(reductions, &BoundReduction::isArray))
@@ -81,6 +85,8 @@ void ReductionRecords::deliver() const {
         copyBytes(reductions_[r].deliveredLocation.begin, tailOf(r), reductions_[r].deliveredLocation.size());
         if (reductions_[r].location != nullptr)
             copyBytes(addressOf(&reductions_[r].winner), tailOf(r) + winnerOffset(reductions_[r]), sizeof(Index));
+        const auto* assigners = reinterpret_cast<const Index*>(bytesAt(tailOf(r)));
+        reductions_[r].assigners.assign(assigners, assigners + reductions_[r].grains());
     }
 }
 

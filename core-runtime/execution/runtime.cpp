@@ -207,6 +207,7 @@ void Runtime::endStep() {
     else
         Protocol(*executor_, space_).finish(*frame.step);
     frame.mapped.reset();
+    Protocol(*executor_, space_).publishIndices(*frame.step);
     leaveInterval(frame.step->step.place);
     frame.step.reset();
     ++frame.run.stepsDone;

@@ -15,6 +15,8 @@ StepRun::StepRun(RegionRun& within, int number) : region(within), step(within.re
     addReachedBlocks();
     for (const dvmh::Reduction& reduction : step.reductions)
         reductions.push_back(BoundReduction::bind(reduction, region.operands, step.place));
+    for (const dvmh::LastValue& last : step.lastValues)
+        reductions.push_back(BoundReduction::bind(last, region.operands, step.place));
 }
 
 void StepRun::addReachedBlocks() {
@@ -34,11 +36,25 @@ void StepRun::readHeader(WordReader& reader) {
     if (step.axes.count == 0)
         return;
     space = IterationSpace::read(step, reader);
+    findFinalIndices();
+    for (BoundReduction& reduction : reductions)
+        reduction.settleFit();
     for (Index& size : blockHint)
         size = reader.take();
     for (const dvmh::Across& across : step.across)
         readAcross(across, reader);
     findDependences();
+}
+
+/// A loop within an empty one never sets its index.
+void StepRun::findFinalIndices() {
+    for (int number = 0; number < step.axes.count; ++number) {
+        const IterationSpace::Axis& axis = space.axes[number];
+        if (const int variable = step.axes[number].variable; variable >= 0)
+            finalIndices.emplace_back(&region.operands[variable], axis.valueAt(axis.count));
+        if (axis.count == 0)
+            break;
+    }
 }
 
 void StepRun::narrowTo(IterationSpace piece) {
@@ -118,7 +134,9 @@ CpuPlan StepRun::planFor(int threads) const {
     const bool hasHostCode =
         !region.linked.noDevice.empty() && (step.emulated.run == nullptr || step.callees.count > 0);
     const bool meantForDevice = !region.region().implicit && region.region().targets != dvmh::Targets::HostOnly;
-    if (region.linked.ordered || (hasHostCode && meantForDevice))
+    // With no device to compare with, nothing would show that a doubtful reduction has gone wrong.
+    const bool unjudged = !region.linked.suitsDevice() && std::ranges::any_of(reductions, &BoundReduction::doubtful);
+    if (region.linked.ordered || (hasHostCode && meantForDevice) || unjudged)
         return {.inOrder = true, .longestTile = row};
     const bool oneThread = region.region().oneThread;
     return {.threads = oneThread ? 1 : threads, .longestTile = std::min(accurateTile(reductions), row)};

@@ -43,8 +43,10 @@ public:
     const dvmh::Step& step;
     /// Those of the step's table, in its order; then its callees' globals, and the blocks that pointers lead to.
     std::vector<Use> uses;
-    std::vector<BoundReduction> reductions;
+    std::vector<BoundReduction> reductions; ///< And after them the last values.
     IterationSpace space;
+    /// The loop's indices that may be read after it, each with its serial value there.
+    std::vector<std::pair<const Operand*, Index>> finalIndices;
     std::array<Index, 3> blockHint{};
     /// For each of the step's `across`, and each of its dimensions.
     std::vector<std::vector<Lengths>> acrossLengths;
@@ -59,6 +61,7 @@ public:
 
 private:
     void addReachedBlocks();
+    void findFinalIndices();
     void readAcross(const dvmh::Across& across, WordReader& words);
     void findDependences();
 

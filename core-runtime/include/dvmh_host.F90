@@ -131,6 +131,22 @@ module dvmh_host
       type(dvmh_tile) :: tile
     end function
 
+    subroutine dvmh_private_begin(number, address) bind(C)
+      import
+      integer(dvmh_int_kind), value :: number
+      integer(c_long), value :: address
+    end subroutine
+
+    subroutine dvmh_private_end(tile, number, address) bind(C)
+      import
+      type(dvmh_tile), intent(in) :: tile
+      integer(dvmh_int_kind), value :: number
+      integer(c_long), value :: address
+    end subroutine
+
+    subroutine dvmh_refuse_team() bind(C)
+    end subroutine
+
     type(c_ptr) function dvmh_partial(tile, number) bind(C)
       import
       type(dvmh_tile), intent(in) :: tile

@@ -23,6 +23,7 @@ struct dvmh_unit;
 /* An extent that the declaration does not give, or a bound that a section leaves out. */
 #define DVMH_UNKNOWN (-__LONG_MAX__ - 1)
 #define DVMH_MAX_DEPTH 15
+#define DVMH_RUNNING_BEST 2
 
 /* Writes the words of one of the unit's globals. */
 typedef void dvmh_global_binder(int global, dvmh_word* words);
@@ -74,12 +75,19 @@ typedef struct DVMH_NATIVE_ORDER dvmh_tile {
     dvmh_word end[DVMH_MAX_DEPTH];
     dvmh_word step[DVMH_MAX_DEPTH]; /* positive in either direction */
     int vectorize;                  /* zero where the iterations must run one by one, in order */
-    /* Where the tile accumulates: one place for each reduction, and after that of maxloc or minloc three more: the
-     * best value so far, its location, and an int that tells whether there is one. */
+    /* Where the tile accumulates: one place for each reduction. For maxloc or minloc it holds the value that each
+     * iteration starts from, and four more follow: the location that it starts from, the best value so far, its
+     * location, and an int. That is 0 while there is no best, 1 once there is, and DVMH_RUNNING_BEST if each iteration
+     * is to replace it. */
     void* const* partials;
 } dvmh_tile;
 
 int dvmh_next_tile(dvmh_tile* tile);
+/* Round a tile, for each of the step's last values. `address` is that of the thread's copy of the private variable. */
+void dvmh_private_begin(int number, dvmh_word address);
+void dvmh_private_end(const dvmh_tile* tile, int number, dvmh_word address);
+/* Ends the program if its own OpenMP team has reached the region that has just begun. */
+void dvmh_refuse_team(void);
 
 /* What this process holds of a distributed variable of the region: the address that the element with all subscripts
  * zero would have, that of the first element, and then the first and last index of each dimension. */

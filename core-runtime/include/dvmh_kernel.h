@@ -291,9 +291,12 @@ DVMH_INLINE void locate(const Word* words, int axes, Word number, Word* position
 
 #include "dvmh_kernel_math.h"
 // After the mathematics, which it builds on.
+#include "dvmh_kernel_atomics.h"
 #include "dvmh_kernel_fortran.h"
 #include "dvmh_kernel_loads.h"
 #include "dvmh_kernel_reductions.h"
+// After the reductions, whose records it shares.
+#include "dvmh_kernel_last_values.h"
 #ifdef __CUDACC_RTC__
 #include "dvmh_kernel_cuda.h"
 #else

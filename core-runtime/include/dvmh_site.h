@@ -12,7 +12,15 @@ enum class Role : char {
     Flags,       ///< It stores a constant, which `operation` would let prevail.
     Locates,     ///< It stores something beside a new extremum.
     Copies,      ///< It moves a whole object, of which parts may be unset.
+    // Atomic accesses, by what depends on the order in which they happen.
+    AtomicCommutes,  ///< Nothing, as for a sum of integers.
+    AtomicUnordered, ///< The value that is left in memory.
+    AtomicObserved,  ///< All that the iteration does, as it uses a value that others may have left.
 };
+
+constexpr bool isAtomic(Role role) {
+    return role >= Role::AtomicCommutes;
+}
 
 /// Accesses of a site that begin in this range need no further look, and so cost one comparison.
 struct Gate {

@@ -142,15 +142,39 @@ struct Axis {
     const char* name;
     Comparison comparison;
     int unsignedBytes; ///< The size of the type that index and limit are compared in, if that is unsigned.
+    int variable;      ///< The index in the host's memory, if it may be read after the loop; otherwise -1.
 };
 
-enum class Operation : char { Sum, Product, Max, Min, And, Or, Xor };
+/// The runtime handles a LastValue as a reduction with `Last`.
+enum class Operation : char { Sum, Product, Max, Min, And, Or, Xor, Last };
+
+/// How sure the compiler is that a loop's body is the reduction that its clause names. Where it is not, the values
+/// decide.
+enum class Fit : char {
+    Exact,
+    TruthValues,  ///< It is, if the value before the loop is 0 or 1.
+    LastOfEquals, ///< It keeps the location of the last of equal extrema, and the clause that of the first.
+    OtherUpdate,
+    RunningValue, ///< Something else depends on the value so far.
+};
 
 struct Reduction {
     Operation operation;
     int variable;
     int location;       ///< -1 but for `maxloc` and `minloc`.
     Word locationCount; ///< Elements of the location that are delivered.
+    Fit fit;
+    int unfitLine; ///< Of the statement that keeps the fit from being exact.
+};
+
+/// A private variable that may be read after its loop.
+struct LastValue {
+    int variable;
+    /// Zero if all iterations assign the same elements; otherwise the last one that assigns each run of so many bytes
+    /// is looked for.
+    int grain;
+    bool sliced; ///< A device's workers keep what they have assigned in slices, as they do for an array's reduction.
+    bool read;   ///< Host code is known to read it.
 };
 
 /// How the loops walk one dimension of an array.
@@ -234,6 +258,7 @@ struct Step {
     bool mapped;          ///< Its header has the clauses of dvmh_distribution.h.
     List<Reach> reaches;
     List<Remedy> remedies;
+    List<LastValue> lastValues;
 };
 
 /// Why code cannot run everywhere; null where there is no reason.

@@ -3,9 +3,9 @@
 #include "translator/analysis/data_guards.h"
 #include "translator/analysis/linear_accesses.h"
 #include "translator/analysis/local_memory.h"
+#include "translator/analysis/reduction_fit.h"
 #include "translator/analysis/shared_scalars.h"
 #include "translator/analysis/steering.h"
-#include "translator/analysis/updates.h"
 #include "translator/analysis/wrong_reductions.h"
 
 #include <fmt/format.h>
@@ -23,27 +23,15 @@ constexpr long largestValueBytes = 64;
 constexpr long lightAccesses = 8;
 constexpr int lightPoints = 4;
 
-/// No loop, jump or call.
+/// No loop, jump, call or atomic access.
 bool isStraight(const StepFacts& facts, const Step& step) {
     bool straight = facts.effects.callees.empty();
     forEachStatement(*step.body.code, [&](const Statement& s) {
         straight &=
             s.kind == Statement::Kind::Block || s.kind == Statement::Kind::Evaluate || s.kind == Statement::Kind::If;
     });
+    forEachExpression(*step.body.code, [&](const Expression& e) { straight &= e.kind != Expression::Kind::Atomic; });
     return straight;
-}
-
-/// `omp simd` starts a reduction afresh in every row, even when it is told not to vectorize. A faulty loop, which is
-/// run in order for the serial result, would notice.
-bool usesRunningValue(const Step& step) {
-    const Updates updates = findUpdates(step.body);
-    bool uses = false;
-    forEachExpression(*step.body.code, [&](const Expression& e) {
-        const dvmh::Role role = updates.contains(&e) ? updates.at(&e).role : dvmh::Role::Plain;
-        const bool reduced = std::ranges::count(step.reductions, e.variable, &Reduction::copy) > 0;
-        uses |= role == dvmh::Role::Locates || (reduced && role != dvmh::Role::Accumulates);
-    });
-    return uses;
 }
 
 bool vectorizes(const StepFacts& facts, const Step& step) {
@@ -53,8 +41,11 @@ bool vectorizes(const StepFacts& facts, const Step& step) {
                type.kind != TypeKind::Bool && reduction.operation <= dvmh::Operation::Min;
     };
     const auto isPrivateMemory = [](const auto& entry) { return !entry.second.shared; };
+    // `omp simd` starts a reduction afresh in every row, even when it is told not to vectorize.
+    const auto fits = [&](const Reduction& reduction) { return findFit(step.body, reduction).fit == dvmh::Fit::Exact; };
     return step.across.empty() && !facts.effects.limits.noDevice && std::ranges::all_of(step.reductions, simple) &&
-           std::ranges::none_of(facts.effects.reach, isPrivateMemory) && !usesRunningValue(step);
+           std::ranges::all_of(step.reductions, fits) && std::ranges::all_of(step.lastValues, &LastValue::whole) &&
+           std::ranges::none_of(facts.effects.reach, isPrivateMemory);
 }
 
 /// Sequential statements may read a scalar after changing it under another name.

@@ -120,6 +120,12 @@ private:
         case Kind::Memory: return load(e, guarded);
         case Kind::Assign: return assign(e, guarded);
         case Kind::Call: return call(e, guarded);
+        case Kind::Atomic:
+            summary.subscripts = true;
+            guards.unbounded |= value(*e.operands[0], guarded) || guarded;
+            markVarying(storeOf(*e.operands[0]));
+            operands(e, guarded, false);
+            return true;
         case Kind::Output: markVarying(e.variable); return true;
         case Kind::Choice:
         case Kind::Binary: return operands(e, guarded, e.kind == Kind::Choice || e.operation >= Operator::And);

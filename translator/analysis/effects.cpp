@@ -89,6 +89,7 @@ private:
             return e.kind == Kind::AddressOf ? Roots{{e.variable}} : Roots();
         case Kind::Assign: return assign(e);
         case Kind::Call: return call(e);
+        case Kind::Atomic: return atomic(e);
         case Kind::CopyBytes:
         case Kind::FillBytes: return moveBytes(e);
         case Kind::HostOnly:
@@ -200,6 +201,15 @@ private:
             else
                 sharedRecordStore_ = &where;
         }
+    }
+
+    Roots atomic(const Expression& e) {
+        const Roots targets = access(*e.operands[0]);
+        if (e.atomic != AtomicOperation::Load)
+            write(targets);
+        for (std::size_t n = 1; n < e.operands.size(); ++n)
+            value(*e.operands[n]);
+        return {};
     }
 
     Roots moveBytes(const Expression& e) {

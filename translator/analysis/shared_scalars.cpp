@@ -1,6 +1,7 @@
 #include "translator/analysis/shared_scalars.h"
 
 #include "compare/report/loop_clauses.h"
+#include "translator/analysis/atomics.h"
 #include "translator/analysis/unset_reads.h"
 #include "translator/analysis/updates.h"
 
@@ -94,6 +95,7 @@ public:
         if (history.writes.empty()) {
             // A function of another file is only presumed to write what it is handed.
             if (variable.form == dvmh::Form::Scalar && !variable.type->isAggregate() && !variable.constant &&
+                !isAtomicallyAccessed(loop_.body, variable) &&
                 std::ranges::all_of(effects_.callees, &Function::defined))
                 diagnostics_.warning(loop_.place.position,
                                      fmt::format("the loop may change '{}' through its address, and all iterations "
@@ -167,7 +169,27 @@ private:
         return counted ? std::to_string(history.writes.size()) : fmt::format("size({})", location.name);
     }
 
-    void mend(Finding& finding, ReductionClause clause, const std::vector<const Variable*>& locations) const {
+    /// The worst that can be said of the statements that assign it.
+    [[nodiscard]] dvmh::Fit fitOf(const Variable& variable) const {
+        dvmh::Fit fit = dvmh::Fit::Exact;
+        for (const Expression* place : History(*loop_.body.code, &variable).writes)
+            fit = std::max(fit, updateOf(place).fit);
+        return fit;
+    }
+
+    void mend(Finding& finding, ReductionClause clause, const Variable& reduced,
+              const std::vector<const Variable*>& locations) const {
+        dvmh::Fit fit = fitOf(reduced);
+        for (const Variable* location : locations)
+            fit = std::max(fit, fitOf(*location));
+        if (fit > dvmh::Fit::TruthValues) {
+            finding.advice = fit == dvmh::Fit::LastOfEquals
+                                 ? "among equal extrema a reduction keeps the first, and this loop the last; "
+                                   "compare with a strict test, and name it in a reduction clause"
+                                 : "no reduction clause is sure to give the serial result here; write it as a plain "
+                                   "sum, product, extremum or flag";
+            return;
+        }
         if (locations.size() > 1) {
             finding.advice =
                 fmt::format("keep '{}' and '{}' in one array, and name that as the location in {}", locations[0]->name,
@@ -187,7 +209,7 @@ private:
                                 history.reads.empty() ? "set the flag" : "accumulate into");
         if (!locations.empty())
             finding.message += fmt::format(", and note its location in '{}'", locations[0]->name);
-        mend(finding, {operation, variable.name}, locations);
+        mend(finding, {operation, variable.name}, variable, locations);
         report(std::move(finding));
     }
 
@@ -201,7 +223,8 @@ private:
         if (reduction != loop_.reductions.end() && reduction->location != nullptr)
             locations.insert(locations.begin(), reduction->location);
         if (reduction != loop_.reductions.end())
-            mend(finding, {updateOf(history.writes.front()).operation, extremum.name, "", "", true}, locations);
+            mend(finding, {updateOf(history.writes.front()).operation, extremum.name, "", "", true}, extremum,
+                 locations);
         report(std::move(finding));
     }
 

@@ -40,7 +40,8 @@ public:
                 addLocal(e.variable);
             else if (e.kind == Kind::Variable && e.variable->form == dvmh::Form::Scalar)
                 sources.insert(e.variable);
-            else if (e.kind == Kind::Memory && effects_.reach.at(e.operands[0]).variable != nullptr)
+            else if ((e.kind == Kind::Memory || e.kind == Kind::Atomic) &&
+                     effects_.reach.at(e.operands[0]).variable != nullptr)
                 sources.insert(effects_.reach.at(e.operands[0]).variable);
             else if (e.kind == Kind::Memory)
                 addLocal(nullptr);

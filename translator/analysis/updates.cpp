@@ -7,6 +7,7 @@ namespace dvm::analysis {
 namespace {
 
 using namespace model;
+using dvmh::Fit;
 using dvmh::Operation;
 using dvmh::Role;
 using Kind = Expression::Kind;
@@ -179,6 +180,69 @@ Operation prevailing(__int128_t constant, const Type& type) {
     return constant > 0 ? Operation::Max : Operation::Min;
 }
 
+/// Whether the condition holds for equal values. Nothing unless it is one comparison with `place`, perhaps under a
+/// mask.
+std::optional<bool> admitsEquals(const Expression& condition, const Expression& place, bool mayBeMasked = true) {
+    const Expression& test = bare(condition);
+    if (occurrences(test, place).size() != 1)
+        return std::nullopt;
+    if (test.kind == Kind::Unary) {
+        const std::optional<bool> inner = admitsEquals(*test.operands[0], place, false);
+        return inner ? std::optional(!*inner) : std::nullopt;
+    }
+    if (test.operation == Operator::And && mayBeMasked)
+        return admitsEquals(*test.operands[mentions(*test.operands[0], place) ? 0 : 1], place);
+    if (test.operation == Operator::And || test.operation == Operator::Or)
+        return std::nullopt;
+    return test.operation == Operator::GreaterOrEqual || test.operation == Operator::LessOrEqual;
+}
+
+/// Of one step on the way from `place` to its new value.
+Fit fitOfStep(const Expression& e, const Expression& place, Operation operation) {
+    const bool counts = operation == Operation::Sum || operation == Operation::Product;
+    const bool isTest = e.kind == Kind::Binary && e.operation >= Operator::Equal;
+    if (isTest || (e.kind == Kind::Convert && e.type->kind == TypeKind::Bool))
+        return counts && place.type->kind != TypeKind::Bool ? Fit::OtherUpdate : Fit::TruthValues;
+    // Truncating each partial result is not the same as truncating each term.
+    if (e.kind == Kind::Convert && counts && e.type->isInteger() != e.operands[0]->type->isInteger())
+        return Fit::OtherUpdate;
+    if (e.kind == Kind::Choice && mentions(*e.operands[0], place) &&
+        !admitsEquals(*e.operands[0], place, mentions(*e.operands[2], place)))
+        return Fit::OtherUpdate;
+    return Fit::Exact;
+}
+
+/// For a value that gatherOperations has accepted.
+Fit fitOfValue(const Expression& value, const Expression& place, Operation operation) {
+    if (!mentions(value, place))
+        return Fit::Exact;
+    Fit fit = fitOfStep(value, place, operation);
+    for (std::size_t n = value.kind == Kind::Choice ? 1 : 0; n < value.operands.size(); ++n)
+        fit = std::max(fit, fitOfValue(*value.operands[n], place, operation));
+    return fit;
+}
+
+/// Whether the statement does more than assign, if a new extremum is found, or does anything if none is.
+bool steersOtherCode(const Statement& choice) {
+    std::vector<const Statement*> otherwise;
+    if (choice.children.size() > 1)
+        flatten(*choice.children[1], otherwise);
+    bool steers = !otherwise.empty();
+    walk(
+        *choice.children[0], [&](const Statement& s) { steers |= s.kind >= Statement::Kind::Goto; },
+        [&](const Expression& e) {
+            steers |= e.kind == Kind::HostOnly || e.kind == Kind::HostInOrder || e.kind == Kind::Atomic ||
+                      (e.kind == Kind::Call && e.type == nullptr);
+        });
+    return steers;
+}
+
+/// Whether storing it rounds the value that was compared, so that a lesser one may beat it.
+bool isRounded(const Expression& candidate, const Expression& place) {
+    const Type& compared = *bare(candidate).type;
+    return compared.isFloating() && (place.type->isInteger() || place.type->size < compared.size);
+}
+
 class UpdateFinder {
 public:
     Updates run(const Body& body) {
@@ -204,11 +268,26 @@ private:
         const Expression& place = *e.operands[0];
         const Expression& value = bare(*e.operands[1]);
         std::set<Operation> operations;
-        if (gatherOperations(value, place, operations) && operations.size() == 1)
+        if (gatherOperations(value, place, operations) && operations.size() == 1) {
+            const Fit fit = fitOfValue(*e.operands[1], place, *operations.begin());
             for (const Expression* use : occurrences(e, place))
-                updates_[use] = {Role::Accumulates, *operations.begin()};
-        else if (value.kind == Kind::Integer && place.type->isInteger())
-            updates_.emplace(&place, Update{Role::Flags, prevailing(value.integer, *place.type)});
+                updates_[use] = {.role = Role::Accumulates, .operation = *operations.begin(), .fit = fit};
+        } else if (value.kind == Kind::Integer && place.type->isInteger()) {
+            addFlag(place, value.integer);
+        }
+    }
+
+    /// Of different constants the last one stays, which no operation gives.
+    void addFlag(const Expression& place, __int128_t constant) {
+        const Fit fit = constant == 0 || constant == 1 ? Fit::TruthValues : Fit::Exact;
+        const Update flag{.role = Role::Flags, .operation = prevailing(constant, *place.type), .fit = fit};
+        if (!updates_.emplace(&place, flag).second)
+            return;
+        std::multimap<__int128_t, const Expression*>& known = flags_[rootOf(place)];
+        known.emplace(constant, &place);
+        for (const auto& [other, store] : known)
+            if (other != constant)
+                updates_[store].fit = updates_[&place].fit = Fit::OtherUpdate;
     }
 
     /// `if (x > best) { best = x; at = i; }`
@@ -223,23 +302,44 @@ private:
             const auto operation = extremumOf(*choice.value, place, candidate);
             if (!operation || mentions(candidate, place))
                 continue;
+            const std::optional<bool> takesEquals = admitsEquals(*choice.value, place);
+            Update extremum{Role::Accumulates, *operation, nullptr, takesEquals ? Fit::Exact : Fit::OtherUpdate};
+            Update location{Role::Locates, *operation, &place, takesEquals == true ? Fit::LastOfEquals : Fit::Exact};
+            if (isRounded(candidate, place))
+                location.fit = Fit::OtherUpdate;
             forEachExpression(*choice.children[0], [&](const Expression& e) {
-                if (e.kind == Kind::Assign)
-                    updates_[e.operands[0]] = {Role::Locates, *operation, &place};
+                if (e.kind != Kind::Assign || e.operands[0] == &place)
+                    return;
+                updates_[e.operands[0]] = location;
+                extremum.hasLocation = true;
+                // A location that some extrema leave unset, or a count of them, depends on those before.
+                const auto holdsIt = [&](const Statement* own) { return !occurrences(*own, e).empty(); };
+                const Statement& holder = **std::ranges::find_if(branch, holdsIt);
+                if (holder.kind == Statement::Kind::If)
+                    updates_[e.operands[0]].fit = Fit::OtherUpdate;
+                if (holder.kind == Statement::Kind::Evaluate && mentions(*e.operands[1], *e.operands[0]))
+                    extremum.fit = Fit::RunningValue;
             });
-            updates_[&place] = {Role::Accumulates, *operation};
+            if (steersOtherCode(choice))
+                extremum.fit = Fit::RunningValue;
+            updates_[&place] = extremum;
             for (const Expression* use : occurrences(*choice.value, place))
                 updates_[use] = updates_[&place];
         }
     }
 
     Updates updates_;
+    std::map<const Variable*, std::multimap<__int128_t, const Expression*>> flags_; ///< By variable and constant.
 };
 
 } // namespace
 
 Updates findUpdates(const Body& body) {
     return UpdateFinder().run(body);
+}
+
+bool isSameValue(const Expression& left, const Expression& right) {
+    return same(left, right);
 }
 
 const Variable* rootOf(const Expression& place) {

@@ -1,7 +1,7 @@
 #include "translator/analysis/wrong_reductions.h"
 
 #include "compare/report/loop_clauses.h"
-#include "translator/analysis/updates.h"
+#include "translator/analysis/reduction_fit.h"
 
 #include <fmt/format.h>
 
@@ -47,7 +47,15 @@ void checkReductions(const Step& loop, dvmh::Language language, Diagnostics& dia
                                                spellOperation(reduction.operation, reduction.location, language),
                                                clause.variable, store->position.line,
                                                spellOperation(clause.operation, false, language))};
-        mendByReduction(finding, anchorIn(std::string(directive.file), directive.line), clause);
+        Reduction proposed = reduction;
+        proposed.operation = clause.operation;
+        if (clause.location.empty())
+            proposed.location = proposed.locationCopy = nullptr;
+        // An extremum's location may still lack its clause, which is a finding of its own.
+        const Update& update = updates.at(store);
+        if (findFit(loop.body, proposed).fit <= dvmh::Fit::TruthValues ||
+            (update.suitsClause() && update.hasLocation && clause.location.empty()))
+            mendByReduction(finding, anchorIn(std::string(directive.file), directive.line), clause);
         diagnostics.found(directive, std::move(finding));
     }
 }

@@ -40,6 +40,8 @@ private:
     };
 
     // lower_statements.cpp
+    /// As it would be without an `omp atomic` before it.
+    const model::Statement* plainStatement(const clang::Stmt& s);
     const model::Statement* statements(llvm::ArrayRef<const clang::Stmt*> list);
     const model::Statement* jumpOrLabel(const clang::Stmt& s);
     const model::Statement* caseLabel(const clang::SwitchCase& s);

@@ -119,6 +119,8 @@ const Expression* BodyLowering::outerPlace(const Path& path) {
     };
     if (path.root->getTLSKind() != VarDecl::TLS_None)
         return keepOnHost("the thread-local variable");
+    if (unit_.openMp.isThreadPrivate(*path.root))
+        return keepOnHost("the threadprivate variable");
     if (path.root->hasGlobalStorage() && isFromSystem(*path.root) && !path.root->hasInit())
         return keepOnHost("a library's variable,");
     if (path.type->isFunctionPointerType())

@@ -1,3 +1,4 @@
+#include "translator/analysis/atomics.h"
 #include "translator/c/body_lowering.h"
 #include "translator/c/jumps.h"
 #include "translator/c/side_effects.h"
@@ -10,6 +11,12 @@ using namespace clang;
 using model::Statement;
 
 const Statement* BodyLowering::statement(const Stmt& s) {
+    const Statement* plain = plainStatement(s);
+    const std::optional<directives::AtomicClause> clause = unit_.openMp.atomicOn(s);
+    return clause ? analysis::makeAtomic(*plain, *clause, build_, body_) : plain;
+}
+
+const Statement* BodyLowering::plainStatement(const Stmt& s) {
     build_.position = unit_.reporter.position(s.getBeginLoc());
     if (const std::optional<Marker> marker = Marker::at(s, unit_.pragmas))
         return directive(*marker);

@@ -1,6 +1,7 @@
 #include "translator/c/parallel_loop.h"
 
 #include "translator/analysis/across.h"
+#include "translator/analysis/last_values.h"
 #include "translator/analysis/remote_references.h"
 #include "translator/c/array_references.h"
 #include "translator/c/body_lowering.h"
@@ -63,7 +64,7 @@ public:
         if (!roles_.emplace(variable->getCanonicalDecl(), "private").second)
             return;
         checkOwnCopy(*variable, name.position, "private");
-        lowering_.declare(*variable);
+        loop_.privates_.emplace_back(variable, lowering_.declare(*variable));
         shadow(*variable);
     }
 
@@ -212,6 +213,28 @@ ParallelLoop::ParallelLoop(const Marker& marker, UnitLowering& unit, OuterVariab
     analysis::resolveAcross(marker.directive, dvmh::Language::C, clauses, step_);
     for (const auto& [location, array] : lowering.reducedArrayUses())
         reducedArrayUses_.emplace_back(location, outer.get(Path::of(*array)));
+}
+
+void ParallelLoop::keepSerialValues(const VariableFlow& flow, OuterVariables& outer, bool oneThread) {
+    const auto liveness = [&](const VarDecl& variable) { return flow.after(*nest_[0].statement, variable); };
+    for (const auto& [loop, axis] : llvm::zip_equal(nest_, step_.axes))
+        if (!loop.declaresIndex && liveness(*loop.index) != analysis::Liveness::Dead)
+            axis.original = outer.get(Path::of(*loop.index));
+
+    model::VariableSet unlisted = oneThread ? analysis::findUnlistedPrivates(step_) : model::VariableSet();
+    traverse(&body(), [&](const Stmt& inner) {
+        const VarDecl* variable = variableIn(dyn_cast<DeclRefExpr>(&inner));
+        const auto isIt = [&](const model::Variable* shared) { return shared->name == variable->getName(); };
+        if (const auto found = variable != nullptr ? llvm::find_if(unlisted, isIt) : unlisted.end();
+            found != unlisted.end())
+            privates_.emplace_back(variable, unlisted.extract(found).value());
+        return true;
+    });
+    for (const auto& [variable, copy] : privates_)
+        if (const analysis::Liveness live = liveness(*variable); live != analysis::Liveness::Dead)
+            analysis::keepLastValue({variable->getNameAsString(), live, copy,
+                                     [&, original = variable] { return outer.get(Path::of(*original)); }},
+                                    step_, unit_.reporter);
 }
 
 std::set<std::string> ParallelLoop::changedNames() const {

@@ -2,6 +2,7 @@
 
 #include "translator/c/mapping_scope.h"
 #include "translator/c/nest.h"
+#include "translator/c/variable_flow.h"
 
 namespace dvm::c {
 
@@ -14,6 +15,13 @@ public:
 
     [[nodiscard]] const model::Step& step() const { return step_; }
     [[nodiscard]] const clang::Stmt& body() const { return *nest_.back().statement->getBody(); }
+    /// With any pragmas before it.
+    [[nodiscard]] analysis::Stretch stretchOfBody() const {
+        return {unit_.editor.numberOf(nest_.back().statement->getRParenLoc()), stretchOf(body(), unit_.editor).last};
+    }
+
+    /// Has the indices and private variables that may be read after the loop get their serial values.
+    void keepSerialValues(const VariableFlow& flow, OuterVariables& outer, bool oneThread);
 
     /// Has threads run the nest, as step `number` of its region.
     void editHost(std::size_t number, const analysis::StepFacts& facts) const;
@@ -30,6 +38,7 @@ private:
     std::vector<NestLoop> nest_;
     model::Step step_;
     emit::LoopSpelling spelling_;
+    std::vector<std::pair<const clang::VarDecl*, const model::Variable*>> privates_; ///< Each with its copy.
     std::vector<std::pair<clang::SourceLocation, const model::Variable*>> reducedArrayUses_;
 };
 

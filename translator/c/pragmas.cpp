@@ -170,6 +170,20 @@ private:
     const std::pair<const SourceLocation, Directive>* awaiting_ = nullptr;
 };
 
+/// Without its line splices and comments.
+std::string restOfLine(StringRef text) {
+    std::string line;
+    while (!text.empty() && !text.starts_with("\n") && !text.starts_with("//")) {
+        if (text.starts_with("/*")) {
+            text = text.split("*/").second;
+        } else if (!text.consume_front("\\\n") && !text.consume_front("\\\r\n")) {
+            line += text.front();
+            text = text.drop_front();
+        }
+    }
+    return line;
+}
+
 /// Notes includes, other pragmas and branches that are left out.
 class Callbacks final : public PPCallbacks {
 public:
@@ -218,7 +232,8 @@ public:
         editor_.recordPragma(location, span,
                              isOperator ? fmt::format("_Pragma({})", emit::stringLiteral(text.split('\n').first)) : "");
         if (word == "omp")
-            pragmas_.openMp.push_back({location, isOperator ? "" : "dvmh_no_omp"});
+            pragmas_.openMp.push_back({location, isOperator ? "" : "dvmh_no_omp",
+                                       directives::parseOpenMp(restOfLine(text.drop_front(word.size())))});
         else if (word == byteOrderWord)
             pragmas_.byteOrderPragmas.emplace_back(location,
                                                    text.drop_front(word.size()).ltrim().starts_with("default"));

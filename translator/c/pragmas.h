@@ -3,6 +3,7 @@
 #include "translator/c/reporter.h"
 #include "translator/c/token_editor.h"
 #include "translator/directives/directive.h"
+#include "translator/directives/openmp.h"
 
 namespace dvm::c {
 
@@ -14,6 +15,7 @@ struct Pragmas {
     struct OpenMp {
         clang::SourceLocation location;
         std::string neutralized; ///< What takes its place where it must not count.
+        directives::OpenMp directive;
     };
 
     struct Declarative {

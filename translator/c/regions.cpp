@@ -42,6 +42,7 @@ private:
         OuterVariables outer;
         /// Describes its variables anew. They are known only once all of it has been read.
         std::shared_ptr<std::string> rebinding = std::make_shared<std::string>();
+        analysis::RegionLayout layout;
     };
 
     void directive(const Marker& marker, bool inBlock, bool inHostSection) {
@@ -156,12 +157,15 @@ private:
         open.region.operands = sections.operands();
         open.region.visible = scope_.globalNames();
         *open.rebinding = emit::rebindingInC(open.outer.allWords());
-        wrap(marker, emit::regionInC(unit_.unit, open.number, sections.words()));
+        wrap(marker, emit::regionInC(unit_.unit, open.number, sections.words(), replaceOpenMp(marker, open)));
+    }
 
-        for (const Pragmas::OpenMp& pragma : unit_.pragmas.openMp)
-            if (editor_.precedes(marker.location, pragma.location) &&
-                editor_.precedes(pragma.location, marker.subject().getEndLoc()))
-                editor_.replace(pragma.location, pragma.neutralized);
+    analysis::OpenMpPlan replaceOpenMp(const Marker& marker, OpenRegion& open) {
+        open.layout.whole = stretchOf(marker.node, editor_);
+        analysis::OpenMpPlan plan = analysis::planOpenMp(unit_.openMp.constructs(), open.layout, open.region);
+        for (const std::size_t construct : plan.replaced)
+            editor_.replace(unit_.openMp.pragmaOf(construct).location, unit_.openMp.pragmaOf(construct).neutralized);
+        return plan;
     }
 
     void steps(const CompoundStmt& block, OpenRegion& open) {
@@ -207,6 +211,7 @@ private:
             editor.insertAfter(lastToken(marker.subject(), editor), *rebinding);
         });
         wrap(marker, emit::hostSectionInC());
+        open.layout.hostSections.push_back(stretchOf(marker.node, editor_));
         open.region.hostSections.push_back(endsOf(cast<CompoundStmt>(marker.subject())));
     }
 
@@ -230,6 +235,8 @@ private:
         const emit::Wrapping wrapping = emit::sequentialStepInC(open.region.steps.size());
         model::Step& step =
             open.region.steps.emplace_back(model::Step{unit_.reporter.place(statements[0]->getBeginLoc())});
+        open.layout.steps.push_back(
+            {{stretchOf(*statements.front(), editor_).first, stretchOf(*statements.back(), editor_).last}});
         std::vector<Stmt*> members;
         for (const Stmt* statement : statements)
             members.push_back(const_cast<Stmt*>(statement)); // NOLINT(*-const-cast): Clang's factory changes nothing
@@ -257,8 +264,12 @@ private:
 
     void addLoop(const Marker& marker, OpenRegion& open) {
         ParallelLoop loop = readLoop(marker, open.outer);
+        if (!flow_)
+            flow_.emplace(function_, unit_.pragmas);
+        loop.keepSerialValues(*flow_, open.outer, open.region.oneThread);
         const std::size_t step = open.region.steps.size();
         open.region.steps.push_back(loop.step());
+        open.layout.steps.push_back({stretchOf(marker.node, editor_), loop.stretchOfBody()});
         unit_.edits.emplace_back(
             [loop = std::move(loop), region = open.number, step](const analysis::UnitFacts& facts) {
                 loop.editHost(step, facts.regions[region].steps[step]);
@@ -277,7 +288,8 @@ private:
         addLoop(marker, open);
         const Sections none(marker, open.outer);
         open.region.operands = none.operands();
-        const emit::Wrapping wrapping = emit::regionInC(unit_.unit, open.number, none.words());
+        const emit::Wrapping wrapping =
+            emit::regionInC(unit_.unit, open.number, none.words(), replaceOpenMp(marker, open));
         unit_.edits.emplace_back([&editor = editor_, marker, wrapping](const auto& /*facts*/) {
             editor.insertBefore(marker.location, wrapping.before);
             editor.insertAfter(lastToken(marker.subject(), editor), wrapping.after);
@@ -288,6 +300,7 @@ private:
     UnitLowering& unit_;
     TokenEditor& editor_;
     FunctionScope scope_;
+    std::optional<VariableFlow> flow_; ///< Made for the first parallel loop.
     bool threadsOutsideRegions_;
 };
 

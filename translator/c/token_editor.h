@@ -32,6 +32,8 @@ public:
 
     /// Tokens of system headers are not recorded.
     [[nodiscard]] bool knows(Location token) const { return numbers_.contains(token); }
+    /// Its place in the order of the source. Throws model::Refusal if it is not known.
+    [[nodiscard]] std::size_t numberOf(Location token) const;
     [[nodiscard]] Location next(Location token) const { return pieces_.at(numberOf(token) + 1).location; }
     [[nodiscard]] bool precedes(Location a, Location b) const { return numberOf(a) < numberOf(b); }
     [[nodiscard]] bool hasPragmaBetween(Location first, Location last) const;
@@ -60,7 +62,6 @@ private:
         std::optional<std::string> newName;
     };
 
-    [[nodiscard]] std::size_t numberOf(Location token) const;
     Piece& piece(Location token) { return pieces_[numberOf(token)]; }
     [[nodiscard]] std::string spell(const Piece& piece) const;
     void applyGroup(std::span<const Piece> group, FileSpan span, SourceFiles& files) const;

@@ -77,6 +77,7 @@ std::optional<Translation> translateUnit(const ASTContext& ast, ParsedFile& file
 
     std::optional<Translation> translation;
     file.reporter.attempt([&] {
+        unit.openMp = {ast, file.pragmas, file.editor, file.reporter, request.ownOpenMp};
         findDistributedVariables(unit);
         const emit::Creations creations = createFileScopeArrays(unit);
         if (!diagnostics.hasErrorOccurred())
@@ -88,10 +89,11 @@ std::optional<Translation> translateUnit(const ASTContext& ast, ParsedFile& file
             return;
         for (const UnitLowering::Edit& edit : unit.edits)
             edit(facts);
-        const bool usesOpenMp = unit.unit.hasParallelLoop();
+        const bool usesOpenMp = unit.unit.hasParallelLoop() || unit.openMp.hasAtomics();
         if (usesOpenMp && !request.ownOpenMp)
             for (const Pragmas::OpenMp& pragma : file.pragmas.openMp)
-                file.editor.replace(pragma.location, pragma.neutralized);
+                if (pragma.directive.kind != directives::OpenMp::Kind::Atomic)
+                    file.editor.replace(pragma.location, pragma.neutralized);
         translation = {composeHost(unit, file, creations),
                        unit.unit.empty() ? "" : emit::printCompanion(unit.unit, facts), usesOpenMp};
     });

@@ -28,6 +28,9 @@ const model::Function& UnitLowering::definedFunction(const FunctionDecl& definit
     for (const ParmVarDecl* parameter : definition.parameters())
         for (const model::Expression* size : lowering.bindSizes(parameter->getType()))
             code.push_back(build.evaluate(size));
+    if (const Stmt& body = *definition.getBody(); !openMp.constructs().empty() && !isFromSystem(definition))
+        if (const auto* limit = analysis::limitByOpenMp(openMp.constructs(), stretchOf(body, editor), build))
+            code.push_back(build.evaluate(limit));
     code.push_back(lowering.statement(*definition.getBody()));
     function.body.code = build.block(std::move(code));
     build.position = caller;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "translator/c/openmp.h"
 #include "translator/c/outer_variables.h"
 #include "translator/c/syntax.h"
 
@@ -22,6 +23,7 @@ public:
     model::Builder build;
     Types types{ast, build};
     DistributedVariables distributed;
+    OpenMpPragmas openMp;
     OuterVariables globals = newOuterVariables(nullptr);
     model::Unit unit;
     std::vector<Edit> edits;

@@ -79,28 +79,35 @@ public:
         }
     }
 
+    void add(const LastValue& last, std::size_t number) {
+        open += fmt::format("dvmh_private_begin({}, (dvmh_word)&{}); ", number, last.variable->name);
+        close += fmt::format("dvmh_private_end(&dvmh_t, {}, (dvmh_word)&{}); ", number, last.variable->name);
+        simdClauses += fmt::format(" lastprivate({})", last.variable->name);
+    }
+
 private:
     std::string nextPartial() { return fmt::format("dvmh_t.partials[{}]", partials_++); }
 
     /// As on a device, each iteration starts from the values before the loop, so that the earliest extremum wins
     /// whether the body tests with `>` or `>=`.
     void addLocation(const Reduction& reduction, const std::string& prior) {
+        const std::string priorLocation = nextPartial();
         const std::string best = nextPartial();
         const std::string bestLocation = nextPartial();
         const std::string hasBest = nextPartial();
         const auto fill = [&](std::string_view pattern) {
             using fmt::arg;
             return fmt::format(fmt::runtime(pattern), arg("v", reduction.variable->name),
-                               arg("at", reduction.location->name), arg("prior", prior), arg("best", best),
-                               arg("bestAt", bestLocation), arg("has", hasBest),
+                               arg("at", reduction.location->name), arg("prior", prior), arg("priorAt", priorLocation),
+                               arg("best", best), arg("bestAt", bestLocation), arg("has", hasBest),
                                arg("beats", reduction.operation == dvmh::Operation::Max ? ">" : "<"));
         };
-        beforeTeam += fill("const void* const dvmh_prior_{at} = &{at}; ");
         open += fill("__typeof__({v}) {v}; __typeof__({at}) {at}; ");
-        reset += fill("{v} = *(__typeof__({v})*){prior}, __builtin_memcpy(&{at}, dvmh_prior_{at}, sizeof {at}), ");
-        offer += fill("(*(int*){has} ? {v} {beats} *(__typeof__({v})*){best} : {v} != *(__typeof__({v})*){prior} || "
-                      "__builtin_memcmp(&{at}, dvmh_prior_{at}, sizeof {at})) ? (*(__typeof__({v})*){best} = {v}, "
-                      "__builtin_memcpy({bestAt}, &{at}, sizeof {at}), *(int*){has} = 1) : 0, ");
+        reset += fill("{v} = *(__typeof__({v})*){prior}, __builtin_memcpy(&{at}, {priorAt}, sizeof {at}), ");
+        offer += fill("(*(int*){has} ? *(int*){has} == DVMH_RUNNING_BEST || {v} {beats} *(__typeof__({v})*){best} : "
+                      "{v} != *(__typeof__({v})*){prior} || "
+                      "__builtin_memcmp(&{at}, {priorAt}, sizeof {at})) ? (*(__typeof__({v})*){best} = {v}, "
+                      "__builtin_memcpy({bestAt}, &{at}, sizeof {at}), *(int*){has} += !*(int*){has}) : 0, ");
     }
 
     int partials_ = 0;
@@ -110,6 +117,8 @@ std::string simdPragma(const Step& step, const LoopSpelling& spelling, const Til
     std::vector<std::string> privates = spelling.privates;
     for (const Axis& axis : step.axes)
         std::erase(privates, axis.index->name);
+    for (const LastValue& last : step.lastValues)
+        std::erase(privates, last.variable->name);
     return fmt::format(R"(_Pragma("omp simd if(simd: dvmh_vectorize){}{}") )", clause("private", privates),
                        reductions.simdClauses);
 }
@@ -120,8 +129,14 @@ std::string dataDirectiveInC(const Unit& unit, std::size_t number, const HostWor
     return callWithWords("dvmh_data_directive", unit, number, words);
 }
 
-Wrapping regionInC(const Unit& unit, std::size_t number, const HostWords& words) {
-    return {"{ " + callWithWords("dvmh_region_begin", unit, number, words) + " ", " dvmh_region_end(); }"};
+Wrapping regionInC(const Unit& unit, std::size_t number, const HostWords& words, const analysis::OpenMpPlan& openMp) {
+    Wrapping text{fmt::format("{{ {} {}", callWithWords("dvmh_region_begin", unit, number, words),
+                              openMp.refusesTeam ? "dvmh_refuse_team(); " : ""),
+                  " dvmh_region_end(); }"};
+    if (!openMp.onMasterThread)
+        return text;
+    return {R"({ _Pragma("omp barrier") _Pragma("omp master") )" + text.before,
+            text.after + R"( _Pragma("omp barrier") })"};
 }
 
 Wrapping hostSectionInC() {
@@ -141,6 +156,8 @@ HostLoop parallelLoopInC(std::size_t number, const Step& step, const analysis::S
     TileReductions reductions;
     for (const Reduction& reduction : step.reductions)
         reductions.add(reduction);
+    for (std::size_t number = 0; number < step.lastValues.size(); ++number)
+        reductions.add(step.lastValues[number], number);
 
     HostLoop loop;
     std::string locals = "const int dvmh_vectorize __attribute__((__unused__)) = dvmh_t.vectorize; ";

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "translator/analysis/analysis.h"
+#include "translator/analysis/openmp.h"
 
 namespace dvm::emit {
 
@@ -14,7 +15,8 @@ struct Wrapping {
 };
 
 std::string dataDirectiveInC(const model::Unit& unit, std::size_t number, const HostWords& words);
-Wrapping regionInC(const model::Unit& unit, std::size_t number, const HostWords& words);
+Wrapping regionInC(const model::Unit& unit, std::size_t number, const HostWords& words,
+                   const analysis::OpenMpPlan& openMp);
 Wrapping hostSectionInC();
 /// Describes the region's variables anew.
 std::string rebindingInC(const HostWords& words);

@@ -156,6 +156,9 @@ std::string CodePrinter::print(const Body& body, const VariableMap<int>& starts,
                             variable->sizedLate ? "nullptr, 0" : fmt::format("Address(&{0}), sizeof {0}", name),
                             starts.contains(variable) ? starts.at(variable) : otherwise, declarationSite(*variable));
     }
+    for (const auto& [variable, filling] : firstContents)
+        if (!variable->sizedLate)
+            text += fmt::format("{}{};\n", indent(depth), filling);
     return text + print(*body.code, depth);
 }
 
@@ -260,9 +263,8 @@ std::string CodePrinter::value(const Expression& e) {
     case Kind::Output: return "&" + place(e, "write");
     case Kind::CopyBytes:
     case Kind::FillBytes: return moveBytes(e);
-    case Kind::Reserve:
-        return fmt::format("context.reserve({0}, {0}_life, {1}, {2})", nameOf(*e.variable), operand(0),
-                           declarationSite(*e.variable));
+    case Kind::Atomic: return atomic(e);
+    case Kind::Reserve: return reserve(e);
     case Kind::NotOnGpu: return operand(0);
     case Kind::HostOnly:
     case Kind::HostInOrder: break;
@@ -355,6 +357,28 @@ std::string CodePrinter::binary(const Expression& e) {
                        productFirst ? sign : "", term);
 }
 
+std::string CodePrinter::atomic(const Expression& e) {
+    constexpr std::array names = {"load", "store", "add", "compareExchange"};
+    const bool loads = e.atomic == AtomicOperation::Load;
+    const std::string type = typeName(loads ? e.type : e.operands[1]->type);
+    const std::string at = site(e, {e.atomicRole}, e.operands[0], !loads);
+    const std::string where = address(*e.operands[0], at, "subscript");
+    std::string element = fmt::format("context.{}<{}>({}, {})", loads ? "read" : "write", type, where, at);
+    // The checker must see that a sum reads the element too.
+    if (e.atomic == AtomicOperation::Add)
+        element = fmt::format("(context.read<{}>({}, {}), {})", type, value(*e.operands[0]), at, element);
+    return fmt::format("atomics::{}({}{}{})", names.at(static_cast<std::size_t>(e.atomic)), element, loads ? "" : ", ",
+                       values({e.operands.begin() + 1, e.operands.end()}));
+}
+
+std::string CodePrinter::reserve(const Expression& e) {
+    const std::string bytes = value(*e.operands[0]);
+    const std::string request = fmt::format("context.reserve({0}, {0}_life, {1}, {2})", nameOf(*e.variable), bytes,
+                                            declarationSite(*e.variable));
+    const auto filling = firstContents.find(e.variable);
+    return filling != firstContents.end() ? fmt::format("({}, {})", request, filling->second) : request;
+}
+
 std::string CodePrinter::moveBytes(const Expression& e) {
     const auto siteOf = [&](std::size_t operand) { return site(e, {dvmh::Role::Copies}, e.operands[operand]); };
     const std::string arguments = values(e.operands);
@@ -386,7 +410,7 @@ bool CodePrinter::inMemory(const Variable& variable) const {
 
 analysis::Update CodePrinter::updateOf(const Expression& place) const {
     if (const auto found = updates_.find(&place); found != updates_.end())
-        return found->second;
+        return found->second.suitsClause() ? found->second : analysis::Update();
     return {place.type != nullptr && place.type->isAggregate() ? dvmh::Role::Copies : dvmh::Role::Plain};
 }
 

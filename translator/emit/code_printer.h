@@ -24,6 +24,8 @@ public:
     std::map<const model::Expression*, std::string> cells;
     /// Reads whose values a device may have loaded ahead, each with the member that holds it.
     std::map<const model::Expression*, std::string> loadedAhead;
+    /// What fills a private variable as soon as it has its memory.
+    model::VariableMap<std::string> firstContents;
 
 private:
     using Expression = model::Expression;
@@ -42,6 +44,8 @@ private:
     std::string assignment(const Expression& e);
     std::string binary(const Expression& e);
     std::string cellOrPlace(const Expression& e, std::string_view access);
+    std::string atomic(const Expression& e);
+    std::string reserve(const Expression& e);
     std::string moveBytes(const Expression& e);
     std::string block(const Expression& e);
     [[nodiscard]] std::string addressOf(const model::Variable& variable) const;

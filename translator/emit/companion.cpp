@@ -2,6 +2,7 @@
 
 #include "compare/report/edit.h"
 #include "translator/analysis/host_code.h"
+#include "translator/analysis/reduction_fit.h"
 #include "translator/emit/kernels.h"
 #include "translator/emit/spelling.h"
 
@@ -283,16 +284,20 @@ private:
     std::string step(const Step& step, const analysis::StepFacts& facts, const std::vector<const Variable*>& variables,
                      const std::string& name, const Kernel& kernel) {
         const auto number = [&](const Variable* variable) { return std::to_string(numberIn(variables, variable)); };
-        const auto axis = [](const Axis& a) {
-            return fmt::format("{{{}, {}, {}}}", stringLiteral(a.index->name), enumerator("Comparison", a.comparison),
-                               a.unsignedBytes);
+        const auto axis = [&](const Axis& a) {
+            return fmt::format("{{{}, {}, {}, {}}}", stringLiteral(a.index->name),
+                               enumerator("Comparison", a.comparison), a.unsignedBytes, number(a.original));
         };
         const auto use = [&](const auto& entry) {
             return fmt::format("{{{}, {}}}", number(entry.first), entry.second);
         };
         const auto reduction = [&](const Reduction& r) {
-            return fmt::format("{{{}, {}, {}, {}}}", enumerator("Operation", r.operation), number(r.variable),
-                               number(r.location), r.locationCount);
+            const auto [fit, line] = analysis::findFit(step.body, r);
+            return fmt::format("{{{}, {}, {}, {}, {}, {}}}", enumerator("Operation", r.operation), number(r.variable),
+                               number(r.location), r.locationCount, enumerator("Fit", fit), line);
+        };
+        const auto lastValue = [&](const LastValue& v) {
+            return fmt::format("{{{}, {}, {}, {}}}", number(v.variable), v.grain, v.sliced, v.read);
         };
         const auto hostKernel = [&](std::string_view space, std::string_view run) {
             return kernel.text.empty() ? "{}"
@@ -327,7 +332,8 @@ private:
                            list("int", facts.patterns.order, [](int a) { return std::to_string(a); }),
                            fmt::format("{}", step.mapped),
                            list("Reach", facts.reaches, reach),
-                           list("Remedy", step.remedies, remedy)};
+                           list("Remedy", step.remedies, remedy),
+                           list("LastValue", step.lastValues, lastValue)};
         return fmt::format("{{{}}}", fmt::join(fields, ", "));
     }
 

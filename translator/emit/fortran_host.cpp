@@ -173,6 +173,12 @@ public:
             fmt::format(" reduction({}: {})", simdOperations.at(static_cast<std::size_t>(operation)), variable.name);
     }
 
+    void addLastValue(const std::string& name, std::size_t number) {
+        open.push_back(fmt::format("call dvmh_private_begin({}_4, dvmh_loc({}))", number, name));
+        close.insert(close.begin(), fmt::format("call dvmh_private_end(dvmh_t, {}_4, dvmh_loc({}))", number, name));
+        simdClauses += fmt::format(" lastprivate({})", name);
+    }
+
 private:
     std::string declare(const std::string& type, const std::string& shape = "", bool shared = false) {
         std::string name = fmt::format("dvmh_v{}", declarations.size());
@@ -214,27 +220,29 @@ private:
     /// whether the body tests with `>` or `>=`. An iteration is judged when the next begins, wherever it has ended.
     void addLocation(const char* beats, const FortranLoop::Reduced& variable, const FortranLoop::Reduced& location,
                      const std::string& prior, bool inPlace) {
+        const std::string priorAt = nextPartial(location);
         const std::string best = nextPartial(variable);
         const std::string bestAt = nextPartial(location);
         const std::string has = nextPartial({"", "integer(4)", 0});
-        const std::string priorAt = keep(location);
         const auto fill = [&](const char* pattern) {
             using fmt::arg;
             return fmt::format(fmt::runtime(pattern), arg("v", variable.name), arg("at", location.name),
                                arg("prior", prior), arg("priorAt", priorAt), arg("best", best), arg("bestAt", bestAt),
-                               arg("has", has), arg("beats", beats), arg("any", location.rank > 0 ? "dvmh_any" : ""));
+                               arg("has", has), arg("running", DVMH_RUNNING_BEST), arg("beats", beats),
+                               arg("any", location.rank > 0 ? "dvmh_any" : ""));
         };
-        const Statements offer = {
-            fill("if (({has} /= 0 .and. {v} {beats} {best}) .or. ({has} == 0 .and. ({v} < {prior} .or. {v} > {prior} "
-                 ".or. {any}({at} < {priorAt} .or. {at} > {priorAt})))) then"),
-            fill("{best} = {v}"), fill("{bestAt} = {at}"), fill("{has} = 1"), "end if"};
+        const Statements offer = {fill("if ({has} == {running} .or. ({has} /= 0 .and. {v} {beats} {best}) .or. ({has} "
+                                       "== 0 .and. ({v} < {prior} .or. {v} > {prior} "
+                                       ".or. {any}({at} < {priorAt} .or. {at} > {priorAt})))) then"),
+                                  fill("{best} = {v}"), fill("{bestAt} = {at}"), fill("if ({has} == 0) {has} = 1"),
+                                  "end if"};
         reductionVariables.push_back(location.name);
         open.push_back(fill("{at} = {priorAt}"));
         append_range(eachIteration, offer);
         append_range(eachIteration, Statements{fill("{v} = {prior}"), fill("{at} = {priorAt}")});
         close.insert(close.begin(), offer.begin(), offer.end());
         if (inPlace)
-            afterTeam.push_back(fill("{at} = {priorAt}"));
+            afterTeam.push_back(fmt::format("{} = {}", location.name, keep(location)));
     }
 
     int axes_ = 0;
@@ -256,8 +264,16 @@ Statements dataDirectiveInFortran(std::size_t number, const std::vector<HostVari
     return callWithWords("dvmh_data_directive", number, variables, bounds);
 }
 
-Enclosure regionInFortran(std::size_t number, const std::vector<HostVariable>& variables, const Words& bounds) {
-    return {callWithWords("dvmh_region_begin", number, variables, bounds), {"call dvmh_region_end()"}};
+Enclosure regionInFortran(std::size_t number, const std::vector<HostVariable>& variables, const Words& bounds,
+                          const analysis::OpenMpPlan& openMp) {
+    Enclosure text{callWithWords("dvmh_region_begin", number, variables, bounds), {"call dvmh_region_end()"}};
+    if (openMp.refusesTeam)
+        text.before.emplace_back("call dvmh_refuse_team()");
+    if (openMp.onMasterThread) {
+        text.before.insert(text.before.begin(), {"!$omp barrier", "!$omp master"});
+        text.after.insert(text.after.end(), {"!$omp end master", "!$omp barrier"});
+    }
+    return text;
 }
 
 Enclosure hostSectionInFortran() {
@@ -290,6 +306,8 @@ FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& ste
         host.bounds.push_back(tile.addIndex(index));
     for (const auto& [reduction, spelled] : llvm::zip_equal(step.reductions, loop.reductions))
         tile.addReduction(reduction.operation, spelled.first, spelled.second, loop.inPlace);
+    for (const auto& [number, name] : llvm::enumerate(loop.lastValues))
+        tile.addLastValue(name, number);
 
     Words copied = loop.privates;
     append_range(copied, tile.reductionVariables);
@@ -319,11 +337,12 @@ FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& ste
     append_range(after, step.mapped ? Statements{"dvmh_threads = dvmh_step_next()", "end do"} : Statements{"end if"});
     append_range(after, Statements{"end block", "call dvmh_step_end()"});
 
-    if (facts.vectorizes && loop.mayVectorize && !loop.inPlace)
-        host.beforeInnermost = {
-            "!$omp simd if(simd: dvmh_t%vectorize /= 0)" +
-            clause("private", {loop.privates.begin() + std::ssize(loop.indices), loop.privates.end()}) +
-            tile.simdClauses};
+    if (facts.vectorizes && loop.mayVectorize && !loop.inPlace) {
+        Words privates(loop.privates.begin() + std::ssize(loop.indices), loop.privates.end());
+        std::erase_if(privates, [&](const std::string& name) { return llvm::is_contained(loop.lastValues, name); });
+        host.beforeInnermost = {"!$omp simd if(simd: dvmh_t%vectorize /= 0)" + clause("private", privates) +
+                                tile.simdClauses};
+    }
     host.beforeBody = tile.eachIteration;
     if (!loop.skip.empty())
         host.beforeBody.push_back(loop.skip);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "translator/analysis/analysis.h"
+#include "translator/analysis/openmp.h"
 
 namespace dvm::emit {
 
@@ -42,7 +43,7 @@ std::string wordInFortran(long value);
 Statements dataDirectiveInFortran(std::size_t number, const std::vector<HostVariable>& variables,
                                   const std::vector<std::string>& bounds);
 Enclosure regionInFortran(std::size_t number, const std::vector<HostVariable>& variables,
-                          const std::vector<std::string>& bounds);
+                          const std::vector<std::string>& bounds, const analysis::OpenMpPlan& openMp);
 Enclosure hostSectionInFortran();
 /// Describes the region's variables anew.
 Statements rebindingInFortran(const std::vector<HostVariable>& variables);
@@ -68,6 +69,7 @@ struct FortranLoop {
     /// OpenMP clause for the function, so a declaration makes the copy.
     std::vector<Reduced> results;
     std::vector<std::pair<Reduced, std::optional<Reduced>>> reductions; ///< Each with its location.
+    std::vector<std::string> lastValues;                                ///< The names of the step's.
     bool mayVectorize = true;
     /// One thread works on the user's own variables, as copies of them would not do.
     bool inPlace = false;

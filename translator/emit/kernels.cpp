@@ -68,6 +68,15 @@ std::string partialType(const Reduction& reduction) {
                    : fmt::format("ScalarPartial<{}, {}>", operation, typeName(type));
 }
 
+std::string partialType(const LastValue& last) {
+    const long elementBytes = last.variable->type->size;
+    const long bytes = last.copy == nullptr || last.copy->sizedLate ? 0 : last.copy->type->size;
+    if (last.grain == 0 || last.copy == nullptr)
+        return fmt::format("LastIteration<{}, {}>", elementBytes, bytes);
+    return last.sliced ? fmt::format("LatestSlice<{}, u{}>", elementBytes, 8 * last.grain)
+                       : fmt::format("LatestPartial<{}, {}, u{}>", elementBytes, bytes, 8 * last.grain);
+}
+
 /// As an expression of `rank`: a GPU's code cannot use an array that is a constant of the host.
 std::string lookUp(const std::vector<int>& order) {
     std::string text;
@@ -82,6 +91,7 @@ class KernelParts {
 public:
     long wordCount = 0;
     VariableSet byValue;
+    VariableMap<std::string> firstContents;
     std::string members, start, merge, finish, arguments, indices, open, close;
 
     void addAxis(const Axis& axis) {
@@ -109,12 +119,7 @@ public:
 
     void addReduction(const Reduction& reduction) {
         const std::string name = nameOf(*reduction.copy);
-        const std::string words = fmt::format("words + {}", wordCount);
-        wordCount += dvmh::wordsPerReduction;
-        members += fmt::format("        {} {};\n", partialType(reduction), name);
-        start += fmt::format(" {}.start({}, worker);", name, words);
-        merge += fmt::format(" {0}.merge(other.{0});", name);
-        finish += fmt::format(" {}.finish({}, workers, lane, lanes);", name, words);
+        const std::string words = addPartial(partialType(reduction), name);
         if (reduction.location == nullptr) {
             open += fmt::format("        {0} = partial.{0}.open({1});\n", name, words);
             close += fmt::format("        partial.{0}.close({0});\n", name);
@@ -123,6 +128,32 @@ public:
         const std::string location = nameOf(*reduction.locationCopy);
         open += fmt::format("        {0} = partial.{0}.open({1}, {2});\n", name, words, location);
         close += fmt::format("        partial.{0}.close({1}, {0}, {2}, number);\n", name, words, location);
+    }
+
+    void addLastValue(const LastValue& last) {
+        const std::string name = fmt::format("last{}", wordCount);
+        const std::string words = addPartial(partialType(last), name);
+        if (last.copy == nullptr)
+            return;
+        const std::string address =
+            last.copy->sizedLate ? nameOf(*last.copy) + ".address()" : fmt::format("Address(&{})", nameOf(*last.copy));
+        constexpr const char* isLast = "number == iterationCount(words, depth) - 1";
+        if (!last.whole)
+            firstContents[last.copy] = fmt::format("partial.{}.open({}, {}, {})", name, words, address, isLast);
+        close += fmt::format("        if (!context.probing())\n            partial.{}.close({}, {}, number, {});\n",
+                             name, words, address, isLast);
+    }
+
+private:
+    /// Returns the expression for its arguments.
+    std::string addPartial(const std::string& type, const std::string& name) {
+        std::string words = fmt::format("words + {}", wordCount);
+        wordCount += dvmh::wordsPerReduction;
+        members += fmt::format("        {} {};\n", type, name);
+        start += fmt::format(" {}.start({}, worker);", name, words);
+        merge += fmt::format(" {0}.merge(other.{0});", name);
+        finish += fmt::format(" {}.finish({}, workers, lane, lanes);", name, words);
+        return words;
     }
 };
 
@@ -165,6 +196,9 @@ Kernel printKernel(const std::string& name, const Step& step, const analysis::St
         parts.addUse(*variable, access, unit.language);
     for (const Reduction& reduction : step.reductions)
         parts.addReduction(reduction);
+    for (const LastValue& last : step.lastValues)
+        parts.addLastValue(last);
+    const bool reduces = !step.reductions.empty() || !step.lastValues.empty();
 
     Kernel kernel;
     const analysis::AccessPatterns& patterns = facts.patterns;
@@ -172,24 +206,25 @@ Kernel printKernel(const std::string& name, const Step& step, const analysis::St
     const std::string prologue = CodePrinter::declare(step.body.locals, 2) + parts.arguments;
     const std::string streams = patterns.streams.empty() ? "" : printStreams(patterns, prologue, printer);
     const std::string lookAhead = printLookAhead(facts, prologue + parts.indices, printer);
+    printer.firstContents = parts.firstContents;
     printer.cells = cellsOf(patterns.streams);
     const std::string body = printer.print(step, guards, 3);
     const bool reducesArrays =
-        std::ranges::any_of(step.reductions, [](const Reduction& reduction) { return reduction.variable->rank > 0; });
+        std::ranges::any_of(step.reductions, [](const Reduction& reduction) { return reduction.variable->rank > 0; }) ||
+        std::ranges::any_of(step.lastValues, &LastValue::sliced);
     using fmt::arg;
-    kernel.text =
-        fmt::format(fmt::runtime(kernelPattern), arg("name", name), arg("depth", step.axes.size()),
-                    arg("wordCount", parts.wordCount), arg("points", facts.points),
-                    arg("reduces", !step.reductions.empty()), arg("reducesArrays", reducesArrays),
-                    arg("members", parts.members), arg("start", parts.start), arg("merge", parts.merge),
-                    arg("finish", parts.finish), arg("locals", prologue), arg("hasStreams", !streams.empty()),
-                    arg("streams", streams), arg("order", lookUp(patterns.order)), arg("lookAhead", lookAhead),
-                    arg("open", parts.indices + parts.open), arg("body", body), arg("close", parts.close));
+    kernel.text = fmt::format(fmt::runtime(kernelPattern), arg("name", name), arg("depth", step.axes.size()),
+                              arg("wordCount", parts.wordCount), arg("points", facts.points), arg("reduces", reduces),
+                              arg("reducesArrays", reducesArrays), arg("members", parts.members),
+                              arg("start", parts.start), arg("merge", parts.merge), arg("finish", parts.finish),
+                              arg("locals", prologue), arg("hasStreams", !streams.empty()), arg("streams", streams),
+                              arg("order", lookUp(patterns.order)), arg("lookAhead", lookAhead),
+                              arg("open", parts.indices + parts.open), arg("body", body), arg("close", parts.close));
     if (!step.across.empty())
         kernel.text += fmt::format("DVMH_WAVEFRONT_KERNEL({}, _wave, false)\n", name);
     if (!streams.empty())
         kernel.text += fmt::format("DVMH_WAVEFRONT_KERNEL({}, _staged, true)\n", name);
-    if (!step.reductions.empty())
+    if (reduces)
         kernel.text += fmt::format("DVMH_FINISHING_KERNEL({})\n", name);
     return kernel;
 }

@@ -41,6 +41,8 @@ public:
     /// What the host reads when it evaluates the expression.
     Expressions readsOf(const Expr& expression);
 
+    /// The memory of a private variable; null if the body has not needed any.
+    const model::Variable* copyOf(const Symbol& symbol);
     /// One of the iteration's own variables that an internal procedure takes from its host, if there is any.
     [[nodiscard]] const Symbol* sharedWithInternal() const { return sharedWithInternal_; }
 
@@ -73,6 +75,7 @@ private:
     void frame(Statements statements, const Statement* loop);
     void statements(Statements list);
     void statement(const Statement& s);
+    void atomic(Statements construct, directives::AtomicClause clause);
     void construct(const Statement& s, const Work& work);
     void loopBody(const Statement& s);
     void countedLoop(const Statement& s, const Entity& index, std::span<const Expr* const> bounds, const Work& body);

@@ -88,12 +88,12 @@ void HostText::append(const emit::Statements& statements) {
     llvm::append_range(at(source_.listing().lines().size() - 1).after, statements);
 }
 
-void HostText::dropOpenMp(std::size_t firstLine, std::size_t endLine, bool conditionals) {
+void HostText::dropOpenMp(const std::set<std::size_t>& kept) {
     const Listing& listing = source_.listing();
-    for (std::size_t line = firstLine; line < endLine; ++line) {
+    for (std::size_t line = 0; line < listing.lines().size(); ++line) {
         const std::string& text = listing.lines()[line].text;
-        if (listing.form().afterSentinel(text, "$omp") || (conditionals && listing.form().isConditional(text)))
-            at(line).dropped = true;
+        if ((listing.form().afterSentinel(text, "$omp") || listing.form().isConditional(text)) && !kept.contains(line))
+            drop(line);
     }
 }
 

@@ -21,8 +21,9 @@ public:
     void declareAtEntry(std::size_t offset, const emit::Statements& declarations, const emit::Statements& values);
     void replace(Span span, const emit::Statements& statements);
     void append(const emit::Statements& statements);
-    /// Drops the program's own OpenMP directives on these lines; with `conditionals`, its `!$` lines as well.
-    void dropOpenMp(std::size_t firstLine, std::size_t endLine, bool conditionals);
+    void drop(std::size_t line) { at(line).dropped = true; }
+    /// Drops the program's own OpenMP directives and `!$` lines, but for those in `kept`.
+    void dropOpenMp(const std::set<std::size_t>& kept);
 
     [[nodiscard]] bool edited() const { return edited_; }
     [[nodiscard]] std::string compose() const;

@@ -1,3 +1,4 @@
+#include "translator/analysis/atomics.h"
 #include "translator/fortran/body_lowering.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -68,6 +69,12 @@ void BodyLowering::frame(Statements statements, const Statement* loop) {
         loopBody(*loop);
         return;
     }
+    if (!procedures_.empty() && !unit_.openMp.constructs().empty()) {
+        const ProgramUnit& procedure = *procedures_.back();
+        const Span own{unit_.spanOf(procedure).begin, procedure.contains.value_or(procedure.endStatement).end};
+        if (const auto* limit = analysis::limitByOpenMp(unit_.openMp.constructs(), unit_.openMp.stretchOf(own), build_))
+            out_.evaluate(limit);
+    }
     this->statements(statements);
     if (!procedures_.empty() && frame_.labels.contains(procedures_.back()->endLabel))
         place(frame_.labels.at(procedures_.back()->endLabel));
@@ -75,13 +82,25 @@ void BodyLowering::frame(Statements statements, const Statement* loop) {
 }
 
 void BodyLowering::statements(Statements list) {
-    for (const Statement& s : list) {
+    while (!list.empty()) {
+        const Statement& s = list.front();
         if (frame_.labels.contains(s.label))
             place(frame_.labels.at(s.label));
         build_.position = source_.position(s.source.begin);
         const llvm::SaveAndRestore inOrder(callsInOrder_, mayReorderCalls(s));
-        guarded({&s, 1}, [&] { statement(s); });
+        const std::optional<directives::AtomicClause> clause = unit_.openMp.atomicOn(s);
+        const Statements taken = list.first(clause == directives::AtomicClause::Capture && list.size() > 1 ? 2 : 1);
+        guarded(taken, [&] { clause ? atomic(taken, *clause) : statement(s); });
+        list = list.subspan(taken.size());
     }
+}
+
+void BodyLowering::atomic(Statements construct, directives::AtomicClause clause) {
+    const model::Statement* plain = out_.collect([&] {
+        for (const Statement& s : construct)
+            statement(s);
+    });
+    out_.emit({Made::Block, nullptr, {analysis::makeAtomic(*plain, clause, build_, body_)}});
 }
 
 void BodyLowering::statement(const Statement& s) {

@@ -1,3 +1,4 @@
+#include "translator/analysis/updates.h"
 #include "translator/fortran/body_lowering.h"
 #include "translator/fortran/globals.h"
 
@@ -44,6 +45,10 @@ const model::Variable* BodyLowering::declareIndex(const Symbol& symbol) {
 
 void BodyLowering::declarePrivate(const Symbol& symbol) {
     perIteration_.insert(&symbol);
+}
+
+const model::Variable* BodyLowering::copyOf(const Symbol& symbol) {
+    return bound_.contains(&symbol) ? analysis::rootOf(*out_.firstAddress(bound_.at(&symbol))) : nullptr;
 }
 
 const model::Variable* BodyLowering::declareCopy(const Symbol& symbol) {
@@ -130,6 +135,8 @@ Entity BodyLowering::named(const Symbol& symbol) {
 Entity BodyLowering::outer(const Expr& path) {
     const Symbol& root = *rootOf(path);
     const model::Type* type = unit_.types.lower(path.type);
+    if (unit_.openMp.isThreadPrivate(root))
+        throw Unsupported{fmt::format("it uses the threadprivate variable '{}'", root.name), true};
     if (changed_ == nullptr && !isBindable(root, unit_))
         throw Unsupported{fmt::format("it uses '{}', which dvm cannot find from another file", root.name), true};
     const model::Variable* variable = outer_.get(path, scope_);

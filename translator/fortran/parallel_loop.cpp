@@ -1,6 +1,7 @@
 #include "translator/fortran/parallel_loop.h"
 
 #include "translator/analysis/across.h"
+#include "translator/analysis/last_values.h"
 #include "translator/fortran/array_references.h"
 #include "translator/fortran/body_lowering.h"
 #include "translator/fortran/implicit_calls.h"
@@ -31,6 +32,16 @@ const char* obstacleToCopy(const Symbol& symbol) {
     if (symbol.kind == Symbol::Kind::Association)
         return "is an ASSOCIATE name";
     return symbol.equivalenced || symbol.crayPointee ? "shares memory with another variable" : nullptr;
+}
+
+/// Why a private variable cannot get its serial value after the loop, if its declaration shows that.
+const char* obstacleToLastValue(const Symbol& symbol, Types& types) {
+    if (symbol.pointer)
+        return "it is a pointer";
+    if (types.layoutOf(symbol.type) == nullptr || symbol.type.polymorphic)
+        return "the size of its type is not known";
+    return hasDefaultValues(symbol.type) ? "its type has default values, or components that are allocatable or pointers"
+                                         : "";
 }
 
 dvmh::Comparison comparisonOf(std::optional<long> step) {
@@ -125,6 +136,7 @@ public:
                                                      variable.intentIn ? "it is INTENT(IN)" : "its size is not known")};
         claim(variable, name, "private");
         lowering_.declarePrivate(variable);
+        loop_.privates_.push_back({&variable, name.text});
         // gfortran gives a thread's copy no default values, so it starts as the shared one.
         const bool initialized = !variable.pointer && !variable.isResult && hasDefaultValues(variable.type);
         (initialized ? loop_.spelling_.copiedIn : loop_.spelling_.privates).push_back(name.text);
@@ -225,6 +237,8 @@ private:
         const bool needsValue = std::string_view(role) != "private";
         if (const char* obstacle = obstacleToCopy(variable); copied && obstacle != nullptr)
             runInPlace(name.text, obstacle);
+        else if (copied && loop_.unit_.openMp.isThreadPrivate(variable))
+            runInPlace(name.text, "is threadprivate");
         else if (copied && needsValue && (variable.pointer || variable.allocatable))
             runInPlace(name.text, "is allocatable or a pointer");
         else if (copied && variable.isResult && variable.rank == 0)
@@ -305,6 +319,8 @@ ParallelLoop::ParallelLoop(const Marker& marker, std::vector<const Statement*> n
 
     lowering.defineStep(nest_.back()->body, nest_.back());
     clauses.noteGlobals();
+    for (Private& variable : privates_)
+        variable.copy = lowering.copyOf(*variable.symbol);
     analysis::resolveAcross(directive, dvmh::Language::Fortran, clauses, step_);
 
     for (const auto& [variable, root, where, description] : outer.entries())
@@ -315,6 +331,40 @@ ParallelLoop::ParallelLoop(const Marker& marker, std::vector<const Statement*> n
     const Listing& listing = unit.source.listing();
     for (std::size_t line = directive.line; line < unit.source.lineOf(nest_.back()->source.begin); ++line)
         spelling_.mayVectorize &= !listing.form().afterSentinel(listing.lines()[line].text, "gcc$");
+}
+
+void ParallelLoop::keepSerialValues(const VariableFlow& flow, OuterVariables& outer, const Scope* scope,
+                                    bool oneThread) {
+    const auto original = [&](const Symbol* symbol) {
+        try {
+            return outer.get(unit_.pathOf({symbol}), scope);
+        } catch (const Unsupported& failure) {
+            marker_.refuse(
+                fmt::format("cannot give '{}' its serial value after the loop: {}", symbol->name, failure.reason));
+        }
+    };
+    for (const auto& [loop, axis] : llvm::zip_equal(nest_, step_.axes)) {
+        const analysis::Liveness live = flow.after(*nest_[0], *loop->symbols[0]);
+        if (live != analysis::Liveness::Dead && earliestStart_ && loop == nest_.back())
+            analysis::reportLostValue(
+                {.name = axis.index->name, .liveness = live, .obstacle = "its loop is a red-black sweep"}, step_,
+                unit_.diagnostics);
+        else if (live != analysis::Liveness::Dead)
+            axis.original = original(loop->symbols[0]);
+    }
+
+    for (const model::Variable* shared : oneThread ? analysis::findUnlistedPrivates(step_) : model::VariableSet())
+        if (const OuterVariables::Entry& entry = outer.entryOf(shared); entry.description.use.empty())
+            privates_.push_back({entry.root, entry.description.designator, shared});
+    for (const auto& [symbol, name, copy] : privates_) {
+        const analysis::Liveness live = flow.after(*nest_[0], *symbol);
+        if (live == analysis::Liveness::Dead)
+            continue;
+        analysis::keepLastValue(
+            {name, live, copy, std::bind_front(original, symbol), obstacleToLastValue(*symbol, unit_.types)}, step_,
+            unit_.diagnostics);
+        spelling_.lastValues.resize(step_.lastValues.size(), name);
+    }
 }
 
 void ParallelLoop::editHost(std::size_t number, const analysis::StepFacts& facts) const {

@@ -2,7 +2,7 @@
 
 #include "translator/fortran/mapping_scope.h"
 #include "translator/fortran/marker.h"
-#include "translator/fortran/references.h"
+#include "translator/fortran/variable_flow.h"
 
 namespace dvm::fortran {
 
@@ -21,10 +21,18 @@ public:
                  const Scope* scope, const SymbolSet& changed, bool inPlace);
 
     [[nodiscard]] const model::Step& step() const { return step_; }
+    /// Has the indices and private variables that may be read after the loop get their serial values.
+    void keepSerialValues(const VariableFlow& flow, OuterVariables& outer, const Scope* scope, bool oneThread);
     void editHost(std::size_t number, const analysis::StepFacts& facts) const;
 
 private:
     class Clauses;
+
+    struct Private {
+        const Symbol* symbol;
+        std::string name;
+        const model::Variable* copy = nullptr;
+    };
 
     void mapLoop(OuterVariables& outer, BodyLowering& lowering, const Scope* scope);
     void viewArrays(MappingScope& names, OuterVariables& outer, const Scope* scope);
@@ -34,6 +42,7 @@ private:
     UnitLowering& unit_;
     model::Step step_;
     emit::FortranLoop spelling_;
+    std::vector<Private> privates_;
     /// Of a red-black nest: the least value that its innermost loop may begin with.
     std::optional<std::string> earliestStart_;
     model::VariableMap<std::string> copyable_; ///< Scalars that each thread may have a copy of.

@@ -1,6 +1,7 @@
 #include "translator/fortran/parsed_source.h"
 
 #include "translator/fortran/module_files.h"
+#include "translator/fortran/openmp.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -58,8 +59,9 @@ ParsedSource::ParsedSource(const Listing& listing, const std::vector<SourceDirec
     }
     if (!program_->analysed && !failure_)
         blameFirstProblem();
+    const std::string threadPrivate = settings.openMp ? noteOfThreadPrivate(listing) : "";
     for (const ModuleInterface& module : program_->modules)
-        writeModuleFile(module, settings.moduleFolder);
+        writeModuleFile({module.name, module.text + threadPrivate}, settings.moduleFolder);
     incomplete_ |= !omitted_.empty() || llvm::any_of(program_->problems, [](const Problem& problem) {
         return llvm::StringRef(problem.message).contains("module");
     });

@@ -71,6 +71,7 @@ private:
         const Scope* scope;
         SymbolSet changed;
         bool calls;
+        analysis::RegionLayout layout;
         /// Describes its variables anew. They are known only once all of it has been read.
         std::shared_ptr<emit::Statements> rebinding = std::make_shared<emit::Statements>();
     };
@@ -172,6 +173,10 @@ private:
 
     [[nodiscard]] model::Place placeOf(model::Position position) const { return source_.listing().place(position); }
 
+    [[nodiscard]] analysis::Stretch stretchOf(Statements statements) const {
+        return unit_.openMp.stretchOf({statements.front().source.begin, statements.back().end});
+    }
+
     void dataDirective(const Marker& marker) {
         callRuntimeAt(marker);
         OuterVariables outer = unit_.newOuterVariables();
@@ -202,7 +207,8 @@ private:
                 unit_.newOuterVariables(),
                 marker.node.scope,
                 std::move(changed),
-                callsImpure(body)};
+                callsImpure(body),
+                {stretchOf({&marker.node, body.size() + 1})}};
     }
 
     /// The region's variables are known only after its steps, but its call must come before theirs.
@@ -210,7 +216,12 @@ private:
                                  std::size_t firstEdit) {
         open.region.operands = sections.operands();
         *open.rebinding = emit::rebindingInFortran(open.outer.descriptions());
-        const emit::Enclosure calls = emit::regionInFortran(open.number, open.outer.descriptions(), sections.bounds());
+        const analysis::OpenMpPlan openMp = analysis::planOpenMp(unit_.openMp.constructs(), open.layout, open.region);
+        for (const std::size_t construct : openMp.replaced)
+            for (const std::size_t line : unit_.openMp.linesOf(construct))
+                unit_.host.drop(line);
+        const emit::Enclosure calls =
+            emit::regionInFortran(open.number, open.outer.descriptions(), sections.bounds(), openMp);
         insertAt(marker, calls.before);
         std::rotate(unit_.edits.begin() + firstEdit, unit_.edits.end() - 1, unit_.edits.end());
         return calls.after;
@@ -224,7 +235,6 @@ private:
         steps(body, open);
         open.region.visible = globalNamesIn(marker.node.scope);
         insertAt(end, closeRegion(marker, open, sections, firstEdit));
-        unit_.host.dropOpenMp(marker.directive.line, end.directive.line, false);
     }
 
     void steps(Statements rest, OpenRegion& open) {
@@ -261,6 +271,7 @@ private:
         unit_.edits.emplace_back([&host = unit_.host, &directive = end.directive, rebinding = open.rebinding](
                                      const auto& /*facts*/) { host.insertAt(directive, *rebinding); });
         insertAt(end, emit::hostSectionInFortran().after);
+        open.layout.hostSections.push_back(stretchOf(rest.first(body.size() + 2)));
         open.region.hostSections.push_back(
             {placeOf(source_.position(rest[1].source.begin)), placeOf(end.directive.position)});
         return body.size() + 2;
@@ -280,6 +291,7 @@ private:
         model::Step& step =
             open.region.steps.emplace_back(model::Step{placeOf(source_.position(statements[0].source.begin))});
         BodyLowering(unit_, open.outer, open.scope, step.body, &open.changed).defineStep(statements, nullptr);
+        open.layout.steps.push_back({stretchOf(statements)});
         context_.inRegion = true;
         walk(statements, false);
         context_.inRegion = false;
@@ -324,8 +336,12 @@ private:
         const emit::Statements check = checkShapesOfLoop(marker, rest.first(1), nest.size(), open);
         insertAt(marker, check);
         ParallelLoop loop(marker, nest, unit_, open.outer, open.scope, open.changed, open.region.oneThread);
+        if (!flow_)
+            flow_.emplace(programUnit_, unit_);
+        loop.keepSerialValues(*flow_, open.outer, open.scope, open.region.oneThread);
         const std::size_t step = open.region.steps.size();
         open.region.steps.push_back(loop.step());
+        open.layout.steps.push_back({stretchOf(rest.first(1)), stretchOf({nest.back(), 1})});
         unit_.edits.emplace_back(
             [loop = std::move(loop), region = open.number, step](const analysis::UnitFacts& facts) {
                 loop.editHost(step, facts.regions[region].steps[step]);
@@ -371,6 +387,7 @@ private:
     bool threadsOutsideRegions_;
     SerialStatements serial_{programUnit_, unit_};
     SerialStatements::Context context_;
+    std::optional<VariableFlow> flow_; ///< Made for the first parallel loop.
 };
 
 } // namespace

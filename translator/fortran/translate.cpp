@@ -72,10 +72,14 @@ std::optional<Translation> translateParsed(const ParsedSource& source, const std
     for (const auto& edit : unit.edits)
         edit(facts);
     Translation translation;
-    translation.usesOpenMp = unit.unit.hasParallelLoop();
+    translation.usesOpenMp = unit.unit.hasParallelLoop() || unit.openMp.hasAtomics();
     translation.usesCrayPointers = unit.unit.distributed;
-    if (translation.usesOpenMp && !settings.openMp)
-        unit.host.dropOpenMp(0, source.listing().lines().size(), true);
+    if (translation.usesOpenMp && !settings.openMp) {
+        std::set<std::size_t> atomics;
+        for (std::size_t construct = 0; construct < unit.openMp.constructs().size(); ++construct)
+            atomics.insert(unit.openMp.linesOf(construct).begin(), unit.openMp.linesOf(construct).end());
+        unit.host.dropOpenMp(atomics);
+    }
     if (!unit.unit.empty())
         translation.companion = emit::printCompanion(unit.unit, facts) + bindGlobals(unit);
     if (unit.host.edited())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "translator/fortran/host_text.h"
+#include "translator/fortran/openmp.h"
 #include "translator/fortran/outer_variables.h"
 
 #include <functional>
@@ -24,6 +25,7 @@ public:
     const DistributedNames& distributed;
     model::Diagnostics& diagnostics;
     const FortranSettings& settings;
+    const OpenMpConstructs openMp{source, settings};
     model::Builder build;
     Types types{build};
     model::Unit unit;

@@ -1,6 +1,7 @@
 // Expressions and statements, with every conversion and all address arithmetic spelled out.
 #pragma once
 
+#include "core-runtime/include/dvmh_site.h"
 #include "translator/model/position.h"
 #include "translator/model/type.h"
 
@@ -68,6 +69,8 @@ enum class Operator : char {
     Or,
 };
 
+enum class AtomicOperation : char { Load, Store, Add, CompareExchange };
+
 struct BitRange {
     int shift = 0;
     int width = 0; ///< Zero for all bits.
@@ -96,9 +99,13 @@ struct Expression {
         Sequence, ///< Has the value of its last operand.
         Block,    ///< Runs `statement`, then has the value of its operand, if there is one.
         Call,
-        Library,     ///< The function `name` of C's mathematical library.
-        Intrinsic,   ///< The function `name` of the kernel prelude.
-        Output,      ///< The local `variable`, as an argument that a library function sets.
+        Library,   ///< The function `name` of C's mathematical library.
+        Intrinsic, ///< The function `name` of the kernel prelude.
+        Output,    ///< The local `variable`, as an argument that a library function sets.
+        /// An indivisible access that does `atomic`: address; for Store and Add the value; for CompareExchange the
+        /// expected value and the new one. Load and Add have the value that they found, and CompareExchange its
+        /// success.
+        Atomic,
         CopyBytes,   ///< to, from, count
         FillBytes,   ///< to, value, count
         HostOnly,    ///< No device can do what `name` says. The operands are kept for what they access.
@@ -120,6 +127,8 @@ struct Expression {
     BitRange bits;
     std::string name;
     bool dispatched = false; ///< A call that is right only if no file of the program overrides its function.
+    AtomicOperation atomic = AtomicOperation::Load;
+    dvmh::Role atomicRole = dvmh::Role::AtomicObserved; ///< Of the whole construct that the access belongs to.
 };
 
 struct Statement {

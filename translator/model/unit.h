@@ -36,6 +36,7 @@ struct Axis {
     const Variable* index = nullptr;
     dvmh::Comparison comparison = dvmh::Comparison::Less;
     int unsignedBytes = 0;
+    const Variable* original = nullptr; ///< The index in the host's memory, if it may be read after the loop.
 
     [[nodiscard]] bool ascends() const {
         return comparison == dvmh::Comparison::Less || comparison == dvmh::Comparison::LessOrEqual;
@@ -50,6 +51,16 @@ struct Reduction {
     const Variable* location = nullptr;
     const Variable* locationCopy = nullptr;
     long locationCount = 0;
+};
+
+/// As dvmh::LastValue.
+struct LastValue {
+    const Variable* variable = nullptr;
+    const Variable* copy = nullptr; ///< Null if the kernel has none.
+    int grain = 0;
+    bool sliced = false;
+    bool whole = false; ///< Every iteration assigns all of it.
+    bool read = false;
 };
 
 /// An array that carries dependences between iterations. The host evaluates its lengths with the loop's header.
@@ -78,6 +89,7 @@ struct Step {
     std::vector<Across> across;
     bool mapped = false;
     std::vector<Remedy> remedies;
+    std::vector<LastValue> lastValues;
 };
 
 /// As dvmh::HostSection.

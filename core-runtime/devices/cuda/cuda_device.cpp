@@ -185,7 +185,7 @@ private:
 
     Kernel find(Handle module, const std::string& name, const KernelCall& call) const {
         Kernel kernel{queue_.function(module, name + entryOf(call))};
-        if (call.step->reductions.count > 0)
+        if (call.step->reductions.count + call.step->lastValues.count > 0)
             kernel.finish = queue_.function(module, name + "_finish");
         queue_.check(queue_.driver().functionAttribute(&kernel.mostThreads, Driver::functionMostThreads, kernel.run),
                      "asking about a kernel");

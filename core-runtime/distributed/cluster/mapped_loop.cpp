@@ -20,8 +20,7 @@ public:
         : step_(step), cluster_(cluster), world_(cluster.world), whole_(step.space), clauses_(step, words, cluster),
           mapping_(*clauses_.mapping), own_(mapping_.ownedBy(world_.rank())), observer_(cluster.loopObserver()),
           exchange_(world_) {
-        const auto locates = [](const BoundReduction& reduction) { return reduction.location != nullptr; };
-        step.locatesByRows = world_.size() > 1 && std::ranges::any_of(step.reductions, locates);
+        step.locatesByRows = world_.size() > 1 && std::ranges::any_of(step.reductions, &BoundReduction::needsOrder);
         step.repeated = !mapping_.isPrimary(world_.rank());
         startRenewals(clauses_.renewals);
         if (world_.size() > 1)
@@ -54,7 +53,9 @@ public:
     void finish() override {
         finishExchanges();
         if (reductions_) {
-            reductions_->combine(world_, mapping_.isPrimary(world_.rank()));
+            for (const BoundReduction* failed : reductions_->combine(world_, mapping_.isPrimary(world_.rank())))
+                if (observer_ != nullptr)
+                    observer_->reductionFailed(step_, *failed);
             cluster_.protocol().publishResults(step_);
         }
         const auto conflicts = replicated_ ? replicated_->share() : std::map<const Operand*, ByteSet>();

@@ -18,17 +18,27 @@ SharedReductions::SharedReductions(const std::vector<BoundReduction>& reductions
         return std::exchange(size, size + roundUp(bytes, alignof(std::max_align_t)));
     };
     for (const BoundReduction& reduction : reductions)
-        layouts_.push_back(
-            {reserve(reduction.values.size()), reserve(reduction.deliveredLocation.size()), reserve(sizeof(Index))});
+        layouts_.push_back({reserve(reduction.values.size()), reserve(reduction.deliveredLocation.size()),
+                            reserve(std::max<Index>(reduction.grains(), 1) * Index{sizeof(Index)})});
     prior_.resize(size);
     own_.resize(size);
     for (std::size_t r = 0; r < reductions.size(); ++r) {
         read(r, prior_.data());
         const BoundReduction& reduction = reductions[r];
+        if (reduction.isLastValue()) {
+            for (const std::vector<std::byte>* record : {&prior_, &own_})
+                std::fill_n(assignmentsIn(r, record->data()).iterations, reduction.grains(), -1);
+            continue;
+        }
         reduction.arithmetic.seed(&own_[layouts_[r].values], &prior_[layouts_[r].values], reduction.count);
         if (reduction.location == nullptr)
             write(r, own_.data());
     }
+}
+
+Assignments SharedReductions::assignmentsIn(std::size_t number, const std::byte* record) const {
+    std::byte* bytes = bytesAt(addressOf(record));
+    return {bytes + layouts_[number].values, &iterationIn(bytes, layouts_[number].iteration)};
 }
 
 void SharedReductions::read(std::size_t number, std::byte* record) const {
@@ -58,6 +68,10 @@ void SharedReductions::mergeOffer(std::size_t number, std::byte* best, const std
 /// Pieces do not come in the serial order, so each makes its own offer for a location.
 void SharedReductions::takePiece(const std::function<Index(Index)>& iterationOf) {
     for (std::size_t r = 0; r < reductions_.size(); ++r) {
+        if (const std::vector<Index> assigners = std::exchange(reductions_[r].assigners, {}); !assigners.empty())
+            assignmentsIn(r, own_.data())
+                .takeLater(reductions_[r], bytesAt(reductions_[r].values.begin),
+                           [&](Index grain) { return assigners[grain] >= 0 ? iterationOf(assigners[grain]) : -1; });
         const Index winner = std::exchange(reductions_[r].winner, -1);
         if (reductions_[r].location == nullptr || winner < 0)
             continue;
@@ -69,23 +83,46 @@ void SharedReductions::takePiece(const std::function<Index(Index)>& iterationOf)
     }
 }
 
-void SharedReductions::combine(World& world, bool counts) {
+/// No extremum gets worse; and a loop that keeps the last of equal ones would not let an earlier process win.
+bool SharedReductions::contradicts(std::size_t number, std::byte* offer, const std::byte* before) {
+    const BoundReduction& reduction = reductions_[number];
+    const Layout& at = layouts_[number];
+    if (reduction.location == nullptr || !reduction.doubtful() || iterationIn(offer, at.iteration) == 0)
+        return false;
+    const auto beats = reduction.arithmetic.beats;
+    const bool tied = !beats(&prior_[at.values], offer + at.values) &&
+                      iterationIn(offer, at.iteration) > iterationIn(prior_.data(), at.iteration) &&
+                      std::memcmp(offer + at.location, &prior_[at.location], reduction.deliveredLocation.size()) != 0;
+    return beats(before + at.values, offer + at.values) || (tied && reduction.fit == dvmh::Fit::LastOfEquals);
+}
+
+std::vector<const BoundReduction*> SharedReductions::combine(World& world, bool counts) {
     for (std::size_t r = 0; r < reductions_.size() && counts; ++r)
-        if (reductions_[r].location == nullptr)
+        if (reductions_[r].location == nullptr && !reductions_[r].isLastValue())
             read(r, own_.data());
     const World::Combine merge = [&](std::byte* result, const std::byte* later) {
         for (std::size_t r = 0; r < reductions_.size(); ++r) {
             const BoundReduction& reduction = reductions_[r];
-            if (reduction.location != nullptr)
+            if (reduction.isLastValue())
+                assignmentsIn(r, result).takeLater(reduction, assignmentsIn(r, later));
+            else if (reduction.location != nullptr)
                 mergeOffer(r, result, later);
             else
                 reduction.arithmetic.combine(result + layouts_[r].values, later + layouts_[r].values, reduction.count);
         }
     };
+    const bool doubts = std::ranges::any_of(reductions_, &BoundReduction::doubtful);
+    std::vector<std::byte> offers = doubts ? own_ : std::vector<std::byte>();
+    const std::vector<std::byte> before = doubts ? prior_ : std::vector<std::byte>();
     world.reduce(own_, merge);
     merge(prior_.data(), own_.data());
-    for (std::size_t r = 0; r < reductions_.size(); ++r)
+    std::vector<const BoundReduction*> failed;
+    for (std::size_t r = 0; r < reductions_.size(); ++r) {
         write(r, prior_.data());
+        if (contradicts(r, offers.data(), before.data()))
+            failed.push_back(&reductions_[r]);
+    }
+    return failed;
 }
 
 } // namespace dvm

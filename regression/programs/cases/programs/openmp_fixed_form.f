@@ -1,0 +1,20 @@
+C     Without -fopenmp, OpenMP's lines are comments, but ATOMIC holds.
+      PROGRAM FIXED
+      INTEGER I, BINS(3), TEAM
+      BINS = 0
+      TEAM = 1
+C$    TEAM = 2
+C$OMP PARALLEL DO
+C$OMP& SHARED(BINS)
+CDVM$ REGION
+CDVM$ PARALLEL (I)
+      DO 10 I = 1, 30000
+C$OMP ATOMIC
+C$OMP& UPDATE
+        BINS(1 + MOD(I, 3)) = BINS(1 + MOD(I, 3)) + 1
+   10 CONTINUE
+CDVM$ END REGION
+C$OMP END PARALLEL DO
+CDVM$ GET_ACTUAL (BINS)
+      PRINT *, BINS, TEAM
+      END

@@ -1,0 +1,31 @@
+// Private variables that are read after their loops, but cannot have their serial values there.
+static double x[50][2];
+
+double pointer(void)
+{
+    double* row = 0;
+#pragma dvm region
+    {
+        // refuse: pointer
+#pragma dvm parallel(1) private(row)
+        for (int i = 0; i < 50; i++) {
+            row = x[i];
+            row[0] = i;
+        }
+    }
+    return row[1];
+}
+
+int narrow(void)
+{
+    char grade = 0;
+#pragma dvm region
+    {
+        // refuse: only some iterations
+#pragma dvm parallel(1) private(grade)
+        for (int i = 0; i < 50; i++)
+            if (x[i][0] > 3)
+                grade = i;
+    }
+    return grade;
+}
