@@ -28,13 +28,23 @@ bool isUsed(const ToleranceRule& rule, const Program& program) {
     return false;
 }
 
+/// A parallel loop outside regions counts as one.
+bool selectsRegion(const Where& where, const Program& program) {
+    const ToleranceRule rule{.region = where};
+    return std::ranges::any_of(program.units(), [&](const LinkedUnit& linked) {
+        return std::ranges::any_of(linked.unit->regions, [&](const dvmh::Region& region) {
+            return rule.covers(region.place, "", linked.unit->language);
+        });
+    });
+}
+
 } // namespace
 
 std::vector<std::string> describeIdleRules(const Policy& policy, const Program& program) {
     std::vector<std::string> sentences;
     for (const auto& [key, places] : {std::pair("include", &policy.include), std::pair("exclude", &policy.exclude)})
         for (const Where& place : *places)
-            if (!isUsed({.region = place}, program))
+            if (!selectsRegion(place, program))
                 sentences.push_back(fmt::format("unused {}: no region is at {}", key, place.spelling()));
     for (const ToleranceRule& rule : policy.tolerances) {
         if ((rule.variable.empty() && rule.region.empty()) || isUsed(rule, program))

@@ -183,9 +183,10 @@ private:
         access(place, guarded, false);
         const Reach& reach = effects_.reach.at(place.operands[0]);
         // For a step that calls functions, all but reals are hashed.
-        const bool hashed = step_ == nullptr || !reach.shared || place.type->kind == TypeKind::Pointer ||
-                            (reach.variable != nullptr && (reach.variable->type->isInteger() ||
-                                                           (step_->uses.at(reach.variable) & dvmh::Steering) != 0));
+        const bool hashed =
+            step_ == nullptr || !reach.shared || (reach.variable == nullptr && place.type->kind == TypeKind::Pointer) ||
+            (reach.variable != nullptr &&
+             (reach.variable->type->isInteger() || (step_->uses.at(reach.variable) & dvmh::Steering) != 0));
         return !hashed || holdsVarying(storeOf(*place.operands[0]));
     }
 

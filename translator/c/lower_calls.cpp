@@ -81,6 +81,15 @@ const llvm::StringSet<>& outputFunctions() {
     return names;
 }
 
+/// A stream such as `stderr` is a library's variable, which the checker need not read.
+const Expression* asOutputToAnyStream(Expression invocation, model::Builder& build) {
+    std::erase_if(invocation.operands, [](const Expression* operand) {
+        return operand->kind == Expression::Kind::Memory && operand->type->kind == model::TypeKind::Pointer &&
+               operand->operands[0]->kind == Expression::Kind::HostInOrder;
+    });
+    return model::asOutput(invocation, build);
+}
+
 /// The name, or else the name without its suffix `f` or `l`, if `known` has it.
 template <class Names>
 std::optional<StringRef> stemIn(const Names& known, StringRef name) {
@@ -108,7 +117,7 @@ const Expression* BodyLowering::call(const CallExpr& e) {
         if (definition == nullptr || definition->isExternallyVisible()) {
             const Expression* invocation =
                 hostOnly(e, fmt::format("it calls '{}'", plainName.str()), pure ? Kind::HostOnly : Kind::HostInOrder);
-            return outputFunctions().contains(plainName) ? model::asOutput(*invocation, build_) : invocation;
+            return outputFunctions().contains(plainName) ? asOutputToAnyStream(*invocation, build_) : invocation;
         }
     }
     if (callee->isVariadic() || (definition != nullptr && definition->getNumParams() != e.getNumArgs()))

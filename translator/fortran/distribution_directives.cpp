@@ -2,6 +2,7 @@
 
 #include "translator/fortran/distributed_arrays.h"
 #include "translator/fortran/mapping_scope.h"
+#include "translator/fortran/references.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -34,8 +35,8 @@ emit::Statements callFor(const directives::Bounded& listed, const Marker& marker
         return call(Action::MapTask, words);
     }
     case Kind::On: {
-        emit::Statements text = directive.closes ? call(Action::EndOn, {}) : call(Action::On, said.onBlock());
-        text.emplace_back(directive.closes ? "end if" : "if (dvmh_runs_block() /= 0) then");
+        emit::Statements text = call(Action::On, said.onBlock());
+        text.emplace_back("if (dvmh_runs_block() /= 0) then");
         return text;
     }
     default: break;
@@ -54,7 +55,33 @@ emit::Statements callFor(const directives::Bounded& listed, const Marker& marker
     return create(*entry, marker.node.scope, boundsOf(listed, directive), unit);
 }
 
+bool isVisibleIn(const Scope* scope, const Symbol& symbol) {
+    const auto names = namesIn(symbol.name, scope);
+    return symbol.owner->kind != Scope::Kind::Construct || (!names.empty() && names[0][0] == &symbol);
+}
+
 } // namespace
+
+/// Only the owners run the block, so the runtime passes on the ordinary variables that it may change.
+emit::Statements endOfOnBlock(const Marker& end, Statements body, UnitLowering& unit) {
+    std::multimap<std::string, const Symbol*> changed;
+    for (const Symbol* symbol : changedBy(body, unit.source))
+        if (symbol != nullptr && symbol->kind == Symbol::Kind::Variable && !symbol->intentIn &&
+            unit.distributed.of(symbol) == nullptr && isVisibleIn(end.node.scope, *symbol))
+            changed.emplace(symbol->name, symbol);
+    OuterVariables outer = unit.newOuterVariables();
+    for (const auto& [name, symbol] : changed) {
+        try {
+            // Addresses differ between processes.
+            if (!unit.types.lower(symbol->type)->holdsPointers)
+                outer.get(unit.pathOf({symbol}), end.node.scope);
+        } catch (const Unsupported&) { // NOLINT(bugprone-empty-catch): host code cannot describe it
+        }
+    }
+    emit::Statements text{"end if"};
+    llvm::append_range(text, unit.addDirective(end.directive.position, Action::EndOn, outer, {}));
+    return text;
+}
 
 emit::Statements distributionDirective(const Marker& marker, UnitLowering& unit) {
     std::vector<directives::Bounded> names = marker.directive.distribution.names;

@@ -46,14 +46,16 @@ bool isPlainOutput(const Statement& s, llvm::StringRef text) {
     return llvm::none_of(namesIn(unit, s.scope), isText) && llvm::none_of(std::array{"iostat", "iomsg", "err="}, sets);
 }
 
-/// The items of an output list are not lowered, so the checker cannot see whether they read a neighbour's element.
-bool mayReadNeighbours(const Statement& s, const ParsedSource& source, const DistributedNames& distributed) {
-    const auto isComputed = [&](Span subscript) {
-        return source.cooked(subscript).find_first_of("+-*/(") != std::string_view::npos;
+/// The items of an output list are not lowered, so the checker cannot see whether they read another process's element.
+/// That is ruled out for subscripts that are the iteration's own variables.
+bool mayReadOtherElements(const Statement& s, const SymbolSet& own, const UnitLowering& unit) {
+    const auto isOwn = [&](Span subscript) {
+        const std::string_view text = llvm::StringRef(unit.source.cooked(subscript)).trim();
+        const auto names = namesIn(text, s.scope);
+        return text == ":" || (names.size() == 1 && names[0][0]->name == text && own.contains(names[0][0]));
     };
-    return llvm::any_of(referencesIn(s.source, s.scope, source, distributed), [&](const ArrayReference& reference) {
-        return llvm::any_of(reference.subscripts, isComputed);
-    });
+    return llvm::any_of(referencesIn(s.source, s.scope, unit.source, unit.distributed),
+                        [&](const ArrayReference& reference) { return !llvm::all_of(reference.subscripts, isOwn); });
 }
 
 } // namespace
@@ -74,7 +76,7 @@ void BodyLowering::guarded(Statements affected, const Work& work) {
         const bool ordered = failure.ordered || mayNeedOrder(affected);
         const bool onlyPrints = affected.size() == 1 &&
                                 isPlainOutput(affected[0], source_.cooked(affected[0].source)) &&
-                                !mayReadNeighbours(affected[0], source_, unit_.distributed) &&
+                                !mayReadOtherElements(affected[0], perIteration_, unit_) &&
                                 llvm::none_of(operands, [](const Expression* e) { return e->kind == Kind::Call; });
         const Expression* hostCode =
             build_.named(ordered ? Kind::HostInOrder : Kind::HostOnly, reason, nullptr, std::move(operands));

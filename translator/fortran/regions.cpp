@@ -134,8 +134,10 @@ private:
         const bool wasAsynchronous = std::exchange(context_.asynchronous, marker.directive.kind == Kind::Asynchronous);
         walk(body, false);
         context_.asynchronous = wasAsynchronous;
-        if (onElement)
-            runDistributionDirective(end);
+        if (onElement) {
+            callRuntimeAt(end);
+            insertAt(end, endOfOnBlock(end, body, unit_));
+        }
     }
 
     /// The statements between the first, which is a directive, and its END.

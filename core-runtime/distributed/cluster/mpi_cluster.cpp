@@ -1,5 +1,6 @@
 #include "core-runtime/distributed/cluster/mpi_cluster.h"
 
+#include "core-runtime/distributed/cluster/simulated_shadows.h"
 #include "core-runtime/distributed/files/fortran_calls.h"
 #include "core-runtime/nonshared/nonshared.h"
 
@@ -50,7 +51,7 @@ void MpiCluster::run(const dvmh::DataDirective& directive, dvmh::Language langua
         break;
     }
     case On: beginBlock(call); break;
-    case EndOn: streams.rejoin(); break;
+    case EndOn: endBlock(call); break;
     default: world.barrier();
     }
 }
@@ -166,9 +167,11 @@ const std::vector<Renewal>& MpiCluster::shadowGroup(Index hash) const {
 void MpiCluster::renewShadowGroup(Call& call) {
     const Timed timed(Activity::Shadows);
     Exchange exchange(world);
-    for (const Renewal& renewal : shadowGroup(call.arguments.number()))
+    const std::vector<Renewal>& group = shadowGroup(call.arguments.number());
+    for (const Renewal& renewal : group)
         startRenewal(exchange, renewal, nullptr, call.occasion);
     exchange.finish();
+    renewSimulatedShadows(group, *this);
 }
 
 void MpiCluster::beginBlock(Call& call) {
@@ -176,9 +179,27 @@ void MpiCluster::beginBlock(Call& call) {
     const Alignment subscripts = call.arguments.subscripts(declaredLowers(call.variables[0]), {});
     const Mapping owners = array.mappingOf({1}, subscripts, "the block");
     runsBlock = !isEmpty(owners.ownedBy(world.rank()));
+    blockOwner_ = owners.ownerOf({0});
     Streams::flush();
     if (runsBlock)
         streams.part(owners.isPrimary(world.rank()));
+}
+
+/// The other processes get the ordinary variables that the block may have changed.
+void MpiCluster::endBlock(const Call& call) {
+    streams.rejoin();
+    for (const Operand& variable : call.variables) {
+        const ArrayView& view = variable.view;
+        const ByteRange own = view.base != 0 && view.hasExtent() ? view.declared() : ByteRange{};
+        Index size = own.size();
+        world.broadcast(bytesOf(size), blockOwner_);
+        std::vector<std::byte> values(bytesAt(own.begin), bytesAt(own.end));
+        values.resize(size);
+        world.broadcast(values, blockOwner_);
+        // What the block only reads may lie in memory that cannot be written.
+        if (size == own.size() && !std::equal(values.begin(), values.end(), bytesAt(own.begin)))
+            std::ranges::copy(values, bytesAt(own.begin));
+    }
 }
 
 } // namespace dvm

@@ -71,10 +71,12 @@ private:
     void defineShadowGroup(Call& call);
     void renewShadowGroup(Call& call);
     void beginBlock(Call& call);
+    void endBlock(const Call& call);
 
     static inline MpiCluster* instance = nullptr;
 
     Tasks tasks_;
+    int blockOwner_ = 0; ///< The primary one of the processes that run the latest ON block.
     std::map<Index, std::vector<Renewal>> shadowGroups_;
 };
 

@@ -25,6 +25,20 @@ ByteSet differences(const Operand& operand, ByteRange whole, const std::vector<s
     return found.finish();
 }
 
+/// Along an axis that the subscripts do not name, only the last iteration counts.
+ByteSet namedBytes(const LoopClauses::Subscripted& clause, const Mapping& loop, int rank) {
+    const ArrayView& view = clause.variable->view;
+    if (view.base == 0 || !view.hasExtent() || clause.subscripts.size() != view.dimensions.size())
+        return {};
+    const Box iterations = loop.ownedBy(rank);
+    for (int axis = 0; axis < std::ssize(iterations); ++axis)
+        if (std::ranges::count(clause.subscripts, axis, &Image::dimension) == 0 &&
+            !iterations[axis].contains(loop.extents()[axis] - 1))
+            return {};
+    const Box elements = imageOf(iterations, clause.subscripts, view.allElements());
+    return isEmpty(elements) ? ByteSet() : view.bytesOf(elements);
+}
+
 /// Each process fills its own part of `bytes`, and leaves zeros in the rest.
 void fillInOthers(World& world, World::Bytes bytes) {
     constexpr std::size_t mostAtOnce = std::size_t{1} << 24;
@@ -58,14 +72,17 @@ ReplicatedWrites::ReplicatedWrites(const StepRun& step, const LoopClauses& claus
     : step_(step), loop_(*clauses.mapping), cluster_(cluster), observer_(observer) {
     for (const StepRun::Use& use : step.uses) {
         const Operand& operand = *use.operand;
-        if (!use.has(dvmh::Written) || !canShareWrites(operand, step) ||
-            std::ranges::count(clauses.consistents, &operand, &LoopClauses::Subscripted::variable) > 0)
+        if (!use.has(dvmh::Written) || !canShareWrites(operand, step))
             continue;
         const ByteRange range = operand.view.base != 0 ? *operand.reach() : ByteRange{};
         Variable& variable = variables_.emplace_back(Variable{&operand, range});
         takeNewest(variable);
-        if (observer == nullptr)
+        // Comparison passes on all writes here, so as to see their conflicts.
+        const auto clause = std::ranges::find(clauses.consistents, &operand, &LoopClauses::Subscripted::variable);
+        if (observer == nullptr && clause == clauses.consistents.end())
             agreeOnUnsetBytes(variable);
+        else if (observer == nullptr)
+            variable.consistent = namedBytes(*clause, loop_, cluster.world.rank());
         variable.before.assign(bytesAt(range.begin), bytesAt(range.end));
     }
 }
@@ -97,7 +114,7 @@ std::vector<std::byte> ReplicatedWrites::describeChanges() const {
         ByteSet written = differences(*variable.operand, variable.range, variable.before);
         if (observer_ != nullptr)
             written |= observer_->bytesWritten(*variable.operand) & ByteSet(variable.range);
-        written.forEachRun([&](ByteRange bytes) {
+        (written - variable.consistent).forEachRun([&](ByteRange bytes) {
             Run run{&variable - variables_.data(), bytes.begin - variable.range.begin, bytes.size()};
             std::ranges::copy(bytesOf(run), std::back_inserter(message));
             message.insert(message.end(), bytesAt(bytes.begin), bytesAt(bytes.end));

@@ -21,6 +21,7 @@ private:
     struct Variable {
         const Operand* operand;
         ByteRange range;
+        ByteSet consistent; ///< What this process passes on by the loop's CONSISTENT.
         std::vector<std::byte> before;
         ByteSet received; ///< From the processes that ran other iterations.
     };

@@ -85,11 +85,6 @@ void renewSimulatedShadows(const std::vector<Renewal>& renewals, MpiCluster& clu
 }
 
 std::vector<SimulatedProcess> simulateProcesses(const StepRun& step, const LoopClauses& clauses, MpiCluster& cluster) {
-    // Renewals by a shadow group's own directive are not simulated.
-    for (const LinkedUnit& linked : cluster.services.process.program.units())
-        if (std::ranges::count(linked.unit->directives, dvmh::Action::RenewShadowGroup, &dvmh::DataDirective::action) >
-            0)
-            return {};
     const int rank = cluster.world.rank();
     unsigned axes = clauses.mapping->halvedAxes();
     std::vector<std::pair<const Operand*, DistributedArray*>> arrays;

@@ -48,7 +48,7 @@ int main(void) {
         for (int i = 1; i < N; i++) {
             c[i] += c[i - 1];
             if (i % 20 == 0)
-                printf("%d %g\n", i, c[i]);
+                fprintf(stdout, "%d %g\n", i, c[i]);
         }
     }
     printf("%g %g\n", a[N - 1], rows[1][4]);
