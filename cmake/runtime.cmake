@@ -15,10 +15,9 @@ file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS core-runtime/*.cpp compare/*
 # Only the driver writes pages and other formats.
 list(FILTER runtime_sources EXCLUDE REGEX "/compare/formats/[^/]*$")
 list(FILTER runtime_sources EXCLUDE REGEX "/core-runtime/nonshared/[^/]*$")
-# The hooks of -d have the names of the thread sanitizer's own.
-if(DVMH_SANITIZE STREQUAL "thread")
-    list(FILTER runtime_sources EXCLUDE REGEX "/compare/host/(access|atomic)_hooks.cpp$")
-endif()
+# It runs between the program's instructions, with only the general registers saved.
+set_source_files_properties(compare/instrumentation/screen_access.cpp PROPERTIES
+    COMPILE_OPTIONS "-mgeneral-regs-only;-fno-sanitize=all;-fno-stack-protector" SKIP_PRECOMPILE_HEADERS ON)
 file(GLOB runtime_headers CONFIGURE_DEPENDS core-runtime/include/*)
 
 file(GLOB embedded_files CONFIGURE_DEPENDS core-runtime/include/dvmh_kernel*.h)
@@ -78,8 +77,7 @@ target_precompile_headers(dvmh PRIVATE ${common_headers})
 target_link_libraries(dvmh PUBLIC dvm_common OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
 if(DVMH_SANITIZE)
-    # Any sanitizer makes built-ins of the hooks that `-d` defines.
-    target_compile_options(dvmh PRIVATE -fsanitize=${DVMH_SANITIZE} -fno-sanitize-recover=all -fno-builtin -O1 -g1)
+    target_compile_options(dvmh PRIVATE -fsanitize=${DVMH_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
     target_link_options(dvmh INTERFACE -fsanitize=${DVMH_SANITIZE})
 endif()
 

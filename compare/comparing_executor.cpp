@@ -25,9 +25,9 @@ class ComparingExecutor final : public Executor {
 public:
     explicit ComparingExecutor(const Process& process)
         : process_(process), policy_(loadPolicy(process.settings)), journal_(process, policy_),
-          gauge_(policy_, journal_), golden_(process, policy_, journal_, gauge_),
-          judge_(journal_, copies_, process.threads), inputs_(judge_), scalars_(journal_),
-          watch_(process, journal_, copies_, judge_), shadows_(journal_, watch_),
+          gauge_(policy_, journal_), golden_(process, policy_, journal_, gauge_), blame_(process.program),
+          judge_(journal_, copies_, blame_, process.threads), inputs_(judge_), scalars_(journal_),
+          watch_(process.settings, journal_, copies_, judge_, blame_), shadows_(journal_, watch_),
           emulated_(makeEmulatedDevice(process.threads, std::nullopt)) {
         for (const std::string& check : describeChecksOff(policy_))
             journal_.noteCheckOff(check);
@@ -134,8 +134,9 @@ public:
 
     void send(const Part& part) override {
         const auto paused = watch_.pause();
-        judge_.judgeUnannounced(part, Taker::Region);
+        judge_.sends(part);
         if (alone_) {
+            judge_.deviceReads(part);
             Mirror::of(part.storage).sendAlone(part.bytes);
             return;
         }
@@ -152,30 +153,34 @@ public:
             mirror.hostCopy.catchUp(stale.bytes);
         else
             mirror.refresh(settled.hull());
-        judge_.judgeUnannounced(stale, Taker::Fetch);
-        if (motive != Motive::Precaution)
-            judge_.judgeLosses(part, Loss::Cause::NeverSent, Taker::Fetch);
-        if (motive == Motive::Named)
-            judge_.judgeLosses(part, Loss::Cause::Local, Taker::Fetch);
-        Mirror::of(part.storage).hostCopy.becomesCurrent(settled);
+        judge_.fetches(part, motive);
+        Mirror::of(part.storage).becomesCurrent(settled);
         part.storage.actuality.fetch(part.bytes);
     }
 
     void hostWrote(const Part& part) override {
         const auto paused = watch_.pause();
-        Mirror::of(part.storage).overwritten(part.bytes);
-        Mirror::of(part.storage).hostCopy.becomesCurrent(part.bytes);
+        judge_.dropsDeviceCopy(part);
+        Mirror::of(part.storage).becomesCurrent(part.bytes);
         Executor::hostWrote(part);
+    }
+
+    void replace(const Part& part) override {
+        const auto paused = watch_.pause();
+        Mirror::of(part.storage).overwritten(part.bytes);
+        Mirror::of(part.storage).latent.overwritten(part.bytes);
+        hostWrote(part);
     }
 
     void declare(const Part& part) override {
         const auto paused = watch_.pause();
-        judge_.judgeActual(part, watch_.seesAllCode());
+        judge_.declares(part);
         hostWrote(part);
     }
 
     void claim(const Part& part) override {
         const auto paused = watch_.pause();
+        Mirror::of(part.storage).latent.forgetHostWrites(part.bytes);
         if (alone_) {
             Mirror::of(part.storage).claimAlone(part, judge_.canName(part));
         } else {
@@ -188,6 +193,7 @@ public:
     void discard(const Part& part) override {
         const auto paused = watch_.pause();
         Mirror::of(part.storage).overwritten(part.bytes);
+        Mirror::of(part.storage).latent.dropFromDevice(part.bytes);
         Mirror::of(part.storage).hostCopy.staysBehind(part.bytes);
         Executor::hostWrote(part);
         if (!alone_)
@@ -226,6 +232,7 @@ public:
     void finish() override {
         watch_.finish();
         reportUnfinishedRegion();
+        judge_.finish();
         if (device_ != nullptr)
             device_->wait();
         golden_.finish();
@@ -283,7 +290,7 @@ private:
         for (const ByteRange bytes : variables)
             for (Storage* storage : run.storages)
                 if (storage->range.overlaps(bytes))
-                    hostWrote({*storage, ByteSet(bytes & storage->range), nullptr, run.occasion()});
+                    replace({*storage, ByteSet(bytes & storage->range), nullptr, run.occasion()});
     }
 
     void takeOutputs(const RegionRun& run) {
@@ -305,6 +312,7 @@ private:
     Gauge gauge_;
     golden::GoldenRun golden_;
     HostCopies copies_;
+    WriterBlame blame_;
     DataJudge judge_;
     LateRefresh inputs_;
     GlobalScalars scalars_;

@@ -96,7 +96,7 @@ public:
                 tools_.cxx.front(), input_.word));
         if (!std::ranges::all_of(statuses, std::logical_not()))
             return false;
-        if (!watchLibraryCalls(output, input_.isFortran(), scratch_, options_, tools_))
+        if (input_.isFortran() && !announcePackedSections(output, scratch_, options_, tools_))
             return false;
         return !withCompanion || mergeCompanionInto(output);
     }

@@ -1,28 +1,39 @@
 #include "cli/build/watching.h"
 
 #include "cli/build/join_objects.h"
-#include "cli/build/library_calls.h"
 #include "cli/system/subprocess.h"
 
 #include <boost/algorithm/string/predicate.hpp>
-#include <fmt/format.h>
 
 namespace dvm {
 namespace {
 
-/// The compiler calls a hook before each load and store. compare/host/ has the hooks, in place of the sanitizer's.
-const Words accessFlags = {"-fsanitize=thread", "-U__SANITIZE_THREAD__", "-U_FORTIFY_SOURCE"};
 /// No load that the source does not make, nor any before its time.
-const Words gccAccessFlags = {"--param=tsan-instrument-func-entry-exit=0",
-                              "-Wno-tsan",
+const Words gccAccessFlags = {"-fno-tree-vectorize",
+                              "-fno-tree-loop-vectorize",
+                              "-fno-tree-slp-vectorize",
                               "-fno-tree-loop-im",
+                              "-fno-move-loop-invariants",
                               "-fno-tree-cselim",
                               "-fno-hoist-adjacent-loads",
                               "-fno-code-hoisting",
                               "-fno-tree-pre",
-                              "-fno-tree-sink"};
+                              "-fno-tree-sink",
+                              "-fno-if-conversion",
+                              "-fno-if-conversion2",
+                              "-fno-predictive-commoning"};
+const Words clangAccessFlags = {"-fno-vectorize", "-fno-slp-vectorize"};
 /// A call is known by its return address, so each keeps one of its own.
 const Words gccCallFlags = {"-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf"};
+
+constexpr const char* packingStub = R"(#include "dvmh_watch.h"
+void* _gfortran_internal_pack(void* section);
+__attribute__((weak, visibility("hidden"))) void* dvmh_stub_pack(void* section) {
+    void* copy = _gfortran_internal_pack(section);
+    dvmh_section_packed(section, copy);
+    return copy;
+}
+)";
 
 bool isGcc(const Words& compiler) {
     return outputOf(concatenate({compiler, {"--version"}})).find("Free Software Foundation") != std::string::npos;
@@ -37,34 +48,23 @@ Words watchFlags(const Words& compiler, bool fortran, std::string_view hostSourc
         return flags;
     const bool gcc = isGcc(compiler);
     append(flags, concatenate({{"-fno-optimize-sibling-calls"}, gcc ? gccCallFlags : Words()}));
-    if (!options.watchHostCode)
-        return flags;
-    append(flags, concatenate({accessFlags, gcc ? gccAccessFlags : Words()}));
-    if (!fortran)
-        append(flags, {"-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset", "-fno-builtin-memcmp"});
-#ifdef __x86_64__
-    if (gcc)
-        flags.emplace_back("-mstringop-strategy=libcall");
-#endif
+    if (options.watchHostCode)
+        append(flags, gcc ? gccAccessFlags : clangAccessFlags);
     return flags;
 }
 
-bool watchLibraryCalls(const Path& object, bool fortran, const Path& scratch, const BuildOptions& options,
-                       const Toolchain& tools) {
-    if ((!options.watchHostCode && !fortran) || options.goal < Goal::Objects || !is_regular_file(object))
-        return true;
-    const Words called = splitWords(outputOf({"nm", "--undefined-only", "--format=just-symbols", object}));
-    const Stubs stubs = stubsFor(called, options.watchHostCode);
-    if (stubs.renamings.empty())
+bool announcePackedSections(const Path& object, const Path& scratch, const BuildOptions& options,
+                            const Toolchain& tools) {
+    if (options.goal < Goal::Objects || !is_regular_file(object) ||
+        !contains(splitWords(outputOf({"nm", "--undefined-only", "--format=just-symbols", object})),
+                  "_gfortran_internal_pack"))
         return true;
 
     const Path source = scratch / "stubs.c";
     const Path compiled = scratch / "stubs.o";
     const Path renamed = scratch / "renamed.o";
-    writeFile(source, stubs.source);
-    Words rename = {"objcopy", object, renamed};
-    for (const auto& [function, stub] : stubs.renamings)
-        append(rename, {"--redefine-sym", fmt::format("{}={}", function, stub)});
+    writeFile(source, packingStub);
+    const Words rename = {"objcopy", object, renamed, "--redefine-sym", "_gfortran_internal_pack=dvmh_stub_pack"};
     const Words compile = concatenate({tools.c,
                                        {"-O1", "-w", "-fPIC", "-fno-builtin", "-fno-lto", "-I",
                                         tools.installation.runtimeHeaders(), "-c", source, "-o", compiled}});

@@ -1,4 +1,4 @@
-// What lets the runtime see host code, in C and Fortran alike: all of it under `-d`, and otherwise its calls of MPI.
+// What helps the runtime to follow host code, in C and Fortran alike.
 #pragma once
 
 #include "cli/build/options.h"
@@ -9,9 +9,9 @@ namespace dvm {
 /// For the compiler of `hostSource`, after the user's own flags. They must not reach the linker.
 Words watchFlags(const Words& compiler, bool fortran, std::string_view hostSource, const BuildOptions& options);
 
-/// Sends the object's calls of library functions that read or write arrays through stubs that tell the runtime.
+/// Sends a Fortran object's packing of arguments through a stub that tells the runtime of each copy.
 /// Returns false once a tool has printed why it failed.
-bool watchLibraryCalls(const Path& object, bool fortran, const Path& scratch, const BuildOptions& options,
-                       const Toolchain& tools);
+bool announcePackedSections(const Path& object, const Path& scratch, const BuildOptions& options,
+                            const Toolchain& tools);
 
 } // namespace dvm

@@ -10,7 +10,7 @@ const Command compileCommand = {
     .manual = R"(Takes the options of cc (-c, -o, -I, -D, -O, -l and the rest), and adds MPI if the program calls it.
 With one file and no -o, the program has the file's name without its suffix. The default is -O2 -g.
 
-  -d            let 'dvm cmph' watch code outside regions for a missing get_actual, at a cost in speed
+  -d            move no loads outside regions, so that 'dvm cmph' lists stale elements exactly; costs speed
   --json FILE   write the compiler's findings to FILE, for 'dvm fix'
   --strict-fp   fuse no multiply-adds, on the CPU or on the device
   -noCuda       make no GPU code

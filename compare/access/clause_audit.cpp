@@ -40,7 +40,7 @@ std::vector<const Storage*> ClauseAudit::doubtful(const StepRun& step) const {
         // A function may be handed any part of the block.
         const ByteRange reach = use.operand->reach().value_or(storage->range) & storage->range;
         if (!outside(ByteSet(step.step.callees.count > 0 ? storage->range : reach), ledger.sent).empty() ||
-            !mirror.losses().empty() || !mirror.unannounced().empty())
+            mirror.mayDifferOnDevice())
             storages.push_back(storage);
     }
     return storages;
@@ -59,7 +59,7 @@ bool ClauseAudit::allows(const StepRun& step, const Footprint& footprint) const 
         const Mirror& mirror = Mirror::of(*storage);
         return outside(outside(read, ledger.sent), ledger.written).empty() &&
                outside(written, ledger.claimed).empty() && !isAccessed(mirror.unannounced()) &&
-               std::ranges::none_of(mirror.losses(), isAccessed, &Loss::bytes);
+               !isAccessed(mirror.latent.onDevice()) && std::ranges::none_of(mirror.losses(), isAccessed, &Loss::bytes);
     });
 }
 
@@ -83,7 +83,7 @@ void ClauseAudit::noteReads(const StepRun& step, Storage& storage, const ByteSet
     const Ledger& ledger = ledgers_[&storage];
     Mirror& mirror = Mirror::of(storage);
     const ByteSet unlisted = outside(outside(read, ledger.sent), ledger.written);
-    if (unlisted.empty() && mirror.losses().empty() && mirror.unannounced().empty())
+    if (unlisted.empty() && !mirror.mayDifferOnDevice())
         return;
 
     ByteSet neverSent = unlisted - storage.actuality.onDevice();
@@ -99,9 +99,9 @@ void ClauseAudit::noteReads(const StepRun& step, Storage& storage, const ByteSet
         breaches_[share.operand].neverSent |= neverSent & own;
         breaches_[share.operand].unlisted |= (unlisted - neverSent - lost) & own;
         const Part part{storage, read & own, share.operand, run_.occasion()};
-        judge_.judgeUnannounced(part, Taker::Region);
-        judge_.judgeLosses(part, Loss::Cause::NeverSent, Taker::Region);
-        judge_.judgeLosses(part, Loss::Cause::Local, Taker::Region);
+        judge_.deviceReads(part);
+        judge_.readsLosses(part, Loss::Cause::NeverSent, Taker::Region);
+        judge_.readsLosses(part, Loss::Cause::Local, Taker::Region);
     }
 }
 
@@ -112,10 +112,12 @@ void ClauseAudit::noteWrites(const StepRun& step, Storage& storage, const ByteSe
             breaches_[share.operand].undeclared |= undeclared & ByteSet(share.range);
     ledger.written |= written;
     Mirror::of(storage).overwritten(written);
+    Mirror::of(storage).latent.overwritten(written);
 }
 
 void ClauseAudit::trust(const StepRun& step) {
     complete_ = false;
+    judge_.mayRead(step);
     for (Storage* storage : step.writtenStorages())
         noteWrites(step, *storage, ledgers_[storage].claimed);
 }

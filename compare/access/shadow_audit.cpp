@@ -43,7 +43,7 @@ void ShadowAudit::hostReads(ByteRange bytes, const void* caller) {
 }
 
 void ShadowAudit::hostWrites(ByteRange bytes) {
-    watch_.outdated().clear(bytes);
+    instrumentation::noteWrite(bytes, nullptr);
 }
 
 bool ShadowAudit::hostIsCurrent(ByteRange bytes) const {

@@ -22,6 +22,34 @@ bool isDirectiveOn(const dvmh::Place& place, const std::string& name) {
            std::ranges::any_of(words, [&](const std::string& word) { return boost::iequals(word, name); });
 }
 
+/// The values among `bytes` that differ from those `offset` further on; or all the bytes, if those are too scattered.
+ByteSet differingAmong(const ByteSet& bytes, Index offset, const ArrayView& view) {
+    constexpr Index mostRuns = Index{1} << 20;
+    constexpr Index memberBytes = 4;
+    const Index step = view.element->kind == dvmh::TypeKind::Record ? memberBytes : view.element->size;
+    ByteSetBuilder differing(view.folding());
+    Index runs = 0;
+    bytes.forEachRun([&](ByteRange run) {
+        const auto differs = [&](Address at) {
+            return std::memcmp(bytesAt(at), bytesAt(at + offset), std::min(step, run.end - at)) != 0;
+        };
+        for (Address at = run.begin; at < run.end && runs < mostRuns; at += step) {
+            const Address begin = at;
+            while (at < run.end && differs(at))
+                at += step;
+            if (at > begin) {
+                differing.add({begin, std::min(at, run.end)});
+                ++runs;
+            }
+        }
+    });
+    return runs < mostRuns ? differing.finish() : bytes;
+}
+
+std::string spell(const dvmh::Place& place) {
+    return fmt::format("{}:{}", place.file, place.line);
+}
+
 } // namespace
 
 bool DataJudge::canName(const Part& part) const {
@@ -31,7 +59,7 @@ bool DataJudge::canName(const Part& part) const {
     return run == nullptr || part.occasion.place != &run->region().place || isNameable(*part.operand, *run);
 }
 
-DataJudge::Exposure& DataJudge::noteExposure(const Part& part) {
+Exposure& DataJudge::noteExposure(const Part& part) {
     const Operand& operand = nameOf(part);
     const dvmh::HostSection* ended = copies_.interlude().sectionOf(part.occasion.place);
     Exposure& exposure = exposures_[{ended != nullptr ? &ended->last : part.occasion.place, operand.name()}];
@@ -41,8 +69,10 @@ DataJudge::Exposure& DataJudge::noteExposure(const Part& part) {
         const auto [entry, isNew] = exposure.fetches.try_emplace({writer.occasion.place, writer.operand.name()});
         if (isNew)
             entry->second = fetchAfter(writer, copies_.interlude());
-        if (isNew && exposure.advised && extend(exposure.advised->fix, entry->second))
-            journal_.record(*exposure.advised);
+        if (isNew && exposure.advised && extend(*exposure.advised, entry->second) && exposure.reported) {
+            extend(exposure.reported->fix, entry->second);
+            journal_.record(*exposure.reported);
+        }
     }
     return exposure;
 }
@@ -69,11 +99,61 @@ void DataJudge::adviseActual(Finding& finding, const Part& part, const Operand& 
         return;
     }
     advise(finding, std::move(fix));
-    if (whole || exposure.advised)
-        exposure.advised = finding;
+    if (whole && !exposure.advised)
+        exposure.advised = finding.fix;
 }
 
-void DataJudge::judgeUnannounced(const Part& part, Taker taker) {
+void DataJudge::sends(const Part& part) {
+    noteUnannounced(part, Taker::Region);
+    Mirror::of(part.storage).latent.sent(part.bytes - part.storage.actuality.onDevice());
+}
+
+void DataJudge::fetches(const Part& part, Motive motive) {
+    const Part stale{part.storage, part.bytes & part.storage.actuality.staleOnHost(), part.operand, part.occasion};
+    LatentFaults& latent = Mirror::of(part.storage).latent;
+    noteUnannounced(stale, Taker::Fetch);
+    latent.fetched(stale.bytes);
+    const bool asked = motive != Motive::Precaution && motive != Motive::Forwarded;
+    noteLossesFetched(asked ? part : stale, Loss::Cause::NeverSent, asked);
+    if (motive == Motive::Named)
+        noteLossesFetched(part, Loss::Cause::Local, true);
+    if (motive == Motive::Forwarded || motive == Motive::Read)
+        confirm(part.storage, latent.takeFromHost(part.bytes, motive == Motive::Read), "");
+}
+
+void DataJudge::dropsDeviceCopy(const Part& part) {
+    Mirror& mirror = Mirror::of(part.storage);
+    mirror.dropRewrittenLosses(part.bytes.hull());
+    for (const Loss& loss : mirror.losses())
+        if (const ByteSet bytes = loss.bytes & part.bytes; loss.cause == Loss::Cause::Local && !bytes.empty())
+            if (ElementSet elements(loss.operand, bytes); !elements.empty())
+                mirror.latent.add({.finding = localUsedLater(elements, loss.occasion), .onHost = bytes, .unset = true});
+    mirror.overwritten(part.bytes);
+    mirror.latent.dropFromDevice(part.bytes);
+}
+
+void DataJudge::deviceReads(const Part& part) {
+    noteUnannounced(part, Taker::Region);
+    std::vector<LatentFault> faults = Mirror::of(part.storage).latent.takeFromDevice(part.bytes);
+    for (LatentFault& fault : faults)
+        if (fault.finding.line != part.occasion.place->line || fault.finding.file != part.occasion.place->file)
+            fault.finding.details.push_back("they are read by the region at " + spell(*part.occasion.place));
+    confirm(part.storage, std::move(faults), "");
+}
+
+void DataJudge::mayRead(const StepRun& step) {
+    for (const StepRun::Use& use : step.uses)
+        if (Storage* storage = use.operand->storage; storage != nullptr && Mirror::of(*storage).latent.anyOnDevice())
+            deviceReads({*storage, use.operand->in, use.operand, step.region.occasion()});
+}
+
+void DataJudge::hostReads(const Part& part) {
+    const dvmh::Place& place = *part.occasion.place;
+    confirm(part.storage, Mirror::of(part.storage).latent.takeFromHost(part.bytes),
+            place.line > 0 ? "they are read at " + spell(place) : "");
+}
+
+void DataJudge::noteUnannounced(const Part& part, Taker taker) {
     Mirror& mirror = Mirror::of(part.storage);
     Exposure& exposure = noteExposure(part);
     ByteSet bytes = part.bytes & mirror.unannounced();
@@ -85,56 +165,132 @@ void DataJudge::judgeUnannounced(const Part& part, Taker taker) {
     bytes.forEachRun([&](ByteRange run) { differences.examine(run, mirror.heldOffset()); });
     if (!differences.empty()) {
         mirror.dropLosses(bytes);
+        const ByteSet differing = differingAmong(bytes, mirror.heldOffset(), nameOf(part).view);
         Finding finding = missingActual(differences, part.occasion, taker);
         adviseActual(finding, part, nameOf(part), exposure);
-        journal_.record(std::move(finding));
+        suspect(part.storage, {.finding = std::move(finding),
+                               .onDevice = differing,
+                               .writers = blame_.writersOf(differing),
+                               .exposure = &exposure});
     }
     mirror.dropUnannounced(bytes);
 }
 
-void DataJudge::judgeLosses(const Part& part, Loss::Cause cause, Taker taker) {
+/// Unless the program has `asked` for them, the losses stay what they are on the device, and give no warning.
+void DataJudge::noteLossesFetched(const Part& part, Loss::Cause cause, bool asked) {
     Mirror& mirror = Mirror::of(part.storage);
     ByteSet judged;
     for (const Loss& loss : mirror.losses()) {
         const ByteSet bytes = loss.cause == cause ? loss.bytes & part.bytes : ByteSet();
-        if (bytes.empty())
-            continue;
-        judged |= bytes;
         ElementSet elements(loss.operand, bytes);
+        judged |= bytes;
         if (elements.empty())
             continue;
-        const LaterUse use{*part.occasion.place, taker};
-        journal_.record(cause == Loss::Cause::Local ? localUsedLater(elements, loss.occasion, use)
-                                                    : leftUnwritten(elements, loss.occasion, use));
+        const bool local = cause == Loss::Cause::Local;
+        LatentFault fault{.finding =
+                              local ? localUsedLater(elements, loss.occasion) : leftUnwritten(elements, loss.occasion),
+                          .onDevice = asked && !local ? bytes : ByteSet(),
+                          .onHost = bytes,
+                          .unset = true};
+        if (asked)
+            fault.finding.details.push_back("they are fetched at " + spell(*part.occasion.place));
+        suspect(part.storage, std::move(fault), asked);
+    }
+    if (asked)
+        mirror.dropLosses(judged);
+}
+
+void DataJudge::readsLosses(const Part& part, Loss::Cause cause, Taker taker) {
+    Mirror& mirror = Mirror::of(part.storage);
+    ByteSet judged;
+    for (const Loss& loss : mirror.losses()) {
+        const ByteSet bytes = loss.cause == cause ? loss.bytes & part.bytes : ByteSet();
+        ElementSet elements(loss.operand, bytes);
+        judged |= bytes;
+        if (elements.empty())
+            continue;
+        Finding finding = cause == Loss::Cause::Local ? localUsedLater(elements, loss.occasion)
+                                                      : leftUnwritten(elements, loss.occasion);
+        finding.details.push_back(fmt::format("they are read {}at {}", taker == Taker::Region ? "by the region " : "",
+                                              spell(*part.occasion.place)));
+        confirm(part.storage, {{.finding = std::move(finding)}}, "");
     }
     mirror.dropLosses(judged);
 }
 
-void DataJudge::judgeActual(const Part& part, bool certain) {
+void DataJudge::declares(const Part& part) {
     HostCopy& copy = Mirror::of(part.storage).hostCopy;
-    // Where the host is behind, a value that it has written again, as in clearing an array, looks like one that it
-    // left.
-    const ByteSet newer = (part.bytes & part.storage.actuality.staleOnHost()) - (certain ? ByteSet() : copy.behind());
-    if (newer.empty() || copy.writers().empty())
+    const ByteSet newer = part.bytes & part.storage.actuality.staleOnHost();
+    // Unless its writes are seen, the host may have written the very values that the device has.
+    if (newer.empty() || copy.writers().empty() || !copies_.hostIsWatched)
         return;
     const Operand& operand = part.operand != nullptr ? *part.operand : copy.writers().back().operand;
     ElementSet elements(operand);
+    ByteSetBuilder discarded(operand.view.folding());
     std::string example;
-    // The message that is on its way will overwrite them.
-    (newer - PendingReceives::ofProgram().within(newer.hull())).forEachRun([&](ByteRange run) {
+    // The message that is on its way will overwrite them; and values that were wrong before are another fault's.
+    const ByteSet excused =
+        PendingReceives::ofProgram().within(newer.hull()) | Mirror::of(part.storage).latent.onHost();
+    (newer - excused).forEachRun([&](ByteRange run) {
         copy.forEachStale(run, [&](ByteRange stale) {
             if (elements.empty())
                 example = copy.describe(stale.begin);
             elements.add({operand.view.elementAt(stale.begin), operand.view.elementAt(stale.end - 1)});
+            discarded.add(stale);
         });
     });
     copy.dropCache();
     if (elements.empty())
         return;
-    Finding finding = discardingActual(elements, part.occasion, operand.name(), certain);
-    finding.details.insert(finding.details.begin(), "first: " + example);
-    blameWriters(finding, copy, newer, copies_.interlude());
-    journal_.record(std::move(finding));
+    LatentFault fault{.finding = discardingActual(elements, part.occasion, operand.name()),
+                      .onHost = discarded.finish()};
+    fault.finding.details.insert(fault.finding.details.begin(), "first: " + example);
+    blameWriters(fault.finding, copy, newer, copies_.interlude());
+    // Where the device has computed alone, the values are lost to this run too.
+    if (!(fault.onHost & copy.behind()).empty())
+        confirm(part.storage, {std::move(fault)}, "");
+    else
+        suspect(part.storage, std::move(fault));
+}
+
+void DataJudge::suspect(const Storage& storage, LatentFault fault, bool warn) {
+    const Key key = keyOf(fault.finding);
+    if (warn && confirmed_.contains(key)) {
+        confirm(storage, {std::move(fault)}, "");
+        return;
+    }
+    if (warn) {
+        const auto [entry, isNew] =
+            harmless_.try_emplace(key, LatentFault{.finding = fault.finding, .writers = fault.writers});
+        entry->second.finding.occurrences += isNew ? 0 : 1;
+    }
+    Mirror::of(storage).latent.add(std::move(fault));
+}
+
+void DataJudge::confirm(const Storage& storage, std::vector<LatentFault> faults, const std::string& reading) {
+    for (LatentFault& fault : faults) {
+        Finding& finding = fault.finding;
+        confirmed_.insert(keyOf(finding));
+        harmless_.erase(keyOf(finding));
+        blame_.nameWriters(finding, fault.writers);
+        if (!reading.empty())
+            finding.details.push_back(reading);
+        blame_.joinEarlier(finding, fault.writers, storage.begin());
+        if (fault.exposure != nullptr && fault.exposure->advised) {
+            extend(finding.fix, *fault.exposure->advised);
+            fault.exposure->reported = finding;
+        }
+        journal_.record(std::move(finding));
+    }
+}
+
+void DataJudge::finish() {
+    for (auto& [key, fault] : std::exchange(harmless_, {})) {
+        fault.finding.severity = Severity::Warning;
+        blame_.nameWriters(fault.finding, fault.writers);
+        fault.finding.details.emplace_back("nothing reads the wrong values in this run");
+        journal_.record(std::move(fault.finding));
+    }
 }
 
 void blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes, Interlude reader) {

@@ -152,9 +152,31 @@ void HostCopy::noteWriter(const Part& part, const ByteSet& bytes, bool nameable)
     writers_.push_back(std::move(writer));
 }
 
-void HostCopy::becomesCurrent(const ByteSet& bytes) {
+void HostCopy::spoil(const ByteSet& bytes) {
+    bytes.forEachRun([&](ByteRange run) {
+        setAside(run);
+        for (std::byte& byte : std::span(bytesAt(run.begin + asideOffset()), run.size()))
+            byte = ~byte;
+    });
+}
+
+/// What the device holds newer values of stays outdated: with the fix, the host's would still be old.
+void HostCopy::unspoil(const ByteSet& bytes) {
+    (bytes - storage_.actuality.staleOnHost()).forEachRun([&](ByteRange run) { all_.outdated.clear(run); });
+}
+
+ByteSet HostCopy::currentAmong(const ByteSet& bytes) const {
+    if (bytes.empty() || writers_.empty())
+        return bytes;
+    ByteSetBuilder current(writers_.back().operand.view.folding());
+    const SparseBits::Visit add = [&](ByteRange run) { current.add(run); };
+    bytes.forEachRun([&](ByteRange run) { all_.outdated.forEachUnset(run, add); });
+    return current.finish();
+}
+
+void HostCopy::becomesCurrent(const ByteSet& bytes, const ByteSet& wrong) {
     if (aside_)
-        bytes.forEachRun([&](ByteRange run) { all_.outdated.clearUncounted(run); });
+        (wrong.empty() ? bytes : bytes - wrong).forEachRun([&](ByteRange run) { all_.outdated.clearUncounted(run); });
     if (!setAside_.empty())
         setAside_ -= bytes;
     staysBehind(bytes);
@@ -177,7 +199,7 @@ const Writer* HostCopy::writerAt(Address address) const {
     return nullptr;
 }
 
-void HostCopy::forEachStale(ByteRange range, const SparseBits::Visit& visit) {
+void HostCopy::forEachStale(ByteRange range, const SparseBits::Visit& visit, bool asItIsNow) {
     if (!aside_)
         return;
     all_.outdated.forEachSet(range & storage_.range, [&](ByteRange run) {
@@ -191,14 +213,23 @@ void HostCopy::forEachStale(ByteRange range, const SparseBits::Visit& visit) {
             else if (sameBytes(piece, asideOffset()))
                 all_.outdated.clear(piece);
             else
-                examine(writer.operand.view, piece, visit);
+                examine(writer.operand.view, piece, visit, asItIsNow);
             run.begin = piece.end;
         }
     });
 }
 
-/// The device's copy holds what the host computed, so a value that differs from it has been written since.
-void HostCopy::examine(const ArrayView& view, ByteRange bytes, const SparseBits::Visit& visit) {
+void HostCopy::forgetUnchanged(ByteRange range) {
+    if (aside_ && behind_.empty())
+        all_.outdated.forEachSet(range & storage_.range, [&](ByteRange run) {
+            if (sameBytes(run, asideOffset()))
+                all_.outdated.clear(run);
+        });
+}
+
+/// The device's copy holds what the host computed, so a value that differs from it has been written
+/// unseen: by a signal handler, say, or by a network card.
+void HostCopy::examine(const ArrayView& view, ByteRange bytes, const SparseBits::Visit& visit, bool asItIsNow) {
     constexpr Index widestNumber = 32;
     const ByteRange around = ByteRange{bytes.begin - widestNumber, bytes.end + widestNumber} & storage_.range;
     const Index deviceOffset = cacheDeviceValues(around);
@@ -207,10 +238,12 @@ void HostCopy::examine(const ArrayView& view, ByteRange bytes, const SparseBits:
     forMembersIn(bytes, view, [&](const Member& member) {
         const ByteRange whole{member.offset, member.offset + member.type->size};
         const ByteRange place = whole & around;
-        if (!sameBytes(place, deviceOffset))
+        const ByteRange onDevice{(whole & bytes).begin + deviceOffset, (whole & bytes).end + deviceOffset};
+        if (asItIsNow && !sameBytes(place, deviceOffset))
             rewritten.add(place);
-        else if (!sameBytes(whole & bytes, asideOffset()) &&
-                 (place != whole || !agree(member, whole.begin, whole.begin + asideOffset(), noTolerance)))
+        else if (!sameBytes(onDevice, asideOffset() - deviceOffset) &&
+                 (place != whole ||
+                  !agree(member, whole.begin + deviceOffset, whole.begin + asideOffset(), noTolerance)))
             stale.add(place == whole ? whole : whole & bytes);
     });
     stale.finish();

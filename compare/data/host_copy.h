@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compare/data/sparse_bits.h"
+#include "compare/instrumentation/sparse_bits.h"
 #include "core-runtime/data/members.h"
 #include "core-runtime/execution/executor.h"
 
@@ -37,6 +37,7 @@ struct HostCopies {
     SparseBits outdated;
     std::map<Address, HostCopy*> byBegin;
     const RegionRun* running = nullptr;
+    bool hostIsWatched = false;
 
     [[nodiscard]] Interlude interlude() const {
         return running != nullptr ? Interlude{&running->region().place, running->latestHostSection()} : Interlude();
@@ -68,13 +69,22 @@ public:
     [[nodiscard]] const ByteSet& behind() const { return behind_; }
     /// Gives the host those of the bytes, but for any that it has rewritten and will be blamed for.
     void catchUp(const ByteSet& bytes);
-    void becomesCurrent(const ByteSet& bytes);
+    /// Those in `wrong` stay outdated.
+    void becomesCurrent(const ByteSet& bytes, const ByteSet& wrong);
+    /// A normal run's host gets wrong values for bytes that the device has taken.
+    void spoil(const ByteSet& bytes);
+    void unspoil(const ByteSet& bytes);
+    /// Those that are not outdated.
+    [[nodiscard]] ByteSet currentAmong(const ByteSet& bytes) const;
     /// The device's newer values are thrown away, and the host's stay as old as they are.
     void staysBehind(const ByteSet& bytes);
 
     /// Visits, in ascending order, the values in the range that a normal run's host would hold otherwise. Those that
     /// the host is seen to have rewritten become current. It fills a cache of the device's values.
-    void forEachStale(ByteRange range, const SparseBits::Visit& visit);
+    /// Without `asItIsNow`, it judges a read that has already happened, and that may have changed the values.
+    void forEachStale(ByteRange range, const SparseBits::Visit& visit, bool asItIsNow = true);
+    /// Outdated values in the range that the device has not changed become current, so that reading them is quick.
+    void forgetUnchanged(ByteRange range);
     /// Before the device's copy changes.
     void dropCache();
 
@@ -90,7 +100,7 @@ private:
     [[nodiscard]] const Writer* writerAt(Address address) const;
     /// Returns the distance from the bytes to the device's values of them.
     Index cacheDeviceValues(ByteRange bytes);
-    void examine(const ArrayView& view, ByteRange bytes, const SparseBits::Visit& visit);
+    void examine(const ArrayView& view, ByteRange bytes, const SparseBits::Visit& visit, bool asItIsNow);
     void examineBehind(const ArrayView& view, ByteRange bytes, const SparseBits::Visit& visit);
 
     Storage& storage_;

@@ -1,5 +1,7 @@
 #include "compare/data/late_refresh.h"
 
+#include "compare/instrumentation/instrumentation.h"
+
 #include <algorithm>
 
 namespace dvm {
@@ -12,12 +14,11 @@ constexpr Index mostComponents = 16;
 
 /// Whether nothing that happens before the first kernel depends on the storage's contents, or changes its state.
 bool mayWait(const Storage& storage, const RegionRun& run) {
-    if (storage.range.size() < leastBytes)
+    if (storage.range.size() < leastBytes || instrumentation::takeWrittenMark(storage.range))
         return false;
     const Mirror& mirror = Mirror::of(storage);
     const ByteSet whole(storage.range);
-    if (mirror.parted() || !mirror.losses().empty() || !mirror.unannounced().empty() ||
-        !(whole - storage.actuality.onDevice()).empty())
+    if (mirror.parted() || mirror.mayDifferOnDevice() || !(whole - storage.actuality.onDevice()).empty())
         return false;
     ByteSet sent;
     for (const Operand& operand : run.operands) {
@@ -121,8 +122,9 @@ void LateRefresh::hashBehind(Input& input, Interval stretches) const {
 void LateRefresh::settle() {
     for (Input& input : std::exchange(inputs_, {}))
         Mirror::of(*input.storage).refresh(input.storage->range, std::move(input.hashes));
+    // Only a write that was not seen can show here. It is too late to learn whether the loop has read it.
     for (const Part& part : std::exchange(sent_, {}))
-        judge_.judgeUnannounced(part, Taker::Region);
+        judge_.deviceReads(part);
 }
 
 } // namespace dvm

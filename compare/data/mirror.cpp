@@ -1,9 +1,9 @@
 #include "compare/data/mirror.h"
 
+#include "compare/instrumentation/instrumentation.h"
 #include "core-runtime/distributed/pending_receives.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace dvm {
 namespace {
@@ -23,6 +23,11 @@ std::vector<ByteRange> joined(const std::vector<ByteRange>& ranges) {
 
 } // namespace
 
+Mirror::Mirror(Storage& storage, HostCopies& hostCopies, int threads)
+    : hostCopy(storage, hostCopies), storage_(storage), hashes_(storage.range, threads) {
+    instrumentation::watch(storage.range);
+}
+
 void Mirror::refresh(ByteRange bytes, std::vector<std::uint64_t> hashes) {
     if (std::exchange(parted_, false)) {
         bytes = storage_.range;
@@ -30,6 +35,7 @@ void Mirror::refresh(ByteRange bytes, std::vector<std::uint64_t> hashes) {
     }
     if (const std::vector<ByteRange> changed = hashes_.update(bytes, std::move(hashes)); !changed.empty())
         takeChanges(unite(changed));
+    dropRewrittenLosses(bytes);
     // A message may arrive between the hashing and the copying.
     hashes_.invalidate(PendingReceives::ofProgram().within(bytes));
 }
@@ -43,7 +49,6 @@ void Mirror::takeChanges(const ByteSet& changed) {
     const ByteSet differing =
         unite(hashes_.unlikeCopy(watched.hull(), storage_.copy.device(), storage_.shift)) & changed;
     noteUnannounced(differing);
-    dropRewrittenLosses(differing);
     // The last chance to tell which of its outdated values the host has rewritten.
     differing.forEachRun([&](ByteRange run) { hostCopy.forEachStale(run, [](ByteRange) {}); });
     hostCopy.dropCache();
@@ -106,21 +111,11 @@ void Mirror::noteUnannounced(const ByteSet& bytes) {
     unannounced_ |= fresh;
 }
 
-/// The host may fill a `local` array again without `actual`, as no device holds it. An element that it gave the value
-/// that it had cannot be told from one that it left alone, so one changed byte clears the whole loss.
-void Mirror::dropRewrittenLosses(const ByteSet& differing) {
-    std::erase_if(losses_, [&](const Loss& loss) {
-        if (loss.cause != Loss::Cause::Local)
-            return false;
-        const ByteSet doubtful = (loss.bytes & differing) - storage_.actuality.onDevice();
-        hold(doubtful);
-        bool rewritten = false;
-        doubtful.forEachRun([&](ByteRange run) {
-            rewritten =
-                rewritten || std::memcmp(bytesAt(run.begin), bytesAt(run.begin + heldOffset()), run.size()) != 0;
-        });
-        return rewritten;
-    });
+void Mirror::dropRewrittenLosses(ByteRange range) {
+    for (Loss& loss : losses_)
+        if (loss.cause == Loss::Cause::Local)
+            loss.bytes -= hostCopy.currentAmong(loss.bytes & ByteSet(range));
+    std::erase_if(losses_, [](const Loss& loss) { return loss.bytes.empty(); });
 }
 
 void Mirror::dropUnannounced(const ByteSet& bytes) {

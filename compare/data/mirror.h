@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compare/data/block_hashes.h"
-#include "compare/data/host_copy.h"
+#include "compare/data/latent_faults.h"
 
 namespace dvm {
 
@@ -22,8 +22,7 @@ struct Loss {
 /// a normal run; this records where a normal run's device would hold something else.
 class Mirror final : public Storage::Notes {
 public:
-    Mirror(Storage& storage, HostCopies& hostCopies, int threads)
-        : hostCopy(storage, hostCopies), storage_(storage), hashes_(storage.range, threads) {}
+    Mirror(Storage& storage, HostCopies& hostCopies, int threads);
     /// Of a storage that a compared region has entered with.
     static Mirror& of(const Storage& storage) { return static_cast<Mirror&>(*storage.notes); }
 
@@ -52,6 +51,15 @@ public:
     /// It takes the place of earlier losses of its bytes.
     void addLoss(Loss loss);
     void dropLosses(const ByteSet& bytes);
+    /// The host may fill a `local` array again without `actual`, as no device holds it.
+    void dropRewrittenLosses(ByteRange range);
+
+    /// Whether a kernel of a normal run could read other values than the CPU does here.
+    [[nodiscard]] bool mayDifferOnDevice() const {
+        return !losses_.empty() || !unannounced_.empty() || latent.anyOnDevice();
+    }
+    /// The host's copy is as current as a normal run's, which may be wrong.
+    void becomesCurrent(const ByteSet& bytes) { hostCopy.becomesCurrent(bytes, latent.onHost()); }
 
     /// The bytes have new values, in a normal run as here.
     void overwritten(const ByteSet& bytes) {
@@ -62,13 +70,13 @@ public:
     /// The variable that last stood for the storage, for directives that name none.
     Operand lastName;
     HostCopy hostCopy;
+    LatentFaults latent{hostCopy};
 
 private:
     void takeChanges(const ByteSet& changed);
     [[nodiscard]] ByteSet discarded() const;
     void hold(const ByteSet& bytes);
     void noteUnannounced(const ByteSet& bytes);
-    void dropRewrittenLosses(const ByteSet& differing);
 
     Storage& storage_;
     BlockHashes hashes_;

@@ -8,15 +8,8 @@
 namespace dvm {
 namespace {
 
-std::string_view describe(Taker taker) {
-    if (taker == Taker::Fetch)
-        return "they are fetched";
-    return taker == Taker::Region ? "they are read by the region" : "they are read";
-}
-
-Finding afterLoss(FindingKind kind, ElementSet& elements, Occasion region, LaterUse use, std::string_view message) {
+Finding afterLoss(FindingKind kind, ElementSet& elements, Occasion region, std::string_view message) {
     Finding finding = about(kind, elements, region, message);
-    finding.details.push_back(fmt::format("{} at {}:{}", describe(use.taker), use.place.file, use.place.line));
     relist(finding, elements.operand(), "inout", *region.place);
     return finding;
 }
@@ -50,15 +43,9 @@ Finding staleRead(ElementSet& elements, Occasion occasion, std::string_view read
                             fmt::format("{} reads {}, whose newest values are on the device", reader, variable));
 }
 
-Finding discardingActual(ElementSet& elements, Occasion occasion, const std::string& variable, bool certain) {
-    Finding finding = missingGetActual(elements, occasion, variable,
-                                       fmt::format("actual {} values of {} that are newest on the device",
-                                                   certain ? "discards" : "may discard", variable));
-    if (!certain) {
-        finding.severity = Severity::Warning;
-        finding.details.emplace_back("unless the CPU has written the same values there, which shows only under -d");
-    }
-    return finding;
+Finding discardingActual(ElementSet& elements, Occasion occasion, const std::string& variable) {
+    return missingGetActual(elements, occasion, variable,
+                            fmt::format("actual discards values of {} that are newest on the device", variable));
 }
 
 Finding changedGlobalScalar(const Operand& scalar, Occasion occasion, bool nameable) {
@@ -79,8 +66,8 @@ Finding writtenUndeclared(ElementSet& elements, Occasion region) {
     return finding;
 }
 
-Finding localUsedLater(ElementSet& elements, Occasion region, LaterUse use) {
-    Finding finding = afterLoss(FindingKind::MissingOut, elements, region, use,
+Finding localUsedLater(ElementSet& elements, Occasion region) {
+    Finding finding = afterLoss(FindingKind::MissingOut, elements, region,
                                 "{} is local to the region, but its values are used afterwards");
     finding.advice += "  in place of local";
     return finding;
@@ -104,8 +91,8 @@ Finding readUnlisted(ElementSet& elements, Occasion region) {
     return finding;
 }
 
-Finding leftUnwritten(ElementSet& elements, Occasion region, LaterUse use) {
-    return afterLoss(FindingKind::MissingIn, elements, region, use,
+Finding leftUnwritten(ElementSet& elements, Occasion region) {
+    return afterLoss(FindingKind::MissingIn, elements, region,
                      "{} is out, but the region leaves some of it unwritten, and that is used afterwards");
 }
 

@@ -1,32 +1,23 @@
 #include "compare/host/host_watch.h"
 
+#include "compare/host/library_hooks.h"
 #include "compare/host/naming.h"
 #include "core-runtime/distributed/pending_receives.h"
 #include "core-runtime/execution/runtime.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include <pthread.h>
 #include <ranges>
 
 namespace dvm {
 namespace {
 
-constexpr std::size_t mostOtherSites = 4;
+/// A loop that reads a value is likely to read those within so many bytes next.
+constexpr Index neighbourhood = 1024;
 
 ByteRange hullOf(ByteRange a, ByteRange b) {
     return a.empty() ? b : ByteRange{std::min(a.begin, b.begin), std::max(a.end, b.end)};
-}
-
-std::string listSites(const std::set<const CallSite*>& sites) {
-    std::set<std::pair<std::string_view, int>> ordered;
-    for (const CallSite* site : sites)
-        ordered.emplace(site->file, site->statement.line);
-    std::vector<std::string> places;
-    for (const auto& [file, line] : ordered)
-        if (places.size() <= mostOtherSites)
-            places.push_back(places.size() < mostOtherSites ? fmt::format("{}:{}", file, line) : "...");
-    return fmt::to_string(fmt::join(places, ", "));
 }
 
 dvmh::Place placeOf(const CallSite& site) {
@@ -35,10 +26,44 @@ dvmh::Place placeOf(const CallSite& site) {
 
 } // namespace
 
-HostWatch::HostWatch(const Process& process, ProcessJournal& journal, HostCopies& copies, DataJudge& judge)
-    : process_(process), journal_(journal), judge_(judge), copies_(copies) {
+HostWatch::HostWatch(const Settings& settings, ProcessJournal& journal, HostCopies& copies, DataJudge& judge,
+                     WriterBlame& blame)
+    : journal_(journal), judge_(judge), copies_(copies), sites_(blame.sites) {
     PendingReceives::ofProgram().watch(*this);
     resume();
+    if (settings.watchHost)
+        start(blame);
+    else
+        journal_.noteUnjudged("host code was not watched for reads of stale data, as DVMH_WATCH_HOST is off");
+}
+
+void HostWatch::start(WriterBlame& blame) {
+    // A child has neither the device nor a report of its own.
+    pthread_atfork(nullptr, nullptr, [] {
+        activeWatch = nullptr;
+        instrumentation::stop();
+    });
+    try {
+        followFortranPacking();
+        instrumentation::start(*this, {&copies_.outdated, &blame.lastWriters});
+        copies_.hostIsWatched = true;
+    } catch (const std::runtime_error& error) {
+        journal_.noteUnjudged(fmt::format("host code cannot be watched for reads of stale data: {}", error.what()));
+    }
+}
+
+void HostWatch::losesThread(Address instruction) noexcept {
+    const std::lock_guard lock(copies_.mutex);
+    const CallSite& site = sites_.of(bytesAt(instruction + 1));
+    journal_.noteUnjudged(fmt::format(
+        "host code was not watched for reads of stale data after an instruction that cannot be instrumented{}",
+        site.statement.line > 0 ? fmt::format(", at {}:{}", site.file, site.statement.line) : ""));
+}
+
+void HostWatch::noteUnwatched(const std::string& point) {
+    journal_.noteUnjudged(fmt::format(
+        "host code was not watched for reads of stale data before {}; a jump out of a signal handler can cause that",
+        point));
 }
 
 void HostWatch::reads(ByteRange bytes, const void* caller) noexcept {
@@ -51,7 +76,7 @@ void HostWatch::aboutToRead(const MessageBuffer& buffer, const MpiCall& call) {
 }
 
 void HostWatch::written(const MessageBuffer& buffer) {
-    buffer.forEachRun([&](ByteRange run) { copies_.outdated.clear(run); });
+    buffer.forEachRun([&](ByteRange run) { instrumentation::noteWrite(run, nullptr); });
 }
 
 RemoteCall HostWatch::locate(const MpiCall& call) {
@@ -72,9 +97,9 @@ void HostWatch::sectionPacked(const FortranArray& section, Address copy) noexcep
     packed_.add(section, copy);
 }
 
-void HostWatch::sectionUnpacked(Address copy) noexcept {
+void HostWatch::sectionUnpacked(const FortranArray& section, Address copy, const void* caller) noexcept {
     const std::lock_guard lock(copies_.mutex);
-    packed_.copyBack(copy);
+    packed_.copyBack(section, copy, caller);
 }
 
 std::unique_ptr<MovedBlock> HostWatch::blockMoving(ByteRange kept, const void* caller) noexcept {
@@ -109,6 +134,8 @@ void HostWatch::blockMoved(MovedBlock block) noexcept {
 
 void HostWatch::regionBegins(const RegionRun& run) {
     const auto paused = pause();
+    if (const dvmh::Place& place = run.region().place; !Runtime::callerIsInstrumented())
+        noteUnwatched(fmt::format("the region at {}:{}", place.file, place.line));
     for (const Operand& operand : run.operands)
         if (!moved_.empty())
             operand.in.forEachRun([&](ByteRange bytes) { moved_.judgeRead(bytes); });
@@ -117,7 +144,7 @@ void HostWatch::regionBegins(const RegionRun& run) {
 }
 
 void HostWatch::read(ByteRange bytes, const Reader& reader) noexcept {
-    if (!copies_.outdated.hasAny(bytes))
+    if (active() == nullptr || !copies_.outdated.hasAny(bytes))
         return;
     const std::lock_guard lock(copies_.mutex);
     if (active() == nullptr)
@@ -136,14 +163,30 @@ void HostWatch::readStored(ByteRange bytes, const Reader& reader) {
             copies_.outdated.clear(bytes & storage.range);
         } else {
             examined_.insert(copy);
-            copy->forEachStale(bytes, [&](ByteRange stale) { noteStale(*copy, stale, reader); });
+            if (Mirror::of(storage).latent.anyOnHostIn(bytes)) {
+                const dvmh::Place place = placeOf(siteOf(reader, copy->writers().back().operand));
+                judge_.hostReads({copy->storage(), ByteSet(bytes & storage.range), nullptr, {&place}});
+            }
+            copy->forgetUnchanged({bytes.begin & -neighbourhood, roundUp(bytes.end, neighbourhood)});
+            copy->forEachStale(
+                bytes, [&](ByteRange stale) { noteStale(*copy, stale, reader); }, reader.remote == nullptr);
         }
         bytes.begin = storage.range.end;
     }
 }
 
-void HostWatch::noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader) {
+const CallSite& HostWatch::siteOf(const Reader& reader, const Operand& operand) {
     const CallSite& site = reader.remote != nullptr ? *reader.remote : sites_.of(reader.caller);
+    if (reader.argument || !reader.namesArray)
+        return site;
+    const auto [entry, isNew] = loadingSites_.try_emplace({&site, operand.name()});
+    if (isNew)
+        entry->second = &statementThatLoads(operand, site, sites_);
+    return *entry->second;
+}
+
+void HostWatch::noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader) {
+    const CallSite& site = siteOf(reader, copy.writers().back().operand);
     auto known = std::ranges::find(readings_, &copy, &Reading::copy);
     if (known == readings_.end()) {
         known = readings_.insert(known, {&copy, &site, reader, copy.describe(bytes.begin), copies_.interlude()});
@@ -182,11 +225,6 @@ std::optional<Finding> HostWatch::describe(const Reading& reading, const ByteSet
                                  : last->operand.name();
     Finding finding = staleRead(elements, {&place, last->occasion.execution}, reader.function, name);
     finding.details.push_back("first: " + reading.example);
-    if (!seesAllCode() && !(waiting & copy.behind()).empty()) {
-        finding.severity = Severity::Warning;
-        finding.details.emplace_back(
-            "the device computed them alone, and the CPU may have written the old values again; -d tells");
-    }
     if (!located)
         finding.details.emplace_back("the read comes after this region, in code that has no line numbers (-g)");
     if (!reading.otherSites.empty())
@@ -206,7 +244,7 @@ void HostWatch::report(const Reading& reading) {
     if (auto finding = describe(reading, bytes))
         journal_.record(std::move(*finding));
     const dvmh::Place place = placeOf(*reading.site);
-    judge_.judgeLosses({copy.storage(), bytes, nullptr, {&place}}, Loss::Cause::Local, Taker::HostCode);
+    judge_.readsLosses({copy.storage(), bytes, nullptr, {&place}}, Loss::Cause::Local, Taker::HostCode);
 
     const ByteSet all = bytes | ByteSet(reading.otherHull);
     bytes.forEachRun([&](ByteRange run) { copies_.outdated.clear(run); });
@@ -235,16 +273,12 @@ void HostWatch::resume() {
     activeWatch = finished_ ? nullptr : this;
 }
 
-bool HostWatch::seesAllCode() const {
-    return watchedFiles >= process_.program.units().size();
-}
-
 void HostWatch::finish() {
+    if (!Runtime::callerIsInstrumented() && active() != nullptr && !copies_.byBegin.empty())
+        noteUnwatched("the program's end");
     suspend();
     finished_ = true;
-    if (!seesAllCode())
-        journal_.noteCheckOff(fmt::format("a missing get_actual outside MPI calls{}",
-                                          watchedFiles == 0 ? " (build with -d)" : ", in the files built without -d"));
+    instrumentation::stop();
 }
 
 } // namespace dvm

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "compare/data/data_judge.h"
-#include "compare/host/call_sites.h"
 #include "compare/host/moved_blocks.h"
 #include "compare/host/packed_sections.h"
+#include "compare/instrumentation/instrumentation.h"
 #include "core-runtime/distributed/transfer.h"
 
 #include <atomic>
@@ -11,19 +11,20 @@
 
 namespace dvm {
 
-/// Sees what host code reads and writes, through MPI always and otherwise under `-d`, and finds the reads of stale
-/// data. Those of one array between two directives are one finding, at the first statement.
-class HostWatch final : public TransferObserver {
+/// Finds the reads of stale data by host code and by its calls of MPI. Those of one array between two directives are
+/// one finding, at the first statement.
+class HostWatch final : public TransferObserver, public instrumentation::Observer {
 public:
-    HostWatch(const Process& process, ProcessJournal& journal, HostCopies& copies, DataJudge& judge);
+    HostWatch(const Settings& settings, ProcessJournal& journal, HostCopies& copies, DataJudge& judge,
+              WriterBlame& blame);
 
     /// Null unless the program is being compared and host code runs. Any thread may call what follows from it.
     static HostWatch* active() { return activeWatch.load(std::memory_order_relaxed); }
     [[nodiscard]] SparseBits& outdated() { return copies_.outdated; }
-    /// `caller` is a return address on the present stack.
-    void reads(ByteRange bytes, const void* caller) noexcept;
+    void reads(ByteRange bytes, const void* caller) noexcept override;
+    void losesThread(Address instruction) noexcept override;
     void sectionPacked(const FortranArray& section, Address copy) noexcept;
-    void sectionUnpacked(Address copy) noexcept;
+    void sectionUnpacked(const FortranArray& section, Address copy, const void* caller) noexcept;
     /// Round a `realloc` that keeps these bytes. The first returns null if none of them is stale.
     std::unique_ptr<MovedBlock> blockMoving(ByteRange kept, const void* caller) noexcept;
     void blockMoved(MovedBlock block) noexcept;
@@ -32,10 +33,6 @@ public:
     void written(const MessageBuffer& buffer) override;
     RemoteCall locate(const MpiCall& call) override;
     void readThroughWindow(const MessageBuffer& buffer, const RemoteCall& call) override;
-
-    /// Each file that was built with `-d` says so once, before `main`.
-    static void countWatchedFile() { ++watchedFiles; }
-    [[nodiscard]] bool seesAllCode() const;
 
     /// Reports what has been read, and keeps other threads out while the caller changes what they would look at.
     [[nodiscard]] std::unique_lock<std::recursive_mutex> pause();
@@ -67,22 +64,25 @@ private:
         ByteRange otherHull;
     };
 
+    void start(WriterBlame& blame);
+    /// The calling thread has come to that point natively.
+    void noteUnwatched(const std::string& point);
     void read(ByteRange bytes, const Reader& reader) noexcept;
     void readStored(ByteRange bytes, const Reader& reader);
+    const CallSite& siteOf(const Reader& reader, const Operand& operand);
     void noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader);
     [[nodiscard]] std::optional<Finding> describe(const Reading& reading, const ByteSet& bytes) const;
     void report(const Reading& reading);
 
     static inline std::atomic<HostWatch*> activeWatch = nullptr;
-    static inline std::atomic<std::size_t> watchedFiles = 0;
 
-    const Process& process_;
     ProcessJournal& journal_;
     DataJudge& judge_;
     HostCopies& copies_;
     PackedSections packed_{copies_.outdated};
     MovedBlocks moved_{copies_.outdated, journal_};
-    CallSites sites_;
+    CallSites& sites_;
+    std::map<std::pair<const CallSite*, std::string>, const CallSite*> loadingSites_; ///< By the array's name too.
     std::set<std::string> remoteReaders_;
     std::vector<Reading> readings_;
     SparseBits readBytes_;

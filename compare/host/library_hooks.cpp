@@ -1,54 +1,50 @@
-// The functions of dvmh_watch.h.
+// Library functions that copy stale values without using them: `realloc`, and gfortran's packing of arguments.
+#include "compare/host/library_hooks.h"
+
 #include "compare/host/host_watch.h"
 #include "core-runtime/include/dvmh_watch.h"
-
-#include <algorithm>
 
 using dvm::addressOf;
 using dvm::ByteRange;
 using dvm::FortranArray;
 using dvm::HostWatch;
 
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): null in a program without Fortran
+extern "C" __attribute__((weak)) void* _gfortran_internal_pack(void* section);
+extern "C" __attribute__((weak)) void _gfortran_internal_unpack(void* section, const void* copy);
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
 namespace {
 
-bool isTrue(ByteRange logical) {
-    return std::any_of(dvm::bytesAt(logical.begin), dvm::bytesAt(logical.end),
-                       [](std::byte byte) { return byte != std::byte{}; });
+/// A descriptor begins with the address of its data, which is passed as it is if it is contiguous.
+bool isCopyOf(const void* section, const void* copy) {
+    return copy != nullptr && copy != *static_cast<const void* const*>(section);
+}
+
+void* pack(void* section) {
+    void* const copy = _gfortran_internal_pack(section);
+    dvmh_section_packed(section, copy);
+    if (HostWatch* watch = HostWatch::active(); watch != nullptr && isCopyOf(section, copy))
+        watch->sectionPacked(FortranArray(section), addressOf(copy));
+    return copy;
+}
+
+void unpack(void* section, const void* copy, long /*unused*/, long /*unused*/, long /*unused*/, const void* caller) {
+    if (HostWatch* watch = HostWatch::active())
+        watch->sectionUnpacked(FortranArray(section), addressOf(copy), caller);
+    _gfortran_internal_unpack(section, copy);
 }
 
 } // namespace
 
+void dvm::followFortranPacking() {
+    instrumentation::replace(reinterpret_cast<const void*>(_gfortran_internal_pack),
+                             reinterpret_cast<const void*>(pack));
+    instrumentation::replace(reinterpret_cast<const void*>(_gfortran_internal_unpack),
+                             reinterpret_cast<const void*>(unpack));
+}
+
 extern "C" {
-
-void dvmh_host_reads(const void* address, long bytes, const void* caller) {
-    if (HostWatch* watch = HostWatch::active())
-        watch->reads({addressOf(address), addressOf(address) + bytes}, caller);
-}
-
-void dvmh_host_writes(const void* address, long bytes) {
-    if (HostWatch* watch = HostWatch::active())
-        watch->outdated().clear({addressOf(address), addressOf(address) + bytes});
-}
-
-void dvmh_host_reads_array(const void* array, const void* mask, const void* caller) {
-    HostWatch* watch = HostWatch::active();
-    if (watch == nullptr)
-        return;
-    const FortranArray elements(array);
-    if (mask == nullptr) {
-        elements.forEachRun([&](ByteRange run) { watch->reads(run, caller); });
-        return;
-    }
-    const FortranArray chosen(mask);
-    for (dvm::Index number = 0; number < std::min(elements.size(), chosen.size()); ++number)
-        if (isTrue(chosen.element(number)))
-            watch->reads(elements.element(number), caller);
-}
-
-void dvmh_host_writes_array(const void* array) {
-    if (HostWatch* watch = HostWatch::active())
-        FortranArray(array).forEachRun([&](ByteRange run) { watch->outdated().clear(run); });
-}
 
 void* dvmh_block_moving(void* block, long bytes, const void* caller) {
     HostWatch* watch = HostWatch::active();
@@ -68,18 +64,9 @@ void dvmh_block_moved(void* moving, const void* block, long bytes) {
 }
 
 void dvmh_section_packed(const void* section, const void* copy) {
-    // A descriptor begins with the address of its data, which is passed as it is if it is contiguous.
-    if (copy == nullptr || copy == *static_cast<const void* const*>(section))
-        return;
-    const FortranArray elements(section);
     // No directive can name the copy once the procedure has returned, so a region must leave its results on the host.
-    dvm::AddressSpace::ofProgram().beginBlock({rangeOfCopy(addressOf(copy), elements), DVMH_KEPT_CURRENT});
-    if (HostWatch* watch = HostWatch::active())
-        watch->sectionPacked(elements, addressOf(copy));
-}
-
-void dvmh_section_unpacked(const void* copy) {
-    if (HostWatch* watch = HostWatch::active())
-        watch->sectionUnpacked(addressOf(copy));
+    if (isCopyOf(section, copy))
+        dvm::AddressSpace::ofProgram().beginBlock(
+            {rangeOfCopy(addressOf(copy), FortranArray(section)), DVMH_KEPT_CURRENT});
 }
 }

@@ -1,5 +1,6 @@
 #include "compare/host/moved_blocks.h"
 
+#include "compare/instrumentation/instrumentation.h"
 #include "core-runtime/data/address_space.h"
 
 #include <cstring>
@@ -19,6 +20,7 @@ void MovedBlocks::drop(const Predicate& isOver) {
 void MovedBlocks::add(MovedBlock block) {
     forget(block.range);
     outdated_.clear(block.range);
+    instrumentation::watch(block.range);
     for (const ByteRange run : block.stale)
         outdated_.set({block.range.begin + run.begin, block.range.begin + run.end});
     blocks_.push_back(std::move(block));

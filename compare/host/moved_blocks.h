@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compare/data/sparse_bits.h"
 #include "compare/findings/process_journal.h"
+#include "compare/instrumentation/sparse_bits.h"
 
 #include <list>
 

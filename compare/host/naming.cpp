@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 
+#include <regex>
 #include <set>
 
 namespace dvm {
@@ -18,6 +19,32 @@ Names namesOfLikeArrays(const Operand& operand, const HostCopies& copies) {
                 writer.operand.view.element->size == operand.view.element->size)
                 names.insert(writer.operand.name());
     return names;
+}
+
+/// The mentions of variables in one statement.
+class Mentions {
+public:
+    explicit Mentions(const Statement& statement)
+        : all_(mentionsIn(statement, std::nullopt)), fortran_(statement.fortran) {}
+
+    [[nodiscard]] bool has(const std::string& name) const { return find(name) != all_.end(); }
+    /// Not as a pointer that it follows.
+    [[nodiscard]] bool hasValue(const std::string& name) const { return has(name) && !find(name)->subscripted; }
+    [[nodiscard]] bool hasSubscripts() const { return std::ranges::any_of(all_, &Mention::subscripted); }
+
+private:
+    [[nodiscard]] std::vector<Mention>::const_iterator find(const std::string& name) const {
+        return std::ranges::find_if(all_, [&](const Mention& mention) {
+            return fortran_ ? boost::iequals(mention.name, name) : mention.name == name;
+        });
+    }
+
+    std::vector<Mention> all_;
+    bool fortran_;
+};
+
+bool beginsAs(const Statement& statement, const char* pattern) {
+    return std::regex_search(statement.code, std::regex(std::string(R"(^[\s\d]*()") + pattern + ")"));
 }
 
 } // namespace
@@ -45,6 +72,32 @@ std::string nameIn(const Statement& statement, std::optional<int> argument, cons
     if (known.size() == 1)
         return *known.begin();
     return subscripted.size() == 1 ? *subscripted.begin() : operand.name();
+}
+
+const CallSite& statementThatLoads(const Operand& operand, const CallSite& site, CallSites& sites) {
+    constexpr int mostLinesAway = 12;
+    const int line = site.statement.line;
+    const Mentions own(site.statement);
+    if (site.statement.code.empty() || own.has(operand.name()))
+        return site;
+    // The array may go by another name here, which its subscripts then betray.
+    const auto loads = [&](const CallSite& other) {
+        const Mentions mentions(other.statement);
+        const bool takesAddress = beginsAs(other.statement, R"([^=]*(=>|=\s*&|\*\s*\w+\s*=))");
+        return !takesAddress && mentions.hasSubscripts() && (mentions.has(operand.name()) || !own.hasSubscripts());
+    };
+    const bool endsFunction = beginsAs(site.statement, R"(end\b|endfunction|return\s*$|\}\s*$)");
+    for (int earlier = line - 1; earlier >= std::max(line - mostLinesAway, 1); --earlier) {
+        const CallSite& other = sites.atLine(site.path, earlier);
+        if (const std::string scalar = scalarAssignedBy(other.statement);
+            !scalar.empty() && (endsFunction || own.hasValue(scalar)) && loads(other))
+            return other;
+    }
+    if (beginsAs(site.statement, R"((for|do|while)\b)") && !own.hasSubscripts())
+        for (int later = line + 1; later <= line + mostLinesAway; ++later)
+            if (const CallSite& other = sites.atLine(site.path, later); Mentions(other.statement).has(operand.name()))
+                return other;
+    return site;
 }
 
 } // namespace dvm

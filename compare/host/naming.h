@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compare/data/host_copy.h"
-#include "compare/source/statement.h"
+#include "compare/instrumentation/call_sites.h"
 
 namespace dvm {
 
@@ -9,5 +9,9 @@ namespace dvm {
 /// region's name. `argument` is the array's place in the statement's call of MPI.
 std::string nameIn(const Statement& statement, std::optional<int> argument, const Operand& operand,
                    const HostCopies& copies);
+
+/// An optimizer may merge a load into a later statement that uses its value, or move it in front of its loop. This
+/// gives the statement near by that has the load in its text, or else `site` itself.
+const CallSite& statementThatLoads(const Operand& operand, const CallSite& site, CallSites& sites);
 
 } // namespace dvm

@@ -1,5 +1,6 @@
 #include "compare/host/packed_sections.h"
 
+#include "compare/instrumentation/instrumentation.h"
 #include "core-runtime/data/address_space.h"
 
 #include <cstring>
@@ -13,6 +14,7 @@ void PackedSections::add(const FortranArray& section, Address copy) {
     if (!outdated_.hasAny(section.hull()))
         return;
     sections_.emplace(copy, section);
+    instrumentation::watch(rangeOfCopy(copy, section));
     outdated_.clear(rangeOfCopy(copy, section));
     Address next = copy;
     section.forEachRun([&](ByteRange run) {
@@ -22,15 +24,18 @@ void PackedSections::add(const FortranArray& section, Address copy) {
     });
 }
 
-void PackedSections::copyBack(Address copy) {
-    const auto entry = sections_.extract(copy);
-    if (!entry)
-        return;
+void PackedSections::copyBack(const FortranArray& section, Address copy, const void* caller) {
+    const bool hadOutdated = sections_.erase(copy) > 0;
     Address next = copy;
-    entry.mapped().forEachRun([&](ByteRange run) {
+    section.forEachRun([&](ByteRange run) {
         const Index offset = run.begin - next;
-        outdated_.forEachUnset({next, next + run.size()},
-                               [&](ByteRange unset) { outdated_.clear({unset.begin + offset, unset.end + offset}); });
+        const auto written = [&](ByteRange bytes) {
+            instrumentation::noteWrite({bytes.begin + offset, bytes.end + offset}, caller);
+        };
+        if (hadOutdated)
+            outdated_.forEachUnset({next, next + run.size()}, written);
+        else
+            written({next, next + run.size()});
         next += run.size();
     });
     outdated_.clear({copy, next});

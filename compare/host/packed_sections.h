@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compare/data/sparse_bits.h"
+#include "compare/instrumentation/sparse_bits.h"
 #include "core-runtime/fortran/fortran_array.h"
 
 #include <map>
@@ -15,7 +15,7 @@ public:
 
     void add(const FortranArray& section, Address copy);
     /// What has been written in the copy is now current in the section.
-    void copyBack(Address copy);
+    void copyBack(const FortranArray& section, Address copy, const void* caller);
     /// If the bytes lie in a copy, visits the elements that their outdated values came from, and returns true.
     bool forOriginals(ByteRange bytes, const SparseBits::Visit& visit);
     /// A copy that is not copied back is simply freed.

@@ -64,6 +64,12 @@ std::size_t findOutside(std::string_view code, std::size_t at, std::string_view 
     return at;
 }
 
+/// What stands between the parentheses of `WRITE (...)` is no item, and may be the name of a namelist.
+std::size_t endOfOutputControls(std::string_view code) {
+    const std::size_t open = code.find('(');
+    return open != nowhere && trimmed(code.substr(0, open)) == "write" ? findOutside(code, open + 1, ")") : 0;
+}
+
 /// Empty if the statement does not show the call, as with a macro.
 std::string_view mpiArgument(std::string_view code, int number) {
     std::size_t begin = code.find('(', boost::to_lower_copy(std::string(code)).find("mpi_"));
@@ -116,7 +122,7 @@ Statement statementAt(const std::string& path, int line) {
 std::vector<Mention> mentionsIn(const Statement& statement, std::optional<int> argument) {
     const std::string_view code = argument ? mpiArgument(statement.code, *argument) : statement.code;
     std::vector<Mention> mentions;
-    for (std::size_t at = 0; at < code.size();) {
+    for (std::size_t at = statement.fortran ? endOfOutputControls(code) : 0; at < code.size();) {
         const std::size_t end = isNameCharacter(code[at]) ? endOfName(code, at, statement.fortran) : at + 1;
         const std::string_view name = code.substr(at, end - at);
         const std::string_view after = trimmed(code.substr(end));
@@ -130,6 +136,15 @@ std::vector<Mention> mentionsIn(const Statement& statement, std::optional<int> a
         at = end;
     }
     return mentions;
+}
+
+std::string scalarAssignedBy(const Statement& statement) {
+    const std::string_view code = statement.code;
+    const std::size_t equals = findOutside(code, 0, "=");
+    if (equals == code.size() || code.substr(equals).starts_with("=="))
+        return {};
+    const std::string_view target = code.substr(0, code.find_last_not_of(" \t+-*/=", equals) + 1);
+    return {std::find_if_not(target.rbegin(), target.rend(), isNameCharacter).base(), target.end()};
 }
 
 } // namespace dvm

@@ -26,4 +26,7 @@ struct Mention {
 /// In the order of the text. With `argument`, only those in that argument of the statement's call of MPI.
 std::vector<Mention> mentionsIn(const Statement& statement, std::optional<int> argument);
 
+/// The scalar that the statement assigns, or declares with a value; empty if there is none.
+std::string scalarAssignedBy(const Statement& statement);
+
 } // namespace dvm

@@ -9,7 +9,15 @@
 #include <omp.h>
 
 using dvm::AddressSpace;
+using dvm::NativeScope;
 using dvm::Runtime;
+
+namespace {
+
+/// The CPU's share of a step that a device runs too is no host code, so its thread is native until the step ends.
+thread_local bool nativeForStep = false;
+
+} // namespace
 
 namespace {
 
@@ -22,7 +30,10 @@ femode_t modesOfStep;
 extern "C" {
 
 void dvmh_unit_start(const dvmh_unit* unit, dvmh_global_binder* binder) {
+    NativeScope native;
     Runtime::guarded([&](Runtime& runtime) { runtime.addUnit(unit, binder); });
+    // Under comparison, this is where the program's instrumentation begins.
+    native.endsInstrumented |= !Runtime::worksHere();
 }
 
 // Objects begin and end on any thread, also within a parallel loop, so these three leave the runtime's lock alone.
@@ -90,7 +101,13 @@ void dvmh_step_prepare(int step) {
 
 int dvmh_step_begin(const dvmh_word* words) {
     fegetmode(&modesOfStep);
-    return Runtime::guarded([&](Runtime& runtime) { return runtime.beginStep(words); });
+    NativeScope native;
+    return Runtime::guarded([&](Runtime& runtime) {
+        const int threads = runtime.beginStep(words);
+        if (runtime.stepRunsOnDevice())
+            nativeForStep = std::exchange(native.endsInstrumented, false);
+        return threads;
+    });
 }
 
 int dvmh_step_next(void) {
@@ -102,7 +119,9 @@ void dvmh_local_part(int variable, dvmh_word* words) {
 }
 
 void dvmh_step_end(void) {
+    NativeScope native;
     Runtime::guarded([](Runtime& runtime) { runtime.endStep(); });
+    native.endsInstrumented |= std::exchange(nativeForStep, false);
 }
 
 dvmh_word dvmh_real_limit(long double limit, int upwards) {

@@ -18,6 +18,8 @@ enum class Motive : char {
     Named,      ///< The program asks for these very bytes.
     Sweeping,   ///< The program asks for something that they belong to.
     Precaution, ///< The host may or may not use them.
+    Forwarded,  ///< The runtime passes them on, to another process or to a kernel, which may or may not use them.
+    Read,       ///< The runtime computes with them.
 };
 
 class LoopObserver;
@@ -59,10 +61,12 @@ public:
         for (const Part& part : parts)
             fetch(part, motive);
     }
-    /// Only the host's copy of the part is current.
+    /// Only the host's copy of the part is current, as host code may have written it or is about to.
     virtual void hostWrote(const Part& part) { part.storage.actuality.hostWrites(part.bytes); }
     /// The same, because an `actual` says so.
     virtual void declare(const Part& part) { hostWrote(part); }
+    /// The same, because the runtime has given the host new values for all of it.
+    virtual void replace(const Part& part) { hostWrote(part); }
     /// Only the device's copy of the part is current.
     virtual void claim(const Part& part) { part.storage.actuality.deviceWrites(part.bytes); }
     /// No copy of the part is worth keeping.

@@ -35,7 +35,7 @@ public:
         for (const Part& part : parts) {
             const ByteSet stale = part.storage.actuality.fetch(part.bytes);
             if (statistics_ != nullptr) {
-                if (motive != Motive::Precaution)
+                if (motive != Motive::Precaution && motive != Motive::Forwarded)
                     statistics_->copies.fetching(part, stale);
                 statistics_->recopied.moving(part, stale);
             }

@@ -131,7 +131,7 @@ void Protocol::takeToHost(const RegionRun& run) {
     if (!space_.hasStorage())
         return;
     for (const Operand& operand : run.operands) {
-        forStored(operand.in, &operand, run.occasion(), fetching(Motive::Sweeping));
+        forStored(operand.in, &operand, run.occasion(), fetching(run.venue.apart ? Motive::Read : Motive::Sweeping));
         forStored(claimedBy(operand) | operand.kept, &operand, run.occasion(), fetching(Motive::Precaution));
     }
     for (const Operand& operand : run.operands)
@@ -180,10 +180,10 @@ void Protocol::prepare(const StepRun& step) {
         return;
     for (const StepRun::Use& use : step.uses)
         if ((use.has(dvmh::ByValue) || use.has(dvmh::OnHost)) && !run.region().implicit)
-            forStored(readableBytes(*use.operand), *use.operand, run, fetching(Motive::Precaution));
+            forStored(readableBytes(*use.operand), *use.operand, run, fetching(Motive::Forwarded));
     for (const BoundReduction& reduction : step.reductions) {
         forStored(reduction.values, *reduction.variable, run,
-                  fetching(reduction.isLastValue() ? Motive::Precaution : Motive::Sweeping));
+                  fetching(reduction.isLastValue() ? Motive::Precaution : Motive::Read));
         if (reduction.location != nullptr)
             forStored(reduction.wholeLocation, *reduction.location, run, fetching(Motive::Precaution));
     }
@@ -226,12 +226,12 @@ void Protocol::finish(StepRun& step) {
 }
 
 void Protocol::takeNewest(const ByteSet& bytes, const Operand* operand, RegionRun* run, Occasion occasion) {
-    forStored(bytes, operand, run, occasion, fetching(Motive::Precaution));
+    forStored(bytes, operand, run, occasion, fetching(Motive::Forwarded));
 }
 
 void Protocol::replaced(const ByteSet& bytes, const Operand* operand, RegionRun* run, Occasion occasion) {
     forStored(bytes, operand, run, occasion, [&](const Part& part) {
-        executor_.hostWrote(part);
+        executor_.replace(part);
         if (run == nullptr || std::ranges::find(run->storages, &part.storage) == run->storages.end())
             return;
         executor_.hostRan(part.storage, part.bytes.hull());
@@ -271,7 +271,7 @@ void Protocol::publishResult(ByteRange bytes, const Operand& operand, RegionRun&
     executor_.announced(bytes);
     forStored(bytes, operand, run, [&](const Part& part) {
         const ByteSet held = part.bytes & part.storage.actuality.onDevice();
-        executor_.hostWrote(part);
+        executor_.replace(part);
         if (std::ranges::find(run.storages, &part.storage) == run.storages.end())
             return;
         executor_.hostRan(part.storage, bytes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core-runtime/process/native_scope.h"
 #include "core-runtime/process/traps_off.h"
 #include "core-runtime/statistics/gatherer.h"
 
@@ -14,11 +15,11 @@ public:
     /// Ends the program if the settings are wrong.
     static Runtime& get();
 
-    /// Runs `action`. If that throws, the program ends with one message.
+    /// Runs `action` natively. If that throws, the program ends with one message.
     template <class Action>
     static auto guarded(const Action& action) noexcept {
-        Runtime& runtime = get();
         const Visit visit;
+        Runtime& runtime = get();
         const TrapsOff trapsOff;
         try {
             return action(runtime);
@@ -29,6 +30,8 @@ public:
 
     /// Whether this thread is in `guarded`, so that what it calls is no call of the program's.
     static bool worksHere() { return visits > 0; }
+    /// Whether the code that has called `guarded` was instrumented.
+    static bool callerIsInstrumented() { return instrumentedCaller; }
 
     void addUnit(const dvmh_unit* unit, dvmh_global_binder* binder);
     void runDirective(const dvmh_unit* unit, int number, const dvmh_word* words);
@@ -50,6 +53,9 @@ public:
     [[nodiscard]] Cluster* cluster() const { return cluster_.get(); }
     [[nodiscard]] int rank() const { return process_.placement.rank; }
     [[nodiscard]] bool inStep() const { return !frames_.empty() && frames_.back().step; }
+    [[nodiscard]] bool stepRunsOnDevice() const {
+        return frames_.back().run.venue.device != nullptr && !frames_.back().stepOnHost;
+    }
     /// For the messages of what is no directive.
     void reach(const dvmh::Place& place) { place_ = &place; }
 
@@ -58,10 +64,15 @@ public:
 
 private:
     struct Visit {
-        Visit() { ++visits; }
+        Visit() {
+            if (visits++ == 0)
+                instrumentedCaller = native.endsInstrumented;
+        }
         Visit(const Visit&) = delete;
         Visit& operator=(const Visit&) = delete;
         ~Visit() { --visits; }
+
+        NativeScope native;
     };
 
     struct Frame {
@@ -89,6 +100,7 @@ private:
 
     static inline CpuLoop* activeLoop = nullptr;
     static inline thread_local int visits = 0;
+    static inline thread_local bool instrumentedCaller = false;
 
     std::recursive_mutex mutex_;
     Process process_;

@@ -146,6 +146,7 @@ const std::map<std::string_view, void (*)(Settings&, Text)>& honoured() {
         {"STATISTICS", [](Settings& s, Text t) { s.statistics = statisticsChoice(t); }},
         {"STRICT_FP", [](Settings& s, Text t) { s.strictFp = boolean(t); }},
         {"COMPARE_DEBUG", [](Settings& s, Text t) { s.compare = boolean(t); }},
+        {"WATCH_HOST", [](Settings& s, Text t) { s.watchHost = boolean(t); }},
         {"COMPARE_CHECK", [](Settings& s, Text t) { s.check = checkPolicy(t); }},
         {"COMPARE_FLOATS_EPS", [](Settings& s, Text t) { s.epsilons[sizeof(float)] = nonNegative(t); }},
         {"COMPARE_DOUBLES_EPS", [](Settings& s, Text t) { s.epsilons[sizeof(double)] = nonNegative(t); }},

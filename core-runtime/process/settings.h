@@ -26,6 +26,7 @@ struct Settings {
     bool overlap = true; ///< Of exchanges with computing.
     StatisticsChoice statistics = StatisticsChoice::On;
     bool compare = false;
+    bool watchHost = true; ///< Under comparison.
     std::optional<CheckPolicy> check;
     std::map<int, double> epsilons; ///< Tolerances, by the size of the real type.
     std::string policyFile;

@@ -44,7 +44,7 @@ class FindingsPage(CommandTest):
         name = "example.c" if example.language == "c" else "example.f90"
         (self.folder / name).write_text(program)
         flags = re.findall(r"(?://|!) Built with (\S+)", program)
-        outcome = self.shell.dvm(example.language[0], "-d", *flags, "--json", "report.json", name, "-lm")
+        outcome = self.shell.dvm(example.language[0], *flags, "--json", "report.json", name, "-lm")
         if outcome.status == 0:
             processes = re.findall(r"(?://|!) Run on (\d+) processes", program)
             options = re.findall(r"// Compared with (\S+)", program)

@@ -12,7 +12,6 @@ FETCH = b"#pragma dvm get_actual(u)\n"
 
 class Fixing(CommandTest):
     sources = [STALE_READ]
-    flags = ["-O1", "-d"]
 
     def setUp(self) -> None:
         super().setUp()
@@ -99,19 +98,6 @@ class Fixing(CommandTest):
         self.edit(b"u[12][7]);", b"u[12][7]); __builtin_abort();")
         _, report = self.shell.compare(self.source.name)
         self.assertEqual([finding["kind"] for finding in report["findings"]], ["missing-get-actual"])
-
-    def test_without_d_the_summary_says_what_is_not_checked(self) -> None:
-        self.shell.dvm("c", self.source.name).exits(0)
-        outcome = self.shell.dvm("cmph", self.source.stem).exits(0)
-        self.assertIn("not checked: a missing get_actual outside MPI calls (build with -d)", outcome.err)
-
-    def test_without_d_a_discarding_actual_is_a_warning(self) -> None:
-        self.shell.dvm("c", CASES / "faults" / "actual_discards.c").exits(0)
-        outcome, report = self.shell.compare("./actual_discards")
-        outcome.exits(0)
-        [finding] = report["findings"]
-        self.assertEqual((finding["kind"], finding["severity"]), ("missing-get-actual", "warning"))
-        self.assertEqual(finding["indices"]["count"], 63)
 
 
 if __name__ == "__main__":

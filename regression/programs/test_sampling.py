@@ -7,7 +7,6 @@ from test_himeno import gosa_of
 
 class Sampling(CommandTest):
     sources = [SOLVER]
-    flags = ["-O1", "-d"]
 
     def test_executions_thin_out_and_the_summary_counts_them(self) -> None:
         run = {"STEPS": "200", "HEAT": "30"}

@@ -1,5 +1,4 @@
 // Each array reaches the C library, or is copied whole, without being fetched.
-// flags: -d
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

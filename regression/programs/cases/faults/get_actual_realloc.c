@@ -1,5 +1,4 @@
 // Two blocks grow while their newest values are on the device. The CPU uses one afterwards, and a region the other.
-// flags: -d
 #include <stdio.h>
 #include <stdlib.h>
 

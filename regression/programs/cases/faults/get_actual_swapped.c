@@ -1,5 +1,4 @@
 // The pointers change places in every step, and the region is the bare body of an if.
-// flags: -d
 #include <stdio.h>
 #include <stdlib.h>
 

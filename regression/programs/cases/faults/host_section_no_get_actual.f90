@@ -1,5 +1,4 @@
 ! The second host section prints, through a procedure, what its own region has left on the device.
-! flags: -d
 program watcher
   integer :: a(20), i, step
   a = 0

@@ -1,5 +1,4 @@
 // The host reads what a region has declared local.
-// flags: -d
 #include <stdio.h>
 
 #define N 16

@@ -1,25 +1,20 @@
-#include "compare/data/sparse_bits.h"
+#include "compare/instrumentation/sparse_bits.h"
 
 #include <bit>
 #include <new>
 #include <sys/mman.h>
 
 namespace dvm {
-namespace {
 
-/// Zeros, whose pages take memory once they are written.
-template <class T>
-T* reserve(Index count) {
+void* reserveZeros(Index bytes) {
     void* const memory =
-        mmap(nullptr, count * sizeof(T), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED)
         throw std::bad_alloc();
-    return static_cast<T*>(memory);
+    return memory;
 }
 
-} // namespace
-
-SparseBits::SparseBits() : leaves_(reserve<Word*>(leafCount)) {}
+SparseBits::SparseBits() : leaves_(static_cast<Word**>(reserveZeros(leafCount * sizeof(Word*)))) {}
 
 template <class Change>
 void SparseBits::forEachWord(ByteRange range, const Change& change) {
@@ -38,7 +33,7 @@ bool SparseBits::hasAny(ByteRange range) const {
 void SparseBits::set(ByteRange range) {
     forEachWord(range, [&](Address at, Word mask) {
         if (leafAt(at) == nullptr)
-            __atomic_store_n(&leafAt(at), reserve<Word>(leafBits / wordBits), __ATOMIC_RELEASE);
+            __atomic_store_n(&leafAt(at), static_cast<Word*>(reserveZeros(leafBits / 8)), __ATOMIC_RELEASE);
         if (mask == ~Word{0})
             __atomic_store_n(wordAt(at), mask, __ATOMIC_RELAXED);
         else
@@ -48,7 +43,7 @@ void SparseBits::set(ByteRange range) {
 
 void SparseBits::clear(ByteRange range) {
     if (clearUncounted(range))
-        clearings_.fetch_add(1, std::memory_order_relaxed);
+        noteClearing();
 }
 
 bool SparseBits::clearUncounted(ByteRange range) {

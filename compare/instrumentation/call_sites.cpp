@@ -1,10 +1,17 @@
-#include "compare/host/call_sites.h"
+#include "compare/instrumentation/call_sites.h"
+
+#include "compare/instrumentation/instrumentation.h"
+#include "core-runtime/process/loaded_objects.h"
+#include "core-runtime/process/program.h"
 
 #include <backtrace.h>
 
+#include <algorithm>
 #include <dlfcn.h>
 #include <filesystem>
 #include <functional>
+#include <sys/auxv.h>
+#include <utility>
 
 namespace dvm {
 namespace {
@@ -19,8 +26,15 @@ bool isInMpi(std::uintptr_t instruction) {
            std::filesystem::path(library.dli_fname).filename().string().starts_with("libmpi");
 }
 
-bool isSystemHeader(std::string_view path) {
-    return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/gcc/");
+/// gfortran's library may be linked into the executable, with line numbers.
+bool isSystemSource(std::string_view path) {
+    return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/gcc/") ||
+           path.find("/libgfortran/") != std::string_view::npos;
+}
+
+const void* moduleOf(const void* address) {
+    Dl_info module{};
+    return dladdr(address, &module) != 0 ? module.dli_fbase : nullptr;
 }
 
 /// As short as the compiler's own messages would have it.
@@ -36,14 +50,14 @@ std::string shortName(const std::filesystem::path& path) {
 const CallSite& CallSites::of(const void* returnAddress) {
     // The return address may belong to the next statement.
     const std::uintptr_t call = reinterpret_cast<std::uintptr_t>(returnAddress) - 1;
-    if (const CallSite* site = at(call))
+    if (const CallSite* site = ofFrame(call))
         return *site;
 
     const CallSite* found = nullptr;
     bool reached = false;
     std::function<int(std::uintptr_t)> visit = [&](std::uintptr_t instruction) {
         reached |= instruction == call;
-        found = reached ? at(instruction) : nullptr;
+        found = reached ? ofFrame(instruction) : nullptr;
         return found != nullptr ? 1 : 0;
     };
     const auto callback = [](void* data, std::uintptr_t at) { return (*static_cast<decltype(visit)*>(data))(at); };
@@ -58,11 +72,31 @@ const CallSite& CallSites::atLine(const std::string& path, int line) {
     return line > 0 ? intern(path.c_str(), line) : unknown_;
 }
 
+const CallSite& CallSites::of(std::span<const Address> instructions) {
+    for (const Address instruction : instructions)
+        if (const CallSite* site = ofFrame(instruction))
+            return *site;
+    return unknown_;
+}
+
+bool CallSites::isInProgram(Address instruction) const {
+    const void* const module = moduleOf(bytesAt(instruction));
+    return module == moduleOf(bytesAt(static_cast<Address>(getauxval(AT_PHDR)))) ||
+           std::ranges::any_of(program_.units(), [&](const LinkedUnit& own) { return moduleOf(own.unit) == module; });
+}
+
+const CallSite* CallSites::ofFrame(std::uintptr_t instruction) {
+    for (const Address jump : instrumentation::tailCallsReturningTo(static_cast<Address>(instruction) + 1))
+        if (const CallSite* site = at(jump))
+            return site;
+    return at(instruction);
+}
+
 const CallSite* CallSites::at(std::uintptr_t instruction) {
     const auto [entry, isNew] = byInstruction_.try_emplace(instruction);
     if (!isNew)
         return entry->second;
-    if (state_ == nullptr)
+    if (const auto now = loadCount(); std::exchange(librariesLoaded_, now) != now)
         state_ = backtrace_create_state(nullptr, 0, ignoreError, nullptr);
     if (isInMpi(instruction))
         return nullptr;
@@ -70,13 +104,18 @@ const CallSite* CallSites::at(std::uintptr_t instruction) {
     // Inlined functions come first.
     std::pair<const char*, int> place;
     const auto callback = [](void* data, std::uintptr_t, const char* path, int line, const char*) {
-        if (path == nullptr || line == 0 || isSystemHeader(path))
+        if (path == nullptr || line == 0 || isSystemSource(path))
             return 0;
         *static_cast<decltype(place)*>(data) = {path, line};
         return 1;
     };
     backtrace_pcinfo(state_, instruction, callback, ignoreError, &place);
-    return entry->second = place.first != nullptr ? &intern(place.first, place.second) : nullptr;
+    if (place.first == nullptr)
+        return nullptr;
+    // A line of a library helps only if its source is at hand.
+    const CallSite& site = intern(place.first, place.second);
+    const bool helps = !site.statement.firstLine.empty() || isInProgram(static_cast<Address>(instruction));
+    return entry->second = helps ? &site : nullptr;
 }
 
 const CallSite& CallSites::intern(const char* path, int line) {

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "compare/instrumentation/sparse_bits.h"
+
+namespace dvm::instrumentation {
+
+/// A byte for each stretch of 256 bytes of memory, which is not zero if an access that begins there may touch what is
+/// watched. Addresses that are a multiple of 4 GiB apart share one, so it may say yes in error.
+class AccessFilter {
+public:
+    /// Instrumented code looks its addresses up here, by their bits 8 to 31.
+    [[nodiscard]] Address table() const { return addressOf(stretches_); }
+
+    void watch(ByteRange range) {
+        constexpr Index widestAccess = 64;
+        forEachStretch({range.begin - widestAccess, range.end}, [](char& state) { state = std::max(state, watched); });
+    }
+
+    /// Returns whether any of them is watched.
+    bool markWritten(ByteRange bytes) {
+        bool any = false;
+        forEachStretch(bytes, [&](char& state) {
+            any |= state != 0;
+            if (state == watched)
+                state = written;
+        });
+        return any;
+    }
+
+    /// For an access that has passed the filter. It calls nothing.
+    [[gnu::always_inline]] void markWritten(Address address) {
+        if (char& state = stretchOf(address); state == watched)
+            state = written;
+    }
+
+    bool takeWrittenMark(ByteRange range) {
+        bool any = false;
+        for (Address at = range.begin; at < range.end; at = roundUp(at + 1, periodBytes)) {
+            char* const end = &stretchOf(std::min(range.end, roundUp(at + 1, periodBytes)) - 1) + 1;
+            for (void* next = &stretchOf(at);
+                 (next = std::memchr(next, written, end - static_cast<char*>(next))) != nullptr; any = true)
+                *static_cast<char*>(next) = watched;
+        }
+        return any;
+    }
+
+private:
+    static constexpr Index stretchBytes = 256;
+    static constexpr Index periodBytes = Index{1} << 32;
+    static constexpr char watched = 1;
+    static constexpr char written = 2;
+
+    [[gnu::always_inline]] char& stretchOf(Address address) {
+        return stretches_[static_cast<std::uint32_t>(address) / stretchBytes];
+    }
+
+    template <class Visit>
+    void forEachStretch(ByteRange range, const Visit& visit) {
+        for (Address at = range.begin & -stretchBytes; at < range.end; at += stretchBytes)
+            visit(stretchOf(at));
+    }
+
+    char* stretches_ = static_cast<char*>(reserveZeros(periodBytes / stretchBytes));
+};
+
+} // namespace dvm::instrumentation

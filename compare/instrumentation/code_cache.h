@@ -1,0 +1,111 @@
+#pragma once
+
+#include "compare/instrumentation/instruction.h"
+#include "compare/instrumentation/stubs.h"
+
+#include <memory_resource>
+
+namespace dvm::instrumentation {
+
+/// A place in instrumented code that calls the runtime.
+struct Site {
+    enum class Kind : char {
+        Access,       ///< The operand is its address.
+        MaskedAccess, ///< Likewise, but a mask chooses the elements.
+        Scattered,    ///< A gather or a scatter.
+        Repeated,     ///< A string instruction with a `rep` prefix.
+        SystemCall,
+        SystemCallEnded, ///< The operand is its number.
+        Branch,          ///< Its target has no instrumented copy yet.
+        StartsThreads,   ///< The entry of a function of OpenMP's library that hands another to its threads.
+        Unsupported,
+    };
+
+    /// The call is followed by a `nop` that tells the distance to its site.
+    [[gnu::always_inline]] static Site& calledFrom(Address returnAddress) {
+        std::int32_t distance = 0;
+        __builtin_memcpy(&distance, reinterpret_cast<const char*>(returnAddress) + 3, sizeof distance);
+        return *reinterpret_cast<Site*>(returnAddress + distance);
+    }
+
+    Kind kind = Kind::Access;
+    Address instruction = 0; ///< The original one. Of a branch, its target.
+
+    // Of an access.
+    std::uint16_t bytes = 0;
+    bool reads = false;
+    bool writes = false;
+    bool usedBytesKnown = false;
+    std::uint64_t usedBytes = ~std::uint64_t{0}; ///< A bit for each that is loaded and not just thrown away.
+    std::uint16_t writer = 0;                    ///< Its number in `LastWriters`, if that is always the same.
+
+    // Of a branch.
+    Address destination = 0; ///< Where it jumps to: the target's copy, or `unlinked`.
+    Address unlinked = 0;    ///< Code that calls the runtime.
+    Site* nextLinked = nullptr;
+};
+
+/// A jump with which a function ends by calling a library, and so leaves no frame on the stack.
+struct TailCall {
+    Address returnAddress; ///< Of its latest execution.
+    Address instruction;
+    const TailCall* next;
+};
+
+/// Executable memory that is written from front to back, and data that this code can reach. Neither is ever freed, as
+/// any thread may be running in it.
+class CodeCache {
+public:
+    /// Throws if the system grants no such memory.
+    CodeCache();
+
+    /// Whether there is room for one more block.
+    [[nodiscard]] bool hasRoom();
+    [[nodiscard]] Address here() const { return next_; }
+    /// For tables too: it never calls `malloc`.
+    [[nodiscard]] std::pmr::memory_resource* data() { return &data_; }
+    template <class T>
+    T* keep(const T& value) {
+        return std::pmr::polymorphic_allocator<>(data()).new_object<T>(value);
+    }
+
+    void put(std::initializer_list<int> bytes);
+    void put(std::span<const std::byte> bytes);
+    template <class T>
+    void putValue(T value) {
+        put(std::as_bytes(std::span(&value, 1)));
+    }
+
+    // These put instructions, none of which changes the flags.
+    void moveStackPointer(int bytes);
+    void setRegister(int generalRegister, Address value);
+    void push(int generalRegister);
+    void pop(int generalRegister);
+    void pushConstant(Address value);
+    /// `lea rcx, operand`, where the stack pointer is `lowered` bytes below the program's.
+    void loadAddress(const Instruction& instruction, const ZydisDecodedOperand& operand, int lowered);
+    /// Unlike the others, it changes the flags, and r11.
+    void noteReturnAddress(Address* place);
+    void jumpThrough(const Address* destination);
+    void jumpTo(void (*routine)());
+    /// The site must have been kept here.
+    void call(void (*routine)(), const Site* site);
+    /// Puts a short jump with this opcode, then whatever `skipped` puts, which the jump leads past.
+    template <class Put>
+    void skipIf(int opcode, const Put& skipped) {
+        put({opcode, 0});
+        const Address from = here();
+        skipped();
+        *bytesAt(from - 1) = static_cast<std::byte>(here() - from);
+    }
+
+private:
+    /// The last four bytes of an instruction that addresses `target` relative to its own end.
+    void putDistance(const void* target);
+
+    Address next_;
+    Address end_;
+    std::pmr::monotonic_buffer_resource data_;
+};
+
+} // namespace dvm::instrumentation

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "compare/instrumentation/call_sites.h"
+
+#include <mutex>
+#include <set>
+
+namespace dvm {
+
+/// Which host code last wrote each four bytes of the watched memory. A writer is a call stack, known by a number: it
+/// is turned into a line only for a finding, as reading a program's debugging information is slow.
+/// Any thread may call these functions.
+class LastWriters {
+public:
+    using Number = std::uint16_t;
+    static constexpr Number none = 0;
+
+    explicit LastWriters(const CallSites& sites);
+
+    /// Writes elsewhere may be ignored.
+    void watch(ByteRange range);
+
+    // These three call nothing, and use no vector registers.
+    [[nodiscard, gnu::always_inline]] bool watches(Address address) const { return leafAt(address) != nullptr; }
+    [[gnu::always_inline]] void note(ByteRange bytes, Number writer) {
+        for (Address at = bytes.begin & -cellBytes; at < bytes.end; at += cellBytes)
+            if (Number* const leaf = leafAt(at))
+                __atomic_store_n(&leaf[cellIn(at)], writer, __ATOMIC_RELAXED);
+    }
+    /// What `identify` has said of this instruction at this depth of the stack, if the program's call is still the
+    /// same.
+    [[nodiscard, gnu::always_inline]] Number recall(Address instruction, Address stackPointer) const {
+        const Visit* const visit = __atomic_load_n(&recent_[hashOf(instruction, stackPointer)], __ATOMIC_ACQUIRE);
+        return visit != nullptr && visit->instruction == instruction && visit->stackPointer == stackPointer &&
+                       (visit->returnSlot == nullptr || *visit->returnSlot == visit->returnAddress)
+                   ? visit->writer
+                   : none;
+    }
+
+    struct Identity {
+        Number writer;
+        bool inProgram; ///< So the instruction is the same writer, whoever calls it.
+    };
+    /// The instruction is on the present stack.
+    Identity identify(Address instruction, Address stackPointer);
+    /// For writes that the runtime is told of, such as MPI's.
+    Number identifyCaller();
+
+    [[nodiscard]] std::set<Number> writersOf(const ByteSet& bytes) const;
+    /// Innermost first; empty if it is not known.
+    [[nodiscard]] std::vector<Address> stackOf(Number writer) const;
+
+private:
+    /// A library's instruction, and the call from the program that has led there.
+    struct Visit {
+        Address instruction;
+        Address stackPointer;
+        const Address* returnSlot;
+        Address returnAddress;
+        Number writer;
+
+        auto operator<=>(const Visit&) const = default;
+    };
+
+    static constexpr Index cellBytes = 4;
+    static constexpr std::uint64_t leafBytes = std::uint64_t{1} << 26;
+    static constexpr std::uint64_t leafCount = std::uint64_t{1} << 22;
+    static constexpr std::uint64_t recentCount = 1 << 14;
+
+    [[gnu::always_inline]] static std::uint64_t cellIn(std::uint64_t address) {
+        return address % leafBytes / cellBytes;
+    }
+    [[gnu::always_inline]] static std::uint64_t hashOf(std::uint64_t instruction, std::uint64_t stackPointer) {
+        return ((instruction ^ (stackPointer << 16)) * 0x9E3779B97F4A7C15 >> 40) % recentCount;
+    }
+    [[nodiscard, gnu::always_inline]] Number* leafAt(std::uint64_t address) const {
+        return __atomic_load_n(&leaves_[address / leafBytes % leafCount], __ATOMIC_ACQUIRE);
+    }
+
+    bool isInProgram(Address instruction);
+    Number numberOf(std::vector<Address> stack);
+
+    const CallSites& sites_;
+    Number** leaves_;
+    const Visit** recent_;
+    mutable std::mutex mutex_;
+    std::set<Visit> visits_;
+    std::unordered_map<Address, bool> inProgram_;
+    std::map<std::vector<Address>, Number> numbers_;
+};
+
+} // namespace dvm
