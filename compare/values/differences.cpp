@@ -1,5 +1,6 @@
 #include "compare/values/differences.h"
 
+#include "core-runtime/process/traps_off.h"
 #include <cstring>
 
 namespace dvm {
@@ -140,6 +141,7 @@ void Differences::examine(ByteRange bytes, Index offset) {
     std::vector<Batch> found(tasks);
 #pragma omp parallel for schedule(dynamic) num_threads(threads_) if (tasks > 2)
     for (Index task = 0; task < tasks; ++task) {
+        const TrapsOff trapsOff;
         const Index first = numbers.first + (task * perTask);
         found[task] = scan({first, std::min(first + perTask - 1, numbers.last)}, bytes, offset);
     }

@@ -52,7 +52,7 @@ std::optional<std::string> effectOf(const Stmt& node, SourceRange code, std::set
     const FunctionDecl* definition = callee->getDefinition();
     if (isDeclaredPure(*callee) || (definition != nullptr && !seen.insert(definition).second))
         return std::nullopt;
-    bool changes = definition == nullptr;
+    bool changes = definition == nullptr || definition->isWeak();
     traverse(callee->getBody(), [&](const Stmt& inner) {
         changes = changes || effectOf(inner, definition->getSourceRange(), seen);
         return !changes;

@@ -17,6 +17,13 @@ const model::Function& UnitLowering::definedFunction(const FunctionDecl& definit
     model::Function& function = unit.functions.emplace_back(
         model::Function{definition.getNameAsString(), !exported, types.lower(definition.getReturnType())});
     known = &function;
+    // The linker may take another file's definition, so this one counts as a mere declaration.
+    if (definition.isWeak()) {
+        for (const ParmVarDecl* parameter : definition.parameters())
+            function.parameters.push_back({&build.newVariable({"argument", types.lower(parameter->getType())}),
+                                           isReadOnly(parameter->getType())});
+        return function;
+    }
 
     const model::Position caller = build.position;
     BodyLowering lowering(*this, globals, function.body, function.result);

@@ -41,7 +41,8 @@ ParsedSource::ParsedSource(const Listing& listing, const std::vector<SourceDirec
                                                            settings.scratchFolder,
                                                            settings.integerKind,
                                                            settings.realKind,
-                                                           settings.doubleKind} {
+                                                           settings.doubleKind,
+                                                           settings.backslashEscapes} {
     // Last, so that a module of the user's own with one of these names wins.
     request_.moduleFolders.push_back(settings.scratchFolder);
     writeMpiModules(settings.searchFolders, settings.scratchFolder);

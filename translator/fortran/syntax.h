@@ -249,6 +249,7 @@ struct ParseRequest {
     int integerKind = 4;
     int realKind = 4;
     int doubleKind = 8;
+    bool backslashEscapes = false;
 };
 
 /// Fills in `program` as far as it gets: Flang may abort on a source that it does not expect.

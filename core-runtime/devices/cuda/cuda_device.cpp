@@ -2,6 +2,7 @@
 
 #include "core-runtime/devices/cuda/shaped_kernel.h"
 #include "core-runtime/devices/cuda/transfers.h"
+#include "core-runtime/devices/gpu_thread.h"
 
 #include <fmt/format.h>
 
@@ -15,7 +16,6 @@ constexpr Index gridLimit = 65535;
 constexpr Index finishingThreads = 256;
 /// With more partial results than this, that many threads thin them out before one block finishes.
 constexpr Index thinningThreads = 32 * finishingThreads;
-constexpr std::size_t recursionStackBytes = 8192;
 /// A shorter loop takes no longer than its launch, whatever its code.
 constexpr Index shapedIterations = Index{1} << 20;
 /// Enough for the fine levels of a multigrid, and a bound on the compiling where shapes keep changing.

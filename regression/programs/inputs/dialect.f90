@@ -1,13 +1,11 @@
 ! A kernel tells how its compiler read it.
 program dialect
   character(*), parameter :: ending = 'a\tb\n'
-  character(4) :: text
   integer :: seen(6)
   real :: zero
   zero = -0.0
-!DVM$ REGION
-  text = '\\\n'
-  seen = [kind(1), kind(1.0), kind(1d0), len(ending), ichar(text(2:2)), int(sign(1.0, zero))]
+!DVM$ REGION TARGETS(CUDA)
+  seen = [kind(1), kind(1.0), kind(1d0), len(ending), ichar(ending(2:2)), int(sign(1.0, zero))]
 !DVM$ END REGION
 !DVM$ GET_ACTUAL
   print *, seen

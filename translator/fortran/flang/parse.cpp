@@ -77,6 +77,7 @@ public:
         options_.isFixedForm = request.fixedColumns > 0;
         options_.fixedFormColumns = request.fixedColumns;
         options_.features.Enable(LanguageFeature::XOROperator);
+        options_.features.Enable(LanguageFeature::BackslashEscapes, request.backslashEscapes);
         kinds_.set_defaultIntegerKind(request.integerKind).set_defaultLogicalKind(request.integerKind);
         kinds_.set_defaultRealKind(request.realKind).set_doublePrecisionKind(request.doubleKind);
         kinds_.set_subscriptIntegerKind(8).set_sizeIntegerKind(request.integerKind);

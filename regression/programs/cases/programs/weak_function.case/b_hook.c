@@ -1,0 +1,1 @@
+int hook(int i) { return 10 * i; }
