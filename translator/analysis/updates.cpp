@@ -254,6 +254,11 @@ public:
             if (s.step != nullptr)
                 addEffect(*s.step);
         });
+        for (const Statement* branch : steered_)
+            forEachExpression(*branch, [&](const Expression& e) {
+                if (const auto update = updates_.find(&e); update != updates_.end())
+                    update->second.fit = std::max(update->second.fit, Fit::OtherUpdate);
+            });
         return std::move(updates_);
     }
 
@@ -307,28 +312,35 @@ private:
             Update location{Role::Locates, *operation, &place, takesEquals == true ? Fit::LastOfEquals : Fit::Exact};
             if (isRounded(candidate, place))
                 location.fit = Fit::OtherUpdate;
-            forEachExpression(*choice.children[0], [&](const Expression& e) {
-                if (e.kind != Kind::Assign || e.operands[0] == &place)
-                    return;
-                updates_[e.operands[0]] = location;
-                extremum.hasLocation = true;
-                // A location that some extrema leave unset, or a count of them, depends on those before.
-                const auto holdsIt = [&](const Statement* own) { return !occurrences(*own, e).empty(); };
-                const Statement& holder = **std::ranges::find_if(branch, holdsIt);
-                if (holder.kind == Statement::Kind::If)
-                    updates_[e.operands[0]].fit = Fit::OtherUpdate;
-                if (holder.kind == Statement::Kind::Evaluate && mentions(*e.operands[1], *e.operands[0]))
-                    extremum.fit = Fit::RunningValue;
-            });
+            for (const Statement* other : branch)
+                addLocations(*other, location, extremum);
             if (steersOtherCode(choice))
                 extremum.fit = Fit::RunningValue;
+            if (choice.children.size() > 1 && place.kind == Kind::Variable && place.variable->outer)
+                steered_.push_back(choice.children[1]);
             updates_[&place] = extremum;
             for (const Expression* use : occurrences(*choice.value, place))
                 updates_[use] = updates_[&place];
         }
     }
 
+    /// What else the statement assigns goes with the extremum.
+    void addLocations(const Statement& s, const Update& location, Update& extremum) {
+        forEachExpression(s, [&](const Expression& e) {
+            if (e.kind != Kind::Assign || e.operands[0] == location.extremum)
+                return;
+            updates_[e.operands[0]] = location;
+            extremum.hasLocation = true;
+            // A location that some extrema leave unset, or a count of them, depends on those before.
+            if (s.kind == Statement::Kind::If)
+                updates_[e.operands[0]].fit = Fit::OtherUpdate;
+            if (s.kind == Statement::Kind::Evaluate && mentions(*e.operands[1], *e.operands[0]))
+                extremum.fit = Fit::RunningValue;
+        });
+    }
+
     Updates updates_;
+    std::vector<const Statement*> steered_; ///< What runs only where a shared extremum so far is not beaten.
     std::map<const Variable*, std::multimap<__int128_t, const Expression*>> flags_; ///< By variable and constant.
 };
 

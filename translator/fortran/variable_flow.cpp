@@ -1,5 +1,6 @@
 #include "translator/fortran/variable_flow.h"
 
+#include "translator/fortran/intrinsics.h"
 #include "translator/fortran/unit_lowering.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -153,6 +154,10 @@ void VariableFlow::addUses(const Statement& s, std::size_t node) {
         const auto isMasked = [](const Construct& outer) {
             return outer.statement->kind == Kind::Where || outer.statement->kind == Kind::Forall;
         };
+        // A store to a pointer's target reads the pointer.
+        const Symbol* target = rootOf(*s.operands[0]);
+        if (target != nullptr && target->pointer && (s.kind == Kind::Assign || s.operands[0]->kind != Expr::Kind::Name))
+            addUse(target, Use::Reads, node);
         addUses(s.operands[0], llvm::any_of(constructs_, isMasked) ? Use::SetsPart : Use::Sets, node);
     }
     if (s.kind == Kind::Do)
@@ -166,7 +171,10 @@ void VariableFlow::addUsesByName(const Statement& s, std::size_t node) {
     const bool prints = statement.starts_with("print") || statement.starts_with("write(*");
     for (const std::vector<const Symbol*>& chain : namesIn(source_.cooked(s.source), s.scope)) {
         const bool reads = prints && !statement.contains(chain[0]->name + "=");
-        addUse(chain[0], reads ? Use::Reads : Use::Passes, node);
+        const bool ends = chain.size() == 1 && isIndirect(*chain[0]) && !statement.contains('%') &&
+                          (statement.starts_with("deallocate(") || statement.starts_with("nullify("));
+        const Use use = reads ? Use::Reads : Use::Passes;
+        addUse(chain[0], ends ? Use::Sets : use, node);
         graph_.nodes[node].calls |= s.kind != Kind::Other || chain[0]->kind == Symbol::Kind::Procedure;
     }
 }
@@ -176,9 +184,13 @@ void VariableFlow::addUses(const Expr* e, Use use, std::size_t node) {
         return;
     const bool calls =
         e->kind == Expr::Kind::Call || (e->kind == Expr::Kind::Intrinsic && e->type.category == Category::Unknown);
+    const bool inquires = e->kind == Expr::Kind::Intrinsic && isInquiry(e->name) && !e->operands.empty() &&
+                          e->operands[0] != nullptr && e->operands[0]->kind == Expr::Kind::Name &&
+                          !e->operands[0]->symbol->pointer;
     graph_.nodes[node].calls |=
         e->kind == Expr::Kind::Call && (e->symbol == nullptr || !isLibraryProcedure(*e->symbol));
-    for (const Expr* operand : llvm::drop_begin(e->operands, isDesignator(*e) && !e->operands.empty() ? 1 : 0))
+    for (const Expr* operand :
+         llvm::drop_begin(e->operands, (isDesignator(*e) || inquires) && !e->operands.empty() ? 1 : 0))
         addUses(operand, calls ? Use::Passes : Use::Reads, node);
     if (e->kind == Expr::Kind::Name)
         addUse(e->symbol, use, node);
@@ -217,8 +229,8 @@ analysis::Liveness VariableFlow::after(const Statement& loop, const Symbol& vari
     const bool isMain = programUnit_.scope->kind == Scope::Kind::Main;
     const bool foreign =
         isGlobal(variable) || (variable.owner != programUnit_.scope && variable.owner->kind != Scope::Kind::Construct);
-    const bool sharesMemory = variable.target || variable.pointer || variable.equivalenced || variable.crayPointee ||
-                              variable.inNamelist || variable.kind == Symbol::Kind::Association;
+    const bool sharesMemory = variable.target || variable.equivalenced || variable.crayPointee || variable.inNamelist ||
+                              variable.kind == Symbol::Kind::Association;
     const bool returned = variable.isResult || (variable.dummy && !variable.byValue);
     return graph_.liveness(loopExits_.at(&loop), &variable,
                            {.callees = foreign,
