@@ -71,8 +71,12 @@ void ProcessJournal::noteExitStatus(int status) {
     if (status == 0) {
         // glibc goes on with the remaining exit handlers, which flush the program's files. Under `dvm cmph`, mpirun
         // would end the other processes.
-        if (process_.settings.policyOfFlags.empty() && countFindings(judged(), Severity::Error) > 0)
+        if (!process_.settings.policyOfFlags.empty())
+            return;
+        if (countFindings(judged(), Severity::Error) > 0)
             std::exit(EXIT_FAILURE);
+        if (report_.obstacle)
+            std::exit(report_.obstacle->exitStatus);
         return;
     }
     report_.programStatus = status;

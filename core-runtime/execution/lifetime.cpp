@@ -33,6 +33,11 @@ bool needsDevice(const dvmh_unit& unit) {
     return std::ranges::any_of(unit.regions, [](const dvmh::Region& region) { return !region.implicit; });
 }
 
+void compileKernelsIfAsked(Process& process) {
+    if (const auto architecture = std::exchange(process.settings.compileKernelsFor, std::nullopt))
+        cuda::compileAllKernels(process, *architecture);
+}
+
 } // namespace
 
 Runtime& Runtime::get() {
@@ -87,16 +92,30 @@ void Runtime::addUnit(const dvmh_unit* unit, dvmh_global_binder* binder) {
             cluster_.reset(static_cast<Cluster*>(unit->makeCluster(&services)));
         cluster_->addUnit(*unit);
     }
-    if (!deviceChosen_ && needsDevice(*unit))
+    static bool prepared = false;
+    if (!needsDevice(*unit) || std::exchange(prepared, true))
+        return;
+    if (!expectsGpu(process_))
         openDevice();
+    // Once more, so as to finish before the exit handlers that MPI and CUDA have just registered.
+    std::atexit([] { guarded([](Runtime& runtime) { runtime.finish(); }); });
 }
 
 void Runtime::openDevice() {
+    const Timed timed(Activity::Setup, false);
     deviceChosen_ = true;
     device_ = chooseDevice(process_);
     executor_->useDevice(device_.get());
-    // Once more, so as to finish before the exit handlers that CUDA has just registered.
-    std::atexit([] { guarded([](Runtime& runtime) { runtime.finish(); }); });
+    // CUDA may only now have registered exit handlers. The program's own, which may run regions, come before `finish`.
+    if (device_ && device_->isGpu())
+        std::atexit([] {
+            guarded([](Runtime& runtime) {
+                if (getpid() != runtime.processId_)
+                    return;
+                compileKernelsIfAsked(runtime.process_);
+                runtime.device_->wait();
+            });
+        });
     const Placement& placement = process_.placement;
     process_.log.say(LogLevel::Info,
                      fmt::format("process {} of {}; {} CPU thread{}; device: {}{}", placement.rank, placement.processes,
@@ -111,8 +130,7 @@ void Runtime::finish() {
     if (getpid() != processId_ || std::exchange(finished_, true))
         return;
     place_ = nullptr;
-    if (const auto architecture = process_.settings.compileKernelsFor)
-        cuda::compileAllKernels(process_, *architecture);
+    compileKernelsIfAsked(process_);
     executor_->finish();
     if (statistics_)
         statistics_->finish(device_.get(), cluster_.get());

@@ -76,6 +76,8 @@ void Runtime::beginRegion(const dvmh_unit* unit, int number, const dvmh_word* wo
     const dvmh::Region& region = unit->regions[number];
     refuseInsideLoop(region.place);
     mutex_.lock();
+    if (!deviceChosen_ && !region.implicit)
+        openDevice();
     place_ = &region.place;
     refuseNesting(region);
     if (statistics_ && Profile::here == nullptr)

@@ -79,6 +79,17 @@ class CudaSetUps(CommandTest):
         self.assert_goes_without_gpu("loading kernels failed", CUDA_HOME=home, REFUSES_CODE="1")
         self.assert_goes_without_gpu("older than 12.1", CUDA_HOME=self.toolkit("12.0", OLD_GPU), ARCHITECTURE=OLD_GPU)
 
+    def test_no_gpu_is_opened_before_the_first_region(self) -> None:
+        lines = self.run_program(CUDA_HOME=self.toolkit("12.71", "90")).out.splitlines()
+        self.assertLess(lines.index("main begins"), lines.index("driver: opens GPU 0"))
+
+    def test_a_program_with_cuda_calls_keeps_its_gpu_and_its_context(self) -> None:
+        self.shell.dvm("c", "-DOWN_CUDA", "program.c", "driver/libcuda.so.1", "-o", "program").exits(0)
+        printed = self.run_program(CUDA_HOME=self.toolkit("12.71", "90")).out
+        self.assertEqual(printed.splitlines()[:3], ["main begins", "driver: starts", "driver: opens GPU 1"])
+        self.assertEqual(set(re.findall("launches in (.*)", printed)), {"a primary context"})
+        self.assertIn("the context is kept", printed)
+
 
 if __name__ == "__main__":
     main()

@@ -73,6 +73,8 @@ class Golden(CommandTest):
                 outcome, report = self.shell.compare("--against", "golden", "./solver")
                 outcome.exits(2)
                 self.assertIn(words, report["incomplete_because"])
+        self.write("dvm.toml", 'against = "golden"')
+        self.shell.call("./solver", DVMH_COMPARE_DEBUG="1").exits(2)
 
     def test_what_the_policy_leaves_out_is_not_missed(self) -> None:
         self.assertEqual(self.departures("--exclude", "solver.c:in(next", "./solver"), [])
