@@ -101,13 +101,7 @@ endforeach()
 list(TRANSFORM wrapped REPLACE "^__wrap_" "--wrap=")
 list(JOIN wrapped "," DVMH_WRAP_OPTIONS)
 
-# The list of entry points serves an executable as it is, and the shared library as a version script.
-configure_file(${CMAKE_CURRENT_LIST_DIR}/exports.list ${DVMH_LIB_DIR}/exports.list COPYONLY)
-file(READ ${CMAKE_CURRENT_LIST_DIR}/exports.list exports)
-string(REGEX REPLACE "{(.*)}" "{ global: \\1 local: *; }" exports "${exports}")
-set(version_script ${PROJECT_BINARY_DIR}/generated/exports.map)
-file(CONFIGURE OUTPUT ${version_script} CONTENT "${exports}")
-
+set(version_script ${CMAKE_CURRENT_LIST_DIR}/exports.map)
 add_library(dvmh_shared SHARED $<TARGET_OBJECTS:dvmh> ${backtrace_object} ${zstd_object})
 add_dependencies(dvmh_shared dvmh)
 set_target_properties(dvmh_shared PROPERTIES
@@ -115,6 +109,12 @@ set_target_properties(dvmh_shared PROPERTIES
 target_link_libraries(dvmh_shared PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 target_link_options(dvmh_shared PRIVATE
     LINKER:${DVMH_WRAP_OPTIONS},--version-script=${version_script},--gc-sections,-z,nodelete)
+# Executables export the same.
+add_custom_command(TARGET dvmh_shared POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:dvmh_shared> -DOUTPUT=${DVMH_LIB_DIR}/exports.list
+            -P ${CMAKE_CURRENT_LIST_DIR}/list_exports.cmake
+    BYPRODUCTS ${DVMH_LIB_DIR}/exports.list
+    VERBATIM)
 
 set(staged_headers)
 foreach(header IN LISTS runtime_headers)

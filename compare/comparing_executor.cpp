@@ -6,6 +6,7 @@
 #include "compare/policy/checks_off.h"
 #include "compare/policy/layers.h"
 #include "core-runtime/devices/emulated_device.h"
+#include "core-runtime/distributed/mpi_presence.h"
 
 namespace dvm {
 namespace {
@@ -48,7 +49,10 @@ public:
         return alone_ ? Venue() : Venue{emulated_.get(), true};
     }
 
-    void directiveReached() override { const auto paused = watch_.pause(); }
+    void directiveReached() override {
+        mpi::catchUp();
+        const auto paused = watch_.pause();
+    }
 
     void enter(const RegionRun& run) override {
         watch_.regionBegins(run);
@@ -149,6 +153,7 @@ public:
         const auto paused = watch_.pause();
         const Part stale{part.storage, part.bytes & part.storage.actuality.staleOnHost(), part.operand, part.occasion};
         const ByteSet& settled = motive == Motive::Named ? part.bytes : stale.bytes;
+        watch_.fetching(stale, Mirror::of(part.storage).hostCopy);
         if (Mirror& mirror = Mirror::of(part.storage); mirror.parted())
             mirror.hostCopy.catchUp(stale.bytes);
         else

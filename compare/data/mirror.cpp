@@ -57,13 +57,15 @@ void Mirror::takeChanges(const ByteSet& changed) {
 
 void Mirror::reconcile(Closeness closeness, const Examiner& examine) {
     Device& device = storage_.copy.device();
-    const ByteSet arriving = PendingReceives::ofProgram().within(storage_.range);
+    ByteSet arriving = PendingReceives::ofProgram().within(storage_.range);
     noteUnannounced(arriving);
     hashes_.update(storage_.range);
     const std::vector<ByteRange> doubtful = storage_.range.size() <= bytesWorthOneCopy
                                                 ? std::vector{storage_.range}
                                                 : joined(hashes_.unlikeCopy(storage_.range, device, storage_.shift));
     device.adopt(doubtful, storage_.shift, closeness, [&](ByteRange blocks, Index offset) {
+        // Another process may have begun to write through a window meanwhile.
+        arriving |= PendingReceives::ofProgram().within(blocks);
         (ByteSet(blocks) - arriving).forEachRun([&](ByteRange run) { examine(run, offset); });
     });
     hashes_.invalidate(arriving);

@@ -81,12 +81,13 @@ void HostWatch::written(const MessageBuffer& buffer) {
 
 RemoteCall HostWatch::locate(const MpiCall& call) {
     const std::lock_guard lock(copies_.mutex);
-    const CallSite& site = sites_.of(call.returnAddress);
+    const CallSite& site = siteOfMpiCall(call, "");
     return {call.function, site.path, site.statement.line};
 }
 
 void HostWatch::readThroughWindow(const MessageBuffer& buffer, const RemoteCall& call) {
     const std::lock_guard lock(copies_.mutex);
+    lateFetches_.judgeRead(buffer, call);
     const std::string& function = *remoteReaders_.insert(call.function + ", through a window,").first;
     const Reader reader{nullptr, function.c_str(), std::nullopt, false, &sites_.atLine(call.path, call.line)};
     buffer.forEachRun([&](ByteRange run) { read(run, reader); });
@@ -175,10 +176,20 @@ void HostWatch::readStored(ByteRange bytes, const Reader& reader) {
     }
 }
 
+const CallSite& HostWatch::siteOfMpiCall(const MpiCall& call, const std::string& array) {
+    const CallSite& site = sites_.of(call.returnAddress);
+    const auto [entry, isNew] = mpiSites_.try_emplace({&site, call.function, array});
+    if (isNew)
+        entry->second = &statementThatCalls(call.function, array, site, sites_);
+    return *entry->second;
+}
+
 const CallSite& HostWatch::siteOf(const Reader& reader, const Operand& operand) {
-    const CallSite& site = reader.remote != nullptr ? *reader.remote : sites_.of(reader.caller);
-    if (reader.argument || !reader.namesArray)
-        return site;
+    if (reader.remote != nullptr)
+        return *reader.remote;
+    if (reader.argument)
+        return siteOfMpiCall({reader.function, reader.caller}, operand.name());
+    const CallSite& site = sites_.of(reader.caller);
     const auto [entry, isNew] = loadingSites_.try_emplace({&site, operand.name()});
     if (isNew)
         entry->second = &statementThatLoads(operand, site, sites_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/data/data_judge.h"
+#include "compare/host/late_fetches.h"
 #include "compare/host/moved_blocks.h"
 #include "compare/host/packed_sections.h"
 #include "compare/instrumentation/instrumentation.h"
@@ -38,6 +39,7 @@ public:
     [[nodiscard]] std::unique_lock<std::recursive_mutex> pause();
     /// Before the region makes the first copies of its data.
     void regionBegins(const RegionRun& run);
+    void fetching(const Part& stale, HostCopy& copy) { lateFetches_.fetching(stale, copy); }
     /// Round a step that a device runs too, whose accesses are not the host's.
     void suspend();
     void resume();
@@ -69,6 +71,7 @@ private:
     void noteUnwatched(const std::string& point);
     void read(ByteRange bytes, const Reader& reader) noexcept;
     void readStored(ByteRange bytes, const Reader& reader);
+    const CallSite& siteOfMpiCall(const MpiCall& call, const std::string& array);
     const CallSite& siteOf(const Reader& reader, const Operand& operand);
     void noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader);
     [[nodiscard]] std::optional<Finding> describe(const Reading& reading, const ByteSet& bytes) const;
@@ -81,8 +84,10 @@ private:
     HostCopies& copies_;
     PackedSections packed_{copies_.outdated};
     MovedBlocks moved_{copies_.outdated, journal_};
+    LateFetches lateFetches_{journal_};
     CallSites& sites_;
     std::map<std::pair<const CallSite*, std::string>, const CallSite*> loadingSites_; ///< By the array's name too.
+    std::map<std::tuple<const CallSite*, const char*, std::string>, const CallSite*> mpiSites_;
     std::set<std::string> remoteReaders_;
     std::vector<Reading> readings_;
     SparseBits readBytes_;

@@ -1,5 +1,7 @@
 #include "compare/host/naming.h"
 
+#include "compare/source/fortran_calls.h"
+
 #include <boost/algorithm/string/predicate.hpp>
 
 #include <regex>
@@ -98,6 +100,18 @@ const CallSite& statementThatLoads(const Operand& operand, const CallSite& site,
             if (const CallSite& other = sites.atLine(site.path, later); Mentions(other.statement).has(operand.name()))
                 return other;
     return site;
+}
+
+const CallSite& statementThatCalls(const std::string& function, const std::string& array, const CallSite& site,
+                                   CallSites& sites) {
+    const int line = site.statement.line;
+    if (!site.statement.fortran || !function.starts_with("MPI_") || beginsAs(site.statement, R"(.*\bcall\b)"))
+        return site;
+    const std::vector<int> calls = linesThatCall(function, site.path, line);
+    const auto likelihood = [&](int call) {
+        return std::pair(Mentions(sites.atLine(site.path, call).statement).has(array), call > line);
+    };
+    return calls.empty() ? site : sites.atLine(site.path, std::ranges::max(calls, {}, likelihood));
 }
 
 } // namespace dvm

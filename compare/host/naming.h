@@ -14,4 +14,9 @@ std::string nameIn(const Statement& statement, std::optional<int> argument, cons
 /// gives the statement near by that has the load in its text, or else `site` itself.
 const CallSite& statementThatLoads(const Operand& operand, const CallSite& site, CallSites& sites);
 
+/// gfortran 12 gives a call whose arguments are all variables, one of them INTENT(OUT), the line of the construct
+/// around it. This gives the likeliest call of the MPI function with that array, or else `site` itself.
+const CallSite& statementThatCalls(const std::string& function, const std::string& array, const CallSite& site,
+                                   CallSites& sites);
+
 } // namespace dvm

@@ -53,7 +53,7 @@ AddressSpace& AddressSpace::ofProgram() {
 void AddressSpace::beginBlock(Block block) {
     heap_table::markTracked(block.range.begin);
     const Lock lock(mutex_);
-    auto entry = blocks_.lower_bound(block.range.begin);
+    auto entry = lowerBound(block.range.begin);
     if (entry != blocks_.end() && entry->first == block.range.begin && entry->second.end == block.range.end &&
         block.keptCurrent() && entry->second.traits == block.traits)
         return;
@@ -61,17 +61,24 @@ void AddressSpace::beginBlock(Block block) {
         --entry;
     while (entry != blocks_.end() && entry->first < std::max(block.range.end, block.range.begin + 1))
         entry = erase(entry);
+    next_ = entry;
     blocks_.emplace_hint(entry, block.range.begin, Entry{block.range.end, block.traits, false});
 }
 
 std::optional<Block> AddressSpace::endBlock(Address begin) {
     const Lock lock(mutex_);
-    const auto entry = blocks_.find(begin);
-    if (entry == blocks_.end())
+    const auto entry = lowerBound(begin);
+    if (entry == blocks_.end() || entry->first != begin)
         return std::nullopt;
     const Block block{{begin, entry->second.end}, entry->second.traits};
     erase(entry);
     return block;
+}
+
+AddressSpace::Entries::iterator AddressSpace::lowerBound(Address begin) {
+    const bool fits = (next_ == blocks_.end() || next_->first >= begin) &&
+                      (next_ == blocks_.begin() || std::prev(next_)->first < begin);
+    return fits ? next_ : blocks_.lower_bound(begin);
 }
 
 AddressSpace::Entries::iterator AddressSpace::erase(Entries::iterator entry) {
@@ -79,7 +86,7 @@ AddressSpace::Entries::iterator AddressSpace::erase(Entries::iterator entry) {
         ended_.push_back(entry->first);
     if (entry->second.watched)
         endedWatches_.push_back(entry->first);
-    return blocks_.erase(entry);
+    return next_ = blocks_.erase(entry);
 }
 
 void AddressSpace::watch(Address begin) {

@@ -73,6 +73,7 @@ private:
     };
     using Entries = std::pmr::map<Address, Entry>;
 
+    Entries::iterator lowerBound(Address begin);
     Entries::iterator erase(Entries::iterator entry);
 
     mutable std::mutex mutex_;
@@ -80,6 +81,8 @@ private:
     std::pmr::monotonic_buffer_resource arena_{std::size_t{1} << 20, std::pmr::new_delete_resource()};
     std::pmr::unsynchronized_pool_resource pool_{&arena_};
     Entries blocks_{&pool_};
+    /// Follows the last change. Blocks often begin and end in the order of their addresses, and then need no search.
+    Entries::iterator next_ = blocks_.end();
     std::vector<Address> ended_;
     std::vector<Address> endedWatches_;
     std::map<Address, std::unique_ptr<Storage>> storages_;

@@ -1,6 +1,9 @@
 // What the rest of the runtime asks of MPI, without its header.
 #pragma once
 
+#include "core-runtime/index/byte_set.h"
+
+#include <optional>
 #include <string>
 
 namespace dvm::mpi {
@@ -21,5 +24,9 @@ void startForRuntime();
 /// Hooks MPI's functions as soon as its library is there, and takes in what other processes have done through
 /// windows. Throws SetupFault if someone watches transfers, and this MPI cannot be hooked.
 void catchUp();
+
+/// If other processes may access any of these bytes now, in an epoch that a fence or a post has opened: the number of
+/// epochs that this process has opened so far, on all windows.
+std::optional<Index> epochsIfExposed(ByteRange bytes);
 
 } // namespace dvm::mpi

@@ -5,12 +5,22 @@
 namespace dvm::mpi {
 namespace {
 
+std::vector<MPI_Request> copyOf(const MPI_Request* requests, int count) {
+    return requests != nullptr && count > 0 ? std::vector(requests, requests + count) : std::vector<MPI_Request>();
+}
+
 int startAll(const Call& call, int count, MPI_Request* requests) {
     MpiCall site = call.site;
     site.hasBuffers = false;
-    for (int i = 0; requests != nullptr && i < count; ++i)
-        Requests::ofProgram().start(requests[i], site);
-    return call.proceed();
+    const std::vector<MPI_Request> before = copyOf(requests, count);
+    for (MPI_Request request : before)
+        if (request != MPI_REQUEST_NULL)
+            Requests::ofProgram().start(request, site);
+    const int result = call.proceed();
+    for (std::size_t i = 0; i < before.size(); ++i)
+        if (requests[i] != before[i])
+            Requests::ofProgram().rename(before[i], requests[i]);
+    return result;
 }
 
 int start(const Call& call, MPI_Request* request) {
@@ -27,9 +37,8 @@ int release(const Call& call, MPI_Request* request) {
 /// arrived: so the handles are copied, and the call gets room for statuses that the program ignores.
 class Awaited {
 public:
-    Awaited(const MPI_Request* requests, int count, MPI_Status*& statuses, int statusCount) {
-        if (requests != nullptr && count > 0)
-            handles_.assign(requests, requests + count);
+    Awaited(const MPI_Request* requests, int count, MPI_Status*& statuses, int statusCount)
+        : handles_(copyOf(requests, count)) {
         if (statuses == MPI_STATUSES_IGNORE) {
             ownStatuses_.resize(std::max(statusCount, 1));
             statuses = ownStatuses_.data();
@@ -42,13 +51,14 @@ public:
         const MPI_Status& status = statuses_[statusIndex];
         const bool pending = result == MPI_ERR_IN_STATUS && status.MPI_ERROR == MPI_ERR_PENDING;
         if (index >= 0 && index < std::ssize(handles_) && !pending)
-            Requests::ofProgram().complete(handles_[index], &status);
+            Requests::ofProgram().complete(handles_[index], &status, countBefore_);
     }
 
 private:
     std::vector<MPI_Request> handles_;
     std::vector<MPI_Status> ownStatuses_;
     const MPI_Status* statuses_;
+    Index countBefore_ = Requests::ofProgram().count();
 };
 
 /// `done` is null for a call that waits.
@@ -101,7 +111,7 @@ int testAny(const Call& call, int count, MPI_Request* requests, const int* index
 int endSplitRead(const Call& call, MPI_File file, void* /*buffer*/, MPI_Status*& status) {
     const Awaited awaited(nullptr, 0, status, 1);
     const int result = call.proceed();
-    Requests::ofProgram().complete(file, status);
+    Requests::ofProgram().complete(file, status, Requests::ofProgram().count());
     return result;
 }
 

@@ -1,5 +1,7 @@
 #include "core-runtime/distributed/requests.h"
 
+#include "core-runtime/process/fault.h"
+
 namespace dvm::mpi {
 
 std::optional<Index> bytesArrived(Transfer::Amount amount, const MPI_Status* status) {
@@ -21,7 +23,7 @@ Requests& Requests::ofProgram() {
 
 void Requests::onCompletion(Handle request, Completion completion) {
     const std::lock_guard lock(mutex_);
-    active_.emplace(request, std::move(completion));
+    active_.emplace(std::pair(request, count_++), std::move(completion));
 }
 
 void Requests::post(Handle request, Transfer transfer) {
@@ -42,26 +44,36 @@ void Requests::start(Handle request, const MpiCall& call) {
     Transfer transfer;
     {
         const std::lock_guard lock(mutex_);
-        if (const auto prepared = persistent_.find(request); prepared != persistent_.end())
-            transfer = prepared->second;
+        const auto prepared = persistent_.find(request);
+        if (prepared == persistent_.end())
+            throw SetupFault("a persistent MPI request cannot be checked if it is for partitioned communication, or "
+                             "was made before the DVMH runtime met MPI");
+        transfer = prepared->second;
     }
     PendingReceives::ofProgram().read(transfer.read, call);
     post(request, std::move(transfer));
 }
 
-void Requests::complete(Handle request, const MPI_Status* status) {
+void Requests::rename(Handle old, Handle request) {
+    const std::lock_guard lock(mutex_);
+    if (auto entry = persistent_.extract(old))
+        persistent_[request] = std::move(entry.mapped());
+}
+
+void Requests::complete(Handle request, const MPI_Status* status, Index countBefore) {
     std::vector<Completion> completions;
     {
         const std::lock_guard lock(mutex_);
-        while (auto entry = active_.extract(request))
-            completions.push_back(std::move(entry.mapped()));
+        const auto last = active_.lower_bound({request, countBefore});
+        for (auto entry = active_.lower_bound({request, 0}); entry != last; entry = active_.erase(entry))
+            completions.push_back(std::move(entry->second));
     }
     for (const Completion& completion : completions)
         completion(status);
 }
 
 void Requests::forget(Handle request) {
-    complete(request, nullptr);
+    complete(request, nullptr, count());
     const std::lock_guard lock(mutex_);
     persistent_.erase(request);
 }

@@ -22,14 +22,22 @@ public:
     void post(Handle request, Transfer transfer);
     /// A persistent request is pending only from each start to its completion.
     void prepare(Handle request, Transfer transfer);
+    /// Throws SetupFault if the request was not prepared.
     void start(Handle request, const MpiCall& call);
-    void complete(Handle request, const MPI_Status* status);
+    /// Starting a persistent send may give it a new handle.
+    void rename(Handle old, Handle request);
+
+    /// Another thread may be given a handle as soon as MPI has completed it. So a call takes this count first, and
+    /// completes only what is older.
+    [[nodiscard]] Index count() const { return count_; }
+    void complete(Handle request, const MPI_Status* status, Index countBefore);
     void forget(Handle request);
 
 private:
     std::mutex mutex_;
     /// Requests that were complete at once may share one handle.
-    std::multimap<Handle, Completion> active_;
+    std::map<std::pair<Handle, Index>, Completion> active_;
+    std::atomic<Index> count_ = 0;
     std::map<Handle, Transfer> persistent_;
 };
 

@@ -4,6 +4,7 @@
 #include "core-runtime/index/byte_set.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace dvm {
@@ -47,6 +48,8 @@ struct RemoteCall {
     std::string function;
     std::string path; ///< Of the source file; empty if it is not known.
     int line = 0;
+    /// Which of the target's epochs it belongs to, counted from 1 over all windows. None for a call under a lock.
+    std::optional<Index> epoch;
 };
 
 class TransferObserver {

@@ -118,6 +118,10 @@ int readsArrays(const Call& call, Arguments&... arguments) {
     return begin(call, {.arguments = {arrayAt(Places, std::get<Places>(all), std::get<Length>(all))...}});
 }
 
+Transfer barrier() {
+    return {};
+}
+
 int makeGraph(const Call& call, MPI_Comm /*group*/, int nodes, Counts ends, Counts edges, int /*reorder*/,
               MPI_Comm* /*made*/) {
     return begin(call, {.arguments = {arrayAt(2, ends, nodes), arrayAt(3, edges, nodes > 0 ? ends[nodes - 1] : 0)}});
@@ -183,7 +187,9 @@ Hooks pointToPointHooks() {
 }
 
 Hooks collectiveHooks() {
-    return {DVMH_COLLECTIVE(Bcast, Ibcast, broadcast),
+    return {DVMH_HOOK_AS("MPI_Barrier_init", PersistentForm<decltype(PMPI_Barrier)>, persistent<barrier>),
+            DVMH_HOOK_AS("MPIX_Barrier_init", PersistentForm<decltype(PMPI_Barrier)>, persistent<barrier>),
+            DVMH_COLLECTIVE(Bcast, Ibcast, broadcast),
             DVMH_COLLECTIVE(Reduce, Ireduce, reduce),
             DVMH_COLLECTIVE(Allreduce, Iallreduce, allReduce),
             DVMH_COLLECTIVE(Scan, Iscan, allReduce),

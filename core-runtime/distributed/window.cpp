@@ -42,8 +42,9 @@ auto plainMembersOf(Notice& notice) {
                     access.buffer.base, access.buffer.count, access.buffer.extent, access.call.line);
 }
 
-bool isAmong(int target, int wanted) {
-    return wanted == Window::allTargets || target == wanted;
+template <class ByTarget>
+auto entriesOf(ByTarget& map, int target) {
+    return target == Window::allTargets ? std::pair(map.begin(), map.end()) : map.equal_range(target);
 }
 
 } // namespace
@@ -67,7 +68,7 @@ Window::Notice Window::decode(std::string_view& bytes) {
 }
 
 std::vector<FinishedAccess> Window::close() {
-    report([](const Notice&) { return true; });
+    reportAccesses(allTargets);
     DVMH_MPI(Barrier)(mailbox_.group());
     receiveNotices();
     mailbox_.close();
@@ -95,7 +96,18 @@ void Window::start(MPI_Group targets) {
         ++starts_[target];
 }
 
+void Window::fence(bool opensEpoch) {
+    ++fences_;
+    closedEpoch_ = std::exchange(openEpoch_, opensEpoch ? std::optional(++epochs) : std::nullopt);
+}
+
+void Window::post(MPI_Group origins) {
+    posted_ = ranksOf(origins);
+    openEpoch_ = ++epochs;
+}
+
 void Window::wait() {
+    closedEpoch_ = std::exchange(openEpoch_, std::nullopt);
     for (const int origin : std::exchange(posted_, {}))
         ++waits_[origin];
 }
@@ -116,57 +128,60 @@ Window::Ticket Window::begin(WindowAccess access, std::vector<MessageBuffer> res
     if (target < 0 || target >= mailbox_.size())
         return 0;
     const Ticket ticket = PendingReceives::ofProgram().post(std::move(results));
-    results_.emplace(target, ticket);
-    const Notice& notice = unreported_.emplace_back(Notice{std::move(access), epochOn(target), ticket});
+    results_[target].push_back(ticket);
+    const Notice& notice = unreported_[target][ticket] = {std::move(access), epochOn(target), ticket};
     // The target may be in a region, and must know before it sees its memory change.
-    if (notice.access.writes) {
-        std::string bytes;
-        encode(notice, bytes);
-        mailbox_.send(target, std::move(bytes));
-    }
+    if (notice.access.writes)
+        send(target, {notice});
     return ticket;
 }
 
-void Window::report(const std::function<bool(const Notice&)>& isOver) {
+void Window::send(int target, const std::vector<Notice>& notices) {
     constexpr std::size_t longestMessage = std::size_t{1} << 24;
-    std::map<int, std::string> byTarget;
-    std::erase_if(unreported_, [&](Notice& notice) {
-        notice.finished = isOver(notice);
-        if (!notice.finished)
-            return false;
-        std::string& bytes = byTarget[notice.access.target];
-        if (bytes.size() > longestMessage) {
-            mailbox_.send(notice.access.target, bytes);
+    std::string bytes;
+    for (const Notice& notice : notices) {
+        encode(notice, bytes);
+        if (bytes.size() > longestMessage || &notice == &notices.back()) {
+            mailbox_.send(target, bytes);
             bytes.clear();
         }
-        encode(notice, bytes);
-        return true;
-    });
-    for (auto& [target, bytes] : byTarget)
-        mailbox_.send(target, std::move(bytes));
+    }
 }
 
 void Window::reportAccesses(int target) {
-    report([&](const Notice& notice) { return isAmong(notice.access.target, target); });
+    const auto [first, last] = entriesOf(unreported_, target);
+    for (auto entry = first; entry != last; ++entry) {
+        std::vector<Notice> notices;
+        for (auto& [ticket, notice] : entry->second)
+            notices.emplace_back(std::move(notice)).finished = true;
+        send(entry->first, notices);
+    }
+    unreported_.erase(first, last);
 }
 
 bool Window::hasAccessesTo(int target) const {
-    return std::ranges::any_of(unreported_,
-                               [&](const Notice& notice) { return isAmong(notice.access.target, target); });
+    const auto [first, last] = entriesOf(unreported_, target);
+    return std::any_of(first, last, [](const auto& entry) { return !entry.second.empty(); });
+}
+
+void Window::reportReads(int target, const std::vector<Ticket>& calls) {
+    std::map<Ticket, Notice>& open = unreported_[target];
+    std::vector<Notice> notices;
+    for (const Ticket call : calls)
+        if (const auto entry = open.find(call); entry != open.end() && !entry->second.access.writes)
+            notices.emplace_back(std::move(open.extract(entry).mapped())).finished = true;
+    send(target, notices);
 }
 
 std::vector<Window::Ticket> Window::completeLocally(int target) {
-    report([&](const Notice& notice) { return !notice.access.writes && isAmong(notice.access.target, target); });
-    const auto [first, last] =
-        target == allTargets ? std::pair(results_.begin(), results_.end()) : results_.equal_range(target);
+    const auto [first, last] = entriesOf(results_, target);
     std::vector<Ticket> tickets;
-    std::transform(first, last, std::back_inserter(tickets), [](const auto& entry) { return entry.second; });
+    for (auto entry = first; entry != last; ++entry) {
+        reportReads(entry->first, entry->second);
+        tickets.insert(tickets.end(), entry->second.begin(), entry->second.end());
+    }
     results_.erase(first, last);
     return tickets;
-}
-
-void Window::completeCall(Ticket call) {
-    report([&](const Notice& notice) { return !notice.access.writes && notice.ticket == call; });
 }
 
 void Window::receiveNotices() {
@@ -174,7 +189,7 @@ void Window::receiveNotices() {
         for (std::string_view bytes = message.bytes; !bytes.empty();) {
             Notice notice = decode(bytes);
             MessageBuffer& buffer = notice.access.buffer;
-            buffer.base = base_ + (buffer.base * unit_);
+            buffer.base = memory_.begin + (buffer.base * unit_);
             const std::pair key(message.sender, notice.ticket);
             if (!notice.finished) {
                 writing_[key] = PendingReceives::ofProgram().post({buffer});
@@ -190,10 +205,12 @@ void Window::receiveNotices() {
 std::vector<FinishedAccess> Window::takeFinished() {
     std::vector<FinishedAccess> finished;
     std::erase_if(arrived_, [&](const Arrived& arrived) {
-        const bool closed = hasClosed(arrived);
-        if (closed)
-            finished.push_back(arrived.finished);
-        return closed;
+        if (!hasClosed(arrived))
+            return false;
+        finished.push_back(arrived.finished);
+        if (arrived.epoch.kind != Synchronization::Lock)
+            finished.back().access.call.epoch = closedEpoch_;
+        return true;
     });
     return finished;
 }

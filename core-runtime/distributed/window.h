@@ -33,7 +33,7 @@ public:
     static constexpr int allTargets = std::numeric_limits<int>::min();
 
     /// Both are collective. `close` returns the last accesses.
-    Window(MPI_Comm group, Address base, Index unit) : mailbox_(group), base_(base), unit_(unit) {}
+    Window(MPI_Comm group, ByteRange memory, Index unit) : mailbox_(group), memory_(memory), unit_(unit) {}
     std::vector<FinishedAccess> close();
 
     /// Before the call. `results` are the buffers that it fills on this process.
@@ -42,17 +42,20 @@ public:
     void reportAccesses(int target);
     /// The calls are complete on this process, so those that only read are over. Returns the tickets of their results.
     std::vector<Ticket> completeLocally(int target);
-    /// The same for the call of one request.
-    void completeCall(Ticket call);
+    /// Tells the target of those of the calls that only read.
+    void reportReads(int target, const std::vector<Ticket>& calls);
     [[nodiscard]] bool hasAccessesTo(int target) const;
 
     void lock(int target) { locked_.insert(target); }
     void unlock(int target) { locked_.erase(target); }
-    void fence() { ++fences_; }
+    void fence(bool opensEpoch);
     void start(MPI_Group targets);
     void complete() { started_ = false; }
-    void post(MPI_Group origins) { posted_ = ranksOf(origins); }
+    void post(MPI_Group origins);
     void wait();
+
+    [[nodiscard]] bool exposes(ByteRange bytes) const { return openEpoch_ && memory_.overlaps(bytes); }
+    static Index epochsOpened() { return epochs; }
 
     [[nodiscard]] bool hasNotices() const { return mailbox_.hasMessages(); }
     /// Makes what other processes have begun to write pending.
@@ -87,22 +90,25 @@ private:
     [[nodiscard]] std::vector<int> ranksOf(MPI_Group group) const;
     [[nodiscard]] Epoch epochOn(int target);
     [[nodiscard]] bool hasClosed(const Arrived& arrived);
-    /// Sends, and forgets, the accesses that `isOver` picks.
-    void report(const std::function<bool(const Notice&)>& isOver);
+    void send(int target, const std::vector<Notice>& notices);
+
+    static inline std::atomic<Index> epochs = 0;
 
     Mailbox mailbox_;
-    Address base_;
+    ByteRange memory_;
     Index unit_;
 
-    // As an origin.
-    std::vector<Notice> unreported_;
-    std::multimap<int, Ticket> results_; ///< By target.
+    // As an origin, by target.
+    std::map<int, std::map<Ticket, Notice>> unreported_;
+    std::map<int, std::vector<Ticket>> results_;
     std::set<int> locked_;
     bool started_ = false;
-    std::map<int, long> starts_; ///< By target.
+    std::map<int, long> starts_;
     long fences_ = 0;
 
     // As a target.
+    std::optional<Index> openEpoch_;
+    std::optional<Index> closedEpoch_; ///< The latest.
     std::vector<int> posted_;
     std::map<int, long> waits_;                        ///< By origin.
     std::map<std::pair<int, Ticket>, Ticket> writing_; ///< By origin and its ticket.

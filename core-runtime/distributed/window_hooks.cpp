@@ -28,17 +28,22 @@ int proceedThen(const Call& call, const std::function<void()>& action) {
     return result;
 }
 
-int create(const Call& call, In base, MPI_Aint /*size*/, int unit, MPI_Info /*info*/, MPI_Comm group, MPI_Win* made) {
-    return proceedThen(call, [&] { Windows::ofProgram().open(*made, group, addressOf(base), unit); });
+int create(const Call& call, In base, MPI_Aint size, int unit, MPI_Info /*info*/, MPI_Comm group, MPI_Win* made) {
+    return proceedThen(
+        call, [&] { Windows::ofProgram().open(*made, group, {addressOf(base), addressOf(base) + size}, unit); });
 }
 
-int allocate(const Call& call, MPI_Aint /*size*/, int unit, MPI_Info /*info*/, MPI_Comm group, In base, MPI_Win* made) {
-    return proceedThen(call, [&] { Windows::ofProgram().open(*made, group, valueIn<Address>(addressOf(base)), unit); });
+int allocate(const Call& call, MPI_Aint size, int unit, MPI_Info /*info*/, MPI_Comm group, In basePointer,
+             MPI_Win* made) {
+    return proceedThen(call, [&] {
+        const auto base = valueIn<Address>(addressOf(basePointer));
+        Windows::ofProgram().open(*made, group, {base, base + size}, unit);
+    });
 }
 
 /// Its displacements are addresses.
 int createDynamic(const Call& call, MPI_Info info, MPI_Comm group, MPI_Win* made) {
-    return create(call, nullptr, 0, 1, info, group, made);
+    return create(call, nullptr, std::numeric_limits<MPI_Aint>::max(), 1, info, group, made);
 }
 
 int release(const Call& call, MPI_Win* window) {
@@ -84,8 +89,9 @@ int access(const Call& call, Transfer origin, const Target& target, Effect effec
     return proceedThen(call, [&] {
         if (target.request == nullptr)
             return;
-        Requests::ofProgram().onCompletion(*target.request, [ticket, handle = target.window](const MPI_Status*) {
-            Windows::ofProgram().withIfOpen(handle, [&](Window& window) { window.completeCall(ticket); });
+        Requests::ofProgram().onCompletion(*target.request, [ticket, target](const MPI_Status*) {
+            Windows::ofProgram().withIfOpen(target.window,
+                                            [&](Window& window) { window.reportReads(target.rank, {ticket}); });
             PendingReceives::ofProgram().complete(ticket);
         });
     });
@@ -148,8 +154,9 @@ int closeEpoch(const Call& call, int target, MPI_Win handle, const std::function
     return completeCalls(call, target, handle, then);
 }
 
-int fence(const Call& call, int /*assertions*/, MPI_Win handle) {
-    return closeEpoch(call, allTargets, handle, &Window::fence);
+int fence(const Call& call, int assertions, MPI_Win handle) {
+    return closeEpoch(call, allTargets, handle,
+                      [&](Window& window) { window.fence((assertions & MPI_MODE_NOSUCCEED) == 0); });
 }
 
 int start(const Call& call, MPI_Group targets, int /*assertions*/, MPI_Win handle) {

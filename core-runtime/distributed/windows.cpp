@@ -33,8 +33,8 @@ Windows& Windows::ofProgram() {
     return *windows;
 }
 
-void Windows::open(MPI_Win handle, MPI_Comm group, Address base, Index unit) {
-    Window window(group, base, unit);
+void Windows::open(MPI_Win handle, MPI_Comm group, ByteRange memory, Index unit) {
+    Window window(group, memory, unit);
     const std::lock_guard lock(mutex_);
     open_.emplace_back(handle, std::move(window));
     any_ = true;
@@ -68,8 +68,15 @@ bool Windows::withIfOpen(MPI_Win handle, const std::function<void(Window&)>& act
 
 void Windows::with(MPI_Win handle, const std::function<void(Window&)>& action) {
     if (!withIfOpen(handle, action) && handle != MPI_WIN_NULL)
-        throw SetupFault("an MPI window that was made before any code of dvm's was loaded cannot be checked: load the "
-                         "library first, or link the executable with dvm");
+        throw SetupFault("an MPI window that was made before the DVMH runtime met MPI cannot be checked: link the "
+                         "executable with dvm");
+}
+
+bool Windows::expose(ByteRange bytes) {
+    if (!any_)
+        return false;
+    const std::lock_guard lock(mutex_);
+    return std::ranges::any_of(open_, [&](const Entry& entry) { return entry.second.exposes(bytes); });
 }
 
 void Windows::receiveIfAllowed() {
@@ -107,6 +114,10 @@ void Windows::deliverIfAllowed() {
         return;
     receiveIfAllowed();
     deliverReceived();
+}
+
+std::optional<Index> epochsIfExposed(ByteRange bytes) {
+    return Windows::ofProgram().expose(bytes) ? std::optional(Window::epochsOpened()) : std::nullopt;
 }
 
 } // namespace dvm::mpi

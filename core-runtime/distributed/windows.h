@@ -10,7 +10,7 @@ public:
     static Windows& ofProgram();
 
     /// These are collective.
-    void open(MPI_Win handle, MPI_Comm group, Address base, Index unit);
+    void open(MPI_Win handle, MPI_Comm group, ByteRange memory, Index unit);
     void close(MPI_Win handle);
     void closeAll();
 
@@ -18,6 +18,8 @@ public:
     void with(MPI_Win handle, const std::function<void(Window&)>& action);
     /// The same, but a window that has been closed is passed over.
     bool withIfOpen(MPI_Win handle, const std::function<void(Window&)>& action);
+
+    [[nodiscard]] bool expose(ByteRange bytes);
 
     /// Tells the observer what other processes have finished reading and writing. The first is for a thread that is in
     /// a call of MPI, and the second for one that may not be allowed to make any.
