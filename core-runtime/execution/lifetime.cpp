@@ -29,8 +29,9 @@ bool startedInVain(const Process& process) {
            mpi::presence().path.empty() && mpi::presence().refusal.empty();
 }
 
-bool needsDevice(const dvmh_unit& unit) {
-    return std::ranges::any_of(unit.regions, [](const dvmh::Region& region) { return !region.implicit; });
+/// A comparison names its device even if all loops lie outside regions.
+bool needsDevice(const dvmh_unit& unit, bool compares) {
+    return std::ranges::any_of(unit.regions, [&](const dvmh::Region& region) { return compares || !region.implicit; });
 }
 
 void compileKernelsIfAsked(Process& process) {
@@ -93,7 +94,7 @@ void Runtime::addUnit(const dvmh_unit* unit, dvmh_global_binder* binder) {
         cluster_->addUnit(*unit);
     }
     static bool prepared = false;
-    if (!needsDevice(*unit) || std::exchange(prepared, true))
+    if (!needsDevice(*unit, process_.settings.compare) || std::exchange(prepared, true))
         return;
     if (!expectsGpu(process_))
         openDevice();

@@ -76,7 +76,7 @@ void Runtime::beginRegion(const dvmh_unit* unit, int number, const dvmh_word* wo
     const dvmh::Region& region = unit->regions[number];
     refuseInsideLoop(region.place);
     mutex_.lock();
-    if (!deviceChosen_ && !region.implicit)
+    if (!deviceChosen_ && (!region.implicit || process_.settings.compare))
         openDevice();
     place_ = &region.place;
     refuseNesting(region);
