@@ -119,6 +119,7 @@ DVMH_INLINE bool compareExchange(T& element, T expected, T value) {
     if constexpr (needsLock<T>) {
         // By value, as a long double has padding. A NaN differs from itself.
         const Lock lock;
+        // NOLINTNEXTLINE(misc-redundant-expression)
         const bool unchanged = element == expected || (element != element && expected != expected);
         if (unchanged)
             element = value;

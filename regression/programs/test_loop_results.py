@@ -46,7 +46,7 @@ end
 """
 
 UNDECLARED = """
-double x[50];
+double x[50], *row;
 int main(void)
 {
     double top = 0;
@@ -160,6 +160,7 @@ class LoopResults(CommandTest):
             "if (x[i] > top) { top = x[i]; if (i % 2) at = i; }",
             "if (x[i] > top || i == 7) top = x[i];",
             "count += x[i];",
+            "row = &x[i]; *row = i;",
             "if (x[i] > top) top = x[i]; else if (x[i] < count) count = x[i];",
             "if (x[i] > 1) count = 3; else if (x[i] < 0) count = 2;",
         ):

@@ -230,7 +230,11 @@ private:
 
     void temporary(const Variable& variable, const History& history) {
         Finding finding = about(FindingKind::MissingPrivate, variable, history, "assign");
-        mendByPrivate(finding, anchor());
+        // Other functions may read it, and a private pointer does not get its serial value after the loop.
+        if (variable.fileScope && (variable.form == dvmh::Form::Pointer || variable.type->holdsPointers))
+            finding.advice = "declare a variable for it in the loop's body";
+        else
+            mendByPrivate(finding, anchor());
         report(std::move(finding));
     }
 
