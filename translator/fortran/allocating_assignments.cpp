@@ -142,7 +142,7 @@ private:
 
     [[nodiscard]] bool keepsMemory(const Symbol& array) const {
         return !repointed_.contains(&array) && unit_.distributed.of(&array) == nullptr &&
-               !(surroundings_.privates.contains(&array) && !constantShape(array));
+               (!surroundings_.privates.contains(&array) || constantShape(array));
     }
 
     const StepSurroundings& surroundings_;

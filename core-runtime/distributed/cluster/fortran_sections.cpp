@@ -162,11 +162,11 @@ void dvmh_copy_(const dvmh_unit* unit, int number, const void* to, const void* f
 }
 
 // Their names under -fno-underscoring and -fsecond-underscore.
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses)
 #define DVMH_OTHER_NAMES(name) [[gnu::alias(#name "_")]] decltype(name##_) name, name##__
-// NOLINTBEGIN(bugprone-reserved-identifier)
 DVMH_OTHER_NAMES(dvmh_borrow);
 DVMH_OTHER_NAMES(dvmh_give_back);
 DVMH_OTHER_NAMES(dvmh_copy);
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
 }
 // NOLINTEND(readability-identifier-naming)
