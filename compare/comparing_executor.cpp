@@ -267,8 +267,12 @@ private:
     /// Returns whether the user's code is still to run.
     bool checkOnHost(StepRun& step) {
         const dvmh::Region& region = step.region.region();
-        if (step.space.axes.empty() || policy_.check == CheckPolicy::None ||
-            (region.implicit ? policy_.leavesOut(region.place) : alone_))
+        if (region.implicit && policy_.leavesOut(region.place)) {
+            journal_.noteCheckOff("the loop at " + std::string(region.place.file) + ":" +
+                                  std::to_string(region.place.line) + ", which the policy leaves out");
+            return true;
+        }
+        if (step.space.axes.empty() || policy_.check == CheckPolicy::None || (alone_ && !region.implicit))
             return true;
         watch_.suspend();
         const bool runs = hostLoop_

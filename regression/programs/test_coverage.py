@@ -22,6 +22,11 @@ int main(void) {
     printf("%g\\n", sum);
 }
 """
+SECOND_LOOP = """\
+#pragma dvm parallel([i] on u[i])
+    for (int i = 0; i < 8; i++)
+        u[i] = 0;
+"""
 
 
 class LoopsThatCannotBeChecked(CommandTest):
@@ -56,6 +61,13 @@ class ProgramsWithNoRegion(CommandTest):
     def test_one_that_cannot_be_checked_is_incomplete_on_several_processes(self) -> None:
         self.build("rand()")
         self.assertIn("which runs on several processes", self.shell.dvm("cmph", "2", "./mapped").exits(2).err)
+
+    def test_the_summary_names_a_loop_that_the_policy_leaves_out(self) -> None:
+        self.write("two.c", NO_REGION.replace("    printf(\"%g", f"{SECOND_LOOP}    printf(\"%g"))
+        self.shell.dvm("c", "-DVALUE=rand()", "two.c", "-o", "two").exits(0)
+        outcome = self.shell.dvm("cmph", "--exclude", "two.c:7", "2", "./two").exits(0)
+        self.assertIn("not checked: the loop at two.c:7, which the policy leaves out", outcome.err)
+        self.assertNotIn("unused exclude", outcome.err)
 
 
 class Policies(CommandTest):
