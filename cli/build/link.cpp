@@ -107,8 +107,11 @@ Words runtimeOfLibrary(const Installation& installation) {
 /// Makes a copy of gfortran's static library whose calls of the C library go to the runtime.
 Path hookedLibgfortran(const Path& archive, ScratchFolder& scratch) {
     const Path copy = scratch.path() / "libgfortran.a";
-#define DVMH_RENAME(name) "--redefine-sym=" #name "=dvmh_libgfortran_" #name,
-    outputOf({"objcopy", archive, copy, DVMH_LIBGFORTRAN_CALLS(DVMH_RENAME)});
+    Words command = {"objcopy", archive, copy};
+#define DVMH_NAME(name) #name,
+    for (const char* name : {DVMH_LIBGFORTRAN_CALLS(DVMH_NAME)})
+        command.push_back(fmt::format("--redefine-sym={0}=dvmh_libgfortran_{0}", name));
+    outputOf(command);
     return copy;
 }
 
@@ -150,9 +153,8 @@ Words linkCommandLine(const Words& linkerWords, const BuildOptions& options, con
     if (mpi.empty() && !std::ranges::any_of(own, isCMakesMpiProbe))
         mpi = asNeeded(askMpi(fortran ? "mpif90" : "mpicc", "link"));
     const Words searchFirst = hookStaticLibgfortran(own, start, tools, scratch);
-    const Words runtime = isShared(concatenate({start, own}))
-                              ? runtimeOfLibrary(tools.installation)
-                              : runtimeOfExecutable(own, tools.installation, scratch);
+    const Words runtime = isShared(concatenate({start, own})) ? runtimeOfLibrary(tools.installation)
+                                                              : runtimeOfExecutable(own, tools.installation, scratch);
     return concatenate({start,
                         searchFirst,
                         own,

@@ -18,6 +18,15 @@ struct Piece {
     std::function<Buffers(int peer)> description = [](int) { return Buffers(); };
 };
 
+/// The two arrays follow the buffer, which is at `place` in the call.
+template <class Offset>
+std::function<Buffers(int)> describedBy(int place, Counts counts, const Offset* offsets) {
+    return [=](int peer) {
+        return Buffers{arrayAt(place + 1, counts + peer, 1),
+                       arrayAt(place + 2, offsets + peer, counts[peer] > 0 ? 1 : 0)};
+    };
+}
+
 /// An argument of the call that is a buffer.
 struct Argument {
     In base;
@@ -43,25 +52,16 @@ struct Argument {
 
     [[nodiscard]] Piece pieces(Counts counts, Counts places, Type type) const {
         return {[=, *this](int peer) { return fromItem(places[peer], counts[peer], type); },
-                describedBy(counts, places)};
+                describedBy(place, counts, places)};
     }
 
     [[nodiscard]] Piece typedPieces(Counts counts, Offsets offsets, const Type* types) const {
         return std::visit(
             [&](const auto* list) -> Piece {
                 return {[=, *this](int peer) { return at(list[peer], counts[peer], types[peer]); },
-                        describedBy(counts, list)};
+                        describedBy(place, counts, list)};
             },
             offsets);
-    }
-
-    /// The two arrays follow the buffer in the call.
-    template <class Place>
-    [[nodiscard]] std::function<Buffers(int)> describedBy(Counts counts, const Place* places) const {
-        return [=, *this](int peer) {
-            return Buffers{arrayAt(place + 1, counts + peer, 1),
-                           arrayAt(place + 2, places + peer, counts[peer] > 0 ? 1 : 0)};
-        };
     }
 };
 
