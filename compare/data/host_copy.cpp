@@ -1,5 +1,6 @@
 #include "compare/data/host_copy.h"
 
+#include "compare/instrumentation/instrumentation.h"
 #include "compare/values/value_rule.h"
 #include "core-runtime/distributed/pending_receives.h"
 
@@ -71,6 +72,15 @@ HostCopy* HostCopies::firstIn(ByteRange range) const {
     if (entry != byBegin.begin() && std::prev(entry)->second->storage().range.end > range.begin)
         --entry;
     return entry != byBegin.end() && entry->second->storage().range.overlaps(range) ? entry->second : nullptr;
+}
+
+HostCopy::HostCopy(Storage& storage, HostCopies& all) : storage_(storage), all_(all) {
+    instrumentation::watchWriters(storage.range);
+}
+
+HostCopy::~HostCopy() {
+    release();
+    instrumentation::forgetWriters(storage_.range);
 }
 
 void HostCopy::release() {

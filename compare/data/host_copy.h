@@ -50,10 +50,10 @@ struct HostCopies {
 /// values are set aside when they would go out of date.
 class HostCopy {
 public:
-    HostCopy(Storage& storage, HostCopies& all) : storage_(storage), all_(all) {}
+    HostCopy(Storage& storage, HostCopies& all);
     HostCopy(const HostCopy&) = delete;
     HostCopy& operator=(const HostCopy&) = delete;
-    ~HostCopy() { release(); }
+    ~HostCopy();
 
     /// The storage has ended.
     void release();

@@ -13,21 +13,16 @@ public:
 
     void watch(ByteRange range) {
         constexpr Index widestAccess = 64;
-        forEachStretch({range.begin - widestAccess, range.end}, [](char& state) { state = std::max(state, watched); });
+        for (Address at = (range.begin - widestAccess) & -stretchBytes; at < range.end; at += stretchBytes)
+            stretchOf(at) = std::max(stretchOf(at), watched);
     }
 
-    /// Returns whether any of them is watched.
-    bool markWritten(ByteRange bytes) {
-        bool any = false;
-        forEachStretch(bytes, [&](char& state) {
-            any |= state != 0;
-            if (state == watched)
-                state = written;
-        });
-        return any;
+    void markWritten(ByteRange bytes) {
+        for (Address at = bytes.begin & -stretchBytes; at < bytes.end; at += stretchBytes)
+            markWritten(at);
     }
 
-    /// For an access that has passed the filter. It calls nothing.
+    /// It calls nothing.
     [[gnu::always_inline]] void markWritten(Address address) {
         if (char& state = stretchOf(address); state == watched)
             state = written;
@@ -52,12 +47,6 @@ private:
 
     [[gnu::always_inline]] char& stretchOf(Address address) {
         return stretches_[static_cast<std::uint32_t>(address) / stretchBytes];
-    }
-
-    template <class Visit>
-    void forEachStretch(ByteRange range, const Visit& visit) {
-        for (Address at = range.begin & -stretchBytes; at < range.end; at += stretchBytes)
-            visit(stretchOf(at));
     }
 
     char* stretches_ = static_cast<char*>(reserveZeros(periodBytes / stretchBytes));

@@ -6,6 +6,7 @@
 #include "compare/instrumentation/state.h"
 #include "compare/instrumentation/threads.h"
 #include "compare/instrumentation/used_lanes.h"
+#include "core-runtime/data/address_space.h"
 #include "core-runtime/process/native_scope.h"
 
 #include <bit>
@@ -40,18 +41,26 @@ ByteRange codeOfLoader() {
 }
 
 void noteWriteBy(ByteRange bytes, Address instruction, Address stackPointer, Site* site = nullptr) {
-    if (bytes.empty() || !state->filter.markWritten(bytes))
-        return;
     LastWriters& writers = *state->tables.writers;
+    if (state->tables.outdated->hasAny(bytes))
+        state->tables.outdated->clear(bytes);
+    if (bytes.empty() || !writers.watchesAny(bytes))
+        return;
     LastWriters::Number writer =
         instruction != 0 ? writers.recall(instruction, stackPointer) : writers.identifyCaller();
     if (writer == LastWriters::none) {
+        // An array's storage outlasts it until the next directive, while the stack or the heap has other uses for it.
+        if (!AddressSpace::busyHere() && !AddressSpace::ofProgram().blockAt(bytes.begin) &&
+            !AddressSpace::ofProgram().blockAt(bytes.end - 1)) {
+            writers.forget(bytes);
+            return;
+        }
         const LastWriters::Identity identity = writers.identify(instruction, stackPointer);
         writer = identity.writer;
         if (site != nullptr && identity.inProgram)
             site->writer = writer;
     }
-    state->tables.outdated->clear(bytes);
+    state->filter.markWritten(bytes);
     writers.note(bytes, writer);
 }
 
@@ -170,9 +179,19 @@ void stop() {
 void watch(ByteRange range) {
     if (state == nullptr || range.empty())
         return;
-    state->tables.writers->watch(range);
     state->filter.watch(range);
     state->translations.checkAccesses(state->filter);
+}
+
+void watchWriters(ByteRange range) {
+    watch(range);
+    if (state != nullptr && !range.empty())
+        state->tables.writers->watch(range);
+}
+
+void forgetWriters(ByteRange range) {
+    if (state != nullptr)
+        state->tables.writers->forget(range);
 }
 
 bool takeWrittenMark(ByteRange range) {

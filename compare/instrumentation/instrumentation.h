@@ -38,7 +38,10 @@ void replace(const void* original, const void* replacement);
 
 /// Only accesses to memory that has been named here are sure to be seen.
 void watch(ByteRange range);
-/// Whether host code may have written any of the watched bytes since this was last asked of them.
+/// The same, and `writers` is told who writes it.
+void watchWriters(ByteRange range);
+void forgetWriters(ByteRange range);
+/// Whether host code may have written any of those bytes since this was last asked of them.
 bool takeWrittenMark(ByteRange range);
 
 /// The jumps into libraries that last ended a function which was to return to this address.

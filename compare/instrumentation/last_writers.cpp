@@ -1,7 +1,5 @@
 #include "compare/instrumentation/last_writers.h"
 
-#include "compare/instrumentation/sparse_bits.h"
-
 #include <algorithm>
 #include <limits>
 #include <unwind.h>
@@ -36,7 +34,7 @@ LastWriters::LastWriters(const CallSites& sites)
       recent_(static_cast<const Visit**>(reserveZeros(recentCount * sizeof(void*)))) {}
 
 void LastWriters::watch(ByteRange range) {
-    const std::lock_guard lock(mutex_);
+    watched_.set(cellsOf(range));
     for (std::uint64_t leaf = range.begin / leafBytes; leaf <= (range.end - 1) / leafBytes; ++leaf)
         if (Number*& cells = leaves_[leaf % leafCount]; cells == nullptr)
             __atomic_store_n(&cells, static_cast<Number*>(reserveZeros(leafBytes / cellBytes * sizeof(Number))),

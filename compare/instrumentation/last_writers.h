@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/instrumentation/call_sites.h"
+#include "compare/instrumentation/sparse_bits.h"
 
 #include <mutex>
 #include <set>
@@ -17,11 +18,16 @@ public:
 
     explicit LastWriters(const CallSites& sites);
 
-    /// Writes elsewhere may be ignored.
+    /// One thread at a time may call the first.
     void watch(ByteRange range);
+    void forget(ByteRange range) { watched_.clear(cellsOf(range)); }
+    [[nodiscard]] bool watchesAny(ByteRange range) const { return watched_.hasAny(cellsOf(range)); }
 
     // These three call nothing, and use no vector registers.
-    [[nodiscard, gnu::always_inline]] bool watches(Address address) const { return leafAt(address) != nullptr; }
+    [[nodiscard, gnu::always_inline]] bool watches(Address address, Index bytes) const {
+        const ByteRange cells = cellsOf({address, address + bytes});
+        return watched_.bitsAt(cells.begin, cells.end - cells.begin) != 0;
+    }
     [[gnu::always_inline]] void note(ByteRange bytes, Number writer) {
         for (Address at = bytes.begin & -cellBytes; at < bytes.end; at += cellBytes)
             if (Number* const leaf = leafAt(at))
@@ -67,6 +73,9 @@ private:
     static constexpr std::uint64_t leafCount = std::uint64_t{1} << 22;
     static constexpr std::uint64_t recentCount = 1 << 14;
 
+    [[gnu::always_inline]] static ByteRange cellsOf(ByteRange bytes) {
+        return {bytes.begin / cellBytes, (bytes.end + cellBytes - 1) / cellBytes};
+    }
     [[gnu::always_inline]] static std::uint64_t cellIn(std::uint64_t address) {
         return address % leafBytes / cellBytes;
     }
@@ -81,6 +90,8 @@ private:
     Number numberOf(std::vector<Address> stack);
 
     const CallSites& sites_;
+    /// A bit for each cell. Libraries write their own data beside arrays, and each new writer costs an unwinding.
+    SparseBits watched_;
     Number** leaves_;
     const Visit** recent_;
     mutable std::mutex mutex_;

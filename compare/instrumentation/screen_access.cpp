@@ -11,18 +11,21 @@ bool dvmh_screen_access(const Frame* frame) {
     const std::uint64_t bits = outdated->bitsAt(address, site.bytes);
     if (site.reads && (bits & site.usedBytes) != 0)
         return true;
-    if (!site.writes || !writers->watches(address))
+    if (!site.writes)
         return false;
+    const bool named = writers->watches(address, site.bytes);
     if (site.kind == Site::Kind::MaskedAccess)
-        return true;
+        return named || bits != 0;
+    if (bits != 0)
+        outdated->clearBits(address, bits);
+    if (!named)
+        return false;
 
     const auto stackPointer = reinterpret_cast<dvm::Address>(&frame->operand) + frameBytes;
     const auto writer =
         site.writer != dvm::LastWriters::none ? site.writer : writers->recall(site.instruction, stackPointer);
     if (writer == dvm::LastWriters::none)
         return true;
-    if (bits != 0)
-        outdated->clearBits(address, bits);
     writers->note({address, address + site.bytes}, writer);
     state->filter.markWritten(address);
     return false;

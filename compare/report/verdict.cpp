@@ -31,7 +31,7 @@ Shortfall shortfallOfProgram(const Report& report) {
         return {nothingJudged, "the program was only compiled"};
     if (report.setupFailed)
         return {nothingJudged, "the run could not be set up"};
-    if (report.obstacle)
+    if (report.obstacle && (report.obstacle->exitStatus == programFailed || report.ranks.empty()))
         return *report.obstacle;
     if (report.ranks.empty())
         return {nothingJudged, status == 0
@@ -49,7 +49,7 @@ Shortfall shortfallOfProgram(const Report& report) {
         return {programFailed, fmt::format("only {} of {} processes reported", report.ranks.size(), report.processes)};
     if (!report.finished)
         return {programFailed, "a process ended without running its exit handlers"};
-    return {};
+    return report.obstacle.value_or(Shortfall());
 }
 
 } // namespace

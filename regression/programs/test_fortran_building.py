@@ -30,7 +30,7 @@ class FortranBuilding(CommandTest):
         for program in ("./together", "./apart"):
             with self.subTest(program):
                 self.assertEqual(self.shell.dvm("run", program).exits(0).out, "9900 -1\n")
-                self.assertEqual(self.shell.dvm("cmph", program).exits(0).out, "9900 200\n")
+                self.assertEqual(self.shell.dvm("cmph", program).exits(1).out, "9900 200\n")
 
     def test_a_programs_own_openmp_runs_only_with_its_flag(self) -> None:
         for flags, team in ((["-fopenmp"], 2), ([], 1)):

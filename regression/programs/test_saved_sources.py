@@ -18,7 +18,8 @@ WAYS: dict[str, Callable[[str], bytes]] = {
 
 
 def essence(finding: Json) -> list[object]:
-    return [finding[key] for key in ("kind", "variable", "line", "indices", "details", "advice")]
+    details = [detail.replace(finding["file"], "FILE") for detail in finding["details"]]
+    return [details, *(finding[key] for key in ("kind", "variable", "line", "indices", "advice"))]
 
 
 class SavedSources(CommandTest):
