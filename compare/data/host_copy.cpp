@@ -230,11 +230,19 @@ void HostCopy::forEachStale(ByteRange range, const SparseBits::Visit& visit, boo
 }
 
 void HostCopy::forgetUnchanged(ByteRange range) {
-    if (aside_ && behind_.empty())
-        all_.outdated.forEachSet(range & storage_.range, [&](ByteRange run) {
-            if (sameBytes(run, asideOffset()))
-                all_.outdated.clear(run);
+    if (!aside_ || !behind_.empty())
+        return;
+    all_.outdated.forEachSet(range & storage_.range, [&](ByteRange run) {
+        if (sameBytes(run, asideOffset())) {
+            all_.outdated.clear(run);
+            return;
+        }
+        forMembersIn(run, writerAt(run.begin)->operand.view, [&](const Member& member) {
+            if (const ByteRange place = run & ByteRange{member.offset, member.offset + member.type->size};
+                sameBytes(place, asideOffset()))
+                all_.outdated.clear(place);
         });
+    });
 }
 
 /// The device's copy holds what the host computed, so a value that differs from it has been written

@@ -168,9 +168,14 @@ void HostWatch::readStored(ByteRange bytes, const Reader& reader) {
                 const dvmh::Place place = placeOf(siteOf(reader, copy->writers().back().operand));
                 judge_.hostReads({copy->storage(), ByteSet(bytes & storage.range), nullptr, {&place}});
             }
-            copy->forgetUnchanged({bytes.begin & -neighbourhood, roundUp(bytes.end, neighbourhood)});
-            copy->forEachStale(
-                bytes, [&](ByteRange stale) { noteStale(*copy, stale, reader); }, reader.remote == nullptr);
+            bool anyStale = false;
+            const auto note = [&](ByteRange stale) {
+                anyStale = true;
+                noteStale(*copy, stale, reader);
+            };
+            copy->forEachStale(bytes, note, reader.remote == nullptr);
+            if (!anyStale && bytes.size() < neighbourhood)
+                copy->forgetUnchanged({bytes.begin & -neighbourhood, roundUp(bytes.end, neighbourhood)});
         }
         bytes.begin = storage.range.end;
     }

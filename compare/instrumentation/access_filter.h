@@ -9,7 +9,7 @@ namespace dvm::instrumentation {
 class AccessFilter {
 public:
     /// Instrumented code looks its addresses up here, by their bits 8 to 31.
-    [[nodiscard]] Address table() const { return addressOf(stretches_); }
+    [[nodiscard]] Address entryOf(Address address) const { return addressOf(&stretchOf(address)); }
 
     void watch(ByteRange range) {
         constexpr Index widestAccess = 64;
@@ -45,7 +45,7 @@ private:
     static constexpr char watched = 1;
     static constexpr char written = 2;
 
-    [[gnu::always_inline]] char& stretchOf(Address address) {
+    [[nodiscard, gnu::always_inline]] char& stretchOf(Address address) const {
         return stretches_[static_cast<std::uint32_t>(address) / stretchBytes];
     }
 

@@ -5,7 +5,6 @@
 namespace dvm::instrumentation {
 namespace {
 
-constexpr int jumpIfRcxIsZero = 0xE3;
 constexpr int shortJump = 0xEB;
 
 const ZydisDecodedOperand* relativeOperandOf(const Instruction& instruction) {
@@ -36,19 +35,6 @@ bool isSupported(const Instruction& instruction) {
     return relative == nullptr || !instruction.uses(Rsp) || relative->size == 64;
 }
 
-/// Whether the operand may be an element of an array.
-bool accessesData(const Instruction& instruction, const ZydisDecodedOperand& operand) {
-    if (operand.type != ZYDIS_OPERAND_TYPE_MEMORY || operand.mem.type != ZYDIS_MEMOP_TYPE_MEM ||
-        operand.mem.segment == ZYDIS_REGISTER_FS || operand.mem.segment == ZYDIS_REGISTER_GS)
-        return false;
-    const ZydisInstructionCategory category = instruction.decoded.meta.category;
-    if (operand.visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN)
-        return category == ZYDIS_CATEGORY_STRINGOP;
-    constexpr int widestVectorBits = 512;
-    return operand.size > 0 && operand.size <= widestVectorBits && !instruction.transfersControl() &&
-           !instruction.nameHas({"nop", "prefetch", "clflush", "clwb", "cldemote"});
-}
-
 /// The prefix bit that adds 8 to the number of a base register.
 int baseExtensionOf(const ZydisDecodedInstruction& decoded) {
     switch (decoded.encoding) {
@@ -66,10 +52,10 @@ Address BlockWriter::copy(Address original) {
     for (int count = 0;; ++count) {
         const std::optional<Instruction> instruction = Instruction::at(next);
         if (!instruction || !isSupported(*instruction)) {
-            callOut(Site::Kind::Unsupported, next);
+            cache_.callOut(Site::Kind::Unsupported, next);
             break;
         }
-        if (count == mostInstructions) {
+        if (count == mostInstructionsInBlock) {
             branchTo(next);
             break;
         }
@@ -77,6 +63,8 @@ Address BlockWriter::copy(Address original) {
         if (!copy(*instruction))
             break;
     }
+    if (checks_ != nullptr)
+        checks_->putCalls();
     for (Site* branch : branches_) {
         branch->destination = branch->unlinked = cache_.here();
         cache_.moveStackPointer(-frameBytes);
@@ -86,8 +74,8 @@ Address BlockWriter::copy(Address original) {
 }
 
 bool BlockWriter::copy(const Instruction& instruction) {
-    if (filter_ != nullptr)
-        checkAccesses(instruction);
+    if (checks_ != nullptr)
+        checks_->putFor(instruction);
     const ZydisDecodedInstruction& decoded = instruction.decoded;
     if (decoded.mnemonic == ZYDIS_MNEMONIC_RET) {
         returnAtOnce();
@@ -149,7 +137,7 @@ void BlockWriter::copyJumpOrCall(const Instruction& instruction) {
         cache_.pushConstant(instruction.next());
     const ZydisDecodedOperand& target = instruction.operands()[0];
     if (target.type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
-        if (!isCall && filter_ != nullptr && isLibraryEntry(targetOf(instruction))) {
+        if (!isCall && checks_ != nullptr && isLibraryEntry(targetOf(instruction))) {
             TailCall* const call = cache_.keep(TailCall{0, instruction.address, tailCalls_});
             cache_.noteReturnAddress(&call->returnAddress);
             tailCalls_ = call;
@@ -163,7 +151,7 @@ void BlockWriter::copyJumpOrCall(const Instruction& instruction) {
     } else {
         cache_.moveStackPointer(-redZoneBytes);
         cache_.push(Rcx);
-        cache_.loadAddress(instruction, target, redZoneBytes + (isCall ? 16 : 8));
+        cache_.loadAddress(Rcx, instruction, target, redZoneBytes + (isCall ? 16 : 8));
         if (target.mem.segment == ZYDIS_REGISTER_FS || target.mem.segment == ZYDIS_REGISTER_GS)
             cache_.put({target.mem.segment == ZYDIS_REGISTER_FS ? 0x64 : 0x65});
         cache_.put({0xFF, 0x31});                   // push [rcx]
@@ -176,7 +164,7 @@ void BlockWriter::copyJumpOrCall(const Instruction& instruction) {
 /// The handler sets rcx, which a system call overwrites anyway, if it wants to see the result. Others run with the
 /// program's own stack pointer, which `clone` and `rt_sigreturn` need.
 void BlockWriter::copySystemCall(const Instruction& instruction) {
-    callOut(Site::Kind::SystemCall, instruction.address);
+    cache_.callOut(Site::Kind::SystemCall, instruction.address);
     cache_.skipIf(jumpIfRcxIsZero, [&] {
         cache_.moveStackPointer(-frameBytes + 8);
         cache_.push(Rax);
@@ -194,7 +182,7 @@ void BlockWriter::copyWithFixedAddress(const Instruction& instruction, const Zyd
     if (decoded.mnemonic == ZYDIS_MNEMONIC_PUSH) {
         cache_.push(Rcx);
         cache_.push(Rcx);
-        cache_.loadAddress(instruction, operand, 0);
+        cache_.loadAddress(Rcx, instruction, operand, 0);
         cache_.put({0x48, 0x8B, 0x09});             // mov rcx, [rcx]
         cache_.put({0x48, 0x89, 0x4C, 0x24, 0x08}); // mov [rsp + 8], rcx
         cache_.pop(Rcx);
@@ -240,60 +228,6 @@ void BlockWriter::copyWithStandIn(const Instruction& instruction, const ZydisDec
     cache_.put(instruction.bytes().subspan(distanceAt + sizeof(std::int32_t)));
     if (isWritten(operand))
         copyWord(standIn, original);
-}
-
-void BlockWriter::callOut(Site::Kind kind, Address instruction) {
-    cache_.moveStackPointer(-frameBytes);
-    cache_.call(dvmh_call_out, cache_.keep(Site{kind, instruction}));
-    cache_.moveStackPointer(frameBytes);
-}
-
-void BlockWriter::checkAccesses(const Instruction& instruction) {
-    const ZydisDecodedOperand* memory = instruction.memoryOperand();
-    if (memory == nullptr)
-        return;
-    if (memory->mem.type == ZYDIS_MEMOP_TYPE_VSIB) {
-        if (!instruction.nameHas({"pf"}))
-            callOut(Site::Kind::Scattered, instruction.address);
-    } else if ((instruction.decoded.attributes & ZYDIS_ATTRIB_HAS_REP) != 0) {
-        callOut(Site::Kind::Repeated, instruction.address);
-    } else {
-        for (const ZydisDecodedOperand& operand : instruction.operands())
-            if (accessesData(instruction, operand))
-                checkAccess(instruction, operand);
-    }
-}
-
-void BlockWriter::checkAccess(const Instruction& instruction, const ZydisDecodedOperand& operand) {
-    const bool masked = instruction.hasOpmask() || instruction.nameHas({"maskmov"});
-    const Site* site = cache_.keep(Site{.kind = masked ? Site::Kind::MaskedAccess : Site::Kind::Access,
-                                        .instruction = instruction.address,
-                                        .bytes = static_cast<std::uint16_t>((operand.size + 7) / 8),
-                                        .reads = isRead(operand),
-                                        .writes = isWritten(operand)});
-    const auto restoreRcx = [&] { cache_.put({0x48, 0x8B, 0x4C, 0x24, 0x08}); }; // mov rcx, [rsp + 8]
-    const auto storeRcx = [&] { cache_.put({0x48, 0x89, 0x0C, 0x24}); };         // mov [rsp], rcx
-
-    cache_.moveStackPointer(-frameBytes);
-    cache_.put({0x48, 0x89, 0x4C, 0x24, 0x08}); // mov [rsp + 8], rcx
-    cache_.loadAddress(instruction, operand, frameBytes);
-    // A shift would change the flags, so bits 8 to 31 of the address are taken by way of memory.
-    cache_.put({0x89, 0xC9}); // mov ecx, ecx
-    storeRcx();
-    cache_.put({0x8B, 0x4C, 0x24, 0x01}); // mov ecx, [rsp + 1]
-    cache_.put({0x48, 0x89, 0x04, 0x24}); // mov [rsp], rax
-    cache_.setRegister(Rax, filter_->table());
-    cache_.put({0x0F, 0xB6, 0x0C, 0x08}); // movzx ecx, byte [rax + rcx]
-    cache_.put({0x48, 0x8B, 0x04, 0x24}); // mov rax, [rsp]
-    cache_.skipIf(jumpIfRcxIsZero, [&] {
-        restoreRcx();
-        cache_.loadAddress(instruction, operand, frameBytes);
-        storeRcx();
-        restoreRcx();
-        cache_.call(dvmh_check_access, site);
-    });
-    restoreRcx();
-    cache_.moveStackPointer(frameBytes);
 }
 
 } // namespace dvm::instrumentation

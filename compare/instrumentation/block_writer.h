@@ -1,9 +1,6 @@
 #pragma once
 
-#include "compare/instrumentation/access_filter.h"
-#include "compare/instrumentation/code_cache.h"
-
-#include <boost/container/static_vector.hpp>
+#include "compare/instrumentation/access_checks.h"
 
 namespace dvm::instrumentation {
 
@@ -11,21 +8,18 @@ namespace dvm::instrumentation {
 /// The copy leaves the same registers, memory and stack as the original, return addresses included.
 class BlockWriter {
 public:
-    /// With no filter, loads and stores are not checked. Tail calls are put at the front of the list.
-    BlockWriter(CodeCache& cache, const AccessFilter* filter, const TailCall*& tailCalls)
-        : cache_(cache), filter_(filter), tailCalls_(tailCalls) {}
+    /// With no `checks`, loads and stores are not checked. Tail calls are put at the front of the list.
+    BlockWriter(CodeCache& cache, AccessChecks* checks, const TailCall*& tailCalls)
+        : cache_(cache), checks_(checks), tailCalls_(tailCalls) {}
 
     /// Returns the end of the original block.
     Address copy(Address original);
 
     // For bodies that take the place of a function's own.
-    void callOut(Site::Kind kind, Address instruction);
     void returnAtOnce();
     void jumpToAddressIn(int generalRegister);
 
 private:
-    static constexpr int mostInstructions = 48;
-
     /// Returns whether the next instruction can follow.
     bool copy(const Instruction& instruction);
     void copyConditionalBranch(const Instruction& instruction);
@@ -33,15 +27,12 @@ private:
     void copySystemCall(const Instruction& instruction);
     void copyWithFixedAddress(const Instruction& instruction, const ZydisDecodedOperand& operand);
     void copyWithStandIn(const Instruction& instruction, const ZydisDecodedOperand& operand);
-
-    void checkAccesses(const Instruction& instruction);
-    void checkAccess(const Instruction& instruction, const ZydisDecodedOperand& operand);
     void branchTo(Address target);
 
     CodeCache& cache_;
-    const AccessFilter* filter_;
+    AccessChecks* checks_;
     const TailCall*& tailCalls_;
-    boost::container::static_vector<Site*, mostInstructions + 1> branches_;
+    boost::container::static_vector<Site*, mostInstructionsInBlock + 1> branches_;
 };
 
 } // namespace dvm::instrumentation

@@ -72,9 +72,10 @@ void CodeCache::pushConstant(Address value) {
     putDistance(keep(value));
 }
 
-void CodeCache::loadAddress(const Instruction& instruction, const ZydisDecodedOperand& operand, int lowered) {
+void CodeCache::loadAddress(int target, const Instruction& instruction, const ZydisDecodedOperand& operand,
+                            int lowered) {
     if (const auto fixed = instruction.fixedAddressOf(operand)) {
-        setRegister(Rcx, *fixed);
+        setRegister(target, *fixed);
         return;
     }
     const std::optional<int> base = generalNumber(operand.mem.base);
@@ -83,7 +84,7 @@ void CodeCache::loadAddress(const Instruction& instruction, const ZydisDecodedOp
     const int baseBits = base.value_or(Rbp); // So does that, with mode zero.
     if (instruction.decoded.address_width == 32)
         put({0x67});
-    put({rexW | (index / 8 << 1) | (baseBits / 8), 0x8D, base ? 0x8C : 0x0C,
+    put({rexW | (target / 8 << 2) | (index / 8 << 1) | (baseBits / 8), 0x8D, (base ? 0x84 : 0x04) | (target % 8 << 3),
          (scale << 6) | (index % 8 << 3) | (baseBits % 8)});
     putValue(static_cast<std::int32_t>(operand.mem.disp.value + (base == Rsp ? lowered : 0)));
 }
@@ -106,15 +107,21 @@ void CodeCache::jumpThrough(const Address* destination) {
 }
 
 void CodeCache::jumpTo(void (*routine)()) {
-    jumpThrough(keep(reinterpret_cast<Address>(routine)));
+    jumpThrough(constant(reinterpret_cast<Address>(routine)));
 }
 
 void CodeCache::call(void (*routine)(), const Site* site) {
     put({0xFF, 0x15}); // call [rip + distance]
-    putDistance(keep(routine));
+    putDistance(constant(reinterpret_cast<Address>(routine)));
     const Address returnAddress = here();
     put({0x0F, 0x1F, 0x80}); // nop [rax + distance]
     putValue(static_cast<std::int32_t>(addressOf(site) - returnAddress));
+}
+
+void CodeCache::callOut(Site::Kind kind, Address instruction) {
+    moveStackPointer(-frameBytes);
+    call(dvmh_call_out, keep(Site{kind, instruction}));
+    moveStackPointer(frameBytes);
 }
 
 } // namespace dvm::instrumentation

@@ -4,8 +4,12 @@
 #include "compare/instrumentation/stubs.h"
 
 #include <memory_resource>
+#include <unordered_set>
 
 namespace dvm::instrumentation {
+
+constexpr int mostInstructionsInBlock = 48;
+constexpr int jumpIfRcxIsZero = 0xE3;
 
 /// A place in instrumented code that calls the runtime.
 struct Site {
@@ -68,6 +72,8 @@ public:
     T* keep(const T& value) {
         return std::pmr::polymorphic_allocator<>(data()).new_object<T>(value);
     }
+    /// One place for each value, so that much code shares few cache lines.
+    const Address* constant(Address value) { return &*constants_.insert(value).first; }
 
     void put(std::initializer_list<int> bytes);
     void put(std::span<const std::byte> bytes);
@@ -76,20 +82,24 @@ public:
         put(std::as_bytes(std::span(&value, 1)));
     }
 
+    /// The last four bytes of an instruction that addresses `target` relative to its own end.
+    void putDistance(const void* target);
+
     // These put instructions, none of which changes the flags.
     void moveStackPointer(int bytes);
     void setRegister(int generalRegister, Address value);
     void push(int generalRegister);
     void pop(int generalRegister);
     void pushConstant(Address value);
-    /// `lea rcx, operand`, where the stack pointer is `lowered` bytes below the program's.
-    void loadAddress(const Instruction& instruction, const ZydisDecodedOperand& operand, int lowered);
+    /// `lea target, operand`, where the stack pointer is `lowered` bytes below the program's.
+    void loadAddress(int target, const Instruction& instruction, const ZydisDecodedOperand& operand, int lowered);
     /// Unlike the others, it changes the flags, and r11.
     void noteReturnAddress(Address* place);
     void jumpThrough(const Address* destination);
     void jumpTo(void (*routine)());
     /// The site must have been kept here.
     void call(void (*routine)(), const Site* site);
+    void callOut(Site::Kind kind, Address instruction);
     /// Puts a short jump with this opcode, then whatever `skipped` puts, which the jump leads past.
     template <class Put>
     void skipIf(int opcode, const Put& skipped) {
@@ -100,12 +110,10 @@ public:
     }
 
 private:
-    /// The last four bytes of an instruction that addresses `target` relative to its own end.
-    void putDistance(const void* target);
-
     Address next_;
     Address end_;
     std::pmr::monotonic_buffer_resource data_;
+    std::pmr::unordered_set<Address> constants_{&data_};
 };
 
 } // namespace dvm::instrumentation

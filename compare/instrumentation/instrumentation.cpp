@@ -7,6 +7,7 @@
 #include "compare/instrumentation/threads.h"
 #include "compare/instrumentation/used_lanes.h"
 #include "core-runtime/data/address_space.h"
+#include "core-runtime/process/loaded_objects.h"
 #include "core-runtime/process/native_scope.h"
 
 #include <bit>
@@ -27,17 +28,25 @@ std::map<Address, Interception>& interceptions() {
     return byEntry;
 }
 
-/// The dynamic loader has string functions of its own, which load past their strings' ends.
-ByteRange codeOfLoader() {
-    const auto base = static_cast<Address>(getauxval(AT_BASE));
-    ByteRange code{base, base};
-    if (base == 0)
-        return code;
-    const auto& header = *reinterpret_cast<const ElfW(Ehdr)*>(base);
-    for (const auto& part :
-         std::span(reinterpret_cast<const ElfW(Phdr)*>(bytesAt(base) + header.e_phoff), header.e_phnum))
-        code.end = std::max(code.end, base + static_cast<Address>(part.p_vaddr + part.p_memsz));
-    return code;
+Libraries findLibraries() {
+    const auto visit = [](dl_phdr_info* library, std::size_t, void* found) {
+        const LoadedObject object(*library);
+        if (object.path().empty() || object.imports("dvmh_unit_start"))
+            return 0;
+        Libraries& libraries = *static_cast<Libraries*>(found);
+        for (const auto& segment : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
+            const auto begin = static_cast<Address>(library->dlpi_addr + segment.p_vaddr);
+            if (segment.p_type != PT_LOAD || (segment.p_flags & PF_X) == 0)
+                continue;
+            libraries.code.push_back({begin, begin + static_cast<Index>(segment.p_memsz)});
+            if (library->dlpi_addr == getauxval(AT_BASE))
+                libraries.loader = libraries.code.back();
+        }
+        return 0;
+    };
+    Libraries libraries;
+    dl_iterate_phdr(visit, &libraries);
+    return libraries;
 }
 
 void noteWriteBy(ByteRange bytes, Address instruction, Address stackPointer, Site* site = nullptr) {
@@ -167,7 +176,7 @@ void start(Observer& observer, Tables tables) {
     replaceLibraryFunctions();
     for (const Address function : threadStarters())
         interceptions()[function] = {Interception::Kind::StartsThreads};
-    state = new State{observer, tables, {}, {std::move(interceptions()), codeOfLoader()}};
+    state = new State{observer, tables, {}, {std::move(interceptions()), findLibraries()}};
     dvmh_instrumented_entry = dvmh_return_instrumented;
     instrumentOtherThreads(state->translations);
 }

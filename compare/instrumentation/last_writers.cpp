@@ -54,7 +54,9 @@ LastWriters::Identity LastWriters::identify(Address instruction, Address stackPo
         visit.returnSlot = reinterpret_cast<const Address*>(own->stackPointer) - 1;
         visit.returnAddress = *visit.returnSlot;
     }
-    __atomic_store_n(&recent_[hashOf(instruction, stackPointer)], &*visits_.insert(visit).first, __ATOMIC_RELEASE);
+    const Visit*& latest = recent_[hashOf(instruction, stackPointer)];
+    visit.earlier = latest;
+    __atomic_store_n(&latest, &*visits_.insert(visit).first, __ATOMIC_RELEASE);
     return {visit.writer, isInProgram(instruction)};
 }
 

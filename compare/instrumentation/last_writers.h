@@ -36,11 +36,12 @@ public:
     /// What `identify` has said of this instruction at this depth of the stack, if the program's call is still the
     /// same.
     [[nodiscard, gnu::always_inline]] Number recall(Address instruction, Address stackPointer) const {
-        const Visit* const visit = __atomic_load_n(&recent_[hashOf(instruction, stackPointer)], __ATOMIC_ACQUIRE);
-        return visit != nullptr && visit->instruction == instruction && visit->stackPointer == stackPointer &&
-                       (visit->returnSlot == nullptr || *visit->returnSlot == visit->returnAddress)
-                   ? visit->writer
-                   : none;
+        const Visit* visit = __atomic_load_n(&recent_[hashOf(instruction, stackPointer)], __ATOMIC_ACQUIRE);
+        for (int tries = 0; visit != nullptr && tries < mostTries; visit = visit->earlier, ++tries)
+            if (visit->instruction == instruction && visit->stackPointer == stackPointer &&
+                (visit->returnSlot == nullptr || *visit->returnSlot == visit->returnAddress))
+                return visit->writer;
+        return none;
     }
 
     struct Identity {
@@ -64,10 +65,15 @@ private:
         const Address* returnSlot;
         Address returnAddress;
         Number writer;
+        const Visit* earlier = nullptr; ///< With the same hash.
 
-        auto operator<=>(const Visit&) const = default;
+        bool operator<(const Visit& other) const {
+            return std::tie(instruction, stackPointer, returnAddress, writer) <
+                   std::tie(other.instruction, other.stackPointer, other.returnAddress, other.writer);
+        }
     };
 
+    static constexpr int mostTries = 16;
     static constexpr Index cellBytes = 4;
     static constexpr std::uint64_t leafBytes = std::uint64_t{1} << 26;
     static constexpr std::uint64_t leafCount = std::uint64_t{1} << 22;

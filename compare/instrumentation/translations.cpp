@@ -3,6 +3,7 @@
 #include "compare/instrumentation/sparse_bits.h"
 #include "core-runtime/process/native_scope.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace dvm::instrumentation {
@@ -24,8 +25,8 @@ void newDispatchTable() {
 
 } // namespace
 
-Translations::Translations(std::map<Address, Interception> interceptions, ByteRange unchecked)
-    : interceptions_(std::move(interceptions)), unchecked_(unchecked) {
+Translations::Translations(std::map<Address, Interception> interceptions, Libraries libraries)
+    : interceptions_(std::move(interceptions)), libraries_(std::move(libraries)) {
     newDispatchTable();
 }
 
@@ -61,7 +62,11 @@ Address Translations::find(Address original) {
 }
 
 void Translations::write(Address original) {
-    BlockWriter writer(cache_, unchecked_.contains(original) ? nullptr : filter_, tailCalls_);
+    std::optional<AccessChecks> checks;
+    const auto holdsIt = [&](ByteRange code) { return code.contains(original); };
+    if (filter_ != nullptr && !holdsIt(libraries_.loader))
+        checks.emplace(cache_, *filter_, std::ranges::none_of(libraries_.code, holdsIt));
+    BlockWriter writer(cache_, checks ? &*checks : nullptr, tailCalls_);
     const auto intercepted = interceptions_.find(original);
     if (original == entryOf(dvmh_go_native)) {
         cache_.setRegister(Rax, 1);
@@ -79,7 +84,7 @@ void Translations::write(Address original) {
         cache_.setRegister(R11, addressOf(intercepted->second.replacement));
         cache_.jumpTo(dvmh_call_native);
     } else {
-        writer.callOut(Site::Kind::StartsThreads, original);
+        cache_.callOut(Site::Kind::StartsThreads, original);
         cache_.setRegister(R11, original);
         cache_.jumpTo(dvmh_call_native);
     }

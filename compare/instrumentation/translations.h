@@ -20,12 +20,18 @@ struct Interception {
     const void* replacement = nullptr;
 };
 
+/// The code of the libraries that were loaded at the start, apart from those with regions or directives.
+struct Libraries {
+    std::vector<ByteRange> code;
+    /// The dynamic loader has string functions of its own, which load past their strings' ends. It is not checked.
+    ByteRange loader;
+};
+
 /// The instrumented copies of the program's blocks, by their original addresses. Any thread may call these functions,
 /// and none of them calls `malloc`.
 class Translations {
 public:
-    /// Accesses of the code in `unchecked` are never checked.
-    Translations(std::map<Address, Interception> interceptions, ByteRange unchecked);
+    Translations(std::map<Address, Interception> interceptions, Libraries libraries);
 
     /// Each gives the copy, and makes it if need be; or zero, if the cache is full.
     Address copyOf(Address original);
@@ -51,7 +57,7 @@ private:
 
     std::mutex mutex_;
     const std::map<Address, Interception> interceptions_;
-    const ByteRange unchecked_;
+    const Libraries libraries_;
     const AccessFilter* filter_ = nullptr;
     CodeCache cache_;
     std::pmr::unordered_map<Address, Address> copies_{cache_.data()};
