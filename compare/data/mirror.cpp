@@ -1,6 +1,5 @@
 #include "compare/data/mirror.h"
 
-#include "compare/instrumentation/instrumentation.h"
 #include "core-runtime/distributed/pending_receives.h"
 
 #include <algorithm>
@@ -22,11 +21,6 @@ std::vector<ByteRange> joined(const std::vector<ByteRange>& ranges) {
 }
 
 } // namespace
-
-Mirror::Mirror(Storage& storage, HostCopies& hostCopies, int threads)
-    : hostCopy(storage, hostCopies), storage_(storage), hashes_(storage.range, threads) {
-    instrumentation::watch(storage.range);
-}
 
 void Mirror::refresh(ByteRange bytes, std::vector<std::uint64_t> hashes) {
     if (std::exchange(parted_, false)) {

@@ -22,7 +22,8 @@ struct Loss {
 /// a normal run; this records where a normal run's device would hold something else.
 class Mirror final : public Storage::Notes {
 public:
-    Mirror(Storage& storage, HostCopies& hostCopies, int threads);
+    Mirror(Storage& storage, HostCopies& hostCopies, int threads)
+        : hostCopy(storage, hostCopies), storage_(storage), hashes_(storage.range, threads) {}
     /// Of a storage that a compared region has entered with.
     static Mirror& of(const Storage& storage) { return static_cast<Mirror&>(*storage.notes); }
 

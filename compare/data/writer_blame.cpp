@@ -20,8 +20,10 @@ WriterBlame::Statements WriterBlame::statementsOf(const Writers& writers) {
 }
 
 void WriterBlame::nameWriters(Finding& finding, const Writers& writers) {
-    if (const Statements statements = statementsOf(writers); !statements.empty())
-        finding.details.push_back("written by the CPU at " + listSites(statements));
+    if (const Statements statements = statementsOf(writers); !statements.empty()) {
+        finding.writtenAt = listSites(statements);
+        finding.details.push_back("written by the CPU at " + finding.writtenAt);
+    }
 }
 
 void WriterBlame::joinEarlier(Finding& finding, const Writers& writers, Address storage) {

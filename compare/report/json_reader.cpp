@@ -170,7 +170,8 @@ Finding readFinding(const Json& json) {
             .path = json.value("path", ""),
             .order = optional(json, "order", readCount),
             .foundAs = optional(json, "found_as", readSeverity),
-            .waivedBecause = json.value("waived_because", "")};
+            .waivedBecause = json.value("waived_because", ""),
+            .writtenAt = json.value("written_at", "")};
 }
 
 Measurement readMeasurement(const Json& json) {

@@ -69,6 +69,8 @@ Json writeFinding(const Finding& finding) {
         json["found_as"] = nameOf(*finding.foundAs);
     if (!finding.waivedBecause.empty())
         json["waived_because"] = finding.waivedBecause;
+    if (!finding.writtenAt.empty())
+        json["written_at"] = finding.writtenAt;
     if (finding.ulps > 0)
         json["ulps"] = finding.ulps;
     if (finding.passingTolerance > 0)

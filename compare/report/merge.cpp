@@ -85,6 +85,21 @@ void joinGlobalSets(std::vector<Finding>& findings) {
     }
 }
 
+/// Processes may first lose one statement's change at different directives. That is still one fault, with all its
+/// fixes.
+void joinByWriters(std::vector<Finding>& findings) {
+    for (Finding& finding : std::exchange(findings, {})) {
+        const auto known = std::ranges::find_if(findings, [&](const Finding& other) {
+            return !finding.writtenAt.empty() && other.writtenAt == finding.writtenAt &&
+                   other.variable == finding.variable && other.severity == finding.severity;
+        });
+        if (known != findings.end() && std::ranges::find_first_of(known->ranks, finding.ranks) == known->ranks.end())
+            std::tie(finding.file, finding.path, finding.line, finding.source) =
+                std::tie(known->file, known->path, known->line, known->source);
+        addFinding(findings, finding);
+    }
+}
+
 /// `across` renews the shadows too.
 void dropShadowsBehindAcross(std::vector<Finding>& findings) {
     std::set<std::tuple<std::string, std::string, int>> lackingAcross;
@@ -200,6 +215,7 @@ Report sumOf(std::vector<Report>& reports) {
         addPart(whole, report);
     }
     dropShadowsBehindAcross(whole.findings);
+    joinByWriters(whole.findings);
     joinGlobalSets(whole.findings);
     joinGlobalSets(whole.waived);
     thinSketches(whole.findings);

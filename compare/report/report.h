@@ -83,6 +83,7 @@ struct Finding {
     long order = 0;                  ///< Of `departure`: how many executions of any region its process had begun.
     std::optional<Severity> foundAs; ///< If the gate has changed the severity.
     std::string waivedBecause;
+    std::string writtenAt; ///< Of `missing-actual`: the host statements that wrote, as its details list them.
 };
 
 struct RegionCoverage {

@@ -6,7 +6,7 @@ namespace dvmh {
 using Word = long;
 
 /// Objects carry this, and a runtime refuses those of another.
-constexpr int interfaceVersion = 5;
+constexpr int interfaceVersion = 6;
 
 /// A block of host memory that stored pointers lead to, and the distance to its copy.
 struct Relocation {

@@ -139,6 +139,20 @@ TEST(Merge, SumsRegionsAndJoinsEqualFindings) {
     EXPECT_THAT(whole.findings[1].ranks, ElementsAre(2));
 }
 
+TEST(Merge, OneStatementWithoutActualIsOneFindingWhereverProcessesLoseItsChange) {
+    const auto runWith = [](int rank, int line, const char* writer) {
+        Report run = faultyRun(rank, 3);
+        run.findings[0].line = line;
+        run.findings[0].writtenAt = writer;
+        return run;
+    };
+    const Report whole = merge({runWith(0, 31, "heat.c:9"), runWith(1, 40, "heat.c:9"), runWith(2, 40, "heat.c:12")});
+    ASSERT_EQ(whole.findings.size(), 2U);
+    EXPECT_EQ(whole.findings[0].line, 31);
+    EXPECT_THAT(whole.findings[0].ranks, ElementsAre(0, 1));
+    EXPECT_EQ(whole.findings[1].line, 40);
+}
+
 TEST(Merge, OneUnfinishedProcessSpoilsTheRun) {
     Report killed = cleanRun(1, 2);
     killed.finished = false;

@@ -184,7 +184,7 @@ void reportLostValue(const LivePrivate& variable, const Step& loop, Diagnostics&
     const std::string message = fmt::format("'{}' {} read after the loop, but cannot have its serial value there: {}; "
                                             "give the loop a variable of its own, or set this one after the loop",
                                             variable.name, read ? "is" : "may be", variable.obstacle);
-    if (read)
+    if (variable.liveness >= Liveness::Exposed)
         throw Refusal{loop.place.position, message};
     diagnostics.warning(loop.place.position, message);
 }

@@ -22,7 +22,7 @@ struct LivePrivate {
 /// impossible.
 void keepLastValue(const LivePrivate& variable, model::Step& loop, model::Diagnostics& diagnostics);
 
-/// The error, or if the value is not known to be read the warning, for a variable that keeps its old value.
+/// The error for a variable that keeps its old value; only a warning for a local one that is not known to be read.
 void reportLostValue(const LivePrivate& variable, const model::Step& loop, model::Diagnostics& diagnostics);
 
 /// The shared scalars that each iteration sets before it uses them. A loop that has one thread needs no clause for

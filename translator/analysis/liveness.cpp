@@ -36,7 +36,7 @@ Liveness FlowGraph::liveness(std::size_t node, Variable variable, Readers reader
             continue;
         seen[at] = value;
         if ((nodes[at].calls && readers.callees) || (at == exit && readers.caller)) {
-            found = std::max(found, Liveness::Possible);
+            found = std::max(found, Liveness::Exposed);
             value = Value::PerhapsReplaced;
         }
         // A callee may call the function again.

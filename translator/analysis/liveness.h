@@ -9,7 +9,8 @@ namespace dvm::analysis {
 
 enum class Liveness : char {
     Dead,
-    Possible, ///< It may be read out of sight, or after code that may have replaced it.
+    Possible, ///< It may be read under another name, or after code that may have replaced it.
+    Exposed,  ///< Other procedures may read it: it is a global, or a dummy argument.
     Read,     ///< A statement reads it, and on some path nothing else can have set it.
 };
 

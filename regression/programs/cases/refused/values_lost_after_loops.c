@@ -29,3 +29,18 @@ int narrow(void)
     }
     return grade;
 }
+
+double* cursor;
+
+void global_pointer(void)
+{
+#pragma dvm region
+    {
+        // refuse: may be read after the loop
+#pragma dvm parallel(1) private(cursor)
+        for (int i = 0; i < 50; i++) {
+            cursor = x[i];
+            cursor[0] = i;
+        }
+    }
+}
