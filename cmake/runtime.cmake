@@ -75,6 +75,8 @@ target_include_directories(dvmh SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated/b
 set_target_properties(dvmh PROPERTIES POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${DVMH_LIB_DIR})
 target_precompile_headers(dvmh PRIVATE ${common_headers})
 target_link_libraries(dvmh PUBLIC dvm_common OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+# Otherwise a thread's first use of these variables calls malloc, whose hooks use them too.
+target_compile_options(dvmh PRIVATE -ftls-model=initial-exec)
 
 if(DVMH_SANITIZE)
     target_compile_options(dvmh PRIVATE -fsanitize=${DVMH_SANITIZE} -fno-sanitize-recover=all -O1 -g1)

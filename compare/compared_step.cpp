@@ -29,7 +29,7 @@ int ComparedStep::start() {
             step_.region.venue.device->launch(launch_->call());
         if (checker_)
             checker_->keepInputs();
-        else if (context_.check != CheckPolicy::None)
+        else if (context_.check == CheckPolicy::Auto)
             saved_ = SavedInputs::of(step_, footprint_);
     }
     const int team = step_.startOnCpu(plan());

@@ -2,6 +2,9 @@
 // the region then works on the new memory.
 #include "core-runtime/execution/protocol.h"
 
+#include "core-runtime/data/follow_pointers.h"
+#include "core-runtime/index/hash.h"
+
 #include <algorithm>
 
 namespace dvm {
@@ -51,10 +54,51 @@ bool usesFrom(const dvmh::Region& region, int firstStep, int variable) {
 
 } // namespace
 
+std::uint64_t RegionRun::hashOfPointers() const {
+    std::uint64_t hash = 0;
+    for (const Operand& operand : operands) {
+        const bool holds = operand.has(dvmh::Followed) || !operand.reachedFrom.empty();
+        if (!holds || operand.view.base == 0 || !operand.view.element->holdsPointers)
+            continue;
+        const ByteRange bytes = operand.reach().value_or(operand.in.hull());
+        hash = hashBytes(bytesAt(bytes.begin), bytes.size(), hash);
+    }
+    return hash;
+}
+
+bool RegionRun::storedPointersMoved(const AddressSpace& space) const {
+    if (std::ranges::none_of(operands, [](const Operand& operand) { return operand.has(dvmh::Followed); }))
+        return false;
+    const auto isGone = [&](ByteRange bytes) {
+        const std::optional<Block> block = space.blockAt(bytes.begin);
+        return !block || block->range != bytes;
+    };
+    // Memory that has been freed may not even be read.
+    const auto holderIsGone = [&](const Operand& operand) {
+        return operand.view.element->holdsPointers && operand.block && !operand.isRows() &&
+               isGone(operand.block->range);
+    };
+    if (!pointersWhenBound_ || std::ranges::any_of(operands, holderIsGone))
+        return true;
+
+    std::optional<Operand> freed;
+    for (const Operand& operand : reached())
+        if (operand.isRows())
+            forEachRow(operand,
+                       [&](ByteRange row) { freed = !freed && isGone(row) ? singleRow(operand, row) : freed; });
+        else if (!freed && operand.block && isGone(operand.block->range))
+            freed = operand;
+    if ((freed && freed->view.element->holdsPointers) || hashOfPointers() != *pointersWhenBound_)
+        return true;
+    if (freed && !space.blockAt(freed->view.base) && stepsDone < region().steps.count)
+        throw Fault(region().place, "a host section freed '" + freed->view.name + "', which its region goes on to use");
+    return freed || !strayPointers.empty() ||
+           std::ranges::any_of(reached(), [&](const Operand& operand) { return isFreed(operand, space); });
+}
+
 std::optional<std::vector<Operand>> RegionRun::movedVariables(const dvmh_word* words, AddressSpace& space) const {
     std::vector<Operand> variables = readOperands({region().operands.variables, {}}, linked.unit->language, words);
-    // Stored pointers are not described, so only following them anew can tell.
-    bool moved = std::ranges::any_of(operands, [](const Operand& operand) { return operand.has(dvmh::Followed); });
+    bool moved = storedPointersMoved(space);
     for (const std::vector<GlobalUse>& uses : linked.globalsOfStep)
         for (const GlobalUse& use : uses)
             moved |= hasMoved(operandOf(use), bindGlobal(use), space);

@@ -42,6 +42,8 @@ void RegionRun::bind(AddressSpace& space) {
     firstReached_ = operands.size();
     if (venue.device != nullptr || space.hasStorage())
         followStoredPointers(space);
+    if (region().hostSections.count > 0)
+        pointersWhenBound_ = hashOfPointers();
 }
 
 const Operand& RegionRun::operandOf(const GlobalUse& use) const {

@@ -73,12 +73,17 @@ private:
     void refusePrivateGlobals() const;
     void resolve(AddressSpace& space);
     void followStoredPointers(AddressSpace& space);
+    /// Of all that holds pointers which the region follows.
+    [[nodiscard]] std::uint64_t hashOfPointers() const;
+    /// Throws Fault if a later step could follow a pointer to a block that host code has freed.
+    [[nodiscard]] bool storedPointersMoved(const AddressSpace& space) const;
     void allocateTransients(std::vector<Operand*> homeless);
     void adopt(Storage& storage, Operand& operand);
 
     long execution_;
     std::map<int, std::size_t> operandOfGlobal_;
     std::size_t firstReached_ = 0;
+    std::optional<std::uint64_t> pointersWhenBound_; ///< If the region has host sections.
 };
 
 } // namespace dvm

@@ -23,6 +23,7 @@ MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", "-n")
 LOCAL_MPI = {
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_osc": "^ucx",
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_ess_singleton_isolated": "1",
 }

@@ -179,6 +179,7 @@ class Formats(FormatTest):
 class Slices(FormatTest):
     def test_a_volume_is_drawn_in_slices_even_if_its_set_is_scattered(self) -> None:
         report = self.report(1, str(INPUTS / "volumes.c"))
+        self.assertEqual([finding["variable"] for finding in report["findings"]], ["faces", "specks"])
         self.assertEqual([finding["indices"]["exact"] for finding in report["findings"]], [True, False])
         labels = [figure["aria-label"] for figure in self.page().having("aria-label")]
         self.assertEqual(labels, ["faces[0][↓][→]", "faces[7][↓][→]", "specks[2][↓][→]", "specks[3][↓][→]"])

@@ -98,7 +98,7 @@ struct Layout {
 inline Ranks ownersUnder(const Grid& grid, const std::vector<Mapping::Split>& splits, const Point& point) {
     Ranks ranks{0};
     for (std::size_t axis = 0; axis < splits.size(); ++axis) {
-        const auto& [processes, dimension, cuts] = splits[axis];
+        const auto& [processes, dimension, cuts, halves] = splits[axis];
         Ranks longer;
         for (Index p = 0; p < processes.size(); ++p)
             if (!dimension || (cuts[p] <= point[*dimension] && point[*dimension] < cuts[p + 1]))

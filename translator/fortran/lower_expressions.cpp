@@ -264,6 +264,10 @@ Entity BodyLowering::elementwise(const Expr& e, Arguments arguments,
         const Expression* value = apply(arguments);
         return value != nullptr ? CodeWriter::scalar(value) : Entity();
     }
+    // An intrinsic that is not known is taken for an elemental one, which UNPACK is not.
+    for (const std::optional<Entity>& argument : arguments)
+        if (argument && argument->isArray() && argument->dimensions.size() != shape->dimensions.size())
+            throw Unsupported{"it calls " + llvm::StringRef(e.name).upper()};
     for (std::optional<Entity>& argument : arguments)
         if (argument && !argument->isArray() && (e.kind != Part::Call || argument->exists == nullptr))
             argument = out_.settled(*argument);

@@ -11,7 +11,12 @@ int main(void) {
             for (int i = 0; i < 8; i++)
                 for (int j = 0; j < 30; j++)
                     for (int k = 0; k < 40; k++)
-                        total += faces[i][j][k] + specks[i][j][k];
+                        total += faces[i][j][k];
+#pragma dvm parallel([i][j][k]) reduction(sum(total))
+            for (int i = 0; i < 8; i++)
+                for (int j = 0; j < 30; j++)
+                    for (int k = 0; k < 40; k++)
+                        total += specks[i][j][k];
         }
         for (int j = 0; j < 30; j++)
             for (int k = 0; k < 40; k++) {

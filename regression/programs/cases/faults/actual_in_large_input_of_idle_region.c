@@ -1,4 +1,4 @@
-// No loop of the last execution has an iteration, so nothing hashes the large input on the way.
+// No loop of the region's last execution has an iteration, and only a later region reads the change.
 // env: DVMH_COMPARE_CHECK=first
 #include <stdio.h>
 
@@ -17,6 +17,12 @@ int main(void)
             for (int i = 0; i < pass * (N / 2); i++)
                 total += counts[i] + 1;
         }
+    }
+#pragma dvm region in(counts)
+    {
+#pragma dvm parallel(1) reduction(sum(total))
+        for (int i = 0; i < N; i++)
+            total += counts[i];
     }
     printf("%ld\n", total);
     return 0;
