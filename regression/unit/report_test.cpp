@@ -146,11 +146,11 @@ TEST(Merge, OneStatementWithoutActualIsOneFindingWhereverProcessesLoseItsChange)
         run.findings[0].writtenAt = writer;
         return run;
     };
-    const Report whole = merge({runWith(0, 31, "heat.c:9"), runWith(1, 40, "heat.c:9"), runWith(2, 40, "heat.c:12")});
+    const Report whole = merge({runWith(0, 31, "heat.c:9"), runWith(1, 40, "heat.c:9"), runWith(2, 50, "heat.c:12")});
     ASSERT_EQ(whole.findings.size(), 2U);
     EXPECT_EQ(whole.findings[0].line, 31);
     EXPECT_THAT(whole.findings[0].ranks, ElementsAre(0, 1));
-    EXPECT_EQ(whole.findings[1].line, 40);
+    EXPECT_EQ(whole.findings[1].line, 50);
 }
 
 TEST(Merge, OneUnfinishedProcessSpoilsTheRun) {
