@@ -232,6 +232,8 @@ void DataJudge::declares(const Part& part) {
     const ByteSet excused =
         PendingReceives::ofProgram().within(newer.hull()) | Mirror::of(part.storage).latent.onHost();
     (newer - excused).forEachRun([&](ByteRange run) {
+        if (!copies_.outdated.hasAny(run))
+            return;
         copy.forEachStale(run, [&](ByteRange stale) {
             if (elements.empty())
                 example = copy.describe(stale.begin);

@@ -23,7 +23,7 @@ public:
     void forget(ByteRange range) { watched_.clear(cellsOf(range)); }
     [[nodiscard]] bool watchesAny(ByteRange range) const { return watched_.hasAny(cellsOf(range)); }
 
-    // These three call nothing, and use no vector registers.
+    // These four call nothing, and use no vector registers.
     [[nodiscard, gnu::always_inline]] bool watches(Address address, Index bytes) const {
         const ByteRange cells = cellsOf({address, address + bytes});
         return watched_.bitsAt(cells.begin, cells.end - cells.begin) != 0;
@@ -32,6 +32,11 @@ public:
         for (Address at = bytes.begin & -cellBytes; at < bytes.end; at += cellBytes)
             if (Number* const leaf = leafAt(at))
                 __atomic_store_n(&leaf[cellIn(at)], writer, __ATOMIC_RELAXED);
+    }
+    [[gnu::always_inline]] void prefetch(Address address) const {
+        watched_.prefetch(address / cellBytes);
+        if (const Number* const leaf = leafAt(address))
+            prefetchLine(&leaf[cellIn(address)]);
     }
     /// What `identify` has said of this instruction at this depth of the stack, if the program's call is still the
     /// same.

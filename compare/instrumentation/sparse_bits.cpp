@@ -27,6 +27,8 @@ void SparseBits::forEachWord(ByteRange range, const Change& change) {
 }
 
 bool SparseBits::hasAny(ByteRange range) const {
+    if (!range.empty() && range.size() <= wordBits)
+        return bitsAt(range.begin, range.size()) != 0;
     return skip(range, 0) < range.end;
 }
 
@@ -67,8 +69,12 @@ Address SparseBits::skip(ByteRange range, Word skipped) const {
         if (word == nullptr && skipped != 0)
             return at;
         const Address lastWord = std::min(range.end - 1, at | (leafBits - 1)) & -wordBits;
-        for (; word != nullptr && at < lastWord && load(word) == skipped; ++word)
-            at = (at | (wordBits - 1)) + 1;
+        if (word != nullptr && at < lastWord) {
+            const Word* const first = word;
+            for (const Word* const last = wordAt(lastWord); word != last && load(word) == skipped;)
+                ++word;
+            at = word == first ? at : (at & -wordBits) + ((word - first) * wordBits);
+        }
         const Word others = word == nullptr ? 0 : (load(word) ^ skipped) >> (at & (wordBits - 1));
         if (others != 0)
             return std::min(at + std::countr_zero(others), range.end);

@@ -9,6 +9,11 @@ namespace dvm {
 /// Zeros that are never freed, and whose pages take memory only once they are written.
 void* reserveZeros(Index bytes);
 
+/// Any address will do. The compiler's own builtin does nothing in code that has no vector registers.
+[[gnu::always_inline]] inline void prefetchLine(const void* address) {
+    asm volatile("prefetcht0 (%0)" : : "r"(address));
+}
+
 /// One bit for each byte of the address space, which takes memory only near bits that have been set.
 /// One thread at a time may set bits, while any may test and clear them. It is never freed, for their sake.
 class SparseBits {
@@ -19,7 +24,7 @@ public:
     SparseBits(const SparseBits&) = delete;
     SparseBits& operator=(const SparseBits&) = delete;
 
-    /// The bits of up to 64 bytes. This and `clearBits` call nothing, and use no vector registers.
+    /// The bits of up to 64 bytes. These three call nothing, and use no vector registers.
     [[nodiscard, gnu::always_inline]] std::uint64_t bitsAt(Address address, Index bytes) const {
         const Index first = address & (wordBits - 1);
         const Word* const low = wordAt(address);
@@ -29,13 +34,17 @@ public:
     }
     /// Takes what `bitsAt` has returned.
     [[gnu::always_inline]] void clearBits(Address address, std::uint64_t bits) {
-        const Index first = address & (wordBits - 1);
-        if (bits << first != 0)
-            __atomic_fetch_and(wordAt(address), ~(bits << first), __ATOMIC_RELAXED);
-        if (first != 0 && bits >> (wordBits - first) != 0)
-            __atomic_fetch_and(wordAt(address + wordBits), ~(bits >> (wordBits - first)), __ATOMIC_RELAXED);
+        // A locked instruction would wait for every earlier store, so whole bytes of bits are simply stored.
+        for (Address at = address; bits != 0; bits >>= 8 - (at & 7), at = (at | 7) + 1) {
+            const auto some = static_cast<std::uint8_t>(bits << (at & 7));
+            if (some == UINT8_MAX)
+                __atomic_store_n(byteAt(at), 0, __ATOMIC_RELAXED);
+            else if (some != 0)
+                __atomic_fetch_and(byteAt(at), static_cast<std::uint8_t>(~some), __ATOMIC_RELAXED);
+        }
         noteClearing();
     }
+    [[gnu::always_inline]] void prefetch(Address address) const { prefetchLine(wordAt(address)); }
     [[nodiscard]] bool hasAny(ByteRange range) const;
 
     void set(ByteRange range);
@@ -67,6 +76,10 @@ private:
     [[nodiscard, gnu::always_inline]] Word* wordAt(Address address) const {
         Word* const leaf = __atomic_load_n(&leafAt(address), __ATOMIC_ACQUIRE);
         return leaf == nullptr ? nullptr : leaf + ((static_cast<Word>(address) % leafBits) / wordBits);
+    }
+
+    [[nodiscard, gnu::always_inline]] std::uint8_t* byteAt(Address address) const {
+        return reinterpret_cast<std::uint8_t*>(wordAt(address)) + ((address & (wordBits - 1)) / 8);
     }
 
     /// It looks first, so that threads which clear bits do not fight over the flag.

@@ -30,9 +30,9 @@ def measure(call: Call, show: Show, dvm: str, himeno_arguments: list[str], size:
     print("\nWatching host code under dvm cmph", flush=True)
     call(dvm, "c", "-O3", "-march=native", str(HALO_PACKING), "-o", "halo_packing")
     met = [
-        judge(call, show, subject, [dvm, "cmph", program, *himeno_arguments], pairs, 0.10)
-        for subject, program in (("Himeno", "./himeno"), ("Himeno f90", "./himeno_f"))
+        judge(call, show, f"halo, {extent}^3", [dvm, "cmph", "./halo_packing", str(extent)], pairs, 0.50)
+        for extent in EXTENTS[size]
     ]
-    for extent in EXTENTS[size]:
-        met.append(judge(call, show, f"halo, {extent}^3", [dvm, "cmph", "./halo_packing", str(extent)], pairs, 0.50))
+    for subject, program in (("Himeno", "./himeno"), ("Himeno f90", "./himeno_f")):
+        met.append(judge(call, show, subject, [dvm, "cmph", program, *himeno_arguments], pairs, 0.10))
     return all(met)

@@ -38,7 +38,9 @@ static void look(long* out) {
 int main(void) {
     look(wanted);
 #pragma dvm region
-    { look(seen); }
+    {
+        look(seen);
+    }
 #pragma dvm get_actual(seen)
     for (int i = 0; i < 10; i++)
         printf("%ld %ld\n", seen[i], wanted[i]);

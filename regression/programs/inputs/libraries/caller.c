@@ -4,8 +4,7 @@
 extern int field[8];
 void take_step(void);
 
-int main(void)
-{
+int main(void) {
     take_step();
 #pragma dvm get_actual(field)
     printf("%d\n", field[3]);

@@ -8,8 +8,7 @@
 
 static int own[4];
 
-int main(int argc, char **argv)
-{
+int main(int argc, char** argv) {
 #ifdef WITH_MPI
     MPI_Init(&argc, &argv);
 #endif
@@ -20,7 +19,7 @@ int main(int argc, char **argv)
             own[i] = i;
     }
     for (int i = 1; i < argc; i++) {
-        void *library = dlopen(argv[i], RTLD_NOW | RTLD_LOCAL);
+        void* library = dlopen(argv[i], RTLD_NOW | RTLD_LOCAL);
         if (library == NULL) {
             puts(dlerror());
             return 1;

@@ -3,8 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static int total(const int *values, int count)
-{
+static int total(const int* values, int count) {
     int sum = 0;
 #pragma dvm region
     {
@@ -15,14 +14,13 @@ static int total(const int *values, int count)
     return sum;
 }
 
-int main(void)
-{
+int main(void) {
     for (int count = 100; count <= 10000; count *= 100) {
-        int *values = malloc(count * sizeof *values);
+        int* values = malloc(count * sizeof *values);
         for (int i = 0; i < count; i++)
             values[i] = 1;
         const int first = total(values, count);
-        int *(*renew)(int *, int, int) = dlsym(dlopen("./librenewer.so", RTLD_LAZY), "renew");
+        int* (*renew)(int*, int, int) = dlsym(dlopen("./librenewer.so", RTLD_LAZY), "renew");
         values = renew(values, count, 2);
         printf("%d %d\n", first, total(values, count));
         free(values);

@@ -7,10 +7,11 @@
 int field[N];
 int factor = FACTOR;
 
-int scaled(int value) { return factor * value; }
+int scaled(int value) {
+    return factor * value;
+}
 
-void take_step(void)
-{
+void take_step(void) {
 #pragma dvm region
     {
 #pragma dvm parallel(1)
@@ -19,8 +20,7 @@ void take_step(void)
     }
 }
 
-int solve(void)
-{
+int solve(void) {
     take_step();
 #pragma dvm get_actual(field)
     field[3] = 100;
