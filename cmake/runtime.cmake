@@ -17,7 +17,7 @@ list(FILTER runtime_sources EXCLUDE REGEX "/compare/formats/[^/]*$")
 list(FILTER runtime_sources EXCLUDE REGEX "/core-runtime/nonshared/[^/]*$")
 # It runs between the program's instructions, with only the general registers saved.
 set_source_files_properties(compare/instrumentation/screen_access.cpp PROPERTIES
-    COMPILE_OPTIONS "-mgeneral-regs-only;-fno-sanitize=all;-fno-stack-protector" SKIP_PRECOMPILE_HEADERS ON)
+    COMPILE_OPTIONS "-mno-sse;-mno-mmx;-fno-sanitize=all;-fno-stack-protector" SKIP_PRECOMPILE_HEADERS ON)
 file(GLOB runtime_headers CONFIGURE_DEPENDS core-runtime/include/*)
 
 file(GLOB embedded_files CONFIGURE_DEPENDS core-runtime/include/dvmh_kernel*.h)

@@ -165,7 +165,7 @@ public:
 
     void hostWrote(const Part& part) override {
         const auto paused = watch_.pause();
-        judge_.dropsDeviceCopy(part);
+        DataJudge::dropsDeviceCopy(part);
         Mirror::of(part.storage).becomesCurrent(part.bytes);
         Executor::hostWrote(part);
     }

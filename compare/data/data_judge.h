@@ -32,7 +32,7 @@ public:
     /// An `actual` names the part.
     void declares(const Part& part);
     /// The device's copy of the part is given up, whether or not the host has written it.
-    void dropsDeviceCopy(const Part& part);
+    static void dropsDeviceCopy(const Part& part);
     void deviceReads(const Part& part);
     /// For a step whose accesses are not known.
     void mayRead(const StepRun& step);

@@ -46,7 +46,9 @@ private:
 };
 
 bool beginsAs(const Statement& statement, const char* pattern) {
-    return std::regex_search(statement.code, std::regex(std::string(R"(^[\s\d]*()") + pattern + ")"));
+    constexpr std::size_t mostCharacters = 300; // Matching takes stack for each.
+    return std::regex_search(statement.code.substr(0, mostCharacters),
+                             std::regex(std::string(R"(^[\s\d]*()") + pattern + ")"));
 }
 
 } // namespace
@@ -81,7 +83,7 @@ const CallSite& statementThatLoads(const Operand& operand, const CallSite& site,
     const int line = site.statement.line;
     const Mentions own(site.statement);
     if (site.statement.code.empty() || own.has(operand.name()))
-        return site;
+        return sites.atLine(site.path, line);
     // The array may go by another name here, which its subscripts then betray.
     const auto loads = [&](const CallSite& other) {
         const Mentions mentions(other.statement);
@@ -99,14 +101,14 @@ const CallSite& statementThatLoads(const Operand& operand, const CallSite& site,
         for (int later = line + 1; later <= line + mostLinesAway; ++later)
             if (const CallSite& other = sites.atLine(site.path, later); Mentions(other.statement).has(operand.name()))
                 return other;
-    return site;
+    return sites.atLine(site.path, line);
 }
 
 const CallSite& statementThatCalls(const std::string& function, const std::string& array, const CallSite& site,
                                    CallSites& sites) {
     const int line = site.statement.line;
     if (!site.statement.fortran || !function.starts_with("MPI_") || beginsAs(site.statement, R"(.*\bcall\b)"))
-        return site;
+        return sites.atLine(site.path, line);
     const std::vector<int> calls = linesThatCall(function, site.path, line);
     const auto likelihood = [&](int call) {
         return std::pair(Mentions(sites.atLine(site.path, call).statement).has(array), call > line);

@@ -36,9 +36,9 @@ template <class Char = char>
 Index textBytes(Address text, Index limit = unlimited) {
     const auto* const characters = reinterpret_cast<const Char*>(text);
     Index count = 0;
-    while (count < limit && characters[count++] != 0) {
-    }
-    return count * static_cast<Index>(sizeof(Char));
+    while (count < limit && characters[count] != 0)
+        ++count;
+    return (count < limit ? count + 1 : count) * static_cast<Index>(sizeof(Char));
 }
 
 template <class Char>

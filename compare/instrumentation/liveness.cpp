@@ -66,7 +66,7 @@ Scratch scratchBefore(const Instruction& instruction) {
     Fate registers{.needed = 1U << Rsp};
     const auto flagsAreFree = [&] { return (flags.overwritten & statusFlags) == statusFlags; };
     std::optional<Instruction> next = instruction;
-    for (int count = 0; next && count < mostInstructions && !(flagsAreFree() && registers.overwritten != 0); ++count) {
+    for (int count = 0; next && count < mostInstructions && (!flagsAreFree() || registers.overwritten == 0); ++count) {
         if (leavesBlock(*next)) {
             // No function takes or keeps the flags.
             if (next->decoded.mnemonic == ZYDIS_MNEMONIC_CALL || next->decoded.mnemonic == ZYDIS_MNEMONIC_RET)

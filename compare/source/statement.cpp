@@ -144,7 +144,7 @@ std::string scalarAssignedBy(const Statement& statement) {
     if (equals == code.size() || code.substr(equals).starts_with("=="))
         return {};
     const std::string_view target = code.substr(0, code.find_last_not_of(" \t+-*/=", equals) + 1);
-    return {std::find_if_not(target.rbegin(), target.rend(), isNameCharacter).base(), target.end()};
+    return {std::ranges::find_if_not(target.rbegin(), target.rend(), isNameCharacter).base(), target.end()};
 }
 
 } // namespace dvm

@@ -51,6 +51,10 @@ std::size_t firstOptionalOf(const std::string& name) {
     return firsts.contains(name) ? firsts.at(name) : SIZE_MAX;
 }
 
+bool hasOtherRank(const std::optional<Entity>& argument, const Entity& array) {
+    return argument && argument->isArray() && argument->dimensions.size() != array.dimensions.size();
+}
+
 } // namespace
 
 Entity BodyLowering::expression(const Expr& e) {
@@ -265,9 +269,9 @@ Entity BodyLowering::elementwise(const Expr& e, Arguments arguments,
         return value != nullptr ? CodeWriter::scalar(value) : Entity();
     }
     // An intrinsic that is not known is taken for an elemental one, which UNPACK is not.
-    for (const std::optional<Entity>& argument : arguments)
-        if (argument && argument->isArray() && argument->dimensions.size() != shape->dimensions.size())
-            throw Unsupported{"it calls " + llvm::StringRef(e.name).upper()};
+    if (std::ranges::any_of(arguments,
+                            [&](const std::optional<Entity>& argument) { return hasOtherRank(argument, *shape); }))
+        throw Unsupported{"it calls " + llvm::StringRef(e.name).upper()};
     for (std::optional<Entity>& argument : arguments)
         if (argument && !argument->isArray() && (e.kind != Part::Call || argument->exists == nullptr))
             argument = out_.settled(*argument);
