@@ -15,6 +15,7 @@ public:
     AccessChecks(CodeCache& cache, const AccessFilter& filter, bool ownFrames)
         : cache_(cache), filter_(filter), ownFrames_(ownFrames) {}
 
+    [[nodiscard]] bool isProgramsCode() const { return ownFrames_; }
     /// In front of the instruction's copy.
     void putFor(const Instruction& instruction);
     /// After the block, so that the rare calls stay out of the processor's caches.

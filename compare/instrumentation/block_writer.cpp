@@ -18,6 +18,8 @@ Address targetOf(const Instruction& branch) {
 
 /// Whether the code is an entry of the linker's table of library functions: a jump through a fixed place.
 bool isLibraryEntry(Address code) {
+    if (code == 0) // A weak function that is not linked, whose call is never reached.
+        return false;
     std::optional<Instruction> first = Instruction::at(code);
     if (first && first->decoded.mnemonic == ZYDIS_MNEMONIC_ENDBR64)
         first = Instruction::at(first->next());
@@ -131,17 +133,24 @@ void BlockWriter::copyConditionalBranch(const Instruction& instruction) {
     cache_.skipIf(shortJump, branch);
 }
 
+void BlockWriter::noteLibraryCall(const Instruction& instruction) {
+    if (checks_->isProgramsCode())
+        cache_.noteCallOfMainThread(instruction.address, calls_);
+    if (instruction.decoded.mnemonic == ZYDIS_MNEMONIC_JMP) {
+        TailCall* const call = cache_.keep(TailCall{0, instruction.address, calls_.tailCalls});
+        cache_.noteReturnAddress(&call->returnAddress);
+        calls_.tailCalls = call;
+    }
+}
+
 void BlockWriter::copyJumpOrCall(const Instruction& instruction) {
     const bool isCall = instruction.decoded.mnemonic == ZYDIS_MNEMONIC_CALL;
     if (isCall)
         cache_.pushConstant(instruction.next());
     const ZydisDecodedOperand& target = instruction.operands()[0];
     if (target.type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
-        if (!isCall && checks_ != nullptr && isLibraryEntry(targetOf(instruction))) {
-            TailCall* const call = cache_.keep(TailCall{0, instruction.address, tailCalls_});
-            cache_.noteReturnAddress(&call->returnAddress);
-            tailCalls_ = call;
-        }
+        if (checks_ != nullptr && isLibraryEntry(targetOf(instruction)))
+            noteLibraryCall(instruction);
         branchTo(targetOf(instruction));
         return;
     }

@@ -8,9 +8,9 @@ namespace dvm::instrumentation {
 /// The copy leaves the same registers, memory and stack as the original, return addresses included.
 class BlockWriter {
 public:
-    /// With no `checks`, loads and stores are not checked. Tail calls are put at the front of the list.
-    BlockWriter(CodeCache& cache, AccessChecks* checks, const TailCall*& tailCalls)
-        : cache_(cache), checks_(checks), tailCalls_(tailCalls) {}
+    /// With no `checks`, loads and stores are not checked.
+    BlockWriter(CodeCache& cache, AccessChecks* checks, LibraryCalls& calls)
+        : cache_(cache), checks_(checks), calls_(calls) {}
 
     /// Returns the end of the original block.
     Address copy(Address original);
@@ -24,6 +24,7 @@ private:
     bool copy(const Instruction& instruction);
     void copyConditionalBranch(const Instruction& instruction);
     void copyJumpOrCall(const Instruction& instruction);
+    void noteLibraryCall(const Instruction& instruction);
     void copySystemCall(const Instruction& instruction);
     void copyWithFixedAddress(const Instruction& instruction, const ZydisDecodedOperand& operand);
     void copyWithStandIn(const Instruction& instruction, const ZydisDecodedOperand& operand);
@@ -31,7 +32,7 @@ private:
 
     CodeCache& cache_;
     AccessChecks* checks_;
-    const TailCall*& tailCalls_;
+    LibraryCalls& calls_;
     boost::container::static_vector<Site*, mostInstructionsInBlock + 1> branches_;
 };
 

@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <functional>
 #include <sys/auxv.h>
+#include <unistd.h>
 #include <utility>
 
 namespace dvm {
@@ -62,6 +63,9 @@ const CallSite& CallSites::of(const void* returnAddress) {
     };
     const auto callback = [](void* data, std::uintptr_t at) { return (*static_cast<decltype(visit)*>(data))(at); };
     backtrace_simple(state_, 0, callback, ignoreError, &visit);
+    // A library's own thread works on behalf of the call that the program is waiting in.
+    if (found == nullptr && gettid() != getpid())
+        found = at(instrumentation::latestLibraryCall());
     return found != nullptr ? *found : unknown_;
 }
 

@@ -101,6 +101,17 @@ void CodeCache::noteReturnAddress(Address* place) {
     });
 }
 
+void CodeCache::noteCallOfMainThread(Address instruction, LibraryCalls& calls) {
+    put({rexW, 0x3B, 0x25}); // cmp rsp, [rip + distance]
+    putDistance(&calls.mainStackEnd);
+    constexpr int jumpIfBelow = 0x72;
+    skipIf(jumpIfBelow, [&] {
+        setRegister(R11, instruction);
+        put({0x4C, 0x89, 0x1D}); // mov [rip + distance], r11
+        putDistance(&calls.latestOfMainThread);
+    });
+}
+
 void CodeCache::jumpThrough(const Address* destination) {
     put({0xFF, 0x25}); // jmp [rip + distance]
     putDistance(destination);

@@ -56,6 +56,13 @@ struct TailCall {
     const TailCall* next;
 };
 
+/// What tells the line of a library's access where the stack does not. Instrumented code can reach it.
+struct LibraryCalls {
+    const TailCall* tailCalls = nullptr; ///< The first of a list, which only grows at its front.
+    Address mainStackEnd = 0;            ///< The stacks of other threads lie below.
+    Address latestOfMainThread = 0;      ///< The instruction, in the program's own code.
+};
+
 /// Executable memory that is written from front to back, and data that this code can reach. Neither is ever freed, as
 /// any thread may be running in it.
 class CodeCache {
@@ -93,8 +100,9 @@ public:
     void pushConstant(Address value);
     /// `lea target, operand`, where the stack pointer is `lowered` bytes below the program's.
     void loadAddress(int target, const Instruction& instruction, const ZydisDecodedOperand& operand, int lowered);
-    /// Unlike the others, it changes the flags, and r11.
+    /// Unlike the others, these two change the flags, and r11.
     void noteReturnAddress(Address* place);
+    void noteCallOfMainThread(Address instruction, LibraryCalls& calls);
     void jumpThrough(const Address* destination);
     void jumpTo(void (*routine)());
     /// The site must have been kept here.

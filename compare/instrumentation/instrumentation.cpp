@@ -209,11 +209,15 @@ bool takeWrittenMark(ByteRange range) {
 
 std::vector<Address> tailCallsReturningTo(Address returnAddress) {
     std::vector<Address> jumps;
-    for (const TailCall* call = state != nullptr ? state->translations.tailCalls() : nullptr; call != nullptr;
-         call = call->next)
+    for (const TailCall* call = state != nullptr ? state->translations.libraryCalls().tailCalls : nullptr;
+         call != nullptr; call = call->next)
         if (call->returnAddress == returnAddress)
             jumps.push_back(call->instruction);
     return jumps;
+}
+
+Address latestLibraryCall() {
+    return state != nullptr ? state->translations.libraryCalls().latestOfMainThread : 0;
 }
 
 void noteRead(ByteRange bytes, const void* caller) {

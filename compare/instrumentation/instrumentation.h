@@ -46,6 +46,8 @@ bool takeWrittenMark(ByteRange range);
 
 /// The jumps into libraries that last ended a function which was to return to this address.
 std::vector<Address> tailCallsReturningTo(Address returnAddress);
+/// The instruction with which the program's main thread last called a library; zero if that is not known.
+Address latestLibraryCall();
 
 /// For code that works natively on the program's behalf. `caller` is a return address on the present stack, or null.
 void noteRead(ByteRange bytes, const void* caller);

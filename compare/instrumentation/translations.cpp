@@ -4,6 +4,8 @@
 #include "core-runtime/process/native_scope.h"
 
 #include <algorithm>
+#include <sys/auxv.h>
+#include <sys/resource.h>
 #include <utility>
 
 namespace dvm::instrumentation {
@@ -17,6 +19,14 @@ Address entryOf(Function* function) {
     return reinterpret_cast<Address>(function);
 }
 
+/// The name of the program lies at its other end.
+Address endOfMainStack() {
+    constexpr rlim_t mostBytes = rlim_t{1} << 40;
+    rlimit limit{};
+    getrlimit(RLIMIT_STACK, &limit);
+    return static_cast<Address>(getauxval(AT_EXECFN) - std::min(limit.rlim_cur, mostBytes));
+}
+
 /// Other threads may still be searching the old one.
 void newDispatchTable() {
     __atomic_store_n(&dvmh_dispatch_table, static_cast<const void**>(reserveZeros(sizeof(void*) << dispatchBits)),
@@ -27,6 +37,7 @@ void newDispatchTable() {
 
 Translations::Translations(std::map<Address, Interception> interceptions, Libraries libraries)
     : interceptions_(std::move(interceptions)), libraries_(std::move(libraries)) {
+    calls_.mainStackEnd = endOfMainStack();
     newDispatchTable();
 }
 
@@ -66,7 +77,7 @@ void Translations::write(Address original) {
     const auto holdsIt = [&](ByteRange code) { return code.contains(original); };
     if (filter_ != nullptr && !holdsIt(libraries_.loader))
         checks.emplace(cache_, *filter_, std::ranges::none_of(libraries_.code, holdsIt));
-    BlockWriter writer(cache_, checks ? &*checks : nullptr, tailCalls_);
+    BlockWriter writer(cache_, checks ? &*checks : nullptr, calls_);
     const auto intercepted = interceptions_.find(original);
     if (original == entryOf(dvmh_go_native)) {
         cache_.setRegister(Rax, 1);
@@ -112,9 +123,9 @@ void Translations::forgetAll() {
     newDispatchTable();
 }
 
-const TailCall* Translations::tailCalls() {
+LibraryCalls Translations::libraryCalls() {
     const std::lock_guard lock(mutex_);
-    return tailCalls_;
+    return calls_;
 }
 
 Address Translations::instrumentedEntry(Address function, int stackWords) {

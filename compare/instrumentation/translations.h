@@ -42,8 +42,7 @@ public:
     /// The memory is unmapped or overwritten, so it may come to hold other code.
     void forgetCodeIn(ByteRange range);
 
-    /// The first of a list, which only grows at its front.
-    const TailCall* tailCalls();
+    LibraryCalls libraryCalls();
 
     /// A function that native code can call to run `function` instrumented.
     Address instrumentedEntry(Address function, int stackWords);
@@ -63,7 +62,7 @@ private:
     std::pmr::unordered_map<Address, Address> copies_{cache_.data()};
     std::pmr::unordered_map<Address, Address> entries_{cache_.data()};
     std::pmr::set<Address> codePages_{cache_.data()};
-    const TailCall* tailCalls_ = nullptr;
+    LibraryCalls& calls_ = *cache_.keep(LibraryCalls());
     Site* linked_ = nullptr; ///< The first of a list.
 };
 

@@ -86,8 +86,9 @@ class OtherCompilers(CommandTest):
         self.assertEqual((error["file"], error["line"]), ("main.c", FIRST_LINE))
 
     def test_a_thread_that_a_library_started_before_main_is_watched(self):
-        self.build('int main(void) { fill(1); printf("%g\\n", last_on_own_thread(u)); }')
+        self.build("int main(void) { fill(1);", "const double x = last_on_own_thread(u);", 'printf("%g\\n", x); }')
         error, _ = self.only_error()
+        self.assertEqual((error["file"], error["line"]), ("main.c", FIRST_LINE + 1))
         self.assertEqual((error["kind"], error["indices"]["boxes"]), ("missing-get-actual", [[[99, 99, 1]]]))
 
     def test_missing_actual_names_the_statement_that_wrote(self):
