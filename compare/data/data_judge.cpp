@@ -50,6 +50,23 @@ std::string spell(const dvmh::Place& place) {
     return fmt::format("{}:{}", place.file, place.line);
 }
 
+/// Calls `visit(finding, bytes)` for each loss of that cause within the part, and returns the bytes of them all.
+template <class Visit>
+ByteSet forLossesIn(const Part& part, Loss::Cause cause, const Visit& visit) {
+    ByteSet all;
+    for (const Loss& loss : Mirror::of(part.storage).losses()) {
+        const ByteSet bytes = loss.cause == cause ? loss.bytes & part.bytes : ByteSet();
+        if (bytes.empty())
+            continue;
+        all |= bytes;
+        if (ElementSet elements(loss.operand, bytes); !elements.empty())
+            visit(cause == Loss::Cause::Local ? localUsedLater(elements, loss.occasion)
+                                              : leftUnwritten(elements, loss.occasion),
+                  bytes);
+    }
+    return all;
+}
+
 } // namespace
 
 bool DataJudge::canName(const Part& part) const {
@@ -124,10 +141,9 @@ void DataJudge::fetches(const Part& part, Motive motive) {
 void DataJudge::dropsDeviceCopy(const Part& part) {
     Mirror& mirror = Mirror::of(part.storage);
     mirror.dropRewrittenLosses(part.bytes.hull());
-    for (const Loss& loss : mirror.losses())
-        if (const ByteSet bytes = loss.bytes & part.bytes; loss.cause == Loss::Cause::Local && !bytes.empty())
-            if (ElementSet elements(loss.operand, bytes); !elements.empty())
-                mirror.latent.add({.finding = localUsedLater(elements, loss.occasion), .onHost = bytes, .unset = true});
+    forLossesIn(part, Loss::Cause::Local, [&](Finding finding, const ByteSet& bytes) {
+        mirror.latent.add({.finding = std::move(finding), .onHost = bytes, .unset = true});
+    });
     mirror.overwritten(part.bytes);
     mirror.latent.dropFromDevice(part.bytes);
 }
@@ -178,44 +194,24 @@ void DataJudge::noteUnannounced(const Part& part, Taker taker) {
 
 /// Unless the program has `asked` for them, the losses stay what they are on the device, and give no warning.
 void DataJudge::noteLossesFetched(const Part& part, Loss::Cause cause, bool asked) {
-    Mirror& mirror = Mirror::of(part.storage);
-    ByteSet judged;
-    for (const Loss& loss : mirror.losses()) {
-        const ByteSet bytes = loss.cause == cause ? loss.bytes & part.bytes : ByteSet();
-        ElementSet elements(loss.operand, bytes);
-        judged |= bytes;
-        if (elements.empty())
-            continue;
-        const bool local = cause == Loss::Cause::Local;
-        LatentFault fault{.finding =
-                              local ? localUsedLater(elements, loss.occasion) : leftUnwritten(elements, loss.occasion),
-                          .onDevice = asked && !local ? bytes : ByteSet(),
-                          .onHost = bytes,
-                          .unset = true};
+    const ByteSet fetched = forLossesIn(part, cause, [&](Finding finding, const ByteSet& bytes) {
         if (asked)
-            fault.finding.details.push_back("they are fetched at " + spell(*part.occasion.place));
-        suspect(part.storage, std::move(fault), asked);
-    }
+            finding.details.push_back("they are fetched at " + spell(*part.occasion.place));
+        const ByteSet onDevice = asked && cause != Loss::Cause::Local ? bytes : ByteSet();
+        suspect(part.storage, {.finding = std::move(finding), .onDevice = onDevice, .onHost = bytes, .unset = true},
+                asked);
+    });
     if (asked)
-        mirror.dropLosses(judged);
+        Mirror::of(part.storage).dropLosses(fetched);
 }
 
 void DataJudge::readsLosses(const Part& part, Loss::Cause cause, Taker taker) {
-    Mirror& mirror = Mirror::of(part.storage);
-    ByteSet judged;
-    for (const Loss& loss : mirror.losses()) {
-        const ByteSet bytes = loss.cause == cause ? loss.bytes & part.bytes : ByteSet();
-        ElementSet elements(loss.operand, bytes);
-        judged |= bytes;
-        if (elements.empty())
-            continue;
-        Finding finding = cause == Loss::Cause::Local ? localUsedLater(elements, loss.occasion)
-                                                      : leftUnwritten(elements, loss.occasion);
-        finding.details.push_back(fmt::format("they are read {}at {}", taker == Taker::Region ? "by the region " : "",
-                                              spell(*part.occasion.place)));
-        confirm(part.storage, {{.finding = std::move(finding)}}, "");
-    }
-    mirror.dropLosses(judged);
+    const ByteSet read = forLossesIn(part, cause, [&](Finding finding, const ByteSet&) {
+        confirm(part.storage, {{.finding = std::move(finding)}},
+                fmt::format("they are read {}at {}", taker == Taker::Region ? "by the region " : "",
+                            spell(*part.occasion.place)));
+    });
+    Mirror::of(part.storage).dropLosses(read);
 }
 
 void DataJudge::declares(const Part& part) {

@@ -76,7 +76,8 @@ void HostWatch::aboutToRead(const MessageBuffer& buffer, const MpiCall& call) {
 }
 
 void HostWatch::written(const MessageBuffer& buffer) {
-    buffer.forEachRun([&](ByteRange run) { instrumentation::noteWrite(run, nullptr); });
+    LastWriters::Number writer = LastWriters::none;
+    buffer.forEachRun([&](ByteRange run) { instrumentation::noteWriteOfRun(run, writer); });
 }
 
 RemoteCall HostWatch::locate(const MpiCall& call) {

@@ -49,12 +49,22 @@ Libraries findLibraries() {
     return libraries;
 }
 
-void noteWriteBy(ByteRange bytes, Address instruction, Address stackPointer, Site* site = nullptr) {
-    LastWriters& writers = *state->tables.writers;
+/// Returns whether their writer is to be recorded.
+bool makeCurrent(ByteRange bytes) {
     if (state->tables.outdated->hasAny(bytes))
         state->tables.outdated->clear(bytes);
-    if (bytes.empty() || !writers.watchesAny(bytes))
+    return !bytes.empty() && state->tables.writers->watchesAny(bytes);
+}
+
+void recordWriter(ByteRange bytes, LastWriters::Number writer) {
+    state->filter.markWritten(bytes);
+    state->tables.writers->note(bytes, writer);
+}
+
+void noteWriteBy(ByteRange bytes, Address instruction, Address stackPointer, Site* site = nullptr) {
+    if (!makeCurrent(bytes))
         return;
+    LastWriters& writers = *state->tables.writers;
     LastWriters::Number writer =
         instruction != 0 ? writers.recall(instruction, stackPointer) : writers.identifyCaller();
     if (writer == LastWriters::none) {
@@ -69,8 +79,7 @@ void noteWriteBy(ByteRange bytes, Address instruction, Address stackPointer, Sit
         if (site != nullptr && identity.inProgram)
             site->writer = writer;
     }
-    state->filter.markWritten(bytes);
-    writers.note(bytes, writer);
+    recordWriter(bytes, writer);
 }
 
 void noteAccess(Direction direction, ByteRange bytes, const Registers& registers) {
@@ -223,6 +232,14 @@ Address latestLibraryCall() {
 void noteRead(ByteRange bytes, const void* caller) {
     if (state != nullptr && state->tables.outdated->hasAny(bytes))
         state->observer.reads(bytes, caller);
+}
+
+void noteWriteOfRun(ByteRange bytes, LastWriters::Number& writer) {
+    if (state == nullptr || !makeCurrent(bytes))
+        return;
+    if (writer == LastWriters::none)
+        writer = state->tables.writers->identifyCaller();
+    recordWriter(bytes, writer);
 }
 
 void noteWrite(ByteRange bytes, const void* caller) {

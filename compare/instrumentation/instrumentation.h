@@ -52,5 +52,7 @@ Address latestLibraryCall();
 /// For code that works natively on the program's behalf. `caller` is a return address on the present stack, or null.
 void noteRead(ByteRange bytes, const void* caller);
 void noteWrite(ByteRange bytes, const void* caller);
+/// For one of the many runs that one call writes. `writer` starts as `none`, and spares the later runs an unwinding.
+void noteWriteOfRun(ByteRange bytes, LastWriters::Number& writer);
 
 } // namespace dvm::instrumentation

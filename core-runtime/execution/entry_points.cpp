@@ -17,10 +17,6 @@ namespace {
 /// The CPU's share of a step that a device runs too is no host code, so its thread is native until the step ends.
 thread_local bool nativeForStep = false;
 
-} // namespace
-
-namespace {
-
 /// How the thread that began the present step rounds, flushes and traps. OpenMP's threads would keep the modes that
 /// they were started with.
 femode_t modesOfStep;
