@@ -41,6 +41,8 @@ struct TranslationRequest {
     std::string unitTag;
     bool strictFp = false;
     bool ownOpenMp = false;             ///< `-fopenmp`: the program's own OpenMP directives count.
+    bool openAcc = false;               ///< `-fopenacc`
+    bool explainsRegions = false;       ///< `-Minfo=accel`
     bool noCuda = false;                ///< `-noCuda`
     bool ignoreDirectives = false;      ///< `-s`
     bool ignoreRegions = false;         ///< `-noH`

@@ -106,9 +106,40 @@ struct RenewShadows {
     bool operator==(const RenewShadows&) const = default;
 };
 
+/// Have the directive that maps or unmaps the variable also copy it. The section that it lists stays as it is.
+struct CopyWithMapping {
+    std::string variable;
+    dvmh::Direction from = dvmh::Direction::MapOnly; ///< The clause that lists the variable now.
+    dvmh::Direction to = dvmh::Direction::MapTo;
+    bool operator==(const CopyWithMapping&) const = default;
+};
+
+/// Wait for queued work.
+struct AwaitQueues {
+    std::string queue; ///< As an expression; empty for all queues.
+    bool operator==(const AwaitQueues&) const = default;
+};
+
+/// Make the update on the anchor's line indivisible.
+struct MakeAtomic {
+    std::string variable;
+    bool operator==(const MakeAtomic&) const = default;
+};
+
+/// Run the loop's iterations in order.
+struct RunInOrder {
+    bool operator==(const RunInOrder&) const = default;
+};
+
+/// Give each iteration a copy of the variable that starts with the host's value, in place of an undefined one.
+struct InitializePrivate {
+    std::string variable;
+    bool operator==(const InitializePrivate&) const = default;
+};
+
 /// New directives at one place are written in this order.
-using Action =
-    std::variant<UpdateHost, UpdateDevice, CopyRemote, SendWhole, Privatize, Reduce, OrderIterations, RenewShadows>;
+using Action = std::variant<AwaitQueues, UpdateHost, UpdateDevice, CopyRemote, SendWhole, Privatize, Reduce,
+                            OrderIterations, RenewShadows, CopyWithMapping, MakeAtomic, RunInOrder, InitializePrivate>;
 
 /// Where an action takes place, relative to its anchor.
 enum class Position : char {

@@ -57,6 +57,7 @@ struct Finding {
     std::optional<Severity> foundAs; ///< The original severity, if the gate has changed it.
     std::string waivedBecause;
     std::string writtenAt; ///< For `StaleOnDevice`: the host statements that wrote, as the details list them.
+    dvmh::Dialect dialect = dvmh::Dialect::Dvmh; ///< Whose words it is spelled in.
 };
 
 /// The name that the finding's directive language has for its cause.

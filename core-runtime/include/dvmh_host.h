@@ -39,6 +39,13 @@ void dvmh_automatic_end(const dvmh_word* address);
 void dvmh_data_directive(const struct dvmh_unit* unit, int directive, const dvmh_word* words);
 void dvmh_region_begin(const struct dvmh_unit* unit, int region, const dvmh_word* words);
 void dvmh_region_end(void);
+/* The queue of work that is asynchronous but names none. */
+#define DVMH_DEFAULT_QUEUE (-1)
+/* Begins a construct that maps data. Returns what its end takes, which is also a cleanup function. */
+dvmh_word dvmh_data_begin(const struct dvmh_unit* unit, int directive, const dvmh_word* words);
+void dvmh_data_end(const dvmh_word* begun);
+/* Writes, for each section of the directive, the address that its variable's first element has on the device. */
+void dvmh_device_addresses(const struct dvmh_unit* unit, int directive, const dvmh_word* words, dvmh_word* addresses);
 /* Around a host section: host code inside a region. */
 void dvmh_region_pause(int section);
 void dvmh_region_resume(void);

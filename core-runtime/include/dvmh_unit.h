@@ -19,6 +19,9 @@ struct List {
 
 enum class Language : char { C, Fortran };
 
+/// The directive language of a source file.
+enum class Dialect : char { Dvmh, OpenAcc };
+
 enum class TypeKind : char { Bytes, Bool, Signed, Unsigned, Real, Complex, Pointer, Array, Record };
 
 struct Type;
@@ -83,12 +86,47 @@ struct Use {
     int firstWord; ///< In a step: where its value or address stands among the kernel's arguments.
 };
 
-enum class Direction : char { In, Out, InOut, Local, InLocal, Plain };
+/// What a clause does with the data that it lists.
+enum class Direction : char {
+    // The runtime tracks which copy is current, and these say what a region reads and writes.
+    In,
+    Out,
+    InOut,
+    Local,
+    InLocal,
+    Plain,
+    // The program maps data itself. These count references, and copy only when a mapping begins or ends.
+    MapToFrom,
+    MapTo,
+    MapFrom,
+    MapOnly,      ///< Copies nothing.
+    MustBeMapped, ///< It is an error if the data is absent.
+    IfMapped,     ///< Absent data stays absent.
+    Unmap,
+    Attach,
+    Detach,
+    // These always copy.
+    ToDevice,
+    ToHost,
+    // These map nothing.
+    IsDeviceAddress,  ///< The pointer holds an address on the device.
+    GetDeviceAddress, ///< Host code is to get the address of the device's copy.
+    Private,          ///< The region works on a copy, whose first value is undefined.
+    FirstPrivate,     ///< The region works on a copy of the host's value.
+};
 
+/// The words of a section are: the first and last index of each of its `rank` dimensions, and their step if it is
+/// `stepped`; then, if `pointerBytes` is not zero, the address of the stored pointer that leads to the variable.
 struct Section {
     int variable;
     Direction direction;
     bool subscripted;
+    /// Set only if it exceeds the variable's rank: the elements are pointers, and the further subscripts are theirs.
+    int rank;
+    bool stepped;
+    bool zeroed;      ///< A new mapping starts as zeros.
+    bool implicit;    ///< The translator has added it, for a variable that the directive does not list.
+    int pointerBytes; ///< The size of that pointer or array descriptor, if the variable is a member of a structure.
 };
 
 struct Place {
@@ -128,6 +166,35 @@ enum class Action : char {
     // These two are run by dvmh_interval_begin and dvmh_interval_end.
     Interval,
     TimedLoop,
+    // The words of these end with DirectiveClauses.
+    BeginData, ///< Maps data until the matching dvmh_data_end.
+    EnterData,
+    ExitData,
+    Update,
+    DeclareData,   ///< Maps a global until the program ends, or an allocatable until it is deallocated.
+    BeginHostData, ///< Run by dvmh_device_addresses.
+    Wait,
+    StartDevice,
+    StopDevice,
+    SelectDevice,
+};
+
+/// The tags of the clauses that follow the sections of a directive or region which maps data. Each is followed by one
+/// word, except `End`.
+enum class DirectiveClause : char {
+    End,
+    Condition,  ///< Zero if the directive has no effect, or if the region is host code.
+    OnHost,     ///< Not zero if the region is host code.
+    Queue,      ///< The queue that takes the work; DVMH_DEFAULT_QUEUE if none is named.
+    AwaitQueue, ///< A queue whose work must end first; DVMH_UNKNOWN for all. There may be several.
+    Gangs,
+    Workers,
+    Lanes,
+    DeviceNumber,
+    DeviceType,   ///< An acc_device_t. There may be several.
+    DefaultQueue, ///< The queue that DVMH_DEFAULT_QUEUE means from now on.
+    Finalize,     ///< Drops all dynamic references at once. Its word is unused, as is the next one's.
+    IfPresent,    ///< Absent data is no error.
 };
 
 struct DataDirective {
@@ -156,6 +223,7 @@ struct Axis {
     Comparison comparison;
     int unsignedBytes; ///< The size of the type that index and limit are compared in, if that is unsigned.
     int variable;      ///< The index in the host's memory, if it may be read after the loop; otherwise -1.
+    int loop;          ///< The region's LoopDirective that makes it parallel, counted from 1; zero for the step's own.
 };
 
 /// The runtime handles a LastValue as a reduction with `Last`.
@@ -283,6 +351,9 @@ struct Step {
     List<Reach> reaches;
     List<RemoteRead> remoteReads;
     List<LastValue> lastValues;
+    bool hasLanes;    ///< Each iteration is a gang, whose lanes share the loops inside it.
+    bool wholeOnHost; ///< It is an array statement, which the host runs in one piece, on one thread.
+    bool gangLoop;    ///< Its iterations are divided among gangs; otherwise every gang would run all of it.
 };
 
 /// Why code cannot run everywhere; null where there is no reason.
@@ -301,6 +372,14 @@ struct HostSection {
     Place last;
 };
 
+/// How a region that maps data runs its code, and what it does with variables that no clause lists.
+enum class RegionKind : char {
+    Tracked, ///< It maps nothing: the runtime tracks which copy is current.
+    Gangs,   ///< Gangs run all of it with no barrier between loops. Scalars are firstprivate.
+    Serial,  ///< One thread runs all of it. Scalars are firstprivate.
+    Kernels, ///< Its steps run in order. Scalars are copied in and out.
+};
+
 struct Region {
     Place place;
     bool implicit; ///< Stands for a parallel loop outside regions, which uses the host's data as it is.
@@ -314,6 +393,9 @@ struct Region {
     const char* visible;
     Limits limits;
     const char* text;
+    RegionKind kind;
+    bool defaultMapped;         ///< Arrays and structures that no clause lists must be mapped already.
+    List<Place> loopDirectives; ///< The directives of the loops in it, which findings point to.
 };
 
 /// A function compiled for the host. Either address is null if the function has no such form.
@@ -374,6 +456,7 @@ struct ArgumentCheck {
 struct dvmh_unit {
     int version; ///< Of the interface between generated code and the runtime.
     dvmh::Language language;
+    dvmh::Dialect dialect;
     bool strictFp;
     const char* globalBaseName;
     int* globalBase;                    ///< Set at start-up: where this unit's globals begin in the program's table.

@@ -4,7 +4,9 @@
 
 #include "core-runtime/include/dvmh_distribution.h"
 #include "core-runtime/include/dvmh_unit.h"
+#include "translator/directives/openmp.h"
 #include "translator/directives/token.h"
+#include "translator/model/levels.h"
 
 #include <variant>
 #include <vector>
@@ -15,7 +17,9 @@ namespace dvm::directives {
 struct Subscript {
     std::optional<Phrase> first;
     std::optional<Phrase> last;
-    bool single = false; ///< `first` alone is the index.
+    bool single = false;          ///< `first` alone is the index.
+    std::optional<Phrase> length; ///< Stands in place of `last`.
+    std::optional<Phrase> step;
 };
 
 /// How far something reaches below and above an index, in one dimension.
@@ -46,6 +50,27 @@ struct Section {
     dvmh::Direction direction = dvmh::Direction::Plain;
     Phrase variable;
     std::vector<Subscript> subscripts;
+    bool zeroed = false;      ///< A new mapping starts as zeros.
+    bool commonBlock = false; ///< `variable` is the name of a COMMON block, and stands for all its members.
+};
+
+/// A clause whose value goes to the runtime. It has an expression, or else a constant.
+struct RunTimeValue {
+    dvmh::DirectiveClause tag = dvmh::DirectiveClause::End;
+    std::optional<Phrase> value;
+    dvmh::Word constant = 0;
+
+    [[nodiscard]] bool isCondition() const {
+        return tag == dvmh::DirectiveClause::Condition || tag == dvmh::DirectiveClause::OnHost;
+    }
+};
+
+/// A region that maps data has this clause. It says what becomes of variables that no clause lists.
+struct RegionDefaults {
+    enum class Unlisted : char { Copied, Mapped, Refused };
+
+    dvmh::RegionKind kind = dvmh::RegionKind::Tracked;
+    Unlisted unlisted = Unlisted::Copied;
 };
 
 /// The directive applies to all of the program's data.
@@ -68,7 +93,36 @@ struct LoopIndex {
 
 struct Private {
     Phrase variable;
+    std::vector<Subscript> subscripts; ///< Empty for the whole.
 };
+
+/// Who shares the iterations of a loop, or of the loops in a procedure. A loop of a region that maps data has it.
+struct LoopSchedule {
+    enum class Independence : char {
+        Default, ///< Promised, except in a region of the kind `Kernels`.
+        Promised,
+        ToProve,
+        Serial,
+    };
+
+    model::Levels levels; ///< Empty if the translator is to choose.
+    Independence independence = Independence::Default;
+    std::size_t tiledLoops = 0; ///< Counts as a LoopDepth.
+    bool looseNest = false;     ///< Statements may stand between the loops that LoopDepth counts.
+};
+
+struct AtomicAccess {
+    AtomicClause kind = AtomicClause::Update;
+};
+
+/// A device calls this procedure in place of the one that the directive is about.
+struct DeviceName {
+    Token name;
+    bool isLinkName = false; ///< It was given as a string.
+};
+
+/// The host never calls the procedure.
+struct DeviceOnly {};
 
 struct Reduction {
     Token keyword; ///< The word that names the operation.
@@ -76,6 +130,10 @@ struct Reduction {
     Phrase variable;
     std::optional<Phrase> location;
     std::optional<Phrase> locationCount;
+    std::vector<Subscript> subscripts; ///< Empty for the whole.
+    /// The operation takes its operands as truth values. With `Xor`, `negated` makes it equivalence.
+    bool logical = false;
+    bool negated = false;
 };
 
 /// Says which loop index runs over each dimension of an array. The sign of `-i` is dropped, because the subscripts in
@@ -189,6 +247,7 @@ struct IntervalLabel {
 using Clause = std::variant<Section, AllData, AllowedDevices, LoopDepth, LoopIndex, Private, Reduction, IndexMap,
                             CarriedDependence, BlockShape, Declares, ListedName, SharedByName, Mapping, OntoProcesses,
                             ShadowWidths, DiscardValues, OnOwner, ShadowExchange, ExchangeAfter, ComputeShadow,
-                            RemoteCopy, GatherAfter, PipelineStages, IntervalLabel>;
+                            RemoteCopy, GatherAfter, PipelineStages, IntervalLabel, RunTimeValue, RegionDefaults,
+                            LoopSchedule, AtomicAccess, DeviceName, DeviceOnly>;
 
 } // namespace dvm::directives

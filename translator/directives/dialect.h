@@ -29,6 +29,7 @@ class Dialect {
 public:
     virtual ~Dialect() = default;
 
+    [[nodiscard]] virtual dvmh::Dialect id() const = 0;
     [[nodiscard]] virtual dvmh::Language language() const = 0;
     /// What marks a directive: the word after `#pragma` in C, or the text after the comment character in Fortran.
     [[nodiscard]] virtual std::string_view sentinel() const = 0;

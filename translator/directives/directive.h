@@ -27,6 +27,18 @@ enum class Kind : char {
     DeleteTemplate,
     AsynchronousCopies,
     Interval,
+    Loop,        ///< Says how a loop runs on a device, at any depth of a region or in a procedure that one calls.
+    Atomic,
+    DataRegion,  ///< Maps data for as long as its subject runs.
+    HostData,    ///< Within its subject, the names stand for the device's copies.
+    EnterData,
+    ExitData,
+    Update,
+    DeclareData, ///< Maps data for as long as the variables live.
+    Wait,
+    StartDevice,
+    StopDevice,
+    SelectDevice,
     NoEffect, ///< It only allows work to be done earlier or later, or gives advice.
 };
 
@@ -59,6 +71,9 @@ struct Directive {
     model::Position position; ///< Of its sentinel. The front end sets it.
     std::vector<Token> tokens;
     std::vector<Clause> clauses; ///< In the order of the source.
+    /// It is a region and, at once, the Loop directive of its subject. Its Private and Reduction clauses are the
+    /// loop's.
+    bool combined = false;
 
     [[nodiscard]] KindTraits traits() const { return traitsOf(kind); }
     [[nodiscard]] bool precedesItsSubject() const { return subject != Subject::None && subject != Subject::UpToEnd; }

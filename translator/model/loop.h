@@ -2,10 +2,21 @@
 #pragma once
 
 #include "translator/model/code.h"
+#include "translator/model/levels.h"
 
 #include <optional>
 
 namespace dvm::model {
+
+/// A directive, or the first statement of a step, with the text of its line.
+struct Place {
+    Position position;
+    std::string text;
+    // For `dvm fix`; dvmh::Place explains them.
+    int fixedColumns = 0;
+    int endLine = 0;
+    int endColumn = 0;
+};
 
 /// One loop of a nest. Its index starts at `first`, and moves by `step` for as long as it compares so with `limit`.
 struct Axis {
@@ -17,6 +28,7 @@ struct Axis {
     const Expression* first = nullptr;
     const Expression* limit = nullptr;
     const Expression* step = nullptr;
+    std::optional<Place> directive; ///< The one that makes it parallel, unless that is its step's own.
 
     [[nodiscard]] bool ascends() const {
         return comparison == dvmh::Comparison::Less || comparison == dvmh::Comparison::LessOrEqual;
@@ -48,7 +60,8 @@ struct LastValue {
 /// Who runs the iterations of a loop.
 enum class Level : char {
     Serial,   ///< The thread that reaches the loop runs them all, in order.
-    Parallel, ///< They are divided among all threads.
+    Parallel, ///< They are divided among all threads, or among all gangs if the body has loops for lanes.
+    Lanes,    ///< They are divided among the threads of the gang that reaches the loop.
 };
 
 /// A tight nest of counted loops, with the variables that its iterations do not share.
@@ -58,6 +71,9 @@ struct For {
     std::vector<const Variable*> privates; ///< The iteration's copies of the variables that are declared private.
     std::vector<Reduction> reductions;
     std::vector<LastValue> lastValues;
+    Levels levels; ///< As the program or the translator has assigned them.
+    /// Those of `privates` that start with the value of another variable: the copy, and the variable.
+    std::vector<std::pair<const Variable*, const Variable*>> firstPrivates;
 };
 
 /// The comparison of a Fortran DO loop, whose step may be a constant.

@@ -8,20 +8,16 @@
 
 namespace dvm::model {
 
-/// A directive, or the first statement of a step, with the text of its line.
-struct Place {
-    Position position;
-    std::string text;
-    // For `dvm fix`; dvmh::Place explains them.
-    int fixedColumns = 0;
-    int endLine = 0;
-    int endColumn = 0;
-};
-
 struct Section {
     const Variable* variable = nullptr;
     dvmh::Direction direction = dvmh::Direction::Plain;
     bool subscripted = false;
+    // dvmh::Section explains these.
+    int rank = 0;
+    bool stepped = false;
+    bool zeroed = false;
+    bool implicit = false;
+    int pointerBytes = 0;
 };
 
 /// The variables and sections of a directive, in the order in which host code describes them to the runtime.
@@ -82,6 +78,7 @@ struct Step : For {
     bool mapped = false;      ///< Its iterations are divided among processes.
     bool countsLoops = false; ///< Its directive gives the number of loops, and does not name their indices.
     std::vector<RemoteRead> remoteReads;
+    bool wholeOnHost = false; ///< It is an array statement, which the host runs in one piece.
 
     [[nodiscard]] bool runsOnHost() const { return kind != StepKind::Kernel; }
 };
@@ -101,6 +98,8 @@ struct Region {
     bool oneThread = false;
     std::vector<HostSection> hostSections;
     std::set<std::string> visible; ///< The names of the globals that are in scope at the region.
+    dvmh::RegionKind kind = dvmh::RegionKind::Tracked;
+    bool defaultMapped = false;
 };
 
 /// A reference to a distributed array outside parallel loops. dvmh::ElementUse explains the members.
@@ -145,6 +144,7 @@ struct Function {
     std::vector<Parameter> parameters;
     Body body;            ///< Has no code if another file defines the function.
     std::string linkName; ///< Empty if it is the same as `name`.
+    Levels levels;        ///< The outermost level that its loops may use, as its directive declares.
 
     [[nodiscard]] bool defined() const { return body.code != nullptr; }
 };
@@ -158,6 +158,7 @@ struct Override {
 struct Unit {
     std::string tag; ///< Sets its symbols apart from those of other units.
     dvmh::Language language = dvmh::Language::C;
+    dvmh::Dialect dialect = dvmh::Dialect::Dvmh;
     bool strictFp = false;
     bool noCuda = false;
     std::vector<const Variable*> globals; ///< The globals that its functions use.
