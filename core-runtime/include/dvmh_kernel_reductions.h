@@ -99,6 +99,20 @@ struct Or : Idempotent {
     }
 };
 
+struct All : Idempotent {
+    template <class T>
+    static DVMH_INLINE T apply(T a, T b) {
+        return T(static_cast<bool>(a) && static_cast<bool>(b) ? 1 : 0);
+    }
+};
+
+struct Any : Idempotent {
+    template <class T>
+    static DVMH_INLINE T apply(T a, T b) {
+        return T(static_cast<bool>(a) || static_cast<bool>(b) ? 1 : 0);
+    }
+};
+
 template <class T>
 struct Widened {
     using Type = T;

@@ -55,13 +55,19 @@ constexpr bool isExtremum(Operation operation) {
 /// truth values.
 constexpr bool mayStandFor(Operation clause, Operation body) {
     const auto family = [](Operation operation) {
-        if (operation == Operation::Or)
+        if (operation == Operation::Or || operation == Operation::Any)
             return Operation::Max;
-        return operation == Operation::And ? Operation::Min : operation;
+        return operation == Operation::And || operation == Operation::All ? Operation::Min : operation;
     };
     return family(clause) == family(body) || (clause == Operation::Product && body == Operation::And) ||
            (clause == Operation::And && body == Operation::Product);
 }
+
+/// A loop whose iterations the lanes of a gang share.
+struct LaneLoop {
+    Place directive;
+    const char* index; ///< Empty if one index counts the iterations of several loops.
+};
 
 /// What a private variable holds when its life begins. Zero or more is the number of one of the step's reductions.
 constexpr int startsUnset = -2;
@@ -89,6 +95,11 @@ bool dvmh_check_probe(dvmh::Checker* checker, char* address, dvmh::Word bytes, d
 void dvmh_check_subscript(dvmh::Checker* checker, dvmh::Word value, dvmh::Word lower, dvmh::Word extent, int dimension,
                           dvmh::Site* site);
 void dvmh_check_private(dvmh::Checker* checker, char* address, dvmh::Word bytes, int start, dvmh::Site* site);
+/// These three surround a LaneLoop, which the checked form runs in order. Private variables that are declared after
+/// an iteration has begun are its own, and all others are shared with the other iterations.
+void dvmh_check_lanes_begin(dvmh::Checker* checker, const dvmh::LaneLoop* loop);
+void dvmh_check_lane(dvmh::Checker* checker, dvmh::Word index);
+void dvmh_check_lanes_end(dvmh::Checker* checker);
 /// The kernel has reached code that only the host can run, for the reason that is the site's name.
 [[noreturn]] void dvmh_check_give_up(dvmh::Checker* checker, dvmh::Site* site);
 /// By how many units in the last place the next result is to be disturbed.

@@ -226,8 +226,9 @@ struct Axis {
     int loop;          ///< The region's LoopDirective that makes it parallel, counted from 1; zero for the step's own.
 };
 
-/// The runtime handles a LastValue as a reduction with `Last`.
-enum class Operation : char { Sum, Product, Max, Min, And, Or, Xor, Last };
+/// The runtime handles a LastValue as a reduction with `Last`. `All` and `Any` take numbers of any type as truth
+/// values, and give 0 or 1.
+enum class Operation : char { Sum, Product, Max, Min, And, Or, Xor, Last, All, Any };
 
 /// How well a loop's body matches the reduction that its clause names. If the match is not exact, the values at run
 /// time decide.

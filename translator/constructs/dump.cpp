@@ -10,6 +10,8 @@ std::string describe(const Construct& construct) {
     switch (construct.kind) {
     case Construct::Kind::HostStatement: return "host statement";
     case Construct::Kind::SerialStep: return fmt::format("serial step of {} statement{}", count, count == 1 ? "" : "s");
+    case Construct::Kind::ParallelStep: return "parallel step";
+    case Construct::Kind::HostStep: return "host step";
     case Construct::Kind::Control: return "control";
     case Construct::Kind::Directive:
         return fmt::format("{}{}", construct.directive().closes ? "end of " : "", construct.directive().traits().name);

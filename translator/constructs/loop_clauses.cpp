@@ -26,6 +26,8 @@ const char* nameOf(Role role) {
 const char* unmetNeed(Operation operation, ValueKind values, dvmh::Language language) {
     const bool ordered = values == ValueKind::Integer || values == ValueKind::Real;
     switch (operation) {
+    case Operation::All:
+    case Operation::Any:
     case Operation::Sum:
     case Operation::Product: return ordered || values == ValueKind::Complex ? nullptr : "numbers";
     case Operation::Max:

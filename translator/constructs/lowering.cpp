@@ -16,10 +16,16 @@ void ConstructLowering::lowerChildren(const Construct& construct) {
         lower(list);
 }
 
+void ConstructLowering::hostStep(const Construct& construct) {
+    control(construct);
+}
+
 void ConstructLowering::dispatch(const Construct& construct) {
     switch (construct.kind) {
     case Construct::Kind::HostStatement: hostStatement(construct); break;
     case Construct::Kind::SerialStep: serialStep(construct); break;
+    case Construct::Kind::ParallelStep: parallelStep(construct); break;
+    case Construct::Kind::HostStep: hostStep(construct); break;
     case Construct::Kind::Control: control(construct); break;
     case Construct::Kind::Directive: dispatchDirective(construct); break;
     }

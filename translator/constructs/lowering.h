@@ -32,6 +32,8 @@ private:
     virtual void serialStep(const Construct& construct) = 0;
     virtual void parallelStep(const Construct& construct) = 0;
     virtual void control(const Construct& construct) = 0;
+    /// By default it is lowered as `control` is.
+    virtual void hostStep(const Construct& construct);
     virtual void hostSection(const Construct& construct) = 0;
 
     void dispatch(const Construct& construct);

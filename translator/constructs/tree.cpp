@@ -139,6 +139,8 @@ private:
             fillStatement(construct);
             return true;
         case Construct::Kind::Directive: return fillDirective(construct);
+        case Construct::Kind::ParallelStep:
+        case Construct::Kind::HostStep: break;
         }
         model::brokenInvariant("the construct at line {} has an unknown kind", construct.first().position.line);
     }

@@ -15,6 +15,9 @@ struct Construct {
         SerialStep,    ///< Consecutive statements of a region that hold no directive and that no jump leaves or enters.
         Control,       ///< Any other statement of a region. The host runs it, and the lists inside it hold steps.
         Directive,     ///< A directive with all that it applies to. Stacked directives nest, outermost first.
+        // Only the plan of a region that maps data has these two.
+        ParallelStep, ///< A nest of parallel loops.
+        HostStep,     ///< A statement of a region that the host runs.
     };
 
     Kind kind = Kind::HostStatement;

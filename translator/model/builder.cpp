@@ -162,11 +162,16 @@ const Expression* Builder::named(Kind kind, std::string name, const Type* type, 
 
 const Statement* Builder::countedLoop(const Axis& axis, const Expression* test, const Expression* advance,
                                       const Statement* body) {
+    return countedLoop(For{.axes = {axis}}, test, advance, body);
+}
+
+const Statement* Builder::countedLoop(For loop, const Expression* test, const Expression* advance,
+                                      const Statement* body) {
     return make({.kind = Statement::Kind::For,
                  .value = test,
                  .children = {body},
                  .step = advance,
-                 .loop = &loops_.emplace_back(For{.axes = {axis}})});
+                 .loop = &loops_.emplace_back(std::move(loop))});
 }
 
 } // namespace dvm::model

@@ -56,6 +56,8 @@ public:
     /// A serial For. `test` and `advance` spell out the axis. The caller sets the index just before it.
     const Statement* countedLoop(const Axis& axis, const Expression* test, const Expression* advance,
                                  const Statement* body);
+    /// The same for a loop of any level.
+    const Statement* countedLoop(For loop, const Expression* test, const Expression* advance, const Statement* body);
 
 private:
     std::deque<Type> types_;

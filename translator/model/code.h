@@ -15,6 +15,13 @@ struct For;
 struct Function;
 struct Statement;
 
+/// Which other names may reach the memory of an outer variable, or the memory that a parameter points to.
+enum class Aliasing : char {
+    Pointer,   ///< It may be a part of any memory that is not Exclusive.
+    Object,    ///< It is distinct from every other Object, but a Pointer may reach it.
+    Exclusive, ///< None: it is `restrict`, or a Fortran variable that is no pointer, target or equivalence.
+};
+
 struct Variable {
     std::string name;
     /// For an outer array or pointer, the type of its elements.
@@ -37,6 +44,7 @@ struct Variable {
     mutable unsigned wholeDimensions = 0;
     /// A local array that gets its memory from a Reserve. `type` is the type of its elements.
     bool sizedLate = false;
+    Aliasing aliasing = Aliasing::Pointer;
 };
 
 /// Keeps generated text the same from one compilation to the next.

@@ -45,6 +45,7 @@ struct Reduction {
     const Variable* location = nullptr; ///< Receives the position of an extremum.
     const Variable* locationCopy = nullptr;
     long locationCount = 0;
+    bool inferred = false; ///< No clause names it.
 };
 
 /// A private variable that may be read after its loop. dvmh::LastValue explains the other members.

@@ -89,6 +89,12 @@ struct HostSection {
     Place last;
 };
 
+/// Tells the user how a loop is run, on request.
+struct Remark {
+    Position position;
+    std::string text;
+};
+
 struct Region {
     Place place;
     bool implicit = false; ///< It stands for a parallel loop outside regions.
@@ -100,6 +106,7 @@ struct Region {
     std::set<std::string> visible; ///< The names of the globals that are in scope at the region.
     dvmh::RegionKind kind = dvmh::RegionKind::Tracked;
     bool defaultMapped = false;
+    std::vector<Remark> remarks;
 };
 
 /// A reference to a distributed array outside parallel loops. dvmh::ElementUse explains the members.
@@ -145,6 +152,7 @@ struct Function {
     Body body;            ///< Has no code if another file defines the function.
     std::string linkName; ///< Empty if it is the same as `name`.
     Levels levels;        ///< The outermost level that its loops may use, as its directive declares.
+    std::vector<Remark> remarks;
 
     [[nodiscard]] bool defined() const { return body.code != nullptr; }
 };

@@ -74,6 +74,8 @@ Arithmetic ofIntegers(Operation operation, bool isSigned) {
     case Operation::Min: return isSigned ? plain<Min, Signed>() : plain<Min, Unsigned>();
     case Operation::And: return plain<And, Unsigned>();
     case Operation::Or: return plain<Or, Unsigned>();
+    case Operation::All: return plain<All, Unsigned>();
+    case Operation::Any: return plain<Any, Unsigned>();
     case Operation::Xor:
     case Operation::Last: break;
     }
@@ -100,6 +102,10 @@ std::optional<Arithmetic> ofReals(Operation operation, bool complex) {
         return complex ? realSum<Real, 2>() : realSum<Real, 1>();
     if (operation == Operation::Product)
         return complex ? plain<Product, Complex<Real>>() : plain<Product, Real>();
+    if (operation == Operation::All)
+        return complex ? plain<All, Complex<Real>>() : plain<All, Real>();
+    if (operation == Operation::Any)
+        return complex ? plain<Any, Complex<Real>>() : plain<Any, Real>();
     if (complex || (operation != Operation::Max && operation != Operation::Min))
         return std::nullopt;
     return operation == Operation::Max ? plain<Max, Real>() : plain<Min, Real>();
