@@ -25,7 +25,11 @@ struct Launch {
     Word fused;         ///< Whether multiply-adds round once.
     Word firstBlock[2]; ///< Of y and z, for a GPU grid that takes several launches.
     Word firstWorker;
-    Word lead; ///< GPU threads that idle at the start of a row, so that each warp writes whole lines of memory.
+    Word lead;   ///< GPU threads that idle at the start of a row, so that each warp writes whole lines of memory.
+    Word outbox; ///< Address of the Outbox, if the kernel prints, stops or uses the pool.
+    Word quiet;  ///< Whether the CPU runs the step too, so that the kernel's output is dropped.
+    Word trial;  ///< Whether a GPU runs only the first and the last iteration, to see how much of the pool they use.
+    Word end;    ///< If not zero, the emulated device runs only the iterations before this one.
 };
 
 struct GlobalEntry {

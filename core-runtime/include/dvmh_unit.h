@@ -294,6 +294,7 @@ struct Callee {
     const char* name;
     const char* symbol;
     bool dispatched; ///< It is called through a polymorphic object.
+    bool withLanes;  ///< The caller expects loops for lanes in it, and so calls it with all the lanes that it has.
 };
 
 /// An extension of a Fortran type binds another procedure in place of the one with this symbol.
@@ -329,6 +330,18 @@ struct RemoteRead {
     bool likely; ///< If not, the loop is mapped by this subscript, so the section is only a last resort.
 };
 
+/// What the code of a step or a function asks of a device, beyond one thread and its stack.
+struct Needs {
+    bool lanes;       ///< It has loops for lanes, or calls a function `withLanes`. Such a step's iterations are gangs.
+    bool nestedLanes; ///< One of those loops has another in it.
+    bool pool;        ///< It has local arrays that are sized at run time, or are too large for a GPU thread's stack.
+    bool prints;
+    bool stops;          ///< It may end the program.
+    Word gangBytes;      ///< The size of all the variables that lanes share.
+    Word workerBytes;    ///< The part of `gangBytes` of which each worker has its own copy.
+    Word laneIterations; ///< An estimate for the longest of the innermost loops for lanes.
+};
+
 /// A parallel loop, or a run of sequential statements.
 struct Step {
     Place place;
@@ -352,7 +365,7 @@ struct Step {
     List<Reach> reaches;
     List<RemoteRead> remoteReads;
     List<LastValue> lastValues;
-    bool hasLanes;    ///< Each iteration is a gang, whose lanes share the loops inside it.
+    Needs needs;
     bool wholeOnHost; ///< It is an array statement, which the host runs in one piece, on one thread.
     bool gangLoop;    ///< Its iterations are divided among gangs; otherwise every gang would run all of it.
 };
@@ -410,6 +423,7 @@ struct Function {
     List<Use> globals;
     List<Callee> callees;
     Limits limits;
+    Needs needs;
     const char* declaration;
     const char* text;
     FunctionCode code; ///< For the kernels of other files.
