@@ -80,7 +80,7 @@ struct Checker {
     Word privates;          ///< How many private variables are alive.
     bool perturbsFunctions; ///< The results of mathematical functions are to be disturbed.
     bool perturbsMulAdds;   ///< The same for multiply-adds, in units in the last place of their terms.
-    bool reducesInLanes;    ///< The reductions of loops for lanes combine their terms in a device's order.
+    bool perturbsLaneSums;  ///< The same for the sums of loops for lanes, by as much as their order can change them.
     bool takesAllBranches;  ///< Each iteration also makes the accesses that depend on the data.
 };
 
