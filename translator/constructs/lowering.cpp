@@ -34,7 +34,24 @@ void ConstructLowering::dispatch(const Construct& construct) {
 void ConstructLowering::dispatchDirective(const Construct& construct) {
     const directives::Directive& directive = construct.directive();
     switch (directive.kind) {
-    case Kind::Region: region(construct); break;
+    case Kind::Region:
+        if (directive.isMappingRegion())
+            mappingRegion(construct);
+        else
+            region(construct);
+        break;
+    case Kind::Loop:
+    case Kind::Atomic: orphan(construct); break;
+    case Kind::DataRegion: dataRegion(construct); break;
+    case Kind::HostData: hostData(construct); break;
+    case Kind::EnterData:
+    case Kind::ExitData:
+    case Kind::Update:
+    case Kind::DeclareData:
+    case Kind::Wait:
+    case Kind::StartDevice:
+    case Kind::StopDevice:
+    case Kind::SelectDevice: mappingDirective(construct); break;
     case Kind::ParallelLoop:
         if (construct.context == directives::Context::Region)
             parallelStep(construct);
@@ -66,6 +83,23 @@ void ConstructLowering::dispatchDirective(const Construct& construct) {
 
 dvmh::Action actionOfHostAccess(const directives::Directive& directive) {
     return directive.kind == Kind::HostRead ? dvmh::Action::HostRead : dvmh::Action::HostWrite;
+}
+
+dvmh::Action actionOf(const directives::Directive& directive) {
+    using dvmh::Action;
+    switch (directive.kind) {
+    case Kind::DataRegion: return Action::BeginData;
+    case Kind::HostData: return Action::BeginHostData;
+    case Kind::EnterData: return Action::EnterData;
+    case Kind::ExitData: return Action::ExitData;
+    case Kind::Update: return Action::Update;
+    case Kind::DeclareData: return Action::DeclareData;
+    case Kind::Wait: return Action::Wait;
+    case Kind::StartDevice: return Action::StartDevice;
+    case Kind::StopDevice: return Action::StopDevice;
+    case Kind::SelectDevice: return Action::SelectDevice;
+    default: model::brokenInvariant("{} at line {} has no action", directive.title, directive.position.line);
+    }
 }
 
 } // namespace dvm::constructs

@@ -36,6 +36,16 @@ private:
     virtual void hostStep(const Construct& construct);
     virtual void hostSection(const Construct& construct) = 0;
 
+    // Where the program maps data.
+    /// Its children hold the loops and atomic accesses, which are not dispatched.
+    virtual void mappingRegion(const Construct& construct) { construct.directive().refuse("is not supported yet"); }
+    virtual void dataRegion(const Construct& construct) { construct.directive().refuse("is not supported yet"); }
+    virtual void hostData(const Construct& construct) { construct.directive().refuse("is not supported yet"); }
+    /// A directive that stands alone. `actionOf` says what it does.
+    virtual void mappingDirective(const Construct& construct) { construct.directive().refuse("is not supported yet"); }
+    /// A loop or an atomic access outside regions, in a procedure that a kernel may call.
+    virtual void orphan(const Construct& construct) { construct.directive().refuse("is not supported yet"); }
+
     void dispatch(const Construct& construct);
     void dispatchDirective(const Construct& construct);
 
@@ -44,5 +54,7 @@ private:
 
 /// What the runtime does for a directive of the kind HostWrite or HostRead.
 dvmh::Action actionOfHostAccess(const directives::Directive& directive);
+/// What the runtime does for a directive that maps data, waits, or concerns devices.
+dvmh::Action actionOf(const directives::Directive& directive);
 
 } // namespace dvm::constructs

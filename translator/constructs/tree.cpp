@@ -2,6 +2,8 @@
 
 #include "translator/model/invariant.h"
 
+#include <llvm/ADT/StringRef.h>
+
 #include <algorithm>
 
 namespace dvm::constructs {
@@ -35,7 +37,8 @@ std::optional<std::size_t> findEnd(StatementViews list) {
     const directives::Kind kind = list[0].directive->kind;
     int depth = 0;
     const auto closesIt = [&](const StatementView& statement) {
-        if (statement.directive != nullptr && statement.directive->kind == kind)
+        if (statement.directive != nullptr && statement.directive->kind == kind &&
+            statement.directive->subject == Subject::UpToEnd)
             depth += statement.directive->closes ? -1 : 1;
         return depth == 0;
     };
@@ -73,10 +76,34 @@ std::size_t extentOf(StatementViews list) {
 /// The context that a directive gives to its subject.
 Context contextInside(const Directive& directive, Context outside) {
     if (directive.kind == directives::Kind::Region)
-        return Context::Region;
+        return directive.isMappingRegion() ? Context::MappingRegion : Context::Region;
     if (directive.kind == directives::Kind::ParallelLoop)
         return Context::ParallelLoop;
     return directive.kind == directives::Kind::HostSection ? Context::HostSection : outside;
+}
+
+/// Whether the statement is an end that the construct before it may have, but does not need.
+bool isOptionalEnd(const StatementView& statement, const Construct& construct) {
+    const Directive* end = statement.directive;
+    const Directive* opening = construct.first().directive;
+    return end != nullptr && end->closes && opening != nullptr && opening->kind == end->kind &&
+           opening->precedesItsSubject();
+}
+
+/// The word that tells apart the directives of one kind, such as `parallel` of `END PARALLEL LOOP`.
+llvm::StringRef firstWordOf(const Directive& directive) {
+    return directive.tokens.at(directive.closes ? 1 : 0).text;
+}
+
+/// What messages call the subject, if no jump may leave or enter it.
+const char* closedSubjectOf(const Directive& directive) {
+    switch (directive.kind) {
+    case directives::Kind::Region: return directive.isMappingRegion() ? "a compute construct" : "a region";
+    case directives::Kind::HostSection: return "a host section";
+    case directives::Kind::DataRegion:
+    case directives::Kind::HostData: return "a data construct";
+    default: return nullptr;
+    }
 }
 
 /// A directive whose subject holds an error is left out too, so that no later link reports a consequence.
@@ -94,7 +121,13 @@ public:
             construct.previous = previous;
             previous = &construct.statements.back();
             list = list.subspan(construct.statements.size());
+            if (!list.empty() && isOptionalEnd(list[0], construct)) {
+                previous = list.data();
+                list = list.subspan(1);
+            }
             try {
+                if (previous->directive != nullptr && previous->directive->closes && previous != &construct.first())
+                    requireMatchingEnd(construct, *previous->directive);
                 if (fill(construct))
                     constructs.push_back(std::move(construct));
             } catch (const Refusal& refusal) {
@@ -173,12 +206,12 @@ private:
             return true;
 
         StatementViews subject = construct.subject();
-        if (directive.subject == Subject::UpToEnd)
+        const bool nests =
+            directive.kind == directives::Kind::DataRegion || directive.kind == directives::Kind::HostData;
+        if (directive.subject == Subject::UpToEnd && !nests)
             refuseSecondOpening(directive, subject);
-        if (directive.kind == directives::Kind::Region)
-            procedure_.requireClosed(subject, "a region");
-        if (directive.kind == directives::Kind::HostSection)
-            procedure_.requireClosed(subject, "a host section");
+        if (const char* what = closedSubjectOf(directive))
+            procedure_.requireClosed(subject, what);
         const StatementView* previous = &construct.first();
         if (directive.subject == Subject::Block && subject[0].kind == StatementKind::Block) {
             subject = subject[0].lists[0];
@@ -187,6 +220,13 @@ private:
         const int earlierErrors = errors;
         construct.children.push_back(build(subject, contextInside(directive, construct.context), previous));
         return errors == earlierErrors;
+    }
+
+    static void requireMatchingEnd(const Construct& construct, const Directive& end) {
+        const Directive* opening = construct.first().directive;
+        if (opening != nullptr && opening->isMappingRegion() && opening->kind == end.kind &&
+            !firstWordOf(*opening).equals_insensitive(firstWordOf(end)))
+            end.refuse(fmt::format("cannot end the {} at line {}", opening->title, opening->position.line));
     }
 
     /// The likely cause is a forgotten or misplaced closing directive.
@@ -199,7 +239,7 @@ private:
 
     static void checkPlace(const Construct& construct) {
         const Directive& directive = construct.directive();
-        if (directive.closes && directive.subject == Subject::UpToEnd)
+        if (directive.closes && directive.kind != directives::Kind::Interval)
             directive.refuse("closes nothing that begins in this block");
         if (const std::string_view why = directive.dialect->whyMisplaced(directive.kind, construct.context);
             !why.empty())
@@ -207,7 +247,7 @@ private:
         // A compiler that ignores the directive would take the next statement for the body.
         if (directive.subject == Subject::None && construct.first().isBareBody)
             directive.refuse("cannot stand alone as the body of a statement; put braces around that body");
-        if (directive.subject != Subject::None && directive.subject != Subject::Statement &&
+        if (directive.subject != Subject::None && directive.kind != directives::Kind::RemoteCopy &&
             construct.statements.size() == 1)
             directive.refuse(requiredSubject(directive));
     }
@@ -222,7 +262,10 @@ std::string requiredSubject(const Directive& directive) {
     switch (directive.subject) {
     case Subject::Statement: return "must be followed by a statement";
     case Subject::Block: return "must be followed by a block in braces";
-    case Subject::UpToEnd: return fmt::format("has no END {} in the same block", directive.title);
+    case Subject::UpToEnd:
+        return directive.title.starts_with('\'')
+                   ? fmt::format("has no 'end {} in the same block", directive.title.substr(1))
+                   : fmt::format("has no END {} in the same block", directive.title);
     case Subject::Loop:
         return directive.dialect->language() == dvmh::Language::Fortran ? "must be followed by a DO loop with an index"
                                                                         : "must be followed by a for loop";

@@ -65,7 +65,8 @@ struct RunTimeValue {
     }
 };
 
-/// A region that maps data has this clause. It says what becomes of variables that no clause lists.
+/// Says what becomes of variables that no clause lists. Every region that maps data has this clause. A DataRegion may
+/// have it, for the regions inside.
 struct RegionDefaults {
     enum class Unlisted : char { Copied, Mapped, Refused };
 
@@ -109,6 +110,7 @@ struct LoopSchedule {
     Independence independence = Independence::Default;
     std::size_t tiledLoops = 0; ///< Counts as a LoopDepth.
     bool looseNest = false;     ///< Statements may stand between the loops that LoopDepth counts.
+    int gangDimension = 1;      ///< Gang loops may nest if each has a higher one than the loops inside it.
 };
 
 struct AtomicAccess {

@@ -11,6 +11,7 @@ enum class Context : char {
     Region, ///< Directly, or through conditions and serial loops.
     HostSection,
     ParallelLoop,
+    MappingRegion, ///< At any depth of a region that maps data. Its planning divides it into steps, not the tree.
 };
 
 /// The directives and clauses that messages mention when the user has not written them.

@@ -14,17 +14,17 @@ public:
     std::vector<Phrase> distribution;
 
     void operator()(const Section& section) {
-        general.push_back(section.variable);
-        for (const Subscript& subscript : section.subscripts) {
-            add(general, subscript.first);
-            add(general, subscript.last);
-        }
+        if (!section.commonBlock)
+            general.push_back(section.variable);
+        add(section.subscripts);
     }
     void operator()(const Reduction& reduction) {
         general.push_back(reduction.variable);
         add(general, reduction.location);
         add(general, reduction.locationCount);
+        add(reduction.subscripts);
     }
+    void operator()(const RunTimeValue& clause) { add(general, clause.value); }
     void operator()(const CarriedDependence& dependence) {
         general.push_back(dependence.array);
         add(general, dependence.lengths);
@@ -52,7 +52,7 @@ public:
     void operator()(const ShadowWidths&) {}
     // The loop may declare these variables.
     void operator()(const LoopIndex&) {}
-    void operator()(const Private&) {}
+    void operator()(const Private& clause) { add(clause.subscripts); }
 
     void operator()(const AllData&) {}
     void operator()(const AllowedDevices&) {}
@@ -60,6 +60,11 @@ public:
     void operator()(const SharedByName&) {}
     void operator()(const DiscardValues&) {}
     void operator()(const ExchangeAfter&) {}
+    void operator()(const RegionDefaults&) {}
+    void operator()(const LoopSchedule&) {}
+    void operator()(const AtomicAccess&) {}
+    void operator()(const DeviceName&) {}
+    void operator()(const DeviceOnly&) {}
 
 private:
     /// A single width serves as both the low and the high one, and is listed once.
@@ -72,6 +77,11 @@ private:
             add(list, low);
             add(list, high);
         }
+    }
+    void add(const std::vector<Subscript>& subscripts) {
+        for (const Subscript& subscript : subscripts)
+            for (const auto& bound : {subscript.first, subscript.last, subscript.length, subscript.step})
+                add(general, bound);
     }
     void add(const Target& target) {
         for (const Target::Subscript& subscript : target.subscripts)
@@ -113,6 +123,18 @@ KindTraits traitsOf(Kind kind) {
     case Kind::CreateTemplate: return forDistribution("create template");
     case Kind::DeleteTemplate: return forDistribution("delete template");
     case Kind::AsynchronousCopies: return forDistribution("asynchronous copies");
+    case Kind::Loop: return {.name = "loop", .executable = true, .onlyForDevices = true, .allowedInKernels = true};
+    case Kind::Atomic: return {.name = "atomic", .executable = true, .onlyForDevices = true, .allowedInKernels = true};
+    case Kind::DataRegion: return forDevices("data region");
+    case Kind::HostData: return forDevices("host data");
+    case Kind::EnterData: return forDevices("enter data");
+    case Kind::ExitData: return forDevices("exit data");
+    case Kind::Update: return forDevices("update");
+    case Kind::Wait: return forDevices("wait");
+    case Kind::StartDevice: return forDevices("start device");
+    case Kind::StopDevice: return forDevices("stop device");
+    case Kind::SelectDevice: return forDevices("select device");
+    case Kind::DeclareData: return {.name = "declare data", .onlyForDevices = true};
     case Kind::Routine: return {.name = "routine"};
     case Kind::Declare: return {.name = "declare"};
     case Kind::DistributedParameters: return {.name = "distributed parameters"};

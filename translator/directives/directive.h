@@ -27,10 +27,10 @@ enum class Kind : char {
     DeleteTemplate,
     AsynchronousCopies,
     Interval,
-    Loop,        ///< Says how a loop runs on a device, at any depth of a region or in a procedure that one calls.
+    Loop, ///< Says how a loop runs on a device, at any depth of a region or in a procedure that one calls.
     Atomic,
-    DataRegion,  ///< Maps data for as long as its subject runs.
-    HostData,    ///< Within its subject, the names stand for the device's copies.
+    DataRegion, ///< Maps data for as long as its subject runs.
+    HostData,   ///< Within its subject, the names stand for the device's copies.
     EnterData,
     ExitData,
     Update,
@@ -77,6 +77,9 @@ struct Directive {
 
     [[nodiscard]] KindTraits traits() const { return traitsOf(kind); }
     [[nodiscard]] bool precedesItsSubject() const { return subject != Subject::None && subject != Subject::UpToEnd; }
+
+    /// Whether it is a region whose data the program maps, as opposed to one whose data the runtime tracks.
+    [[nodiscard]] bool isMappingRegion() const { return kind == Kind::Region && has<RegionDefaults>(); }
 
     /// The last clause of this type, or null.
     template <class T>

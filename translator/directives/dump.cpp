@@ -9,7 +9,34 @@ namespace dvm::directives {
 namespace {
 
 /// Each list is in the order of its enumeration.
-constexpr std::array directionNames = {"read", "written", "read and written", "scratch", "read as scratch", "plain"};
+constexpr std::array directionNames = {"read",
+                                       "written",
+                                       "read and written",
+                                       "scratch",
+                                       "read as scratch",
+                                       "plain",
+                                       "mapped to and from",
+                                       "mapped to",
+                                       "mapped from",
+                                       "mapped only",
+                                       "must be mapped",
+                                       "if mapped",
+                                       "unmapped",
+                                       "attached",
+                                       "detached",
+                                       "to device",
+                                       "to host",
+                                       "is a device address",
+                                       "get device address",
+                                       "private",
+                                       "first private"};
+constexpr std::array valueNames = {"end",           "condition", "on host",   "queue",         "await queue",
+                                   "gangs",         "workers",   "lanes",     "device number", "device type",
+                                   "default queue", "finalize",  "if present"};
+constexpr std::array regionNames = {"inherited", "gangs", "serial", "kernels"};
+constexpr std::array unlistedNames = {"copied", "mapped", "refused"};
+constexpr std::array independenceNames = {"default", "promised", "to prove", "serial"};
+constexpr std::array atomicNames = {"update", "read", "write", "capture"};
 constexpr std::array deviceNames = {"any", "host", "CUDA"};
 constexpr std::array operationNames = {"sum", "product", "max", "min", "and", "or", "xor", "last"};
 constexpr std::array entityNames = {"arrays", "templates", "processors", "tasks"};
@@ -26,20 +53,45 @@ public:
     explicit ClausePrinter(const Directive& directive) : directive_(directive) {}
 
     std::string operator()(const Section& section) const {
-        return fmt::format("section {}{}, {}", text(section.variable), brackets(section.subscripts),
-                           nameIn(directionNames, section.direction));
+        return fmt::format("section {}{}{}, {}{}", section.commonBlock ? "common block " : "", text(section.variable),
+                           brackets(section.subscripts), nameIn(directionNames, section.direction),
+                           section.zeroed ? ", zeroed" : "");
     }
+    std::string operator()(const RunTimeValue& clause) const {
+        const std::string constant = clause.constant == DVMH_UNKNOWN ? "all" : std::to_string(clause.constant);
+        return fmt::format("{} {}", nameIn(valueNames, clause.tag), clause.value ? text(clause.value) : constant);
+    }
+    std::string operator()(const RegionDefaults& defaults) const {
+        return fmt::format("defaults {}, unlisted {}", nameIn(regionNames, defaults.kind),
+                           nameIn(unlistedNames, defaults.unlisted));
+    }
+    std::string operator()(const LoopSchedule& schedule) const {
+        const auto [gang, worker, vector] = schedule.levels;
+        return fmt::format("schedule {}{}{}{}{}{}", nameIn(independenceNames, schedule.independence),
+                           gang ? fmt::format(", gang {}", schedule.gangDimension) : "", worker ? ", worker" : "",
+                           vector ? ", vector" : "",
+                           schedule.tiledLoops > 0 ? fmt::format(", {} tiled", schedule.tiledLoops) : "",
+                           schedule.looseNest ? ", loose nest" : "");
+    }
+    std::string operator()(const AtomicAccess& access) const { return "access " + nameIn(atomicNames, access.kind); }
+    std::string operator()(const DeviceName& device) const {
+        return (device.isLinkName ? "device link name " : "device name ") + device.name.text;
+    }
+    std::string operator()(const DeviceOnly&) const { return "device only"; }
     std::string operator()(const AllData&) const { return "all data"; }
     std::string operator()(const AllowedDevices& allowed) const {
         return "allowed devices " + nameIn(deviceNames, allowed.targets);
     }
     std::string operator()(const LoopDepth& depth) const { return "loop depth " + text(depth.count); }
     std::string operator()(const LoopIndex& index) const { return "loop index " + text(index.variable); }
-    std::string operator()(const Private& clause) const { return "private " + text(clause.variable); }
+    std::string operator()(const Private& clause) const {
+        return "private " + text(clause.variable) + brackets(clause.subscripts);
+    }
     std::string operator()(const Reduction& reduction) const {
-        return fmt::format("reduction {} of {}{}{}", nameIn(operationNames, reduction.operation),
-                           text(reduction.variable), text(reduction.location, ", location "),
-                           text(reduction.locationCount, " of length "));
+        return fmt::format("reduction {}{}{} of {}{}{}{}", reduction.logical ? "logical " : "",
+                           reduction.negated ? "not " : "", nameIn(operationNames, reduction.operation),
+                           text(reduction.variable), brackets(reduction.subscripts),
+                           text(reduction.location, ", location "), text(reduction.locationCount, " of length "));
     }
     std::string operator()(const IndexMap& map) const { return "index map " + text(map.array) + brackets(map.indices); }
     std::string operator()(const CarriedDependence& dependence) const {
@@ -87,7 +139,8 @@ private:
     [[nodiscard]] static std::string text(const std::optional<Token>& token) { return token ? token->text : "*"; }
     [[nodiscard]] std::string text(const Width& width) const { return text(width.low) + ":" + text(width.high); }
     [[nodiscard]] std::string text(const Subscript& subscript) const {
-        return text(subscript.first) + (subscript.single ? "" : ":" + text(subscript.last));
+        return text(subscript.first) + (subscript.single ? "" : ":" + text(subscript.last)) +
+               text(subscript.length, "length ") + text(subscript.step, ":");
     }
     [[nodiscard]] std::string text(const ListedName& listed) const {
         return listed.name.text + brackets(listed.bounds);
@@ -122,8 +175,8 @@ private:
 std::string dump(const std::vector<const Directive*>& directives) {
     std::string text;
     for (const Directive* directive : directives) {
-        text += fmt::format("{}: {}{}\n", directive->position.line, directive->closes ? "end of " : "",
-                            directive->traits().name);
+        text += fmt::format("{}: {}{}{}\n", directive->position.line, directive->closes ? "end of " : "",
+                            directive->traits().name, directive->combined ? " and loop" : "");
         for (const Clause& clause : directive->clauses)
             text += fmt::format("    {}\n", std::visit(ClausePrinter(*directive), clause));
     }

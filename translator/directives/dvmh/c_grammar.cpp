@@ -375,6 +375,7 @@ bool isKeyword(std::string_view word, std::string_view clause, int depth) {
 
 class DvmhInC final : public Dialect {
 public:
+    [[nodiscard]] dvmh::Dialect id() const override { return dvmh::Dialect::Dvmh; }
     [[nodiscard]] dvmh::Language language() const override { return dvmh::Language::C; }
     [[nodiscard]] std::string_view sentinel() const override { return "dvm"; }
 

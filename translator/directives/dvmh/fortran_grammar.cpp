@@ -160,6 +160,7 @@ std::vector<Token> regroup(const std::vector<Token>& tokens) {
 
 class DvmhInFortran final : public Dialect {
 public:
+    [[nodiscard]] dvmh::Dialect id() const override { return dvmh::Dialect::Dvmh; }
     [[nodiscard]] dvmh::Language language() const override { return dvmh::Language::Fortran; }
     [[nodiscard]] std::string_view sentinel() const override { return "dvm$"; }
 

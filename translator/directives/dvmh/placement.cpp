@@ -44,9 +44,10 @@ Row rowOf(Kind kind) {
     case Kind::Declare:
     case Kind::DistributedParameters:
     case Kind::NoEffect:            return {yes,      yes,       yes,       yes};
+    default: break;
     }
     // clang-format on
-    model::brokenInvariant("the kind {} of a directive has no row of placements", static_cast<int>(kind));
+    model::brokenInvariant("DVMH has no directive of the kind {}", static_cast<int>(kind));
 }
 
 } // namespace
