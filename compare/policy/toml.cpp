@@ -41,9 +41,8 @@ constexpr std::array<int, typeNames.size()> typeBytes = {sizeof(float), sizeof(d
 
 std::string listKinds() {
     std::vector<std::string_view> names;
-    names.reserve(allCauses.size());
-    for (const Cause cause : allCauses)
-        names.push_back(speller().kindOf(cause));
+    for (const KindOfFinding& kind : allKinds())
+        names.push_back(kind.name);
     return fmt::to_string(fmt::join(names, ", "));
 }
 

@@ -112,6 +112,11 @@ dvmh::Language readLanguage(const Json& holder) {
     return holder.value("language", "c") == "c" ? dvmh::Language::C : dvmh::Language::Fortran;
 }
 
+dvmh::Dialect readDialect(const Json& finding) {
+    return optional(finding, "dialect",
+                    [](const Json& name) { return readName<dvmh::Dialect>(name, json_names::dialects); });
+}
+
 std::vector<int> readRanks(const Json& json) {
     std::vector<int> ranks = listOf(readSmallNumber)(json);
     std::ranges::sort(ranks);
@@ -176,8 +181,10 @@ remedy::Subscript readSubscript(const Json& json) {
 }
 
 template <class WithSection>
+    requires requires(WithSection action) { action.section; }
 void readAction(const Json& json, WithSection& action) {
-    action.section = {json.at("variable"), listOf(readSubscript)(json.at("subscripts"))};
+    action.section = {json.at("variable"), listOf(readSubscript)(json.at("subscripts")), json.value("text", ""),
+                      json.value("may_be_absent", false)};
 }
 
 void readAction(const Json& json, remedy::SendWhole& send) {
@@ -185,8 +192,22 @@ void readAction(const Json& json, remedy::SendWhole& send) {
             json.at("was_scratch")};
 }
 
-void readAction(const Json& json, remedy::Privatize& privatize) {
-    privatize.variable = readText(json.at("variable"));
+template <class OfVariable>
+void readAction(const Json& json, OfVariable& action) {
+    action.variable = readText(json.at("variable"));
+}
+
+void readAction(const Json& /*json*/, remedy::RunInOrder& /*order*/) {}
+
+void readAction(const Json& json, remedy::AwaitQueues& await) {
+    await.queue = readText(json.at("queue"));
+}
+
+void readAction(const Json& json, remedy::CopyWithMapping& copy) {
+    const auto readMapping = [](const Json& name) {
+        return static_cast<dvmh::Direction>(json_names::firstMapping + readName<int>(name, json_names::mappings));
+    };
+    copy = {json.at("variable"), readMapping(json.at("from")), readMapping(json.at("to"))};
 }
 
 void readAction(const Json& json, remedy::Reduce& reduce) {
@@ -235,10 +256,11 @@ Remedies readRemedies(const Json& finding) {
     const dvmh::Language language = readLanguage(finding);
     const Edits edits = optional(finding, "fix", listOf(readEdit));
     const Remedies remedies = optional(finding, "remedies", listOf(readRemedy));
+    const Speller& words = speller(readDialect(finding));
     const auto written = [](const Edit& edit) { return std::tie(edit.action, edit.anchor, edit.name, edit.operand); };
-    return std::ranges::equal(speller().edits(remedies, language), edits, {}, written, written)
+    return std::ranges::equal(words.edits(remedies, language), edits, {}, written, written)
                ? remedies
-               : speller().remediesBehind(edits, language);
+               : words.remediesBehind(edits, language);
 }
 
 Finding readFinding(const Json& json) {
@@ -270,7 +292,8 @@ Finding readFinding(const Json& json) {
                     .order = optional(json, "order", readCount),
                     .foundAs = optional(json, "found_as", readSeverity),
                     .waivedBecause = json.value("waived_because", ""),
-                    .writtenAt = json.value("written_at", "")};
+                    .writtenAt = json.value("written_at", ""),
+                    .dialect = readDialect(json)};
     // Advice that only describes the remedies must follow them, when reports are merged.
     if (finding.advice == describeRemedies(finding.remedies, finding))
         finding.advice.clear();

@@ -58,9 +58,13 @@ Json withAnchor(Json json, const Anchor& anchor) {
 }
 
 Json writeEdit(const Edit& edit) {
-    return withAnchor(
-        {{"action", nameIn(json_names::editActions, edit.action)}, {"name", edit.name}, {"operand", edit.operand}},
-        edit.anchor);
+    Json json = {
+        {"action", nameIn(json_names::editActions, edit.action)}, {"name", edit.name}, {"operand", edit.operand}};
+    if (!edit.suffix.empty())
+        json["suffix"] = edit.suffix;
+    if (!edit.from.empty())
+        json["from"] = edit.from;
+    return withAnchor(std::move(json), edit.anchor);
 }
 
 Json writeSubscript(const remedy::Subscript& subscript) {
@@ -71,17 +75,39 @@ Json writeSubscript(const remedy::Subscript& subscript) {
 }
 
 template <class WithSection>
+    requires requires(WithSection action) { action.section; }
 Json writeAction(const WithSection& action) {
-    return {{"variable", action.section.variable},
-            {"subscripts", writeList(action.section.subscripts, writeSubscript)}};
+    const remedy::Section& section = action.section;
+    Json json = {{"variable", section.variable}, {"subscripts", writeList(section.subscripts, writeSubscript)}};
+    if (!section.text.empty())
+        json["text"] = section.text;
+    if (section.mayBeAbsent)
+        json["may_be_absent"] = true;
+    return json;
 }
 
 Json writeAction(const remedy::SendWhole& send) {
     return {{"variable", send.variable}, {"use", nameIn(json_names::uses, send.use)}, {"was_scratch", send.wasScratch}};
 }
 
-Json writeAction(const remedy::Privatize& privatize) {
-    return {{"variable", privatize.variable}};
+template <class OfVariable>
+Json writeAction(const OfVariable& action) {
+    return {{"variable", action.variable}};
+}
+
+Json writeAction(const remedy::RunInOrder& /*order*/) {
+    return Json::object();
+}
+
+Json writeAction(const remedy::AwaitQueues& await) {
+    return {{"queue", await.queue}};
+}
+
+Json writeAction(const remedy::CopyWithMapping& copy) {
+    const auto name = [](dvmh::Direction direction) {
+        return nameIn(json_names::mappings, static_cast<int>(direction) - json_names::firstMapping);
+    };
+    return {{"variable", copy.variable}, {"from", name(copy.from)}, {"to", name(copy.to)}};
 }
 
 Json writeAction(const remedy::Reduce& reduce) {
@@ -128,9 +154,11 @@ Json writeFinding(const Finding& finding) {
                  {"source", finding.source},
                  {"details", finding.details},
                  {"advice", adviceOf(finding)},
-                 {"fix", writeList(speller().edits(finding.remedies, finding.language), writeEdit)},
+                 {"fix", writeList(speller(finding.dialect).edits(finding.remedies, finding.language), writeEdit)},
                  {"remedies", writeList(finding.remedies, writeRemedy)},
                  {"path", finding.path}};
+    if (finding.dialect != dvmh::Dialect::Dvmh)
+        json["dialect"] = nameIn(json_names::dialects, finding.dialect);
     if (finding.order > 0)
         json["order"] = finding.order;
     if (finding.foundAs)

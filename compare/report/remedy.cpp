@@ -10,7 +10,9 @@ using namespace remedy;
 // Each `absorb` makes `known` do the work of `other` too. If it cannot, it changes nothing and returns false.
 
 bool covers(const Section& section, const Section& other) {
-    return section.variable == other.variable && (section.subscripts.empty() || section == other);
+    return section.variable == other.variable && (section.mayBeAbsent || !other.mayBeAbsent) &&
+           ((section.subscripts.empty() && section.text.empty()) ||
+            (section.subscripts == other.subscripts && section.text == other.text));
 }
 
 template <class WithSection>
@@ -27,8 +29,25 @@ bool absorb(SendWhole& known, const SendWhole& other) {
     return true;
 }
 
-bool absorb(const Privatize& known, const Privatize& other) {
+template <class Plain>
+bool absorb(const Plain& known, const Plain& other) {
     return known == other;
+}
+
+bool absorb(const AwaitQueues& known, const AwaitQueues& other) {
+    return known.queue.empty() || known == other;
+}
+
+bool absorb(const MakeAtomic& /*known*/, const MakeAtomic& /*other*/) {
+    return true;
+}
+
+bool absorb(CopyWithMapping& known, const CopyWithMapping& other) {
+    if (known.variable != other.variable || known.from != other.from)
+        return false;
+    if (known.to != other.to)
+        known.to = dvmh::Direction::MapToFrom;
+    return true;
 }
 
 /// A variable can have only one reduction, so the first operation stands.
@@ -79,7 +98,10 @@ bool absorbRemedy(Remedy& known, const Remedy& other) {
 bool remedy::canStandAt(const Action& action, Position position) {
     if (std::holds_alternative<CopyRemote>(action))
         return position == Position::InDirective || position == Position::BeforeLine;
-    const bool isDirective = std::holds_alternative<UpdateHost>(action) || std::holds_alternative<UpdateDevice>(action);
+    if (std::holds_alternative<MakeAtomic>(action))
+        return position == Position::BeforeLine;
+    const bool isDirective = std::holds_alternative<AwaitQueues>(action) ||
+                             std::holds_alternative<UpdateHost>(action) || std::holds_alternative<UpdateDevice>(action);
     return isDirective == (position != Position::InDirective);
 }
 

@@ -23,6 +23,8 @@ struct Subscript {
 struct Section {
     std::string variable;
     std::vector<Subscript> subscripts; ///< In the order of the source. There are none for the whole variable.
+    std::string text;         ///< The section as a directive has written it. If it is set, it takes precedence.
+    bool mayBeAbsent = false; ///< The data is not always mapped where the remedy stands.
 
     bool operator==(const Section&) const = default;
 };
@@ -146,7 +148,8 @@ enum class Position : char {
     InDirective,     ///< As clauses of the anchor's directive.
     BeforeDirective, ///< As a directive of its own, like the two below.
     AfterRegion,
-    BeforeLine, ///< The line need hold no directive.
+    BeforeLine,  ///< The line need hold no directive.
+    AtRegionEnd, ///< As the last thing inside the region.
 };
 
 /// Whether the action can take place there. One that was read from a file may not.

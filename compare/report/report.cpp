@@ -9,11 +9,11 @@ std::string_view nameOf(Severity severity) {
 }
 
 std::string_view kindOf(const Finding& finding) {
-    return speller().kindOf(finding.cause);
+    return speller(finding.dialect).kindOf(finding.cause);
 }
 
 std::string describeRemedies(const Remedies& remedies, const Finding& finding) {
-    return speller().advice(reconcile(remedies), finding.file, finding.language);
+    return speller(finding.dialect).advice(reconcile(remedies), finding.file, finding.language);
 }
 
 std::string adviceOf(const Finding& finding) {

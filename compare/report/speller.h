@@ -42,11 +42,23 @@ struct Keyword {
         Region,
         RegionEnd,
         ParallelLoop,
+        RegionAndLoop,
+        RegionOrLoopEnd, ///< After a RegionAndLoop it may be left out.
         Standalone,
     };
 
     Role role = Role::Unknown;
     std::size_t length = 0; ///< Without blanks, which Fortran allows within a word.
+};
+
+struct ClauseSyntax {
+    bool blanksSeparate = true; ///< Otherwise blanks mean nothing, and commas separate clauses.
+    bool hasModifiers = false;  ///< A list may begin with `word:`, which holds for all of it.
+};
+
+struct KindOfFinding {
+    std::string_view name;
+    std::string_view meaning;
 };
 
 /// Puts causes and remedies into the words of one directive language.
@@ -76,19 +88,30 @@ public:
 
     /// What marks a directive: the word after `#pragma` in C, or the text after the comment character in Fortran.
     [[nodiscard]] virtual std::string_view sentinel(dvmh::Language language) const = 0;
+    [[nodiscard]] virtual ClauseSyntax syntax(dvmh::Language language) const = 0;
     [[nodiscard]] virtual Keyword keywordOf(std::string_view code) const = 0;
     /// Whether this word is a whole clause without a list. Any other such word is a macro.
     [[nodiscard]] virtual bool isBareClause(std::string_view name) const = 0;
+    /// The name that edits use for a clause that has several.
+    [[nodiscard]] virtual std::string_view usualName(std::string_view clause) const { return clause; }
     /// The variable that an operand of the clause speaks of: `s` of `sum(s)`, or `u` of `u[1:0][]`.
     [[nodiscard]] virtual std::string variableOf(std::string_view clause, std::string_view operand) const = 0;
 };
 
-/// DVMH's speller, which dvmh/ defines.
-const Speller& speller();
+// Each dialect's folder defines its own.
+const Speller& dvmhSpeller();
+const Speller& openAccSpeller();
+
+const Speller& speller(dvmh::Dialect dialect = dvmh::Dialect::Dvmh);
 
 /// The wording, with the variable filled in.
-std::string spell(Wording wording, std::string_view variable = {});
+std::string spell(Wording wording, std::string_view variable = {}, dvmh::Dialect dialect = dvmh::Dialect::Dvmh);
 
+/// What all dialects call a cause. The name is empty if each has its own word, or none.
+KindOfFinding commonKind(Cause cause);
+/// The kinds of all dialects, each once.
+std::vector<KindOfFinding> allKinds();
+/// The kind may be of any dialect.
 std::optional<Cause> causeOfKind(std::string_view kind);
 
 } // namespace dvm

@@ -137,9 +137,11 @@ struct Place {
     const char* path = "";
     const char* digest = "";
     int fixedColumns = 0; ///< The last column, if the file is Fortran in fixed form.
-    /// If a region begins here: its last line, and in C the column of its `}`. Zero if that is not in the file's text.
+    /// If a region begins here: its last line, and in C the column of its last `}` or `;`. Zero if that is not in the
+    /// file's text.
     int endLine = 0;
     int endColumn = 0;
+    Dialect dialect = Dialect::Dvmh;
 };
 
 /// The variables and sections whose words a directive passes.

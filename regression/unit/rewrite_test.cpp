@@ -25,15 +25,15 @@ Remedy fetchAfter(int line, const std::string& variable) {
 }
 
 std::string inC(std::string_view source, const Remedies& remedies) {
-    return rewrite(source, "a.c", dvmh::Language::C, remedies);
+    return rewrite(source, "a.c", dvmh::Dialect::Dvmh, dvmh::Language::C, remedies);
 }
 
 std::string inFreeForm(std::string_view source, const Remedies& remedies) {
-    return rewrite(source, "a.f90", dvmh::Language::Fortran, remedies);
+    return rewrite(source, "a.f90", dvmh::Dialect::Dvmh, dvmh::Language::Fortran, remedies);
 }
 
 std::string inFixedForm(std::string_view source, const Remedies& remedies) {
-    return rewrite(source, "a.f", dvmh::Language::Fortran, remedies);
+    return rewrite(source, "a.f", dvmh::Dialect::Dvmh, dvmh::Language::Fortran, remedies);
 }
 
 Remedies asInOut(int line, const std::string& variable) {

@@ -27,6 +27,7 @@ Finding makeFinding(Cause cause, const Operand* operand, Execution execution, st
     finding.line = execution.place->line;
     finding.source = execution.place->text != nullptr ? execution.place->text : "";
     finding.path = execution.place->path;
+    finding.dialect = execution.place->dialect;
     finding.execution = execution.number;
     if (operand != nullptr) {
         finding.language = operand->view.language;

@@ -14,7 +14,8 @@ Finding makeFinding(Cause cause, Differences& differences, Execution execution, 
 /// The same with a message in the dialect's words.
 template <class Subject>
 Finding makeFinding(Cause cause, Subject&& subject, Execution execution, Wording message) {
-    return makeFinding(cause, std::forward<Subject>(subject), execution, speller().patternOf(message));
+    return makeFinding(cause, std::forward<Subject>(subject), execution,
+                       speller(execution.place->dialect).patternOf(message));
 }
 
 /// Gives the finding the remedy, if a directive at its anchor can name the variable. Otherwise it is only advice.

@@ -23,6 +23,7 @@ public:
 
     // In written_directives.cpp.
     [[nodiscard]] std::string_view sentinel(dvmh::Language language) const override;
+    [[nodiscard]] ClauseSyntax syntax(dvmh::Language language) const override;
     [[nodiscard]] Keyword keywordOf(std::string_view code) const override;
     [[nodiscard]] bool isBareClause(std::string_view name) const override;
     [[nodiscard]] std::string variableOf(std::string_view clause, std::string_view operand) const override;
@@ -30,9 +31,5 @@ public:
 
 /// The clause of a region for each remedy::SendWhole::Use.
 inline constexpr auto dvmhSendingClauses = std::to_array<std::string_view>({"in", "inlocal", "inout"});
-
-/// One subscript of a section of `variable`. Dimensions count from 0, in the order of the source.
-std::string spellDvmhSubscript(const remedy::Subscript& subscript, const std::string& variable, std::size_t dimension,
-                               dvmh::Language language);
 
 } // namespace dvm

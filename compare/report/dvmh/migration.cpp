@@ -1,5 +1,6 @@
 // Reads the edits of a report that has no typed remedies, such as one of version 0.1, back into remedies.
 #include "compare/report/dvmh/dvmh_speller.h"
+#include "compare/report/remedy_text.h"
 #include "compare/report/source/lines.h"
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -78,7 +79,9 @@ public:
         case AddLine: return newDirective(edit, Position::BeforeLine);
         case Add: return edit.name == "tie" ? std::nullopt : std::optional(Remedy{clause(edit), edit.anchor});
         case Remove:
-        case Replace: break;
+        case Replace:
+        case AddLast:
+        case Move: break;
         }
         return std::nullopt;
     }
@@ -125,7 +128,7 @@ private:
             Subscript subscript{Expression, text};
             for (const Subscript::Kind kind : {All, First, Last})
                 if ((faces || kind == All) &&
-                    text == spellDvmhSubscript({kind}, parts.name, section.subscripts.size(), language_))
+                    text == spellIndex({kind}, parts.name, section.subscripts.size(), language_))
                     subscript = {kind};
             section.subscripts.push_back(subscript);
         }
@@ -140,7 +143,7 @@ private:
         operands.resize(3);
         for (int number = 0; number <= static_cast<int>(dvmh::Operation::Xor); ++number)
             if (const auto operation = static_cast<dvmh::Operation>(number);
-                boost::iequals(call.name, speller().operation(operation, !operands[1].empty(), language_)))
+                boost::iequals(call.name, dvmhSpeller().operation(operation, !operands[1].empty(), language_)))
                 return {operands[0], operation, operands[1], operands[2],
                         companion(edit, Remove, "reduction", operands[0]) != nullptr};
         refuse(edit);

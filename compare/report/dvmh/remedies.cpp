@@ -1,10 +1,12 @@
 #include "compare/report/dvmh/dvmh_speller.h"
+#include "compare/report/remedy_text.h"
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace dvm {
 namespace {
@@ -13,26 +15,9 @@ using namespace remedy;
 using dvmh::Language;
 using enum Edit::Action;
 
-Edit::Action additionAt(Position position) {
-    switch (position) {
-    case Position::InDirective: return Add;
-    case Position::BeforeDirective: return AddBefore;
-    case Position::AfterRegion: return AddAfter;
-    case Position::BeforeLine: return AddLine;
-    }
-    return Add;
-}
-
 /// A word of the language, as advice and operands show it.
 std::string keyword(const std::string& word, Language language) {
     return language == Language::Fortran ? boost::to_upper_copy(word) : word;
-}
-
-std::string subscripted(const std::string& name, const std::vector<std::string>& subscripts, Language language) {
-    if (subscripts.empty())
-        return name;
-    return language == Language::C ? fmt::format("{}[{}]", name, fmt::join(subscripts, "]["))
-                                   : fmt::format("{}({})", name, fmt::join(subscripts, ","));
 }
 
 /// Gives the edits of one remedy.
@@ -62,8 +47,9 @@ public:
             operands.push_back(reduce.location);
         if (located && language_ == Language::Fortran)
             operands.push_back(reduce.locationCount);
-        Edit clause = add("reduction", fmt::format("{}({})", speller().operation(reduce.operation, located, language_),
-                                                   fmt::join(operands, ", ")));
+        Edit clause =
+            add("reduction", fmt::format("{}({})", dvmhSpeller().operation(reduce.operation, located, language_),
+                                         fmt::join(operands, ", ")));
         clause.startsWithKeyword = true;
         return reduce.replaces ? Edits{remove("reduction", reduce.variable), clause} : Edits{clause};
     }
@@ -94,6 +80,11 @@ public:
                 add("shadow_renew", renew.variable + keyword(renew.corners ? "(corner)" : "", language_))};
     }
 
+    template <class Other>
+    Edits operator()(const Other& /*action*/) const {
+        throw std::runtime_error("DVMH has no directive for a remedy of this finding");
+    }
+
 private:
     [[nodiscard]] Edit add(std::string name, std::string operand) const {
         return {additionAt(remedy_.position), remedy_.anchor, std::move(name), std::move(operand)};
@@ -106,7 +97,7 @@ private:
     [[nodiscard]] std::string section(const Section& section) const {
         std::vector<std::string> subscripts;
         for (const Subscript& subscript : section.subscripts)
-            subscripts.push_back(spellDvmhSubscript(subscript, section.variable, subscripts.size(), language_));
+            subscripts.push_back(spellIndex(subscript, section.variable, subscripts.size(), language_));
         return subscripted(section.variable, subscripts, language_);
     }
 
@@ -134,10 +125,7 @@ std::string describeAdditions(const Edits& edits, Language language) {
 }
 
 std::string describeNewDirective(const Remedy& remedy, const Edits& edits, const std::string& file, Language language) {
-    const Anchor& anchor = remedy.anchor;
-    return fmt::format("{} {}{} add  {} {}",
-                       remedy.position == Position::AfterRegion ? "after the region at" : "before",
-                       anchor.file == file ? "line " : anchor.file + ":", anchor.line,
+    return fmt::format("{} add  {} {}", describePosition(remedy, file),
                        language == Language::Fortran ? "!DVM$" : "#pragma dvm", describeAdditions(edits, language));
 }
 
@@ -163,21 +151,6 @@ bool shareList(const Remedy& one, const Remedy& other) {
 }
 
 } // namespace
-
-std::string spellDvmhSubscript(const Subscript& subscript, const std::string& variable, std::size_t dimension,
-                               Language language) {
-    const bool fortran = language == Language::Fortran;
-    switch (subscript.kind) {
-    case Subscript::Kind::All: return fortran ? ":" : "";
-    case Subscript::Kind::First: return fortran ? fmt::format("lbound({},{})", variable, dimension + 1) : "0";
-    case Subscript::Kind::Last:
-        return fortran ? fmt::format("ubound({},{})", variable, dimension + 1)
-                       : fmt::format("sizeof {0} / sizeof {0}[0] - 1",
-                                     subscripted(variable, std::vector<std::string>(dimension, "0"), language));
-    case Subscript::Kind::Expression: return subscript.expression;
-    }
-    return {};
-}
 
 std::string DvmhSpeller::operation(dvmh::Operation operation, bool located, Language language) const {
     constexpr std::array names = {"sum", "product", "max", "min", "and", "or", "xor"};

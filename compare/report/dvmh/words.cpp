@@ -3,12 +3,7 @@
 namespace dvm {
 namespace {
 
-struct Kind {
-    std::string_view name;
-    std::string_view meaning;
-};
-
-Kind kindFor(Cause cause) {
+KindOfFinding kindFor(Cause cause) {
     using enum Cause;
     switch (cause) {
     case StaleOnDevice: return {"missing-actual", "The CPU changed data that the device holds, with no actual."};
@@ -18,28 +13,16 @@ Kind kindFor(Cause cause) {
         return {"missing-out", "A region writes outside its out and local parts, or a local value is used afterwards."};
     case UnsetOnDevice:
         return {"missing-in", "A region reads data that was never sent, or leaves unwritten what is later used."};
-    case SharedTemporary:
-        return {"missing-private", "Several iterations write a shared variable, each before reading it."};
-    case SharedAccumulator: return {"missing-reduction", "Iterations accumulate into a shared variable."};
-    case WrongReduction: return {"wrong-reduction", "The clause names another operation than the body performs."};
     case UnorderedNeighbours: return {"missing-across", "A dependence of constant length is not covered by across."};
-    case Dependence: return {"dependence", "Iterations conflict, so the loop is not parallel."};
     case StaleShadow: return {"missing-shadow-renew", "A loop reads shadow elements that are out of date."};
     case RemoteRead: return {"missing-remote-access", "A process reads beyond its own elements and its shadows."};
-    case OutOfBounds: return {"out-of-bounds", "A subscript leaves its dimension, or a pointer its block."};
-    case Uninitialized: return {"uninitialized", "A private variable is read before it is written."};
-    case NonFinite: return {"non-finite", "A region produces a NaN or an infinity."};
-    case LooseTolerance: return {"loose-tolerance", "The values of an array are all below its absolute tolerance."};
-    case Departure: return {"departure", "The first place where the run differs from a golden run."};
-    case Rounding: return {"rounding", "Values differ beyond the tolerance, and arithmetic is shown to be the cause."};
-    case Mismatch: return {"mismatch", "Values differ beyond the tolerance, and no cause is established."};
+    default: return commonKind(cause);
     }
-    return {};
 }
 
 } // namespace
 
-const Speller& speller() {
+const Speller& dvmhSpeller() {
     // It is never destroyed, as findings are still spelled in exit handlers.
     static const Speller* const dvmh = new DvmhSpeller;
     return *dvmh;

@@ -10,6 +10,10 @@ std::string_view DvmhSpeller::sentinel(dvmh::Language language) const {
     return language == dvmh::Language::C ? "dvm" : "dvm$";
 }
 
+ClauseSyntax DvmhSpeller::syntax(dvmh::Language language) const {
+    return {.blanksSeparate = language == dvmh::Language::C};
+}
+
 Keyword DvmhSpeller::keywordOf(std::string_view code) const {
     using enum Keyword::Role;
     constexpr std::pair<std::string_view, Keyword::Role> keywords[] = {
@@ -31,8 +35,7 @@ std::string DvmhSpeller::variableOf(std::string_view clause, std::string_view op
         const std::size_t begin = operand.find('(') + 1;
         return std::string(operand.substr(begin, operand.find_first_of(",)", begin) - begin));
     }
-    for (int depth = 0; !operand.empty() && (depth < 0 || nesting(operand.back()) < 0); operand.remove_suffix(1))
-        depth += nesting(operand.back());
+    operand = withoutSubscripts(operand);
     // After the `out:` of `across`.
     return std::string(operand.substr(operand.find(':') + 1));
 }

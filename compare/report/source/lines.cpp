@@ -43,4 +43,10 @@ bool isNameCharacter(char c) {
     return std::isalnum(byte) != 0 || c == '_' || c == '$' || byte >= 0x80;
 }
 
+std::string_view withoutSubscripts(std::string_view operand) {
+    for (int depth = 0; !operand.empty() && (depth < 0 || nesting(operand.back()) < 0); operand.remove_suffix(1))
+        depth += nesting(operand.back());
+    return operand;
+}
+
 } // namespace dvm

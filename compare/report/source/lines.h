@@ -38,4 +38,7 @@ constexpr int nesting(char c) {
     return static_cast<int>(c == '(' || c == '[') - static_cast<int>(c == ')' || c == ']');
 }
 
+/// `s.p` of `s.p[0:n]`. The operand has no blanks.
+std::string_view withoutSubscripts(std::string_view operand);
+
 } // namespace dvm

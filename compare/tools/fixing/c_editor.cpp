@@ -1,4 +1,5 @@
 #include "compare/report/source/lines.h"
+#include "compare/tools/fixing/c_statements.h"
 #include "compare/tools/fixing/clauses.h"
 #include "compare/tools/fixing/source_editor.h"
 #include "translator/c/source/written_text.h"
@@ -14,10 +15,6 @@ namespace {
 using c::WrittenLine;
 using c::WrittenToken;
 using Role = DirectiveText::Role;
-
-bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
 
 /// Whether the line is a name, perhaps with arguments, and nothing else.
 bool mayBeMacroCall(const WrittenLine& line) {
@@ -55,8 +52,8 @@ private:
 
 class CEditor final : public SourceEditor {
 public:
-    explicit CEditor(std::string_view source)
-        : source_(source), lines_(linesOf(source)), logical_(c::lexAsWritten(std::string(source))),
+    CEditor(std::string_view source, const Speller& speller)
+        : speller_(speller), source_(source), lines_(linesOf(source)), logical_(c::lexAsWritten(std::string(source))),
           width_(usualWidth(source)) {}
 
     [[nodiscard]] std::vector<DirectiveText> directivesAt(int number) const override {
@@ -83,7 +80,8 @@ public:
             head +=
                 ownLine ? anchor.renderSibling(code) + lineEnd : std::string(trimmed(anchor.renderSibling(code))) + " ";
         std::vector<Splice> splices = {{anchor.begin(), anchor.begin(), head}};
-        if (const auto role = keywordOf(anchor).role; role != Keyword::Role::Region && role != Keyword::Role::Unknown)
+        if (const auto role = keywordOf(anchor, speller_).role;
+            role == Keyword::Role::Standalone || role == Keyword::Role::ParallelLoop)
             return splices;
 
         const std::size_t end = regionEnd.line > 0 ? afterBrace(regionEnd) : endOfBlockAfter(anchor.end());
@@ -104,11 +102,36 @@ public:
     }
 
     [[nodiscard]] Splice precede(int line, const std::string& code) const override {
-        if (line < 1 || line > std::ssize(lines_))
-            throw Unfixable("the file has no line " + std::to_string(line));
-        const std::size_t at = lines_[line - 1].begin;
+        const std::size_t at = startOf(line);
         const DirectiveText model = start(at, usualOpening(at));
         return {at, at, model.renderSibling(code) + model.layout.lineEnd};
+    }
+
+    [[nodiscard]] int lineForStandalone(int line) const override {
+        auto first = firstOnItsLine(CStatements(logical_).outermostWithoutBraces(startOf(line)));
+        while (first != logical_.begin() && std::prev(first)->isPragma("omp"))
+            --first;
+        return numberOf(first->begin);
+    }
+
+    [[nodiscard]] int lineOfSimpleStatement(int line) const override {
+        return numberOf(firstOnItsLine(CStatements(logical_).simpleStatement(startOf(line)))->begin);
+    }
+
+    [[nodiscard]] std::vector<Splice> append(const DirectiveText& anchor, Anchor::End regionEnd,
+                                             const std::vector<std::string>& codes) const override {
+        const std::size_t end = regionEnd.line > 0 ? afterBrace(regionEnd) : endOfBlockAfter(anchor.end());
+        const std::string& lineEnd = anchor.layout.lineEnd;
+        const std::string indentation(indentationAt(end - 1));
+        std::string text;
+        for (const std::string& code : codes)
+            text += anchor.renderSibling(code) + lineEnd;
+        const WrittenLine& last = *logicalLineAt(end - 1);
+        const auto next = std::next(logicalLineAt(anchor.begin()));
+        if (next != logical_.end() && next->token(0) == "{" && last.tokens.front().end == end)
+            return {{last.begin, last.begin, text}};
+        return {{anchor.end(), anchor.end(), lineEnd + indentation + "{"},
+                {end, end, lineEnd + text + indentation + "}"}};
     }
 
     [[nodiscard]] std::string matchCase(const std::string& code, bool /*keywordFirst*/,
@@ -117,6 +140,23 @@ public:
     }
 
 private:
+    [[nodiscard]] std::size_t startOf(int line) const {
+        if (line < 1 || line > std::ssize(lines_))
+            throw Unfixable("the file has no line " + std::to_string(line));
+        return lines_[line - 1].begin;
+    }
+
+    [[nodiscard]] int numberOf(std::size_t offset) const {
+        return static_cast<int>(&lineAround(lines_, offset) - lines_.data()) + 1;
+    }
+
+    [[nodiscard]] std::vector<WrittenLine>::const_iterator firstOnItsLine(const WrittenToken& token) const {
+        const auto line = logicalLineAt(token.begin);
+        if (line->tokens.front().begin != token.begin)
+            throw Unfixable(fmt::format("the statement at line {} needs a line of its own", numberOf(token.begin)));
+        return line;
+    }
+
     [[nodiscard]] std::string_view slice(std::size_t begin, std::size_t end) const {
         return source_.substr(begin, end - begin);
     }
@@ -206,11 +246,13 @@ private:
         return directives;
     }
 
-    /// The offset just after the `}` that the compiler has recorded.
+    /// The offset just after the `}` or `;` that the compiler has recorded.
     [[nodiscard]] std::size_t afterBrace(Anchor::End brace) const {
         if (brace.line <= std::ssize(lines_)) {
             const std::size_t end = lines_[brace.line - 1].begin + brace.column;
-            const auto isIt = [&](const WrittenToken& token) { return token.end == end && token.text == "}"; };
+            const auto isIt = [&](const WrittenToken& token) {
+                return token.end == end && isAnyOf(token.text, {"}", ";"});
+            };
             if (std::ranges::any_of(logicalLineAt(end - 1)->tokens, isIt))
                 return end;
         }
@@ -265,7 +307,8 @@ private:
         return std::nullopt;
     }
 
-    std::string_view sentinel_ = speller().sentinel(dvmh::Language::C);
+    const Speller& speller_;
+    std::string_view sentinel_ = speller_.sentinel(dvmh::Language::C);
     std::string_view source_;
     std::vector<Line> lines_;
     std::vector<WrittenLine> logical_;
@@ -274,8 +317,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<SourceEditor> makeCEditor(std::string_view source) {
-    return std::make_unique<CEditor>(source);
+std::unique_ptr<SourceEditor> makeCEditor(std::string_view source, const Speller& speller) {
+    return std::make_unique<CEditor>(source, speller);
 }
 
 } // namespace dvm

@@ -28,20 +28,41 @@ struct Clause {
     Span whole;
     std::size_t nameEnd = 0;
     bool hasList = false;
+    bool hasModifier = false;
     std::vector<Span> operands;
 };
 
 class ClauseEditor {
 public:
-    ClauseEditor(DirectiveText& directive, dvmh::Language language)
-        : directive_(directive), fortran_(language == dvmh::Language::Fortran) {
+    ClauseEditor(DirectiveText& directive, const Speller& speller, dvmh::Language language)
+        : directive_(directive), speller_(speller), syntax_(speller.syntax(language)),
+          fortran_(language == dvmh::Language::Fortran) {
         parse();
+    }
+
+    [[nodiscard]] std::string textOfClause(std::string_view name) const {
+        const Clause* clause = find(name);
+        return std::string(clause != nullptr ? textOf(clause->whole) : "");
     }
 
     void remove(const Edit& edit) {
         refuseMacros();
-        while (removeOneOperand(edit))
-            parse();
+        if (edit.operand.empty())
+            removeClause(edit.name);
+        else
+            takeOperands(edit.name, edit.operand);
+    }
+
+    void move(const Edit& edit) {
+        refuseMacros();
+        const std::vector<std::string> operands = takeOperands(edit.from, edit.operand);
+        if (operands.empty())
+            throw Unfixable(fmt::format("the directive does not list {} in {}", edit.operand, edit.from));
+        // Data clauses belong to the region. A loop inside it shares the region's variable once it has no copy.
+        if (keywordOf(directive_, speller_).role == Keyword::Role::ParallelLoop)
+            return;
+        for (const std::string& operand : operands)
+            add({.name = edit.name, .operand = operand});
     }
 
     void replace(const Edit& edit) {
@@ -55,30 +76,41 @@ public:
         if (holds(edit))
             return;
         const auto emptied = std::find_if(clauses_.begin() + 1, clauses_.end(), isEmptied);
-        if (const Clause* clause = find(edit.name); clause != nullptr && clause->operands.empty())
+        const std::string whole = edit.operand.empty() ? edit.name : fmt::format("{}({})", edit.name, edit.operand);
+        const Clause* clause = find(edit.name);
+        if (clause != nullptr && clause->hasModifier)
+            clause = nullptr;
+        if (clause != nullptr && clause->operands.empty())
             insert(clause->whole.end - 1, edit.operand);
         else if (clause != nullptr)
             insert(clause->operands.back().end, ", " + edit.operand);
         else if (emptied != clauses_.end())
-            overwrite(emptied->whole, fmt::format("{}({})", edit.name, edit.operand));
+            overwrite(emptied->whole, whole);
         else
-            insert(clauses_.back().whole.end, fmt::format("{}{}({})", separator(), edit.name, edit.operand));
+            insert(clauses_.back().whole.end, std::string(separator()) + whole);
     }
 
     void dropEmptiedClauses() {
-        for (std::size_t c = clauses_.size(); c-- > 1;) {
-            if (!isEmptied(clauses_[c]))
-                continue;
-            // After a keyword without a list, the first clause has no comma before it.
-            if (c == 1 && !clauses_[0].hasList && clauses_.size() > 2)
-                directive_.erase(clauses_[1].whole.begin, clauses_[2].whole.begin);
-            else
-                directive_.erase(clauses_[c - 1].whole.end, clauses_[c].whole.end);
-            parse();
-        }
+        for (std::size_t c = clauses_.size(); c-- > 1;)
+            if (isEmptied(clauses_[c]))
+                eraseClause(c);
     }
 
 private:
+    void eraseClause(std::size_t c) {
+        // After a keyword without a list, the first clause has no comma before it.
+        if (c == 1 && !clauses_[0].hasList && clauses_.size() > 2)
+            directive_.erase(clauses_[1].whole.begin, clauses_[2].whole.begin);
+        else
+            directive_.erase(clauses_[c - 1].whole.end, clauses_[c].whole.end);
+        parse();
+    }
+
+    void removeClause(std::string_view name) {
+        while (const Clause* clause = find(name))
+            eraseClause(clause - clauses_.data());
+    }
+
     static bool isEmptied(const Clause& clause) { return clause.hasList && clause.operands.empty(); }
 
     [[nodiscard]] std::string_view textOf(Span span) const {
@@ -93,14 +125,14 @@ private:
         return std::min(code_.find_first_not_of(characters, at), code_.size());
     }
 
-    /// Blanks mean nothing in Fortran, so only its length ends the keyword.
+    /// Where blanks mean nothing, only its length ends the keyword.
     Clause readClause(std::size_t begin, std::size_t longestName) {
         Clause clause{"", {begin, begin}, begin};
         for (std::size_t at = begin;
              at < code_.size() && isNameCharacter(code_[at]) && clause.name.size() < longestName;) {
             clause.name += code_[at];
             clause.whole.end = clause.nameEnd = ++at;
-            at = fortran_ ? skip(at, blanks) : at;
+            at = syntax_.blanksSeparate ? at : skip(at, blanks);
         }
         boost::to_lower(clause.name);
         if (const std::size_t open = skip(clause.nameEnd, blanks); code_[open] == '(')
@@ -118,6 +150,10 @@ private:
             if (++at == code_.size())
                 throw Unfixable("the directive has a parenthesis that is not closed");
             depth += nesting(code_[at]);
+            if (syntax_.hasModifiers && depth == 1 && code_[at] == ':' && clause.operands.empty()) {
+                clause.hasModifier = true;
+                begin = at + 1;
+            }
             if (depth > 1 || (depth == 1 && code_[at] != ','))
                 continue;
             if (const std::size_t first = skip(begin, blanks); first < at)
@@ -129,14 +165,14 @@ private:
 
     void parse() {
         code_ = directive_.code();
-        clauses_ = {readClause(skip(0, blanks), keywordOf(directive_).length)};
+        clauses_ = {readClause(skip(0, blanks), keywordOf(directive_, speller_).length)};
         for (std::size_t at = 0; (at = skip(clauses_.back().whole.end, " \t,")) < code_.size();)
             clauses_.push_back(readClause(at, nowhere));
     }
 
     void refuseMacros() const {
         for (const Clause& clause : clauses_)
-            if (!clause.hasList && &clause != clauses_.data() && !speller().isBareClause(clause.name))
+            if (!clause.hasList && &clause != clauses_.data() && !speller_.isBareClause(clause.name))
                 throw Unfixable(fmt::format("the macro {} hides clauses of the directive", textOf(clause.whole)));
     }
 
@@ -148,32 +184,40 @@ private:
     [[nodiscard]] bool holds(const Edit& edit) const {
         return std::ranges::any_of(clauses_, [&](const Clause& clause) {
             return boost::iequals(clause.name, edit.name) &&
-                   std::ranges::any_of(clause.operands, [&](Span span) { return same(textOf(span), edit.operand); });
+                   (edit.operand.empty() ||
+                    same(textOf(clause.whole),
+                         fmt::format("{}({})", textOf({clause.whole.begin, clause.nameEnd}), edit.operand)) ||
+                    std::ranges::any_of(clause.operands, [&](Span span) { return same(textOf(span), edit.operand); }));
         });
     }
 
-    bool removeOneOperand(const Edit& edit) {
-        for (const Clause& clause : clauses_) {
-            const std::vector<Span>& list = clause.operands;
+    /// Removes what clauses of that name say of the variable, and returns it.
+    std::vector<std::string> takeOperands(std::string_view name, std::string_view variable) {
+        std::vector<std::string> taken;
+        for (std::size_t c = 0; c < clauses_.size();) {
+            const std::vector<Span>& list = clauses_[c].operands;
             const auto found = std::ranges::find_if(list, [&](Span span) {
-                return same(speller().variableOf(clause.name, withoutBlanks(textOf(span))), edit.operand);
+                return same(speller_.variableOf(clauses_[c].name, withoutBlanks(textOf(span))), variable);
             });
-            if (!boost::iequals(clause.name, edit.name) || found == list.end())
+            if (!boost::iequals(speller_.usualName(clauses_[c].name), name) || found == list.end()) {
+                ++c;
                 continue;
+            }
+            taken.emplace_back(textOf(*found));
             if (found != list.begin())
                 directive_.erase(found[-1].end, found->end);
             else
                 directive_.erase(found->begin, list.size() > 1 ? found[1].begin : found->end);
-            return true;
+            parse();
         }
-        return false;
+        return taken;
     }
 
     [[nodiscard]] std::string_view separator() const {
         if (clauses_.size() == 1)
-            return fortran_ && clauses_[0].hasList ? ", " : " ";
+            return !syntax_.blanksSeparate && clauses_[0].hasList ? ", " : " ";
         const Span gap{clauses_[clauses_.size() - 2].whole.end, clauses_.back().whole.begin};
-        return fortran_ || textOf(gap).find(',') != nowhere ? ", " : " ";
+        return !syntax_.blanksSeparate || textOf(gap).find(',') != nowhere ? ", " : " ";
     }
 
     void insert(std::size_t at, std::string_view text) {
@@ -191,6 +235,8 @@ private:
     }
 
     DirectiveText& directive_;
+    const Speller& speller_;
+    ClauseSyntax syntax_;
     bool fortran_;
     std::string code_;
     std::vector<Clause> clauses_; ///< The keyword comes first.
@@ -198,14 +244,21 @@ private:
 
 } // namespace
 
-Keyword keywordOf(const DirectiveText& directive) {
-    return speller().keywordOf(withoutBlanks(directive.code()));
+Keyword keywordOf(const DirectiveText& directive, const Speller& speller) {
+    return speller.keywordOf(withoutBlanks(directive.code()));
 }
 
-void editClauses(DirectiveText& directive, const Edits& edits, dvmh::Language language) {
-    ClauseEditor editor(directive, language);
+std::string conditionOf(DirectiveText directive, const Speller& speller, dvmh::Language language) {
+    if (keywordOf(directive, speller).role == Keyword::Role::Unknown)
+        return {};
+    return ClauseEditor(directive, speller, language).textOfClause("if");
+}
+
+void editClauses(DirectiveText& directive, const Edits& edits, const Speller& speller, dvmh::Language language) {
+    ClauseEditor editor(directive, speller, language);
     for (const auto& [action, carryOut] : {std::pair{Edit::Action::Remove, &ClauseEditor::remove},
                                            {Edit::Action::Replace, &ClauseEditor::replace},
+                                           {Edit::Action::Move, &ClauseEditor::move},
                                            {Edit::Action::Add, &ClauseEditor::add}})
         for (const Edit& edit : edits)
             if (edit.action == action)

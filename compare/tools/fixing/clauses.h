@@ -7,10 +7,12 @@
 
 namespace dvm {
 
-Keyword keywordOf(const DirectiveText& directive);
+Keyword keywordOf(const DirectiveText& directive, const Speller& speller);
 
-/// Carries out `Remove`, `Replace` and `Add`, whose names and operands are spelled as they are to be written.
-/// Throws Unfixable.
-void editClauses(DirectiveText& directive, const Edits& edits, dvmh::Language language);
+/// The directive's `if` clause as it is written; empty if it has none. Throws Unfixable.
+std::string conditionOf(DirectiveText directive, const Speller& speller, dvmh::Language language);
+
+/// Carries out the edits of clauses, whose names and operands are spelled as they are to be written. Throws Unfixable.
+void editClauses(DirectiveText& directive, const Edits& edits, const Speller& speller, dvmh::Language language);
 
 } // namespace dvm

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <map>
+#include <regex>
 
 namespace dvm {
 namespace {
@@ -34,8 +35,8 @@ std::string leadOf(const FortranLine& line) {
 
 class FortranEditor final : public SourceEditor {
 public:
-    FortranEditor(std::string_view source, fortran::SourceForm form)
-        : text_(source, form, speller().sentinel(dvmh::Language::Fortran)),
+    FortranEditor(std::string_view source, fortran::SourceForm form, const Speller& speller)
+        : speller_(speller), text_(source, form, speller.sentinel(dvmh::Language::Fortran)),
           width_(form.fixed() ? form.fixedColumns : usualWidth(source)) {
         // A name's spelling in a directive takes precedence over its spelling in a statement.
         for (const Kind kind : {Kind::Directive, Kind::Statement})
@@ -79,6 +80,30 @@ public:
         return {at, at, model.renderSibling(matchCase(code, true, model)) + model.layout.lineEnd};
     }
 
+    [[nodiscard]] int lineForStandalone(int line) const override {
+        const std::size_t first = statementAt(line).front();
+        if (matches(first, R"(\d*(else(if\(.*\)then\w*)?|case\(.*\)\w*))"))
+            throw Unfixable("the code is the condition of a branch that follows another");
+        return static_cast<int>(first) + 1;
+    }
+
+    [[nodiscard]] int lineOfSimpleStatement(int line) const override {
+        const std::size_t first = statementAt(line).front();
+        if (matches(first, R"((\d|if\(|where\(|forall\(|.*;).*)"))
+            throw Unfixable("the update needs a line of its own, with no label");
+        return static_cast<int>(first) + 1;
+    }
+
+    [[nodiscard]] std::vector<Splice> append(const DirectiveText& anchor, Anchor::End regionEnd,
+                                             const std::vector<std::string>& codes) const override {
+        const std::size_t at = endDirective(anchor, regionEnd).begin();
+        std::vector<Splice> splices;
+        splices.reserve(codes.size());
+        for (const std::string& code : codes)
+            splices.push_back({at, at, anchor.renderSibling(code) + anchor.layout.lineEnd});
+        return splices;
+    }
+
     /// The language's own words follow the anchor's keyword, and the program's are spelled as the file has them.
     [[nodiscard]] std::string matchCase(const std::string& code, bool keywordFirst,
                                         const DirectiveText& anchor) const override {
@@ -97,6 +122,23 @@ public:
     }
 
 private:
+    [[nodiscard]] std::vector<std::size_t> statementAt(int line) const {
+        if (line < 1 || line > std::ssize(text_.lines) || text_.lines[line - 1].kind != Kind::Statement)
+            throw Unfixable("no statement is found at line " + std::to_string(line));
+        return text_.linesWith(line - 1);
+    }
+
+    /// Whether the statement that begins on this line has that form, without its blanks.
+    [[nodiscard]] bool matches(std::size_t first, const char* pattern) const {
+        // The beginning tells the kind of a statement, and std::regex needs stack in proportion to the text.
+        constexpr std::size_t longest = 1000;
+        std::string code;
+        for (const std::size_t index : text_.linesWith(first))
+            code += text_.lines[index].code();
+        std::erase_if(code, [](char c) { return blanks.find(c) != nowhere; });
+        return std::regex_match(code.substr(0, longest), std::regex(pattern, std::regex::icase));
+    }
+
     [[nodiscard]] DirectiveText read(const std::vector<std::size_t>& indices) const {
         const FortranLine& first = text_.lines[indices.front()];
         DirectiveText directive(first.begin);
@@ -145,16 +187,35 @@ private:
     }
 
     [[nodiscard]] std::size_t endOfRegion(const DirectiveText& region, Anchor::End recorded) const {
+        if (keywordOf(region, speller_).role != Keyword::Role::RegionAndLoop)
+            return endDirective(region, recorded).end();
+        if (recorded.line < 1 || recorded.line > std::ssize(text_.lines))
+            throw Unfixable("the end of the loop is not in the same file");
+        std::size_t last = text_.linesWith(recorded.line - 1).back();
+        for (std::size_t next = last + 1; next < text_.lines.size() && text_.lines[next].kind != Kind::Statement;
+             ++next) {
+            if (text_.lines[next].kind != Kind::Directive)
+                continue;
+            if (keywordOf(read(text_.linesWith(next)), speller_).role != Keyword::Role::RegionOrLoopEnd)
+                break;
+            last = next;
+        }
+        return text_.lines[last].end();
+    }
+
+    [[nodiscard]] DirectiveText endDirective(const DirectiveText& region, Anchor::End recorded) const {
         for (std::size_t index = std::max(recorded.line - 1, 0); index < text_.lines.size(); ++index) {
             if (text_.lines[index].begin < region.end() || text_.lines[index].kind != Kind::Directive)
                 continue;
-            if (const DirectiveText next = read(text_.linesWith(index));
-                keywordOf(next).role == Keyword::Role::RegionEnd)
-                return next.end();
+            DirectiveText next = read(text_.linesWith(index));
+            if (const auto role = keywordOf(next, speller_).role;
+                role == Keyword::Role::RegionEnd || role == Keyword::Role::RegionOrLoopEnd)
+                return next;
         }
-        throw Unfixable("the region's END REGION is not in the same file");
+        throw Unfixable("the region's end is not in the same file");
     }
 
+    const Speller& speller_;
     FortranText text_;
     std::size_t width_;
     std::map<std::string, std::string> spellings_;
@@ -162,8 +223,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<SourceEditor> makeFortranEditor(std::string_view source, fortran::SourceForm form) {
-    return std::make_unique<FortranEditor>(source, form);
+std::unique_ptr<SourceEditor> makeFortranEditor(std::string_view source, fortran::SourceForm form,
+                                                const Speller& speller) {
+    return std::make_unique<FortranEditor>(source, form, speller);
 }
 
 } // namespace dvm

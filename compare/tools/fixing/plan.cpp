@@ -50,7 +50,8 @@ Work withFixOf(const Finding& finding, Work work) {
     }
     for (const auto& [file, grown] : touched)
         if (grown)
-            file->change.after = rewrite(file->change.before, file->change.path, finding.language, file->remedies);
+            file->change.after =
+                rewrite(file->change.before, file->change.path, finding.dialect, finding.language, file->remedies);
     return work;
 }
 

@@ -6,7 +6,7 @@
 namespace dvm {
 
 /// The source with the remedies applied, in its own style; every other byte stays. Throws Unfixable.
-std::string rewrite(std::string_view source, const std::string& path, dvmh::Language language,
+std::string rewrite(std::string_view source, const std::string& path, dvmh::Dialect dialect, dvmh::Language language,
                     const Remedies& remedies);
 
 } // namespace dvm

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compare/report/anchor.h"
 #include "compare/report/source/source_form.h"
+#include "compare/report/speller.h"
 #include "compare/tools/fixing/directive_text.h"
 
 #include <memory>
@@ -22,14 +22,24 @@ public:
                                                        const std::vector<std::string>& after) const = 0;
     /// Puts a new directive before the statement that begins on the line. Throws Unfixable.
     [[nodiscard]] virtual Splice precede(int line, const std::string& code) const = 0;
+    /// The line before which a directive that stands alone can go, so that it runs before the code on `line`. Throws
+    /// Unfixable.
+    [[nodiscard]] virtual int lineForStandalone(int line) const = 0;
+    /// The first line of the statement on `line`. Throws Unfixable unless that statement is alone there, and is no
+    /// branch or loop.
+    [[nodiscard]] virtual int lineOfSimpleStatement(int line) const = 0;
+    /// Puts new directives last inside the region that `anchor` begins. Throws Unfixable.
+    [[nodiscard]] virtual std::vector<Splice> append(const DirectiveText& anchor, Anchor::End regionEnd,
+                                                     const std::vector<std::string>& codes) const = 0;
     /// The code in the letter case that the file would use beside `anchor`. With `keywordFirst`, its first word
     /// is the dialect's, even if the program has such a name too.
     [[nodiscard]] virtual std::string matchCase(const std::string& code, bool keywordFirst,
                                                 const DirectiveText& anchor) const = 0;
 };
 
-std::unique_ptr<SourceEditor> makeCEditor(std::string_view source);
-std::unique_ptr<SourceEditor> makeFortranEditor(std::string_view source, fortran::SourceForm form);
+std::unique_ptr<SourceEditor> makeCEditor(std::string_view source, const Speller& speller);
+std::unique_ptr<SourceEditor> makeFortranEditor(std::string_view source, fortran::SourceForm form,
+                                                const Speller& speller);
 
 /// How wide the file's lines may grow, where the language does not say.
 std::size_t usualWidth(std::string_view source);

@@ -87,7 +87,8 @@ Markup articleOf(const Finding& finding, std::size_t number, int processes) {
                       R"(<div class="faint"><code>{4}:{5}</code> · {6}</div>)"
                       R"(<div class="beside"><div>{7}{8}{9}</div>{10}</div></article>)",
                       number, waived ? "waived" : nameOf(finding.severity), kindOf(finding), finding.message,
-                      finding.file, finding.line, waived ? finding.waivedBecause : speller().meaningOf(finding.cause),
+                      finding.file, finding.line,
+                      waived ? finding.waivedBecause : speller(finding.dialect).meaningOf(finding.cause),
                       sourceOf(finding), listOf(factsOf(finding, processes, true)), fixOf(finding), pictureOf(finding));
 }
 

@@ -143,9 +143,8 @@ Json invocationOf(const Report& report) {
 
 std::string toSarif(const Report& report, std::string_view toolVersion) {
     Json rules = Json::array();
-    for (const Cause cause : allCauses)
-        rules.push_back(
-            {{"id", speller().kindOf(cause)}, {"shortDescription", {{"text", speller().meaningOf(cause)}}}});
+    for (const auto& [name, meaning] : allKinds())
+        rules.push_back({{"id", name}, {"shortDescription", {{"text", meaning}}}});
     const Path top = findSourceRoot(report);
     // GitHub opens an alert even for a suppressed result, so waived findings are only among the notifications.
     Json results = Json::array();

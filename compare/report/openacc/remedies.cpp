@@ -1,0 +1,146 @@
+#include "compare/report/openacc/openacc_speller.h"
+#include "compare/report/remedy_text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace dvm {
+namespace {
+
+using namespace remedy;
+using dvmh::Language;
+using enum Edit::Action;
+
+std::string clauseOf(dvmh::Direction direction) {
+    using enum dvmh::Direction;
+    switch (direction) {
+    case MapToFrom: return "copy";
+    case MapTo: return "copyin";
+    case MapFrom: return "copyout";
+    case MapOnly: return "create";
+    case Unmap: return "delete";
+    default: throw std::runtime_error("a remedy names a clause that neither maps nor unmaps data");
+    }
+}
+
+/// Gives the edits of one remedy.
+class EditsOf {
+public:
+    EditsOf(const Remedy& remedy, Language language) : remedy_(remedy), language_(language) {}
+
+    Edits operator()(const UpdateHost& action) const { return {update("self", action.section)}; }
+    Edits operator()(const UpdateDevice& action) const { return {update("device", action.section)}; }
+    Edits operator()(const AwaitQueues& await) const { return {add("wait", await.queue)}; }
+    Edits operator()(const MakeAtomic& /*atomic*/) const { return {add("atomic update", "")}; }
+    Edits operator()(const Privatize& privatize) const { return {add("private", privatize.variable)}; }
+    Edits operator()(const InitializePrivate& first) const { return {move(first.variable, "private", "firstprivate")}; }
+    Edits operator()(const CopyWithMapping& copy) const {
+        return {move(copy.variable, clauseOf(copy.from), clauseOf(copy.to))};
+    }
+
+    Edits operator()(const Reduce& reduce) const {
+        Edit clause =
+            add("reduction", openAccSpeller().operation(reduce.operation, false, language_) + ":" + reduce.variable);
+        clause.startsWithKeyword = true;
+        return reduce.replaces ? Edits{{Remove, remedy_.anchor, "reduction", reduce.variable}, clause} : Edits{clause};
+    }
+
+    Edits operator()(const RunInOrder& /*order*/) const {
+        Edits edits;
+        for (const char* clause : {"gang", "worker", "vector", "independent", "auto"})
+            edits.push_back({Remove, remedy_.anchor, clause});
+        edits.push_back(add("seq", ""));
+        return edits;
+    }
+
+    /// OpenACC can order iterations only by running them one after another.
+    Edits operator()(const OrderIterations& /*order*/) const { return (*this)(RunInOrder{}); }
+
+    template <class Other>
+    Edits operator()(const Other& /*action*/) const {
+        throw std::runtime_error("OpenACC has no directive for a remedy of this finding");
+    }
+
+private:
+    [[nodiscard]] Edit add(std::string name, std::string operand) const {
+        return {additionAt(remedy_.position), remedy_.anchor, std::move(name), std::move(operand)};
+    }
+
+    [[nodiscard]] Edit move(const std::string& variable, std::string from, std::string to) const {
+        return {.action = Move,
+                .anchor = remedy_.anchor,
+                .name = std::move(to),
+                .operand = variable,
+                .from = std::move(from)};
+    }
+
+    [[nodiscard]] Edit update(const std::string& side, const Section& section) const {
+        std::vector<std::string> subscripts;
+        for (const Subscript& subscript : section.subscripts) {
+            const std::string index = spellIndex(subscript, section.variable, subscripts.size(), language_);
+            subscripts.push_back(language_ == Language::Fortran ? index : index + (index.empty() ? ":" : ":1"));
+        }
+        Edit edit = add("update " + side,
+                        section.text.empty() ? subscripted(section.variable, subscripts, language_) : section.text);
+        edit.suffix = section.mayBeAbsent ? "if_present" : "";
+        return edit;
+    }
+
+    const Remedy& remedy_;
+    Language language_;
+};
+
+std::string describeClauses(const Remedy& remedy, const Edits& edits, const std::string& file) {
+    const Edit& last = edits.back();
+    if (last.action == Move)
+        return fmt::format("{} list {} in  {}  in place of {}", describePosition(remedy, file), last.operand, last.name,
+                           last.from);
+    return (edits.size() > 1 ? "make it " : "add ") + joinDirectives({last}).front();
+}
+
+} // namespace
+
+std::string OpenAccSpeller::operation(dvmh::Operation operation, bool /*located*/, Language language) const {
+    // In the order of dvmh::Operation. `Last` is no reduction that a clause can name.
+    constexpr std::array inC = {"+", "*", "max", "min", "&", "|", "^", "", "&&", "||"};
+    constexpr std::array inFortran = {"+", "*", "max", "min", "iand", "ior", "ieor", "", ".and.", ".or."};
+    return (language == Language::C ? inC : inFortran).at(static_cast<std::size_t>(operation));
+}
+
+Edits OpenAccSpeller::edits(const Remedies& remedies, Language language) const {
+    Edits all;
+    for (const Remedy& remedy : remedies)
+        for (Edit& edit : std::visit(EditsOf(remedy, language), remedy.action))
+            if (std::ranges::find(all, edit) == all.end())
+                all.push_back(std::move(edit));
+    return all;
+}
+
+Remedies OpenAccSpeller::remediesBehind(const Edits& edits, Language /*language*/) const {
+    if (!edits.empty())
+        throw std::runtime_error("the 'fix' of an OpenACC finding does not agree with its 'remedies'");
+    return {};
+}
+
+std::string OpenAccSpeller::advice(const Remedies& remedies, const std::string& file, Language language) const {
+    const std::string opening = language == Language::Fortran ? "!$acc " : "#pragma acc ";
+    std::vector<std::string> steps;
+    for (auto first = remedies.begin(); first != remedies.end();) {
+        const auto end = std::find_if(first + 1, remedies.end(), [&](const Remedy& next) {
+            return first->position == Position::InDirective || next.position != first->position ||
+                   next.anchor != first->anchor;
+        });
+        const Edits own = edits({first, end}, language);
+        steps.push_back(first->position == Position::InDirective
+                            ? describeClauses(*first, own, file)
+                            : fmt::format("{} add  {}{}", describePosition(*first, file), opening,
+                                          fmt::join(joinDirectives(own), "  and  " + opening)));
+        first = end;
+    }
+    return fmt::to_string(fmt::join(steps, "  and "));
+}
+
+} // namespace dvm

@@ -1,0 +1,79 @@
+#include "compare/tools/fixing/c_statements.h"
+
+#include "compare/tools/fixing/directive_text.h"
+
+namespace dvm {
+
+CStatements::CStatements(const std::vector<c::WrittenLine>& lines) {
+    for (const c::WrittenLine& line : lines)
+        if (!line.isForPreprocessor())
+            for (const c::WrittenToken& token : line.tokens) {
+                tokens_.push_back(&token);
+                beginsLine_.push_back(&token == line.tokens.data());
+            }
+}
+
+std::size_t CStatements::firstOn(std::size_t line) const {
+    const auto found = std::ranges::lower_bound(tokens_, line, {}, &c::WrittenToken::begin);
+    if (found == tokens_.end())
+        throw Unfixable("no statement is found at the line");
+    return found - tokens_.begin();
+}
+
+std::size_t CStatements::opening(std::size_t close) const {
+    int depth = 0;
+    for (std::size_t at = close + 1; at-- > 0;) {
+        depth += static_cast<int>(isAnyOf(tokens_[at]->text, {")", "]", "}"})) -
+                 static_cast<int>(isAnyOf(tokens_[at]->text, {"(", "[", "{"}));
+        if (depth == 0)
+            return at;
+    }
+    throw Unfixable("the brackets before the statement do not match");
+}
+
+/// Whether the token is the last one before the body of a loop or branch.
+bool CStatements::endsHeader(std::size_t at) const {
+    if (tokens_[at]->text != ")")
+        return isAnyOf(tokens_[at]->text, {"else", "do"});
+    const std::size_t open = opening(at);
+    return open > 0 && isAnyOf(tokens_[open - 1]->text, {"if", "for", "while", "switch"});
+}
+
+const c::WrittenToken& CStatements::outermostWithoutBraces(std::size_t line) const {
+    std::size_t at = firstOn(line);
+    // A line may begin with the brace that ends the branch before an `else`.
+    at += static_cast<std::size_t>(tokens_[at]->text == "}" && at + 1 < tokens_.size() &&
+                                   tokens_[at + 1]->text == "else");
+    while (at > 0) {
+        const std::string_view previous = tokens_[at - 1]->text;
+        const bool afterElse = tokens_[at]->text == "else";
+        if (isAnyOf(previous, {")", "]"}) || (afterElse && previous == "}"))
+            at = opening(at - 1);
+        else if (afterElse || !isAnyOf(previous, {";", "{", "}"}))
+            --at;
+        else
+            break;
+    }
+    const bool afterBlock = at > 0 && tokens_[at - 1]->text == "}" && opening(at - 1) > 0;
+    if (afterBlock && tokens_[opening(at - 1) - 1]->text == "do")
+        throw Unfixable("the code is the condition of a 'do' loop");
+    if (isAnyOf(tokens_[at]->text, {"case", "default"}))
+        throw Unfixable("the statement follows a label; put braces around it");
+    return *tokens_[at];
+}
+
+const c::WrittenToken& CStatements::simpleStatement(std::size_t line) const {
+    std::size_t at = firstOn(line);
+    while (at > 0 && !isAnyOf(tokens_[at - 1]->text, {";", "{", "}", ":"}) && !endsHeader(at - 1))
+        --at;
+    std::size_t end = at;
+    while (end + 1 < tokens_.size() && tokens_[end]->text != ";")
+        ++end;
+    const bool followed = end + 1 < tokens_.size() && tokens_[end + 1]->text != "}" && !beginsLine_[end + 1];
+    if (isAnyOf(tokens_[at]->text, {"if", "else", "for", "while", "do", "switch", "case", "default", "{", "}"}) ||
+        followed)
+        throw Unfixable("the update needs a line of its own");
+    return *tokens_[at];
+}
+
+} // namespace dvm
