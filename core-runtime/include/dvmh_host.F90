@@ -2,7 +2,7 @@
 ! The user's compiler makes a module file of it, which dvm caches. It has no code.
 module dvmh_intrinsics
   intrinsic :: allocated, any, associated, digits, int, lbound, loc, max, min, present, shape, sign, size, sizeof
-  intrinsic :: cmplx, logical, mod, real, storage_size, ubound
+  intrinsic :: cmplx, logical, merge, mod, real, storage_size, ubound
 end module
 
 module dvmh_host
@@ -11,7 +11,7 @@ module dvmh_host
     dvmh_digits => digits, dvmh_int => int, dvmh_lbound => lbound, dvmh_loc => loc, dvmh_max => max, &
     dvmh_min => min, dvmh_present => present, dvmh_shape => shape, dvmh_sign => sign, dvmh_size => size, &
     dvmh_mod => mod, dvmh_sizeof => sizeof, dvmh_storage_size => storage_size, dvmh_ubound => ubound, &
-    dvmh_cmplx => cmplx, dvmh_logical => logical, dvmh_real => real
+    dvmh_cmplx => cmplx, dvmh_logical => logical, dvmh_merge => merge, dvmh_real => real
   implicit none
   private :: c_char, c_long, c_ptr
 
@@ -74,6 +74,24 @@ module dvmh_host
       character(kind=c_char), intent(in) :: unit
       integer(dvmh_int_kind), value :: number
       type(c_ptr), value :: words
+    end subroutine
+
+    subroutine dvmh_push_data(unit, number, words) bind(C)
+      import
+      character(kind=c_char), intent(in) :: unit
+      integer(dvmh_int_kind), value :: number
+      type(c_ptr), value :: words
+    end subroutine
+
+    subroutine dvmh_pop_data() bind(C)
+    end subroutine
+
+    subroutine dvmh_device_addresses(unit, number, words, addresses) bind(C)
+      import
+      character(kind=c_char), intent(in) :: unit
+      integer(dvmh_int_kind), value :: number
+      type(c_ptr), value :: words
+      integer(c_long) :: addresses(*)
     end subroutine
 
     subroutine dvmh_region_begin(unit, number, words) bind(C)
@@ -228,6 +246,12 @@ module dvmh_host
       integer(c_long), value :: unit
       integer(dvmh_int_kind), value :: use
       type(*), target :: section(..)
+    end subroutine
+
+    subroutine dvmh_point_like(pointer, original, address)
+      import
+      integer(c_long), value :: pointer, address
+      type(*), target :: original(..)
     end subroutine
 
     subroutine dvmh_give_back(unit, use)

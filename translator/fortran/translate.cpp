@@ -1,7 +1,7 @@
 #include "translator/fortran/translate.h"
 
 #include "translator/chain.h"
-#include "translator/directives/dvmh/dialects.h"
+#include "translator/fortran/constructs/declared_data.h"
 #include "translator/fortran/constructs/intervals.h"
 #include "translator/fortran/constructs/lifetimes.h"
 #include "translator/fortran/constructs/program_unit_lowering.h"
@@ -78,7 +78,7 @@ public:
         unit_.unit.noCuda = request_.noCuda;
         unit_.lowerProcedures();
         for (const auto& [view, tree] : llvm::zip_equal(views_, trees)) {
-            announceObjects(view.programUnit, unit_);
+            announceObjects(view.programUnit, mapDeclaredData(view.programUnit, unit_), unit_);
             createDeclaredArrays(view.programUnit, unit_);
             ProgramUnitLowering(view.programUnit, unit_, edits_, request_.threadsOutsideRegions).lower(tree.constructs);
             timeIntervals(view.programUnit, unit_, edits_, request_);
@@ -89,8 +89,8 @@ public:
     Translation editHost(const analysis::UnitFacts& facts) override {
         applyEdits(edits_, unit_.unit, facts, unit_.host);
         Translation translation;
-        translation.usesOpenMp = unit_.unit.hasParallelLoop() || unit_.openMp.hasAtomics();
-        translation.usesCrayPointers = unit_.unit.distributed;
+        translation.usesOpenMp = unit_.usesOpenMp || unit_.unit.hasParallelLoop() || unit_.openMp.hasAtomics();
+        translation.usesCrayPointers = unit_.usesCrayPointers || unit_.unit.distributed;
         if (translation.usesOpenMp && !unit_.settings.openMp) {
             std::set<std::size_t> atomics;
             for (std::size_t construct = 0; construct < unit_.openMp.constructs().size(); ++construct)
@@ -128,13 +128,14 @@ std::optional<Translation> translateFortran(const TranslationRequest& request, c
                           settings.openMp);
     Reporter reporter(listing, request.warnings);
     reporter.findings = request.findings;
+    const directives::Dialect& dialect = chooseDialect(listing, reporter, request);
     const std::vector<SourceDirective> directives =
         request.ignoreDirectives ? std::vector<SourceDirective>()
-                                 : readDirectives(listing, directives::dvmhInFortran(), reporter, request);
+                                 : readDirectives(listing, dialect, reporter, request);
     if (reporter.failed())
         return std::nullopt;
 
-    const ParsedSource source(listing, directives, settings);
+    const ParsedSource source(listing, dialect.id(), directives, settings);
     if (!source.program().analysed) {
         // Without directives, the user's compiler is the judge.
         if (llvm::all_of(directives, [](const auto& d) { return d.kind == directives::Kind::Routine; }))

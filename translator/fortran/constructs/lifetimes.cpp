@@ -79,11 +79,18 @@ void addEpilogue(const ProgramUnit& procedure, const ProcedureSummary& found, em
 
 } // namespace
 
-void announceObjects(const ProgramUnit& programUnit, UnitLowering& unit) {
+bool hasKnownExits(const ProgramUnit& programUnit, const UnitLowering& unit) {
+    bool hasAlternateReturn = false;
+    forEachStatement(programUnit.body,
+                     [&](const Statement& s) { hasAlternateReturn |= s.kind == Kind::Return && !s.operands.empty(); });
+    return !programUnit.hasEntry && !hasAlternateReturn && !unit.omissionIn(unit.spanOf(programUnit));
+}
+
+void announceObjects(const ProgramUnit& programUnit, const emit::Enclosure& mappings, UnitLowering& unit) {
     const bool isMain = programUnit.scope->kind == Scope::Kind::Main;
     ProcedureSummary found = summarize(programUnit, unit.source);
     // A distributed array lives as long as its declared memory, so that must be announced.
-    found.hasDirectives |= !unit.distributed.declaredIn(programUnit.scope).empty();
+    found.hasDirectives |= !unit.distributed.declaredIn(programUnit.scope).empty() || !mappings.before.empty();
     if (programUnit.body.empty() || (!found.hasDirectives && !found.calls) ||
         (programUnit.symbol != nullptr && programUnit.symbol->pure))
         return;
@@ -92,8 +99,7 @@ void announceObjects(const ProgramUnit& programUnit, UnitLowering& unit) {
 
     const bool allSaved = isMain || unit.settings.mostStackBytes == 0;
     const bool equivalentsSaved = llvm::any_of(objects, [](const Symbol* s) { return s->equivalenced && s->saved; });
-    const bool exitsKnown = !programUnit.hasEntry && !unit.omissionIn(unit.spanOf(programUnit)) &&
-                            llvm::all_of(found.returns, [](const Statement* s) { return s->operands.empty(); });
+    const bool exitsKnown = hasKnownExits(programUnit, unit);
     std::vector<std::string> saved;
     std::vector<std::string> unsaved;
     for (const Symbol* object : objects)
@@ -103,11 +109,13 @@ void announceObjects(const ProgramUnit& programUnit, UnitLowering& unit) {
             unsaved.push_back(object->name);
 
     emit::Enclosure calls = emit::objectsInFortran(saved, unsaved);
-    if (calls.before.empty())
+    if (calls.before.empty() && mappings.before.empty())
         return;
     for (const Symbol* object : objects)
         if (object->equivalenced && object->rank == 0 && object->type.category != Category::Derived)
             calls.before.push_back(emit::sharedScalarInFortran(object->name));
+    llvm::append_range(calls.before, mappings.before);
+    calls.after.insert(calls.after.begin(), mappings.after.begin(), mappings.after.end());
     unit.useRuntimeIn(programUnit);
     unit.host.insertAtEntry(programUnit.body[0].source.begin, calls.before);
     if (!calls.after.empty())

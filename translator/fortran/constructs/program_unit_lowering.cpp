@@ -1,6 +1,8 @@
 // The constructs of host code. The parts of regions are in region_steps.cpp.
 #include "translator/fortran/constructs/program_unit_lowering.h"
 
+#include "translator/fortran/constructs/attachment_calls.h"
+#include "translator/fortran/constructs/declared_data.h"
 #include "translator/fortran/constructs/parallel_loop.h"
 #include "translator/fortran/constructs/sections.h"
 #include "translator/fortran/constructs/unit_view.h"
@@ -52,8 +54,33 @@ void ProgramUnitLowering::moveLabel(const Statement& statement, HostPoint point)
 }
 
 void ProgramUnitLowering::hostStatement(const Construct& construct) {
-    if (serial_.rewrite(construct.first().as<Statement>(), context_))
+    const auto& statement = construct.first().as<Statement>();
+    if (serial_.rewrite(statement, context_))
         lowerChildren(construct);
+    if (open_ != nullptr || isPure())
+        return;
+    if (replaceAttachmentCall(statement, unit_))
+        unit_.useRuntimeIn(programUnit_);
+    if (const emit::Statements calls = mapAllocatedData(statement, unit_); !calls.empty()) {
+        unit_.useRuntimeIn(programUnit_);
+        host_.add(Insertion{HostPoint::after(statement.end), calls});
+    }
+}
+
+void ProgramUnitLowering::dataRegion(const Construct& construct) {
+    callRuntimeAt(markerOf(construct.first()));
+    data_.dataRegion(construct, [&] { lowerChildren(construct); });
+}
+
+void ProgramUnitLowering::hostData(const Construct& construct) {
+    callRuntimeAt(markerOf(construct.first()));
+    data_.hostData(construct, [&] { lowerChildren(construct); });
+}
+
+void ProgramUnitLowering::mappingDirective(const Construct& construct) {
+    const Marker marker = markerOf(construct.first());
+    callRuntimeAt(marker);
+    data_.standAlone(marker);
 }
 
 void ProgramUnitLowering::hostAccess(const Construct& construct) {

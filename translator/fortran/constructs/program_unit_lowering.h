@@ -2,6 +2,7 @@
 
 #include "translator/constructs/lowering.h"
 #include "translator/constructs/sections.h"
+#include "translator/fortran/constructs/data_directives.h"
 #include "translator/fortran/distributed/serial_statements.h"
 #include "translator/fortran/host/edits.h"
 #include "translator/fortran/lowering/variable_flow.h"
@@ -37,6 +38,9 @@ private:
     void hostAccess(const Construct& construct) override;
     void remoteCopy(const Construct& construct) override;
     void distribution(const Construct& construct) override;
+    void dataRegion(const Construct& construct) override;
+    void hostData(const Construct& construct) override;
+    void mappingDirective(const Construct& construct) override;
 
     [[nodiscard]] Marker markerOf(const constructs::StatementView& view) const;
     [[nodiscard]] model::Place placeOf(const Statement& statement) const;
@@ -72,6 +76,7 @@ private:
     const ParsedSource& source_ = unit_.source;
     SerialStatements serial_{programUnit_, unit_};
     SerialStatements::Context context_;
+    DataDirectives data_{unit_, host_};
     std::optional<VariableFlow> flow_; ///< Made for the first parallel loop.
     OpenRegion* open_ = nullptr;
 };

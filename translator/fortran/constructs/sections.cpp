@@ -35,21 +35,10 @@ public:
         // A named constant is the same everywhere. So is a string, as scalars are always kept current.
         if (path.kind == Expr::Kind::Constant || (path.type.category == Category::Character && path.rank == 0))
             return std::nullopt;
-        if (path.kind != Expr::Kind::Name && path.kind != Expr::Kind::Component)
-            throw Refusal{position, fmt::format("'{}' is not a variable", name)};
-        if (path.rank != path.symbol->rank)
-            throw Refusal{position, fmt::format("'{}' is a component of many elements; name the elements whole", name)};
+        const Listed listed = listVariable(marker_.directive, section, path, marker_.node.scope, outer_);
         if (isOnlyInDirectives(*rootOf(path), within_, unit_.source))
             unit_.diagnostics.warning(position, fmt::format("no statement here uses '{}'; is it misspelt?", name));
-        try {
-            const model::Variable* variable = outer_.get(path, marker_.node.scope);
-            if (!section.subscripts.empty() &&
-                outer_.entryOf(variable).description.form == emit::HostVariable::Form::Bytes)
-                throw Unsupported{"dvm does not know the size of its elements; list it whole"};
-            return Listed{variable, path.rank, static_cast<std::size_t>(path.rank)};
-        } catch (const Unsupported& failure) {
-            throw Refusal{position, fmt::format("'{}' cannot be listed, as {}", name, failure.reason)};
-        }
+        return listed;
     }
 
     [[nodiscard]] std::string integer(directives::Phrase phrase) const override { return marker_.integer(phrase); }
@@ -62,6 +51,24 @@ private:
 };
 
 } // namespace
+
+constructs::SectionScope::Listed listVariable(const SourceDirective& directive, const directives::Section& section,
+                                              const Expr& path, const Scope* scope, OuterVariables& outer) {
+    const std::string name = directive.textOf(section.variable);
+    const model::Position position = directive.positionOf(section.variable);
+    if (path.kind != Expr::Kind::Name && path.kind != Expr::Kind::Component)
+        throw Refusal{position, fmt::format("'{}' is not a variable", name)};
+    if (path.rank != path.symbol->rank)
+        throw Refusal{position, fmt::format("'{}' is a component of many elements; name the elements whole", name)};
+    try {
+        const model::Variable* variable = outer.getListed(path, scope);
+        if (!section.subscripts.empty() && outer.entryOf(variable).description.form == emit::HostVariable::Form::Bytes)
+            throw Unsupported{"dvm does not know the size of its elements; list it whole"};
+        return {variable, path.rank, static_cast<std::size_t>(path.rank)};
+    } catch (const Unsupported& failure) {
+        throw Refusal{position, fmt::format("'{}' cannot be listed, as {}", name, failure.reason)};
+    }
+}
 
 constructs::Sections resolveSections(const Marker& marker, OuterVariables& outer, UnitLowering& unit, Span within) {
     SectionScope scope(marker, outer, unit, within);

@@ -68,6 +68,8 @@ std::vector<StatementView> UnitView::viewsOf(Statements list, const Statement* o
     std::vector<StatementView> views;
     for (const Statement& s : list) {
         StatementView& view = views.emplace_back(classify(s));
+        if (s.kind == Statement::Kind::Concurrent && source_.dialect() == dvmh::Dialect::OpenAcc)
+            view.kind = ViewKind::CountedLoop;
         view.node = &s;
         view.position = source_.position(s.source.begin);
         if (s.kind == Statement::Kind::Marker)

@@ -27,22 +27,15 @@ bool isMadeByDeclaration(const Entry& entry) {
 }
 
 void createInModule(const ProgramUnit& module, const std::vector<const Entry*>& entries, UnitLowering& unit) {
-    emit::Statements procedures;
     for (const Entry* entry : entries) {
         if (entry->entity != Entity::Array && !isMadeByDeclaration(*entry))
             continue;
         const std::string name = creatorOf(*entry);
-        unit.host.insertBefore(module.contains.value_or(module.endStatement).begin, {"public :: " + name});
-        procedures.insert(procedures.end(), {fmt::format("subroutine {}() bind(C)", name), "use dvmh_host"});
         unit.diagnostics.attempt(
-            [&] { llvm::append_range(procedures, create(*entry, module.scope, entry->bounds, unit)); });
-        procedures.emplace_back("end subroutine");
+            [&] { unit.addToModule(module, name, create(*entry, module.scope, entry->bounds, unit)); });
         if (isMadeByDeclaration(*entry))
             unit.creators.push_back(name);
     }
-    if (!module.contains && !procedures.empty())
-        procedures.insert(procedures.begin(), "contains");
-    unit.host.insertBefore(module.endStatement.begin, procedures);
 }
 
 void refuseStatementFunctions(const ProgramUnit& programUnit, UnitLowering& unit) {

@@ -105,7 +105,7 @@ public:
         program_.modules = exportModules(tree);
         semantics::SemanticsContext context(kinds_, options_.features, cooked_);
         context.set_searchDirectories(request_.moduleFolders)
-            .set_intrinsicModuleDirectories({request_.intrinsicModuleFolder})
+            .set_intrinsicModuleDirectories({request_.intrinsicModuleFolder, request_.scratchFolder})
             .set_moduleDirectory(request_.scratchFolder)
             .set_moduleFileSuffix(request_.moduleSuffix);
         semantics::Semantics(context, tree).Perform();

@@ -36,6 +36,15 @@ const Expression* differ(CodeWriter& out, const Expression* a, const Expression*
     return applyOperator(out, "/=", out.build.indexType(), bytesOf(a), bytesOf(b));
 }
 
+/// Only devices run the model's code, and each of them counts as NVIDIA's.
+const Expression* isThisDevice(CodeWriter& out, const Expression* deviceType) {
+    constexpr long notHost = 3;
+    constexpr long nvidia = 4;
+    const Expression* type = out.stable(deviceType);
+    const auto is = [&](long value) { return out.test(model::Operator::Equal, type, out.build.index(value)); };
+    return out.build.operate(model::Operator::Or, is(notHost)->type, {is(notHost), is(nvidia)});
+}
+
 /// Whether lowering could repeat or reorder the calls, which would be wrong for a function with side effects.
 bool mayReorderCalls(const Statement& s) {
     int calls = 0;
@@ -56,6 +65,9 @@ Entity CallLowering::call(const Expr& e) {
         throw Unsupported{fmt::format("it calls '{}', which is chosen while the program runs", e.name), true};
     if (const std::optional<std::string> standard = standardNameOf(e))
         return intrinsics_.intrinsic({Expr::Kind::Intrinsic, e.type, e.rank, e.operands, nullptr, *standard});
+    if (procedure->bindName == "acc_on_device")
+        return CodeWriter::scalar(
+            build_.convert(isThisDevice(out_, expressions_.scalar(*e.operands[0])), unit_.types.lower(e.type)));
     if (isLibraryProcedure(*procedure))
         throw Unsupported{fmt::format("it calls '{}'", e.name), true};
     for (const Override& known : source_.program().overrides)

@@ -112,6 +112,26 @@ bool mayBeStrided(const Symbol& symbol) {
 } // namespace
 
 const model::Variable* OuterVariables::get(const Expr& path, const Scope* scope) {
+    return describe(path, scope, false);
+}
+
+const model::Variable* OuterVariables::getListed(const Expr& path, const Scope* scope) {
+    return describe(path, scope, source_.dialect() != dvmh::Dialect::Dvmh && path.type.category != Category::Unknown);
+}
+
+std::optional<OuterVariables::StoredPointer> OuterVariables::storedPointerOf(const Expr& path, const Scope* scope) {
+    if (path.kind != Kind::Component || !isIndirect(*path.symbol) || path.operands[0]->type.record == nullptr)
+        return std::nullopt;
+    const std::optional<model::Field> field = types_.fieldOf(*path.operands[0]->type.record, *path.symbol);
+    if (!field)
+        return std::nullopt;
+    emit::HostVariable address = PathSpeller(source_, scope).describe(*path.operands[0]);
+    address.form = Form::Spelled;
+    address.words = {fmt::format("dvmh_loc({}) + {}_8", address.designator, field->offset)};
+    return StoredPointer{static_cast<int>(field->type->size), std::move(address)};
+}
+
+const model::Variable* OuterVariables::describe(const Expr& path, const Scope* scope, bool anyScalar) {
     const Symbol& symbol = *path.symbol;
     emit::HostVariable description = PathSpeller(source_, scope).describe(path);
     model::Variable variable{description.designator, types_.layoutOf(path.type), true};
@@ -129,7 +149,7 @@ const model::Variable* OuterVariables::get(const Expr& path, const Scope* scope)
 
     const bool known = variable.type != nullptr && variable.type->size > 0;
     if (symbol.shape == Symbol::Shape::AssumedRank || path.rank != symbol.rank ||
-        (!known && (path.rank == 0 || variable.strided || variable.distributionKind != dvmh::DistributionKind::None ||
+        (!known && ((path.rank == 0 && !anyScalar) || variable.strided || variable.distributionKind != dvmh::DistributionKind::None ||
                     isOpenEnded(symbol))))
         throw Unsupported{fmt::format("it uses '{}', whose type or rank dvm does not know", variable.name)};
     if (known) {
@@ -139,9 +159,14 @@ const model::Variable* OuterVariables::get(const Expr& path, const Scope* scope)
     } else {
         description.form = Form::Bytes;
         variable.type = build_.scalarType(model::TypeKind::Bytes, 1);
+        variable.form = dvmh::Form::Array;
         variable.rank = 1;
     }
-    return add(std::move(variable), path, scope, std::move(description));
+    const std::size_t earlier = entries_.size();
+    const model::Variable* added = add(std::move(variable), path, scope, std::move(description));
+    if (entries_.size() > earlier)
+        entries_.back().storedPointer = storedPointerOf(path, scope);
+    return added;
 }
 
 const model::Variable* OuterVariables::existenceOf(const Expr& path, const Scope* scope, bool present) {
@@ -197,7 +222,7 @@ const model::Variable* OuterVariables::add(model::Variable variable, const Expr&
     const model::Variable*& known = known_[{root, variable.name}];
     if (known == nullptr) {
         known = &build_.newVariable(std::move(variable));
-        entries_.push_back({known, root, scope, std::move(description)});
+        entries_.push_back({known, root, scope, std::move(description), path.symbol});
     }
     return known;
 }

@@ -11,11 +11,19 @@ namespace dvm::fortran {
 /// A path is a name, or a component that the host can reach before the code runs: `u`, `self%dye`, `blocks(n)%u`.
 class OuterVariables {
 public:
+    /// The pointer or descriptor within a structure that leads to a variable.
+    struct StoredPointer {
+        int bytes;
+        emit::HostVariable address;
+    };
+
     struct Entry {
         const model::Variable* variable;
         const Symbol* root; ///< Null for a template.
         const Scope* scope; ///< Where the description is valid.
         emit::HostVariable description;
+        const Symbol* last = nullptr; ///< The path's last component, or else its root.
+        std::optional<StoredPointer> storedPointer;
     };
 
     OuterVariables(const ParsedSource& source, const DistributedNames& distributed, model::Builder& build, Types& types)
@@ -23,6 +31,8 @@ public:
 
     /// Throws Unsupported if code in that scope cannot describe it.
     const model::Variable* get(const Expr& path, const Scope* scope);
+    /// Like `get`, but a directive may also list a scalar whose layout is not known.
+    const model::Variable* getListed(const Expr& path, const Scope* scope);
     /// An array whose lower bound is not zero if the path is allocated or associated; or, with `present`, if its
     /// dummy is.
     const model::Variable* existenceOf(const Expr& path, const Scope* scope, bool present);
@@ -39,6 +49,8 @@ public:
     [[nodiscard]] std::vector<emit::HostVariable> descriptions() const;
 
 private:
+    const model::Variable* describe(const Expr& path, const Scope* scope, bool anyScalar);
+    std::optional<StoredPointer> storedPointerOf(const Expr& path, const Scope* scope);
     const model::Variable* add(model::Variable variable, const Expr& path, const Scope* scope,
                                emit::HostVariable description);
     [[nodiscard]] std::string mismatchOf(const Expr& path, const std::string& designator, long bytes) const;

@@ -9,17 +9,6 @@
 
 namespace dvm::fortran {
 
-std::string linkNameOf(const Symbol& procedure) {
-    if (!procedure.bindName.empty())
-        return procedure.bindName;
-    const Scope* module = procedure.owner;
-    if (module->kind != Scope::Kind::Module || !procedure.hasInterface)
-        return procedure.name + "_";
-    while (module->parent->kind == Scope::Kind::Module)
-        module = module->parent;
-    return fmt::format("{}_MOD_{}", module->name, procedure.name);
-}
-
 std::string describe(const Override& known) {
     return fmt::format("it calls '{}' through a polymorphic object, and the type '{}' overrides that",
                        known.replaced->name, known.extension);
@@ -29,6 +18,7 @@ UnitLowering::UnitLowering(const ParsedSource& parsed, const DistributedNames& n
                            const FortranSettings& chosen)
     : source(parsed), distributed(names), diagnostics(reporter), settings(chosen) {
     unit.language = dvmh::Language::Fortran;
+    unit.dialect = source.dialect();
     const std::function<void(const ProgramUnit&, const ProgramUnit*)> add = [&](const ProgramUnit& inner,
                                                                                 const ProgramUnit* outer) {
         if (outer != nullptr && outer->scope->kind != Scope::Kind::Module)
@@ -103,7 +93,7 @@ UnitLowering::Passing UnitLowering::passingOf(const Symbol* dummy) {
 }
 
 model::Function UnitLowering::signatureOf(const Symbol& procedure, const DataType& result, std::size_t arguments) {
-    model::Function function{.name = procedure.name, .linkName = linkNameOf(procedure)};
+    model::Function function{.name = procedure.name, .linkName = linkNameOf(procedure), .levels = declarations.levelsOf(procedure)};
     const auto add = [&](const std::string& name, const model::Type* type, bool readOnly) {
         function.parameters.push_back({&build.newVariable({name, type}), readOnly});
     };
@@ -131,9 +121,18 @@ model::Function UnitLowering::signatureOf(const Symbol& procedure, const DataTyp
     return function;
 }
 
+/// A name that was given as a string may also be that of an external procedure of this file.
+std::string UnitLowering::linkNameOnDevice(const Symbol& procedure) const {
+    const std::optional<std::string> name = declarations.deviceNameOf(procedure);
+    if (!name)
+        return linkNameOf(procedure);
+    return !exportedByLinkName_.contains(*name) && exportedByLinkName_.contains(*name + "_") ? *name + "_" : *name;
+}
+
 const model::Function& UnitLowering::functionFor(const Symbol& procedure, const DataType& result,
                                                  std::size_t arguments) {
     model::Function function = signatureOf(procedure, result, arguments);
+    function.linkName = linkNameOnDevice(procedure);
     const model::Function*& known = functions_[emit::symbolOf(function, unit)];
     if (known == nullptr)
         known = &unit.functions.emplace_back(std::move(function));
@@ -151,6 +150,19 @@ void UnitLowering::useRuntimeIn(const ProgramUnit& programUnit) {
         host.insertAfter(programUnit.header->end, {"use dvmh_host"});
     else
         host.insertAtEntry(spanOf(programUnit).begin, {"use dvmh_host"});
+}
+
+void UnitLowering::addToModule(const ProgramUnit& module, const std::string& name, const emit::Statements& body) {
+    const bool needsContains = !module.contains && extendedModules_.insert(&module).second;
+    emit::Statements subroutine = {fmt::format("subroutine {}() bind(C)", name), "use dvmh_host"};
+    llvm::append_range(subroutine, body);
+    subroutine.emplace_back("end subroutine");
+    // An insertion at an entry precedes all others at its line.
+    if (!module.submodule)
+        host.insertAtEntry(module.contains.value_or(module.endStatement).begin, {"public :: " + name});
+    if (needsContains)
+        subroutine.insert(subroutine.begin(), "contains");
+    host.insertBefore(module.endStatement.begin, subroutine);
 }
 
 std::vector<const Symbol*> UnitLowering::symbolsDeclaredIn(Span span) const {

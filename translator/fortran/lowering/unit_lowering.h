@@ -1,6 +1,7 @@
 #pragma once
 
 #include "translator/fortran/lowering/outer_variables.h"
+#include "translator/fortran/source/device_declarations.h"
 #include "translator/fortran/source/host_text.h"
 #include "translator/fortran/source/openmp.h"
 
@@ -24,12 +25,15 @@ public:
     model::Diagnostics& diagnostics;
     const FortranSettings& settings;
     const OpenMpConstructs openMp{source, settings};
+    const DeviceDeclarations declarations{source, settings, diagnostics};
     model::Builder build;
     Types types{build};
     model::Unit unit;
     OuterVariables globals = newOuterVariables();
     HostText host{source};
-    /// The procedures that make the distributed arrays of modules, when the program starts.
+    bool usesOpenMp = false;       ///< The host's text has OpenMP directives of ours outside parallel loops.
+    bool usesCrayPointers = false; ///< It has Cray pointers, though no array is distributed.
+    /// The procedures that make the distributed arrays of modules, and map their data, when the program starts.
     std::vector<std::string> creators;
     std::set<const Statement*> unlabelled; ///< Statements whose labels have moved to generated code.
     std::set<const Expr*>
@@ -53,6 +57,8 @@ public:
     [[nodiscard]] const ProgramUnit* internalProcedure(const Symbol& procedure) const;
     /// Makes sure that the unit can call the runtime. Must come before any other change at its start.
     void useRuntimeIn(const ProgramUnit& programUnit);
+    /// Adds a subroutine without arguments to the module. It can call the runtime, and C can call it.
+    void addToModule(const ProgramUnit& module, const std::string& name, const emit::Statements& body);
     /// The symbols whose declarations lie within the span, in the program's order.
     [[nodiscard]] std::vector<const Symbol*> symbolsDeclaredIn(Span span) const;
     [[nodiscard]] Span spanOf(const ProgramUnit& programUnit) const;
@@ -63,6 +69,7 @@ public:
 
 private:
     void announceOverrides();
+    [[nodiscard]] std::string linkNameOnDevice(const Symbol& procedure) const;
     model::Function signatureOf(const Symbol& procedure, const DataType& result, std::size_t arguments);
 
     std::map<const Symbol*, const ProgramUnit*> internal_;
@@ -72,13 +79,11 @@ private:
     std::multimap<std::size_t, std::size_t> symbolsByOffset_;
     std::map<std::string, const model::Function*> functions_;
     std::set<const ProgramUnit*> usingRuntime_;
+    std::set<const ProgramUnit*> extendedModules_;
     std::deque<Expr> paths_;
 };
 
 /// Why a dispatched call of the replaced procedure is kept off devices.
 std::string describe(const Override& known);
-
-/// The name that gfortran gives the linker, so that C and Fortran find each other's functions.
-std::string linkNameOf(const Symbol& procedure);
 
 } // namespace dvm::fortran

@@ -1,5 +1,7 @@
 #include "translator/fortran/source/directive_lines.h"
 
+#include "translator/directives/dvmh/dialects.h"
+#include "translator/directives/openacc/dialects.h"
 #include "translator/fortran/source/library_calls.h"
 #include "translator/fortran/source/tokens.h"
 
@@ -39,17 +41,21 @@ private:
             refuseLookalike();
             return;
         }
-        if (form_.fixed() && *start != sentinelWidth)
-            throw Refusal{at(*start - sentinelWidth), "in fixed form, a directive's sentinel must fill columns 1 to 5"};
+        if (form_.fixed() && *start != sentinelWidth) {
+            reportMisplaced(*start - sentinelWidth, "in fixed form, a directive's sentinel must fill columns 1 to 5");
+            return;
+        }
         const char next = *start < text().size() ? text()[*start] : ' ';
         const bool blank = next == ' ' || next == '\t';
         const SourceForm::Code code = form_.directiveCode(text(), *start);
         if (!code.markedAsContinuation && !expectsMore_) {
             diagnostics_.attempt([&] { finish(); });
-            if (!form_.fixed() && !blank)
-                throw Refusal{at(*start), next == '&' ? "this line continues a directive, but the one before it does "
-                                                        "not end with '&'"
-                                                      : "a blank must follow the sentinel of a directive"};
+            if (!form_.fixed() && next == '&')
+                throw Refusal{at(*start), "this line continues a directive, but the one before it does not end with '&'"};
+            if (!form_.fixed() && !blank) {
+                reportMisplaced(*start, "a blank must follow the sentinel of a directive");
+                return;
+            }
             open_.emplace().line = line_;
             open_->position = at(*start - sentinelWidth);
         } else if (!open_) {
@@ -61,13 +67,20 @@ private:
         addTokens(code);
     }
 
+    /// OpenACC defines a line with a misplaced sentinel as a comment, and programs switch directives off that way.
+    void reportMisplaced(std::size_t column, const std::string& rule) const {
+        if (dialect_.id() == dvmh::Dialect::Dvmh)
+            throw Refusal{at(column), rule};
+        diagnostics_.warning(at(column), "this is a comment: " + rule);
+    }
+
     void refuseLookalike() const {
         if (form_.holdsCode(text())) {
             const std::size_t comment = endOfCode(text(), form_.fixed() ? sentinelWidth + 1 : 0);
             if (text().substr(comment + 1).starts_with_insensitive(sentinel_))
-                throw Refusal{at(comment), "a directive must have its line to itself"};
+                reportMisplaced(comment, "a directive must have its line to itself");
             if (form_.fixed() && text().starts_with_insensitive("     !" + sentinel_))
-                throw Refusal{at(sentinelWidth), "in fixed form, a directive's sentinel must fill columns 1 to 5"};
+                reportMisplaced(sentinelWidth, "in fixed form, a directive's sentinel must fill columns 1 to 5");
         }
         const std::string word = StringRef(sentinel_).trim('$').str();
         for (const std::string& misspelling : {word + " ", "$" + word + " ", word + "$ ", "$" + word + "$ "})
@@ -124,6 +137,13 @@ private:
     bool expectsMore_ = false;
 };
 
+std::optional<model::Position> firstSentinel(const Listing& listing, const directives::Dialect& dialect) {
+    for (std::size_t line = 0; line < listing.lines().size(); ++line)
+        if (const auto end = listing.form().afterSentinel(listing.lines()[line].text, dialect.sentinel()))
+            return listing.position(line, *end - sentinelWidth);
+    return std::nullopt;
+}
+
 } // namespace
 
 std::string SourceDirective::textOf(directives::Phrase phrase) const {
@@ -146,6 +166,19 @@ std::vector<directives::Phrase> SourceDirective::markerOperands() const {
 std::size_t SourceDirective::operandNumber(directives::Phrase phrase) const {
     const std::vector<directives::Phrase> operands = markerOperands();
     return std::ranges::find(operands, phrase.begin, &directives::Phrase::begin) - operands.begin();
+}
+
+const directives::Dialect& chooseDialect(const Listing& listing, model::Diagnostics& diagnostics,
+                                         const TranslationRequest& request) {
+    if (!request.openAcc)
+        return directives::dvmhInFortran();
+    const std::optional<model::Position> dvmh = firstSentinel(listing, directives::dvmhInFortran());
+    const std::optional<model::Position> openAcc = firstSentinel(listing, directives::openAccInFortran());
+    if (dvmh && openAcc && !request.ignoreDirectives)
+        diagnostics.error(*dvmh, fmt::format("one source cannot have both DVMH and OpenACC directives; the first of "
+                                             "OpenACC is at line {}",
+                                             openAcc->line));
+    return dvmh ? directives::dvmhInFortran() : directives::openAccInFortran();
 }
 
 std::vector<SourceDirective> readDirectives(const Listing& listing, const directives::Dialect& dialect,

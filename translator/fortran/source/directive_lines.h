@@ -20,6 +20,11 @@ struct SourceDirective : directives::Directive {
     [[nodiscard]] std::size_t operandNumber(directives::Phrase phrase) const;
 };
 
+/// The dialect of the source: OpenACC if the request allows it, unless the source has only DVMH's directives. Reports a
+/// source that has both kinds.
+const directives::Dialect& chooseDialect(const Listing& listing, model::Diagnostics& diagnostics,
+                                         const TranslationRequest& request);
+
 /// Finds and parses the directives. Reports malformed ones, and every line that looks like a directive but is not one.
 std::vector<SourceDirective> readDirectives(const Listing& listing, const directives::Dialect& dialect,
                                             model::Diagnostics& diagnostics, const TranslationRequest& request);

@@ -1,6 +1,7 @@
 #include "translator/fortran/source/distributed_names.h"
 
 #include "translator/constructs/mapping_words.h"
+#include "translator/fortran/source/enclosing_units.h"
 #include "translator/fortran/source/module_files.h"
 #include "translator/fortran/source/references.h"
 
@@ -8,8 +9,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include <filesystem>
-#include <fstream>
 #include <sstream>
 
 namespace dvm::fortran {
@@ -23,32 +22,6 @@ constexpr std::string_view entryMark = "!dvmh";
 
 std::string lowered(const std::string& name) {
     return llvm::StringRef(name).lower();
-}
-
-/// The innermost program unit that contains the line, or null.
-const ProgramUnit* unitAt(std::size_t line, const std::vector<ProgramUnit>& units, const ParsedSource& source) {
-    for (const ProgramUnit& unit : units)
-        if ((!unit.header || source.lineOf(unit.header->begin) < line) &&
-            line < source.lineOf(unit.endStatement.begin)) {
-            const ProgramUnit* inner = unitAt(line, unit.children, source);
-            return inner != nullptr ? inner : &unit;
-        }
-    return nullptr;
-}
-
-/// Whether the line is in an interface block, where a directive only repeats what the procedure itself declares.
-bool isInInterface(std::size_t line, const ProgramUnit& unit, const ParsedSource& source) {
-    int depth = 0;
-    for (Span text = source.logicalLine(unit.header ? unit.header->begin : 0); source.lineOf(text.begin) < line;
-         text = source.logicalLine(text.end + 1)) {
-        std::string code(source.cooked(text));
-        std::erase(code, ' ');
-        const bool isStatement = code.find('=') == std::string::npos || code.ends_with(")");
-        if (isStatement && (code.starts_with("interface") || code == "abstractinterface"))
-            ++depth;
-        depth -= isStatement && code.starts_with("endinterface") ? 1 : 0;
-    }
-    return depth > 0;
 }
 
 /// The reason why the symbol cannot be distributed; null if it can.
@@ -95,12 +68,10 @@ DistributedNames::DistributedNames(const ParsedSource& source, const std::vector
                 (directive.get<directives::Declares>().entity == Entity::Array) != arrays)
                 continue;
             diagnostics.attempt([&] {
-                const ProgramUnit* unit = unitAt(directive.line, program.units, source);
-                if (unit == nullptr)
-                    throw Refusal{directive.position,
-                                  directive.title + " must stand among the declarations of a program unit"};
-                if (!isInInterface(directive.line, *unit, source))
-                    declare(directive, unit->scope, source);
+                const ProgramUnit& unit = unitDeclaring(directive, source);
+                // In an interface, a directive only repeats what the procedure itself declares.
+                if (!interfaceAround(directive.line, unit, source))
+                    declare(directive, unit.scope, source);
             });
         }
     std::erase_if(entries_, [&](const auto& keyed) {
@@ -196,15 +167,8 @@ void DistributedNames::writeModule(ModuleInterface module, const std::string& fo
 }
 
 void DistributedNames::readModule(const Scope& module, const std::vector<std::string>& folders) {
-    const auto pathIn = [&](const std::string& folder) {
-        return std::filesystem::path(folder) / (module.name + moduleSuffix);
-    };
-    const auto folder = llvm::find_if(folders, [&](const std::string& place) { return exists(pathIn(place)); });
-    std::ifstream file(folder != folders.end() ? pathIn(*folder) : "");
-    for (std::string line; std::getline(file, line);) {
-        if (!line.starts_with(entryMark))
-            continue;
-        std::istringstream words(line.substr(entryMark.size()));
+    for (const std::string& comment : readModuleComments(module.name, entryMark, folders)) {
+        std::istringstream words(comment);
         Entry entry{.scope = &module};
         int entity = 0;
         words >> entity >> entry.name >> entry.common;

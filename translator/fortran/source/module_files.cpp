@@ -7,6 +7,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <filesystem>
+#include <fstream>
 
 namespace dvm::fortran {
 namespace {
@@ -30,6 +31,16 @@ std::string handleTypes() {
     return text;
 }
 
+/// The statements of an include file that suits both source forms.
+std::string codeIn(const std::string& header, const std::vector<std::string>& searched) {
+    const Listing listing(header, header, {}, searched, false);
+    std::string code;
+    for (const Listing::Line& line : listing.lines())
+        if (listing.form().holdsCode(line.text) && !isMpiSizeofHeader(line.file))
+            code += line.text + "\n";
+    return code;
+}
+
 } // namespace
 
 void writeModuleFile(const ModuleInterface& module, const std::string& folder) {
@@ -47,15 +58,30 @@ void writeMpiModules(const std::vector<std::string>& searched, const std::string
     const auto found = std::ranges::find_if(searched, [&](const std::string& place) { return exists(header(place)); });
     if (found == searched.end())
         return;
-    const Listing listing(header(*found), header(*found), {}, searched, false);
-    std::string constants;
-    for (const Listing::Line& line : listing.lines())
-        if (listing.form().holdsCode(line.text) && !isMpiSizeofHeader(line.file))
-            constants += line.text + "\n";
+    const std::string constants = codeIn(header(*found), searched);
     writeModuleFile({"mpi", "module mpi\n" + constants + "end\n"}, folder);
     writeModuleFile({"mpi_f08", "module mpi_f08\n" + constants + handleTypes() + "end\n"}, folder);
     for (const std::string extensions : {"mpi_ext", "mpi_f08_ext"})
         writeModuleFile({extensions, "module " + extensions + "\nend\n"}, folder);
+}
+
+void writeOpenAccModule(const std::string& header, const std::string& folder) {
+    const std::string start = "module openacc\nuse, intrinsic :: iso_c_binding, only: c_devptr => c_ptr\n";
+    writeModuleFile({"openacc", start + codeIn(header, {}) + "end\n"}, folder);
+}
+
+std::vector<std::string> readModuleComments(const std::string& module, std::string_view mark,
+                                            const std::vector<std::string>& searched) {
+    std::vector<std::string> comments;
+    for (const std::string& folder : searched) {
+        std::ifstream file(std::filesystem::path(folder) / (module + moduleSuffix));
+        for (std::string line; std::getline(file, line);)
+            if (line.starts_with(mark))
+                comments.push_back(line.substr(mark.size()));
+        if (file.is_open())
+            break;
+    }
+    return comments;
 }
 
 bool isMpiSizeofHeader(std::string_view file) {

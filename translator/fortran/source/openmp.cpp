@@ -4,13 +4,9 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include <filesystem>
-#include <fstream>
-
 namespace dvm::fortran {
 namespace {
 
-using llvm::StringRef;
 using Kind = directives::OpenMp::Kind;
 
 } // namespace
@@ -93,14 +89,9 @@ std::optional<directives::AtomicClause> OpenMpConstructs::atomicOn(const Stateme
 
 const std::set<std::string>& OpenMpConstructs::threadPrivateOf(const Scope& module) const {
     const auto [entry, isNew] = threadPrivateOfModule_.try_emplace(module.name);
-    for (const std::string& folder : isNew ? settings_.searchFolders : std::vector<std::string>()) {
-        std::ifstream file(std::filesystem::path(folder) / (module.name + moduleSuffix));
-        for (std::string line; std::getline(file, line);)
-            if (StringRef name = line; name.consume_front(threadPrivateMark))
-                entry->second.insert(name.str());
-        if (file.is_open())
-            break;
-    }
+    if (isNew)
+        for (const std::string& name : readModuleComments(module.name, threadPrivateMark, settings_.searchFolders))
+            entry->second.insert(name);
     return entry->second;
 }
 

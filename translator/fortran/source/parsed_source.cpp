@@ -31,9 +31,9 @@ const Problem& earliest(const std::vector<Problem>& problems) {
 
 } // namespace
 
-ParsedSource::ParsedSource(const Listing& listing, const std::vector<SourceDirective>& directives,
+ParsedSource::ParsedSource(const Listing& listing, dvmh::Dialect dialect, const std::vector<SourceDirective>& directives,
                            const FortranSettings& settings)
-    : listing_(listing), directives_(directives), request_{settings.scratchFolder + "/marked.f",
+    : listing_(listing), dialect_(dialect), directives_(directives), request_{settings.scratchFolder + "/marked.f",
                                                            settings.fixedColumns,
                                                            settings.searchFolders,
                                                            settings.intrinsicModuleFolder,
@@ -46,6 +46,8 @@ ParsedSource::ParsedSource(const Listing& listing, const std::vector<SourceDirec
     // This folder comes last, so that a user's module with the same name as an MPI module wins.
     request_.moduleFolders.push_back(settings.scratchFolder);
     writeMpiModules(settings.searchFolders, settings.scratchFolder);
+    if (!settings.openAccHeader.empty())
+        writeOpenAccModule(settings.openAccHeader, settings.scratchFolder);
 
     parse(true);
     if (!program_->parsed) {
@@ -61,8 +63,10 @@ ParsedSource::ParsedSource(const Listing& listing, const std::vector<SourceDirec
     if (!program_->analysed && !failure_)
         failAtFirstProblem();
     const std::string threadPrivate = settings.openMp ? threadPrivateComments(listing) : "";
-    for (const ModuleInterface& module : program_->modules)
-        writeModuleFile({module.name, module.text + threadPrivate}, settings.moduleFolder);
+    for (ModuleInterface& module : program_->modules) {
+        module.text += threadPrivate;
+        writeModuleFile(module, settings.moduleFolder);
+    }
     incomplete_ |= !omitted_.empty() || llvm::any_of(program_->problems, [](const Problem& problem) {
         return llvm::StringRef(problem.message).contains("module");
     });

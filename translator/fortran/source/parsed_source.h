@@ -13,10 +13,12 @@ namespace dvm::fortran {
 class ParsedSource {
 public:
     /// Statements that Flang cannot parse are left out. Also writes a module file for each module of the source.
-    ParsedSource(const Listing& listing, const std::vector<SourceDirective>& directives,
+    ParsedSource(const Listing& listing, dvmh::Dialect dialect, const std::vector<SourceDirective>& directives,
                  const FortranSettings& settings);
 
     [[nodiscard]] const Listing& listing() const { return listing_; }
+    [[nodiscard]] dvmh::Dialect dialect() const { return dialect_; }
+    [[nodiscard]] const std::vector<SourceDirective>& directives() const { return directives_; }
     [[nodiscard]] const Program& program() const { return *program_; }
     [[nodiscard]] const SourceDirective& directiveOf(const Statement& marker) const {
         return directives_[marker.targets[0]];
@@ -54,6 +56,7 @@ private:
     [[nodiscard]] model::Position positionOfOrigin(std::size_t origin) const;
 
     const Listing& listing_;
+    dvmh::Dialect dialect_;
     const std::vector<SourceDirective>& directives_;
     ParseRequest request_;
     std::string text_;

@@ -2,6 +2,7 @@
 
 #include "translator/fortran/source/tokens.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace dvm::fortran {
@@ -97,11 +98,24 @@ std::set<std::string> globalNamesIn(const Scope* scope) {
     return names;
 }
 
+std::string linkNameOf(const Symbol& procedure) {
+    if (!procedure.bindName.empty())
+        return procedure.bindName;
+    const Scope* module = procedure.owner;
+    if (module->kind != Scope::Kind::Module || !procedure.hasInterface)
+        return procedure.name + "_";
+    while (module->parent->kind == Scope::Kind::Module)
+        module = module->parent;
+    return fmt::format("{}_MOD_{}", module->name, procedure.name);
+}
+
 bool isLibraryProcedure(const Symbol& procedure) {
     const auto begins = [](const std::string& name) {
         return llvm::any_of(std::array{"mpi_", "omp_", "iso_", "__fortran_"},
                             [&](const char* prefix) { return name.starts_with(prefix); });
     };
+    if (procedure.bindName.starts_with("acc_") || procedure.name.starts_with("dvmh_acc_"))
+        return true;
     const bool external = procedure.owner->kind != Scope::Kind::Module || !procedure.hasInterface;
     return procedure.kind == Symbol::Kind::Procedure &&
            (external

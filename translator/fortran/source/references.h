@@ -51,7 +51,9 @@ bool isIndirect(const Symbol& symbol);
 bool isGlobal(const Symbol& symbol);
 /// The global variables that are visible in the scope under their original names.
 std::set<std::string> globalNamesIn(const Scope* scope);
-/// Whether the procedure belongs to MPI, OpenMP, the compiler or the runtime, none of which a device has.
+/// The name that gfortran gives the linker, so that C and Fortran find each other's functions.
+std::string linkNameOf(const Symbol& procedure);
+/// Whether the procedure belongs to MPI, OpenMP, OpenACC, the compiler or the runtime, none of which a device has.
 bool isLibraryProcedure(const Symbol& procedure);
 
 /// For each name in the text, its variable or procedure and the components that follow. This needs no types, so it

@@ -25,6 +25,7 @@ struct FortranSettings {
     std::string moduleFolder;               ///< Receives the module files of this source.
     std::string intrinsicModuleFolder;
     std::string scratchFolder;
+    std::string openAccHeader; ///< The path of openacc_lib.h; empty unless OpenACC is on.
 };
 
 /// Stands for `-ffixed-line-length-none`.

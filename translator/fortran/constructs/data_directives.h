@@ -1,0 +1,44 @@
+#pragma once
+
+#include "translator/constructs/tree.h"
+#include "translator/fortran/constructs/mapped_sections.h"
+#include "translator/fortran/host/edits.h"
+#include "translator/fortran/source/references.h"
+
+namespace dvm::fortran {
+
+/// Lowers the directives among one program unit's statements that map data, and knows which of them enclose the
+/// statement that is being lowered. Its functions throw model::Refusal.
+class DataDirectives {
+public:
+    DataDirectives(UnitLowering& unit, HostEdits& host) : unit_(unit), host_(host) {}
+
+    /// A directive that applies to no statements.
+    void standAlone(const Marker& marker);
+    void dataRegion(const constructs::Construct& construct, const std::function<void()>& lowerSubject);
+    void hostData(const constructs::Construct& construct, const std::function<void()>& lowerSubject);
+
+    /// Whether an enclosing construct or a declaration maps the variable.
+    [[nodiscard]] bool isListed(const Symbol& variable) const { return directionAround(variable).has_value(); }
+    /// The sections and clauses of a region, with the sections that its surroundings and its paths imply. `outer` must
+    /// hold all that the steps use.
+    MappedSections ofRegion(const Marker& marker, OuterVariables& outer);
+    /// What goes around the calls of a region whose variables may hold addresses on the device.
+    emit::Enclosure aroundRegion(const Marker& marker, Statements body);
+
+private:
+    using Directions = std::map<const Symbol*, dvmh::Direction>;
+
+    [[nodiscard]] std::optional<dvmh::Direction> directionAround(const Symbol& variable) const;
+    [[nodiscard]] std::optional<dvmh::Direction> impliedDirection(const OuterVariables::Entry& entry,
+                                                                  const Marker& region) const;
+    void surround(const constructs::Construct& construct, const emit::Enclosure& calls);
+
+    UnitLowering& unit_;
+    HostEdits& host_;
+    Directions enclosing_; ///< The whole variables that the enclosing constructs map.
+    SymbolSet viewed_;     ///< The variables that have views on the device. In a region their names keep their meaning.
+    std::set<std::size_t> replaced_;
+};
+
+} // namespace dvm::fortran
