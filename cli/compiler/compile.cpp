@@ -147,8 +147,7 @@ private:
              watchFlags(tools_.fortran, true, original ? readFile(input_.word) : translation_.host, options_),
              original ? flagsForOriginal(input_, options_, tools_)
                       : flagsForTranslation(input_, translation_.usesOpenMp, options_, tools_),
-             translation_.usesCrayPointers ? Words{"-fcray-pointer"} : Words(),
-             openAccModuleFlags(),
+             translation_.usesCrayPointers ? Words{"-fcray-pointer"} : Words(), openAccModuleFlags(),
              original ? Words{input_.word} : Words{host_, "-I", runtimeModuleFolder()}});
     }
 

@@ -48,8 +48,8 @@ private:
         for (int d = 0; d < original.rank; ++d) {
             const bool open = original.form == HostVariable::Form::OpenEnded && d + 1 == original.rank;
             values.insert(values.end(), {bound("l", original, d), open ? "0_8" : bound("u", original, d)});
-            dimensions.push_back(fmt::format("{}({}):{}", bounds, (2 * d) + 1,
-                                             open ? "*" : fmt::format("{}({})", bounds, (2 * d) + 2)));
+            dimensions.push_back(
+                fmt::format("{}({}):{}", bounds, (2 * d) + 1, open ? "*" : fmt::format("{}({})", bounds, (2 * d) + 2)));
         }
         if (!values.empty()) {
             outerDeclarations.push_back(fmt::format("integer(8) :: {}({})", bounds, values.size()));
@@ -66,10 +66,9 @@ private:
         const HostVariable& original = view.original;
         const std::string deferred = shape(Words(original.rank, ":"));
         const std::string holder = fmt::format("dvmh_holder{}", count_);
-        append_range(outerDeclarations,
-                     Statements{fmt::format("type :: {}_type", holder),
-                                fmt::format("{}, pointer :: view{}", view.type, deferred), "end type",
-                                fmt::format("type({0}_type), target :: {0}", holder)});
+        append_range(outerDeclarations, Statements{fmt::format("type :: {}_type", holder),
+                                                   fmt::format("{}, pointer :: view{}", view.type, deferred),
+                                                   "end type", fmt::format("type({0}_type), target :: {0}", holder)});
         Words lowerBounds;
         for (int d = 0; d < original.rank; ++d)
             lowerBounds.push_back(bound("l", original, d) + ":");

@@ -130,8 +130,7 @@ std::optional<Translation> translateFortran(const TranslationRequest& request, c
     reporter.findings = request.findings;
     const directives::Dialect& dialect = chooseDialect(listing, reporter, request);
     const std::vector<SourceDirective> directives =
-        request.ignoreDirectives ? std::vector<SourceDirective>()
-                                 : readDirectives(listing, dialect, reporter, request);
+        request.ignoreDirectives ? std::vector<SourceDirective>() : readDirectives(listing, dialect, reporter, request);
     if (reporter.failed())
         return std::nullopt;
 

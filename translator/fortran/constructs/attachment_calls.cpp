@@ -55,7 +55,8 @@ bool replaceAttachmentCall(const Statement& statement, UnitLowering& unit) {
             throw Unsupported{"its argument is not a whole variable or component"};
         llvm::append_range(text, directiveFor(call, procedure->name, unit));
     } catch (const Unsupported& failure) {
-        throw model::Refusal{unit.source.position(call.source.begin), "this call is not supported, as " + failure.reason};
+        throw model::Refusal{unit.source.position(call.source.begin),
+                             "this call is not supported, as " + failure.reason};
     }
     if (isLogicalIf(statement)) {
         text[0] = " then";

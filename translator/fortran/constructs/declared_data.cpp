@@ -46,7 +46,8 @@ void mapInModule(const ProgramUnit& module, const SourceDirective& directive, Un
             item.direction != Direction::IfMapped)
             throw model::Refusal{item.keyword.position,
                                  fmt::format("in a module, {} cannot have '{}'", directive.title, item.keyword.text)};
-    const SourceDirective mapping = withItems(directive, [](const auto& i) { return i.direction != Direction::IfMapped; });
+    const SourceDirective mapping =
+        withItems(directive, [](const auto& i) { return i.direction != Direction::IfMapped; });
     const emit::Statements call = addDirective(mapping, Action::DeclareData, module.scope, unit).before;
     if (call.empty())
         return;
@@ -60,8 +61,8 @@ void mapInProcedure(const ProgramUnit& procedure, const SourceDirective& directi
     const auto isTransient = [&](const auto& item) {
         return !isLasting(item) && item.direction != Direction::IsDeviceAddress;
     };
-    llvm::append_range(calls.before,
-                       addDirective(withItems(directive, isLasting), Action::DeclareData, procedure.scope, unit).before);
+    llvm::append_range(
+        calls.before, addDirective(withItems(directive, isLasting), Action::DeclareData, procedure.scope, unit).before);
     const emit::Enclosure transient =
         addDirective(withItems(directive, isTransient), Action::BeginData, procedure.scope, unit);
     if (!transient.before.empty() && !hasKnownExits(procedure, unit))
@@ -136,7 +137,8 @@ emit::Statements mapAllocatedData(const Statement& statement, UnitLowering& unit
     MappedSections mapped;
     for (const Symbol* variable : allocatedBy(isLogicalIf(statement) ? statement.body[0] : statement, unit.source)) {
         const DeviceDeclarations::Declared* declared = variable != nullptr ? unit.declarations.of(*variable) : nullptr;
-        if (declared == nullptr || (declared->direction != Direction::MapOnly && declared->direction != Direction::MapTo))
+        if (declared == nullptr ||
+            (declared->direction != Direction::MapOnly && declared->direction != Direction::MapTo))
             continue;
         try {
             mapped.addWhole({.variable = outer.getListed(unit.pathOf({variable}), statement.scope),

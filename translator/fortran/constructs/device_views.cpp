@@ -38,8 +38,8 @@ std::vector<Reference> referencesTo(const OuterVariables::Entry& entry, const St
         const std::string function = word(at - 1) == "(" ? word(at - 2) : "";
         const bool isKeyword = (word(at - 1) == "(" || word(at - 1) == ",") && word(end) == "=" && word(end + 1) != "=";
         if (word(at - 1) != "%" && !isKeyword && (!isInquiry(function) || word(end) == "("))
-            references.push_back({{tokens[at].begin, tokens[end - 1].end},
-                                  function == "c_loc" || word(at - 2) + word(at - 1) == "=>"});
+            references.push_back(
+                {{tokens[at].begin, tokens[end - 1].end}, function == "c_loc" || word(at - 2) + word(at - 1) == "=>"});
     }
     return references;
 }

@@ -149,8 +149,8 @@ const model::Variable* OuterVariables::describe(const Expr& path, const Scope* s
 
     const bool known = variable.type != nullptr && variable.type->size > 0;
     if (symbol.shape == Symbol::Shape::AssumedRank || path.rank != symbol.rank ||
-        (!known && ((path.rank == 0 && !anyScalar) || variable.strided || variable.distributionKind != dvmh::DistributionKind::None ||
-                    isOpenEnded(symbol))))
+        (!known && ((path.rank == 0 && !anyScalar) || variable.strided ||
+                    variable.distributionKind != dvmh::DistributionKind::None || isOpenEnded(symbol))))
         throw Unsupported{fmt::format("it uses '{}', whose type or rank dvm does not know", variable.name)};
     if (known) {
         description.form = isOpenEnded(symbol) ? Form::OpenEnded : Form::Plain;

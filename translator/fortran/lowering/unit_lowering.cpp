@@ -93,7 +93,8 @@ UnitLowering::Passing UnitLowering::passingOf(const Symbol* dummy) {
 }
 
 model::Function UnitLowering::signatureOf(const Symbol& procedure, const DataType& result, std::size_t arguments) {
-    model::Function function{.name = procedure.name, .linkName = linkNameOf(procedure), .levels = declarations.levelsOf(procedure)};
+    model::Function function{
+        .name = procedure.name, .linkName = linkNameOf(procedure), .levels = declarations.levelsOf(procedure)};
     const auto add = [&](const std::string& name, const model::Type* type, bool readOnly) {
         function.parameters.push_back({&build.newVariable({name, type}), readOnly});
     };

@@ -18,7 +18,9 @@ public:
     DeviceDeclarations(const ParsedSource& source, const FortranSettings& settings, model::Diagnostics& diagnostics);
 
     /// Whether a directive says that devices call the procedure.
-    [[nodiscard]] bool isRoutine(const Symbol& procedure) const { return routines_.contains(keyOfProcedure(procedure)); }
+    [[nodiscard]] bool isRoutine(const Symbol& procedure) const {
+        return routines_.contains(keyOfProcedure(procedure));
+    }
     [[nodiscard]] model::Levels levelsOf(const Symbol& procedure) const;
     /// The link name of the procedure that devices call in its place, if there is one.
     [[nodiscard]] std::optional<std::string> deviceNameOf(const Symbol& procedure) const;

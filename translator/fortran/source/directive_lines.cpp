@@ -51,7 +51,8 @@ private:
         if (!code.markedAsContinuation && !expectsMore_) {
             diagnostics_.attempt([&] { finish(); });
             if (!form_.fixed() && next == '&')
-                throw Refusal{at(*start), "this line continues a directive, but the one before it does not end with '&'"};
+                throw Refusal{at(*start),
+                              "this line continues a directive, but the one before it does not end with '&'"};
             if (!form_.fixed() && !blank) {
                 reportMisplaced(*start, "a blank must follow the sentinel of a directive");
                 return;

@@ -31,18 +31,18 @@ const Problem& earliest(const std::vector<Problem>& problems) {
 
 } // namespace
 
-ParsedSource::ParsedSource(const Listing& listing, dvmh::Dialect dialect, const std::vector<SourceDirective>& directives,
-                           const FortranSettings& settings)
+ParsedSource::ParsedSource(const Listing& listing, dvmh::Dialect dialect,
+                           const std::vector<SourceDirective>& directives, const FortranSettings& settings)
     : listing_(listing), dialect_(dialect), directives_(directives), request_{settings.scratchFolder + "/marked.f",
-                                                           settings.fixedColumns,
-                                                           settings.searchFolders,
-                                                           settings.intrinsicModuleFolder,
-                                                           moduleSuffix,
-                                                           settings.scratchFolder,
-                                                           settings.integerKind,
-                                                           settings.realKind,
-                                                           settings.doubleKind,
-                                                           settings.backslashEscapes} {
+                                                                              settings.fixedColumns,
+                                                                              settings.searchFolders,
+                                                                              settings.intrinsicModuleFolder,
+                                                                              moduleSuffix,
+                                                                              settings.scratchFolder,
+                                                                              settings.integerKind,
+                                                                              settings.realKind,
+                                                                              settings.doubleKind,
+                                                                              settings.backslashEscapes} {
     // This folder comes last, so that a user's module with the same name as an MPI module wins.
     request_.moduleFolders.push_back(settings.scratchFolder);
     writeMpiModules(settings.searchFolders, settings.scratchFolder);
