@@ -57,7 +57,8 @@ void DataDirectives::dataRegion(const Construct& construct, const std::function<
     MappedSections mapped = listedSections(marker.directive, &marker, marker.node.scope, outer, unit_);
     mapped.addClauses(&marker);
     const llvm::SaveAndRestore around(enclosing_);
-    for (model::Section& section : mapped.sections)
+    const llvm::SaveAndRestore defaults(unlisted_, unlistedIn(marker));
+    for (const model::Section& section : mapped.sections)
         if (!section.variable->member)
             enclosing_[outer.entryOf(section.variable).root] = section.direction;
 
@@ -95,13 +96,16 @@ std::optional<Direction> DataDirectives::directionAround(const Symbol& variable)
     return declared != nullptr ? std::optional(declared->direction) : std::nullopt;
 }
 
+DataDirectives::Unlisted DataDirectives::unlistedIn(const Marker& region) const {
+    const Unlisted own = region.directive.get<directives::RegionDefaults>().unlisted;
+    return own != Unlisted::Copied ? own : unlisted_;
+}
+
 /// Nothing where the runtime's default for the region holds.
 std::optional<Direction> DataDirectives::impliedDirection(const OuterVariables::Entry& entry,
                                                           const Marker& region) const {
-    const bool mustBeMapped =
-        region.directive.get<directives::RegionDefaults>().unlisted == directives::RegionDefaults::Unlisted::Mapped;
     if (entry.storedPointer)
-        return mustBeMapped ? Direction::MustBeMapped : Direction::MapToFrom;
+        return unlistedIn(region) == Unlisted::Mapped ? Direction::MustBeMapped : Direction::MapToFrom;
     const std::optional<Direction> around = entry.variable->member ? std::nullopt : directionAround(*entry.root);
     if (!around || around == Direction::IsDeviceAddress || around == Direction::IfMapped)
         return around;

@@ -11,6 +11,8 @@ namespace dvm::fortran {
 /// statement that is being lowered. Its functions throw model::Refusal.
 class DataDirectives {
 public:
+    using Unlisted = directives::RegionDefaults::Unlisted;
+
     DataDirectives(UnitLowering& unit, HostEdits& host) : unit_(unit), host_(host) {}
 
     /// A directive that applies to no statements.
@@ -20,6 +22,8 @@ public:
 
     /// Whether an enclosing construct or a declaration maps the variable.
     [[nodiscard]] bool isListed(const Symbol& variable) const { return directionAround(variable).has_value(); }
+    /// What becomes of the region's variables that no clause lists. An enclosing construct may have said so.
+    [[nodiscard]] Unlisted unlistedIn(const Marker& region) const;
     /// The sections and clauses of a region, with the sections that its surroundings and its paths imply. `outer` must
     /// hold all that the steps use.
     MappedSections ofRegion(const Marker& marker, OuterVariables& outer);
@@ -39,6 +43,7 @@ private:
     Directions enclosing_; ///< The whole variables that the enclosing constructs map.
     SymbolSet viewed_;     ///< The variables that have views on the device. In a region their names keep their meaning.
     std::set<std::size_t> replaced_;
+    Unlisted unlisted_ = Unlisted::Copied;
 };
 
 } // namespace dvm::fortran

@@ -95,8 +95,7 @@ void DeviceDeclarations::addRoutine(const SourceDirective& directive, const Pars
     Routine& routine = routines_[keyOfName(name ? *name : scope->name)];
     routine.levels = directive.get<directives::LoopSchedule>().levels;
     if (const auto* other = directive.find<directives::DeviceName>())
-        routine.deviceName = other->isLinkName ? llvm::StringRef(other->name.text).trim("'\"").str()
-                                               : keyOfName(lowered(other->name.text));
+        routine.deviceName = other->isLinkName ? other->name.text : keyOfName(lowered(other->name.text));
 }
 
 void DeviceDeclarations::addData(const SourceDirective& directive, const ParsedSource& source) {
@@ -170,7 +169,7 @@ std::vector<const SourceDirective*> DeviceDeclarations::dataDirectivesOf(const P
 
 std::vector<const Symbol*> membersOfCommon(const directives::Directive& directive, const directives::Section& item,
                                            const Scope* scope) {
-    const std::string written = llvm::StringRef(directive.spellCompactly(item.variable)).trim('/').str();
+    const std::string written = directive.spellCompactly(item.variable);
     for (; scope != nullptr; scope = scope->parent)
         for (const auto& [name, symbol] : scope->names)
             if (symbol->common != nullptr && symbol->common->name == lowered(written))

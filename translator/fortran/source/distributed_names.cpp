@@ -40,10 +40,10 @@ const char* whyNotDistributable(const Symbol* symbol, const Scope* scope, const 
 std::vector<std::pair<std::string, std::string>> boundsOf(const directives::ListedName& named,
                                                           const SourceDirective& directive) {
     std::vector<std::pair<std::string, std::string>> bounds;
-    for (const auto& [first, last, single] : named.bounds) {
-        const std::string lower = first ? directive.textOf(*first) : "";
-        const std::string upper = last ? directive.textOf(*last) : "";
-        bounds.emplace_back(single ? "1" : lower, single ? lower : upper);
+    for (const directives::Subscript& range : named.bounds) {
+        const std::string lower = range.first ? directive.textOf(*range.first) : "";
+        const std::string upper = range.last ? directive.textOf(*range.last) : "";
+        bounds.emplace_back(range.single ? "1" : lower, range.single ? lower : upper);
     }
     return bounds;
 }

@@ -22,7 +22,7 @@ std::string procedureBegunBy(llvm::StringRef code) {
                                     "(integer|real|complex|logical|character|type|class)(\\*[0-9]+|\\*?\\(.*\\))?)*"
                                     "(subroutine([a-z][a-z0-9_$]*)|function([a-z][a-z0-9_$]*)\\()");
     llvm::SmallVector<llvm::StringRef> parts;
-    return header.match(code, &parts) ? (parts[5] + parts[6]).str() : "";
+    return header.match(code, &parts) ? parts[5].str() + parts[6].str() : "";
 }
 
 } // namespace
