@@ -10,6 +10,7 @@ Help help() {
                 "Takes the options of cc (-c, -o, -I, -D, -O, -l and the rest), and adds MPI if the program calls it. "
                 "With one file and no -o, the program has the file's name without its suffix. The default is -O2 -g.",
             .sections = {helpFor(compilerOptions()),
+                         helpFor(openAccOptions()),
                          helpFor(classicOptions()),
                          {"Variables",
                           {helpFor(cCompilerVariable), helpFor(cxxCompilerVariable), helpFor(librariesVariable),

@@ -12,6 +12,7 @@ Help help() {
                            "and a suffix in capitals asks for the preprocessor. A module gets NAME.dvmmod beside its "
                            "NAME.mod, so compile modules that regions use with dvm too.",
             .sections = {helpFor(compilerOptions()),
+                         helpFor(openAccOptions()),
                          helpFor(classicOptions()),
                          helpFor(fortranOptions()),
                          {"Variables, beside those of 'dvm c'", {helpFor(fortranCompilerVariable)}}},

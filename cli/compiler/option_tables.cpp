@@ -66,33 +66,13 @@ const Words linkerFlags = {"-Wl,*", "-shared", "-static*",  "-rdynamic",  "-pie"
                            "-s",    "-r",      "-nostdlib", "-fuse-ld=*", "-nostartfiles", "-nodefaultlibs"};
 const Words dependencyFlags = {"-MD", "-MMD", "-MP", "-MG"};
 
-const Words tuningOptions = {"-autoTfm",
-                             "-noTfm",
-                             "-Ohost",
-                             "-gpuO[01]",
-                             "-rtc",
-                             "-oneThread",
-                             "-collapse[0-9]*",
-                             "-cacheIdx",
-                             "-[CF]_Cuda",
-                             "-noBI",
-                             "-dvmLoopAnalysis",
-                             "-dvmLoopAnalysisEC",
-                             "-dvmIrregAnalysis",
-                             "-dynComp",
-                             "-Minfo",
-                             "-shared-dvm",
-                             "-mmic",
-                             "-ffo",
-                             "-noLimitLine",
-                             "-bind[0-9]*",
-                             "-bufio[0-9]*",
-                             "-dbif[0-9]*",
-                             "-emp",
-                             "-noPureFunc",
-                             "-noRemote",
-                             "-read_all",
-                             "-ioRTS"};
+const Words tuningOptions = {"-autoTfm", "-noTfm", "-Ohost", "-gpuO[01]", "-rtc", "-oneThread", "-collapse[0-9]*",
+                             "-cacheIdx", "-[CF]_Cuda", "-noBI", "-dvmLoopAnalysis", "-dvmLoopAnalysisEC",
+                             "-dvmIrregAnalysis", "-dynComp", "-Minfo", "-shared-dvm", "-mmic", "-ffo", "-noLimitLine",
+                             "-bind[0-9]*", "-bufio[0-9]*", "-dbif[0-9]*", "-emp", "-noPureFunc", "-noRemote",
+                             "-read_all", "-ioRTS",
+                             // These come with -acc or -fopenacc in other compilers' Makefiles.
+                             "-cuda", "-Mipa*", "-Mlist", "-foffload*", "-fopenacc-dim=*"};
 
 const std::vector<std::pair<Words, std::string_view>> missingFeatures = {
     {{"-enable-indirect"}, "indirect distribution"},
@@ -103,6 +83,8 @@ const std::vector<std::pair<Words, std::string_view>> missingFeatures = {
       "-fno-align-commons"},
      "another data layout"},
     {{"-freal-*-real-*", "-finteger-4-integer-8", "-fdefault-real-1[06]"}, "this change of kinds"},
+    {{"-stdpar*"}, "running DO CONCURRENT on a device without a directive"},
+    {{"-cudalib*", "-Mcudalib*"}, "finding CUDA's libraries (link them with -L and -l)"},
     {{"-fd-lines-as-code"}, "compiling debug lines"},
     {{"-dvmPrivateAnalysis"}, "finding private variables while compiling (dvm f --json and dvm fix add them)"},
     {{"-fsingle-precision-constant"}, "another type for real constants"},

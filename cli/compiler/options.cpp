@@ -36,6 +36,8 @@ public:
         }
         if (std::ranges::any_of(options_.inputs, &Input::isFortran))
             options_.language = Language::Fortran;
+        if (options_.openAcc)
+            options_.compilerFlags.emplace_back("-D_OPENACC=202211");
         if (options_.dump)
             options_.goal = std::min(options_.goal, Goal::SyntaxCheck);
         return options_;
@@ -57,7 +59,8 @@ private:
     bool readOwnOption(const std::string& word) {
         if (const auto feature = missingFeatureOf(word))
             throw std::runtime_error(fmt::format("'{}': {} is not implemented yet", word, *feature));
-        return readFrom(compilerOptions(), word) || readFrom(fortranOptions(), word) || isTuningOption(word) ||
+        return readFrom(compilerOptions(), word) || readFrom(openAccOptions(), word) ||
+               readFrom(fortranOptions(), word) || isTuningOption(word) ||
                (options_.convention == Convention::Classic && readFrom(classicOptions(), word));
     }
 

@@ -30,6 +30,8 @@ struct BuildOptions {
 
     Words compilerFlags; ///< For every call of the user's compiler.
 
+    bool openAcc = false;
+    bool explainsRegions = false; ///< `-Minfo=accel`
     bool strictFp = false;
     bool watchHostCode = false; ///< `-d`
     bool noCuda = false;

@@ -1,5 +1,6 @@
 #include "cli/compiler/own_options.h"
 
+#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -33,6 +34,38 @@ void setTiming(BuildOptions& options, Value /*unused*/) {
 
 void ignore(BuildOptions& /*unused*/, Value /*unused*/) {}
 
+Words itemsOf(Value list) {
+    Words items;
+    return boost::split(items, list, [](char c) { return c == ','; });
+}
+
+/// Of NVIDIA's many items, only these two kinds change what a program computes.
+void setGpuItems(BuildOptions& options, Value list) {
+    for (const std::string& item : itemsOf(list)) {
+        if (contains({"managed", "unified", "mem:managed", "mem:unified", "deepcopy"}, item))
+            throw std::runtime_error(fmt::format(
+                "'{}' is not implemented: data reaches the device only as the directives say, so remove it, and let "
+                "'dvm cmph' find the data that needs a directive",
+                item));
+        options.strictFp |= item == "nofma";
+    }
+}
+
+void setTargets(BuildOptions& options, Value list) {
+    std::string items = list;
+    std::ranges::replace(items, ':', ',');
+    setGpuItems(options, items);
+    const auto isListed = [&](const char* item) { return contains(itemsOf(items), item); };
+    options.openAcc = true;
+    options.noCuda |=
+        (isListed("host") || isListed("multicore")) && !isListed("gpu") && !isListed("tesla") && !isListed("nvidia");
+}
+
+void setInformation(BuildOptions& options, Value list) {
+    for (const std::string& item : itemsOf(list))
+        options.explainsRegions |= contains({"accel", "acc", "all"}, item);
+}
+
 } // namespace
 
 const OptionTable<BuildOptions>& compilerOptions() {
@@ -62,6 +95,26 @@ const OptionTable<BuildOptions>& compilerOptions() {
           [](BuildOptions& options, Value name) { options.dump = linkNamed(name); }},
          {{"-dvm-entry", Takes::Text, "NAME", "accepted without effect, as the runtime starts before any function"},
           ignore}}};
+    return table;
+}
+
+const OptionTable<BuildOptions>& openAccOptions() {
+    static const OptionTable<BuildOptions> table{
+        "Options for OpenACC",
+        {{{.name = "-fopenacc", .help = "compile OpenACC's directives", .synonyms = {"-acc", "-hacc"}},
+          turnOn<&BuildOptions::openAcc>},
+         {{.name = "-fno-openacc", .help = "ignore them, as without an option", .synonyms = {"-noacc", "-hnoacc"}},
+          [](BuildOptions& options, Value) { options.openAcc = false; }},
+         {{"-acc=", Takes::Text, "LIST", "-fopenacc; with only 'host' or 'multicore' in the list, -noCuda too"},
+          setTargets},
+         {{"-ta=", Takes::Text, "LIST", "the same"}, setTargets},
+         {{"-gpu=", Takes::Text, "LIST",
+           "'nofma' means --strict-fp, managed memory is refused, and the rest has no effect"},
+          setGpuItems},
+         {{"-Minfo=", Takes::Text, "accel", "say how each construct is spread over the device, and what it copies"},
+          setInformation},
+         {{.name = "-fast", .help = "-O2", .synonyms = {"-fastsse"}},
+          [](BuildOptions& options, Value) { options.compilerFlags.emplace_back("-O2"); }}}};
     return table;
 }
 

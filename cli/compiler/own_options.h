@@ -13,5 +13,6 @@ const OptionTable<BuildOptions>& classicOptions();
 
 /// The original DVM system's spellings of gfortran's options.
 const OptionTable<BuildOptions>& fortranOptions();
+const OptionTable<BuildOptions>& openAccOptions();
 
 } // namespace dvm

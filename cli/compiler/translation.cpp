@@ -34,6 +34,8 @@ std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, co
     Report report{.onlyCompiled = true};
     TranslationRequest request{.strictFp = options.strictFp,
                                .ownOpenMp = asksForOpenMp(options, tools.c),
+                               .openAcc = options.openAcc,
+                               .explainsRegions = options.explainsRegions,
                                .noCuda = options.noCuda,
                                .ignoreDirectives = options.ignoreDirectives,
                                .ignoreRegions = options.ignoreRegions,

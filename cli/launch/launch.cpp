@@ -6,6 +6,7 @@
 #include "compare/report/json.h"
 #include "core-runtime/process/log.h"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -16,10 +17,18 @@
 namespace dvm {
 namespace {
 
+/// A source that is run directly has no build file to give it `-fopenacc`.
+bool mentionsOpenAcc(const Path& source) {
+    const std::string text = readFile(source);
+    return boost::icontains(text, "$acc") || boost::contains(text, "pragma acc") || boost::contains(text, "openacc.h");
+}
+
 Path buildInScratch(const LaunchOptions& options, ScratchFolder& scratch) {
     Path executable = scratch.path() / "bin" / Path(options.program).stem();
     create_directory(executable.parent_path());
-    BuildOptions wanted = parseBuildOptions({options.program, "-o", executable}, Convention::Classic);
+    BuildOptions wanted = parseBuildOptions(
+        {options.program, "-o", executable, mentionsOpenAcc(options.program) ? "-fopenacc" : "-fno-openacc"},
+        Convention::Classic);
     if (wanted.language == Language::Fortran)
         append(wanted.compilerFlags, {"-J", scratch.path()});
     wanted.strictFp = options.strictFp;
@@ -39,7 +48,7 @@ Words mpiLauncher(int processes) {
                      "-n",     std::to_string(processes)};
     // Processes on other nodes inherit nothing unless it is named.
     for (const auto& [name, value] : currentEnvironment())
-        if (name.starts_with("DVMH_") || name.starts_with("OMP_"))
+        if (name.starts_with("DVMH_") || name.starts_with("OMP_") || name.starts_with("ACC_"))
             append(command, {"-x", name});
     return command;
 }

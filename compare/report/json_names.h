@@ -17,7 +17,7 @@ inline constexpr auto positions = std::to_array<std::string_view>(
 inline constexpr auto subscriptKinds = std::to_array<std::string_view>({"all", "first", "last", "expression"});
 inline constexpr auto uses = std::to_array<std::string_view>({"read", "scratch", "update"});
 inline constexpr auto operations =
-    std::to_array<std::string_view>({"sum", "product", "max", "min", "and", "or", "xor", "last", "all", "any"});
+    std::to_array<std::string_view>({"sum", "product", "max", "min", "and", "or", "xor"});
 inline constexpr auto dialects = std::to_array<std::string_view>({"dvmh", "openacc"});
 /// From dvmh::Direction::MapToFrom on.
 inline constexpr auto mappings =

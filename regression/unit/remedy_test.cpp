@@ -162,7 +162,8 @@ TEST(Remedies, AtDifferentPlacesStayApart) {
 
 TEST(Speller, GivesEachCauseAKindOfItsOwn) {
     for (const Cause cause : allCauses)
-        EXPECT_EQ(causeOfKind(speller().kindOf(cause)), cause);
+        EXPECT_EQ(causeOfKind(dvmhSpeller().kindOf(cause)), cause);
+    EXPECT_EQ(causeOfKind("missing-copyout"), Cause::LostDeviceWrite);
     EXPECT_EQ(causeOfKind("missing-link"), std::nullopt);
 }
 
