@@ -7,6 +7,7 @@
 #include "cli/system/build_variables.h"
 #include "cli/system/subprocess.h"
 
+#include <boost/algorithm/string/erase.hpp>
 #include <fmt/format.h>
 
 namespace dvm {
@@ -33,12 +34,17 @@ Words hostDefaults(const BuildOptions& options, const Words& compiler) {
     return flags;
 }
 
+std::string dependencyFile(const BuildOptions& options, const Input& input) {
+    const std::string& named = options.dependencies.file;
+    return named.empty() ? Path(compiledName(options, input)).replace_extension(".d").string() : named;
+}
+
 /// Names the file and the target as `cc` would have, had it been given the user's own output.
 Words dependencyFlags(const BuildOptions& options, const Input& input) {
     const DependencyOptions& wanted = options.dependencies;
     const std::string target = compiledName(options, input);
     Words flags = wanted.flags;
-    append(flags, {"-MF", wanted.file.empty() ? Path(target).replace_extension(".d").string() : wanted.file});
+    append(flags, {"-MF", dependencyFile(options, input)});
     if (!contains(flags, "-MT") && !contains(flags, "-MQ"))
         append(flags, {"-MQ", target});
     return flags;
@@ -96,6 +102,21 @@ private:
     [[nodiscard]] Path runtimeModuleFolder() const { return scratch_ / "runtime"; }
     [[nodiscard]] Path messagesFile() const { return scratch_ / "messages"; }
 
+    /// With these, gfortran finds our module `openacc` before its own, however the source asks for it.
+    [[nodiscard]] Words openAccModuleFlags() const {
+        const std::string folder = runtimeModuleFolder();
+        return options_.openAcc ? Words{"-I", folder, "-fintrinsic-modules-path", folder} : Words();
+    }
+
+    /// The module `openacc` is gone when make reads the dependencies.
+    void dropModuleFromDependencies() const {
+        const Path file = dependencyFile(options_, input_);
+        if (!options_.openAcc || !is_regular_file(file))
+            return;
+        const std::string module = runtimeModuleFolder() / "openacc.mod";
+        writeFile(file, boost::erase_all_copy(boost::erase_all_copy(readFile(file), module + ":"), module));
+    }
+
     void writeSources() const {
         create_directories(host_.parent_path());
         writeFile(host_, translation_.host);
@@ -126,7 +147,7 @@ private:
              watchFlags(tools_.fortran, true, original ? readFile(input_.word) : translation_.host, options_),
              original ? flagsForOriginal(input_, options_, tools_)
                       : flagsForTranslation(input_, translation_.usesOpenMp, options_, tools_),
-             translation_.usesCrayPointers ? Words{"-fcray-pointer"} : Words(),
+             translation_.usesCrayPointers ? Words{"-fcray-pointer"} : Words(), openAccModuleFlags(),
              original ? Words{input_.word} : Words{host_, "-I", runtimeModuleFolder()}});
     }
 
@@ -144,17 +165,22 @@ private:
     /// The dependencies and -Werror concern the user's own text, so that may need a run of its own. It writes modules
     /// too, so it must end before the real compilation starts.
     [[nodiscard]] bool prepareGfortran() const {
+        if (options_.openAcc)
+            makeRuntimeModule("openacc", runtimeModuleFolder(), tools_);
         const bool strict = contains(concatenate({tools_.fortran, options_.compilerFlags}), "-Werror");
         Words check = concatenate({fortranCommand(options_, tools_),
                                    flagsForOriginal(input_, options_, tools_),
+                                   openAccModuleFlags(),
                                    {"-fsyntax-only", input_.word},
                                    strict ? Words() : Words{"-w"}});
         if (!options_.dependencies.mode.empty())
             append(check, concatenate({{options_.dependencies.mode}, dependencyFlags(options_, input_)}));
         if ((!options_.dependencies.mode.empty() || (strict && !translation_.host.empty())) && runAndWait(check) != 0)
             return false;
+        if (!options_.dependencies.mode.empty())
+            dropModuleFromDependencies();
         if (!translation_.host.empty())
-            makeRuntimeModule(runtimeModuleFolder(), tools_);
+            makeRuntimeModule("dvmh_host", runtimeModuleFolder(), tools_);
         return true;
     }
 

@@ -107,6 +107,15 @@ Words intrinsicModuleFolders(const Toolchain& tools) {
                                            [&] { return outputOf(concatenate({tools.fortran, {question}})); }));
 }
 
+Path openAccHeader(const Toolchain& tools) {
+    return tools.installation.runtimeHeaders() / "openacc_lib.h";
+}
+
+/// Sources that were written for NVIDIA's compiler have long lines.
+Words openAccFlags(const BuildOptions& options) {
+    return options.openAcc ? Words{"-ffree-line-length-none"} : Words();
+}
+
 } // namespace
 
 std::optional<FortranSettings> prepareFortran(const Input& input, const Path& scratch, const BuildOptions& options,
@@ -136,15 +145,19 @@ std::optional<FortranSettings> prepareFortran(const Input& input, const Path& sc
     settings.searchFolders = concatenate({{input.folder()},
                                           flags.valuesOf("-I"),
                                           {settings.moduleFolder, "."},
+                                          options.openAcc ? Words{tools.installation.runtimeHeaders()} : Words(),
                                           mpiFolders.empty() ? mpiHeaderFolders() : mpiFolders,
                                           intrinsicModuleFolders(tools)});
     settings.intrinsicModuleFolder = tools.installation.flangModules();
     settings.scratchFolder = scratch;
+    settings.openAccHeader = options.openAcc ? openAccHeader(tools) : Path();
     return settings;
 }
 
 Words fortranCommand(const BuildOptions& options, const Toolchain& tools, const Words& defaults) {
-    Words command = concatenate({tools.fortran, {"-D_DVMH=1"}, defaults, options.compilerFlags});
+    Words command = concatenate({tools.fortran, {"-D_DVMH=1"}, openAccFlags(options), defaults, options.compilerFlags});
+    if (options.openAcc)
+        append(command, {"-I", tools.installation.runtimeHeaders()});
     for (const std::string& folder : askMpi("mpif90", "incdirs"))
         if (is_directory(Path(folder)))
             append(command, {"-I", folder});
@@ -187,13 +200,15 @@ void printMessagesOfUser(const Path& file) {
             fmt::print(stderr, "{}\n", line);
 }
 
-void makeRuntimeModule(const Path& folder, const Toolchain& tools) {
+void makeRuntimeModule(const std::string& name, const Path& folder, const Toolchain& tools) {
     const Words compiler = bareCompiler(tools);
-    const Path source = tools.installation.runtimeHeaders() / "dvmh_host.F90";
-    const Path module = folder / "dvmh_host.mod";
+    const Path headers = tools.installation.runtimeHeaders();
+    const Path source = headers / (name + ".F90");
+    const Path module = folder / (name + ".mod");
+    const std::string included = name == "openacc" ? readFile(openAccHeader(tools)) : "";
     create_directory(folder);
-    writeFile(module, cachedCompilerResult(compiler, readFile(source), [&] {
-                  outputOf(concatenate({compiler, {"-w", "-fsyntax-only", "-J", folder, source}}));
+    writeFile(module, cachedCompilerResult(compiler, readFile(source) + included, [&] {
+                  outputOf(concatenate({compiler, {"-w", "-fsyntax-only", "-I", headers, "-J", folder, source}}));
                   return readFile(module);
               }));
 }

@@ -23,7 +23,7 @@ Words flagsForTranslation(const Input& input, bool usesOpenMp, const BuildOption
 Words withMessagesIn(const Path& file, const Words& command);
 void printMessagesOfUser(const Path& file);
 
-/// Writes the module of dvmh_host.F90, which translations use, into `folder`. Throws on failure.
-void makeRuntimeModule(const Path& folder, const Toolchain& tools);
+/// Writes the module of one of the runtime's sources, such as `dvmh_host`, into `folder`. Throws on failure.
+void makeRuntimeModule(const std::string& name, const Path& folder, const Toolchain& tools);
 
 } // namespace dvm
