@@ -15,6 +15,8 @@ public:
 
     void upload() const { copyAll(Activity::ToDevice, &Device::upload); }
     void download() const { copyAll(Activity::ToHost, &Device::download); }
+    /// A download that the program asks for, which in a queue ends only when the host waits.
+    void downloadLater() const { copyAll(Activity::ToHost, &Device::downloadLater); }
 
     /// A download that the statistics do not count.
     void peek() const {

@@ -1,5 +1,6 @@
 #include "core-runtime/devices/emulated_device.h"
 
+#include "core-runtime/devices/deferred_work.h"
 #include "core-runtime/devices/host_kernel.h"
 #include "core-runtime/devices/surely_close.h"
 #include "core-runtime/process/traps_off.h"
@@ -39,6 +40,10 @@ bool isClose(ByteRange host, Index shift, QuickTolerance quick) {
            (quick.bytes == sizeof(double) && allClose<double>(host, shift, quick));
 }
 
+Index hostMemoryBytes() {
+    return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+}
+
 class EmulatedDevice final : public Device {
 public:
     EmulatedDevice(int threads, std::optional<Index> memoryLimit) : Device(memoryLimit), threads_(threads) {}
@@ -47,31 +52,25 @@ public:
     [[nodiscard]] bool isGpu() const override { return false; }
     [[nodiscard]] std::string description() const override { return "the emulated device"; }
 
-    void upload(std::span<const Move> moves) override {
-        for (const auto& [host, shift] : moves)
-            copy(host, 0, shift);
+    void fillWithZeros(ByteRange onDevice) override {
+        deferred_.add(queue(), [=] { std::memset(bytesAt(onDevice.begin), 0, onDevice.size()); });
     }
 
-    void download(std::span<const Move> moves) override {
-        for (const auto& [host, shift] : moves)
-            copy(host, shift, 0);
+    void copyWithin(ByteRange source, Address target) override {
+        deferred_.add(queue(), [=] { std::memmove(bytesAt(target), bytesAt(source.begin), source.size()); });
     }
 
     void startSmallDownload(ByteRange onDevice) override {
+        deferred_.run(queue());
         small_.assign(bytesAt(onDevice.begin), bytesAt(onDevice.end));
     }
     const std::byte* finishSmallDownload() override { return small_.data(); }
 
     void launch(const KernelCall& call) override {
-        const Timed timed(Activity::KernelWait);
-        Profile* profile = Profile::here;
-        const double start = profile != nullptr ? profile->now() : 0;
-        const Index iterations = call.iterations();
-        const Index workers = call.launch.workers > 0 ? call.launch.workers
-                                                      : (iterations + iterationsPerWorker - 1) / iterationsPerWorker;
-        runOnHost(call.step->emulated, call, workers, iterations < threadedIterations ? 1 : threads_, nullptr);
-        if (profile != nullptr)
-            profile->note(Activity::Kernel, profile->interval(), start, profile->now() - start);
+        if (queue() == noQueue)
+            run(call);
+        else
+            deferred_.add(queue(), [this, call] { run(call); });
     }
 
     void wait() override {}
@@ -94,6 +93,54 @@ public:
     }
 
 private:
+    void run(const KernelCall& call) const {
+        const Timed timed(Activity::KernelWait);
+        Profile* profile = Profile::here;
+        const double start = profile != nullptr ? profile->now() : 0;
+        const Index iterations = call.iterations();
+        const Index workers = call.launch.workers > 0 ? call.launch.workers
+                                                      : (iterations + iterationsPerWorker - 1) / iterationsPerWorker;
+        runOnHost(call.step->emulated, call, workers, iterations < threadedIterations ? 1 : threads_, nullptr);
+        if (profile != nullptr)
+            profile->note(Activity::Kernel, profile->interval(), start, profile->now() - start);
+    }
+
+    void copyIn(std::span<const Move> moves) override {
+        for (const auto& [host, shift] : moves) {
+            if (queue() == noQueue) {
+                copy(host, 0, shift);
+                continue;
+            }
+            std::vector<std::byte> packed(host.size());
+            packOrUnpack(host, 0, host.size(), packed.data(), true);
+            StridedBytes target = host;
+            target.begin += shift;
+            deferred_.add(queue(), [target, packed = std::move(packed)]() mutable {
+                packOrUnpack(target, 0, target.size(), packed.data(), false);
+            });
+        }
+    }
+
+    void copyOut(std::span<const Move> moves) override {
+        deferred_.run(queue());
+        for (const auto& [host, shift] : moves)
+            copy(host, shift, 0);
+    }
+
+    void copyOutLater(std::span<const Move> moves) override {
+        for (const Move& move : moves)
+            deferred_.add(queue(), [move] { copy(move.host, move.shift, 0); }, DeferredWork::Kind::Download);
+    }
+
+    void queueChanged() override {}
+    void order(QueueNumber awaited, QueueNumber waiting) override { deferred_.order(awaited, waiting); }
+    bool hasEnded(QueueNumber queue) override { return deferred_.mayHaveEnded(queue); }
+    void waitFor(QueueNumber queue) override { deferred_.run(queue); }
+    void* streamOf(QueueNumber /*queue*/) override { return nullptr; }
+    void setStream(QueueNumber /*queue*/, void* /*stream*/) override {}
+    void dropDownloads() override { deferred_.dropDownloads(); }
+    Index unallocatedBytes(Index taken) override { return std::max<Index>(hostMemoryBytes() - taken, 0); }
+
     template <class Work>
     void forEachChunk(ByteRange range, const Work& work) const {
         const Index chunks = chunkCount(range);
@@ -134,6 +181,7 @@ private:
     }
 
     void release(Address address, Index bytes) override {
+        deferred_.runAll();
         if (bytes < guardedBytes)
             operator delete(bytesAt(address), alignment);
         else
@@ -141,6 +189,7 @@ private:
     }
 
     int threads_;
+    DeferredWork deferred_;
     std::vector<std::byte> small_;
 };
 
@@ -148,6 +197,10 @@ private:
 
 std::unique_ptr<Device> makeEmulatedDevice(int threads, std::optional<Index> memoryLimit) {
     return std::make_unique<EmulatedDevice>(threads, memoryLimit);
+}
+
+DeviceProperties emulatedDeviceProperties(std::optional<Index> memoryLimit) {
+    return {"the emulated device", "dvm", "none", memoryLimit.value_or(hostMemoryBytes())};
 }
 
 } // namespace dvm

@@ -7,15 +7,14 @@
 #include <fmt/format.h>
 
 namespace dvm {
+namespace {
 
-bool expectsGpu(const Process& process) {
-    if (gpusAskedFor(process.settings, process.placement) == 0 || process.settings.device == DeviceChoice::Emulated)
-        return false;
-    // Such a program may set CUDA_VISIBLE_DEVICES before it starts the driver.
-    if (cuda::Driver::usedByProgram())
-        return true;
+bool mayUseGpu(const Process& process) {
+    return gpusAskedFor(process.settings, process.placement) != 0 && process.settings.device != DeviceChoice::Emulated;
+}
+
+bool startsGpu(const Process& process) {
     try {
-        // A library that starts before main is still there for the program's exit handlers.
         startCuda(process);
         return true;
     } catch (const Fault&) {
@@ -23,7 +22,34 @@ bool expectsGpu(const Process& process) {
     }
 }
 
-std::unique_ptr<Device> chooseDevice(const Process& process) {
+} // namespace
+
+bool expectsGpu(const Process& process) {
+    if (!mayUseGpu(process))
+        return false;
+    // Such a program may set CUDA_VISIBLE_DEVICES before it starts the driver.
+    if (cuda::Driver::usedByProgram())
+        return true;
+    // A library that starts before main is still there for the program's exit handlers.
+    return startsGpu(process);
+}
+
+std::vector<DeviceProperties> listDevices(const Process& process) {
+    const Settings& settings = process.settings;
+    if (mayUseGpu(process) && startsGpu(process))
+        return listGpus();
+    const bool asksForEmulated =
+        settings.device == DeviceChoice::Emulated && gpusAskedFor(settings, process.placement) != 0;
+    if (asksForEmulated || settings.compare)
+        return {emulatedDeviceProperties(settings.deviceMemory)};
+    return {};
+}
+
+int defaultDeviceNumber(const Process& process) {
+    return mayUseGpu(process) && startsGpu(process) ? defaultGpuNumber(process) : 0;
+}
+
+std::unique_ptr<Device> chooseDevice(const Process& process, std::optional<int> number) {
     const Settings& settings = process.settings;
     const std::optional<int> gpus = gpusAskedFor(settings, process.placement);
     const auto emulated = [&] { return makeEmulatedDevice(process.threads, settings.deviceMemory); };
@@ -36,7 +62,7 @@ std::unique_ptr<Device> chooseDevice(const Process& process) {
         return emulated();
 
     try {
-        auto device = makeCudaDevice(process);
+        auto device = makeCudaDevice(process, number);
         if (gpus > 1)
             process.log.notice(fmt::format("DVMH_NUM_CUDAS asks for {} GPUs, but a process uses only one", *gpus));
         return device;

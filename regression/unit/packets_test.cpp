@@ -47,7 +47,7 @@ TEST(Packets, HoldEveryByteOnceInOrderAndAlignedForTheirUnits) {
             for (const auto& [move, first, size, offset, unit] : packet->segments) {
                 const Index lastRun = move.host.offsetOfRun((move.host.rows * move.host.planes) - 1);
                 EXPECT_EQ(((move.host.begin + move.shift) | lastRun | first | size | offset) % unit, 0);
-                cuda::packOrUnpack(move.host, first, size, packed.data() + offset, true);
+                packOrUnpack(move.host, first, size, packed.data() + offset, true);
             }
             for (const Packet::Segment& segment : packet->segments)
                 received.insert(received.end(), packed.begin() + segment.offset,

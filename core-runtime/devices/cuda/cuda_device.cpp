@@ -35,15 +35,15 @@ public:
     [[nodiscard]] bool isGpu() const override { return true; }
     [[nodiscard]] std::string description() const override { return queue_.gpu().name; }
 
-    void upload(std::span<const Move> moves) override {
+    void fillWithZeros(ByteRange onDevice) override {
         const ContextScope scope = use();
-        copier_.upload(moves);
+        queue_.check(queue_.driver().fill(onDevice.begin, 0, onDevice.size(), queue_.stream()), "filling GPU memory");
     }
 
-    void download(std::span<const Move> moves) override {
+    void copyWithin(ByteRange source, Address target) override {
         const ContextScope scope = use();
-        copier_.download(moves);
-        idle_ = true;
+        queue_.check(queue_.driver().copyWithin(target, source.begin, source.size(), queue_.stream()),
+                     "copying within the GPU");
     }
 
     void startSmallDownload(ByteRange onDevice) override {
@@ -96,7 +96,7 @@ public:
         if (idle_)
             return;
         const ContextScope scope = use();
-        queue_.wait();
+        queue_.wait(queue_.streams.of(noQueue));
         idle_ = true;
     }
 
@@ -129,8 +129,62 @@ private:
 
     /// Makes the context current, since any thread of the program may run a region.
     ContextScope use() {
-        idle_ = false;
+        idle_ = idle_ && queue() != noQueue;
         return ContextScope(context_);
+    }
+
+    void copyIn(std::span<const Move> moves) override {
+        const ContextScope scope = use();
+        copier_.upload(moves);
+    }
+
+    void copyOut(std::span<const Move> moves) override {
+        const ContextScope scope = use();
+        copier_.download(moves);
+        idle_ = true; // In a queue it was idle already.
+    }
+
+    void copyOutLater(std::span<const Move> moves) override {
+        const ContextScope scope = use();
+        copier_.downloadLater(moves);
+    }
+
+    void queueChanged() override {
+        const ContextScope scope(context_);
+        queue_.useStreamOf(queue());
+        copier_.allowStaging(queue() == noQueue);
+    }
+
+    void order(QueueNumber awaited, QueueNumber waiting) override {
+        const ContextScope scope(context_);
+        queue_.streams.order(awaited, waiting);
+    }
+
+    bool hasEnded(QueueNumber queue) override {
+        const ContextScope scope(context_);
+        return queue_.hasEnded(queue_.streams.of(queue));
+    }
+
+    void waitFor(QueueNumber queue) override {
+        const ContextScope scope(context_);
+        queue_.wait(queue_.streams.of(queue));
+        copier_.deliverArrived();
+    }
+
+    void* streamOf(QueueNumber queue) override {
+        const ContextScope scope(context_);
+        return queue_.streams.of(queue);
+    }
+
+    void setStream(QueueNumber queue, void* stream) override { queue_.streams.replace(queue, stream); }
+    void dropDownloads() override { copier_.dropDownloads(); }
+
+    Index unallocatedBytes(Index /*taken*/) override {
+        const ContextScope scope(context_);
+        std::size_t available = 0;
+        std::size_t total = 0;
+        queue_.check(queue_.driver().memoryInfo(&available, &total), "asking about GPU memory");
+        return static_cast<Index>(available);
     }
 
     static Geometry geometryOf(const KernelCall& call, int mostThreads) {
@@ -214,12 +268,15 @@ private:
     void release(Address address, Index /*bytes*/) override {
         const ContextScope scope(context_);
         if (!idle_)
-            queue_.driver().waitForStream(queue_.stream());
+            queue_.driver().waitForStream(queue_.streams.of(noQueue));
+        queue_.streams.waitForQueues();
         queue_.driver().release(address);
     }
 
     Handle context_;
-    bool idle_ = true; ///< While idle, `wait` calls no CUDA, which may have shut down if the program is ending.
+    /// Whether the work in no queue has ended. If so, `wait` calls no CUDA, which may have shut down at the program's
+    /// end.
+    bool idle_ = true;
     Queue queue_;
     StagedCopier copier_;
     std::map<const LinkedRegion*, Handle> modules_;
@@ -227,11 +284,13 @@ private:
     std::map<const dvmh::Step*, std::map<KernelCall::Shape, Kernel>> specializedKernels_;
 };
 
-Gpu chooseGpu(const Process& process) {
+Gpu chooseGpu(const Process& process, std::optional<int> number = std::nullopt) {
     const Driver& driver = Driver::get();
     const std::vector<Gpu> gpus = driver.gpus();
     if (gpus.empty())
         throw SetupFault("the NVIDIA driver finds no GPU");
+    if (number)
+        return gpus.at(*number);
     if (const auto own = std::ranges::find(gpus, driver.gpuOfProgram().value_or(-1), &Gpu::number); own != gpus.end())
         return *own;
     return gpus[gpuFor(process.settings, process.placement, static_cast<int>(gpus.size()))];
@@ -243,9 +302,21 @@ void startCuda(const Process& process) {
     chooseCompiler(chooseGpu(process).architecture, Driver::get().version());
 }
 
-std::unique_ptr<Device> makeCudaDevice(const Process& process) {
+std::vector<DeviceProperties> listGpus() {
     const Driver& driver = Driver::get();
-    const Gpu gpu = chooseGpu(process);
+    std::vector<DeviceProperties> all;
+    for (const Gpu& gpu : driver.gpus())
+        all.push_back({gpu.name, "NVIDIA", "CUDA " + driver.version().spelling(), static_cast<Index>(gpu.memory)});
+    return all;
+}
+
+int defaultGpuNumber(const Process& process) {
+    return chooseGpu(process).number;
+}
+
+std::unique_ptr<Device> makeCudaDevice(const Process& process, std::optional<int> number) {
+    const Driver& driver = Driver::get();
+    const Gpu gpu = chooseGpu(process, number);
     const Compiler compiler = chooseCompiler(gpu.architecture, driver.version());
     Handle context = nullptr;
     if (const Result result = driver.retainContext(&context, gpu.number); result != 0)

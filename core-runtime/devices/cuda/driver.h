@@ -15,6 +15,7 @@ using Handle = void*; ///< A context, module, function, stream or event.
 using DevicePointer = std::int64_t;
 
 constexpr Result outOfMemory = 2;
+constexpr Result notReady = 600;
 
 struct Gpu {
     int number;
@@ -43,6 +44,8 @@ struct Gpu {
     X(setLimit, cuCtxSetLimit, int, std::size_t) \
     X(createStream, cuStreamCreate, Handle*, unsigned) \
     X(waitForStream, cuStreamSynchronize, Handle) \
+    X(queryStream, cuStreamQuery, Handle) \
+    X(streamWaitEvent, cuStreamWaitEvent, Handle, Handle, unsigned) \
     X(createEvent, cuEventCreate, Handle*, unsigned) \
     X(recordEvent, cuEventRecord, Handle, Handle) \
     X(waitForEvent, cuEventSynchronize, Handle) \
@@ -50,9 +53,12 @@ struct Gpu {
     X(elapsedTime, cuEventElapsedTime, float*, Handle, Handle) \
     X(allocate, cuMemAlloc_v2, DevicePointer*, std::size_t) \
     X(release, cuMemFree_v2, DevicePointer) \
+    X(memoryInfo, cuMemGetInfo_v2, std::size_t*, std::size_t*) \
     X(allocatePinned, cuMemHostAlloc, void**, std::size_t, unsigned) \
     X(copyToDevice, cuMemcpyHtoDAsync_v2, DevicePointer, const void*, std::size_t, Handle) \
     X(copyToHost, cuMemcpyDtoHAsync_v2, void*, DevicePointer, std::size_t, Handle) \
+    X(copyWithin, cuMemcpyDtoDAsync_v2, DevicePointer, DevicePointer, std::size_t, Handle) \
+    X(fill, cuMemsetD8Async, DevicePointer, unsigned char, std::size_t, Handle) \
     X(loadModule, cuModuleLoadData, Handle*, const void*) \
     X(getFunction, cuModuleGetFunction, Handle*, Handle, const char*) \
     X(functionAttribute, cuFuncGetAttribute, int*, int, Handle) \

@@ -2,6 +2,8 @@
 
 #include "core-runtime/timing/profile.h"
 
+#include <algorithm>
+
 namespace dvm::cuda {
 namespace {
 
@@ -41,9 +43,10 @@ void KernelClock::start(Handle stream, long iterations) {
             const Timed waiting(Activity::KernelWait);
             driver_.waitForEvent(running_.front().end);
         }
-        takeOldest();
+        note(running_.front());
+        running_.pop_front();
     }
-    running_.push_back({record(stream), nullptr, interval, iterations});
+    running_.push_back({stream, record(stream), nullptr, interval, iterations});
 }
 
 void KernelClock::stop(Handle stream) {
@@ -51,20 +54,22 @@ void KernelClock::stop(Handle stream) {
         running_.back().end = record(stream);
 }
 
-void KernelClock::awaitKernels() {
-    if (Profile::here == nullptr || running_.empty())
+void KernelClock::awaitKernels(Handle stream) {
+    const auto isInStream = [&](const Timing& timing) { return timing.stream == stream; };
+    const auto last = std::find_if(running_.rbegin(), running_.rend(), isInStream);
+    if (Profile::here == nullptr || last == running_.rend())
         return;
     {
         const Timed waiting(Activity::KernelWait);
-        driver_.waitForEvent(running_.back().end);
+        driver_.waitForEvent(last->end);
     }
-    while (!running_.empty())
-        takeOldest();
+    for (const Timing& timing : running_)
+        if (isInStream(timing))
+            note(timing);
+    std::erase_if(running_, isInStream);
 }
 
-void KernelClock::takeOldest() {
-    const Timing timing = running_.front();
-    running_.pop_front();
+void KernelClock::note(const Timing& timing) {
     const auto secondsBetween = [&](Handle first, Handle second) {
         float milliseconds = 0;
         driver_.elapsedTime(&milliseconds, first, second);

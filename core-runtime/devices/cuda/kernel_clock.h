@@ -14,10 +14,11 @@ public:
     void start(Handle stream, long iterations);
     void stop(Handle stream);
     /// Call this before waiting for the stream, so that the wait for kernels is not charged to a copy.
-    void awaitKernels();
+    void awaitKernels(Handle stream);
 
 private:
     struct Timing {
+        Handle stream;
         Handle begin;
         Handle end;
         int interval;
@@ -32,7 +33,7 @@ private:
     };
 
     Handle record(Handle stream);
-    void takeOldest();
+    void note(const Timing& timing);
 
     const Driver& driver_ = Driver::get();
     std::deque<Timing> running_;

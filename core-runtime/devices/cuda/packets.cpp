@@ -1,18 +1,6 @@
 #include "core-runtime/devices/cuda/packets.h"
 
-#include <cstring>
-
 namespace dvm::cuda {
-
-void packOrUnpack(const StridedBytes& host, Index first, Index size, std::byte* packed, bool pack) {
-    for (Index at = 0; at < size;) {
-        const Index within = (first + at) % host.run;
-        const Index count = std::min(host.run - within, size - at);
-        std::byte* place = bytesAt(host.begin + host.offsetOfRun((first + at) / host.run) + within);
-        std::memcpy(pack ? packed + at : place, pack ? place : packed + at, count);
-        at += count;
-    }
-}
 
 int unitOf(const Move& move) {
     const StridedBytes& host = move.host;

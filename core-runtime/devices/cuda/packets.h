@@ -5,9 +5,6 @@
 
 namespace dvm::cuda {
 
-/// Packs or unpacks `size` of the host's bytes, from the `first` on. Bytes are numbered as if they were packed.
-void packOrUnpack(const StridedBytes& host, Index first, Index size, std::byte* packed, bool pack);
-
 /// How many bytes a thread of the device can move at once: 8, 4 or 1.
 int unitOf(const Move& move);
 

@@ -25,7 +25,7 @@ ContextScope::~ContextScope() {
 Queue::Queue(const Process& process, Gpu gpu, Compiler compiler)
     : process_(process), gpu_(std::move(gpu)), compiler_(compiler),
       cache_(KernelCache::folderFor(process.settings), process.log) {
-    check(driver_.createStream(&stream_, Driver::streamNonBlocking), "creating a CUDA stream");
+    useStreamOf(noQueue);
 }
 
 void Queue::check(Result result, const char* action) const {
@@ -34,9 +34,11 @@ void Queue::check(Result result, const char* action) const {
         return;
     }
     std::vector<int> others;
-    for (std::size_t i = 1; i < running_.size(); ++i)
-        others.push_back(running_[i]->line);
-    throw Fault(*running_.front(),
+    const dvmh::Place& first = *running_.front().second;
+    for (const auto& [stream, step] : running_)
+        if (step != &first && std::ranges::find(others, step->line) == others.end())
+            others.push_back(step->line);
+    throw Fault(first,
                 fmt::format("the kernel failed on {}: {}{}", gpu_.name, driver_.describe(result),
                             others.empty() ? "" : fmt::format(" (or that of line {} did)", fmt::join(others, " or "))));
 }
@@ -63,18 +65,25 @@ Handle Queue::service(const char* name) {
 }
 
 void Queue::run(Handle function, const Geometry& geometry, std::vector<void*> arguments, const dvmh::Place* step) {
-    if (step != nullptr && std::ranges::find(running_, step) == running_.end())
-        running_.push_back(step);
+    if (step != nullptr && std::ranges::find(running_, std::pair(stream_, step)) == running_.end())
+        running_.emplace_back(stream_, step);
     const auto& [block, grid, sharedBytes] = geometry;
     check(driver_.launchKernel(function, grid[0], grid[1], grid[2], block[0], block[1], block[2], sharedBytes, stream_,
                                arguments.data(), nullptr),
           "launching a kernel");
 }
 
-void Queue::wait() {
-    clock.awaitKernels();
-    check(driver_.waitForStream(stream_), "waiting for the GPU");
-    running_.clear();
+void Queue::wait(Handle stream) {
+    clock.awaitKernels(stream);
+    check(driver_.waitForStream(stream), "waiting for the GPU");
+    std::erase_if(running_, [&](const auto& kernel) { return kernel.first == stream; });
+}
+
+bool Queue::hasEnded(Handle stream) const {
+    const Result result = driver_.queryStream(stream);
+    if (result != notReady)
+        check(result, "testing a queue");
+    return result != notReady;
 }
 
 } // namespace dvm::cuda

@@ -5,6 +5,7 @@
 #include "core-runtime/devices/cuda/geometry.h"
 #include "core-runtime/devices/cuda/kernel_cache.h"
 #include "core-runtime/devices/cuda/kernel_clock.h"
+#include "core-runtime/devices/cuda/streams.h"
 #include "core-runtime/process/process.h"
 
 namespace dvm::cuda {
@@ -22,7 +23,7 @@ private:
     Handle former_ = nullptr;
 };
 
-/// One GPU's context and stream: loads code and runs it, and blames a failure on the user's kernels that were running.
+/// One GPU's context and streams: loads code and runs it, and blames a failure on the user's kernels that were running.
 class Queue {
 public:
     /// The GPU's context must be current, here and for all other calls.
@@ -30,7 +31,9 @@ public:
 
     [[nodiscard]] const Driver& driver() const { return driver_; }
     [[nodiscard]] const Gpu& gpu() const { return gpu_; }
+    /// The stream that work goes to.
     [[nodiscard]] Handle stream() const { return stream_; }
+    void useStreamOf(QueueNumber queue) { stream_ = streams.of(queue); }
 
     void check(Result result, const char* action) const;
 
@@ -42,9 +45,11 @@ public:
     /// `step` is the user's directive, or null for a kernel of the runtime.
     void run(Handle function, const Geometry& geometry, std::vector<void*> arguments,
              const dvmh::Place* step = nullptr);
-    void wait();
+    void wait(Handle stream);
+    [[nodiscard]] bool hasEnded(Handle stream) const;
 
     KernelClock clock;
+    Streams streams;
 
 private:
     const Driver& driver_ = Driver::get();
@@ -54,7 +59,7 @@ private:
     KernelCache cache_;
     Handle stream_ = nullptr;
     Handle services_ = nullptr;
-    std::vector<const dvmh::Place*> running_;
+    std::vector<std::pair<Handle, const dvmh::Place*>> running_; ///< Each step with its stream.
 };
 
 } // namespace dvm::cuda

@@ -2,8 +2,8 @@
 
 #include "core-runtime/timing/profile.h"
 
+#include <algorithm>
 #include <cstring>
-#include <deque>
 
 namespace dvm::cuda {
 namespace {
@@ -24,10 +24,22 @@ StagedCopier::StagedCopier(Queue& queue, int threads) : queue_(queue), threads_(
                 "allocating page-locked host memory");
     ring_ = static_cast<std::byte*>(ring);
     queue.check(driver.allocate(&staging_, slotBytes), "allocating GPU memory for copies");
-    for (Handle& event : lastUse_)
-        queue.check(driver.createEvent(&event, Driver::eventWithoutTiming), "creating a CUDA event");
     small_ = ring_ + (slotBytes * slotCount);
-    queue.check(driver.createEvent(&smallArrived_, Driver::eventWithoutTiming), "creating a CUDA event");
+    smallArrived_ = createEvent();
+}
+
+Handle StagedCopier::createEvent() const {
+    Handle event = nullptr;
+    queue_.check(queue_.driver().createEvent(&event, Driver::eventWithoutTiming), "creating a CUDA event");
+    return event;
+}
+
+void StagedCopier::reclaim(int slot) {
+    // Slots are used in turn, so the downloads in this one are the oldest.
+    for (; !late_.empty() && late_.front().slot == slot; late_.pop_front())
+        deliver(late_.front());
+    for (const auto& [stream, event] : lastUse_[slot])
+        queue_.check(queue_.driver().waitForEvent(event), "copying");
 }
 
 StagedCopier::Staged StagedCopier::stageNext(const StridedBytes& host, Index first) {
@@ -35,7 +47,7 @@ StagedCopier::Staged StagedCopier::stageNext(const StridedBytes& host, Index fir
     if (const int slot = slotFor(size); slot != slot_) {
         slot_ = slot;
         used_ = 0;
-        queue_.check(queue_.driver().waitForEvent(lastUse_[slot_]), "copying");
+        reclaim(slot);
     }
     const Staged staged{first, size, ring_ + (slot_ * slotBytes) + used_, slot_};
     used_ += (size + cacheLine - 1) / cacheLine * cacheLine;
@@ -43,7 +55,10 @@ StagedCopier::Staged StagedCopier::stageNext(const StridedBytes& host, Index fir
 }
 
 void StagedCopier::markInUse(const Staged& staged) {
-    queue_.check(queue_.driver().recordEvent(lastUse_[staged.slot], queue_.stream()), "copying");
+    Handle& event = lastUse_[staged.slot][queue_.stream()];
+    if (event == nullptr)
+        event = createEvent();
+    queue_.check(queue_.driver().recordEvent(event, queue_.stream()), "copying");
 }
 
 void StagedCopier::packOrUnpackOnHost(const StridedBytes& host, const Staged& staged, bool pack) const {
@@ -83,9 +98,21 @@ void StagedCopier::request(const Staged& staged, Address source) {
     markInUse(staged);
 }
 
+void StagedCopier::sendPacked(const Staged& staged) {
+    if (mayStage_)
+        send(staged, staging_);
+}
+
+void StagedCopier::requestPacked(const Staged& staged) {
+    if (mayStage_)
+        request(staged, staging_);
+    else
+        markInUse(staged);
+}
+
 void StagedCopier::await(const Staged& staged) {
-    queue_.clock.awaitKernels();
-    queue_.check(queue_.driver().waitForEvent(lastUse_[staged.slot]), "copying from the GPU");
+    queue_.clock.awaitKernels(queue_.stream());
+    queue_.check(queue_.driver().waitForEvent(lastUse_[staged.slot].at(queue_.stream())), "copying from the GPU");
 }
 
 void StagedCopier::upload(std::span<const Move> moves) {
@@ -101,14 +128,14 @@ void StagedCopier::download(std::span<const Move> moves) {
     else
         downloadInPackets(moves);
     // The stream is idle by now. Waiting records that earlier kernels succeeded, so no later failure is blamed on them.
-    queue_.wait();
+    queue_.wait(queue_.stream());
 }
 
 void StagedCopier::uploadOne(const StridedBytes& host, Index shift) {
     for (Index first = 0; first < host.size(); first += slotBytes) {
         const Staged staged = stageNext(host, first);
         packOrUnpackOnHost(host, staged, true);
-        if (staged.size <= mostBytesOfKernel) {
+        if (staged.size <= mostBytesOfKernel || (!host.contiguous() && !mayStage_)) {
             packOrUnpackOnDevice(host, shift, staged, addressOf(staged.pinned), false);
             markInUse(staged);
         } else if (host.contiguous()) {
@@ -118,6 +145,17 @@ void StagedCopier::uploadOne(const StridedBytes& host, Index shift) {
             packOrUnpackOnDevice(host, shift, staged, staging_, false);
         }
     }
+}
+
+StagedCopier::Staged StagedCopier::requestPart(const StridedBytes& host, Index shift, Index first) {
+    const Staged staged = stageNext(host, first);
+    if (host.contiguous()) {
+        request(staged, host.begin + shift + first);
+    } else {
+        packOrUnpackOnDevice(host, shift, staged, packedPlaceOf(staged), true);
+        requestPacked(staged);
+    }
+    return staged;
 }
 
 void StagedCopier::downloadOne(const StridedBytes& host, Index shift) {
@@ -130,10 +168,7 @@ void StagedCopier::downloadOne(const StridedBytes& host, Index shift) {
     for (Index first = 0; first < host.size(); first += slotBytes) {
         if (inFlight.size() == slotCount - 1)
             receive();
-        const Staged staged = inFlight.emplace_back(stageNext(host, first));
-        if (!host.contiguous())
-            packOrUnpackOnDevice(host, shift, staged, staging_, true);
-        request(staged, host.contiguous() ? host.begin + shift + first : staging_);
+        inFlight.push_back(requestPart(host, shift, first));
     }
     while (!inFlight.empty())
         receive();
@@ -154,9 +189,10 @@ void StagedCopier::packOrUnpackOnHost(const Packet& packet, const Staged& staged
 
 void StagedCopier::packOrUnpackOnDevice(const Packet& packet, const Staged& staged, bool pack) {
     Address table = addressOf(staged.pinned + staged.size);
+    Address packed = packedPlaceOf(staged);
     int packing = pack ? 1 : 0;
     queue_.run(queue_.service("moveSegments"), {{threadsPerBlock, 1, 1}, {std::ssize(packet.segments), 1, 1}},
-               {&table, &staging_, &packing});
+               {&table, &packed, &packing});
 }
 
 void StagedCopier::uploadInPackets(std::span<const Move> moves) {
@@ -164,10 +200,17 @@ void StagedCopier::uploadInPackets(std::span<const Move> moves) {
     while (const std::optional<Packet> packet = builder.next()) {
         const Staged staged = place(*packet);
         packOrUnpackOnHost(*packet, staged, true);
-        send(staged, staging_);
+        sendPacked(staged);
         packOrUnpackOnDevice(*packet, staged, false);
         markInUse(staged); // The kernel reads the table.
     }
+}
+
+StagedCopier::Staged StagedCopier::requestPacket(const Packet& packet) {
+    const Staged staged = place(packet);
+    packOrUnpackOnDevice(packet, staged, true);
+    requestPacked(staged);
+    return staged;
 }
 
 void StagedCopier::downloadInPackets(std::span<const Move> moves) {
@@ -182,13 +225,56 @@ void StagedCopier::downloadInPackets(std::span<const Move> moves) {
     while (std::optional<Packet> packet = builder.next()) {
         if (inFlight.size() == slotCount - 1)
             receive();
-        const Staged staged = place(*packet);
-        packOrUnpackOnDevice(*packet, staged, true);
-        request(staged, staging_);
+        const Staged staged = requestPacket(*packet);
         inFlight.emplace_back(std::move(*packet), staged);
     }
     while (!inFlight.empty())
         receive();
+}
+
+void StagedCopier::downloadLater(std::span<const Move> moves) {
+    if (moves.size() == 1) {
+        const StridedBytes host = moves[0].host;
+        for (Index first = 0; first < host.size(); first += slotBytes) {
+            const Staged staged = requestPart(host, moves[0].shift, first);
+            deliverLater(staged, [this, host, staged] { packOrUnpackOnHost(host, staged, false); });
+        }
+        return;
+    }
+    PacketBuilder builder(moves, slotBytes);
+    while (std::optional<Packet> packet = builder.next()) {
+        const Staged staged = requestPacket(*packet);
+        deliverLater(staged,
+                     [this, packet = std::move(*packet), staged] { packOrUnpackOnHost(packet, staged, false); });
+    }
+}
+
+void StagedCopier::deliverLater(const Staged& staged, std::function<void()> unpack) {
+    if (spareEvents_.empty())
+        spareEvents_.push_back(createEvent());
+    late_.push_back({staged.slot, spareEvents_.back(), std::move(unpack)});
+    spareEvents_.pop_back();
+    queue_.check(queue_.driver().recordEvent(late_.back().arrived, queue_.stream()), "copying from the GPU");
+}
+
+void StagedCopier::deliver(const LateDownload& download) {
+    queue_.check(queue_.driver().waitForEvent(download.arrived), "copying from the GPU");
+    download.unpack();
+    spareEvents_.push_back(download.arrived);
+}
+
+void StagedCopier::deliverArrived() {
+    // Asking about the latest first ensures that a download which has arrived is seen with all that it had to follow.
+    std::vector<char> arrived(late_.size());
+    for (std::size_t i = late_.size(); i-- > 0;)
+        arrived[i] = queue_.driver().queryEvent(late_[i].arrived) == notReady ? 0 : 1;
+    std::deque<LateDownload> all = std::exchange(late_, {});
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (arrived[i] != 0)
+            deliver(all[i]);
+        else
+            late_.push_back(std::move(all[i]));
+    }
 }
 
 void StagedCopier::startSmallDownload(ByteRange onDevice) {
@@ -223,7 +309,7 @@ void StagedCopier::compareAndOverwrite(std::span<const ByteRange> host, Index sh
     const auto receive = [&] {
         const auto [piece, staged] = inFlight.front();
         inFlight.pop_front();
-        queue_.check(queue_.driver().waitForEvent(lastUse_[staged.slot]), "comparing on the GPU");
+        queue_.check(queue_.driver().waitForEvent(lastUse_[staged.slot].at(queue_.stream())), "comparing on the GPU");
         const auto* flags = reinterpret_cast<const char*>(staged.pinned + staged.size);
         for (const ByteRange chunks : flaggedChunks(piece, {flags, flags + chunkCount(piece)}))
             examine(chunks, addressOf(staged.pinned) - piece.begin);
@@ -236,10 +322,10 @@ void StagedCopier::compareAndOverwrite(std::span<const ByteRange> host, Index sh
                 receive();
             inFlight.emplace_back(piece, startComparing(piece, shift, quick));
         }
-    queue_.clock.awaitKernels();
+    queue_.clock.awaitKernels(queue_.stream());
     while (!inFlight.empty())
         receive();
-    queue_.wait();
+    queue_.wait(queue_.stream());
 }
 
 } // namespace dvm::cuda

@@ -3,6 +3,8 @@
 #include "core-runtime/devices/cuda/packets.h"
 #include "core-runtime/devices/cuda/queue.h"
 
+#include <deque>
+
 namespace dvm::cuda {
 
 /// Copies through a ring of pinned buffers, which the CPU's threads fill or drain while the GPU works on another.
@@ -14,6 +16,13 @@ public:
 
     void upload(std::span<const Move> moves);
     void download(std::span<const Move> moves);
+    /// Starts a download, whose bytes wait in the ring until `deliverArrived` finds them there or their slot is needed.
+    void downloadLater(std::span<const Move> moves);
+    void deliverArrived();
+    void dropDownloads() { late_.clear(); }
+    /// The device has one buffer for packed bytes, which only one stream may use. In other streams, kernels reach into
+    /// the ring instead.
+    void allowStaging(bool allowed) { mayStage_ = allowed; }
     void startSmallDownload(ByteRange onDevice);
     const std::byte* finishSmallDownload();
     void compareAndOverwrite(std::span<const ByteRange> host, Index shift, QuickTolerance quick,
@@ -31,10 +40,27 @@ private:
         int slot;
     };
 
+    /// A part of a download that the host has not waited for.
+    struct LateDownload {
+        int slot;
+        Handle arrived;
+        std::function<void()> unpack;
+    };
+
     /// The slot that so many bytes would go to next.
     [[nodiscard]] int slotFor(Index size) const { return used_ + size > slotBytes ? (slot_ + 1) % slotCount : slot_; }
     Staged stageNext(const StridedBytes& host, Index first);
+    [[nodiscard]] Handle createEvent() const;
     void markInUse(const Staged& staged);
+    /// Waits until nothing uses the slot.
+    void reclaim(int slot);
+    /// Where a kernel finds or leaves the staged bytes.
+    [[nodiscard]] Address packedPlaceOf(const Staged& staged) const {
+        return mayStage_ ? staging_ : addressOf(staged.pinned);
+    }
+    /// Copy the staged bytes to that place, or from it.
+    void sendPacked(const Staged& staged);
+    void requestPacked(const Staged& staged);
     void packOrUnpackOnHost(const StridedBytes& host, const Staged& staged, bool pack) const;
     /// `packed` is where the device finds or leaves the staged bytes.
     void packOrUnpackOnDevice(const StridedBytes& host, Index shift, const Staged& staged, Address packed, bool pack);
@@ -44,6 +70,7 @@ private:
     void request(const Staged& staged, Address source);
     void await(const Staged& staged);
     void uploadOne(const StridedBytes& host, Index shift);
+    Staged requestPart(const StridedBytes& host, Index shift, Index first);
     void downloadOne(const StridedBytes& host, Index shift);
 
     /// Makes room for the packet's data, and puts its table after that.
@@ -51,7 +78,11 @@ private:
     void packOrUnpackOnHost(const Packet& packet, const Staged& staged, bool pack) const;
     void packOrUnpackOnDevice(const Packet& packet, const Staged& staged, bool pack);
     void uploadInPackets(std::span<const Move> moves);
+    Staged requestPacket(const Packet& packet);
     void downloadInPackets(std::span<const Move> moves);
+
+    void deliverLater(const Staged& staged, std::function<void()> unpack);
+    void deliver(const LateDownload& download);
 
     /// When this has run, the staged bytes hold the device's old values of the chunks that were not close, followed by
     /// a flag for each chunk.
@@ -61,7 +92,11 @@ private:
     int threads_;
     std::byte* ring_ = nullptr;
     Address staging_ = 0;
-    std::array<Handle, slotCount> lastUse_{};
+    bool mayStage_ = true;
+    /// For each slot, the event that follows its last use in each stream.
+    std::array<std::map<Handle, Handle>, slotCount> lastUse_;
+    std::deque<LateDownload> late_;
+    std::vector<Handle> spareEvents_;
     std::byte* small_ = nullptr;
     Handle smallArrived_ = nullptr;
     int slot_ = 0;

@@ -114,6 +114,15 @@ int cuMemcpyHtoDAsync_v2(void* to, const void* from, size_t bytes) {
 int cuMemcpyDtoHAsync_v2(void* to, const void* from, size_t bytes) {
     return memcpy(to, from, bytes), inContext();
 }
+int cuMemcpyDtoDAsync_v2(void* to, const void* from, size_t bytes) {
+    return memcpy(to, from, bytes), inContext();
+}
+int cuMemsetD8Async(void* to, unsigned char value, size_t bytes) {
+    return memset(to, value, bytes), inContext();
+}
+int cuMemGetInfo_v2(size_t* available, size_t* total) {
+    return *available = *total = 1 << 30, inContext();
+}
 int cuStreamCreate(void** stream) {
     return *stream = &state, inContext();
 }
@@ -127,6 +136,12 @@ int cuCtxSetLimit(void) {
     return inContext();
 }
 int cuStreamSynchronize(void) {
+    return inContext();
+}
+int cuStreamQuery(void) {
+    return inContext();
+}
+int cuStreamWaitEvent(void) {
     return inContext();
 }
 int cuEventRecord(void) {
