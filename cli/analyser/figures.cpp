@@ -30,6 +30,9 @@ std::optional<TimeCategory> categoryOf(const Tally& tally, bool repeats) {
     case Overlap: return std::nullopt;
     case Region:
     case Fetch:
+    case Mapping:
+    case Update:
+    case QueueWait:
     case Directive:
     case ToDevice:
     case ToHost:

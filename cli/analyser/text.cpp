@@ -55,6 +55,9 @@ std::string_view plainTitleOf(Activity activity) {
     case Serial: return "serial code";
     case Region: return "regions";
     case Fetch: return fetchTitle;
+    case Mapping: return "data clauses";
+    case Update: return "update";
+    case QueueWait: return "wait";
     case Directive: return "other directives";
     case CpuLoop: return "loops on the CPU";
     case RepeatedLoop: return "repeated loops";
@@ -102,7 +105,8 @@ std::string recopiedData(const RunProfile& run) {
         "what stored pointers lead to does not stay on the device; a block behind a pointer variable does",
         "automatic and local static arrays do not stay on the device; file-scope and heap arrays do",
         "memory of unknown extent does not stay on the device; memory from malloc or ALLOCATE does",
-        "what lies before a pointer in its block stays on the device only if a clause gives the pointer a section"};
+        "what lies before a pointer in its block stays on the device only if a clause gives the pointer a section",
+        "data that is not present is copied for each construct; an enclosing data construct keeps it on the device"};
     std::string text;
     for (const RecopiedData& data : run.recopiedData())
         text += fmt::format("\n{}:{}: note: each execution copies {} anew\n{:>5} | {}\n"
@@ -202,6 +206,9 @@ std::vector<std::string> matchingKeys(const RunProfile& run) {
 std::string titleOf(IntervalKind kind, const SourceLine& place, std::optional<long> label) {
     std::string title(nameOf(kind));
     std::ranges::replace(title, '-', ' ');
+    // A normal run does not know where the program calls the library, and gives the function's name as the file.
+    if (kind == IntervalKind::LibraryCall)
+        return title + " of " + place.file;
     if (kind == IntervalKind::User)
         title += label ? fmt::format(" {}", *label) : " with other labels";
     return kind == IntervalKind::Program ? title : fmt::format("{} at {}:{}", title, place.file, place.line);
@@ -227,7 +234,7 @@ std::string asText(const RunProfile& run, const Detail& detail) {
         sections += fmt::format("\n== level {}: {}, {}\n", interval.level,
                                 titleOf(interval.kind, interval.place, interval.label),
                                 counted(interval.count(), "execution", "executions"));
-        if (interval.level > 0)
+        if (interval.place.line > 0)
             sections += fmt::format("{:>5} | {}\n", interval.place.line, interval.place.text);
         sections += "\n" + mainFigures(figures) + operations(figures, detail) + processes(run, figures, detail);
     }

@@ -13,15 +13,20 @@ namespace {
 
 thread_local bool busy = false;
 
+struct Automatic {
+    ByteRange range;
+    bool mapped = false;
+};
+
 /// Exit handlers run after their thread's objects are destroyed, and then get a new list.
-std::vector<ByteRange>& automaticsOfThread() {
-    thread_local std::vector<ByteRange>* automatics = nullptr;
+std::vector<Automatic>& automaticsOfThread() {
+    thread_local std::vector<Automatic>* automatics = nullptr;
     struct Owner {
         ~Owner() { delete std::exchange(automatics, nullptr); }
     };
     if (automatics == nullptr) {
         thread_local const Owner owner;
-        automatics = new std::vector<ByteRange>;
+        automatics = new std::vector<Automatic>;
     }
     return *automatics;
 }
@@ -55,8 +60,11 @@ void AddressSpace::beginBlock(Block block) {
     const Lock lock(mutex_);
     auto entry = lowerBound(block.range.begin);
     if (entry != blocks_.end() && entry->first == block.range.begin && entry->second.end == block.range.end &&
-        block.keptCurrent() && entry->second.traits == block.traits)
+        (entry->second.mapped || (block.keptCurrent() && entry->second.traits == block.traits))) {
+        // A global is announced again by each file that declares it.
+        entry->second.traits = block.traits;
         return;
+    }
     if (entry != blocks_.begin() && std::prev(entry)->second.end > block.range.begin)
         --entry;
     while (entry != blocks_.end() && entry->first < std::max(block.range.end, block.range.begin + 1))
@@ -86,6 +94,8 @@ AddressSpace::Entries::iterator AddressSpace::erase(Entries::iterator entry) {
         ended_.push_back(entry->first);
     if (entry->second.watched)
         endedWatches_.push_back(entry->first);
+    if (entry->second.mapped)
+        endedMapped_.push_back({entry->first, entry->second.end});
     return next_ = blocks_.erase(entry);
 }
 
@@ -100,23 +110,46 @@ std::vector<Address> AddressSpace::takeEndedWatches() {
     return std::exchange(endedWatches_, {});
 }
 
+bool AddressSpace::noteMapped(Address address) {
+    for (Automatic& automatic : std::views::reverse(automaticsOfThread()))
+        if (automatic.range.contains(address))
+            return automatic.mapped = true;
+    const Lock lock(mutex_);
+    const auto next = blocks_.upper_bound(address);
+    if (next == blocks_.begin() || address >= std::prev(next)->second.end)
+        return false;
+    return std::prev(next)->second.mapped = true;
+}
+
+std::vector<ByteRange> AddressSpace::takeEndedMapped() {
+    const Lock lock(mutex_);
+    return std::exchange(endedMapped_, {});
+}
+
 void AddressSpace::beginAutomatic(ByteRange range) {
-    automaticsOfThread().push_back(range);
+    automaticsOfThread().push_back({range});
 }
 
 void AddressSpace::endAutomatic(Address begin) {
     // Variables begun later end too: a longjmp skipped their ends. A jump over the declaration leaves nothing to find.
     auto& automatics = automaticsOfThread();
-    const auto found = std::ranges::find(automatics.rbegin(), automatics.rend(), begin, &ByteRange::begin);
-    if (found != automatics.rend())
-        automatics.erase(std::prev(found.base()), automatics.end());
+    const auto found = std::find_if(automatics.rbegin(), automatics.rend(),
+                                    [&](const Automatic& automatic) { return automatic.range.begin == begin; });
+    if (found == automatics.rend())
+        return;
+    for (const Automatic& ending : std::ranges::subrange(std::prev(found.base()), automatics.end()))
+        if (ending.mapped) {
+            const Lock lock(ofProgram().mutex_);
+            ofProgram().endedMapped_.push_back(ending.range);
+        }
+    automatics.erase(std::prev(found.base()), automatics.end());
 }
 
 std::optional<Block> AddressSpace::blockAt(Address address) const {
     const auto& automatics = automaticsOfThread();
-    for (const ByteRange range : std::views::reverse(automatics))
-        if (range.contains(address))
-            return Block{range, DVMH_KEPT_CURRENT};
+    for (const Automatic& automatic : std::views::reverse(automatics))
+        if (automatic.range.contains(address))
+            return Block{automatic.range, DVMH_KEPT_CURRENT};
 
     const Lock lock(mutex_);
     auto entry = blocks_.upper_bound(address);

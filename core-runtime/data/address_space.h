@@ -55,6 +55,10 @@ public:
     void watch(Address begin);
     std::vector<Address> takeEndedWatches();
 
+    /// Makes `takeEndedMapped` report the end of the block that holds the address. Returns whether there is one.
+    bool noteMapped(Address address);
+    std::vector<ByteRange> takeEndedMapped();
+
     /// While this is set, a `malloc` on this thread that exceeds the machine's memory only reserves address space.
     static inline thread_local bool reservesOnly = false;
     static constexpr int reservedTrait = 4;
@@ -70,6 +74,7 @@ private:
         int traits;
         bool stored;
         bool watched = false;
+        bool mapped = false;
     };
     using Entries = std::pmr::map<Address, Entry>;
 
@@ -86,6 +91,7 @@ private:
     Entries::iterator next_ = blocks_.end();
     std::vector<Address> ended_;
     std::vector<Address> endedWatches_;
+    std::vector<ByteRange> endedMapped_;
     std::map<Address, std::unique_ptr<Storage>> storages_;
 };
 

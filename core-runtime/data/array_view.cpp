@@ -59,12 +59,16 @@ ArrayView ArrayView::read(const dvmh::Variable& variable, dvmh::Language languag
     return view;
 }
 
-Box ArrayView::readSection(WordReader& words) const {
+Box ArrayView::readSection(WordReader& words, std::vector<Index>* steps) const {
     Box section(dimensions.size());
     for (Interval& bounds : section) {
         bounds.first = words.take();
         bounds.last = words.take();
+        if (steps != nullptr)
+            steps->push_back(words.take());
     }
+    if (steps != nullptr)
+        *steps = inSourceOrder(std::move(*steps));
     section = inSourceOrder(std::move(section));
     for (std::size_t d = 0; d < section.size(); ++d)
         for (Index* bound : {&section[d].first, &section[d].last})
@@ -108,6 +112,21 @@ ByteSet ArrayView::bytesOf(const Box& elements) const {
     if (bytes.size() == 1)
         return ByteSet({base + bytes[0].first, base + bytes[0].last + 1});
     return {folding(), bytes};
+}
+
+ByteSet ArrayView::bytesOf(const Box& elements, const std::vector<Index>& steps) const {
+    if (std::ranges::all_of(steps, [](Index step) { return step == 1; }))
+        return bytesOf(elements);
+    ArrayView chosen{"", element, language, base, {}, true};
+    for (std::size_t d = 0; d < dimensions.size(); ++d) {
+        const Dimension& dimension = dimensions[d];
+        const Index count = divideUp(elements[d].size(), steps[d]);
+        const Index last = elements[d].first + ((count - 1) * steps[d]);
+        chosen.base += (dimension.reversed ? dimension.extent - 1 - last : elements[d].first) * dimension.pitch;
+        if (count > 1)
+            chosen.dimensions.push_back({0, count, dimension.pitch * steps[d]});
+    }
+    return chosen.dimensions.empty() ? ByteSet(chosen.declared()) : chosen.bytesOf(chosen.allElements());
 }
 
 Box ArrayView::allElements() const {

@@ -39,14 +39,17 @@ struct ArrayView {
 
     static ArrayView read(const dvmh::Variable& variable, dvmh::Language language, WordReader& words);
 
-    /// Reads a section's bounds, counted from zero. A bound that it leaves out is DVMH_UNKNOWN.
-    [[nodiscard]] Box readSection(WordReader& words) const;
+    /// Reads a section's bounds, counted from zero. A bound that it leaves out is DVMH_UNKNOWN. If `steps` is given,
+    /// each dimension has a step too.
+    [[nodiscard]] Box readSection(WordReader& words, std::vector<Index>* steps = nullptr) const;
 
     [[nodiscard]] bool hasExtent() const { return dimensions.empty() || dimensions[0].extent != DVMH_UNKNOWN; }
     /// The bytes of the declared extent, which must be known.
     [[nodiscard]] ByteRange declared() const;
     [[nodiscard]] Folding folding() const;
     [[nodiscard]] ByteSet bytesOf(const Box& elements) const;
+    /// The bytes of every so many elements of the box, from its first on. The steps are positive.
+    [[nodiscard]] ByteSet bytesOf(const Box& elements, const std::vector<Index>& steps) const;
     [[nodiscard]] Box allElements() const;
     /// The address of the element whose subscripts are the lower bounds.
     [[nodiscard]] Address firstElement() const;

@@ -28,6 +28,8 @@ public:
                 namedBlocks_.insert(operand.block->range.begin);
     }
 
+    PointerWalk(AddressSpace& space, const BlockFinder& finder) : space_(space), finder_(&finder), joinsRows_(false) {}
+
     /// Breadth first, as a linked list would overflow the stack.
     void from(const Operand& root) {
         const std::size_t first = reached_.size();
@@ -95,14 +97,19 @@ private:
         return !std::exchange(visits_.try_emplace(next, block.begin, Visit{block.end})->second.reachedFor(root), true);
     }
 
+    /// A pointer may also point just past its block.
+    std::optional<Block> blockOf(Address pointer) {
+        const std::optional<Block> block = space_.objectAt(pointer);
+        return block ? block : space_.blockAt(pointer - 1);
+    }
+
     /// Follows one pointer. Returns whether that added an operand.
     bool reach(const ArrayView& holder, Index number, const Member& member, const Operand& root) {
-        const auto pointer = valueIn<Address>(holder.addressOfElement(number) + member.offset);
+        const Address place = holder.addressOfElement(number) + member.offset;
+        const auto pointer = valueIn<Address>(place);
         if (pointer == 0 || leadsToVisited(pointer, root))
             return false;
-        auto block = space_.objectAt(pointer);
-        if (!block)
-            block = space_.blockAt(pointer - 1);
+        const std::optional<Block> block = finder_ != nullptr ? (*finder_)({place, pointer, root}) : blockOf(pointer);
         if (!block)
             stray_.insert(pointer);
         if (!block || !markVisited(block->range, root))
@@ -182,6 +189,7 @@ private:
     }
 
     AddressSpace& space_;
+    const BlockFinder* finder_ = nullptr;
     bool joinsRows_;
     bool sharesRows_ = false;
     std::set<Address> namedBlocks_;
@@ -206,6 +214,14 @@ ReachedBlocks followPointers(const std::vector<const Operand*>& roots, std::span
         if (!walk.sharesRows())
             return walk.finish();
     }
+}
+
+ReachedBlocks followPointersTo(const std::vector<const Operand*>& roots, const BlockFinder& finder,
+                               AddressSpace& space) {
+    PointerWalk walk(space, finder);
+    for (const Operand* root : roots)
+        walk.from(*root);
+    return walk.finish();
 }
 
 ByteRange nearestRow(const Operand& rows, Address address) {

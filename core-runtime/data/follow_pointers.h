@@ -12,12 +12,25 @@ struct ReachedBlocks {
     std::vector<Address> strayPointers; ///< Pointers that lead to no known block.
 };
 
+/// A pointer in memory, and the variable from which it was reached.
+struct StoredPointer {
+    Address place;
+    Address value;
+    const Operand& root;
+};
+
+/// Gives the memory that counts as the pointer's block; nothing if the pointer is not to be followed.
+using BlockFinder = std::function<std::optional<Block>(const StoredPointer& pointer)>;
+
 /// The blocks that the pointers held in `roots` lead to, at any depth. They are kept current.
 ///
 /// A matrix may have a block for each of a million rows. Rows that follow each other both in their table and in the
 /// heap make one operand (`Operand::isRows`), unless they have a storage or are the block of one of `named`.
 ReachedBlocks followPointers(const std::vector<const Operand*>& roots, std::span<const Operand> named,
                              AddressSpace& space);
+/// The same for the blocks that `finder` gives. No rows are joined.
+ReachedBlocks followPointersTo(const std::vector<const Operand*>& roots, const BlockFinder& finder,
+                               AddressSpace& space);
 
 /// The block of `rows` that holds the address, or else the nearest.
 ByteRange nearestRow(const Operand& rows, Address address);

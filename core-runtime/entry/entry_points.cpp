@@ -52,6 +52,15 @@ void dvmh_data_directive(const dvmh_unit* unit, int directive, const dvmh_word* 
     Runtime::call([&](Runtime& runtime) { runtime.runDirective(unit, directive, words); });
 }
 
+dvmh_word dvmh_data_begin(const dvmh_unit* unit, int directive, const dvmh_word* words) {
+    return Runtime::call([&](Runtime& runtime) { return runtime.beginData(unit, directive, words); });
+}
+
+void dvmh_data_end(const dvmh_word* begun) {
+    if (const dvmh_word construct = *begun; construct != 0)
+        Runtime::call([&](Runtime& runtime) { runtime.endData(construct); });
+}
+
 // Any thread may reach these two, in a function that a parallel loop calls. They are timed on the main thread only.
 void dvmh_interval_begin(const dvmh_unit* unit, int interval, dvmh_word label) {
     const dvmh::DataDirective& directive = unit->directives[interval];

@@ -103,9 +103,17 @@ void Runtime::start(const Environment& environment) {
     reportFatalException = [] { get().dieOfException(); };
     onKernelCrash([](const dvmh::Place& place, KernelFailure failure) {
         const RuntimeScope scope;
-        get().die(describe(failure, get().layers_->rules->terms()), &place, false);
+        Runtime& runtime = get();
+        const Terms& terms = runtime.regions_.empty() ? runtime.layers_->rules->terms() : runtime.region().run().terms;
+        const std::string message = describe(failure, terms);
+        runtime.die(failure == KernelFailure::BadAccess ? runtime.withAbsentData(message) : message, &place, false);
     });
     std::atexit([] { call([](Runtime& runtime) { runtime.finish(); }); });
+}
+
+std::string Runtime::withAbsentData(const std::string& message) const {
+    const std::string absent = layers_->openAccRules ? layers_->openAccRules->describeAbsent() : "";
+    return absent.empty() ? message : message + "; " + absent;
 }
 
 void Runtime::addUnit(const dvmh_unit* unit, dvmh_global_binder* binder) {
@@ -115,10 +123,12 @@ void Runtime::addUnit(const dvmh_unit* unit, dvmh_global_binder* binder) {
     mpi::hookAndDeliver();
     if (unit->makeCluster != nullptr)
         joinCluster(*unit);
+    if (unit->dialect == dvmh::Dialect::OpenAcc)
+        openAcc();
     static bool prepared = false;
     if (!needsDevice(*unit, process_.settings.compare) || std::exchange(prepared, true))
         return;
-    if (!expectsGpu(process_))
+    if (!deviceChosen_ && !hostChosen_ && !expectsGpu(process_))
         openDevice();
     // Registered again, so that `finish` runs before the exit handlers that MPI and CUDA have just registered.
     std::atexit([] { call([](Runtime& runtime) { runtime.finish(); }); });
@@ -139,8 +149,10 @@ void Runtime::joinCluster(const dvmh_unit& unit) {
 
 void Runtime::openDevice() {
     const Timed timed(Activity::Setup, false);
+    const std::optional<int> number = deviceNumber_ ? std::optional(deviceNumber()) : std::nullopt;
+    device_.reset();
+    device_ = chooseDevice(process_, number);
     deviceChosen_ = true;
-    device_ = chooseDevice(process_);
     layers_->executor->useDevice(device_.get());
     // CUDA may only now have registered exit handlers. The program's own, which may run regions, come before `finish`.
     if (device_ && device_->isGpu())

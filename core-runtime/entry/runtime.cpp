@@ -6,10 +6,9 @@
 namespace dvm {
 namespace {
 
-/// A thread of the loop would wait for ever for the lock that the loop's region holds.
-void refuseInsideLoop(const dvmh::Place& place) {
-    if (CpuLoop::runsHere())
-        throw Fault(place, "this directive was reached from the body of a parallel loop, where none is allowed");
+bool choosesDevice(dvmh::Action action) {
+    return action == dvmh::Action::StartDevice || action == dvmh::Action::StopDevice ||
+           action == dvmh::Action::SelectDevice;
 }
 
 void beginActivity(Activity activity) {
@@ -34,6 +33,12 @@ void leaveInterval(const dvmh::Place& place) {
 
 } // namespace
 
+/// A thread of the loop would wait for ever for the lock that the loop's region holds.
+void Runtime::refuseInsideLoop(const dvmh::Place& place) {
+    if (CpuLoop::runsHere())
+        throw Fault(place, "this directive was reached from the body of a parallel loop, where none is allowed");
+}
+
 /// Outside regions nothing points to a storage, so those of freed blocks can be released.
 void Runtime::beforeDirective() {
     if (RegionObserver* observer = layers_->roles.regionObserver)
@@ -53,16 +58,22 @@ void Runtime::runDirective(const dvmh_unit* unit, int number, const dvmh_word* w
     refuseInsideLoop(directive.place);
     const std::lock_guard lock(mutex_);
     currentPlace = &directive.place;
-    const DirectiveTraits traits = layers_->rules->traitsOf(directive);
+    refuseInsideRegion(directive.place);
+    // The program may yet choose a device, so neither a declaration nor that choice opens one.
+    const bool opens = directive.action != dvmh::Action::DeclareData && !choosesDevice(directive.action);
+    Rules& rules = unit->dialect == dvmh::Dialect::Dvmh ? *layers_->rules : opens ? openAccOnDevice() : openAcc();
+    const DirectiveTraits traits = rules.traitsOf(directive);
     const Timed timed(traits.activity, false);
     if (traits.hasInterval)
-        enterInterval(IntervalKind::Directive, directive.place);
+        enterInterval(traits.intervalKind, directive.place);
     beforeDirective();
     const Execution execution{&directive.place, ++directiveRuns_[&directive]};
     if (traits.forCluster)
         cluster_->run(directive, unit->language, words, execution);
+    else if (choosesDevice(directive.action))
+        runDeviceDirective(directive.action, DirectiveWords::read(directive, unit->language, words).clauses, execution);
     else
-        layers_->rules->runDirective(directive, readOperands(directive.operands, unit->language, words), execution);
+        rules.runDirective(directive, DirectiveWords::read(directive, unit->language, words), execution);
     leaveInterval(directive.place);
 }
 
@@ -70,7 +81,9 @@ void Runtime::beginRegion(const dvmh_unit* unit, int number, const dvmh_word* wo
     const dvmh::Region& region = unit->regions[number];
     refuseInsideLoop(region.place);
     mutex_.lock();
-    if (!deviceChosen_ && (!region.implicit || process_.settings.compare))
+    const bool mapsData = region.kind != dvmh::RegionKind::Tracked;
+    Rules& rules = mapsData ? openAccOnDevice() : *layers_->rules;
+    if (!mapsData && !deviceChosen_ && (!region.implicit || process_.settings.compare))
         openDevice();
     currentPlace = &region.place;
     regions_.requireRoomFor(region);
@@ -81,25 +94,31 @@ void Runtime::beginRegion(const dvmh_unit* unit, int number, const dvmh_word* wo
         enterInterval(IntervalKind::Region, region.place);
     beforeDirective();
     LinkedRegion& linked = process_.program.link(unit, number);
-    if (linked.executions == 0)
-        explainLimits(linked);
-    regions_.begin(linked, words, {*layers_->rules, layers_->data, layers_->roles});
+    DirectiveWords given = DirectiveWords::read(region, unit->language, words);
+    const bool cpuOnly = mapsData && hostChosen_;
+    given.clauses.onHost |= cpuOnly && process_.settings.compare;
+    if (linked.executions == 0 && !cpuOnly && !given.clauses.makeHostCode())
+        explainLimits(linked, rules.terms());
+    holdsRegion = true;
+    regionIsForDevice = mapsData && device_ && !cpuOnly && !given.clauses.makeHostCode();
+    regions_.begin(linked, std::move(given), {rules, layers_->data, layers_->roles, cpuOnly});
+    if (!mapsData)
+        refuseMappedData(regions_.innermost().run());
 }
 
 /// The compiler has reported the limits that it saw. Those of other files' functions show only now.
-void Runtime::explainLimits(const LinkedRegion& linked) const {
+void Runtime::explainLimits(const LinkedRegion& linked, const Terms& terms) const {
     const dvmh::Region& region = *linked.region;
     const std::string& reason = linked.noDevice.empty() ? linked.noGpu : linked.noDevice;
     if (reason.empty() || region.implicit || region.allowedDevices == dvmh::Targets::HostOnly)
         return;
-    const Terms& terms = layers_->rules->terms();
     if (region.allowedDevices == dvmh::Targets::CudaOnly)
         throw Fault(region.place, fmt::format("the region has {}, but cannot run on a GPU: {}", terms.gpuOnly, reason));
     const bool reported = region.limits.noDevice != nullptr || region.limits.noGpu != nullptr;
     if (reported || !device_ || process_.placement.rank != 0)
         return;
     std::string message = "the region runs on the CPU: " + reason;
-    if (!linked.noDevice.empty() && !linked.ordered)
+    if (!linked.noDevice.empty() && !linked.ordered && region.kind == dvmh::RegionKind::Tracked)
         message += fmt::format("; a loop with calls gets threads only under {}", terms.cpuOnly);
     process_.log.notice(message, &region.place);
 }
@@ -108,6 +127,7 @@ void Runtime::endRegion() {
     const dvmh::Place& place = region().run().region().place;
     currentPlace = &place;
     regions_.end();
+    holdsRegion = false;
     leaveInterval(place);
     endActivity();
     mutex_.unlock();

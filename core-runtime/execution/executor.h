@@ -8,6 +8,7 @@
 namespace dvm {
 
 class ClusterObserver;
+class MapTransfers;
 
 /// The interfaces through which an executor is used. The observers are null in a normal run.
 struct ExecutorRoles {
@@ -15,6 +16,7 @@ struct ExecutorRoles {
     StepRunner& steps;
     RegionObserver* regionObserver = nullptr;
     ClusterObserver* clusterObserver = nullptr;
+    MapTransfers* mapTransfers = nullptr;
 };
 
 /// Carries out what a dialect's rules decide: in the normal way, or on both sides at once to compare them.
@@ -27,7 +29,7 @@ public:
 
     virtual ExecutorRoles roles() = 0;
 
-    /// Called once, before the first region. Null means CPU threads alone.
+    /// Called before the first region, and again if the program chooses another device. Null means CPU threads alone.
     virtual void useDevice(Device* device) = 0;
     /// The program is ending normally.
     virtual void finishProgram() = 0;

@@ -74,7 +74,8 @@ bool RegionRun::storedPointersMoved(const AddressSpace& space) {
 
 std::optional<std::vector<Operand>> RegionRun::movedVariables(const dvmh_word* words, AddressSpace& space,
                                                               const SectionUpdate& updateSections) {
-    std::vector<Operand> variables = readOperands({region().operands.variables, {}}, linked.unit->language, words);
+    WordReader reader(words);
+    std::vector<Operand> variables = readOperands({region().operands.variables, {}}, linked.unit->language, reader);
     bool moved = storedPointersMoved(space);
     for (const std::vector<GlobalUse>& uses : linked.globalsOfStep)
         for (const GlobalUse& use : uses)

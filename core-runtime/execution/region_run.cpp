@@ -1,6 +1,5 @@
 #include "core-runtime/execution/region_run.h"
 
-#include "core-runtime/data/follow_pointers.h"
 #include "core-runtime/process/fault.h"
 
 #include <algorithm>
@@ -15,15 +14,18 @@ bool sameVariable(const Operand& a, const Operand& b) {
 
 /// What a copy for one execution must hold.
 ByteRange transientRange(const Operand& operand) {
+    if (operand.holding != Holding::Tracked)
+        return operand.kept.hull();
     return operand.knownObject().value_or((operand.in | operand.out | operand.local).hull());
 }
 
 } // namespace
 
-RegionRun::RegionRun(LinkedRegion& region, RegionTarget where, const Terms& dialect, const dvmh_word* words,
+RegionRun::RegionRun(LinkedRegion& region, RegionTarget where, const Terms& dialect, DirectiveWords given,
                      AddressSpace& space)
-    : linked(region), target(where), terms(dialect),
-      operands(readOperands(region.region->operands, region.unit->language, words)), execution_(++region.executions) {
+    : linked(region), target(where), terms(dialect), operands(std::move(given.operands)),
+      clauses(std::move(given.clauses)), levelSizes(clauses.levelSizes),
+      execution_(isHostCode() ? 0 : ++region.executions) {
     bind(space);
 }
 
@@ -39,17 +41,23 @@ Operand RegionRun::bindGlobal(const GlobalUse& use) {
 void RegionRun::bind(AddressSpace& space) {
     addUses();
     refusePrivateGlobals();
+    firstReached_ = operands.size();
     for (Operand& operand : operands)
         if (operand.has(dvmh::InMemory) || operand.has(dvmh::Followed) || operand.form != dvmh::Form::Scalar)
             operand.locate(space);
 }
 
 void RegionRun::followStoredPointers(AddressSpace& space) {
-    firstReached_ = operands.size();
-    if (target.device != nullptr || space.hasStorage())
-        addReachedBlocks(space);
+    if ((target.device != nullptr || space.hasStorage()) && !region().implicit)
+        if (const std::vector<const Operand*> roots = pointerHolders(); !roots.empty())
+            addReachedBlocks(followPointers(roots, operands, space));
     if (region().hostSections.count > 0)
         pointersWhenBound_ = hashOfPointers();
+}
+
+void RegionRun::followStoredPointers(const BlockFinder& finder, AddressSpace& space) {
+    if (const std::vector<const Operand*> roots = pointerHolders(); !roots.empty())
+        addReachedBlocks(followPointersTo(roots, finder, space));
 }
 
 const Operand& RegionRun::operandOf(const GlobalUse& use) const {
@@ -105,14 +113,15 @@ void RegionRun::refusePrivateGlobals() const {
     }
 }
 
-void RegionRun::addReachedBlocks(AddressSpace& space) {
+std::vector<const Operand*> RegionRun::pointerHolders() const {
     std::vector<const Operand*> roots;
     for (const Operand& operand : operands)
         if (operand.has(dvmh::Followed))
             roots.push_back(&operand);
-    if (roots.empty() || region().implicit)
-        return;
-    ReachedBlocks blocks = followPointers(roots, operands, space);
+    return roots;
+}
+
+void RegionRun::addReachedBlocks(ReachedBlocks blocks) {
     std::ranges::move(blocks.operands, std::back_inserter(operands));
     strayPointers = std::move(blocks.strayPointers);
 }
@@ -128,6 +137,15 @@ void RegionRun::allocate(AddressSpace& space) {
             withoutBlock.push_back(&operand);
     }
     allocateTransients(std::move(withoutBlock));
+    sortUnique(storages);
+}
+
+void RegionRun::allocateUnmapped() {
+    std::vector<Operand*> unmapped;
+    for (Operand& operand : operands)
+        if (operand.isTracked() && operand.has(dvmh::InMemory) && !operand.kept.empty())
+            unmapped.push_back(&operand);
+    allocateTransients(std::move(unmapped));
     sortUnique(storages);
 }
 

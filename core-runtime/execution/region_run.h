@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core-runtime/data/directive_words.h"
+#include "core-runtime/data/follow_pointers.h"
 #include "core-runtime/data/part.h"
 #include "core-runtime/execution/terms.h"
 #include "core-runtime/process/program.h"
@@ -23,11 +25,14 @@ public:
     using SectionUpdate = std::function<void(const Operand& before, Operand& now)>;
 
     /// Finds the variables' memory. Which of their bytes move is left for the dialect's rules to decide.
-    RegionRun(LinkedRegion& region, RegionTarget where, const Terms& dialect, const dvmh_word* words,
+    RegionRun(LinkedRegion& region, RegionTarget where, const Terms& dialect, DirectiveWords given,
               AddressSpace& space);
 
     [[nodiscard]] const dvmh::Region& region() const { return *linked.region; }
     [[nodiscard]] Execution execution() const { return {&region().place, execution_}; }
+    [[nodiscard]] bool mapsData() const { return region().kind != dvmh::RegionKind::Tracked; }
+    /// Whether this execution is plain host code, which is neither counted nor observed.
+    [[nodiscard]] bool isHostCode() const { return clauses.makeHostCode(); }
     /// The operand that stands for a global which a called function uses.
     [[nodiscard]] const Operand& operandOf(const GlobalUse& use) const;
     /// Whether the operand is the variable or the location of some step's reduction.
@@ -37,8 +42,12 @@ public:
 
     /// Adds the blocks that pointers in the operands' `in`, `out` and `local` bytes lead to.
     void followStoredPointers(AddressSpace& space);
+    /// The same for the blocks that `finder` gives.
+    void followStoredPointers(const BlockFinder& finder, AddressSpace& space);
     /// Gives each operand in memory a storage on the target's device. Throws Fault if one does not fit.
     void allocate(AddressSpace& space);
+    /// The same for the operands that are `Copied` or `Private`, whose storages hold just their `kept` bytes.
+    void allocateUnmapped();
     /// The same for an operand that has got its memory only now: a loop's copy of remote elements.
     void allocateLate(Operand& operand);
 
@@ -68,13 +77,22 @@ public:
     /// The host's memory for the loops' copies of remote elements.
     std::vector<std::shared_ptr<void>> remoteCopies;
 
+    // Only for a region that maps data.
+    RunTimeClauses clauses;
+    QueueNumber queue = noQueue;
+    /// The gangs, workers and lanes that the program asks for; zero where it does not.
+    std::array<Index, 3> levelSizes{};
+    /// Stored pointers that lie outside the storage that they are meant for, as only a section of it is mapped.
+    std::vector<std::pair<Address, const Storage*>> outlyingPointers;
+
 private:
     static Operand bindGlobal(const GlobalUse& use);
     void bind(AddressSpace& space);
     void addUses();
     void addGlobal(const GlobalUse& use);
     void refusePrivateGlobals() const;
-    void addReachedBlocks(AddressSpace& space);
+    [[nodiscard]] std::vector<const Operand*> pointerHolders() const;
+    void addReachedBlocks(ReachedBlocks blocks);
     /// A hash of all memory that holds pointers which the region follows.
     [[nodiscard]] std::uint64_t hashOfPointers() const;
     [[nodiscard]] bool storedPointersMoved(const AddressSpace& space);

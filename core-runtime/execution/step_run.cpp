@@ -144,6 +144,8 @@ std::vector<const Operand*> StepRun::namesOf(const Storage& storage, dvmh::Acces
 }
 
 CpuPlan StepRun::planFor(int threads) const {
+    if (region.isHostCode())
+        return {.inOrder = true};
     const Index row = locatesByRows ? space.axes.back().count : CpuPlan::unlimited;
     // Comparison may be unable to check a loop with host code, so that gets threads only if the program asks for them.
     const bool hasHostCode =
@@ -160,7 +162,11 @@ CpuPlan StepRun::planFor(int threads) const {
 int StepRun::startOnCpu(const CpuPlan& plan) {
     if (space.axes.empty())
         return 1;
-    return cpuLoop.emplace(space, dependences, reductions, plan, region.linked.paceOfStep[number_]).team();
+    const CpuPlan inOnePiece{.inOrder = true, .afterTile = plan.afterTile};
+    return cpuLoop
+        .emplace(space, dependences, reductions, step.wholeOnHost ? inOnePiece : plan,
+                 region.linked.paceOfStep[number_])
+        .team();
 }
 
 void StepRun::finishOnCpu() {

@@ -13,6 +13,9 @@ namespace dvm {
 namespace {
 
 std::string line(std::string_view tag, std::string_view message, const dvmh::Place* place) {
+    // A place with no line is a function of the library.
+    if (place != nullptr && place->line == 0 && *place->file != '\0')
+        return fmt::format("dvm: {}: {}: {}\n", tag, place->file, message);
     return fmt::format("{}: {}: {}\n", place ? fmt::format("{}:{}", place->file, place->line) : "dvm", tag, message);
 }
 

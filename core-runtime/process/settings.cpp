@@ -157,6 +157,10 @@ constexpr Setting settingTable[] = {
      [](Settings& s, Text t) { s.cacheFolder = path(t); }},
     {Running, "DVMH_COMPILE_KERNELS_FOR", "", "at exit, compile all kernels for this GPU architecture, such as 90",
      [](Settings& s, Text t) { s.compileKernelsFor = architecture(t); }},
+    {Running, "ACC_DEVICE_TYPE", "", "for OpenACC: nvidia needs a GPU, host takes CPU threads; DVMH_DEVICE comes first",
+     [](Settings& s, Text t) { s.accDeviceType = t; }},
+    {Running, "ACC_DEVICE_NUM", "", "for OpenACC: the GPU to take, from 0",
+     [](Settings& s, Text t) { s.accDeviceNumber = t; }},
 
     {Comparing, "DVMH_COMPARE_DEBUG", "off", "compare without 'dvm cmph', as under srun",
      [](Settings& s, Text t) { s.compare = boolean(t); }},
@@ -214,7 +218,30 @@ const std::map<std::string_view, void (*)(Text)>& withoutEffect() {
     return table;
 }
 
+DeviceRequest::Type requestedType(const std::string& text) {
+    using enum DeviceRequest::Type;
+    return keyword<DeviceRequest::Type>(
+        text, {{"", Any}, {"default", Any}, {"host", Host}, {"multicore", Host}, {"nvidia", Gpu}, {"not_host", Gpu}},
+        "nvidia, not_host, host, multicore or default");
+}
+
+SetupFault malformed(std::string_view name, const std::string& value, const Expected& expected) {
+    return SetupFault{fmt::format("{}='{}': expected {}", name, value, expected.what)};
+}
+
 } // namespace
+
+DeviceRequest readDeviceRequest(const Settings& settings) {
+    DeviceRequest request{.number = number<int>(settings.accDeviceNumber)};
+    if (!settings.accDeviceNumber.empty() && request.number.value_or(-1) < 0)
+        throw malformed("ACC_DEVICE_NUM", settings.accDeviceNumber, {"a whole number that is not negative"});
+    try {
+        request.type = requestedType(settings.accDeviceType);
+    } catch (const Expected& expected) {
+        throw malformed("ACC_DEVICE_TYPE", settings.accDeviceType, expected);
+    }
+    return request;
+}
 
 std::span<const Setting> allSettings() {
     return settingTable;
@@ -244,13 +271,13 @@ Settings readSettings(const Environment& environment) {
         if (!setting.byDefault.empty())
             setting.read(settings, std::string(setting.byDefault));
     for (const auto& [name, raw] : environment) {
-        if (!name.starts_with(prefix))
+        const auto* known = std::ranges::find(settingTable, name, &Setting::name);
+        if (known == std::end(settingTable) && !name.starts_with(prefix))
             continue;
         const std::string key = name.substr(prefix.size());
         const std::string value = boost::trim_copy(raw);
         try {
-            if (const auto* known = std::ranges::find(settingTable, name, &Setting::name);
-                known != std::end(settingTable)) {
+            if (known != std::end(settingTable)) {
                 known->read(settings, value);
             } else if (const auto inert = withoutEffect().find(key); inert != withoutEffect().end()) {
                 inert->second(value);
@@ -259,7 +286,7 @@ Settings readSettings(const Environment& environment) {
                 settings.warnings.push_back(name + " is not a known setting");
             }
         } catch (const Expected& expected) {
-            throw SetupFault(fmt::format("{}='{}': expected {}", name, value, expected.what));
+            throw malformed(name, value, expected);
         }
     }
     return settings;

@@ -40,11 +40,25 @@ struct Settings {
     std::optional<int> compileKernelsFor; ///< A GPU architecture: 90 for compute capability 9.0.
     std::string cacheFolder;
     std::string reportFolder;
+    /// Only programs with OpenACC read these two, by `readDeviceRequest`.
+    std::string accDeviceType;
+    std::string accDeviceNumber;
     /// One for each variable that is set, but unknown or without effect.
     std::vector<std::string> warnings;
 };
 
-/// One `DVMH_*` variable.
+/// What ACC_DEVICE_TYPE and ACC_DEVICE_NUM ask for.
+struct DeviceRequest {
+    enum class Type : char { Any, Host, Gpu };
+
+    Type type = Type::Any;
+    std::optional<int> number;
+};
+
+/// Throws SetupFault if a value is malformed.
+DeviceRequest readDeviceRequest(const Settings& settings);
+
+/// One variable of the environment.
 struct Setting {
     /// Where the help lists it. It leaves out those that only `dvm` itself sets.
     enum class Topic : char { Running, Comparing, Messages, Internal };

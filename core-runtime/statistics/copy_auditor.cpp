@@ -74,6 +74,10 @@ void CopyAuditor::fetching(const Part& part, const ByteSet& bytes) {
         count(auditOf(part, false), part.storage, bytes);
 }
 
+void CopyAuditor::updating(const Part& part, bool toDevice) {
+    count(auditOf(part, toDevice), part.storage, part.bytes);
+}
+
 void CopyAuditor::count(CopyAudit& audit, const Storage& storage, const ByteSet& bytes) const {
     audit.bytes += bytes.size();
     if (!isDue(++audit.copies) && !checksAll_)

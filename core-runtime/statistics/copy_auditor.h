@@ -14,6 +14,7 @@ public:
     void declared(const Part& part);
     void sending(const Part& part, const ByteSet& bytes);
     void fetching(const Part& part, const ByteSet& bytes);
+    void updating(const Part& part, bool toDevice);
 
     [[nodiscard]] std::vector<CopyAudit> audits() const;
 

@@ -19,6 +19,7 @@ public:
     void sending(const Part& part, const ByteSet& copied) override;
     void fetching(const Part& part, const ByteSet& copied, FetchReason reason) override;
     void hostWriteDeclared(const Part& part) override { copies_.declared(part); }
+    void updating(const Part& part, bool toDevice) override { copies_.updating(part, toDevice); }
 
     /// Executions of regions on other threads than the timed one.
     std::atomic<long> untimedRegions = 0;

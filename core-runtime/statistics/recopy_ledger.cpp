@@ -4,6 +4,8 @@ namespace dvm {
 namespace {
 
 Recopying reasonFor(const Operand& operand) {
+    if (operand.holding != Holding::Tracked)
+        return Recopying::Unmapped;
     if (!operand.reachedFrom.empty() || operand.has(dvmh::Followed))
         return Recopying::StoredPointers;
     if (operand.block)
@@ -19,7 +21,7 @@ void RecopyLedger::moving(const Part& part, const ByteSet& bytes) {
     // Only the operands of a region on a device have a storage.
     const Operand* operand = part.operand;
     if (operand == nullptr || operand->storage == nullptr || operand->form == dvmh::Form::Scalar ||
-        operand->kept.empty() || bytes.empty())
+        operand->holding == Holding::Private || operand->kept.empty() || bytes.empty())
         return;
     const Index moved = (bytes & operand->kept).size();
     if (moved == 0)

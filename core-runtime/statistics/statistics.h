@@ -10,17 +10,21 @@
 namespace dvm {
 
 /// The words for the enumerations, in their order. Saved files hold them, so they must not change.
-constexpr auto activityNames = std::to_array<std::string_view>(
-    {"serial",    "region",  storedFetchName, "directive",   "cpu-loop", "repeated-loop",      "kernel-wait",
-     "to-device", "to-host", "files",         "reduction",   "shadows",  storedRemoteCopyName, "pipeline",
-     "remapping", "barrier", "mpi",           "compilation", "setup",    "checking-copies",    "kernel",
-     "overlap"});
+constexpr auto activityNames =
+    std::to_array<std::string_view>({"serial",        "region",      storedFetchName,   "data-clauses",
+                                     "update",        "wait",        "directive",       "cpu-loop",
+                                     "repeated-loop", "kernel-wait", "to-device",       "to-host",
+                                     "files",         "reduction",   "shadows",         storedRemoteCopyName,
+                                     "pipeline",      "remapping",   "barrier",         "mpi",
+                                     "compilation",   "setup",       "checking-copies", "kernel",
+                                     "overlap"});
 
-constexpr auto intervalKindNames = std::to_array<std::string_view>(
-    {"program", "interval", "serial-loop", "region", "parallel-loop", "statements", "directive"});
+constexpr auto intervalKindNames =
+    std::to_array<std::string_view>({"program", "interval", "serial-loop", "region", "parallel-loop", "statements",
+                                     "directive", "data", "enter-data", "exit-data", "update", "wait", "call"});
 
-constexpr auto recopyingNames =
-    std::to_array<std::string_view>({"stored-pointers", "automatic", "unknown-extent", "before-pointer"});
+constexpr auto recopyingNames = std::to_array<std::string_view>(
+    {"stored-pointers", "automatic", "unknown-extent", "before-pointer", "not-present"});
 
 constexpr std::string_view nameOf(Recopying reason) {
     return recopyingNames.at(static_cast<std::size_t>(reason));

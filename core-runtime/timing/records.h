@@ -12,7 +12,10 @@ namespace dvm {
 enum class Activity : char {
     Serial,
     Region,
-    Fetch, ///< A directive that gives the host current data.
+    Fetch,     ///< A directive that gives the host current data.
+    Mapping,   ///< A directive or call that maps or unmaps data.
+    Update,    ///< One that copies mapped data.
+    QueueWait, ///< One that waits for queues.
     Directive,
     CpuLoop,
     RepeatedLoop, ///< Another process runs the same iterations.
@@ -34,10 +37,24 @@ enum class Activity : char {
     Overlap,
 };
 
-enum class IntervalKind : char { Program, User, SerialLoop, Region, ParallelLoop, Statements, Directive };
+enum class IntervalKind : char {
+    Program,
+    User,
+    SerialLoop,
+    Region,
+    ParallelLoop,
+    Statements,
+    Directive,
+    DataRegion,
+    EnterData,
+    ExitData,
+    Update,
+    Wait,
+    LibraryCall
+};
 
 /// Why data has no lasting copy on the device.
-enum class Recopying : char { StoredPointers, Automatic, UnknownExtent, BeforePointer };
+enum class Recopying : char { StoredPointers, Automatic, UnknownExtent, BeforePointer, Unmapped };
 
 constexpr bool isCopy(Activity activity) {
     return activity == Activity::ToDevice || activity == Activity::ToHost;

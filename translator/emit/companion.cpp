@@ -185,6 +185,7 @@ private:
         const std::vector<std::string> overrides(announcements.overrides.begin(), announcements.overrides.end());
         const std::string unit = initializer({{"version", dvmh::interfaceVersion},
                                               {"language", unit_.language},
+                                              {"dialect", unit_.dialect},
                                               {"strictFp", unit_.strictFp},
                                               {"globalBaseName", stringLiteral(globalBase)},
                                               {"globalBase", "&" + globalBase},

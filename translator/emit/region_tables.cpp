@@ -34,8 +34,10 @@ std::string printHostKernel(std::string_view form, const std::string& name, std:
 /// Prints one dvmh::Step.
 class StepPrinter {
 public:
-    StepPrinter(const KernelSource& source, TablePrinter& tables)
-        : source_(source), step_(source.step), facts_(source.facts), tables_(tables), arrays_(tables.arrays) {}
+    /// The directives of the step's loops are added to `loopDirectives`.
+    StepPrinter(const KernelSource& source, TablePrinter& tables, std::vector<std::string>& loopDirectives)
+        : source_(source), step_(source.step), facts_(source.facts), tables_(tables), arrays_(tables.arrays),
+          loopDirectives_(loopDirectives) {}
 
     std::string print(const Code& kernel, const Unit& unit) {
         const bool checked = !kernel.text.empty();
@@ -65,7 +67,9 @@ public:
              {"countsLoops", step_.countsLoops},
              {"reaches", reaches()},
              {"remoteReads", remoteReads()},
-             {"lastValues", lastValues()}});
+             {"lastValues", lastValues()},
+             {"wholeOnHost", step_.wholeOnHost},
+             {"gangLoop", step_.levels.gang}});
     }
 
 private:
@@ -73,10 +77,13 @@ private:
 
     std::string axes() {
         return arrays_.list("Axis", step_.axes, [&](const Axis& axis) {
+            if (axis.directive)
+                loopDirectives_.push_back(tables_.place(*axis.directive));
             return initializer({{"name", stringLiteral(axis.index->name)},
                                 {"comparison", axis.comparison},
                                 {"unsignedBytes", axis.unsignedBytes},
-                                {"variable", numberOf(axis.original)}});
+                                {"variable", numberOf(axis.original)},
+                                {"loop", axis.directive ? loopDirectives_.size() : 0}});
         });
     }
 
@@ -168,12 +175,14 @@ private:
     const analysis::StepFacts& facts_;
     TablePrinter& tables_;
     Arrays& arrays_;
+    std::vector<std::string>& loopDirectives_;
 };
 
 /// Prints one dvmh::Region, and adds a kernel for each of its steps. A kernel that nothing runs has no text.
 std::string printRegion(const Region& region, const analysis::RegionFacts& facts, const Unit& unit,
                         const analysis::FunctionEffects& functions, TablePrinter& tables, std::vector<Code>& kernels) {
     std::vector<std::string> steps;
+    std::vector<std::string> loopDirectives;
     std::string deviceText;
     bool calls = false;
     for (const auto& [step, stepFacts] : llvm::zip_equal(region.steps, facts.steps)) {
@@ -190,7 +199,7 @@ std::string printRegion(const Region& region, const analysis::RegionFacts& facts
                 printKernel(source, analysis::findDataGuards(step, stepFacts.effects, stepFacts.uses, functions), unit);
         if (!kernel.checkerOnly)
             deviceText += kernel.text;
-        steps.push_back(StepPrinter(source, tables).print(kernel, unit));
+        steps.push_back(StepPrinter(source, tables, loopDirectives).print(kernel, unit));
         calls |= !stepFacts.effects.callees.empty();
     }
     const auto hostSection = [&](const HostSection& section) {
@@ -205,7 +214,10 @@ std::string printRegion(const Region& region, const analysis::RegionFacts& facts
                         {"hostSections", tables.arrays.list("HostSection", region.hostSections, hostSection)},
                         {"visible", stringLiteral(calls ? fmt::format(" {} ", fmt::join(region.visible, " ")) : "")},
                         {"limits", printLimits(facts.limits)},
-                        {"text", stringLiteral(deviceText)}});
+                        {"text", stringLiteral(deviceText)},
+                        {"kind", region.kind},
+                        {"defaultMapped", region.defaultMapped},
+                        {"loopDirectives", tables.arrays.list("Place", loopDirectives)}});
 }
 
 } // namespace

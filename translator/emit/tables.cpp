@@ -72,7 +72,12 @@ std::string TablePrinter::operands(const Operands& operands) {
     const auto section = [&](const Section& own) {
         return initializer({{"variable", numberIn(operands.variables, own.variable)},
                             {"direction", own.direction},
-                            {"subscripted", own.subscripted}});
+                            {"subscripted", own.subscripted},
+                            {"rank", own.rank},
+                            {"stepped", own.stepped},
+                            {"zeroed", own.zeroed},
+                            {"implicit", own.implicit},
+                            {"pointerBytes", own.pointerBytes}});
     };
     return initializer({{"variables", variables(operands.variables)},
                         {"sections", arrays.list("Section", operands.sections, section)}});

@@ -6,12 +6,17 @@
 
 namespace dvm {
 
-ActiveRegion::ActiveRegion(LinkedRegion& region, const dvmh_word* words, const Services& services)
-    : services_(services),
-      run_(region, services.executor.steps.targetFor(region), services.rules.terms(), words, services.data.space()) {
+ActiveRegion::ActiveRegion(LinkedRegion& region, DirectiveWords given, const Services& services)
+    : ActiveRegion(region,
+                   given.clauses.makeHostCode() || services.cpuOnly ? RegionTarget()
+                                                                    : services.executor.steps.targetFor(region),
+                   std::move(given), services) {}
+
+ActiveRegion::ActiveRegion(LinkedRegion& region, RegionTarget target, DirectiveWords&& given, const Services& services)
+    : services_(services), run_(region, target, services.rules.terms(), std::move(given), services.data.space()) {
     services_.rules.map(run_);
-    if (RegionObserver* observer = services_.executor.regionObserver)
-        observer->regionBegins(run_);
+    if (observer() != nullptr)
+        observer()->regionBegins(run_);
     services_.rules.enter(run_);
 }
 
@@ -19,8 +24,9 @@ void ActiveRegion::end() {
     endControl();
     services_.executor.steps.completePending();
     services_.rules.leave(run_);
-    if (RegionObserver* observer = services_.executor.regionObserver)
-        observer->regionEnds(run_);
+    if (observer() != nullptr)
+        observer()->regionEnds(run_);
+    services_.rules.unmap(run_);
 }
 
 void ActiveRegion::suspend() {
@@ -46,7 +52,8 @@ void ActiveRegion::rebind(const dvmh_word* words) {
     if (!inHostSection_ && !stepOnHost_ && run_.linked.noDevice.empty())
         return;
     currentPlace = &run_.region().place;
-    followMovedVariables(words);
+    if (!run_.mapsData())
+        followMovedVariables(words);
     if (std::exchange(stepOnHost_, false))
         services_.rules.resume(run_);
 }
@@ -113,6 +120,8 @@ int ActiveRegion::startOnHost() {
 int ActiveRegion::startOnTarget() {
     if (step_->space.iterations == 0)
         return 0;
+    if (run_.isHostCode())
+        return step_->startOnCpu(step_->planFor(1));
     services_.rules.beforeStep(*step_);
     return services_.executor.steps.start(*step_);
 }
@@ -120,6 +129,10 @@ int ActiveRegion::startOnTarget() {
 void ActiveRegion::finishOnTarget() {
     if (step_->space.iterations == 0)
         return;
+    if (run_.isHostCode()) {
+        step_->finishOnCpu();
+        return;
+    }
     services_.executor.steps.finish(*step_);
     services_.data.publishResults(*step_);
 }
@@ -152,6 +165,7 @@ void ActiveRegion::endStep() {
         finishOnTarget();
     pieces_.reset();
     services_.data.publishIndices(*step_);
+    services_.rules.afterStep(*step_);
     step_.reset();
 }
 

@@ -14,10 +14,11 @@ public:
         Rules& rules;
         const DataEnvironment& data;
         const ExecutorRoles& executor;
+        bool cpuOnly = false; ///< The program has chosen the host as its device.
     };
 
     /// Binds the region's variables and makes its first transfers.
-    ActiveRegion(LinkedRegion& region, const dvmh_word* words, const Services& services);
+    ActiveRegion(LinkedRegion& region, DirectiveWords given, const Services& services);
     ActiveRegion(const ActiveRegion&) = delete;
     ActiveRegion& operator=(const ActiveRegion&) = delete;
     void end();
@@ -49,6 +50,12 @@ public:
     [[nodiscard]] bool stepRunsOnDevice() const { return run_.target.device != nullptr && !stepOnHost_; }
 
 private:
+    ActiveRegion(LinkedRegion& region, RegionTarget target, DirectiveWords&& given, const Services& services);
+
+    /// Null for host code, as in a normal run.
+    [[nodiscard]] RegionObserver* observer() const {
+        return run_.isHostCode() ? nullptr : services_.executor.regionObserver;
+    }
     void endControl();
     void suspend();
     void followMovedVariables(const dvmh_word* words);

@@ -26,8 +26,12 @@ void DataEnvironment::claimForHost(const ByteSet& bytes, const Requester& by, Ho
 void DataEnvironment::noteHostRan(const RegionRun& run) const {
     if (observer_ == nullptr)
         return;
+    const auto isTransient = [&](const Storage* storage) {
+        return std::ranges::any_of(run.transients, [&](const Storage& transient) { return &transient == storage; });
+    };
     for (Storage* storage : run.storages)
-        observer_->hostRan(*storage, storage->range);
+        if (!run.mapsData() || isTransient(storage))
+            observer_->hostRan(*storage, storage->range);
 }
 
 void DataEnvironment::noteHostWriteDeclared(ByteRange bytes) const {

@@ -43,7 +43,7 @@ public:
     void fetch(const ByteSet& bytes, const Requester& by, FetchReason reason) const;
     void claimForHost(const ByteSet& bytes, const Requester& by, HostWrite write) const;
 
-    /// Host code has had the chance to change the storages of the region, and a kernel comes next.
+    /// Host code has had the chance to change the region's storages, and a kernel comes next. Mapped ones do not count.
     void noteHostRan(const RegionRun& run) const;
     /// The program says that the host has written these bytes, whether or not they have a storage.
     void noteHostWriteDeclared(ByteRange bytes) const;

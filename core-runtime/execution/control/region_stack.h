@@ -20,8 +20,8 @@ public:
                                       outer.file + ":" + std::to_string(outer.line));
     }
 
-    void begin(LinkedRegion& region, const dvmh_word* words, const ActiveRegion::Services& services) {
-        regions_.emplace_back(region, words, services);
+    void begin(LinkedRegion& region, DirectiveWords given, const ActiveRegion::Services& services) {
+        regions_.emplace_back(region, std::move(given), services);
     }
 
     void end() {
@@ -30,6 +30,7 @@ public:
     }
 
     [[nodiscard]] ActiveRegion& innermost() { return regions_.back(); }
+    [[nodiscard]] const ActiveRegion& innermost() const { return regions_.back(); }
     [[nodiscard]] bool empty() const { return regions_.empty(); }
     [[nodiscard]] bool inStep() const { return !regions_.empty() && regions_.back().step() != nullptr; }
 

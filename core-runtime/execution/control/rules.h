@@ -8,7 +8,8 @@ namespace dvm {
 struct DirectiveTraits {
     Activity activity = Activity::Directive; ///< What its time counts as.
     bool hasInterval = false;                ///< It moves data or waits, so the statistics give it a line of its own.
-    bool forCluster = false;                 ///< It concerns distributed arrays, and the Cluster runs it.
+    IntervalKind intervalKind = IntervalKind::Directive;
+    bool forCluster = false; ///< It concerns distributed arrays, and the Cluster runs it.
 };
 
 /// What a dialect says of data: which bytes each of its directives and clauses sends, fetches, claims and discards.
@@ -21,8 +22,7 @@ public:
 
     [[nodiscard]] virtual DirectiveTraits traitsOf(const dvmh::DataDirective& directive) const = 0;
     /// Runs a directive that is not for the cluster.
-    virtual void runDirective(const dvmh::DataDirective& directive, std::vector<Operand> operands,
-                              Execution execution) = 0;
+    virtual void runDirective(const dvmh::DataDirective& directive, DirectiveWords given, Execution execution) = 0;
 
     /// Applies the region's clauses to its operands, and gives them memory on the side that runs the region. It is
     /// called again whenever host code within the region has given a variable other memory.
@@ -33,6 +33,8 @@ public:
     virtual void enter(RegionRun& run) = 0;
     /// Makes the transfers that come after its last step.
     virtual void leave(RegionRun& run) = 0;
+    /// Undoes what `map` has done that would outlive the region. Nothing observes the region any more.
+    virtual void unmap(RegionRun& run) = 0;
 
     /// Before and after host code that runs within the region.
     virtual void suspend(RegionRun& run) = 0;
@@ -48,6 +50,8 @@ public:
     virtual void beforeStep(const StepRun& step) = 0;
     /// The step is about to run on the host instead, while its region is suspended.
     virtual void beforeStepOnHost(const StepRun& step) = 0;
+    /// The step has ended, even one with no iterations, and its results are in the host's variables or pending.
+    virtual void afterStep(const StepRun& step) = 0;
 };
 
 } // namespace dvm

@@ -14,6 +14,8 @@ constexpr Index mostSlices = 16384;
 constexpr Index iterationsPerSlice = 64;
 
 Address kernelAddress(const Operand& operand, const KernelLaunch::Target& target) {
+    if (operand.holding == Holding::DeviceAddress)
+        return operand.view.firstElement();
     if (operand.storage != nullptr)
         return operand.view.firstElement() + target.shiftOf(*operand.storage);
     return operand.view.base == 0 ? 0 : nowhere;
@@ -186,6 +188,11 @@ void KernelLaunch::sendRelocations(const RegionRun& region, const Target& target
         const auto next = std::ranges::upper_bound(region.storages, stray, {}, &Storage::begin);
         if (next == region.storages.begin() || stray > (*std::prev(next))->range.end)
             table.push_back({stray, stray, static_cast<Index>(static_cast<std::uint64_t>(nowhere) - stray)});
+    }
+    for (const auto& [pointer, storage] : region.outlyingPointers) {
+        const auto next = std::ranges::upper_bound(region.storages, pointer, {}, &Storage::begin);
+        if (next == region.storages.begin() || !(*std::prev(next))->range.contains(pointer))
+            table.push_back({pointer, pointer, target.shiftOf(*storage)});
     }
     std::ranges::sort(table, {}, &dvmh::Relocation::begin);
     relocations_ = sendTable(table, target.device);

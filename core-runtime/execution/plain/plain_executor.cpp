@@ -1,6 +1,7 @@
 #include "core-runtime/execution/plain/plain_executor.h"
 
 #include "core-runtime/execution/plain/late_results.h"
+#include "core-runtime/execution/plain/plain_map_transfers.h"
 
 namespace dvm {
 namespace {
@@ -49,15 +50,20 @@ private:
 /// Runs each region on one side: on the device if it can, and otherwise on the CPU's threads.
 class PlainExecutor final : public Executor, private StepRunner {
 public:
-    PlainExecutor(const Process& process, CopyObserver* observer) : process_(process), transfers_(observer) {}
+    PlainExecutor(const Process& process, CopyObserver* observer)
+        : process_(process), transfers_(observer), mapTransfers_(observer) {}
 
-    ExecutorRoles roles() override { return {transfers_, *this}; }
-    void useDevice(Device* device) override { device_ = device; }
+    ExecutorRoles roles() override { return {.transfers = transfers_, .steps = *this, .mapTransfers = &mapTransfers_}; }
+
+    void useDevice(Device* device) override {
+        device_ = device;
+        mapTransfers_.useDevice(device);
+    }
 
     /// A kernel whose results nobody fetched may still have failed.
     void finishProgram() override {
         if (device_ != nullptr)
-            device_->wait();
+            device_->finish();
     }
 
     /// A normal run has no report to save.
@@ -94,6 +100,7 @@ private:
 
     const Process& process_;
     PlainTransfers transfers_;
+    PlainMapTransfers mapTransfers_;
     Device* device_ = nullptr;
     LateResults results_;
 };

@@ -1,21 +1,9 @@
 #pragma once
 
 #include "core-runtime/execution/executor.h"
+#include "core-runtime/execution/plain/copy_observer.h"
 
 namespace dvm {
-
-/// Told of a normal run's copies just before they are made.
-class CopyObserver {
-public:
-    /// `copied` are the bytes of the part that really move.
-    virtual void sending(const Part& part, const ByteSet& copied) = 0;
-    virtual void fetching(const Part& part, const ByteSet& copied, FetchReason reason) = 0;
-    /// A directive is about to outdate the device's copy of the part.
-    virtual void hostWriteDeclared(const Part& part) = 0;
-
-protected:
-    ~CopyObserver() = default;
-};
 
 /// The executor of a normal run. `copyObserver` may be null.
 std::unique_ptr<Executor> makePlainExecutor(const Process& process, CopyObserver* copyObserver);

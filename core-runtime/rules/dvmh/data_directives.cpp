@@ -1,6 +1,7 @@
 #include "core-runtime/rules/dvmh/data_directives.h"
 
 #include "core-runtime/data/follow_pointers.h"
+#include "core-runtime/rules/tracking_rules.h"
 
 #include <limits>
 
@@ -56,12 +57,6 @@ void runActual(std::vector<Operand>& operands, Execution execution, const DataEn
         [&](const Part& part) { assumeHostWrote(part, data); });
     for (const Operand& operand : operands)
         data.noteHostWriteDeclared(operand.in.hull());
-}
-
-void assumeHostWrote(const Part& part, const DataEnvironment& data) {
-    data.transfers().claimForHost(
-        {part.storage, part.bytes - part.storage.coherence.staleOnHost(), part.operand, part.execution},
-        HostWrite::Possible);
 }
 
 } // namespace dvm

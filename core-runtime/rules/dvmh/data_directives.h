@@ -11,8 +11,4 @@ void runGetActual(std::vector<Operand>& operands, Execution execution, const Dat
 /// Declares that the host has written the sections, so that the device's copies of them are stale.
 void runActual(std::vector<Operand>& operands, Execution execution, const DataEnvironment& data);
 
-/// Outdates the device's copy of bytes that host code may write with no `actual`. Bytes that are newest on the device
-/// stay so.
-void assumeHostWrote(const Part& part, const DataEnvironment& data);
-
 } // namespace dvm

@@ -1,5 +1,5 @@
 // The host evaluates the conditions and bounds of a region's own branches and serial loops, wherever the region runs.
-// They need neither `get_actual` nor `actual`.
+// They need no data directives.
 #pragma once
 
 #include "core-runtime/execution/control/data_environment.h"

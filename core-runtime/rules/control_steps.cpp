@@ -1,4 +1,4 @@
-#include "core-runtime/rules/dvmh/control_steps.h"
+#include "core-runtime/rules/control_steps.h"
 
 #include "core-runtime/data/follow_pointers.h"
 
@@ -9,7 +9,7 @@ namespace {
 template <class Visit>
 void forAccessed(const StepRun::Use& use, bool named, bool reached, AddressSpace& space, const Visit& visit) {
     const Operand& operand = *use.operand;
-    if (operand.view.base == 0)
+    if (operand.view.base == 0 || !operand.isTracked())
         return;
     const std::optional<ByteRange> reach = operand.reach();
     if (named)

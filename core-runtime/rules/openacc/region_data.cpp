@@ -1,0 +1,199 @@
+// A compute construct's clauses, private variables and loans. region_binding.cpp finds each variable's data.
+#include "core-runtime/rules/openacc/region_data.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <ranges>
+
+namespace dvm {
+namespace {
+
+using dvmh::Direction;
+
+bool makesPrivate(const Operand::Section& section) {
+    return section.direction == Direction::Private || section.direction == Direction::FirstPrivate;
+}
+
+bool isReal(const dvmh::Type& type) {
+    return type.kind == dvmh::TypeKind::Real || type.kind == dvmh::TypeKind::Complex;
+}
+
+} // namespace
+
+bool isScalar(const Operand& operand) {
+    const dvmh::TypeKind kind = operand.view.element->kind;
+    return operand.form == dvmh::Form::Scalar && !operand.allocatable && kind != dvmh::TypeKind::Record &&
+           kind != dvmh::TypeKind::Array;
+}
+
+RegionData::RegionData(RegionRun& run, MappedData& data, bool watchesAbsent)
+    : run_(run), data_(data), watchesAbsent_(watchesAbsent), list_(data.newList(run.execution())) {
+    findUsage();
+    for (Operand& operand : run_.operands)
+        if (usageOf(operand).used && operand.view.base != 0 &&
+            (std::ranges::any_of(operand.sections, makesPrivate) || isFirstPrivateByDefault(operand)))
+            makePrivate(operand);
+
+    const bool usesDevice = data_.device() != nullptr && !run_.isHostCode();
+    run_.queue = usesDevice ? data_.resolve(run_.clauses.queue) : noQueue;
+    data_.beginWork(run_.queue);
+    data_.await(run_.clauses.awaitedQueues, run_.queue, run_.execution());
+    if (!usesDevice)
+        return;
+    applyClauses();
+    bindVariables();
+    // The operands have moved if blocks were added to them.
+    for (std::size_t item = 0; item < list_.items.size(); ++item)
+        if (variableOfItem_[item] >= 0)
+            list_.items[item].clause.operand = &run_.operands[variableOfItem_[item]];
+}
+
+void RegionData::findUsage() {
+    usage_.resize(run_.operands.size());
+    const auto noteWritten = [&](int variable) {
+        if (variable >= 0)
+            usage_[variable].used = usage_[variable].written = true;
+    };
+    for (const dvmh::Step& step : run_.region().steps) {
+        for (const dvmh::Use& use : step.uses)
+            if ((use.access & dvmh::Written) != 0)
+                noteWritten(use.variable);
+        for (const dvmh::Reduction& reduction : step.reductions) {
+            noteWritten(reduction.variable);
+            noteWritten(reduction.location);
+        }
+        for (const dvmh::LastValue& last : step.lastValues)
+            noteWritten(last.variable);
+        for (const dvmh::Axis& axis : step.axes)
+            noteWritten(axis.variable);
+    }
+    for (const std::vector<GlobalUse>& uses : run_.linked.globalsOfStep)
+        for (const GlobalUse& use : uses)
+            usageOf(run_.operandOf(use)).byCallee = true;
+    for (const Operand& operand : run_.operands) {
+        Usage& usage = usageOf(operand);
+        usage.used |= operand.access != 0;
+        usage.written = (usage.written || operand.has(dvmh::Written)) && !operand.constant;
+    }
+}
+
+bool RegionData::isFirstPrivateByDefault(const Operand& operand) {
+    if (run_.region().kind == dvmh::RegionKind::Kernels || !isScalar(operand) || !operand.sections.empty() ||
+        usageOf(operand).byCallee)
+        return false;
+    const MappedRange* mapped = operand.fileScope ? data_.table().holding(operand.view.declared()) : nullptr;
+    return mapped == nullptr || !mapped->declared;
+}
+
+void RegionData::makePrivate(Operand& operand) {
+    operand.holding = Holding::Private;
+    const bool written = usageOf(operand).written;
+    if (!written && !operand.has(dvmh::InMemory))
+        return;
+    ByteSet bytes = operand.sections.empty() ? ByteSet(operand.view.declared()) : ByteSet();
+    for (const Operand::Section& section : operand.sections) {
+        const std::optional<ByteSet> selected = makesPrivate(section) ? list_.select(operand, section) : ByteSet();
+        if (!selected)
+            throw Fault(
+                run_.region().place,
+                fmt::format("the extent of the private '{}' is not known: list it with a section", operand.view.name));
+        bytes |= *selected;
+    }
+    holdCopied(operand, bytes, Holding::Private);
+    if (operand.out.empty())
+        return;
+    bytes.forEachRun([&](ByteRange run) { saved_.push_back({run.begin, {bytesAt(run.begin), bytesAt(run.end)}}); });
+}
+
+void RegionData::applyClauses() {
+    for (Operand& operand : run_.operands) {
+        // A scalar that is copied both ways needs no range, and its reductions then need no wait.
+        const auto isCopy = [](const Operand::Section& section) { return section.direction == Direction::MapToFrom; };
+        if (isScalar(operand) && operand.view.element->kind != dvmh::TypeKind::Pointer &&
+            std::ranges::any_of(operand.sections, isCopy))
+            continue;
+        for (const Operand::Section& section : operand.sections) {
+            if (!section.storedPointer.empty())
+                listedPointers_.push_back(section.storedPointer.begin);
+            if (!section.implicit && !makesPrivate(section))
+                list_.add(operand, section);
+        }
+    }
+    std::ranges::sort(listedPointers_);
+    for (const ListedData& item : list_.items)
+        variableOfItem_.push_back(item.isRow ? -1 : item.clause.operand - run_.operands.data());
+    data_.enter(list_.items, Reference::Structured);
+}
+
+void RegionData::borrowFor(const StepRun& step, bool isControl) {
+    const auto lend = [&](const Operand& operand, ByteRange bytes, bool read, bool written) {
+        if (operand.holding != Holding::Mapped || operand.mapped->readOnly)
+            return;
+        if (const ByteRange lent = bytes & operand.mapped->range; !lent.empty())
+            stepLoans_.push_back({{*operand.storage, ByteSet(lent), &operand, run_.execution()}, read, written});
+    };
+    const bool headerFollows = std::ranges::any_of(
+        step.uses, [](const StepRun::Use& use) { return use.has(dvmh::OnHost) && use.has(dvmh::Followed); });
+    for (const StepRun::Use& use : step.uses) {
+        const Operand& operand = *use.operand;
+        // A header does not say which pointers it follows, but bounds are not made of reals.
+        const bool inHeader =
+            use.has(dvmh::OnHost) || (headerFollows && !operand.reachedFrom.empty() && !isReal(*operand.view.element));
+        if (operand.holding == Holding::Mapped && (isControl || inHeader || use.has(dvmh::ByValue)))
+            lend(operand, operand.in.hull(), isScalar(operand) && !use.has(dvmh::Written),
+                 isControl && use.has(dvmh::Written));
+    }
+    for (const BoundReduction& reduction : step.reductions) {
+        lend(*reduction.variable, reduction.values, !reduction.isLastValue(), true);
+        if (reduction.location != nullptr)
+            lend(*reduction.location, reduction.wholeLocation, false, true);
+    }
+    for (const dvmh::Axis& axis : step.step.axes)
+        if (axis.variable >= 0)
+            lend(run_.operands[axis.variable], run_.operands[axis.variable].view.declared(), false, true);
+    if (!stepLoans_.empty())
+        data_.transfers().borrow(stepLoans_);
+}
+
+void RegionData::giveBack() {
+    if (!stepLoans_.empty())
+        data_.transfers().giveBack(std::exchange(stepLoans_, {}));
+}
+
+void RegionData::noteWrites(const StepRun& step) const {
+    for (const StepRun::Use& use : step.uses)
+        if (use.operand->holding == Holding::Mapped && use.has(dvmh::Written))
+            data_.transfers().deviceMayWrite(*use.operand->storage);
+}
+
+void RegionData::end() {
+    if (!regionLoans_.empty())
+        data_.transfers().giveBack(regionLoans_);
+    for (const SavedBytes& saved : std::views::reverse(saved_))
+        std::ranges::copy(saved.bytes, bytesAt(saved.place));
+    run_.storages.clear();
+    run_.transients.clear();
+    absentStorages_.clear();
+    data_.leave(list_.items);
+    data_.endWork();
+}
+
+std::string RegionData::describeAbsent() const {
+    std::set<std::string> names;
+    for (const Operand& operand : run_.operands) {
+        const bool isStray = std::ranges::binary_search(run_.strayPointers, operand.view.base);
+        if (operand.holding == Holding::Absent || (isStray && !operand.sections.empty()))
+            names.insert("'" + operand.view.name + "'");
+    }
+    if (!names.empty())
+        return fmt::format("{} {} not present on the device", fmt::join(names, ", "), names.size() == 1 ? "is" : "are");
+    for (const Operand& operand : run_.operands)
+        if (operand.has(dvmh::Followed) && !run_.strayPointers.empty())
+            names.insert("'" + operand.view.name + "'");
+    return names.empty() ? ""
+                         : fmt::format("a pointer in {} leads to data that is not present on the device",
+                                       fmt::join(names, " or "));
+}
+
+} // namespace dvm

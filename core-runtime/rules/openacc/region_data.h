@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core-runtime/execution/step_run.h"
+#include "core-runtime/rules/openacc/mapped_data.h"
+
+#include <set>
+
+namespace dvm {
+
+/// Whether OpenACC counts the variable as a scalar, which is neither an array nor a structure.
+bool isScalar(const Operand& operand);
+
+/// The data of one execution of a compute construct, from its clauses to its end.
+class RegionData {
+public:
+    /// Applies the clauses and the defaults, and so gives each operand its Holding and its storage.
+    /// With `watchesAbsent`, unmapped blocks that stored pointers lead to become operands too.
+    RegionData(RegionRun& run, MappedData& data, bool watchesAbsent);
+    RegionData(const RegionData&) = delete;
+    RegionData& operator=(const RegionData&) = delete;
+
+    /// Lends the host the mapped data that it works on in the step: all that a control step uses, or else what the
+    /// header reads, the kernel gets by value, and the step delivers.
+    void borrowFor(const StepRun& step, bool isControl);
+    void giveBack();
+    /// The step is about to run on the region's target.
+    void noteWrites(const StepRun& step) const;
+    void end();
+
+    /// What the kernels may have needed and not found, as the end of a sentence; empty if nothing is absent.
+    [[nodiscard]] std::string describeAbsent() const;
+
+private:
+    /// What the steps do with a variable beyond their `access` to it.
+    struct Usage {
+        bool used = false;
+        bool written = false;
+        bool byCallee = false;
+    };
+
+    struct SavedBytes {
+        Address place;
+        std::vector<std::byte> bytes;
+    };
+
+    void findUsage();
+    [[nodiscard]] Usage& usageOf(const Operand& operand) { return usage_[&operand - run_.operands.data()]; }
+    [[nodiscard]] bool isFirstPrivateByDefault(const Operand& operand);
+    void makePrivate(Operand& operand);
+    void applyClauses();
+
+    // In region_binding.cpp.
+    void bindVariables();
+    void bindVariable(Operand& operand);
+    void bindUnlisted(Operand& operand);
+    void bindAbsent(Operand& operand, std::optional<ByteSet> bytes);
+    void holdMapped(Operand& operand, MappedRange& mapped);
+    void holdCopied(Operand& operand, const ByteSet& bytes, Holding holding = Holding::Copied);
+    void holdAbsent(Operand& operand);
+    void holdJoined(Operand& operand, const std::vector<MappedRange*>& ranges);
+    void bindReachedBlocks();
+    std::optional<Block> findTarget(const StoredPointer& pointer);
+    [[nodiscard]] bool copiesTargets(const StoredPointer& pointer) const;
+    void borrowJoinedRanges();
+
+    RegionRun& run_;
+    MappedData& data_;
+    bool watchesAbsent_;
+    DataList list_;
+    std::vector<std::ptrdiff_t> variableOfItem_; ///< The operand of each item of the list; -1 for a row.
+    std::vector<Usage> usage_;
+    std::vector<SavedBytes> saved_;
+    /// The ranges that the host borrows for the whole region.
+    std::set<const MappedRange*> joined_;
+    std::vector<Loan> regionLoans_;
+    std::vector<Loan> stepLoans_;
+    std::vector<std::shared_ptr<Storage>> absentStorages_;
+    std::set<Address> copiedTargets_;     ///< Where the blocks begin that are copied because a pointer leads to them.
+    std::set<Address> unattachedTargets_; ///< Where the ranges begin that an unattached pointer leads to.
+    std::vector<Address> listedPointers_; ///< The places of the stored pointers that the sections name, ascending.
+};
+
+} // namespace dvm
