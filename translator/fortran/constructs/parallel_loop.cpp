@@ -324,7 +324,7 @@ ParallelLoop::ParallelLoop(const Marker& marker, std::vector<const Statement*> n
     }
     clauses.addDependences();
 
-    for (const auto& [variable, root, where, description] : outer.entries())
+    for (const auto& [variable, root, where, description, last, storedPointer] : outer.entries())
         if (variable->rank == 0 && !variable->member && description.guards.empty() && !isGlobal(*root) &&
             !root->isResult && obstacleToCopy(*root) == nullptr)
             copyable_[variable] = description.designator;
