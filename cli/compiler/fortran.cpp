@@ -7,6 +7,8 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 #include <climits>
 #include <sstream>
@@ -116,6 +118,24 @@ Words openAccFlags(const BuildOptions& options) {
     return options.openAcc ? Words{"-ffree-line-length-none"} : Words();
 }
 
+/// NVIDIA's compiler lets a preprocessor's directive be indented, and gfortran does not. Returns a copy of the source
+/// without that indentation, or nothing if it has none.
+std::optional<Path> copyWithoutIndentedDirectives(const Input& input, const Path& scratch) {
+    static const llvm::Regex indented("^[ \t]+#[ \t]*(if|el(se|if)|endif|define|undef|include|error)");
+    std::string text = fmt::format("#line 1 \"{}\"\n", input.word);
+    bool changed = false;
+    const std::string source = readFile(input.word);
+    for (const llvm::StringRef line : llvm::split(source, '\n')) {
+        const bool isIndented = line.ltrim().starts_with("#") && indented.match(line);
+        text += (isIndented ? line.ltrim() : line).str() + "\n";
+        changed |= isIndented;
+    }
+    if (!changed)
+        return std::nullopt;
+    writeFile(scratch / "unindented", text);
+    return scratch / "unindented";
+}
+
 } // namespace
 
 std::optional<FortranSettings> prepareFortran(const Input& input, const Path& scratch, const BuildOptions& options,
@@ -124,9 +144,13 @@ std::optional<FortranSettings> prepareFortran(const Input& input, const Path& sc
     FortranSettings settings{input.word, isFixedForm(input, flags) ? columnsOf(flags) : 0};
     if (isPreprocessed(input, flags)) {
         settings.textFile = scratch / "preprocessed";
-        if (runAndWait(concatenate({fortranCommand(options, tools),
+        const std::optional<Path> copy = options.openAcc && settings.fixedColumns == 0
+                                             ? copyWithoutIndentedDirectives(input, scratch)
+                                             : std::nullopt;
+        settings.originalIsUnusable = copy.has_value();
+        if (runAndWait(concatenate({fortranCommand(options, tools, copy ? Words{"-I", input.folder()} : Words()),
                                     flagsForOriginal(input, options, tools),
-                                    {"-E", input.word, "-o", settings.textFile}})) != 0)
+                                    {"-E", copy.value_or(input.word), "-o", settings.textFile}})) != 0)
             return std::nullopt;
     }
     const FortranDialect dialect = probeFortran(fortranCommand(options, tools), scratch);

@@ -20,6 +20,7 @@ struct FortranSettings {
     std::set<fortran::Category> zeroed; ///< Local variables of these types start as zero.
     bool signsZero = true;              ///< SIGN takes the sign of a zero too.
     bool backslashEscapes = false;
+    bool originalIsUnusable = false; ///< gfortran can compile `textFile`, but not the source itself.
 
     std::vector<std::string> searchFolders; ///< Searched for includes and modules.
     std::string moduleFolder;               ///< Receives the module files of this source.
