@@ -1,6 +1,8 @@
 // Implements the functions of dvmh_fortran.h.
 #include "core-runtime/data/address_space.h"
 #include "core-runtime/data/scalar_bytes.h"
+#include "core-runtime/fortran/external_names.h"
+#include "core-runtime/fortran/fortran_array.h"
 #include "core-runtime/include/dvmh_fortran.h"
 
 #include <algorithm>
@@ -13,6 +15,7 @@ using dvm::ByteRange;
 
 thread_local std::vector<dvmh_word> gathered;
 thread_local std::vector<dvmh_word> taken;
+thread_local std::vector<dvmh_word> dataConstructs;
 /// For each running procedure, the blocks that it has registered.
 thread_local std::vector<std::vector<dvm::Address>> frames;
 
@@ -60,6 +63,22 @@ void dvmh_move_words(dvmh_word* words) {
     std::ranges::copy(gathered, words);
     gathered.clear();
 }
+
+void dvmh_push_data(const dvmh_unit* unit, int directive, const dvmh_word* words) {
+    dataConstructs.push_back(dvmh_data_begin(unit, directive, words));
+}
+
+void dvmh_pop_data(void) {
+    dvmh_data_end(&dataConstructs.back());
+    dataConstructs.pop_back();
+}
+
+// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier): gfortran chooses these names
+void dvmh_point_like_(dvmh_word pointer, const void* original, dvmh_word address) {
+    dvm::FortranArray::pointLike(pointer, original, address);
+}
+DVMH_OTHER_NAMES(dvmh_point_like);
+// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
 
 void* dvmh_partial(const dvmh_tile* tile, int number) {
     return tile->partials[number];

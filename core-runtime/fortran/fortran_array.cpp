@@ -1,7 +1,12 @@
 #include "core-runtime/fortran/fortran_array.h"
 
+#include <cstring>
+
 namespace dvm {
 namespace {
+
+/// How a descriptor's `type` names `c_ptr`.
+constexpr signed char cPointerType = 10;
 
 /// The head of an array descriptor, as laid out since GCC 8. One `Triplet` for each dimension follows it.
 struct Descriptor {
@@ -28,9 +33,17 @@ FortranArray::FortranArray(const void* descriptor) {
     const auto* triplets = reinterpret_cast<const Triplet*>(head + 1);
     base_ = addressOf(head->base);
     elementBytes_ = head->elementBytes;
+    isCPointer_ = head->type == cPointerType && head->rank == 0;
     for (int d = 0; d < head->rank; ++d)
         dimensions_.push_back(
             {triplets[d].stride * elementBytes_, std::max<Index>(triplets[d].upper - triplets[d].lower + 1, 0)});
+}
+
+/// A pointer to a scalar is only an address.
+void FortranArray::pointLike(Address pointer, const void* descriptor, Address base) {
+    if (const int rank = static_cast<unsigned char>(static_cast<const Descriptor*>(descriptor)->rank); rank > 0)
+        std::memcpy(bytesAt(pointer), descriptor, sizeof(Descriptor) + (rank * sizeof(Triplet)));
+    std::memcpy(bytesAt(pointer), &base, sizeof base);
 }
 
 std::vector<Index> FortranArray::slice(const void* descriptor, Interval positions) {

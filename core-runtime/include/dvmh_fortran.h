@@ -16,6 +16,10 @@ void dvmh_pad(dvmh_word total);
 const dvmh_word* dvmh_take_words(void);
 void dvmh_move_words(dvmh_word* words);
 
+/* Like dvmh_data_begin and dvmh_data_end, but each thread keeps a stack of the constructs that it has begun. */
+void dvmh_push_data(const struct dvmh_unit* unit, int directive, const dvmh_word* words);
+void dvmh_pop_data(void);
+
 void* dvmh_partial(const dvmh_tile* tile, int number);
 
 /* The words are the address and size of each object. Those that overlap, through EQUIVALENCE, become one. */

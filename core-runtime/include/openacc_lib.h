@@ -12,7 +12,7 @@
       integer(4), parameter :: acc_device_host = 2
       integer(4), parameter :: acc_device_not_host = 3
       integer(4), parameter :: acc_device_nvidia = 4
-      integer(4), parameter :: acc_device_radeon = 8
+      integer(4), parameter :: acc_device_radeon = 5
       integer(4), parameter :: acc_device_current = 10
       integer(4), parameter :: acc_async_noval = -1
       integer(4), parameter :: acc_async_sync = -2
@@ -119,6 +119,11 @@
       function acc_get_cuda_stream(async_arg) bind(C)
         integer(4), value :: async_arg
         integer(8) :: acc_get_cuda_stream
+      end function
+      function acc_set_cuda_stream(async_arg, stream) bind(C)
+        integer(4), value :: async_arg
+        integer(8), value :: stream
+        integer(4) :: acc_set_cuda_stream
       end function
       end interface
 

@@ -1,6 +1,7 @@
 #include "core-runtime/distributed/cluster/fortran_sections.h"
 
 #include "core-runtime/distributed/cluster/sections.h"
+#include "core-runtime/fortran/external_names.h"
 #include "core-runtime/fortran/fortran_array.h"
 #include "core-runtime/process/guard.h"
 
@@ -162,12 +163,10 @@ void dvmh_copy_(const dvmh_unit* unit, int number, const void* to, const void* f
     });
 }
 
-// The names that gfortran uses under -fno-underscoring and -fsecond-underscore.
-// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses)
-#define DVMH_OTHER_NAMES(name) [[gnu::alias(#name "_")]] decltype(name##_) name, name##__
+// NOLINTBEGIN(bugprone-reserved-identifier)
 DVMH_OTHER_NAMES(dvmh_borrow);
 DVMH_OTHER_NAMES(dvmh_give_back);
 DVMH_OTHER_NAMES(dvmh_copy);
-// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
+// NOLINTEND(bugprone-reserved-identifier)
 }
 // NOLINTEND(readability-identifier-naming)

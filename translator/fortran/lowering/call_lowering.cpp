@@ -1,5 +1,6 @@
 #include "translator/fortran/lowering/call_lowering.h"
 
+#include "core-runtime/include/openacc.h"
 #include "translator/fortran/lowering/bindings.h"
 #include "translator/fortran/lowering/expression_lowering.h"
 #include "translator/fortran/lowering/intrinsic_lowering.h"
@@ -38,11 +39,9 @@ const Expression* differ(CodeWriter& out, const Expression* a, const Expression*
 
 /// Only devices run the model's code, and each of them counts as NVIDIA's.
 const Expression* isThisDevice(CodeWriter& out, const Expression* deviceType) {
-    constexpr long notHost = 3;
-    constexpr long nvidia = 4;
     const Expression* type = out.stable(deviceType);
     const auto is = [&](long value) { return out.test(model::Operator::Equal, type, out.build.index(value)); };
-    return out.build.operate(model::Operator::Or, is(notHost)->type, {is(notHost), is(nvidia)});
+    return out.build.operate(model::Operator::Or, is(0)->type, {is(acc_device_not_host), is(acc_device_nvidia)});
 }
 
 /// Whether lowering could repeat or reorder the calls, which would be wrong for a function with side effects.
