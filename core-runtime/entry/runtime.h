@@ -59,6 +59,9 @@ public:
     /// Also opens the device, unless the program has chosen the host.
     OpenAccRules& openAccOnDevice();
 
+    // In openacc/host_data.cpp.
+    void findDeviceAddresses(const dvmh_unit* unit, int number, const dvmh_word* words, dvmh_word* addresses);
+
     // In device_selection.cpp. The lock must be held.
     /// The GPUs or the emulated device among which the program can choose.
     const std::vector<DeviceProperties>& devices();

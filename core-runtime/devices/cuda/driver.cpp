@@ -50,6 +50,14 @@ std::optional<int> Driver::gpuOfProgram() const {
     return chosen ? std::optional(number) : std::nullopt;
 }
 
+void Driver::offerContext(int number) const {
+    if (gpuOfProgram())
+        return;
+    Handle context = nullptr;
+    check(retainContext(&context, number), "opening the GPU");
+    check(setContext(context), "opening the GPU");
+}
+
 std::vector<Gpu> Driver::gpus() const {
     int count = 0;
     check(deviceCount(&count), "counting GPUs");

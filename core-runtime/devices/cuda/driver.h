@@ -83,6 +83,8 @@ public:
     [[nodiscard]] std::vector<Gpu> gpus() const;
     /// The number of the GPU that the program's own CUDA calls have chosen for this thread.
     [[nodiscard]] std::optional<int> gpuOfProgram() const;
+    /// Makes this GPU the one that the thread's own CUDA calls use, unless they have chosen one.
+    void offerContext(int number) const;
     [[nodiscard]] std::string describe(Result result) const;
     /// Throws Fault unless `result` is success.
     void check(Result result, const char* action) const;

@@ -1,5 +1,6 @@
 // The functions of openacc.h that do what data clauses do.
 #include "core-runtime/entry/openacc/library_call.h"
+#include "core-runtime/entry/openacc/program_addresses.h"
 
 using dvm::addressOf;
 using dvm::ByteRange;
@@ -48,7 +49,7 @@ void* enterNow(LibraryCall call, Direction direction, ByteRange bytes) {
     runClause(call, direction, bytes, noQueue, [&](MappedData& data, std::span<ListedData> items) {
         data.enter(items, dvm::Reference::Dynamic);
         const MappedRange* mapped = data.table().holding({bytes.begin, bytes.begin});
-        address = mapped != nullptr ? bytes.begin + mapped->storage->shift : 0;
+        address = mapped != nullptr ? dvm::deviceAddressOf(*mapped, bytes.begin) : 0;
     });
     return dvm::bytesAt(address);
 }
@@ -180,17 +181,19 @@ int acc_is_present(void* data, size_t bytes) {
 }
 
 void acc_map_data(void* data, void* onDevice, size_t bytes) {
-    DVMH_THIS_CALL.run(noQueue, [&](MappedData& mapped, Execution execution) {
+    const LibraryCall call = DVMH_THIS_CALL;
+    call.run(noQueue, [&](MappedData& mapped, Execution execution) {
         if (mapped.device() == nullptr || bytes == 0)
             return;
         if (data == nullptr || onDevice == nullptr)
             throw dvm::Fault(*execution.place, "a null pointer cannot be mapped");
-        mapped.mapForGood(rangeOf(data, bytes), addressOf(onDevice), execution);
+        dvm::mapOnto(rangeOf(data, bytes), addressOf(onDevice), mapped, execution, {call.function, call.returnAddress});
     });
 }
 
 void acc_unmap_data(void* data) {
-    DVMH_THIS_CALL.run(noQueue, [&](MappedData& mapped, Execution execution) {
+    const LibraryCall call = DVMH_THIS_CALL;
+    call.run(noQueue, [&](MappedData& mapped, Execution execution) {
         if (mapped.device() == nullptr || data == nullptr)
             return;
         MappedRange* range = mapped.table().holding(rangeOf(data, 0));
@@ -198,7 +201,7 @@ void acc_unmap_data(void* data) {
             throw dvm::Fault(*execution.place, "acc_map_data has not mapped data that begins at this address");
         if (range->structuredCount > 1)
             throw dvm::Fault(*execution.place, "the data cannot be unmapped, as a construct still holds it");
-        mapped.unmap(*range, execution);
+        dvm::unmapFrom(*range, mapped, execution, {call.function, call.returnAddress});
     });
 }
 }

@@ -1,5 +1,7 @@
 #include "core-runtime/execution/plain/plain_map_transfers.h"
 
+#include "core-runtime/data/device_addresses.h"
+
 #include <cstring>
 
 namespace dvm {
@@ -17,11 +19,10 @@ struct MappedStorage final : Storage {
     /// Added to a host address, it gives the address in the cache.
     [[nodiscard]] Index cacheOffset() const { return addressOf(cache.data()) - range.begin; }
     /// Whether the device may hold values that neither the host nor the cache has had.
-    [[nodiscard]] bool hasNewValues() const { return written || addressKnownToProgram; }
+    [[nodiscard]] bool hasNewValues() const { return written || DeviceAddresses::ofProgram().exposes(range.begin); }
 
     std::vector<std::byte> cache; ///< The device's bytes, if they are few.
     bool written = false;
-    bool addressKnownToProgram = false;
 };
 
 void copyRuns(const ByteSet& bytes, Index fromOffset, Index toOffset) {
@@ -79,7 +80,6 @@ void PlainMapTransfers::beginMapping(MappedRange& mapped) {
         storage->copy =
             DeviceBuffer::viewOf(*device_, {mapped.suppliedMemory, mapped.suppliedMemory + mapped.range.size()});
         storage->shift = mapped.suppliedMemory - mapped.range.begin;
-        storage->addressKnownToProgram = true;
     } else {
         storage->allocateOn(*device_);
         // The cache must give the device's garbage too.

@@ -1,6 +1,7 @@
 // The life of mapped ranges, and the queues. What the clauses do is in data_actions.cpp.
 #include "core-runtime/rules/openacc/mapped_data.h"
 
+#include "core-runtime/data/device_addresses.h"
 #include "core-runtime/include/openacc.h"
 #include "core-runtime/process/read_only_memory.h"
 
@@ -78,6 +79,8 @@ void MappedData::await(std::span<const Index> arguments, QueueNumber waiting, Ex
 void MappedData::endWork() {
     if (std::exchange(queue_, noQueue) != noQueue)
         transfers_.useQueue(noQueue);
+    else if (device_ != nullptr && DeviceAddresses::ofProgram().areOfGpu())
+        device_->wait(); // A library may be about to use what was copied.
 }
 
 void MappedData::refuseTrackedData(ByteRange bytes, const DataClause& clause) const {

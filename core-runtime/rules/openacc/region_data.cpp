@@ -168,6 +168,9 @@ void RegionData::noteWrites(const StepRun& step) const {
 }
 
 void RegionData::end() {
+    // The host waits for a synchronous construct, as its timers and CUDA's libraries expect.
+    if (run_.queue == noQueue && data_.device() != nullptr)
+        data_.device()->wait();
     if (!regionLoans_.empty())
         data_.transfers().giveBack(regionLoans_);
     for (const SavedBytes& saved : std::views::reverse(saved_))
