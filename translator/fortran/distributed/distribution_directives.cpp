@@ -70,6 +70,18 @@ emit::Statements callFor(const directives::ListedName& listed, const Marker& mar
     case Kind::DistributedParameters:
     case Kind::AsynchronousCopies:
     case Kind::Interval:
+    case Kind::Loop:
+    case Kind::Atomic:
+    case Kind::DataRegion:
+    case Kind::HostData:
+    case Kind::EnterData:
+    case Kind::ExitData:
+    case Kind::Update:
+    case Kind::DeclareData:
+    case Kind::Wait:
+    case Kind::StartDevice:
+    case Kind::StopDevice:
+    case Kind::SelectDevice:
     case Kind::NoEffect: break;
     }
     model::brokenInvariant("{} at line {} has no call for distributed arrays", directive.title,
