@@ -34,7 +34,10 @@ void ComparedRegion::enter(const RegionRun& run, RegionCoverage& coverage) {
         coverage.reason = whyNotOnGpu(run);
     if (run.target.device == nullptr)
         return;
-    audit_.emplace(run, state_.judge);
+    if (run.mapsData())
+        audit_ = &mappings_.emplace(run, state_.mappings.judges);
+    else
+        audit_ = &clauses_.emplace(run, state_.judge);
     state_.inputs.enter(run);
 }
 
@@ -45,7 +48,8 @@ void ComparedRegion::hostRan(Storage& storage, ByteRange bytes) {
 
 void ComparedRegion::send(const Part& part) {
     part.storage.coherence.send(part.bytes);
-    audit_->noteSent(part);
+    if (clauses_)
+        clauses_->noteSent(part);
     state_.inputs.noteSent(part);
 }
 
@@ -55,8 +59,8 @@ void ComparedRegion::claimForDevice(const Part& part) {
 }
 
 void ComparedRegion::discarded(const Part& part) {
-    if (audit_)
-        addUndefined(UndefinedBytes::Cause::Local, part, audit_->newerOnDevice(part));
+    if (clauses_)
+        addUndefined(UndefinedBytes::Cause::Local, part, clauses_->newerOnDevice(part));
 }
 
 int ComparedRegion::startStep(StepRun& step) {
@@ -98,7 +102,8 @@ bool ComparedRegion::checkOnHost(StepRun& step) {
 void ComparedRegion::finishStep(StepRun& step) {
     if (step_) {
         step_->finish();
-        keepOnHost(step_->exempt(), step.region);
+        if (clauses_)
+            keepOnHost(step_->exempt(), step.region);
     } else {
         step.finishOnCpu();
     }
@@ -119,26 +124,28 @@ void ComparedRegion::keepOnHost(const std::vector<ByteRange>& variables, const R
 }
 
 void ComparedRegion::beforeRebinding(std::span<const Storage* const> ending) {
-    if (!audit_)
+    if (!clauses_)
         return;
-    audit_->report(state_.journal);
-    audit_->forget(ending);
+    clauses_->report(state_.journal);
+    clauses_->forget(ending);
 }
 
 void ComparedRegion::afterRebinding() {
-    if (audit_)
-        audit_->noteOperands();
+    if (clauses_)
+        clauses_->noteOperands();
 }
 
 void ComparedRegion::leave(const RegionRun& run) {
-    if (!audit_)
+    if (audit_ == nullptr)
         return;
-    audit_->report(state_.journal);
+    reportUnfinished();
     RegionCoverage& coverage = state_.journal.coverageOf(run);
     ++coverage.compared;
     coverage.checked += audit_->complete() ? 1 : 0;
     takeOutputs(run);
-    audit_.reset();
+    audit_ = nullptr;
+    clauses_.reset();
+    mappings_.reset();
 }
 
 void ComparedRegion::takeOutputs(const RegionRun& run) {
@@ -150,8 +157,8 @@ void ComparedRegion::takeOutputs(const RegionRun& run) {
 }
 
 void ComparedRegion::reportUnfinished() {
-    if (audit_)
-        audit_->report(state_.journal);
+    if (clauses_)
+        clauses_->report(state_.journal);
 }
 
 void ComparedRegion::abandonStep() {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "compare/engine/access/clause_audit.h"
 #include "compare/engine/compared_step.h"
 #include "compare/engine/host_loop.h"
+#include "compare/engine/mapped/mapping_audit.h"
 #include "compare/engine/region_strategy.h"
 
 namespace dvm {
@@ -20,6 +22,7 @@ public:
     int startStep(StepRun& step) override;
     void finishStep(StepRun& step) override;
 
+    [[nodiscard]] bool audits() const { return audit_ != nullptr; }
     // The rest do nothing unless an execution is being compared with a device.
     void discarded(const Part& part);
     void beforeRebinding(std::span<const Storage* const> ending);
@@ -38,7 +41,9 @@ private:
 
     ComparisonState& state_;
     Transfers& transfers_;
-    std::optional<ClauseAudit> audit_;
+    std::optional<ClauseAudit> clauses_;
+    std::optional<MappingAudit> mappings_;
+    DataAudit* audit_ = nullptr; ///< Whichever of the two the running region has.
     std::optional<ComparedStep> step_;
     std::optional<HostLoop> hostLoop_;
 };

@@ -62,7 +62,8 @@ void ComparedStep::recordFaults(std::vector<Finding> faults) {
         context_.journal.withdrawMismatches(step_.step);
     for (Finding& fault : faults) {
         fault.execution = step_.region.execution().number;
-        context_.journal.record(std::move(fault));
+        const Mistake mistake = context_.audit.mistakeBehind(fault);
+        context_.journal.record(std::move(fault), mistake);
     }
 }
 

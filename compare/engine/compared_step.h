@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compare/engine/access/clause_audit.h"
+#include "compare/engine/access/data_audit.h"
 #include "compare/engine/access/shadow_audit.h"
 #include "compare/engine/arithmetic/experiments.h"
 #include "compare/engine/arithmetic/saved_inputs.h"
@@ -16,7 +16,7 @@ public:
     struct Context {
         const Process& process;
         ProcessJournal& journal;
-        ClauseAudit& audit;
+        DataAudit& audit;
         ShadowAudit& shadows;
         StepHistory& history;
         Device& scratch;

@@ -15,7 +15,7 @@ public:
             state_.journal.noteCheckOff(check);
     }
 
-    ExecutorRoles roles() override { return {*this, *this, this, &state_.shadows}; }
+    ExecutorRoles roles() override { return {*this, *this, this, &state_.shadows, &state_.mappings}; }
 
     void useDevice(Device* device) override {
         state_.device = device;
@@ -26,6 +26,7 @@ public:
         state_.watch.finish();
         compared_.reportUnfinished();
         state_.judge.finish();
+        state_.mappings.finish();
         if (state_.device != nullptr)
             state_.device->wait();
         state_.golden.finish();
@@ -117,7 +118,13 @@ private:
     /// A parallel loop outside regions is never sampled, even in a host section of an uncompared execution.
     RegionStrategy& strategyFor(const StepRun& step) { return step.region.region().implicit ? compared_ : *strategy_; }
 
-    int start(StepRun& step) override { return strategyFor(step).startStep(step); }
+    int start(StepRun& step) override {
+        if (step.region.mapsData()) {
+            const auto paused = state_.watch.pause();
+            state_.mappings.stepStarts(step);
+        }
+        return strategyFor(step).startStep(step);
+    }
 
     void finish(StepRun& step) override {
         strategyFor(step).finishStep(step);
@@ -137,6 +144,7 @@ private:
     void directiveReached() override {
         mpi::hookAndDeliver();
         const auto paused = state_.watch.pause();
+        state_.mappings.directiveReached();
     }
 
     void regionBegins(const RegionRun& run) override {
@@ -149,9 +157,29 @@ private:
         ++coverage.executions;
         coverage.emulated |= run.target.apart;
         state_.golden.count(run);
+        if (run.mapsData()) {
+            enterMappingRegion(run, coverage);
+            return;
+        }
         state_.scalars.enter(run);
         mirrorStorages(run);
         strategy_->enter(run, coverage);
+    }
+
+    void enterMappingRegion(const RegionRun& run, RegionCoverage& coverage) {
+        if (state_.mappings.lacksData())
+            strategy_ = &compared_;
+        mirrorStorages(run);
+        strategy_->enter(run, coverage);
+        std::vector<Storage*> held;
+        for (const Operand& operand : run.operands)
+            if (operand.storage != nullptr && !operand.isTracked())
+                held.push_back(operand.storage);
+        sortUnique(held);
+        for (Storage* storage : held)
+            if (strategy_ != &compared_ || !state_.mappings.isSynchronized(*storage))
+                strategy_->hostRan(*storage, storage->range);
+        state_.mappings.regionBegins(run);
     }
 
     void regionEnds(const RegionRun& run) override {
@@ -159,8 +187,11 @@ private:
             return;
         const auto paused = state_.watch.pause();
         state_.copies.running = nullptr;
+        if (run.mapsData())
+            state_.mappings.regionEnds(run, compared_.audits());
+        else
+            state_.scalars.leave(run);
         compared_.leave(run);
-        state_.scalars.leave(run);
         state_.journal.saveNowAndThen();
     }
 
@@ -175,8 +206,17 @@ private:
         const auto paused = state_.watch.pause();
         Storage& storage = *operand.storage;
         if (!storage.notes)
-            storage.notes = std::make_unique<Mirror>(storage, state_.copies, state_.process.threads);
+            storage.notes = std::make_unique<Mirror>(
+                storage, operand.holding == Holding::Tracked ? state_.copies : copiesWithinRegion(),
+                state_.process.threads);
         Mirror::of(storage).lastName = operand;
+    }
+
+    /// What a region that maps data copies by itself may overlap mapped ranges, and so must be kept apart from them.
+    HostCopies& copiesWithinRegion() {
+        if (!copiesWithinRegion_)
+            copiesWithinRegion_.emplace().withinRegion = true;
+        return *copiesWithinRegion_;
     }
 
     void beforeRebinding(std::span<const Storage* const> ending) override {
@@ -196,6 +236,7 @@ private:
     }
 
     ComparisonState state_;
+    std::optional<HostCopies> copiesWithinRegion_;
     ComparedRegion compared_{state_, *this};
     UncomparedRegion uncompared_{state_};
     RegionStrategy* strategy_ = &compared_; ///< The strategy of the region that began last.

@@ -4,6 +4,7 @@
 #include "compare/engine/data/global_scalars.h"
 #include "compare/engine/data/late_refresh.h"
 #include "compare/engine/golden/golden_run.h"
+#include "compare/engine/mapped/compared_mappings.h"
 #include "compare/policy/layers.h"
 #include "core-runtime/devices/emulated_device.h"
 
@@ -37,6 +38,7 @@ struct ComparisonState {
     Device* device = nullptr; ///< The device that the program's regions run on.
     /// For regions that a GPU cannot run, and for the checker's scratch copies.
     std::unique_ptr<Device> emulated = makeEmulatedDevice(process.threads, std::nullopt);
+    ComparedMappings mappings{{process, journal, copies, judge, blame, watch, device, *emulated}};
     std::map<const dvmh::Step*, StepHistory> histories;
 };
 

@@ -42,6 +42,10 @@ int UncomparedRegion::startStep(StepRun& step) {
     if (step.region.target.device == nullptr)
         return step.startOnCpu(state_.planOnHost(step));
     state_.watch.suspend();
+    if (step.region.mapsData()) {
+        const auto paused = state_.watch.pause();
+        state_.mappings.stepRunsAlone(step);
+    }
     runOnDevice(step, state_.process.settings.strictFp);
     return 0;
 }

@@ -20,8 +20,8 @@ inline constexpr auto operations =
     std::to_array<std::string_view>({"sum", "product", "max", "min", "and", "or", "xor"});
 inline constexpr auto dialects = std::to_array<std::string_view>({"dvmh", "openacc"});
 /// From dvmh::Direction::MapToFrom on.
-inline constexpr auto mappings =
-    std::to_array<std::string_view>({"to-and-from", "to", "from", "only", "must-be-mapped", "if-mapped", "unmap"});
+inline constexpr auto mappings = std::to_array<std::string_view>(
+    {"to-and-from", "to", "from", "only", "must-be-mapped", "if-mapped", "unmap", "attach"});
 constexpr int firstMapping = static_cast<int>(dvmh::Direction::MapToFrom);
 inline constexpr auto remedyActions = std::to_array<std::string_view>(
     {"await-queues", "update-host", "update-device", "copy-remote", "send-whole", "privatize", "reduce",

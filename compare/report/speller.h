@@ -28,6 +28,9 @@ enum class Wording : char {
     GiveSectionToUpdate,
     UpdateAroundHostWrite,
     UpdateHostBeforeRead,
+    UpdateHostBeforeUnmapping,
+    AwaitBeforeAccess,
+    AttachPointer,
     CopyRemoteElements,
     CopyRemoteForOwnStatement,
     // Checks that the summary may list as off.

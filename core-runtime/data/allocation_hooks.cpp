@@ -36,13 +36,17 @@ enum class Owner : char { Program, Library };
 
 bool (*isOwnAllocation)() = nullptr;
 
+bool isTracked(const void* block) {
+    return block != nullptr && heap_table::mayBeTracked(addressOf(block)) && !AddressSpace::busyHere();
+}
+
 /// Ends the block before it is released, as another thread may be given its address at once. Returns it if it was
 /// tracked. The AddressSpace's own memory comes through the hooks too, and is never tracked.
 std::optional<Block> forget(void* block) {
     const Address begin = addressOf(block);
     if (block == nullptr)
         return std::nullopt;
-    const bool tracked = heap_table::mayBeTracked(begin) && !AddressSpace::busyHere();
+    const bool tracked = isTracked(block);
     heap_table::remove(begin);
     return tracked ? AddressSpace::ofProgram().endBlock(begin) : std::nullopt;
 }
@@ -83,8 +87,10 @@ template <class... Sizes>
 void* resize(Owner owner, const void* caller, void* (*function)(void*, Sizes...), void* block, Sizes... sizes) {
     const NativeScope native;
     const std::size_t bytes = (sizes * ...);
-    const bool tracked = block != nullptr && heap_table::mayBeTracked(addressOf(block)) && !AddressSpace::busyHere();
+    const bool tracked = isTracked(block);
     void* const moving = tracked ? dvmh_block_moving(block, static_cast<long>(bytes), caller) : nullptr;
+    if (tracked)
+        dvmh_block_ending(block, "realloc", caller);
     const auto old = forget(block);
     void* const moved = record(old ? Owner::Program : owner, function(block, sizes...), bytes);
     if (moved == nullptr && bytes > 0 && old)
@@ -94,8 +100,10 @@ void* resize(Owner owner, const void* caller, void* (*function)(void*, Sizes...)
     return moved;
 }
 
-void release(void (*function)(void*), void* block) {
+void release(void (*function)(void*), void* block, const void* caller) {
     const NativeScope native;
+    if (isTracked(block))
+        dvmh_block_ending(block, "free", caller);
     if (const auto old = forget(block); old && (old->traits & AddressSpace::reservedTrait) != 0)
         munmap(block, old->range.size());
     else
@@ -139,7 +147,7 @@ struct Library {
         return allocateAligned(Owner::Library, original<posix_memalign>, block, alignment, bytes);
     }
 
-    static void free(void* block) { release(original<free>, block); }
+    static void free(void* block) { release(original<free>, block, __builtin_return_address(0)); }
 
     template <auto Hook>
     static FunctionHook hook(const char* name) {
@@ -200,7 +208,7 @@ char* __wrap_strdup(const char* text) {
 }
 
 void __wrap_free(void* block) {
-    release(__real_free, block);
+    release(__real_free, block, __builtin_return_address(0));
 }
 }
 

@@ -15,6 +15,12 @@ void PendingReceives::read(const std::vector<MessageBuffer>& buffers, const MpiC
             watcher->aboutToRead(buffer, call);
 }
 
+void PendingReceives::aboutToWrite(const std::vector<MessageBuffer>& buffers, const MpiCall& call) const {
+    if (TransferObserver* watcher = observer())
+        for (const MessageBuffer& buffer : buffers)
+            watcher->aboutToWrite(buffer, call);
+}
+
 void PendingReceives::written(const std::vector<MessageBuffer>& buffers) const {
     if (TransferObserver* watcher = observer())
         for (const MessageBuffer& buffer : buffers)

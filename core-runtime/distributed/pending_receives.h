@@ -20,8 +20,9 @@ public:
     void watch(TransferObserver& observer) { observer_ = &observer; }
     [[nodiscard]] TransferObserver* observer() const { return observer_; }
 
-    /// Both notify the observer, if there is one.
+    /// These notify the observer, if there is one.
     void read(const std::vector<MessageBuffer>& buffers, const MpiCall& call) const;
+    void aboutToWrite(const std::vector<MessageBuffer>& buffers, const MpiCall& call) const;
     void written(const std::vector<MessageBuffer>& buffers) const;
 
     Ticket post(std::vector<MessageBuffer> buffers);

@@ -51,6 +51,7 @@ void Requests::start(Handle request, const MpiCall& call) {
         transfer = prepared->second;
     }
     PendingReceives::ofProgram().read(transfer.read, call);
+    PendingReceives::ofProgram().aboutToWrite(transfer.written, call);
     post(request, std::move(transfer));
 }
 

@@ -57,6 +57,8 @@ class TransferObserver {
 public:
     virtual ~TransferObserver() = default;
     virtual void aboutToRead(const MessageBuffer& buffer, const MpiCall& call) = 0;
+    /// The call may write the buffer from now until it completes.
+    virtual void aboutToWrite(const MessageBuffer& buffer, const MpiCall& call) = 0;
     virtual void written(const MessageBuffer& buffer) = 0;
 
     /// Called on the origin process, to find the source line of a one-sided call.

@@ -19,6 +19,7 @@ Transfer describe(Transfer (*rule)(Parameters...), const Arguments&... arguments
 int begin(const Call& call, const Transfer& transfer) {
     PendingReceives::ofProgram().read(transfer.arguments, call.site);
     PendingReceives::ofProgram().read(transfer.read, call.site);
+    PendingReceives::ofProgram().aboutToWrite(transfer.written, call.site);
     return call.proceed();
 }
 
@@ -28,7 +29,7 @@ int runBlocking(const Call& call, Transfer transfer, MPI_Status** status) {
     if (status != nullptr && *status == MPI_STATUS_IGNORE)
         *status = &own;
     // Even a blocking receive is posted, since another thread may run a region meanwhile.
-    const PendingReceives::Ticket ticket = PendingReceives::ofProgram().post(std::move(transfer.written));
+    const PendingReceives::Ticket ticket = PendingReceives::ofProgram().post(transfer.written);
     const int result = begin(call, transfer);
     PendingReceives::ofProgram().complete(ticket, bytesArrived(transfer.amount, status != nullptr ? *status : nullptr));
     return result;

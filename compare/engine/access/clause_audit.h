@@ -1,12 +1,11 @@
 #pragma once
 
-#include "compare/engine/access/footprint.h"
-#include "compare/engine/data/data_judge.h"
+#include "compare/engine/access/data_audit.h"
 
 namespace dvm {
 
-/// Checks what one execution of a region reads and writes against its data clauses.
-class ClauseAudit {
+/// The audit of a region whose own clauses say what it reads and writes.
+class ClauseAudit final : public DataAudit {
 public:
     ClauseAudit(const RegionRun& run, DataJudge& judge);
 
@@ -15,19 +14,15 @@ public:
     void noteOperands();
 
     void noteSent(const Part& part) { states_[&part.storage].sent |= part.bytes; }
-    /// The step's storages in which a read could be a fault.
-    [[nodiscard]] std::vector<const Storage*> storagesToTrace(const StepRun& step) const;
-    /// Whether the step could make any of these accesses without affecting any finding.
-    [[nodiscard]] bool allows(const StepRun& step, const Footprint& footprint) const;
-    /// The bytes in `exempt` need no clauses.
-    void noteAccesses(const StepRun& step, const Footprint& footprint, const std::vector<ByteRange>& exempt);
-    /// For a step whose accesses are not known: assumes that it writes all that the region declares.
-    void trust(const StepRun& step);
 
-    /// Whether the accesses of all steps were known.
-    [[nodiscard]] bool complete() const { return complete_; }
-    /// The bytes that the steps have written so far.
-    [[nodiscard]] const ByteSet& written(const Storage& storage) const { return states_.at(&storage).written; }
+    [[nodiscard]] std::vector<const Storage*> storagesToTrace(const StepRun& step) const override;
+    [[nodiscard]] bool allows(const StepRun& step, const Footprint& footprint) const override;
+    void noteAccesses(const StepRun& step, const Footprint& footprint, const std::vector<ByteRange>& exempt) override;
+    void trust(const StepRun& step) override;
+    [[nodiscard]] Mistake mistakeBehind(const Finding& /*finding*/) override { return noMistake; }
+    [[nodiscard]] bool complete() const override { return complete_; }
+    [[nodiscard]] const ByteSet& written(const Storage& storage) const override { return states_.at(&storage).written; }
+
     /// The bytes of a part that the host's copy would lack if the device's copy were discarded.
     [[nodiscard]] ByteSet newerOnDevice(const Part& part) const;
     /// Records one finding for each violation, for all steps together.

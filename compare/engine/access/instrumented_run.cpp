@@ -268,8 +268,13 @@ AccessError InstrumentedRun::classify(Address address, const SiteState& state, A
         area = nearest != areas.end() && gap(nearest->range, address) < farthestMiss ? &*nearest : nullptr;
         named = area != nullptr ? area->operand : nullptr;
     }
-    if (area != nullptr)
-        return accessError(named->knownObject() ? OutOfBounds : BeyondSections, named, address - area->shift);
+    if (area != nullptr) {
+        const Address host = address - area->shift;
+        const std::optional<ByteRange> object = named->knownObject();
+        const bool onlyUnmapped =
+            object && named->mapped != nullptr && object->contains(host) && !area->range.contains(address);
+        return accessError(object && !onlyUnmapped ? OutOfBounds : BeyondSections, named, host);
+    }
 
     if (gap({nowhere, nowhere}, address) >= farthestMiss)
         return accessError(OutOfBounds, named);

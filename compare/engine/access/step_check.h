@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compare/engine/access/clause_audit.h"
+#include "compare/engine/access/data_audit.h"
 #include "compare/engine/access/shadow_audit.h"
 
 namespace dvm {
@@ -11,7 +11,7 @@ public:
     struct Context {
         StepHistory& history;
         const ShadowAudit& shadows;
-        const ClauseAudit* clauses; ///< Null for a loop that no device runs.
+        const DataAudit* clauses; ///< Null for a loop that no device runs.
         Device& scratch;
         CheckPolicy policy;
     };

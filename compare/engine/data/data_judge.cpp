@@ -23,31 +23,6 @@ bool isDirectiveOn(const dvmh::Place& place, const std::string& name) {
            std::ranges::any_of(words, [&](const std::string& word) { return boost::iequals(word, name); });
 }
 
-/// The values in `bytes` that differ from those `offset` bytes further on; or all of `bytes`, if they are too
-/// scattered.
-ByteSet differingAmong(const ByteSet& bytes, Index offset, const ArrayView& view) {
-    constexpr Index mostRuns = Index{1} << 20;
-    constexpr Index memberBytes = 4;
-    const Index step = view.element->kind == dvmh::TypeKind::Record ? memberBytes : view.element->size;
-    ByteSetBuilder differing(view.folding());
-    Index runs = 0;
-    bytes.forEachRun([&](ByteRange run) {
-        const auto differs = [&](Address at) {
-            return std::memcmp(bytesAt(at), bytesAt(at + offset), std::min(step, run.end - at)) != 0;
-        };
-        for (Address at = run.begin; at < run.end && runs < mostRuns; at += step) {
-            const Address begin = at;
-            while (at < run.end && differs(at))
-                at += step;
-            if (at > begin) {
-                differing.add({begin, std::min(at, run.end)});
-                ++runs;
-            }
-        }
-    });
-    return runs < mostRuns ? differing.finish() : bytes;
-}
-
 std::string spell(const dvmh::Place& place) {
     return fmt::format("{}:{}", place.file, place.line);
 }
@@ -180,6 +155,10 @@ void DataJudge::dropsDeviceCopy(const Part& part) {
 
 void DataJudge::deviceReads(const Part& part) {
     noteUnannounced(part, Consumer::Region);
+    deviceReadsLatent(part);
+}
+
+void DataJudge::deviceReadsLatent(const Part& part) {
     std::vector<LatentFault> faults = Mirror::of(part.storage).latent.takeFromDevice(part.bytes);
     for (LatentFault& fault : faults)
         if (fault.finding.line != part.execution.place->line || fault.finding.file != part.execution.place->file)
@@ -211,7 +190,7 @@ void DataJudge::noteUnannounced(const Part& part, Consumer consumer) {
     bytes.forEachRun([&](ByteRange run) { differences.examine(run, mirror.savedDeviceOffset()); });
     if (!differences.empty()) {
         mirror.dropUndefined(bytes);
-        const ByteSet differing = differingAmong(bytes, mirror.savedDeviceOffset(), nameOf(part).view);
+        const ByteSet differing = mirror.changedAmong(bytes, nameOf(part).view);
         Finding finding = staleOnDevice(differences, part.execution, consumer);
         proposeUpdates(finding, part, nameOf(part), pendingFetches);
         addLatent(part.storage, {.finding = std::move(finding),
@@ -251,27 +230,15 @@ void DataJudge::declares(const Part& part) {
     if (newer.empty() || copy.writers().empty() || !copies_.hostIsWatched)
         return;
     const Operand& operand = part.operand != nullptr ? *part.operand : copy.writers().back().operand;
-    ElementSet elements(operand);
-    ByteSetBuilder discarded(operand.view.folding());
     std::string example;
     // Excuse the bytes that a pending message will overwrite, and those that another fault has already made wrong.
     const ByteSet excused =
         PendingReceives::ofProgram().within(newer.hull()) | Mirror::of(part.storage).latent.onHost();
-    (newer - excused).forEachRun([&](ByteRange run) {
-        if (!copies_.outdated.hasAny(run))
-            return;
-        copy.forEachStale(run, [&](ByteRange stale) {
-            if (elements.empty())
-                example = copy.describe(stale.begin);
-            elements.add({operand.view.elementAt(stale.begin), operand.view.elementAt(stale.end - 1)});
-            discarded.add(stale);
-        });
-    });
-    copy.dropCache();
+    const ByteSet discarded = copy.staleAmong(newer - excused, operand.view.folding(), example);
+    ElementSet elements(operand, discarded);
     if (elements.empty())
         return;
-    LatentFault fault{.finding = discardedByUpdate(elements, part.execution, operand.name()),
-                      .onHost = discarded.finish()};
+    LatentFault fault{.finding = discardedByUpdate(elements, part.execution, operand.name()), .onHost = discarded};
     fault.finding.details.insert(fault.finding.details.begin(), "first: " + example);
     blameWriters(fault.finding, copy, newer, copies_.hostSection());
     // Where the device has computed alone, the values are lost to the comparison run too.
@@ -308,7 +275,7 @@ void DataJudge::confirm(const Storage& storage, std::vector<LatentFault> faults,
             extend(finding.remedies, *fault.pendingFetches->advised);
             fault.pendingFetches->reported = finding;
         }
-        journal_.record(std::move(finding));
+        journal_.record(std::move(finding), fault.mistake);
     }
 }
 
@@ -321,7 +288,9 @@ void DataJudge::finish() {
     }
 }
 
-void blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes, HostSectionPlace reader) {
+Mistake blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes, HostSectionPlace reader) {
+    if (copy.owner != nullptr)
+        return copy.owner->explainStale(finding, bytes);
     Remedies remedies;
     bool complete = true;
     for (const Writer& writer : copy.writers()) {
@@ -339,6 +308,7 @@ void blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes, 
         finding.remedies = std::move(remedies);
     else
         finding.advice = spell(Wording::UpdateHostBeforeRead, finding.variable);
+    return noMistake;
 }
 
 } // namespace dvm

@@ -35,12 +35,18 @@ public:
     /// The device's copy of the part is discarded, whether or not the host has written it.
     static void dropsDeviceCopy(const Part& part);
     void deviceReads(const Part& part);
+    /// Like `deviceReads`, but only for the faults that are latent already.
+    void deviceReadsLatent(const Part& part);
     /// For a step whose accesses are not known.
     void mayRead(const StepRun& step);
     /// The part's place is that of the reading statement.
     void hostReads(const Part& part);
     void readsUndefined(const Part& part, UndefinedBytes::Cause cause, Consumer consumer);
 
+    /// Records a latent fault. With `warn`, it becomes a warning if it never becomes an error.
+    void addLatent(const Storage& storage, LatentFault fault, bool warn = true);
+    /// Records the faults as errors. `reading` says what has read the wrong values, unless it is empty.
+    void confirm(const Storage& storage, std::vector<LatentFault> faults, const std::string& reading);
     /// Reports as warnings the mistakes whose wrong values nothing has read.
     void finish();
 
@@ -54,9 +60,6 @@ private:
                         PendingFetches& pendingFetches) const;
     void noteUnannounced(const Part& part, Consumer consumer);
     void noteUndefinedFetched(const Part& part, UndefinedBytes::Cause cause, bool asked);
-    /// Records a latent fault. With `warn`, it becomes a warning if it never becomes an error.
-    void addLatent(const Storage& storage, LatentFault fault, bool warn = true);
-    void confirm(const Storage& storage, std::vector<LatentFault> faults, const std::string& reading);
 
     ProcessJournal& journal_;
     const HostCopies& copies_;
@@ -69,6 +72,6 @@ private:
 };
 
 /// Adds to a `StaleOnHost` finding the regions that last wrote any of `bytes`, and its remedies.
-void blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes, HostSectionPlace reader);
+Mistake blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes, HostSectionPlace reader);
 
 } // namespace dvm

@@ -75,12 +75,42 @@ HostCopy* HostCopies::firstIn(ByteRange range) const {
 }
 
 HostCopy::HostCopy(Storage& storage, HostCopies& all) : storage_(storage), all_(all) {
-    instrumentation::watchWriters(storage.range);
+    if (!all.withinRegion)
+        instrumentation::watchWriters(storage.range);
 }
 
 HostCopy::~HostCopy() {
+    if (retired_)
+        return;
     release();
-    instrumentation::forgetWriters(storage_.range);
+    if (!all_.withinRegion)
+        instrumentation::forgetWriters(storage_.range);
+}
+
+bool HostCopy::hasEnded() const {
+    return owner != nullptr ? owner->hasEnded() : AddressSpace::ofProgram().hasEnded(storage_);
+}
+
+void HostCopy::retire() {
+    retired_ = true;
+    if (aside_)
+        all_.byBegin.erase(storage_.begin());
+}
+
+void HostCopy::takeOver(const HostCopy& retired) {
+    const ByteRange common = storage_.range & retired.storage_.range;
+    if (!retired.aside_ || common.empty())
+        return;
+    allocateAside();
+    all_.outdated.forEachSet(common, [&](ByteRange run) {
+        std::memcpy(bytesAt(run.begin + asideOffset()), bytesAt(run.begin + retired.asideOffset()), run.size());
+    });
+    for (Writer writer : retired.writers_) {
+        writer.hull = writer.hull & common;
+        writer.bytes = writer.bytes & ByteSet(common);
+        if (!writer.hull.empty())
+            writers_.push_back(std::move(writer));
+    }
 }
 
 void HostCopy::release() {
@@ -93,11 +123,15 @@ void HostCopy::release() {
     setAside_ = {};
 }
 
+void HostCopy::allocateAside() {
+    if (aside_)
+        return;
+    aside_ = std::make_unique_for_overwrite<std::byte[]>(storage_.range.size());
+    all_.byBegin[storage_.begin()] = this;
+}
+
 void HostCopy::setAside(ByteRange bytes) {
-    if (!aside_) {
-        aside_ = std::make_unique_for_overwrite<std::byte[]>(storage_.range.size());
-        all_.byBegin[storage_.begin()] = this;
-    }
+    allocateAside();
     std::memcpy(bytesAt(bytes.begin + asideOffset()), bytesAt(bytes.begin), bytes.size());
     all_.outdated.set(bytes);
 }
@@ -145,13 +179,28 @@ void HostCopy::fetchDeviceOnly(const ByteSet& bytes) {
         *set -= lacking;
 }
 
-void HostCopy::noteWriter(const Part& part, const ByteSet& bytes, bool nameable) {
+void HostCopy::noteName(const Part& part) {
+    const ByteRange hull = part.bytes.hull();
+    if (std::ranges::none_of(writers_, [&](const Writer& writer) { return (writer.hull & hull) == hull; }))
+        writers_.insert(writers_.begin(), {part.execution, *part.operand, false, storage_.range, {}});
+}
+
+/// Values that an earlier mapping has lost stay with the directive that lost them.
+void HostCopy::dropMapping(const Part& part) {
+    ByteSet lost;
+    for (const Writer& writer : writers_)
+        if (!writer.dropped)
+            lost |= writer.bytes;
+    noteWriter(part, lost, true, true);
+}
+
+void HostCopy::noteWriter(const Part& part, const ByteSet& bytes, bool nameable, bool dropped) {
     if (bytes.empty())
         return;
-    Writer writer{part.execution, *part.operand, nameable, bytes.hull(), bytes};
+    Writer writer{part.execution, *part.operand, nameable, bytes.hull(), bytes, dropped};
     const auto earlier = std::ranges::find_if(writers_, [&](const Writer& other) {
         return other.execution.place == part.execution.place && other.operand.view.name == part.operand->view.name &&
-               (other.operand.view.base == part.operand->view.base || other.bytes.empty());
+               other.dropped == dropped && (other.operand.view.base == part.operand->view.base || other.bytes.empty());
     });
     if (earlier != writers_.end()) {
         writer.bytes |= earlier->bytes;
@@ -227,6 +276,20 @@ void HostCopy::forEachStale(ByteRange range, const SparseBits::Visit& visit, boo
             run.begin = piece.end;
         }
     });
+}
+
+ByteSet HostCopy::staleAmong(const ByteSet& bytes, const Folding& folding, std::string& example) {
+    ByteSetBuilder stale(folding);
+    bytes.forEachRun([&](ByteRange run) {
+        if (all_.outdated.hasAny(run))
+            forEachStale(run, [&](ByteRange values) {
+                if (example.empty())
+                    example = describe(values.begin);
+                stale.add(values);
+            });
+    });
+    dropCache();
+    return stale.finish();
 }
 
 void HostCopy::forgetUnchanged(ByteRange range) {

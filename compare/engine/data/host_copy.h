@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compare/engine/findings/process_journal.h"
 #include "compare/engine/instrumentation/sparse_bits.h"
 #include "core-runtime/data/members.h"
 #include "core-runtime/execution/executor.h"
@@ -15,6 +16,10 @@ struct Writer {
     bool nameable;  ///< A directive next to the region can name the operand.
     ByteRange hull; ///< The hull of all bytes that the region has claimed.
     ByteSet bytes;  ///< The bytes that have been neither fetched nor claimed by another region since.
+    /// The execution did not write the values, but ended their mapping without copying them back.
+    bool dropped = false;
+
+    [[nodiscard]] bool hasValuesOnDevice() const { return !dropped && !bytes.empty(); }
 };
 
 /// The running region and its latest host section; either may be null.
@@ -30,6 +35,20 @@ struct HostSectionPlace {
 
 class HostCopy;
 
+/// Knows what a HostCopy cannot know of data that the program maps itself.
+class MappedOwner {
+public:
+    /// Whether the host's memory has stopped being the variable that was mapped.
+    [[nodiscard]] virtual bool hasEnded() const = 0;
+    /// The variable as the directive that has mapped it declares it, if that has this name; otherwise null.
+    [[nodiscard]] virtual const Operand* operandNamed(const std::string& name) const = 0;
+    /// Completes a finding about these stale bytes: its cause, the writers and the remedies.
+    virtual Mistake explainStale(Finding& finding, const ByteSet& bytes) const = 0;
+
+protected:
+    ~MappedOwner() = default;
+};
+
 /// All host copies. The mutex guards the copies as well, since any thread of the program may read stale data.
 struct HostCopies {
     std::recursive_mutex mutex;
@@ -39,6 +58,8 @@ struct HostCopies {
     std::map<Address, HostCopy*> byBegin;
     const RegionRun* running = nullptr;
     bool hostIsWatched = false;
+    /// No host code runs while these copies last, so nothing watches their memory.
+    bool withinRegion = false;
 
     [[nodiscard]] HostSectionPlace hostSection() const {
         return running != nullptr ? HostSectionPlace{&running->region().place, running->latestHostSection}
@@ -59,6 +80,11 @@ public:
 
     /// Call when the storage has ended.
     void release();
+    [[nodiscard]] bool hasEnded() const;
+    /// Leaves the outdated bytes marked, for the copies that `takeOver` from this one.
+    void retire();
+    /// Continues what a retired copy knows of the bytes that the two have in common.
+    void takeOver(const HostCopy& retired);
 
     [[nodiscard]] Storage& storage() const { return storage_; }
     /// The most recent writer is last.
@@ -68,6 +94,10 @@ public:
     void deviceClaims(const Part& part, bool nameable);
     /// The same for an execution that only the device runs.
     void deviceClaimsAlone(const Part& part, bool nameable);
+    /// Gives the bytes a name for findings, although no region may have claimed them.
+    void noteName(const Part& part);
+    /// The part's directive ends the storage's mapping, and so loses all values that are still on the device.
+    void dropMapping(const Part& part);
     /// The bytes that only the device has computed, and that the host really lacks.
     [[nodiscard]] const ByteSet& deviceOnly() const { return deviceOnly_; }
     /// Fetches those of `bytes` that only the device has, except any that the host has rewritten and will be blamed
@@ -87,6 +117,8 @@ public:
     /// the host is found to have rewritten become current. This fills a cache of the device's values. Pass
     /// `readIsPending` as false for a read that has already happened, since the values may have changed after it.
     void forEachStale(ByteRange range, const SparseBits::Visit& visit, bool readIsPending = true);
+    /// The stale values among the bytes. `example` is set to the description of the first.
+    [[nodiscard]] ByteSet staleAmong(const ByteSet& bytes, const Folding& folding, std::string& example);
     /// Makes outdated values in the range current if the device has not changed them, so that reading them is fast.
     void forgetUnchanged(ByteRange range);
     /// Call before the device's copy changes.
@@ -97,10 +129,13 @@ public:
     /// Whether any value that was set aside for these bytes differs from the memory `offset` bytes beyond them.
     [[nodiscard]] bool differsFrom(const ByteSet& bytes, Index offset) const;
 
+    const MappedOwner* owner = nullptr; ///< Null unless the program has mapped the storage itself.
+
 private:
     [[nodiscard]] Index asideOffset() const { return addressOf(aside_.get()) - storage_.begin(); }
+    void allocateAside();
     void setAside(ByteRange bytes);
-    void noteWriter(const Part& part, const ByteSet& bytes, bool nameable);
+    void noteWriter(const Part& part, const ByteSet& bytes, bool nameable, bool dropped = false);
     [[nodiscard]] const Writer* writerAt(Address address) const;
     /// Returns the offset from the bytes to their cached device values.
     Index cacheDeviceValues(ByteRange bytes);
@@ -113,6 +148,7 @@ private:
     /// Bytes known to be outdated, valid while `clearings_` equals the count in `outdated`. It saves testing every bit.
     ByteSet setAside_;
     Index clearings_ = 0;
+    bool retired_ = false;
     ByteSet deviceOnly_;
     ByteSet saved_; ///< The part of the device-only bytes whose host values were set aside.
     /// The part of `saved_` that every later region has used as input, so that the host must not rewrite it.

@@ -56,6 +56,15 @@ void LatentFaults::add(LatentFault fault) {
     same->writers.merge(fault.writers);
 }
 
+void LatentFaults::takeOver(const LatentFaults& retired, ByteRange range) {
+    for (LatentFault fault : retired.faults_) {
+        fault.onHost = fault.onHost & ByteSet(range);
+        fault.onDevice = {};
+        faults_.push_back(std::move(fault));
+    }
+    dropEmpty();
+}
+
 void LatentFaults::sent(const ByteSet& bytes) {
     forgetHostWrites(bytes);
     for (LatentFault& fault : faults_)

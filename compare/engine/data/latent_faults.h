@@ -18,6 +18,7 @@ struct LatentFault {
     // Only for a host write that was not announced.
     std::set<LastWriters::Number> writers;
     PendingFetches* pendingFetches = nullptr;
+    Mistake mistake = noMistake;
 };
 
 /// Follows the wrong values of one storage through the copies that a normal run would make. Wrong values on the host
@@ -34,6 +35,8 @@ public:
     [[nodiscard]] ByteSet onHost() const;
 
     void add(LatentFault fault);
+    /// Continues the faults that a retired storage has on the host, within the range.
+    void takeOver(const LatentFaults& retired, ByteRange range);
     void sent(const ByteSet& bytes);
     void fetched(const ByteSet& bytes);
     /// The bytes now have correct values on both sides, or will have before they are used.

@@ -121,6 +121,30 @@ void Mirror::dropUnannounced(const ByteSet& bytes) {
         savedDeviceValues_.reset();
 }
 
+ByteSet Mirror::changedAmong(const ByteSet& bytes, const ArrayView& view) const {
+    constexpr Index mostRuns = Index{1} << 20;
+    constexpr Index memberBytes = 4;
+    const Index offset = savedDeviceOffset();
+    const Index step = view.element->kind == dvmh::TypeKind::Record ? memberBytes : view.element->size;
+    ByteSetBuilder differing(view.folding());
+    Index runs = 0;
+    bytes.forEachRun([&](ByteRange run) {
+        const auto differs = [&](Address at) {
+            return std::memcmp(bytesAt(at), bytesAt(at + offset), std::min(step, run.end - at)) != 0;
+        };
+        for (Address at = run.begin; at < run.end && runs < mostRuns; at += step) {
+            const Address begin = at;
+            while (at < run.end && differs(at))
+                at += step;
+            if (at > begin) {
+                differing.add({begin, std::min(at, run.end)});
+                ++runs;
+            }
+        }
+    });
+    return runs < mostRuns ? differing.finish() : bytes;
+}
+
 bool Mirror::deviceChanged(const ByteSet& bytes) const {
     return hostCopy.differsFrom(bytes & unannounced_, savedDeviceOffset()) ||
            hostCopy.differsFrom(bytes - unannounced_, 0);

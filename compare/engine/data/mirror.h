@@ -46,6 +46,8 @@ public:
     /// The offset from the unannounced bytes to the values that a normal run's device holds for them.
     [[nodiscard]] Index savedDeviceOffset() const { return addressOf(savedDeviceValues_.get()) - storage_.range.begin; }
     void dropUnannounced(const ByteSet& bytes);
+    /// The values among unannounced bytes that the host has really changed; all of them if those are too scattered.
+    [[nodiscard]] ByteSet changedAmong(const ByteSet& bytes, const ArrayView& view) const;
     /// Whether a normal run's device has given any of the bytes a value that the host has not fetched.
     [[nodiscard]] bool deviceChanged(const ByteSet& bytes) const;
 

@@ -6,6 +6,7 @@
 #include "compare/report/notation.h"
 #include "core-runtime/data/follow_pointers.h"
 #include "core-runtime/data/members.h"
+#include "core-runtime/data/present_table.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -109,6 +110,30 @@ Finding strayedSubscript(const AccessError& accessError, const StepRun& step) {
     return finding;
 }
 
+/// The host has the memory, but the program has not mapped it.
+Finding outsideMapping(const AccessError& accessError, const StepRun& step) {
+    const Operand* operand = accessError.operand;
+    Finding finding;
+    if (accessError.address != 0)
+        finding = atLoop(Cause::OutOfBounds, accessError.name, step, "an access to {} leaves the part that is present");
+    else
+        finding = makeFinding(Cause::NotMapped, operand, step.region.execution(),
+                              accessError.kind == AccessError::Kind::StrayPointer
+                                  ? "a pointer in {} leads to data that is not present"
+                                  : "the region uses {}, which is not present");
+    finding.details = {describeFirstAccess(accessError, step)};
+    if (accessError.address != 0 && operand->mapped != nullptr) {
+        const ByteRange range = operand->mapped->range;
+        const dvmh::Place& mapping = *operand->mapped->execution.place;
+        const ArrayView& view = operand->view;
+        finding.details.push_back(fmt::format("{}:{} has mapped only {} to {}", mapping.file, mapping.line,
+                                              view.spell(view.elementAt(range.begin)),
+                                              view.spell(view.elementAt(range.end - 1))));
+        finding.advice = spell(Wording::GiveSectionToUpdate, finding.variable, finding.dialect);
+    }
+    return finding;
+}
+
 } // namespace
 
 Finding sharedTemporary(const ConflictAt& at, const std::string& variable, std::string_view obstacle) {
@@ -174,6 +199,9 @@ Finding dependence(const ConflictAt& at, bool flattened) {
 }
 
 Finding describeAccessError(const AccessError& accessError, bool loopIsUnsafe, const StepRun& step) {
+    if (step.region.mapsData() &&
+        (accessError.kind == AccessError::Kind::BeyondSections || accessError.kind == AccessError::Kind::StrayPointer))
+        return outsideMapping(accessError, step);
     const bool write = accessError.record.write;
     Finding finding;
     switch (accessError.kind) {

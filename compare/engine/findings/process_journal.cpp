@@ -137,6 +137,18 @@ void ProcessJournal::record(Finding finding) {
     }
 }
 
+void ProcessJournal::record(Finding finding, Mistake mistake) {
+    // A waiver of one place must not hide the mistake at the others.
+    if (mistake != noMistake && !isWaived(finding)) {
+        auto key = std::tie(finding.cause, finding.variable, finding.file, finding.line);
+        const Key first = firstOfMistake_.try_emplace(mistake, key).first->second;
+        if (key != first)
+            finding.indices.reset();
+        key = first;
+    }
+    record(std::move(finding));
+}
+
 void ProcessJournal::announce(Finding finding) {
     judge(finding, report_.gate);
     const bool waived = !finding.waivedBecause.empty();

@@ -9,6 +9,10 @@
 
 namespace dvm {
 
+/// Names one mistake of the program that may show at several places.
+using Mistake = long;
+constexpr Mistake noMistake = 0;
+
 /// This process's report as it grows. Under `dvm cmph` it is saved whenever a crash could lose something; otherwise
 /// findings are printed as they come.
 class ProcessJournal {
@@ -23,6 +27,9 @@ public:
     /// Counts the finding as a repeat if its cause, variable and place are known. A repeat may add remedies.
     /// An error ends the process if the policy says `stop`.
     void record(Finding finding);
+    /// The same for an error, which is a repeat of the first one that this mistake has caused, wherever that was.
+    void record(Finding finding, Mistake mistake);
+    [[nodiscard]] Mistake newMistake() { return ++mistakes_; }
     /// A mismatch stands only until a cause is found for its step.
     void recordMismatch(Finding finding, const dvmh::Step& step);
     /// Withdraws the step's mismatches of one variable, or all of them if none is named.
@@ -65,6 +72,8 @@ private:
     Report report_;
     std::map<std::pair<std::string_view, int>, std::size_t> regions_;
     std::map<Key, Entry> findings_;
+    std::map<Mistake, Key> firstOfMistake_;
+    Mistake mistakes_ = noMistake;
     std::vector<Finding> provisional_; ///< Dropped when the next finding is recorded.
     std::string folder_;
     int processId_;

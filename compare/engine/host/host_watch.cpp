@@ -28,7 +28,7 @@ dvmh::Place placeOf(const CallSite& site) {
 
 HostWatch::HostWatch(const Settings& settings, ProcessJournal& journal, HostCopies& copies, DataJudge& judge,
                      WriterBlame& blame)
-    : journal_(journal), judge_(judge), copies_(copies), sites_(blame.sites) {
+    : journal_(journal), judge_(judge), copies_(copies), sites_(blame.sites), lastWriters_(blame.lastWriters) {
     PendingReceives::ofProgram().watch(*this);
     resume();
     if (settings.watchHost)
@@ -67,7 +67,61 @@ void HostWatch::noteUnwatched(const std::string& point) {
 }
 
 void HostWatch::reads(ByteRange bytes, const void* caller) noexcept {
-    read(bytes, {caller});
+    if (GuardOwner* owner = deviceGuards_)
+        checkGuards(owner, bytes, false, {caller});
+    else
+        read(bytes, {caller});
+}
+
+void HostWatch::writes(ByteRange bytes, const void* caller) noexcept {
+    GuardOwner* const owner = deviceGuards_;
+    checkGuards(owner != nullptr ? owner : hostGuards_.load(), bytes, true, {caller});
+}
+
+void HostWatch::guardHostCode(GuardOwner& owner) {
+    hostGuards_ = &owner;
+    switchTables();
+}
+
+void HostWatch::guardDeviceCode(GuardOwner* owner) {
+    if (!nothingOutdated_)
+        nothingOutdated_.emplace();
+    deviceGuards_ = owner;
+    switchTables();
+}
+
+void HostWatch::switchTables() {
+    if (const GuardOwner* owner = deviceGuards_)
+        instrumentation::useTables({&*nothingOutdated_, &lastWriters_, &owner->guards});
+    else if ((owner = hostGuards_) != nullptr)
+        instrumentation::useTables({&copies_.outdated, &lastWriters_, &owner->guards});
+    else
+        instrumentation::useTables({&copies_.outdated, &lastWriters_});
+}
+
+void HostWatch::checkGuards(GuardOwner* owner, ByteRange bytes, bool writes, const Reader& reader) noexcept {
+    if (owner == nullptr || finished_ || !(writes ? owner->guards.writes : owner->guards.reads).hasAny(bytes))
+        return;
+    const std::lock_guard lock(copies_.mutex);
+    const auto locate = [&](const Operand& operand) -> GuardedAccess::Location {
+        if (writes && !reader.argument) {
+            const CallSite& site = sites_.of(reader.caller);
+            return {site, nameWrittenIn(site.statement, operand)};
+        }
+        const CallSite& site = siteOf(reader, operand);
+        return {site, reader.namesArray ? nameIn(site.statement, reader.argument, operand, copies_) : operand.name()};
+    };
+    guarded([&] { owner->touched({bytes, writes, reader.function, locate}); });
+}
+
+void HostWatch::aboutToFree(ByteRange block, const char* function, const void* caller) {
+    checkGuards(hostGuards_, block, true, {caller, function});
+}
+
+void HostWatch::aboutToWrite(const MessageBuffer& buffer, const MpiCall& call) {
+    const Reader writer{call.returnAddress, call.function, buffer.argument, call.hasBuffers};
+    if (GuardOwner* owner = hostGuards_)
+        buffer.forEachRun([&](ByteRange run) { checkGuards(owner, run, true, writer); });
 }
 
 void HostWatch::aboutToRead(const MessageBuffer& buffer, const MpiCall& call) {
@@ -108,20 +162,20 @@ std::unique_ptr<MovedBlock> HostWatch::blockMoving(ByteRange kept, const void* c
     return guarded([&]() -> std::unique_ptr<MovedBlock> {
         const auto paused = pause();
         HostCopy* copy = copies_.firstIn(kept);
-        if (copy == nullptr || active() == nullptr || AddressSpace::ofProgram().hasEnded(copy->storage()))
+        if (copy == nullptr || active() == nullptr || copy->hasEnded())
             return nullptr;
         std::vector<ByteRange> stale;
         copy->forEachStale(kept, [&](ByteRange run) { stale.push_back(run); });
         copy->dropCache();
         if (stale.empty())
             return nullptr;
-        const auto finding = describe(
+        const auto fault = describe(
             {copy, &sites_.of(caller), {caller, "realloc"}, copy->describe(stale.front().begin)}, unite(stale));
-        if (!finding)
+        if (!fault)
             return nullptr;
         for (ByteRange& run : stale)
             run = {run.begin - kept.begin, run.end - kept.begin};
-        return std::make_unique<MovedBlock>(*finding, kept, std::move(stale),
+        return std::make_unique<MovedBlock>(fault->finding, kept, std::move(stale),
                                             std::vector(bytesAt(kept.begin), bytesAt(kept.end)));
     });
 }
@@ -146,6 +200,7 @@ void HostWatch::regionBegins(const RegionRun& run) {
 }
 
 void HostWatch::read(ByteRange bytes, const Reader& reader) noexcept {
+    checkGuards(hostGuards_, bytes, false, reader);
     if (active() == nullptr || !copies_.outdated.hasAny(bytes))
         return;
     const std::lock_guard lock(copies_.mutex);
@@ -161,7 +216,7 @@ void HostWatch::read(ByteRange bytes, const Reader& reader) noexcept {
 void HostWatch::readStored(ByteRange bytes, const Reader& reader) {
     while (HostCopy* copy = copies_.firstIn(bytes)) {
         const Storage& storage = copy->storage();
-        if (AddressSpace::ofProgram().hasEnded(storage)) {
+        if (copy->hasEnded()) {
             copies_.outdated.clear(bytes & storage.range);
         } else {
             examined_.insert(copy);
@@ -207,8 +262,8 @@ void HostWatch::noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader)
     auto known = std::ranges::find(readings_, &copy, &StaleReads::copy);
     if (known == readings_.end()) {
         known = readings_.insert(known, {&copy, &site, reader, copy.describe(bytes.begin), copies_.hostSection()});
-        if (const auto finding = describe(*known, ByteSet(bytes)))
-            journal_.saveProvisionally(*finding);
+        if (const auto fault = describe(*known, ByteSet(bytes)))
+            journal_.saveProvisionally(fault->finding);
     }
     StaleReads& reading = *known;
     if (reading.site == &site) {
@@ -221,7 +276,7 @@ void HostWatch::noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader)
 }
 
 /// Returns nothing if none of the bytes has a region's result waiting on the device.
-std::optional<Finding> HostWatch::describe(const StaleReads& reading, const ByteSet& bytes) const {
+std::optional<LatentFault> HostWatch::describe(const StaleReads& reading, const ByteSet& bytes) const {
     const HostCopy& copy = *reading.copy;
     const Writer* last = nullptr;
     ByteSet waiting;
@@ -235,19 +290,21 @@ std::optional<Finding> HostWatch::describe(const StaleReads& reading, const Byte
 
     const bool located = reading.site->statement.line > 0;
     const dvmh::Place place = located ? placeOf(*reading.site) : *last->execution.place;
-    ElementSet elements(last->operand, waiting);
     const Reader& reader = reading.reader;
     const std::string name = reader.namesArray
                                  ? nameIn(reading.site->statement, reader.argument, last->operand, copies_)
                                  : last->operand.name();
+    const Operand* mapped =
+        copy.owner != nullptr && name != last->operand.name() ? copy.owner->operandNamed(name) : nullptr;
+    ElementSet elements(mapped != nullptr ? *mapped : last->operand, waiting);
     Finding finding = staleRead(elements, {&place, last->execution.number}, reader.function, name);
     finding.details.push_back("first: " + reading.example);
     if (!located)
         finding.details.emplace_back("the read comes after this region, in code that has no line numbers (-g)");
     if (!reading.otherSites.empty())
         finding.details.push_back("stale values are also read at " + listSites(reading.otherSites));
-    blameWriters(finding, copy, waiting | ByteSet(reading.otherHull), reading.hostSection);
-    return finding;
+    const Mistake mistake = blameWriters(finding, copy, waiting | ByteSet(reading.otherHull), reading.hostSection);
+    return LatentFault{.finding = std::move(finding), .mistake = mistake};
 }
 
 /// Afterwards the run continues as if the fix had been made, so that the fault causes no further findings.
@@ -258,8 +315,8 @@ void HostWatch::report(const StaleReads& reading) {
     readBytes_.clear(reading.hull);
     const ByteSet bytes = builder.finish();
 
-    if (auto finding = describe(reading, bytes))
-        journal_.record(std::move(*finding));
+    if (auto fault = describe(reading, bytes))
+        journal_.record(std::move(fault->finding), fault->mistake);
     const dvmh::Place place = placeOf(*reading.site);
     judge_.readsUndefined({copy.storage(), bytes, nullptr, {&place}}, UndefinedBytes::Cause::Local, Consumer::HostCode);
 
@@ -267,7 +324,7 @@ void HostWatch::report(const StaleReads& reading) {
     bytes.forEachRun([&](ByteRange run) { copies_.outdated.clear(run); });
     for (const Writer& writer : copy.writers())
         if (!(writer.bytes & all).empty())
-            copies_.outdated.clear(writer.operand.whole.value_or(writer.hull));
+            copies_.outdated.clear(writer.operand.whole.value_or(writer.hull) & copy.storage().range);
 }
 
 std::unique_lock<std::recursive_mutex> HostWatch::pause() {

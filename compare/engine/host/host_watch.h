@@ -12,6 +12,31 @@
 
 namespace dvm {
 
+/// An access by host code, or by one of its calls, to bytes of which some are guarded.
+struct GuardedAccess {
+    struct Location {
+        const CallSite& site;
+        std::string name;
+    };
+
+    ByteRange bytes;
+    bool writes;
+    const char* accessor; ///< `the CPU`, or the function.
+    /// Finds the statement, and its name for the variable that a directive knows as this operand.
+    std::function<Location(const Operand&)> locate;
+};
+
+/// Sets the guards, and is told of the accesses to them: on any thread, with the lock of the host copies held.
+class GuardOwner {
+public:
+    virtual void touched(const GuardedAccess& access) = 0;
+
+    instrumentation::Guards guards;
+
+protected:
+    ~GuardOwner() = default;
+};
+
 /// Finds reads of stale data by host code and by its MPI calls. All such reads of one array between two directives make
 /// one finding, at the first statement.
 class HostWatch final : public TransferObserver, public instrumentation::Observer {
@@ -23,17 +48,21 @@ public:
     static HostWatch* active() { return activeWatch.load(std::memory_order_relaxed); }
     [[nodiscard]] SparseBits& outdated() { return copies_.outdated; }
     void reads(ByteRange bytes, const void* caller) noexcept override;
+    void writes(ByteRange bytes, const void* caller) noexcept override;
     void losesThread(Address instruction) noexcept override;
     void sectionPacked(const FortranArray& section, Address copy) noexcept;
     void sectionUnpacked(const FortranArray& section, Address copy, const void* caller) noexcept;
     /// Call before and after a `realloc` that keeps these bytes. The first returns null if none of them is stale.
     std::unique_ptr<MovedBlock> blockMoving(ByteRange kept, const void* caller) noexcept;
     void blockMoved(MovedBlock block) noexcept;
+    void aboutToFree(ByteRange block, const char* function, const void* caller);
 
     void aboutToRead(const MessageBuffer& buffer, const MpiCall& call) override;
+    void aboutToWrite(const MessageBuffer& buffer, const MpiCall& call) override;
     void written(const MessageBuffer& buffer) override;
     RemoteCall locate(const MpiCall& call) override;
     void readThroughWindow(const MessageBuffer& buffer, const RemoteCall& call) override;
+    const CallSite& siteOfMpiCall(const MpiCall& call, const std::string& array);
 
     /// Reports the reads so far, and locks out other threads while the caller changes the state that they would use.
     [[nodiscard]] std::unique_lock<std::recursive_mutex> pause();
@@ -44,6 +73,12 @@ public:
     void suspend();
     void resume();
     void finish();
+
+    /// From now on, host code's accesses to the owner's guarded bytes are reported.
+    void guardHostCode(GuardOwner& owner);
+    /// Call with an owner when the instrumented code that follows does a device's work, and with null after it. Such
+    /// code reads nothing stale and makes nothing current, and only this owner's guards count.
+    void guardDeviceCode(GuardOwner* owner);
 
 private:
     struct Reader {
@@ -69,12 +104,13 @@ private:
     void start(WriterBlame& blame);
     /// Notes that the calling thread has reached `point` natively, and so unwatched.
     void noteUnwatched(const std::string& point);
+    void switchTables();
+    void checkGuards(GuardOwner* owner, ByteRange bytes, bool writes, const Reader& reader) noexcept;
     void read(ByteRange bytes, const Reader& reader) noexcept;
     void readStored(ByteRange bytes, const Reader& reader);
-    const CallSite& siteOfMpiCall(const MpiCall& call, const std::string& array);
     const CallSite& siteOf(const Reader& reader, const Operand& operand);
     void noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader);
-    [[nodiscard]] std::optional<Finding> describe(const StaleReads& reading, const ByteSet& bytes) const;
+    [[nodiscard]] std::optional<LatentFault> describe(const StaleReads& reading, const ByteSet& bytes) const;
     void report(const StaleReads& reading);
 
     static inline std::atomic<HostWatch*> activeWatch = nullptr;
@@ -86,6 +122,10 @@ private:
     MovedBlocks moved_{copies_.outdated, journal_};
     LateFetches lateFetches_{journal_};
     CallSites& sites_;
+    LastWriters& lastWriters_;
+    std::atomic<GuardOwner*> hostGuards_ = nullptr;
+    std::atomic<GuardOwner*> deviceGuards_ = nullptr;
+    std::optional<SparseBits> nothingOutdated_;
     std::map<std::pair<const CallSite*, std::string>, const CallSite*> loadSites_; ///< By site and array name.
     std::map<std::tuple<const CallSite*, const char*, std::string>, const CallSite*> mpiSites_;
     std::set<std::string> remoteReaders_;

@@ -78,6 +78,23 @@ std::string nameIn(const Statement& statement, std::optional<int> argument, cons
     return subscripted.size() == 1 ? *subscripted.begin() : operand.name();
 }
 
+std::string nameWrittenIn(const Statement& statement, const Operand& operand) {
+    constexpr std::size_t mostCharacters = 300;
+    const std::string code = statement.code.substr(0, mostCharacters);
+    // An assignment to elements, perhaps after a condition or a loop's header.
+    const std::regex assignment(
+        R"((?:^|\))[\s{]*([A-Za-z_](?:[\w%.]|->)*)\s*(?:\([^()]*\)|(?:\[[^=]*\])+)\s*[-+*/]?=[^=])");
+    if (std::smatch match; std::regex_search(code, match, assignment))
+        return boost::iequals(match.str(1), operand.name()) ? operand.name() : match.str(1);
+    const std::string argument = Mentions(statement).has(operand.name()) ? "" : argumentIn(statement, 0);
+    return argument.empty() ? operand.name() : argument;
+}
+
+std::string argumentIn(const Statement& statement, int number) {
+    const std::vector<Mention> mentions = mentionsIn(statement, number);
+    return mentions.empty() ? "" : mentions.front().name;
+}
+
 const CallSite& statementThatLoads(const Operand& operand, const CallSite& site, CallSites& sites) {
     constexpr int mostLinesAway = 12;
     const int line = site.statement.line;

@@ -10,6 +10,12 @@ namespace dvm {
 std::string nameIn(const Statement& statement, std::optional<int> argument, const Operand& operand,
                    const HostCopies& copies);
 
+/// The same for an array that the statement writes.
+std::string nameWrittenIn(const Statement& statement, const Operand& operand);
+
+/// The variable in that argument of the statement's call, counted from 0; empty if its text does not show one.
+std::string argumentIn(const Statement& statement, int number);
+
 /// An optimizer may merge a load into a later statement that uses its value, or hoist it out of its loop. Returns the
 /// nearby statement whose text has the load, or else `site` itself.
 const CallSite& statementThatLoads(const Operand& operand, const CallSite& site, CallSites& sites);

@@ -58,6 +58,9 @@ void recordWriter(ByteRange bytes, LastWriters::Number writer) {
 } // namespace
 
 void noteWriteBy(ByteRange bytes, Address instruction, Address stackPointer, CallOutSite* site) {
+    if (const Guards* guards = state->tables.guards;
+        guards != nullptr && instruction != 0 && guards->writes.hasAny(bytes))
+        state->observer.writes(bytes, bytesAt(instruction + 1));
     if (!makeCurrent(bytes))
         return;
     LastWriters& writers = *state->tables.writers;
@@ -92,6 +95,11 @@ void start(Observer& observer, Tables tables) {
     state = new State{observer, tables, {}, {std::move(interceptions()), findLibraries()}};
     dvmh_instrumented_entry = dvmh_return_instrumented;
     instrumentOtherThreads(state->translations);
+}
+
+void useTables(Tables tables) {
+    if (state != nullptr)
+        state->tables = tables;
 }
 
 void stop() {
@@ -134,7 +142,7 @@ Address latestLibraryCall() {
 }
 
 void noteRead(ByteRange bytes, const void* caller) {
-    if (state != nullptr && state->tables.outdated->hasAny(bytes))
+    if (state != nullptr && state->observesRead(bytes))
         state->observer.reads(bytes, caller);
 }
 

@@ -14,10 +14,19 @@ namespace dvm::instrumentation {
 class Observer {
 public:
     virtual ~Observer() = default;
-    /// Host code reads these bytes, some of which are outdated. `caller` is a return address on the present stack.
+    /// Host code reads these bytes, some of which are outdated or guarded. `caller` is a return address on the present
+    /// stack.
     virtual void reads(ByteRange bytes, const void* caller) noexcept = 0;
+    /// Host code writes these bytes, some of which are guarded.
+    virtual void writes(ByteRange bytes, const void* caller) noexcept = 0;
     /// A thread continues natively from this instruction, so its reads are no longer seen.
     virtual void losesThread(Address instruction) noexcept = 0;
+};
+
+/// The bytes whose reads, and those whose writes, the observer must see. No access changes these bits.
+struct Guards {
+    SparseBits reads;
+    SparseBits writes;
 };
 
 /// The tables that instrumented code updates, which must last until the process ends. A write clears the bits of its
@@ -25,11 +34,14 @@ public:
 struct Tables {
     SparseBits* outdated;
     LastWriters* writers;
+    const Guards* guards = nullptr;
 };
 
 /// Call once per process. The other threads are instrumented at once, and the calling thread at its next
 /// `dvmh_go_instrumented`. Throws if the system does not allow instrumentation.
 void start(Observer& observer, Tables tables);
+/// Replaces the tables that `start` was given.
+void useTables(Tables tables);
 /// From now on, a thread that turns native stays native.
 void stop();
 

@@ -41,6 +41,13 @@ void LastWriters::watch(ByteRange range) {
                              __ATOMIC_RELEASE);
 }
 
+/// A store to a cell that is empty would make its page take memory.
+void LastWriters::erase(ByteRange range) {
+    for (Address at = range.begin & -cellBytes; at < range.end; at += cellBytes)
+        if (Number* const leaf = leafAt(at); leaf != nullptr && leaf[cellIn(at)] != none)
+            leaf[cellIn(at)] = none;
+}
+
 LastWriters::Identity LastWriters::identify(Address instruction, Address stackPointer) {
     std::vector<StackFrame> frames = unwindStack();
     frames.erase(frames.begin(), std::ranges::find(frames, instruction, &StackFrame::instruction));

@@ -21,6 +21,8 @@ public:
     /// Only one thread at a time may call `watch`.
     void watch(ByteRange range);
     void forget(ByteRange range) { watched_.clear(cellsOf(range)); }
+    /// Forgets who has written the range so far. It must be watched.
+    void erase(ByteRange range);
     [[nodiscard]] bool watchesAny(ByteRange range) const { return watched_.hasAny(cellsOf(range)); }
 
     // The next four functions make no calls and use no vector registers, so the fast path of a check can use them.

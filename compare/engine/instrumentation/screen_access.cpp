@@ -32,14 +32,21 @@ LastAccess lastAccesses[1 << hashBits];
         state->tables.writers->prefetch(ahead);
 }
 
+[[gnu::always_inline]] inline bool isGuarded(const Guards& guards, const CallOutSite& site, dvm::Address address) {
+    return (site.reads && (guards.reads.bitsAt(address, site.bytes) & site.usedBytes) != 0) ||
+           (site.writes && guards.writes.bitsAt(address, site.bytes) != 0);
+}
+
 } // namespace
 
 /// Handles the common accesses near watched memory, and returns whether this access needs the full call-out.
 bool dvmh_screen_access(const StubFrame* frame) {
     const CallOutSite& site = CallOutSite::calledFrom(frame->returnAddress);
     const dvm::Address address = frame->operand;
-    const auto [outdated, writers] = state->tables;
+    const auto [outdated, writers, guards] = state->tables;
     prefetchByStride(site, frame);
+    if (guards != nullptr && isGuarded(*guards, site, address))
+        return true;
     const std::uint64_t bits = outdated->bitsAt(address, site.bytes);
     if (site.reads && (bits & site.usedBytes) != 0)
         return true;

@@ -10,6 +10,11 @@ struct State {
     Tables tables;
     AccessFilter filter;
     Translations translations;
+
+    [[nodiscard]] bool observesRead(ByteRange bytes) const {
+        const Guards* const guards = tables.guards;
+        return tables.outdated->hasAny(bytes) || (guards != nullptr && guards->reads.hasAny(bytes));
+    }
 };
 
 /// Null until instrumentation starts. It is never destroyed, as threads run instrumented code until the process is

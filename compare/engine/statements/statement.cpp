@@ -70,9 +70,18 @@ std::size_t endOfOutputControls(std::string_view code) {
     return open != nowhere && trimmed(code.substr(0, open)) == "write" ? findOutside(code, open + 1, ")") : 0;
 }
 
+/// Where the statement names a function of a library that takes the program's buffers.
+std::size_t findLibraryCall(std::string_view code) {
+    const std::string lowered = boost::to_lower_copy(std::string(code));
+    for (const char* beginning : {"mpi_", "acc_", "free(", "deallocate", "alloc(", "memset", "memcpy", "memmove"})
+        if (const std::size_t found = lowered.find(beginning); found != nowhere)
+            return found;
+    return nowhere;
+}
+
 /// Empty if the statement does not show the call, as with a macro.
-std::string_view mpiArgument(std::string_view code, int number) {
-    std::size_t begin = code.find('(', boost::to_lower_copy(std::string(code)).find("mpi_"));
+std::string_view libraryArgument(std::string_view code, int number) {
+    std::size_t begin = code.find('(', findLibraryCall(code));
     for (; begin < code.size() && code[begin] != ')'; --number) {
         const std::size_t end = findOutside(code, begin + 1, ",)");
         if (number == 0)
@@ -120,7 +129,7 @@ Statement statementAt(const std::string& path, int line) {
 }
 
 std::vector<Mention> mentionsIn(const Statement& statement, std::optional<int> argument) {
-    const std::string_view code = argument ? mpiArgument(statement.code, *argument) : statement.code;
+    const std::string_view code = argument ? libraryArgument(statement.code, *argument) : statement.code;
     std::vector<Mention> mentions;
     for (std::size_t at = statement.fortran ? endOfOutputControls(code) : 0; at < code.size();) {
         const std::size_t end = isNameCharacter(code[at]) ? endOfName(code, at, statement.fortran) : at + 1;

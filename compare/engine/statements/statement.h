@@ -24,7 +24,7 @@ struct Mention {
     bool subscripted; ///< Or dereferenced.
 };
 
-/// In the order of the text. With `argument`, only those in that argument of the statement's call of MPI.
+/// In the order of the text. With `argument`, only those in that argument of the statement's call of a library.
 std::vector<Mention> mentionsIn(const Statement& statement, std::optional<int> argument);
 
 /// The scalar that the statement assigns, or declares with a value; empty if there is none.

@@ -64,6 +64,10 @@ std::string_view DvmhSpeller::patternOf(Wording wording) const {
     case CopyRemoteForOwnStatement: return "give it a statement of its own, after remote_access";
     case CheckOfInputsAndOutputs: return "in and out";
     case CheckOfStaleDeviceCopies: return "a lost actual";
+    // DVMH maps no data.
+    case UpdateHostBeforeUnmapping:
+    case AwaitBeforeAccess:
+    case AttachPointer: break;
     }
     return {};
 }

@@ -21,6 +21,7 @@ std::string clauseOf(dvmh::Direction direction) {
     case MapTo: return "copyin";
     case MapFrom: return "copyout";
     case MapOnly: return "create";
+    case MustBeMapped: return "present";
     case Unmap: return "delete";
     default: throw std::runtime_error("a remedy names a clause that neither maps nor unmaps data");
     }
@@ -34,10 +35,13 @@ public:
     Edits operator()(const UpdateHost& action) const { return {update("self", action.section)}; }
     Edits operator()(const UpdateDevice& action) const { return {update("device", action.section)}; }
     Edits operator()(const AwaitQueues& await) const { return {add("wait", await.queue)}; }
+    Edits operator()(const SendWhole& send) const { return {add("copy", send.variable)}; }
     Edits operator()(const MakeAtomic& /*atomic*/) const { return {add("atomic update", "")}; }
     Edits operator()(const Privatize& privatize) const { return {add("private", privatize.variable)}; }
     Edits operator()(const InitializePrivate& first) const { return {move(first.variable, "private", "firstprivate")}; }
     Edits operator()(const CopyWithMapping& copy) const {
+        if (copy.to == dvmh::Direction::Attach)
+            return {add("attach", copy.variable)};
         return {move(copy.variable, clauseOf(copy.from), clauseOf(copy.to))};
     }
 

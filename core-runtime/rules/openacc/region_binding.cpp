@@ -194,12 +194,12 @@ std::optional<Block> RegionData::findTarget(const StoredPointer& pointer) {
             run_.outlyingPointers.emplace_back(pointer.value, mapped.storage.get());
         return Block{mapped.range, mapped.readOnly ? DVMH_READ_ONLY : 0};
     }
-    const bool copies = copiesTargets(pointer);
-    std::optional<Block> block = copies || watchesAbsent_ ? data_.space().objectAt(pointer.value) : std::nullopt;
-    if (block)
-        block->range = table.gapAround(pointer.value, block->range);
-    if (block && copies)
-        copiedTargets_.insert(block->range.begin);
+    // The look-up also makes a global known, so that a pointer to it is relocated to no memory.
+    std::optional<Block> block = data_.space().objectAt(pointer.value);
+    if (!block || !copiesTargets(pointer))
+        return std::nullopt;
+    block->range = table.gapAround(pointer.value, block->range);
+    copiedTargets_.insert(block->range.begin);
     return block;
 }
 

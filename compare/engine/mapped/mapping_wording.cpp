@@ -1,0 +1,120 @@
+#include "compare/engine/mapped/mapping_wording.h"
+
+#include "compare/engine/findings/wording.h"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
+
+namespace dvm {
+namespace {
+
+/// `message` holds `{0}` for the variable and `{1}` for what uses it.
+template <class Subject>
+Finding findingOf(Cause cause, Subject&& subject, const DataUse& use, std::string_view message) {
+    Finding finding = makeFinding(cause, std::forward<Subject>(subject), use.execution, "");
+    finding.dialect = mappingDialect;
+    finding.message =
+        fmt::format(fmt::runtime(message), finding.variable.empty() ? "memory" : finding.variable, use.user);
+    // A call knows only bytes.
+    if (use.operand.view.element->kind == dvmh::TypeKind::Bytes)
+        finding.indices.reset();
+    return finding;
+}
+
+std::string describeMapping(const MappedRange& mapped) {
+    return fmt::format("the device's copy was made at {}, without the host's values",
+                       spellPlace(*mapped.execution.place));
+}
+
+} // namespace
+
+std::string spellPlace(const dvmh::Place& place) {
+    return place.line > 0 ? fmt::format("{}:{}", place.file, place.line) : "a line that is not known";
+}
+
+Finding readsOldDeviceValues(Differences& differences, const DataUse& use) {
+    return findingOf(Cause::StaleOnDevice, differences, use,
+                     "the CPU changed {0}, but {1} reads the device's old values");
+}
+
+Finding overwritesHostValues(Differences& differences, const DataUse& use) {
+    return findingOf(Cause::StaleOnDevice, differences, use,
+                     "the CPU changed {0}, and {1} overwrites that with the device's old values");
+}
+
+Finding sendsUnreceived(ElementSet& elements, const DataUse& use) {
+    Finding finding = findingOf(Cause::StaleOnDevice, elements, use, "{1} sends {0} while MPI is still receiving it");
+    finding.advice = "complete the receive first";
+    return finding;
+}
+
+Finding readsUnset(ElementSet& elements, const DataUse& use, const MappedRange& mapped) {
+    Finding finding = findingOf(Cause::UnsetOnDevice, elements, use,
+                                "{1} reads values of {0} that were never sent to the device, nor written there");
+    finding.details.push_back(describeMapping(mapped));
+    return finding;
+}
+
+Finding copiesBackUnset(ElementSet& elements, const DataUse& use, const MappedRange& mapped) {
+    Finding finding = findingOf(Cause::UnsetOnDevice, elements, use,
+                                "{1} copies back values of {0} that were never sent to the device, nor written there");
+    finding.details.push_back(describeMapping(mapped));
+    return finding;
+}
+
+Finding takesStaleValues(ElementSet& elements, const DataUse& use, const std::string& example) {
+    Finding finding = findingOf(Cause::StaleOnHost, elements, use,
+                                "{1} takes the CPU's copy of {0}, whose newest values are on the device");
+    finding.details.push_back("first: " + example);
+    return finding;
+}
+
+void blameEndOfMapping(Finding& finding, const dvmh::Place& directive) {
+    finding.cause = Cause::LostDeviceWrite;
+    boost::replace_last(finding.message, "are on the device", "were never copied back from the device");
+    finding.details.push_back("the device's copy was ended by the directive or call at " + spellPlace(directive));
+}
+
+std::string describeSkippedCopy(const dvmh::Place& directive, bool toDevice) {
+    return fmt::format("nothing was copied at {}, as the data {}", spellPlace(directive),
+                       toDevice ? "was present already" : "had another reference, and stayed present");
+}
+
+Finding describeAbsence(const Absence& absence, const DataUse& use) {
+    const bool isBeyond = absence.kind == Absence::Kind::BeyondObject;
+    Finding finding = findingOf(isBeyond ? Cause::OutOfBounds : Cause::NotMapped, &use.operand, use, "");
+    finding.message = absence.message;
+    if (absence.other != nullptr)
+        finding.details.push_back("the part that is present was mapped at " +
+                                  spellPlace(*absence.other->execution.place));
+    return finding;
+}
+
+Finding leavesMappedParts(ElementSet& elements, const DataUse& use) {
+    return findingOf(Cause::OutOfBounds, elements, use, "an access to {0} leaves the parts that are present");
+}
+
+Finding followsUnattached(const DataUse& use) {
+    Finding finding = findingOf(Cause::NotMapped, &use.operand, use,
+                                "{1} follows a pointer in {0} that is not attached, and so leads to the CPU's memory");
+    finding.details.push_back("the pointer is " + use.operand.view.name);
+    return finding;
+}
+
+Finding unawaited(const DataUse& use, bool writes, const QueuedAccess& queued) {
+    Finding finding = findingOf(Cause::UnawaitedWork, &use.operand, use,
+                                fmt::format("{{1}} {} {{0}}, which queued work may still be {}",
+                                            writes ? "changes" : "reads", queued.writes ? "writing" : "reading"));
+    const auto spellQueue = [](QueueNumber queue) {
+        return queue == DVMH_DEFAULT_QUEUE ? "the default queue" : fmt::format("queue {}", queue);
+    };
+    finding.details.push_back(
+        fmt::format("that work was put into {} at {}", spellQueue(queued.stamp.queue), spellPlace(*queued.place)));
+    if (use.queue != noQueue)
+        finding.details.push_back(fmt::format("this goes into {}, which does not wait for it", spellQueue(use.queue)));
+    if (use.atEnd)
+        finding.details.emplace_back("this happens at the end of the construct, which waits for no queue");
+    return finding;
+}
+
+} // namespace dvm

@@ -1,0 +1,35 @@
+// One function for each fault in the handling of mapped data. They decide nothing; they only put it into words.
+#pragma once
+
+#include "compare/engine/mapped/data_use.h"
+#include "compare/engine/mapped/queued_work.h"
+#include "compare/engine/values/differences.h"
+#include "core-runtime/execution/map_transfers.h"
+
+namespace dvm {
+
+/// Only this dialect maps data. Statements and calls, which are in no dialect, get its words.
+constexpr dvmh::Dialect mappingDialect = dvmh::Dialect::OpenAcc;
+
+std::string spellPlace(const dvmh::Place& place);
+
+Finding readsOldDeviceValues(Differences& differences, const DataUse& use);
+Finding overwritesHostValues(Differences& differences, const DataUse& use);
+Finding sendsUnreceived(ElementSet& elements, const DataUse& use);
+
+Finding readsUnset(ElementSet& elements, const DataUse& use, const MappedRange& mapped);
+Finding copiesBackUnset(ElementSet& elements, const DataUse& use, const MappedRange& mapped);
+
+/// A directive or region takes values from the host that are stale there. `example` describes the first.
+Finding takesStaleValues(ElementSet& elements, const DataUse& use, const std::string& example);
+/// Makes a finding about stale values on the host say that this directive has dropped the newer ones.
+void blameEndOfMapping(Finding& finding, const dvmh::Place& directive);
+std::string describeSkippedCopy(const dvmh::Place& directive, bool toDevice);
+
+Finding describeAbsence(const Absence& absence, const DataUse& use);
+Finding leavesMappedParts(ElementSet& elements, const DataUse& use);
+Finding followsUnattached(const DataUse& use);
+
+Finding unawaited(const DataUse& use, bool writes, const QueuedAccess& queued);
+
+} // namespace dvm

@@ -1,0 +1,138 @@
+#include "compare/engine/mapped/wait_judge.h"
+
+#include "compare/engine/mapped/mapping_wording.h"
+#include "compare/report/speller.h"
+
+#include <algorithm>
+
+namespace dvm {
+
+void WaitJudge::report(const DataUse& use, bool writes, const QueuedAccess& queued) {
+    Finding finding = unawaited(use, writes, queued);
+    finding.remedies = remedies_.awaitBefore(use, *queued.place);
+    if (finding.remedies.empty())
+        finding.advice = spell(Wording::AwaitBeforeAccess, finding.variable, mappingDialect);
+    journal_.record(std::move(finding));
+    await(allQueues, noQueue);
+}
+
+void WaitJudge::accessesDevice(MappedCopy& copy, const ByteSet& bytes, bool writes, const DataUse& use,
+                               const dvmh::Step* estimatedFor) {
+    if (!order_.wasUsed() || bytes.empty())
+        return;
+    copy.queued.take([&](const QueuedAccess& access) { return order_.precedes(access.stamp, noQueue); });
+    for (const QueuedAccess* conflict : copy.queued.conflictsWith(bytes, writes, use.queue, order_)) {
+        if (conflict->estimatedFor == nullptr) {
+            report(use, writes, *conflict);
+            break;
+        }
+        inDoubt_.try_emplace(conflict->estimatedFor, false);
+    }
+    if (use.queue == noQueue)
+        return;
+    copy.queued.add({order_.enqueue(use.queue), writes, bytes, use.execution.place, estimatedFor});
+}
+
+ByteSet WaitJudge::contested(const MappedCopy& copy, bool writes, QueueNumber queue) const {
+    ByteSet bytes;
+    for (const QueuedAccess& access : copy.queued.all())
+        if ((writes || access.writes) && !order_.precedes(access.stamp, queue))
+            bytes |= access.bytes;
+    return bytes;
+}
+
+const QueuedAccess* WaitJudge::conflictOnHost(const ByteSet& bytes, bool writes, QueueNumber queue) {
+    const auto counts = [&](const QueuedAccess* access) {
+        const Subject& subject = subjects_.at(static_cast<Address>(access->subject));
+        return !(subject.frame && subject.frame->hasReturned()) && !(writes && subject.certainty == Certainty::IfRead);
+    };
+    const std::vector<const QueuedAccess*> conflicts = onHost_.conflictsWith(bytes, writes, queue, order_);
+    if (const auto real = std::ranges::find_if(conflicts, counts); real != conflicts.end())
+        return *real;
+    std::set<std::size_t> over;
+    for (const QueuedAccess* access : conflicts)
+        over.insert(access->subject);
+    if (!over.empty())
+        forgetOnHost([&](const QueuedAccess& access) { return over.contains(access.subject); });
+    return nullptr;
+}
+
+void WaitJudge::checkHost(const ByteSet& bytes, bool writes, const DataUse& use) {
+    if (const QueuedAccess* conflict = conflictOnHost(bytes, writes, use.queue))
+        report(use, writes, *conflict);
+}
+
+void WaitJudge::accessesHost(const ByteSet& bytes, bool writes, const DataUse& use, Certainty certainty) {
+    if (certainty != Certainty::IfRead)
+        checkHost(bytes, writes, use);
+    if (use.queue == noQueue || bytes.empty())
+        return;
+    const Address key = use.operand.view.base;
+    subjects_.insert_or_assign(
+        key, Subject{use.operand, certainty, certainty == Certainty::Asked ? std::nullopt : StackFrame::holding(key)});
+    QueuedAccess access{order_.enqueue(use.queue), writes,  bytes,
+                        use.execution.place,       nullptr, static_cast<std::size_t>(key)};
+    instrumentation::watch(access.hull);
+    guard(access);
+    onHost_.add(std::move(access));
+    watch_.guardHostCode(*this);
+}
+
+void WaitJudge::guard(const QueuedAccess& access) {
+    access.bytes.forEachRun([&](ByteRange run) {
+        guards.writes.set(run);
+        if (access.writes)
+            guards.reads.set(run);
+    });
+}
+
+void WaitJudge::forgetOnHost(const std::function<bool(const QueuedAccess&)>& isOver) {
+    const std::vector<QueuedAccess> over = onHost_.take(isOver);
+    for (const QueuedAccess& access : over)
+        access.bytes.forEachRun([&](ByteRange run) {
+            guards.reads.clear(run);
+            guards.writes.clear(run);
+        });
+    for (const QueuedAccess& access : onHost_.all())
+        if (std::ranges::any_of(over, [&](const QueuedAccess& each) { return each.hull.overlaps(access.hull); }))
+            guard(access);
+    if (onHost_.all().empty())
+        subjects_.clear();
+}
+
+void WaitJudge::touched(const GuardedAccess& access) {
+    const QueuedAccess* conflict = conflictOnHost(ByteSet(access.bytes), access.writes, noQueue);
+    if (conflict == nullptr)
+        return;
+    Operand operand = subjects_.at(static_cast<Address>(conflict->subject)).operand;
+    const auto [site, name] = access.locate(operand);
+    operand.reachedFrom.clear();
+    operand.view.name = name;
+    const dvmh::Place statement{site.file.c_str(), site.statement.line, site.statement.firstLine.c_str(),
+                                site.path.c_str()};
+    const Execution execution{statement.line > 0 ? &statement : conflict->place,
+                              ++occurrences_[{&site, access.writes}]};
+    report({operand, execution, noQueue, access.accessor}, access.writes, *conflict);
+}
+
+void WaitJudge::await(QueueNumber awaited, QueueNumber waiting) {
+    order_.await(awaited, waiting);
+    if (waiting == noQueue)
+        forgetOnHost([&](const QueuedAccess& access) { return order_.precedes(access.stamp, noQueue); });
+}
+
+bool WaitJudge::poll(QueueNumber queue) {
+    const bool ended = order_.poll(queue);
+    if (ended)
+        await(queue, noQueue);
+    return ended;
+}
+
+void WaitJudge::finish() {
+    for (const auto& [step, settled] : inDoubt_)
+        if (!settled)
+            journal_.noteUnjudged("the queued loop at " + spellPlace(step->place) +
+                                  " may lack a wait, but its accesses were not all traced; --check all would tell");
+}
+
+} // namespace dvm
