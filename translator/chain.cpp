@@ -2,10 +2,13 @@
 
 #include "translator/analysis/dump.h"
 #include "translator/constructs/dump.h"
+#include "translator/constructs/planning/explanation.h"
 #include "translator/directives/dump.h"
 #include "translator/emit/companion.h"
 #include "translator/emit/dump.h"
 #include "translator/model/dump.h"
+
+#include <fmt/format.h>
 
 namespace dvm {
 namespace {
@@ -31,6 +34,8 @@ Translation runLinks(FrontEnd& frontEnd, const TranslationRequest& request) {
     const analysis::UnitFacts facts = analysis::analyse(unit, frontEnd.diagnostics());
     if (frontEnd.failed())
         return {};
+    if (request.explainsRegions)
+        fmt::print(stderr, "{}", constructs::explain(unit, facts));
     if (request.dump == Link::Analyses)
         return {.dump = analysis::dump(unit, facts)};
     if (request.dump == Link::Kernels)

@@ -174,6 +174,8 @@ struct Statement {
     const Expression* step = nullptr;
     int label = 0;
     const For* loop = nullptr;
+    /// It is an atomic construct on a local variable. Its accesses are plain, so lanes must not run it at once.
+    bool atomicOnLocal = false;
 
     [[nodiscard]] bool isJump() const {
         return kind == Kind::Goto || kind == Kind::Break || kind == Kind::Continue || kind == Kind::Return;

@@ -1,5 +1,7 @@
 #include "translator/analysis/accesses/subscripts.h"
 
+#include "translator/model/variable_uses.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -77,6 +79,8 @@ private:
             for (const Variable* copy : {reduction.copy, reduction.locationCopy})
                 if (copy != nullptr)
                     changing.insert(copy);
+        for (const Reduction* reduction : reductionsInside(*step_.body.code))
+            changing.insert({reduction->variable, reduction->copy});
         forEachExpression(*step_.body.code, [&](const Expression& e) {
             if (e.kind == Kind::AddressOf || e.kind == Kind::Output)
                 changing.insert(e.variable);

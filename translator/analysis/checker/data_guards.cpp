@@ -86,6 +86,13 @@ private:
             value(*s.step, guarded);
         switch (s.kind) {
         case Statement::Kind::For:
+            for (const Reduction& reduction : s.loop->reductions)
+                if (!reduction.copy->type->isFloating() &&
+                    (holdsVarying(reduction.copy) || holdsVarying(reduction.variable))) {
+                    markVarying(reduction.copy);
+                    markVarying(reduction.variable);
+                }
+            [[fallthrough]];
         case Statement::Kind::While:
         case Statement::Kind::DoWhile:
             if (varies || afterJump_)

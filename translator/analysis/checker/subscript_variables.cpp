@@ -1,5 +1,7 @@
 #include "translator/analysis/checker/subscript_variables.h"
 
+#include "translator/model/variable_uses.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -15,6 +17,9 @@ public:
     Influences(const Body& body, const Effects& effects) : effects_(effects) {
         for (bool changed = true; changed;) {
             changed = false;
+            for (const Reduction* reduction : reductionsInside(*body.code))
+                for (const Variable* source : ofLocal_[reduction->copy])
+                    changed |= ofLocal_[reduction->variable].insert(source).second;
             forEachExpression(*body.code, [&](const Expression& e) {
                 if (e.kind != Kind::Assign)
                     return;

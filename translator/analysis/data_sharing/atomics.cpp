@@ -234,7 +234,9 @@ private:
 
 const Statement* makeAtomic(const Statement& plain, AtomicClause clause, Builder& build, Body& body) {
     const Expression* target = findTarget(plain, clause);
-    if (target == nullptr || isHostOnly(plain))
+    if (target == nullptr)
+        return build.make({.kind = Statement::Kind::Block, .children = {&plain}, .atomicOnLocal = true});
+    if (isHostOnly(plain))
         return &plain;
     // A test of whether the process owns the element must come before any access to it.
     const bool guards = plain.kind == Statement::Kind::If && countUses(*plain.value, *target) == 0;

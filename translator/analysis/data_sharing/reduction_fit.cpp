@@ -1,5 +1,7 @@
 #include "translator/analysis/data_sharing/reduction_fit.h"
 
+#include "translator/model/variable_uses.h"
+
 namespace dvm::analysis {
 namespace {
 
@@ -52,6 +54,9 @@ private:
         });
         if (unclassifiedUses > 0)
             note(Fit::OtherUpdate, *latest);
+        for (const Reduction* inner : reductionsInside(*body.code))
+            if (inner->variable == variable)
+                visit(body, inner->copy);
     }
 
     /// Notes how well one use fits the clause. Returns whether the expression is a place in the variable or its
@@ -79,6 +84,9 @@ private:
         if (!dvmh::mayStandFor(reduction_.operation, update.operation) ||
             (reduction_.location != nullptr && !update.hasLocation))
             return Fit::OtherUpdate;
+        if (update.fit == Fit::TruthValues && update.role == Role::Accumulates &&
+            (reduction_.operation == dvmh::Operation::All || reduction_.operation == dvmh::Operation::Any))
+            return Fit::Exact;
         if (update.fit == Fit::TruthValues)
             return update.fit;
         hasExact_ = true;

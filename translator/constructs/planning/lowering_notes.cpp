@@ -1,5 +1,9 @@
 #include "translator/constructs/planning/lowering_notes.h"
 
+#include "translator/analysis/data_sharing/updates.h"
+
+#include <fmt/format.h>
+
 namespace dvm::constructs {
 namespace {
 
@@ -14,6 +18,21 @@ std::optional<directives::Phrase> variableOf(const directives::Clause& clause) {
 
 } // namespace
 
+const model::Variable* NamedVariable::variable() const {
+    return place != nullptr ? analysis::rootOf(*place) : nullptr;
+}
+
+const std::vector<directives::Subscript>& NamedVariable::subscripts() const {
+    if (const auto* listed = as<directives::Private>())
+        return listed->subscripts;
+    const auto* reduction = as<directives::Reduction>();
+    return reduction != nullptr ? reduction->subscripts : std::get<directives::Section>(*clause).subscripts;
+}
+
+void NamedVariable::refuse(std::string_view why) const {
+    throw model::Refusal{directive->positionOf(name), fmt::format("'{}' {}", directive->spellCompactly(name), why)};
+}
+
 std::vector<NamedVariable> namedBy(const directives::Directive& directive, const LoweringNotes::PlaceOf& placeOf) {
     std::vector<NamedVariable> named;
     for (const directives::Clause& clause : directive.clauses)
@@ -22,8 +41,9 @@ std::vector<NamedVariable> namedBy(const directives::Directive& directive, const
     return named;
 }
 
-void LoweringNotes::addDirective(const directives::Directive& directive, const void* subject, const PlaceOf& placeOf) {
-    pending_[subject] = {.directive = &directive, .named = namedBy(directive, placeOf)};
+void LoweringNotes::addDirective(const directives::Directive& directive, const void* subject, const PlaceOf& placeOf,
+                                 std::optional<long> depth) {
+    pending_[subject] = {.directive = &directive, .named = namedBy(directive, placeOf), .depth = depth};
 }
 
 void LoweringNotes::addStatement(const void* node, const model::Statement* code,

@@ -15,6 +15,16 @@ struct NamedVariable {
     const directives::Clause* clause = nullptr; ///< A Private, a Reduction or a Section.
     directives::Phrase name;
     const model::Expression* place = nullptr;
+
+    /// The variable that the place is, or that its address starts from; null if there is none.
+    [[nodiscard]] const model::Variable* variable() const;
+    template <class Clause>
+    [[nodiscard]] const Clause* as() const {
+        return std::get_if<Clause>(clause);
+    }
+    [[nodiscard]] const std::vector<directives::Subscript>& subscripts() const;
+    /// Throws a model::Refusal at the name. Its message is the quoted name, and then `why`.
+    [[noreturn]] void refuse(std::string_view why) const;
 };
 
 /// The front end lowers such code as if it had no Loop directives, and notes here what became of each statement.
@@ -30,10 +40,13 @@ public:
         std::vector<const model::Variable*> declared;
         const directives::Directive* directive = nullptr; ///< The one that the statement is the subject of, if any.
         std::vector<NamedVariable> named;                 ///< By that directive.
+        std::optional<long> depth;                        ///< The value of its LoopDepth.
     };
 
-    /// Notes a Loop directive or a combined region, before its loop `subject` is lowered.
-    void addDirective(const directives::Directive& directive, const void* subject, const PlaceOf& placeOf);
+    /// Notes a Loop directive or a combined region, before its loop `subject` is lowered. `depth` is the value of
+    /// its LoopDepth, if it has one and that is a constant.
+    void addDirective(const directives::Directive& directive, const void* subject, const PlaceOf& placeOf,
+                      std::optional<long> depth);
     /// Notes a statement that has just been lowered. `code` is all of it, such as the bounds and the start of a loop,
     /// and must become a part of the body. `declared` are the locals that the body has gained meanwhile. A trial must
     /// note every statement; otherwise the counted loops suffice.

@@ -1,0 +1,109 @@
+#include "translator/constructs/planning/explanation.h"
+
+#include "translator/constructs/planning/loop_checks.h"
+#include "translator/model/variable_uses.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace dvm::constructs {
+namespace {
+
+using namespace model;
+using dvmh::Direction;
+
+/// Null for a direction that no such region has.
+const char* treatmentOf(Direction direction) {
+    static const std::map<Direction, const char*> treatments = {
+        {Direction::MapToFrom, "copied in and out, unless present"},
+        {Direction::MapTo, "copied in, unless present"},
+        {Direction::MapFrom, "copied out, unless present"},
+        {Direction::MapOnly, "allocated, unless present"},
+        {Direction::MustBeMapped, "must be present"},
+        {Direction::IfMapped, "used on the device only if present"},
+        {Direction::Attach, "attached"},
+        {Direction::IsDeviceAddress, "addresses on the device"},
+        {Direction::Private, "each gang's own, with no first value"},
+        {Direction::FirstPrivate, "each gang's own, with the host's value"}};
+    return treatments.contains(direction) ? treatments.at(direction) : nullptr;
+}
+
+Direction defaultOf(const Variable& variable, const Region& region) {
+    if (variable.form == dvmh::Form::Scalar && isScalar(variable) && !variable.member)
+        return region.kind == dvmh::RegionKind::Kernels ? Direction::MapToFrom : Direction::FirstPrivate;
+    return region.defaultMapped ? Direction::MustBeMapped : Direction::MapToFrom;
+}
+
+void addData(const Region& region, const analysis::RegionFacts& facts, std::vector<Remark>& remarks) {
+    std::map<std::pair<bool, Direction>, std::vector<std::string>> names; // By whether no clause lists them.
+    VariableSet listed;
+    for (const Section& section : region.operands.sections) {
+        listed.insert(section.variable);
+        names[{section.implicit, section.direction}].push_back(section.variable->name);
+    }
+    for (const Variable* variable : region.operands.variables) {
+        const auto isUsedBy = [&](const analysis::StepFacts& step) {
+            return step.uses.contains(variable) && (step.uses.at(variable) & (dvmh::ByValue | dvmh::InMemory)) != 0;
+        };
+        if (listed.contains(variable) || std::ranges::none_of(facts.steps, isUsedBy))
+            continue;
+        // A variable that gives only an array's bounds has the array's name.
+        std::vector<std::string>& list = names[{true, defaultOf(*variable, region)}];
+        const auto hasItsName = [&](const Variable* other) { return other->name == variable->name; };
+        if (std::ranges::none_of(listed, hasItsName))
+            list.push_back(variable->name);
+        listed.insert(variable);
+    }
+    for (const auto& [key, list] : names)
+        if (const char* treatment = treatmentOf(key.second); treatment != nullptr && !list.empty())
+            remarks.push_back({region.place.position, fmt::format("{}: {}{}", fmt::join(list, ", "), treatment,
+                                                                  key.first ? " (implicit)" : "")});
+}
+
+std::string explain(const Step& step) {
+    if (step.axes.empty())
+        return "one gang runs the statements from here";
+    std::vector<std::string> indices;
+    for (const Axis& axis : step.axes)
+        indices.push_back(axis.index->name);
+    std::string text =
+        step.wholeOnHost ? "the array statement" : fmt::format("the loop over {}", fmt::join(indices, ", "));
+    text += " is divided among " + describe(step.levels);
+    for (const Reduction& reduction : step.reductions)
+        text += fmt::format("; it reduces {}{}", reduction.variable->name, reduction.inferred ? " (no clause)" : "");
+    std::vector<std::string> privates;
+    for (const Variable* variable : step.privates)
+        privates.push_back(variable->name);
+    return privates.empty() ? text : fmt::format("{}; each iteration has its own {}", text, fmt::join(privates, ", "));
+}
+
+std::string print(std::vector<Remark> remarks) {
+    std::ranges::stable_sort(remarks, {}, [](const Remark& remark) { return remark.position.line; });
+    std::string text;
+    for (const auto& [position, remark] : remarks)
+        text += fmt::format("{}:{}: info: {}\n", position.file, position.line, remark);
+    return text;
+}
+
+} // namespace
+
+std::string explain(const Unit& unit, const analysis::UnitFacts& facts) {
+    std::vector<Remark> remarks;
+    for (const Function& function : unit.functions)
+        remarks.insert(remarks.end(), function.remarks.begin(), function.remarks.end());
+    for (std::size_t number = 0; number < unit.regions.size(); ++number) {
+        const Region& region = unit.regions[number];
+        if (region.kind == dvmh::RegionKind::Tracked)
+            continue;
+        addData(region, facts.regions[number], remarks);
+        for (std::size_t step = 0; step < region.steps.size(); ++step)
+            if (region.steps[step].kind == StepKind::Kernel)
+                remarks.push_back({region.steps[step].place.position, explain(region.steps[step])});
+        remarks.insert(remarks.end(), region.remarks.begin(), region.remarks.end());
+    }
+    return print(std::move(remarks));
+}
+
+} // namespace dvm::constructs

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "translator/constructs/planning/noted_loops.h"
+#include "translator/constructs/planning/region_plan.h"
+
+namespace dvm::constructs {
+
+/// What all parts of the planner know of the region: its trial, its loops, and what its directive says of variables.
+class RegionScope {
+public:
+    RegionScope(const Construct& construct, const Trial& lowered);
+
+    const Construct& region;
+    const Trial& trial;
+    const directives::Directive& directive;
+    const dvmh::RegionKind kind;
+    NotedLoops loops;
+
+    /// What the trial has made of the statement; null if it was not noted.
+    [[nodiscard]] const LoweringNotes::Lowered* noteOf(const StatementView& statement) const;
+    /// A block with the code of all the statements. The scope keeps it.
+    const model::Statement& codeOf(StatementViews statements);
+
+    /// The section of the region's directive that lists the variable; null if there is none.
+    [[nodiscard]] const NamedVariable* sectionOf(const model::Variable* variable) const;
+    /// The same, if the section gives each gang a copy.
+    [[nodiscard]] const NamedVariable* privateSectionOf(const model::Variable* variable) const;
+    /// The region's own Reduction of the variable; null if there is none.
+    [[nodiscard]] const NamedVariable* reductionOf(const model::Variable* variable) const;
+    /// Whether a clause here or around the region makes the variable one that all gangs share.
+    [[nodiscard]] bool isMapped(const model::Variable* variable) const;
+    /// Whether the variable is a scalar of which each gang has a copy, by default or by a section.
+    [[nodiscard]] bool isScalarOfGang(const model::Variable* variable) const;
+
+private:
+    std::map<const void*, const LoweringNotes::Lowered*> notes_;
+    std::list<model::Statement> blocks_;
+};
+
+} // namespace dvm::constructs
