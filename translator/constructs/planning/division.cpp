@@ -88,15 +88,14 @@ private:
             return construct.first().kind == StatementView::Kind::Branch || holdsSteps(construct);
         };
         ConstructSpan run(list.begin(), std::ranges::find_if(list, endsRun));
-        // A declaration must be visible to the steps that follow.
-        if (run.size() < list.size())
-            run = {run.begin(), std::ranges::find(run, StatementView::Kind::Declaration,
-                                                  [](const Construct& construct) { return construct.first().kind; })};
         if (run.empty())
             return 0;
         const StatementView* end = run.front().statements.data() + procedure_.closedPrefix(statementsOf(run));
-        return std::ranges::count_if(run,
-                                     [&](const Construct& construct) { return &construct.statements.back() < end; });
+        run = run.first(std::ranges::count_if(run, [&](const Construct& one) { return &one.statements.back() < end; }));
+        // A declaration must be visible to the steps that follow.
+        const auto isDeclaration = [](const Construct& one) { return one.first().kind == StatementView::Kind::Declaration; };
+        const auto declaration = run.size() < list.size() ? std::ranges::find_if(run, isDeclaration) : run.end();
+        return declaration == run.end() ? run.size() : serialPrefix({run.begin(), declaration});
     }
 
     bool addControlOrStep(ConstructSpan list, Constructs& parts) {

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace dvm::constructs {
 namespace {
 
@@ -54,11 +56,19 @@ bool isPrivate(const NamedVariable& named) {
                : named.as<directives::Private>() != nullptr;
 }
 
+bool holdsLoop(const model::Statement& code) {
+    return code.kind == model::Statement::Kind::For ||
+           std::ranges::any_of(code.children, [](const model::Statement* child) { return holdsLoop(*child); });
+}
+
 void checkDepth(const NotedLoop& loop) {
     const directives::Directive& directive = *loop.directive;
     if (const auto* depth = directive.find<directives::LoopDepth>(); depth && loop.note->depth.value_or(0) < 1)
         throw Refusal{directive.positionOf(depth->count), "the number of loops must be a positive constant"};
     for (const NotedLoop* outer = &loop; outer->depth > 1 && outer->counted; outer = outer->children[0]) {
+        // One statement may be several loops, as DO CONCURRENT is.
+        if (outer->children.empty() && holdsLoop(outer->body()))
+            return;
         const std::size_t found = loop.depth - outer->depth + 1;
         if (outer->children.empty() || outer->children[0]->hasOwnDirective())
             directive.refuse(fmt::format("covers {} loops, but {}", loop.depth,
