@@ -3,6 +3,7 @@
 #include "translator/c/source/record_layouts.h"
 #include "translator/c/translate_unit.h"
 #include "translator/directives/dvmh/dialects.h"
+#include "translator/directives/openacc/dialects.h"
 #include "translator/emit/c_host.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -43,6 +44,9 @@ private:
         file_ = std::make_unique<c::ParsedFile>(preprocessor, compiler.getSourceManager(), request_.warnings);
         file_->reporter.findings = request_.findings;
         file_->pragmas.dialect = &directives::dvmhInC();
+        file_->pragmas.dialects = {file_->pragmas.dialect};
+        if (request_.openAcc)
+            file_->pragmas.dialects.push_back(&directives::openAccInC());
         file_->pragmas.ignoreRegions = request_.ignoreRegions;
         file_->pragmas.ignoreIntervals = !request_.timing.intervals;
         c::imitateUsersCompiler(preprocessor, request_.compiler);

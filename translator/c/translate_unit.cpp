@@ -3,6 +3,7 @@
 #include "translator/c/constructs/function_lowering.h"
 #include "translator/c/constructs/function_view.h"
 #include "translator/c/constructs/intervals.h"
+#include "translator/c/constructs/kernel_directives.h"
 #include "translator/c/constructs/lifetimes.h"
 #include "translator/c/distributed/distributed_declarations.h"
 #include "translator/c/distributed/serial_references.h"
@@ -84,9 +85,11 @@ public:
 
     const model::Unit& lower(std::span<const constructs::Tree> trees) override {
         unit_.unit.tag = request_.unitTag;
+        unit_.unit.dialect = file_.pragmas.dialect->id();
         unit_.unit.strictFp = request_.strictFp;
         unit_.unit.noCuda = request_.noCuda;
         unit_.openMp = {unit_.ast, file_.pragmas, file_.editor, file_.reporter, request_.ownOpenMp};
+        unit_.routines = {unit_.ast, file_.pragmas, file_.reporter};
         const unsigned earlierErrors = errorCount();
         findDistributedVariables(unit_);
         const bool declarationsAreKnown = errorCount() == earlierErrors;
@@ -105,7 +108,7 @@ public:
 
     Translation editHost(const analysis::UnitFacts& facts) override {
         applyEdits(edits_, unit_.unit, facts, file_.editor);
-        const bool usesOpenMp = unit_.unit.hasParallelLoop() || unit_.openMp.hasAtomics();
+        const bool usesOpenMp = unit_.unit.hasParallelLoop() || unit_.openMp.hasAtomics() || hasAtomics_;
         if (usesOpenMp && !request_.ownOpenMp)
             for (const Pragmas::OpenMp& pragma : file_.pragmas.openMp)
                 if (pragma.directive.kind != directives::OpenMp::Kind::Atomic)
@@ -124,8 +127,12 @@ private:
         const unsigned earlierErrors = errorCount();
         announceLocalObjects(function, unit_);
         createLocalArrays(function, unit_);
-        if (tree != nullptr)
-            FunctionLowering(function, unit_, edits_, request_.threadsOutsideRegions).lower(tree->constructs);
+        unit_.routines.editCalls(function, unit_.editor);
+        if (tree != nullptr) {
+            hasAtomics_ |= replaceKernelDirectives(function, unit_);
+            FunctionLowering(function, *tree->procedure, unit_, edits_, request_.threadsOutsideRegions)
+                .lower(tree->constructs);
+        }
         // These passes would take a loop that was refused for serial code.
         if (errorCount() > earlierErrors || (tree != nullptr && !tree->complete))
             return;
@@ -143,6 +150,7 @@ private:
     std::deque<FunctionView> views_;
     HostEdits edits_;
     emit::Creations creations_;
+    bool hasAtomics_ = false; ///< Directives of the file's own dialect ask for atomic accesses.
 };
 
 } // namespace

@@ -12,27 +12,6 @@ namespace {
 
 using namespace model;
 
-/// Generated code must pass whatever warnings the user's own is built with.
-Wrapping quietly() {
-    std::string before = R"(_Pragma("GCC diagnostic push") )";
-    for (const char* warning : {"shadow", "pedantic", "unused-variable", "unused-but-set-variable", "float-equal",
-                                "vla", "bad-function-cast"})
-        before += fmt::format(R"(_Pragma("GCC diagnostic ignored \"-W{}\"") )", warning);
-    return {before, R"( _Pragma("GCC diagnostic pop") )"};
-}
-
-std::string quietly(const std::string& code) {
-    const auto [before, after] = quietly();
-    return before + code + after;
-}
-
-std::string declareWords(std::string_view name, const HostWords& words) {
-    std::string text = fmt::format("const dvmh_word {}[] = {{", name);
-    for (const std::string& word : words)
-        text += fmt::format("(dvmh_word)({}), ", word);
-    return quietly(text + "0};");
-}
-
 std::string callWithWords(std::string_view function, const Unit& unit, std::size_t number, const HostWords& words) {
     return fmt::format("{{ {} {}(&{}, {}, dvmh_words); }}", declareWords("dvmh_words", words), function,
                        unitSymbol(unit), number);
@@ -56,26 +35,78 @@ std::vector<std::string> unchangingScalars(const analysis::StepFacts& facts) {
     return names;
 }
 
+/// The name of a thread's copy of a reduction variable.
+std::string copyNameOf(const Variable& variable) {
+    return variable.member ? fmt::format("dvmh_member{}", variable.number) : variable.name;
+}
+
+dvmh::Form writtenFormOf(const Variable& variable, const LoopSpelling& spelling) {
+    const auto part = spelling.reducedParts.find(&variable);
+    return part != spelling.reducedParts.end() && part->second.ofPointer ? dvmh::Form::Pointer : variable.form;
+}
+
+/// The code that gives a thread its private variables.
+struct Privates {
+    explicit Privates(const std::vector<PrivateCopy>& copies) {
+        for (const PrivateCopy& copy : copies)
+            if (copy.length.empty())
+                addVariable(copy);
+            else
+                addElements(copy);
+    }
+
+    std::string declarations;
+    std::string reset; ///< Expressions that give the copies their first values, each followed by a comma.
+
+private:
+    void addVariable(const PrivateCopy& copy) {
+        if (copy.copiedIn)
+            addSource(copy.name, "&" + copy.name, copy.name);
+        declarations += fmt::format("__typeof__({0}) {0} __attribute__((__unused__)); ", copy.name);
+    }
+
+    void addElements(const PrivateCopy& copy) {
+        const std::string elements = "dvmh_elements_" + copy.name;
+        if (copy.copiedIn)
+            addSource(copy.name, fmt::format("({} + {})", copy.name, copy.first), elements);
+        declarations += fmt::format("__typeof__({0}[0]) {1}[{2}]; __typeof__({0}) {0} = {1} - {3}; ", copy.name,
+                                    elements, copy.length, copy.first);
+    }
+
+    void addSource(const std::string& name, const std::string& address, const std::string& target) {
+        declarations += fmt::format("const dvmh_word dvmh_source_{} = (dvmh_word){}; ", name, address);
+        reset +=
+            fmt::format("__builtin_memcpy((void*)(dvmh_word)&{1}, (void*)dvmh_source_{0}, sizeof {1}), ", name, target);
+    }
+};
+
 /// The code around a tile that connects the reduction variables with the runtime's partial results.
 class TileReductions {
 public:
     std::string beforeTeam, open, close, reset, offer, simdClauses;
 
-    void add(const Reduction& reduction) {
-        const std::string& name = reduction.variable->name;
-        const std::string partial = nextPartial();
-        if (reduction.variable->form == dvmh::Form::Array) {
-            open += fmt::format("__typeof__({0})* const dvmh_reduced_{0} = {1}; ", name, partial);
-        } else if (reduction.variable->form == dvmh::Form::Pointer) {
-            open += fmt::format("__typeof__({0}) {0} = {1}; ", name, partial);
+    void add(const Reduction& reduction, const LoopSpelling& spelling) {
+        const Variable& variable = *reduction.variable;
+        const std::string& name = variable.name;
+        const std::string copy = copyNameOf(variable);
+        std::string partial = nextPartial();
+        if (const auto part = spelling.reducedParts.find(&variable); part != spelling.reducedParts.end())
+            partial =
+                fmt::format("(void*)((dvmh_word){} - {} * (dvmh_word)sizeof {}[0])", partial, part->second.first, name);
+        const dvmh::Form form = writtenFormOf(variable, spelling);
+        if (form == dvmh::Form::Array) {
+            open += fmt::format("__typeof__({})* const dvmh_reduced_{} = {}; ", name, copy, partial);
+        } else if (form == dvmh::Form::Pointer) {
+            open += fmt::format("__typeof__({}) {} = {}; ", name, copy, partial);
         } else if (reduction.location != nullptr) {
             addLocation(reduction, partial);
         } else {
-            constexpr std::array simdOperations = {"+", "*", "max", "min", "&", "|", "^"};
-            open += fmt::format("__typeof__({0}) {0} = *(__typeof__({0})*){1}; ", name, partial);
-            close += fmt::format("*(__typeof__({0})*){1} = {0}; ", name, partial);
-            simdClauses += fmt::format(" reduction({}: {})",
-                                       simdOperations.at(static_cast<std::size_t>(reduction.operation)), name);
+            open += fmt::format("__typeof__({0}) {1} = *(__typeof__({0})*){2}; ", name, copy, partial);
+            close += fmt::format("*(__typeof__({0})*){1} = {0}; ", copy, partial);
+            // A loop with any later operation is not vectorized.
+            constexpr std::array simdOperations = {"+", "*", "max", "min"};
+            if (const auto operation = static_cast<std::size_t>(reduction.operation); operation < simdOperations.size())
+                simdClauses += fmt::format(" reduction({}: {})", simdOperations.at(operation), copy);
         }
     }
 
@@ -114,7 +145,9 @@ private:
 };
 
 std::string simdPragma(const Step& step, const LoopSpelling& spelling, const TileReductions& reductions) {
-    std::vector<std::string> privates = spelling.privates;
+    std::vector<std::string> privates;
+    for (const PrivateCopy& copy : spelling.privates)
+        privates.push_back(copy.name);
     for (const Axis& axis : step.axes)
         std::erase(privates, axis.index->name);
     for (const LastValue& last : step.lastValues)
@@ -139,6 +172,22 @@ std::string binderInC(const Unit& unit, const std::vector<HostWords>& globals) {
 }
 
 } // namespace
+
+/// Generated code must pass whatever warnings the user's own is built with.
+std::string quietly(const std::string& code) {
+    std::string before = R"(_Pragma("GCC diagnostic push") )";
+    for (const char* warning : {"shadow", "pedantic", "unused-variable", "unused-but-set-variable", "float-equal",
+                                "vla", "bad-function-cast"})
+        before += fmt::format(R"(_Pragma("GCC diagnostic ignored \"-W{}\"") )", warning);
+    return before + code + R"( _Pragma("GCC diagnostic pop") )";
+}
+
+std::string declareWords(std::string_view name, const HostWords& words) {
+    std::string text = fmt::format("const dvmh_word {}[] = {{", name);
+    for (const std::string& word : words)
+        text += fmt::format("(dvmh_word)({}), ", word);
+    return quietly(text + "0};");
+}
 
 std::string dataDirectiveInC(const Unit& unit, std::size_t number, const HostWords& words) {
     return callWithWords("dvmh_data_directive", unit, number, words);
@@ -171,15 +220,19 @@ std::string rebindingInC(const HostWords& words) {
     return fmt::format(" {{ {} dvmh_region_rebind(dvmh_words); }}", declareWords("dvmh_words", words));
 }
 
-Wrapping sequentialStepInC(std::size_t number) {
-    return {fmt::format(" dvmh_step_prepare({}); if (dvmh_step_begin(0)) {{ ", number), " } dvmh_step_end();"};
+Wrapping sequentialStepInC(std::size_t number, const std::vector<PrivateCopy>& privates) {
+    const Privates own(privates);
+    return {fmt::format(" dvmh_step_prepare({}); if (dvmh_step_begin(0)) {{ {}{}", number,
+                        privates.empty() ? "" : quietly(own.declarations),
+                        own.reset.empty() ? "" : own.reset + "(void)0; "),
+            " } dvmh_step_end();"};
 }
 
 HostLoop parallelLoopInC(std::size_t number, const Step& step, const analysis::StepFacts& facts,
                          const LoopSpelling& spelling) {
     TileReductions reductions;
     for (const Reduction& reduction : step.reductions)
-        reductions.add(reduction);
+        reductions.add(reduction, spelling);
     for (std::size_t number = 0; number < step.lastValues.size(); ++number)
         reductions.add(step.lastValues[number], number);
 
@@ -197,8 +250,9 @@ HostLoop parallelLoopInC(std::size_t number, const Step& step, const analysis::S
                                 fmt::format("{} {}= {}", index, ascends ? '+' : '-',
                                             constant ? std::to_string(*constant) : fmt::format("dvmh_step{}", axis))});
     }
-    for (const std::string& name : spelling.privates)
-        locals += fmt::format("__typeof__({0}) {0} __attribute__((__unused__)); ", name);
+    const Privates privates(spelling.privates);
+    locals += privates.declarations;
+    reductions.reset += privates.reset;
 
     for (const auto& [variable, view] : spelling.views) {
         reductions.beforeTeam += fmt::format("dvmh_word dvmh_part{0}[{1}]; dvmh_local_part({0}, dvmh_part{0}); ",
@@ -220,7 +274,7 @@ HostLoop parallelLoopInC(std::size_t number, const Step& step, const analysis::S
     // A new line would shift the user's; the braces keep -Wmisleading-indentation from seeing these as a loop's body.
     loop.nest.before += "{ ";
     loop.nest.after = fmt::format(" }} {}}} }} }} dvmh_step_end(); }} }}", reductions.close);
-    if (facts.vectorizes && spelling.mayVectorize)
+    if (facts.vectorizes && spelling.mayVectorize && privates.reset.empty())
         loop.beforeInnermost = simdPragma(step, spelling, reductions);
     if (!reductions.reset.empty()) {
         loop.nest.before += "int dvmh_once; ";
@@ -230,8 +284,10 @@ HostLoop parallelLoopInC(std::size_t number, const Step& step, const analysis::S
     return loop;
 }
 
-std::string reducedArrayInC(const Variable& array) {
-    return fmt::format("(*dvmh_reduced_{})", array.name);
+std::string reducedInC(const Variable& variable, const LoopSpelling& spelling) {
+    if (writtenFormOf(variable, spelling) == dvmh::Form::Array)
+        return fmt::format("(*dvmh_reduced_{})", copyNameOf(variable));
+    return variable.member ? copyNameOf(variable) : "";
 }
 
 std::string viewInC(long variable) {

@@ -14,6 +14,11 @@ struct Wrapping {
     std::string after;
 };
 
+/// Silences the warnings that generated declarations could cause.
+std::string quietly(const std::string& code);
+/// The declaration of an array that holds the words.
+std::string declareWords(std::string_view name, const HostWords& words);
+
 std::string dataDirectiveInC(const model::Unit& unit, std::size_t number, const HostWords& words);
 Wrapping regionInC(const model::Unit& unit, std::size_t number, const HostWords& words,
                    const analysis::OpenMpPlan& openMp);
@@ -24,7 +29,17 @@ std::string controlStepInC(std::size_t number, const std::string& rebinding);
 Wrapping declarationsInC(const std::string& declarations);
 /// Describes the region's variables anew.
 std::string rebindingInC(const HostWords& words);
-Wrapping sequentialStepInC(std::size_t number);
+
+/// A variable that is declared outside a step, and of which each iteration has a copy.
+struct PrivateCopy {
+    std::string name;
+    bool copiedIn = false;
+    // For a pointer whose elements are private, the integers that say which those are. Otherwise empty.
+    std::string first;
+    std::string length;
+};
+
+Wrapping sequentialStepInC(std::size_t number, const std::vector<PrivateCopy>& privates);
 
 /// What the model does not hold of a parallel loop.
 struct LoopSpelling {
@@ -34,10 +49,17 @@ struct LoopSpelling {
         std::string element; ///< An expression of its type.
     };
 
+    /// A reduction variable that is a part of an array.
+    struct ReducedPart {
+        std::string first;
+        bool ofPointer;
+    };
+
     HostWords header;
     std::vector<std::string> indexTypes;
     std::vector<std::optional<long>> constantSteps; ///< Positive in either direction.
-    std::vector<std::string> privates; ///< The private variables and indices that are declared outside the loop.
+    std::vector<PrivateCopy> privates;              ///< With the indices that are declared outside the loop.
+    model::VariableMap<ReducedPart> reducedParts;
     bool mayVectorize = true;
     std::map<long, View> views; ///< By the numbers of the region's variables.
 };
@@ -58,8 +80,8 @@ struct HostLoop {
 HostLoop parallelLoopInC(std::size_t number, const model::Step& step, const analysis::StepFacts& facts,
                          const LoopSpelling& spelling);
 
-/// The expression that replaces a reduced array in the loop's body.
-std::string reducedArrayInC(const model::Variable& array);
+/// The expression that replaces a reduction variable in the loop's body. Empty if its name can stay.
+std::string reducedInC(const model::Variable& variable, const LoopSpelling& spelling);
 
 /// The name that replaces a distributed array in the loop's body. `variable` is its number in the region.
 std::string viewInC(long variable);

@@ -1,4 +1,5 @@
-// The constructs of host code. The parts of regions are in region_steps.cpp.
+// The constructs of host code. Those that map data are in mapping_directives.cpp, and the parts of regions are in
+// region_steps.cpp.
 #include "translator/c/constructs/function_lowering.h"
 
 #include "translator/c/constructs/sections.h"
@@ -31,7 +32,10 @@ void FunctionLowering::hostStatement(const Construct& construct) {
     const FunctionScope::Level level = scope_.enter(statement);
     if (const auto* loop = dyn_cast<ForStmt>(&statement); loop != nullptr && loop->getInit() != nullptr)
         scope_.enter(*loop->getInit());
+    const std::size_t mappedOutside = mappedAround_.size();
     lowerChildren(construct);
+    if (isa<CompoundStmt>(statement))
+        mappedAround_.resize(mappedOutside);
     scope_.leave(statement, level);
 }
 
@@ -94,13 +98,14 @@ FunctionLowering::OpenRegion FunctionLowering::openRegion(const Marker& marker) 
             {stretchOf(marker.node, editor_)}};
 }
 
-void FunctionLowering::closeRegion(const Marker& marker, const constructs::Sections& sections) {
-    open_->region.operands = {open_->outer.variables(), sections.sections};
+void FunctionLowering::closeRegion(const Marker& marker, std::vector<model::Section> sections, emit::HostWords words,
+                                   const std::string& declarations) {
+    open_->region.operands = {open_->outer.variables(), std::move(sections)};
     const analysis::OpenMpPlan openMp = analysis::planOpenMp(unit_.openMp.constructs(), open_->layout, open_->region);
     for (const std::size_t construct : openMp.replaced)
         editor_.replace(unit_.openMp.pragmaOf(construct).location, unit_.openMp.pragmaOf(construct).neutralized);
-    host_.regions[open_->number] = {open_->outer.allWords(), boundWords(sections), open_->loopVariables.declarations(),
-                                    openMp};
+    host_.regions[open_->number] = {open_->outer.allWords(), std::move(words),
+                                    declarations + open_->loopVariables.declarations(), openMp};
     host_.add(RegionCalls{spanOf(marker), open_->number});
 }
 
@@ -109,10 +114,10 @@ void FunctionLowering::region(const Construct& construct) {
     OpenRegion open = openRegion(marker);
     const llvm::SaveAndRestore opened(open_, &open);
     const constructs::Sections sections = resolveSections(marker, open.outer, unit_.reporter);
-    steps(construct.children[0], marker.subject().getBeginLoc());
+    lowerChildren(construct);
     unit_.reporter.noteEnd(open.region.place, marker.subject().getEndLoc());
     open.region.visible = scope_.globalNames();
-    closeRegion(marker, sections);
+    closeRegion(marker, sections.sections, boundWords(sections));
 }
 
 /// A loop that is mapped or gets threads becomes a region of its own. Any other is checked and stays as it is.
@@ -120,7 +125,7 @@ void FunctionLowering::loopOutsideRegions(const Construct& construct) {
     const Marker marker = markerOf(construct);
     if (!threadsOutsideRegions_ && !marker.directive.has<directives::OnOwner>()) {
         OuterVariables unused = newOuterVariables();
-        readLoop(marker, unused, true);
+        requireClosed(ParallelLoop(marker, unit_, unused, lookUp(), true));
         host_.add(TextEdit{TextEdit::Where::Instead, marker.location, ""});
         return;
     }
@@ -128,7 +133,7 @@ void FunctionLowering::loopOutsideRegions(const Construct& construct) {
     const llvm::SaveAndRestore opened(open_, &open);
     open.region.oneThread = !threadsOutsideRegions_;
     parallelStep(construct);
-    closeRegion(marker, {});
+    closeRegion(marker, {}, {});
 }
 
 } // namespace dvm::c

@@ -49,8 +49,10 @@ bool isFallthrough(const Stmt* s) {
 
 std::vector<const Stmt*> nodesOf(constructs::StatementViews statements) {
     std::vector<const Stmt*> nodes;
+    bool isSubject = false;
     for (const StatementView& statement : statements)
-        nodes.push_back(&statement.as<Stmt>());
+        if (!std::exchange(isSubject, statement.directive != nullptr && statement.directive->precedesItsSubject()))
+            nodes.push_back(&statement.as<Stmt>());
     return nodes;
 }
 
@@ -64,7 +66,7 @@ FunctionView::FunctionView(const FunctionDecl& definition, const Pragmas& pragma
 void FunctionView::append(const Stmt& statement, bool isBareBody, std::vector<StatementView>& list) const {
     const std::optional<Marker> marker = Marker::at(statement, pragmas_);
     if (!marker) {
-        list.push_back(viewOf(statement, isBareBody));
+        list.push_back(viewOf(withoutLoopHints(statement), isBareBody));
         return;
     }
     list.push_back({Kind::Directive, &statement, marker->directive.position, &marker->directive, isBareBody});
@@ -103,7 +105,9 @@ void FunctionView::addStatementExpressions(const Stmt& part, StatementView& view
 }
 
 std::size_t FunctionView::closedPrefix(constructs::StatementViews statements) const {
-    const std::vector<const Stmt*> nodes = nodesOf(statements);
+    std::vector<const Stmt*> nodes;
+    for (const StatementView& statement : statements)
+        nodes.push_back(&statement.as<Stmt>());
     const llvm::ArrayRef<const Stmt*> run = llvm::ArrayRef(nodes).take_until(isFallthrough);
     const auto closed = [&](llvm::ArrayRef<const Stmt*> part) { return isClosed(part, *function.getBody()); };
     return closed(run) ? run.size() : run.take_while(closed).size();

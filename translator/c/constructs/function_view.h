@@ -26,7 +26,7 @@ private:
     const Reporter& reporter_;
 };
 
-/// The statements must hold no directive.
+/// The subject of a directive is left out, as the directive's marker holds it.
 std::vector<const clang::Stmt*> nodesOf(constructs::StatementViews statements);
 
 } // namespace dvm::c

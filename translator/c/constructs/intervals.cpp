@@ -52,7 +52,8 @@ private:
 
     void walkDirective(const Marker& marker, bool timesLoops) {
         if (marker.directive.kind != Kind::ParallelLoop)
-            walk(marker.subject(), timesLoops && marker.directive.kind != Kind::Region);
+            walk(marker.subject(),
+                 timesLoops && marker.directive.kind != Kind::Region && marker.directive.kind != Kind::Loop);
         else if (timesLoops && !request_.threadsOutsideRegions && !marker.directive.has<directives::OnOwner>())
             timeLoop(marker.subject(), marker.location);
     }
@@ -67,7 +68,7 @@ private:
         bool wanted = request_.timing.loops == Timing::Loops::All;
         traverse(&loop, [&](const Stmt& inner) {
             const std::optional<Marker> marker = Marker::at(inner, unit_.pragmas);
-            wanted |= marker && marker->directive.kind == Kind::ParallelLoop;
+            wanted |= marker && (marker->directive.kind == Kind::ParallelLoop || marker->directive.isMappingRegion());
             return !wanted;
         });
         return wanted;

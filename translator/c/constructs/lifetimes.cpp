@@ -122,7 +122,9 @@ void announceLocalObjects(const FunctionDecl& function, UnitLowering& unit) {
                     for (const Decl* declaration : declarations->decls())
                         announce(declaration, declarations->getEndLoc());
         // A variable that is declared within a region cannot be passed to another region.
-        return !Marker::at(inner, unit.pragmas);
+        const std::optional<Marker> marker = Marker::at(inner, unit.pragmas);
+        return !marker || marker->directive.kind == directives::Kind::DataRegion ||
+               marker->directive.kind == directives::Kind::HostData;
     });
 }
 

@@ -26,24 +26,44 @@ const BinaryOperator* binaryIn(const Stmt* statement) {
 
 class NestReader {
 public:
-    NestReader(const Marker& marker, const UnitLowering& unit) : marker_(marker), unit_(unit) {}
+    explicit NestReader(const UnitLowering& unit) : unit_(unit) {}
 
-    std::vector<NestLoop> read() {
-        const long depth = readDepth();
-        for (const Stmt* next = &marker_.subject(); std::ssize(loops_) < depth;
+    std::vector<NestLoop> read(const Marker& marker) {
+        names_ = marker.directive.indexNames();
+        const long depth = readDepth(marker);
+        for (const Stmt* next = &marker.subject(); std::ssize(loops_) < depth;
              next = loops_.back().statement->getBody()) {
             const ForStmt* statement = loneLoop(next);
             if (statement == nullptr)
-                refuse(marker_.location,
+                refuse(marker.location,
                        fmt::format("the directive names {} loops, but loop {} holds something other than one for loop; "
                                    "parallel loops must be tightly nested",
                                    depth, loops_.size()));
-            NestLoop& loop = loops_.emplace_back(NestLoop{statement});
-            readStart(loop);
-            readTest(loop);
-            readStep(loop);
-            checkName(loop);
+            add(*statement);
         }
+        return finish();
+    }
+
+    std::vector<NestLoop> read(llvm::ArrayRef<const Stmt*> statements) {
+        takesAnyTest_ = true;
+        for (const Stmt* statement : statements) {
+            if (!isa<ForStmt>(statement))
+                refuse(statement->getBeginLoc(), "a parallel loop cannot have attributes");
+            add(*cast<ForStmt>(statement));
+        }
+        return finish();
+    }
+
+private:
+    void add(const ForStmt& statement) {
+        NestLoop& loop = loops_.emplace_back(NestLoop{&statement});
+        readStart(loop);
+        readTest(loop);
+        readStep(loop);
+        checkName(loop);
+    }
+
+    std::vector<NestLoop> finish() {
         for (const NestLoop& loop : loops_) {
             checkRectangular(loop);
             checkUnchanged(*loop.index);
@@ -51,7 +71,6 @@ public:
         return std::move(loops_);
     }
 
-private:
     [[noreturn]] void refuse(SourceLocation location, std::string message) const {
         unit_.reporter.refuse(location, std::move(message));
     }
@@ -60,12 +79,12 @@ private:
         refuse(part != nullptr ? part->getBeginLoc() : loop.statement->getForLoc(), std::move(message));
     }
 
-    [[nodiscard]] long readDepth() const {
-        const auto* counted = marker_.directive.find<directives::LoopDepth>();
-        const long depth = counted != nullptr ? constantOf(marker_.expression(counted->count), unit_.ast).value_or(0)
+    [[nodiscard]] long readDepth(const Marker& marker) const {
+        const auto* counted = marker.directive.find<directives::LoopDepth>();
+        const long depth = counted != nullptr ? constantOf(marker.expression(counted->count), unit_.ast).value_or(0)
                                               : std::ssize(names_);
         if (depth < 1 || depth > DVMH_MAX_DEPTH)
-            refuse(marker_.location,
+            refuse(marker.location,
                    fmt::format("the number of parallel loops must be a constant from 1 to {}", DVMH_MAX_DEPTH));
         return depth;
     }
@@ -93,7 +112,14 @@ private:
 
     void readTest(NestLoop& loop) const {
         const BinaryOperator* test = binaryIn(loop.statement->getCond());
-        if (test == nullptr || !test->isRelationalOp() || variableIn(test->getLHS()) != loop.index)
+        BinaryOperatorKind operation = test != nullptr ? test->getOpcode() : BO_Comma;
+        const bool reversed =
+            takesAnyTest_ && test != nullptr && test->isComparisonOp() && variableIn(test->getRHS()) == loop.index;
+        if (reversed)
+            operation = BinaryOperator::reverseComparisonOp(operation);
+        if (takesAnyTest_ && operation == BO_NE && matchStep(loop) && loop.step == nullptr)
+            operation = loop.subtracts ? BO_GT : BO_LT;
+        if (!BinaryOperator::isRelationalOp(operation) || (!reversed && variableIn(test->getLHS()) != loop.index))
             refusePart(loop, loop.statement->getCond(),
                        fmt::format("the test of a parallel loop must be '{} < limit', or the same with <=, > or >=",
                                    loop.index->getNameAsString()));
@@ -101,8 +127,8 @@ private:
                                                                              {BO_LE, Comparison::LessOrEqual},
                                                                              {BO_GT, Comparison::Greater},
                                                                              {BO_GE, Comparison::GreaterOrEqual}};
-        loop.comparison = comparisons.at(test->getOpcode());
-        loop.limit = test->getRHS();
+        loop.comparison = comparisons.at(operation);
+        loop.limit = reversed ? test->getLHS() : test->getRHS();
     }
 
     /// Returns whether the step has one of the forms that are allowed.
@@ -191,9 +217,9 @@ private:
         });
     }
 
-    const Marker& marker_;
     const UnitLowering& unit_;
-    std::vector<directives::Token> names_ = marker_.directive.indexNames();
+    std::vector<directives::Token> names_;
+    bool takesAnyTest_ = false;
     std::vector<NestLoop> loops_;
 };
 
@@ -204,7 +230,11 @@ std::vector<const Expr*> NestLoop::header() const {
 }
 
 std::vector<NestLoop> readNest(const Marker& marker, const UnitLowering& unit) {
-    return NestReader(marker, unit).read();
+    return NestReader(unit).read(marker);
+}
+
+std::vector<NestLoop> readNest(llvm::ArrayRef<const Stmt*> loops, const UnitLowering& unit) {
+    return NestReader(unit).read(loops);
 }
 
 } // namespace dvm::c

@@ -1,6 +1,5 @@
 #include "translator/c/constructs/parallel_loop.h"
 
-#include "translator/analysis/data_sharing/last_values.h"
 #include "translator/c/lowering/array_references.h"
 #include "translator/c/lowering/body_lowering.h"
 #include "translator/constructs/loop_clauses.h"
@@ -16,15 +15,7 @@ using namespace clang;
 using constructs::Role;
 using constructs::ValueKind;
 using directives::Phrase;
-using dvmh::Comparison;
 using model::Refusal;
-
-/// A name for the type that is valid in any scope.
-std::string builtinName(QualType type) {
-    if (const auto* enumeration = type->getAs<EnumType>())
-        type = enumeration->getDecl()->getIntegerType();
-    return type.getCanonicalType().getUnqualifiedType().getAsString();
-}
 
 ValueKind valueKindOf(const model::Type& type) {
     if (type.isInteger())
@@ -39,17 +30,7 @@ ValueKind valueKindOf(const model::Type& type) {
 /// Resolves the names in the clauses, and declares each iteration's own variables.
 class ParallelLoop::Scope final : public constructs::LoopScope {
 public:
-    Scope(ParallelLoop& loop, OuterVariables& outer, BodyLowering& lowering, const LookUpName& lookUp)
-        : loop_(loop), outer_(outer), lowering_(lowering), lookUp_(lookUp) {}
-
-    void declareIndex(const NestLoop& loop) {
-        const QualType compared = loop.limit->getType();
-        const auto bytes = static_cast<int>(unit_.ast.getTypeSizeInChars(compared).getQuantity());
-        loop_.step_.axes.push_back(
-            {lowering_.declare(*loop.index), loop.comparison, compared->isUnsignedIntegerType() ? bytes : 0});
-        if (!loop.declaresIndex)
-            copyOnHost(*loop.index);
-    }
+    Scope(ParallelLoop& loop, const LookUpName& lookUp) : loop_(loop), lookUp_(lookUp) {}
 
     std::optional<constructs::ListedVariable> describe(Phrase name, Role role) override {
         const VarDecl* variable = role == Role::Private ? privateNamed(name) : &variableNamed(name);
@@ -79,24 +60,18 @@ public:
 
     [[nodiscard]] std::string integer(Phrase phrase) const override { return marker_.integer(phrase); }
 
-    void declarePrivate(Phrase name) override {
-        const VarDecl* variable = privateNamed(name);
-        loop_.privates_.emplace_back(variable, loop_.step_.privates.emplace_back(lowering_.declare(*variable)));
-        copyOnHost(*variable);
-    }
+    void declarePrivate(Phrase name) override { loop_.declarePrivate(*privateNamed(name), true); }
 
     model::Reduction declareReduction(const directives::Reduction& clause) override {
         const VarDecl& variable = variableNamed(clause.variable);
-        model::Reduction reduction{.variable = outer_.get(Path::of(variable))};
-        reduction.copy =
-            reduction.variable->rank > 0 ? lowering_.declareReducedArray(variable) : lowering_.declare(variable);
+        model::Reduction reduction = loop_.declareReduction(Path::of(variable), outer_.get(Path::of(variable)));
         if (clause.location) {
             const VarDecl& location = variableNamed(*clause.location);
             reduction.location = outer_.get(Path::of(location));
-            reduction.locationCopy = lowering_.declare(location);
-            noteGlobal(location);
+            reduction.locationCopy = loop_.lowering_.declare(location);
+            loop_.noteGlobal(location);
         }
-        noteGlobal(variable);
+        loop_.noteGlobal(variable);
         return reduction;
     }
 
@@ -137,45 +112,22 @@ private:
     }
 
     [[nodiscard]] bool isDeclaredInBody(const std::string& name) const {
-        bool found = false;
-        traverse(&loop_.body(), [&](const Stmt& inner) {
-            if (const auto* statement = dyn_cast<DeclStmt>(&inner))
-                for (const Decl* declaration : statement->decls())
-                    found |= isa<VarDecl>(declaration) && cast<VarDecl>(declaration)->getName() == name;
-            return true;
-        });
-        return found;
-    }
-
-    void copyOnHost(const VarDecl& variable) {
-        loop_.spelling_.privates.push_back(variable.getNameAsString());
-        noteGlobal(variable);
-    }
-
-    /// A function that the loop calls would still see the global.
-    void noteGlobal(const VarDecl& variable) {
-        if (variable.hasLinkage())
-            loop_.step_.privateGlobals.push_back(outer_.get(Path::of(variable)));
+        return llvm::any_of(variablesDeclaredIn(loop_.body()),
+                            [&](const VarDecl* variable) { return variable->getName() == name; });
     }
 
     ParallelLoop& loop_;
     const Marker& marker_ = loop_.marker_;
     UnitLowering& unit_ = loop_.unit_;
-    OuterVariables& outer_;
-    BodyLowering& lowering_;
+    OuterVariables& outer_ = loop_.outer_;
     const LookUpName& lookUp_;
 };
 
 ParallelLoop::ParallelLoop(const Marker& marker, UnitLowering& unit, OuterVariables& outer, const LookUpName& lookUp,
                            bool isSerial)
-    : marker_(marker), unit_(unit), nest_(readNest(marker, unit)), step_{unit.reporter.place(marker.location)} {
-    step_.level = model::Level::Parallel;
+    : StepLowering(unit, outer, readNest(marker, unit), unit.reporter.place(marker.location)), marker_(marker) {
     model::Body hostOnly;
     BodyLowering header(unit, outer, hostOnly);
-    for (const NestLoop& loop : nest_)
-        for (const Expr* part : loop.header())
-            step_.header.push_back(header.value(*part));
-    spellBounds();
     MappingScope mapping(marker.directive, &marker, outer, lookUp);
     step_.mapped = marker.directive.has<directives::OnOwner>();
     step_.countsLoops = marker.directive.has<directives::LoopDepth>();
@@ -186,44 +138,19 @@ ParallelLoop::ParallelLoop(const Marker& marker, UnitLowering& unit, OuterVariab
     if (!isSerial)
         viewArrays(mapping, outer);
 
-    BodyLowering lowering(unit, outer, step_.body);
-    lowering.trustOwnership();
-    Scope scope(*this, outer, lowering, lookUp);
+    lowering_.trustOwnership();
+    Scope scope(*this, lookUp);
     constructs::LoopClauses clauses(marker.directive, scope, step_);
     for (const NestLoop& loop : nest_) {
         clauses.addIndex(loop.index, {loop.index->getNameAsString(), marker.directive.position});
-        scope.declareIndex(loop);
+        declareIndex(loop);
     }
     clauses.addCopies();
     llvm::append_range(spelling_.header, clauses.headerWords());
     llvm::append_range(spelling_.header, mappingWords);
 
-    step_.body.code = lowering.statement(body());
+    step_.body.code = lowering_.statement(body());
     clauses.addDependences();
-    for (const auto& [location, array] : lowering.reducedArrayUses())
-        reducedArrayUses_.emplace_back(location, outer.get(Path::of(*array)));
-}
-
-void ParallelLoop::keepSerialValues(const VariableFlow& flow, OuterVariables& outer, bool oneThread) {
-    const auto liveness = [&](const VarDecl& variable) { return flow.after(*nest_[0].statement, variable); };
-    for (const auto& [loop, axis] : llvm::zip_equal(nest_, step_.axes))
-        if (!loop.declaresIndex && liveness(*loop.index) != analysis::Liveness::Dead)
-            axis.original = outer.get(Path::of(*loop.index));
-
-    model::VariableSet unlisted = oneThread ? analysis::findUnlistedPrivates(step_) : model::VariableSet();
-    traverse(&body(), [&](const Stmt& inner) {
-        const VarDecl* variable = variableIn(dyn_cast<DeclRefExpr>(&inner));
-        const auto hasItsName = [&](const model::Variable* shared) { return shared->name == variable->getName(); };
-        if (const auto found = variable != nullptr ? llvm::find_if(unlisted, hasItsName) : unlisted.end();
-            found != unlisted.end())
-            privates_.emplace_back(variable, unlisted.extract(found).value());
-        return true;
-    });
-    for (const auto& [variable, copy] : privates_)
-        if (const analysis::Liveness live = liveness(*variable); live != analysis::Liveness::Dead)
-            analysis::keepLastValue({variable->getNameAsString(), live, copy,
-                                     [&, original = variable] { return outer.get(Path::of(*original)); }},
-                                    step_, unit_.reporter);
 }
 
 std::set<std::string> ParallelLoop::changedNames() const {
@@ -281,44 +208,6 @@ void ParallelLoop::viewArrays(MappingScope& scope, OuterVariables& outer) {
         unit_.editor.replace(reference.name->getLocation(), emit::viewInC(number));
         unit_.viewed[reference.name] = variable;
     }
-}
-
-void ParallelLoop::spellBounds() {
-    const auto spell = [&](const Expr* part) { return unit_.editor.spell(part->getSourceRange()); };
-    for (const NestLoop& loop : nest_) {
-        const std::string indexType = builtinName(loop.index->getType());
-        const bool roundsUp = loop.comparison == Comparison::Less || loop.comparison == Comparison::GreaterOrEqual;
-        std::string limit = fmt::format("({})({})", builtinName(loop.limit->getType()), spell(loop.limit));
-        if (loop.limit->getType()->isRealFloatingType())
-            limit = fmt::format("dvmh_real_limit({}, {:d})", limit, roundsUp);
-        spelling_.header.insert(spelling_.header.end(), {fmt::format("({})({})", indexType, spell(loop.first)), limit,
-                                                         fmt::format("{}(dvmh_word)({})", loop.subtracts ? "-" : "",
-                                                                     loop.step != nullptr ? spell(loop.step) : "1")});
-        spelling_.indexTypes.push_back(indexType);
-        spelling_.constantSteps.push_back(loop.constantStep ? std::optional(std::abs(*loop.constantStep))
-                                                            : std::nullopt);
-    }
-
-    // A pragma of the user's must stay right before its loop, and OpenMP takes no other types as indices.
-    const NestLoop& innermost = nest_.back();
-    spelling_.mayVectorize = !unit_.editor.hasPragmaBetween(marker_.location, innermost.statement->getForLoc()) &&
-                             !innermost.index->getType()->isEnumeralType() &&
-                             !innermost.index->getType().isVolatileQualified();
-}
-
-LoopRewrite ParallelLoop::rewrite(StepNumber number) const {
-    std::vector<LoopRewrite::Header> headers;
-    for (const NestLoop& loop : nest_)
-        headers.push_back({loop.first->getSourceRange(), loop.statement->getCond()->getSourceRange(),
-                           loop.statement->getInc()->getSourceRange()});
-    const ForStmt& innermost = *nest_.back().statement;
-    return {.number = number,
-            .span = {marker_.location, lastToken(marker_.subject(), unit_.editor)},
-            .spelling = spelling_,
-            .headers = std::move(headers),
-            .innermostFor = innermost.getForLoc(),
-            .beforeBody = innermost.getRParenLoc(),
-            .reducedArrayUses = reducedArrayUses_};
 }
 
 } // namespace dvm::c

@@ -1,6 +1,7 @@
 // The parts of a region: its steps, and the control flow and host sections between them.
 #include "translator/c/constructs/function_lowering.h"
 #include "translator/c/constructs/function_view.h"
+#include "translator/c/constructs/planned_step.h"
 #include "translator/c/lowering/body_lowering.h"
 #include "translator/c/lowering/side_effects.h"
 #include "translator/c/source/jumps.h"
@@ -10,22 +11,19 @@ namespace dvm::c {
 using namespace clang;
 using constructs::Constructs;
 
-void FunctionLowering::steps(const Constructs& list, SourceLocation before) {
-    beforeList_ = before;
-    lower(list);
-}
-
 void FunctionLowering::body(const Constructs& list, const Stmt& statement, SourceLocation before) {
     host_.add(TextEdit{TextEdit::Where::After, before, " {"});
-    steps(list, before);
+    lower(list);
     host_.add(TextEdit{TextEdit::Where::After, lastToken(statement, editor_), " }"});
 }
 
 void FunctionLowering::control(const Construct& construct) {
     const auto& s = construct.first().as<Stmt>();
     const std::vector<Constructs>& lists = construct.children;
-    if (const auto* block = dyn_cast<CompoundStmt>(&s)) {
-        steps(lists[0], block->getLBracLoc());
+    if (const auto* declarations = dyn_cast<DeclStmt>(&s)) {
+        moveDeclarations(*declarations);
+        const auto hasValue = [](const Decl* declaration) { return cast<VarDecl>(declaration)->hasInit(); };
+        controlStep(llvm::any_of(declarations->decls(), hasValue) ? &s : nullptr, tokenBefore(s));
     } else if (const auto* branch = dyn_cast<IfStmt>(&s)) {
         controlStep(branch->getCond(), branch->getLParenLoc());
         body(lists[0], *branch->getThen(), branch->getRParenLoc());
@@ -36,14 +34,17 @@ void FunctionLowering::control(const Construct& construct) {
         body(lists[0], *choice->getBody(), choice->getRParenLoc());
     } else if (isa<ForStmt, WhileStmt, DoStmt>(s)) {
         serialLoop(s, lists[0]);
-    } else if (const auto* label = dyn_cast<SwitchCase>(&s)) {
-        steps(lists[0], label->getColonLoc());
-    } else if (const auto* target = dyn_cast<LabelStmt>(&s)) {
-        steps(lists[0], editor_.next(target->getIdentLoc()));
     } else {
-        // A jump has no children. A statement with attributes has one, which is control too, or is empty.
+        // A block, a label, a jump or a statement with attributes needs no code of its own.
         lowerChildren(construct);
     }
+}
+
+/// The planner has asked the trial already whether they can move.
+void FunctionLowering::moveDeclarations(const DeclStmt& statement) {
+    if (open_->plan == nullptr)
+        open_->loopVariables.check(statement, scope_);
+    open_->loopVariables.move(statement);
 }
 
 void FunctionLowering::serialLoop(const Stmt& loop, const Constructs& list) {
@@ -60,7 +61,7 @@ void FunctionLowering::serialLoop(const Stmt& loop, const Constructs& list) {
     const auto& forLoop = cast<ForStmt>(loop);
     const FunctionScope::Level level = scope_.enter(forLoop);
     if (const auto* declarations = dyn_cast_or_null<DeclStmt>(forLoop.getInit())) {
-        open_->loopVariables.move(*declarations, scope_);
+        moveDeclarations(*declarations);
         scope_.enter(*declarations);
     }
     SourceLocation before = forLoop.getLParenLoc();
@@ -79,12 +80,9 @@ void FunctionLowering::controlStep(const Stmt* part, SourceLocation before) {
     if (!isClosed(part, *function_.getBody()))
         unit_.reporter.refuse(part->getBeginLoc(),
                               "in a region, a jump to another step cannot leave a statement expression");
-    traverse(part, [&](const Stmt& inner) {
-        if (const Expr* target = targetOf(inner); target != nullptr && target->getType()->isPointerType())
-            unit_.reporter.refuse(inner.getBeginLoc(), "a condition or loop header among the steps of a region "
-                                                       "cannot change a pointer; do that in a host section");
-        return true;
-    });
+    if (const Stmt* change = findPointerChange(*part))
+        unit_.reporter.refuse(change->getBeginLoc(), "a condition or loop header among the steps of a region cannot "
+                                                     "change a pointer; do that in a host section");
     host_.add(ControlStepCall{nextStep(), before});
     model::Step& step =
         open_->region.steps.emplace_back(unit_.reporter.place(part->getBeginLoc()), model::StepKind::Control);
@@ -110,42 +108,75 @@ void FunctionLowering::boundsStep(const model::Step& loop, SourceLocation before
     open_->region.steps.emplace_back(loop.place, model::StepKind::Bounds).body.code = unit_.build.block(evaluations);
 }
 
-SourceLocation FunctionLowering::tokenBefore(const Construct& construct) const {
-    return construct.previous != nullptr ? lastToken(construct.previous->as<Stmt>(), editor_) : beforeList_;
+const Stmt& FunctionLowering::blockOf(llvm::ArrayRef<const Stmt*> statements) const {
+    std::vector<Stmt*> members;
+    for (const Stmt* statement : statements)
+        members.push_back(const_cast<Stmt*>(statement)); // NOLINT(*-const-cast): Clang's factory changes nothing
+    return *CompoundStmt::Create(unit_.ast, members, {}, statements[0]->getBeginLoc(), {});
+}
+
+void FunctionLowering::hostStep(const Construct& construct) {
+    const Stmt& statement = *nodesOf(construct.statements).front();
+    host_.add(ControlStepCall{nextStep(), tokenBefore(statement)});
+    host_.add(TextEdit{TextEdit::Where::After, tokenBefore(statement), "(void)0;"});
+    open_->layout.steps.emplace_back();
+    model::Step& step =
+        open_->region.steps.emplace_back(unit_.reporter.place(statement.getBeginLoc()), model::StepKind::Control);
+    step.body.code = BodyLowering(unit_, open_->outer, step.body).statement(statement);
 }
 
 void FunctionLowering::serialStep(const Construct& construct) {
     const std::vector<const Stmt*> statements = nodesOf(construct.statements);
     if (llvm::all_of(statements, llvm::IsaPred<NullStmt>))
         return;
-    host_.add(SerialStepCalls{nextStep(), tokenBefore(construct), lastToken(*statements.back(), editor_)});
+    SerialStepCalls calls{nextStep(), tokenBefore(*statements.front()), lastToken(*statements.back(), editor_)};
+    if (open_->plan != nullptr) {
+        PlannedStep planned(open_->plan->of(construct), *open_->trial, &blockOf(statements), unit_, open_->outer);
+        planned.spreadInnerLoops(open_->region);
+        calls.privates = planned.hostPrivates();
+        open_->region.steps.push_back(planned.step());
+    } else {
+        model::Step& step = open_->region.steps.emplace_back(unit_.reporter.place(statements[0]->getBeginLoc()));
+        step.body.code = BodyLowering(unit_, open_->outer, step.body).statement(blockOf(statements));
+    }
+    host_.add(std::move(calls));
     open_->layout.steps.push_back(
         {{stretchOf(*statements.front(), editor_).first, stretchOf(*statements.back(), editor_).last}});
-    model::Step& step = open_->region.steps.emplace_back(unit_.reporter.place(statements[0]->getBeginLoc()));
-    std::vector<Stmt*> members;
-    for (const Stmt* statement : statements)
-        members.push_back(const_cast<Stmt*>(statement)); // NOLINT(*-const-cast): Clang's factory changes nothing
-    const CompoundStmt* block = CompoundStmt::Create(unit_.ast, members, {}, statements[0]->getBeginLoc(), {});
-    step.body.code = BodyLowering(unit_, open_->outer, step.body).statement(*block);
 }
 
-ParallelLoop FunctionLowering::readLoop(const Marker& marker, OuterVariables& outer, bool isSerial) {
-    ParallelLoop loop(marker, unit_, outer, lookUp(), isSerial);
+void FunctionLowering::requireClosed(const ParallelLoop& loop) const {
     if (const std::optional<Crossing> crossing = findCrossing(loop.body(), function_.getBody(), true))
         unit_.reporter.refuse(crossing->jump->getBeginLoc(), crossing->what + " a parallel loop");
-    return loop;
+}
+
+const VariableFlow& FunctionLowering::flow() {
+    return flow_ ? *flow_ : flow_.emplace(function_, unit_.pragmas);
 }
 
 void FunctionLowering::parallelStep(const Construct& construct) {
+    const auto& whole = construct.first().as<Stmt>();
+    if (open_->plan != nullptr) {
+        PlannedStep loop(open_->plan->of(construct), *open_->trial, nullptr, unit_, open_->outer);
+        loop.keepSerialValues(flow(), false);
+        loop.spreadInnerLoops(open_->region);
+        addParallelStep(loop, whole, tokenBefore(construct.statements.back().as<Stmt>()));
+        return;
+    }
     const Marker marker = markerOf(construct);
-    ParallelLoop loop = readLoop(marker, open_->outer, false);
-    if (!flow_)
-        flow_.emplace(function_, unit_.pragmas);
-    loop.keepSerialValues(*flow_, open_->outer, open_->region.oneThread);
+    ParallelLoop loop(marker, unit_, open_->outer, lookUp(), false);
+    requireClosed(loop);
+    loop.keepSerialValues(flow(), open_->region.oneThread);
+    addParallelStep(loop, whole, marker.location);
+}
+
+void FunctionLowering::addParallelStep(StepLowering& loop, const Stmt& whole, SourceLocation start) {
     if (!open_->region.implicit)
-        boundsStep(loop.step(), tokenBefore(construct));
-    host_.add(loop.rewrite(nextStep()));
-    open_->layout.steps.push_back({stretchOf(marker.node, editor_), loop.stretchOfBody()});
+        boundsStep(loop.step(), tokenBefore(whole));
+    loop.editBody();
+    LoopRewrite rewrite = loop.rewrite(nextStep(), start);
+    rewrite.opensAfter = open_->plan != nullptr;
+    host_.add(std::move(rewrite));
+    open_->layout.steps.push_back({stretchOf(whole, editor_), loop.stretchOfBody()});
     open_->region.steps.push_back(loop.step());
 }
 

@@ -44,7 +44,7 @@ public:
 
     void operator()(const SerialStepCalls& edit) {
         const auto [region, step] = edit.number;
-        const emit::Wrapping calls = emit::sequentialStepInC(step);
+        const emit::Wrapping calls = emit::sequentialStepInC(step, edit.privates);
         const bool movesVariables = facts_.regions[region].steps[step].effects.mayMoveVariables();
         editor_.insertAfter(edit.before, rebindingBeforeStep(region) + calls.before);
         editor_.insertAfter(edit.last, calls.after + (movesVariables ? rebinding(region) : ""));
@@ -59,7 +59,6 @@ public:
         const auto [region, step] = edit.number;
         const emit::HostLoop loop = emit::parallelLoopInC(step, unit_.regions[region].steps[step],
                                                           facts_.regions[region].steps[step], edit.spelling);
-        editor_.insertBefore(edit.span.directive, rebindingBeforeStep(region));
         for (const auto& [written, header] : llvm::zip_equal(edit.headers, loop.headers)) {
             editor_.replace(written.first, header.first);
             editor_.replace(written.test, header.test);
@@ -67,9 +66,12 @@ public:
         }
         editor_.insertBefore(edit.innermostFor, loop.beforeInnermost);
         editor_.insertAfter(edit.beforeBody, loop.beforeBody);
-        for (const auto& [location, array] : edit.reducedArrayUses)
-            editor_.replace(location, emit::reducedArrayInC(*array));
-        wrap(edit.span, loop.nest);
+        const std::string opening = rebindingBeforeStep(region) + loop.nest.before;
+        if (edit.opensAfter)
+            editor_.insertAfter(edit.span.directive, " " + opening);
+        else
+            editor_.replace(edit.span.directive, opening);
+        editor_.insertAfter(edit.span.last, loop.nest.after);
     }
 
 private:

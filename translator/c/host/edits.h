@@ -54,6 +54,7 @@ struct SerialStepCalls {
     StepNumber number;
     clang::SourceLocation before;
     clang::SourceLocation last;
+    std::vector<emit::PrivateCopy> privates;
 };
 
 struct ControlStepCall {
@@ -73,7 +74,8 @@ struct LoopRewrite {
     std::vector<Header> headers;
     clang::SourceLocation innermostFor;
     clang::SourceLocation beforeBody;
-    std::vector<std::pair<clang::SourceLocation, const model::Variable*>> reducedArrayUses;
+    /// The nest opens after the first token of `span`, which may be any token, and not in its place.
+    bool opensAfter = false;
 };
 
 using HostEdit =
@@ -82,8 +84,8 @@ using HostEdit =
 /// How host code describes a region. It is complete only when all of the region's steps have been lowered.
 struct HostRegion {
     emit::HostWords variables;
-    emit::HostWords bounds;   ///< Of its sections.
-    std::string declarations; ///< Those that have moved from its serial loops to before it.
+    emit::HostWords bounds;   ///< Of its sections. Any DirectiveClauses follow them.
+    std::string declarations; ///< Those that have moved to before it, and those that its words need.
     analysis::OpenMpPlan openMp;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "translator/c/lowering/array_references.h"
+#include "translator/constructs/planning/lowering_notes.h"
 
 namespace dvm::c {
 
@@ -19,13 +20,35 @@ public:
 
     /// Makes the variable a local of the body from now on.
     const model::Variable* declare(const clang::VarDecl& variable);
-    /// Replaces the array from now on with a local pointer to its private copy, and returns that pointer.
-    const model::Variable* declareReducedArray(const clang::VarDecl& array);
+    /// The variable that `declare` or a declaration made this local for; otherwise null.
+    [[nodiscard]] const clang::VarDecl* declarationOf(const model::Variable& local) const;
+    model::Variable& newLocal(std::string name, const model::Type* type);
+
+    /// What stands for a variable from now on: in the model, and in the host's text unless `hostText` is empty.
+    struct Substitute {
+        std::function<const Expression*()> make;
+        std::string hostText;
+    };
+    void substitute(const Path& path, Substitute substitute) { substitutes_[path.key()] = std::move(substitute); }
+    /// The places where the body names a variable that has a substitute, each with its new text.
+    [[nodiscard]] const auto& replacements() const { return replacements_; }
+    /// The path's array or pointer, if its first element is at this address.
+    const Expression* placeAt(const Expression* address, const Path& path);
+    /// Takes the lengths of the path's variable-length dimensions from the host, without using its memory.
+    void bindLengths(const Path& path);
+    const Expression* bytesOf(clang::QualType type);
+    const Expression* outerPlace(const Path& path);
+
+    /// From now on, notes each statement and each Loop directive for the planner.
+    void takeNotes(constructs::LoweringNotes& notes) { notes_ = &notes; }
+    /// Notes a directive whose subject is a loop, before that is lowered.
+    void noteDirective(const Marker& marker);
+    /// Finds the places that the clauses of the directive name.
+    constructs::LoweringNotes::PlaceOf placesIn(const Marker& marker);
+
     /// Stops guarding assignments to distributed elements with a test of ownership: in a mapped loop, a process runs
     /// only its own iterations.
     void trustOwnership() { guardsStores_ = false; }
-    /// The places where the body names a reduced array.
-    [[nodiscard]] const auto& reducedArrayUses() const { return reducedArrayUses_; }
     /// Evaluates the lengths that a declarator or cast gives to variable-length arrays.
     Expressions bindSizes(clang::QualType type);
 
@@ -43,8 +66,9 @@ private:
     };
 
     // lower_statements.cpp
-    /// Lowers the statement without regard to an `omp atomic` before it.
+    /// Lowers the statement without regard to an atomic directive before it.
     const model::Statement* plainStatement(const clang::Stmt& s);
+    const model::Statement* atomicStatement(const clang::Stmt& s, directives::AtomicClause clause);
     const model::Statement* statements(llvm::ArrayRef<const clang::Stmt*> list);
     const model::Statement* forLoop(const clang::ForStmt& loop);
     const model::Statement* jumpOrLabel(const clang::Stmt& s);
@@ -62,22 +86,20 @@ private:
     /// can.
     Expressions initialize(model::Variable& variable, const clang::Expr& initializer, bool lasting);
     const Expression* unnamedObject(const clang::Expr& initializer, bool lasting);
-    model::Variable& newLocal(std::string name, const model::Type* type);
     const Expression* temporary(const model::Type* type) { return build_.use(&newLocal("t", type)); }
 
     // lower_places.cpp
     const Expression* place(const clang::Expr& e);
     const Expression* distributedPlace(const ArrayReference& reference);
     const Expression* subscript(const clang::ArraySubscriptExpr& e);
-    const Expression* localPlace(const clang::DeclRefExpr& e, const clang::VarDecl& variable);
-    const Expression* outerPlace(const Path& path);
+    /// Null if the path leads into a variable that is lowered whole.
+    const Expression* namedPlace(const clang::Expr& e, const Path& path);
     const Expression* member(const clang::MemberExpr& e);
     /// Wraps an operand of an access to the field in an obstacle, if its packing or byte order keeps a device from
     /// making that access.
     const Expression* limitedByPacking(const Expression* operand, const clang::FieldDecl& field);
     const Expression* memory(const Expression* address, clang::QualType type);
     const Expression* advance(const Expression* pointer, const Expression* count, clang::QualType pointerType);
-    const Expression* bytesOf(clang::QualType type);
     /// A place that can be used twice. The code that computes its address once is added to `steps`.
     const Expression* stablePlace(const clang::Expr& e, Expressions& steps);
 
@@ -99,6 +121,7 @@ private:
 
     // lower_calls.cpp
     const Expression* call(const clang::CallExpr& e);
+    const Expression* isOnDevice(const clang::CallExpr& e);
     const Expression* libraryCall(const clang::CallExpr& e, llvm::StringRef name);
     const Expression* mathCall(const clang::CallExpr& e, llvm::StringRef name);
     const Expression* quietComparison(const clang::CallExpr& e, llvm::StringRef name);
@@ -113,12 +136,15 @@ private:
     const model::Type* result_;
 
     std::map<const clang::VarDecl*, const model::Variable*> locals_;
-    std::map<const clang::VarDecl*, const model::Variable*> reducedArrays_;
-    std::vector<std::pair<clang::SourceLocation, const clang::VarDecl*>> reducedArrayUses_;
+    std::map<std::pair<const clang::VarDecl*, std::string>, Substitute> substitutes_; ///< By Path::key.
+    std::vector<std::pair<clang::SourceRange, std::string>> replacements_;
     /// The length of each variable-length array, keyed by the size expression in its type.
     std::map<const clang::Expr*, const Expression*> lengths_;
     std::map<const clang::OpaqueValueExpr*, const Expression*> opaqueValues_;
     std::map<const clang::LabelDecl*, int> labels_;
+    /// The statements that an Atomic directive applies to.
+    std::map<const clang::Stmt*, directives::AtomicClause> atomics_;
+    constructs::LoweringNotes* notes_ = nullptr;
     bool guardsStores_ = true;
 };
 

@@ -1,5 +1,6 @@
 #include "translator/c/lowering/body_lowering.h"
 
+#include "core-runtime/include/openacc.h"
 #include "translator/model/host_output.h"
 
 #include <clang/AST/Attr.h>
@@ -105,8 +106,13 @@ const Expression* BodyLowering::call(const CallExpr& e) {
     const FunctionDecl* callee = e.getDirectCallee();
     if (callee == nullptr)
         return hostOnly(e, "it calls a function through a pointer", Kind::HostInOrder);
-    const std::string name = callee->getNameAsString();
-    const FunctionDecl* definition = callee->getDefinition();
+    const Routines::Substitute* substitute = unit_.routines.substituteFor(*callee);
+    if (substitute != nullptr && substitute->function != nullptr)
+        callee = substitute->function;
+    const std::string name = substitute != nullptr ? substitute->name : callee->getNameAsString();
+    const FunctionDecl* definition = callee->getName() == name ? callee->getDefinition() : nullptr;
+    if (name == "acc_on_device" && definition == nullptr && e.getNumArgs() == 1)
+        return isOnDevice(e);
     const bool fromLibrary = callee->getBuiltinID() != 0 || name.starts_with("dvmh_") ||
                              llvm::any_of(callee->redecls(), [](const Decl* other) { return isFromSystem(*other); });
     if (fromLibrary && (definition == nullptr || isFromSystem(*definition))) {
@@ -125,13 +131,25 @@ const Expression* BodyLowering::call(const CallExpr& e) {
         return hostOnly(e, fmt::format("it calls '{}', whose arguments vary in number", name), Kind::HostInOrder);
 
     const model::Function& function =
-        definition != nullptr ? unit_.definedFunction(*definition) : unit_.externalFunction(e);
+        definition != nullptr ? unit_.definedFunction(*definition) : unit_.externalFunction(e, name);
     Expression* result = build_.make(Kind::Call, function.result, arguments(e));
     result->function = &function;
     // Without a prototype, the arguments have only been promoted, not converted.
     for (std::size_t i = 0; i < result->operands.size(); ++i)
         result->operands[i] = build_.convert(result->operands[i], function.parameters[i].variable->type);
     return result;
+}
+
+/// Every device, the emulated one too, counts as NVIDIA's.
+const Expression* BodyLowering::isOnDevice(const CallExpr& e) {
+    const model::Type* type = types_.lower(ast_.IntTy);
+    const Expression* asked = temporary(type);
+    const Expression* matches = build_.integer(type, 0);
+    for (const acc_device_t device : {acc_device_not_host, acc_device_nvidia})
+        matches =
+            build_.operate(Operator::Or, type,
+                           {matches, build_.operate(Operator::Equal, type, {asked, build_.integer(type, device)})});
+    return build_.sequence({build_.assign(asked, value(*e.getArg(0))), matches});
 }
 
 /// Lowers a call of a library function; null if devices do not have that function.

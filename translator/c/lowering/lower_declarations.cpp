@@ -1,3 +1,4 @@
+#include "translator/c/lowering/aliasing.h"
 #include "translator/c/lowering/body_lowering.h"
 #include "translator/c/lowering/side_effects.h"
 
@@ -34,13 +35,24 @@ model::Variable& BodyLowering::newLocal(std::string name, const model::Type* typ
 }
 
 const model::Variable* BodyLowering::declare(const VarDecl& variable) {
-    return locals_[variable.getCanonicalDecl()] =
-               &newLocal(variable.getNameAsString(), types_.lower(variable.getType()));
+    model::Variable& local = newLocal(variable.getNameAsString(), types_.lower(variable.getType()));
+    if (variable.getType().isRestrictQualified())
+        local.aliasing = aliasingOf(variable, variable.getType());
+    return locals_[variable.getCanonicalDecl()] = &local;
 }
 
-const model::Variable* BodyLowering::declareReducedArray(const VarDecl& array) {
-    const model::Variable* slice = &newLocal(array.getNameAsString(), build_.addressType());
-    return (array.getType()->isArrayType() ? reducedArrays_ : locals_)[array.getCanonicalDecl()] = slice;
+const VarDecl* BodyLowering::declarationOf(const model::Variable& local) const {
+    const auto found = llvm::find_if(locals_, [&](const auto& entry) { return entry.second == &local; });
+    return found != locals_.end() ? found->first : nullptr;
+}
+
+void BodyLowering::bindLengths(const Path& path) {
+    const bool isPointer = path.type->isPointerType();
+    std::string row = path.name + (isPointer ? "[0]" : "");
+    for (const ArrayType* array = ast_.getAsArrayType(isPointer ? path.type->getPointeeType() : path.type);
+         array != nullptr; array = ast_.getAsArrayType(array->getElementType()), row += "[0]")
+        if (const auto* variableLength = dyn_cast<VariableArrayType>(array))
+            lengths_[variableLength->getSizeExpr()] = build_.use(outer_.getConstant(extentOf(*array, row)));
 }
 
 BodyLowering::Expressions BodyLowering::bindSizes(QualType type) {

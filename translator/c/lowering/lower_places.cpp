@@ -14,12 +14,9 @@ const Expression* BodyLowering::place(const Expr& e) {
     const QualType type = bare.getType();
     if (const std::optional<ArrayReference> reference = ArrayReference::of(bare, unit_.distributed))
         return distributedPlace(*reference);
-    if (const std::optional<Path> path = isa<CastExpr>(bare) ? std::nullopt : Path::of(bare)) {
-        if (!locals_.contains(path->root) && !reducedArrays_.contains(path->root))
-            return outerPlace(*path);
-        if (const auto* reference = dyn_cast<DeclRefExpr>(&bare))
-            return localPlace(*reference, *path->root);
-    }
+    if (const std::optional<Path> path = isa<CastExpr>(bare) ? std::nullopt : Path::of(bare))
+        if (const Expression* named = namedPlace(bare, *path))
+            return named;
     if (const auto* access = dyn_cast<MemberExpr>(&bare))
         return member(*access);
     if (const auto* element = dyn_cast<ArraySubscriptExpr>(&bare);
@@ -100,14 +97,31 @@ const Expression* BodyLowering::subscript(const ArraySubscriptExpr& e) {
     return build_.subscript(index, build_.index(0), extent, dimension);
 }
 
-const Expression* BodyLowering::localPlace(const DeclRefExpr& e, const VarDecl& variable) {
-    const auto reduced = reducedArrays_.find(&variable);
-    if (reduced == reducedArrays_.end()) {
-        const Expression* whole = build_.use(locals_.at(&variable));
-        return whole->variable->sizedLate ? memory(build_.addressOf(whole), e.getType()) : whole;
+const Expression* BodyLowering::namedPlace(const Expr& e, const Path& path) {
+    if (const auto found = substitutes_.find(path.key()); found != substitutes_.end()) {
+        // A directive's own mention of the variable is no part of the host's text.
+        if (!found->second.hostText.empty() && unit_.editor.knows(e.getBeginLoc()))
+            replacements_.emplace_back(e.getSourceRange(), found->second.hostText);
+        return found->second.make();
     }
-    reducedArrayUses_.emplace_back(e.getLocation(), &variable);
-    return memory(build_.use(reduced->second), e.getType());
+    const auto local = locals_.find(path.root);
+    if (path.field != nullptr && (local != locals_.end() || outer_.undivided.contains(path.root)))
+        return nullptr;
+    if (local == locals_.end())
+        return outerPlace(path);
+    const Expression* whole = build_.use(local->second);
+    return whole->variable->sizedLate ? memory(build_.addressOf(whole), e.getType()) : whole;
+}
+
+const Expression* BodyLowering::placeAt(const Expression* address, const Path& path) {
+    return path.type->isPointerType() ? address : memory(address, path.type);
+}
+
+constructs::LoweringNotes::PlaceOf BodyLowering::placesIn(const Marker& marker) {
+    return [this, marker](directives::Phrase name) {
+        const Expr* named = marker.variableNamed(name);
+        return named != nullptr && Path::listed(*named) ? place(*named) : nullptr;
+    };
 }
 
 const Expression* BodyLowering::outerPlace(const Path& path) {

@@ -4,6 +4,7 @@
 #include "translator/c/source/jumps.h"
 
 #include <fmt/format.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace dvm::c {
 
@@ -11,9 +12,27 @@ using namespace clang;
 using model::Statement;
 
 const Statement* BodyLowering::statement(const Stmt& s) {
-    const Statement* plain = plainStatement(s);
-    const std::optional<directives::AtomicClause> clause = unit_.openMp.atomicOn(s);
-    return clause ? analysis::makeAtomic(*plain, *clause, build_, body_) : plain;
+    const std::size_t earlierLocals = body_.locals.size();
+    const auto marked = atomics_.find(&s);
+    const std::optional<directives::AtomicClause> clause =
+        marked != atomics_.end() ? marked->second : unit_.openMp.atomicOn(s);
+    const Statement* code = clause ? atomicStatement(s, *clause) : plainStatement(s);
+    if (notes_ != nullptr)
+        notes_->addStatement(&s, code, std::span(body_.locals).subspan(earlierLocals));
+    return code;
+}
+
+/// The parts of the statement are rewritten, so they get no notes.
+const Statement* BodyLowering::atomicStatement(const Stmt& s, directives::AtomicClause clause) {
+    const llvm::SaveAndRestore<constructs::LoweringNotes*> paused(notes_, nullptr);
+    return analysis::makeAtomic(*plainStatement(s), clause, build_, body_);
+}
+
+void BodyLowering::noteDirective(const Marker& marker) {
+    const auto* depth = marker.directive.find<directives::LoopDepth>();
+    if (notes_ != nullptr)
+        notes_->addDirective(marker.directive, &withoutLoopHints(marker.subject()), placesIn(marker),
+                             depth != nullptr ? constantOf(marker.expression(depth->count), ast_) : std::nullopt);
 }
 
 const Statement* BodyLowering::control(const Stmt& s) {
@@ -21,11 +40,10 @@ const Statement* BodyLowering::control(const Stmt& s) {
     if (const auto* expression = dyn_cast<Expr>(&s))
         return build_.evaluate(effect(*expression));
     std::vector<const Statement*> assignments;
-    for (const Decl* declaration : llvm::cast<DeclStmt>(s).decls()) {
-        const auto& variable = *llvm::cast<VarDecl>(declaration);
-        assignments.push_back(
-            build_.evaluate(build_.assign(outerPlace(Path::of(variable)), value(*variable.getInit()))));
-    }
+    for (const Decl* declaration : llvm::cast<DeclStmt>(s).decls())
+        if (const auto& variable = *llvm::cast<VarDecl>(declaration); variable.hasInit())
+            assignments.push_back(
+                build_.evaluate(build_.assign(outerPlace(Path::of(variable)), value(*variable.getInit()))));
     return build_.block(std::move(assignments));
 }
 
@@ -134,8 +152,12 @@ const Statement* BodyLowering::caseLabel(const SwitchCase& s) {
     return build_.block(std::move(labels));
 }
 
-/// Lowers a directive in a function that a region may call. A parallel loop outside regions becomes serial code there.
+/// Lowers a directive in a step, or in a function that a region may call. Any loop becomes serial code here.
 const Statement* BodyLowering::directive(const Marker& marker) {
+    if (marker.directive.kind == directives::Kind::Loop)
+        noteDirective(marker);
+    if (const auto* access = marker.directive.find<directives::AtomicAccess>())
+        atomics_[&withoutBraces(marker.subject())] = access->kind;
     if (marker.directive.traits().allowedInKernels)
         return statement(marker.subject());
     return build_.evaluate(build_.named(

@@ -1,5 +1,6 @@
 #include "translator/c/lowering/outer_variables.h"
 
+#include "translator/c/lowering/aliasing.h"
 #include "translator/c/source/record_layouts.h"
 
 #include <clang/AST/Attr.h>
@@ -24,6 +25,8 @@ std::optional<Path> follow(const Expr& expression, bool throughElements) {
     const Expr* bare = expression.IgnoreParenLValueCasts();
     if (const auto* element = dyn_cast<ArraySubscriptExpr>(bare); element && throughElements)
         return follow(*element->getBase()->IgnoreParenImpCasts(), true);
+    if (const auto* unary = dyn_cast<UnaryOperator>(bare); unary && throughElements && unary->getOpcode() == UO_Deref)
+        return follow(*unary->getSubExpr()->IgnoreParenImpCasts(), true);
     if (const auto* reference = dyn_cast<DeclRefExpr>(bare)) {
         const auto* variable = dyn_cast<VarDecl>(reference->getDecl());
         return variable != nullptr ? std::optional(Path::of(*variable)) : std::nullopt;
@@ -50,17 +53,17 @@ bool isFlexibleArrayMember(const Path& path, const ConstantArrayType& array) {
     return path.field != nullptr && path.field->getNextDeclInContext() == nullptr && array.getZExtSize() <= 1;
 }
 
-std::string extentOf(const ArrayType& array, const std::string& row) {
-    if (const auto* constant = dyn_cast<ConstantArrayType>(&array))
-        return std::to_string(constant->getZExtSize());
-    return isa<VariableArrayType>(array) ? fmt::format("sizeof {0}[0] ? sizeof {0} / sizeof {0}[0] : 0", row) : unknown;
-}
-
 bool isVisibleAtFileScope(const VarDecl& variable) {
     return llvm::any_of(variable.redecls(), [](const VarDecl* other) { return !other->isLocalExternDecl(); });
 }
 
 } // namespace
+
+std::string extentOf(const ArrayType& array, const std::string& row) {
+    if (const auto* constant = dyn_cast<ConstantArrayType>(&array))
+        return std::to_string(constant->getZExtSize());
+    return isa<VariableArrayType>(array) ? fmt::format("sizeof {0}[0] ? sizeof {0} / sizeof {0}[0] : 0", row) : unknown;
+}
 
 Path Path::of(const VarDecl& variable) {
     return {variable.getCanonicalDecl(), variable.getNameAsString(), variable.getType()};
@@ -77,10 +80,17 @@ std::optional<Path> Path::listed(const Expr& expression) {
     const std::optional<Path> path = follow(expression, true);
     if (!path)
         return std::nullopt;
-    Path whole{path->root, "", path->type, path->field};
+    const Expr* bare = expression.IgnoreParenLValueCasts();
+    Path whole{path->root, "", bare->getType(), isa<MemberExpr>(bare) ? path->field : nullptr};
     llvm::raw_string_ostream name(whole.name);
-    expression.IgnoreParenLValueCasts()->printPretty(name, nullptr, path->root->getASTContext().getPrintingPolicy());
+    bare->printPretty(name, nullptr, path->root->getASTContext().getPrintingPolicy());
+    if (isa<UnaryOperator>(bare))
+        whole.name = "(" + whole.name + ")";
     return whole;
+}
+
+std::string Path::unlessNull(const std::string& word) const {
+    return pointers.empty() ? word : fmt::format("{} ? (dvmh_word){} : 0", fmt::join(pointers, " && "), word);
 }
 
 std::size_t Path::subscriptDepth() const {
@@ -91,9 +101,34 @@ std::size_t Path::subscriptDepth() const {
 }
 
 const model::Variable* OuterVariables::get(const Path& path) {
-    const model::Variable*& known = known_[{path.root, path.name}];
+    const model::Variable*& known = known_[path.key()];
+    return known != nullptr ? known : known = add(path, nullptr);
+}
+
+const model::Variable* OuterVariables::getPart(const Path& path, const Extent& extent) {
+    const model::Variable*& known =
+        known_[{path.root, fmt::format("{}[{}:{}]", path.name, extent.first, extent.length)}];
+    return known != nullptr ? known : known = add(path, &extent);
+}
+
+const model::Variable* OuterVariables::getConstant(const std::string& expression) {
+    const model::Variable*& known = known_[{nullptr, expression}];
     if (known != nullptr)
         return known;
+    model::Variable constant{fmt::format("dvmh_value{}", variables_.size()), build_.indexType(), true};
+    constant.constant = true;
+    constant.aliasing = model::Aliasing::Exclusive;
+    constants_ += fmt::format("const dvmh_word {} = (dvmh_word)({}); ", constant.name, expression);
+    words_.emplace_back(1, "&" + constant.name);
+    return known = variables_.emplace_back(&build_.newVariable(std::move(constant)));
+}
+
+const Path* OuterVariables::pathOf(const model::Variable& variable) const {
+    const auto found = paths_.find(&variable);
+    return found != paths_.end() ? &found->second : nullptr;
+}
+
+const model::Variable* OuterVariables::add(const Path& path, const Extent* part) {
     const dvmh::DistributionKind distributionKind =
         path.field == nullptr ? distributed.distributionKindOf(path.root) : dvmh::DistributionKind::None;
     if (distributionKind == dvmh::DistributionKind::Template)
@@ -103,6 +138,7 @@ const model::Variable* OuterVariables::get(const Path& path) {
     variable.outer = true;
     variable.fileScope = path.root->hasGlobalStorage() && !path.root->isStaticLocal();
     variable.member = path.field != nullptr;
+    variable.aliasing = aliasingOf(*path.root, path.type, variable.member, !path.pointers.empty());
     variable.copyable = !path.type->isIncompleteType() && path.type->isConstantSizeType();
     variable.form = path.type->isArrayType() ? Form::Array : Form::Scalar;
     QualType element = path.type;
@@ -113,7 +149,7 @@ const model::Variable* OuterVariables::get(const Path& path) {
     if (element->isPointerType()) {
         variable.form = Form::Pointer;
         element = element->getPointeeType();
-        extents.push_back(firstExtentOfPointer(path));
+        extents.push_back(declaredExtentOf(path).value_or(unknown));
         row += "[0]";
     }
     for (const ArrayType* array = nullptr; (array = ast_.getAsArrayType(element)) != nullptr; row += "[0]") {
@@ -128,6 +164,8 @@ const model::Variable* OuterVariables::get(const Path& path) {
         variable.type = build_.scalarType(model::TypeKind::Bytes, 1);
     // The target of a pointer to const may still change under another name.
     variable.constant = element.isConstQualified() && variable.form != Form::Pointer && path.pointers.empty();
+    // A declaration that has moved before its region has lost its `const`.
+    variable.constant &= !path.root->hasLocalStorage() || !undivided.contains(path.root);
 
     variable.distributionKind = distributionKind;
     variable.form = distributionKind != dvmh::DistributionKind::None ? Form::Array : variable.form;
@@ -136,7 +174,16 @@ const model::Variable* OuterVariables::get(const Path& path) {
         1, distributionKind != dvmh::DistributionKind::None ? host : addressWord(path, variable.form));
     for (const std::string& extent : extents)
         words.insert(words.end(), {"0", extent});
-    return known = variables_.emplace_back(&build_.newVariable(std::move(variable)));
+    if (part != nullptr) {
+        variable.form = Form::Array;
+        variable.copyable = false;
+        words[0] = path.unlessNull(fmt::format("({} + ({}))", path.name, part->first));
+        words[1] = part->first;
+        words[2] = part->length;
+    }
+    const model::Variable* added = variables_.emplace_back(&build_.newVariable(std::move(variable)));
+    paths_.emplace(added, path);
+    return added;
 }
 
 const model::Variable* OuterVariables::addTemplate(const VarDecl& variable, const std::vector<std::string>& extents) {
@@ -167,20 +214,17 @@ emit::HostWords OuterVariables::allWords() const {
 }
 
 std::string OuterVariables::addressWord(const Path& path, Form form) const {
-    std::string word = (form == Form::Scalar ? "&" : "") + path.name;
-    if (!path.pointers.empty())
-        word = fmt::format("{} ? (dvmh_word){} : 0", fmt::join(path.pointers, " && "), word);
+    std::string word = path.unlessNull((form == Form::Scalar ? "&" : "") + path.name);
     if (declaredExtent_ || isVisibleAtFileScope(*path.root))
         return word;
     return fmt::format("__extension__({{ extern __typeof__({}) {}; (dvmh_word)({}); }})",
                        path.root->getType().getAsString(ast_.getPrintingPolicy()), path.root->getNameAsString(), word);
 }
 
-std::string OuterVariables::firstExtentOfPointer(const Path& path) const {
+std::optional<std::string> OuterVariables::declaredExtentOf(const Path& path) const {
     const auto* parameter = dyn_cast<ParmVarDecl>(path.root);
-    return parameter != nullptr && path.field == nullptr && declaredExtent_
-               ? declaredExtent_(*parameter).value_or(unknown)
-               : unknown;
+    return parameter != nullptr && path.isWholeVariable() && declaredExtent_ ? declaredExtent_(*parameter)
+                                                                             : std::nullopt;
 }
 
 } // namespace dvm::c

@@ -23,8 +23,22 @@ struct Path {
     /// The path of an operand in a directive, which may also lead through elements: `level[k].u`.
     static std::optional<Path> listed(const clang::Expr& expression);
 
+    /// Equal for two paths that name the same variable.
+    [[nodiscard]] std::pair<const clang::VarDecl*, std::string> key() const { return {root, name}; }
+    [[nodiscard]] bool isWholeVariable() const { return name == root->getName(); }
+    /// Host code for the address that `word` computes, or for zero if one of the path's pointers is null.
+    [[nodiscard]] std::string unlessNull(const std::string& word) const;
     /// How many subscripts the path can take, through arrays and pointers alike.
     [[nodiscard]] std::size_t subscriptDepth() const;
+};
+
+/// Host code for the length of the array, which the expression `row` names.
+std::string extentOf(const clang::ArrayType& array, const std::string& row);
+
+/// Consecutive elements of an array, or rows if it has several dimensions. Both members are host code.
+struct Extent {
+    std::string first;
+    std::string length;
 };
 
 /// The variables in the host's memory that a directive, or the functions of a file, use.
@@ -44,7 +58,19 @@ public:
     const model::Variable* addTemplate(const clang::VarDecl& variable, const std::vector<std::string>& extents);
     const model::Variable* addRemoteCopy(const model::Variable* array);
 
+    /// A part of the path's array, as an array of its own.
+    const model::Variable* getPart(const Path& path, const Extent& extent);
+    /// A constant that has the value of this integer expression. Host code must begin with `constants()`.
+    const model::Variable* getConstant(const std::string& expression);
+    [[nodiscard]] const std::string& constants() const { return constants_; }
+    /// Null for a variable that does not come from `get` or `getPart`.
+    [[nodiscard]] const Path* pathOf(const model::Variable& variable) const;
+    /// Host code for the first extent that a pointer is declared with, as a parameter can be.
+    [[nodiscard]] std::optional<std::string> declaredExtentOf(const Path& path) const;
+
     const DistributedVariables& distributed;
+    /// The variables whose members do not count as variables of their own, as code changes or copies them.
+    std::set<const clang::VarDecl*> undivided;
 
     [[nodiscard]] const std::vector<const model::Variable*>& variables() const { return variables_; }
     /// The host's words that describe each variable: its address and its bounds.
@@ -53,7 +79,7 @@ public:
 
 private:
     [[nodiscard]] std::string addressWord(const Path& path, dvmh::Form form) const;
-    [[nodiscard]] std::string firstExtentOfPointer(const Path& path) const;
+    const model::Variable* add(const Path& path, const Extent* part);
 
     const clang::ASTContext& ast_;
     Types& types_;
@@ -62,6 +88,8 @@ private:
     std::map<std::pair<const clang::VarDecl*, std::string>, const model::Variable*> known_;
     std::vector<const model::Variable*> variables_;
     std::vector<emit::HostWords> words_;
+    model::VariableMap<Path> paths_;
+    std::string constants_;
 };
 
 } // namespace dvm::c

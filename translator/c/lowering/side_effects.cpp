@@ -98,4 +98,14 @@ const Expr* targetOf(const Stmt& expression) {
     return unary != nullptr && unary->isIncrementDecrementOp() ? unary->getSubExpr()->IgnoreParens() : nullptr;
 }
 
+const Stmt* findPointerChange(const Stmt& statement) {
+    const Stmt* found = nullptr;
+    traverse(&statement, [&](const Stmt& inner) {
+        if (const Expr* target = targetOf(inner); found == nullptr && target && target->getType()->isPointerType())
+            found = &inner;
+        return found == nullptr;
+    });
+    return found;
+}
+
 } // namespace dvm::c

@@ -16,4 +16,7 @@ std::optional<std::string> sideEffectOf(const clang::Expr& store, const Distribu
 /// The place that the expression assigns, increments or decrements; null if it does none of these.
 const clang::Expr* targetOf(const clang::Stmt& expression);
 
+/// The first expression in the statement that assigns, increments or decrements a pointer; null if there is none.
+const clang::Stmt* findPointerChange(const clang::Stmt& statement);
+
 } // namespace dvm::c

@@ -1,6 +1,7 @@
 #include "translator/c/lowering/unit_lowering.h"
 
 #include "translator/c/lowering/body_lowering.h"
+#include "translator/constructs/planning/inner_loops.h"
 #include "translator/emit/spelling.h"
 
 namespace dvm::c {
@@ -27,6 +28,12 @@ const model::Function& UnitLowering::definedFunction(const FunctionDecl& definit
 
     const model::Position caller = build.position;
     BodyLowering lowering(*this, globals, function.body, function.result);
+    constructs::LoweringNotes notes;
+    const bool hasLoopDirectives =
+        unit.dialect == dvmh::Dialect::OpenAcc && Marker::within(definition.getBody(), pragmas);
+    if (hasLoopDirectives)
+        lowering.takeNotes(notes);
+    function.levels = routines.levelsOf(definition);
     for (const ParmVarDecl* parameter : definition.parameters())
         function.parameters.push_back({lowering.declare(*parameter), isReadOnly(parameter->getType())});
     function.body.locals.clear();
@@ -40,12 +47,16 @@ const model::Function& UnitLowering::definedFunction(const FunctionDecl& definit
             code.push_back(build.evaluate(limit));
     code.push_back(lowering.statement(*definition.getBody()));
     function.body.code = build.block(std::move(code));
+    if (hasLoopDirectives)
+        reporter.attempt([&] {
+            constructs::spreadInnerLoops(function, {notes, build, std::bind_front(&UnitLowering::placeOf, this)});
+        });
     build.position = caller;
     return function;
 }
 
-const model::Function& UnitLowering::externalFunction(const CallExpr& call) {
-    model::Function function{call.getDirectCallee()->getNameAsString(), false, types.lower(call.getType())};
+const model::Function& UnitLowering::externalFunction(const CallExpr& call, const std::string& name) {
+    model::Function function{name, false, types.lower(call.getType())};
     for (const Expr* argument : call.arguments())
         function.parameters.push_back(
             {&build.newVariable({"argument", types.lower(argument->getType())}), isReadOnly(argument->getType())});

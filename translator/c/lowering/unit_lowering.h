@@ -2,9 +2,15 @@
 
 #include "translator/c/lowering/outer_variables.h"
 #include "translator/c/source/openmp.h"
-#include "translator/c/source/syntax.h"
+#include "translator/c/source/routines.h"
 
 namespace dvm::c {
+
+/// A variable in a clause whose effect reaches the regions in its scope.
+struct MappedVariable {
+    Path path;
+    dvmh::Direction direction;
+};
 
 /// The state that all parts of the front end share while they lower one file to the model.
 class UnitLowering {
@@ -21,6 +27,9 @@ public:
     Types types{ast, build};
     DistributedVariables distributed;
     OpenMpPragmas openMp;
+    Routines routines;
+    /// What the directives at file scope have mapped, so far.
+    std::vector<MappedVariable> mappedGlobals;
     OuterVariables globals = newOuterVariables(nullptr);
     model::Unit unit;
     /// For each use of a distributed array in a parallel loop, the view that replaces it there.
@@ -37,7 +46,11 @@ public:
     /// Lowers the function and all that it calls, unless that has been done already.
     const model::Function& definedFunction(const clang::FunctionDecl& definition);
     /// Declares a function of another file, with the parameters that this call implies.
-    const model::Function& externalFunction(const clang::CallExpr& call);
+    const model::Function& externalFunction(const clang::CallExpr& call, const std::string& name);
+    /// For the planner, which has only positions.
+    [[nodiscard]] model::Place placeOf(model::Position position) const {
+        return reporter.place(clang::SourceLocation::getFromRawEncoding(position.handle));
+    }
 
 private:
     [[nodiscard]] bool isReadOnly(clang::QualType parameter) const;

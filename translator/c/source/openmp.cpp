@@ -20,11 +20,6 @@ std::map<std::size_t, const Stmt*> findStatements(const ASTContext& ast, const T
     return statements;
 }
 
-const Stmt& withoutBraces(const Stmt& statement) {
-    const auto* block = dyn_cast<CompoundStmt>(&statement);
-    return block != nullptr && block->size() == 1 ? withoutBraces(*block->body_front()) : statement;
-}
-
 } // namespace
 
 analysis::TextRange stretchOf(const Stmt& statement, const TokenEditor& editor) {

@@ -12,21 +12,20 @@ namespace dvm::c {
 namespace {
 
 using namespace clang;
+using directives::Dialect;
 using directives::Directive;
 
 constexpr StringRef byteOrderWord = "scalar_storage_order";
 
 /// Parses each directive, and checks that the right kind of statement follows it.
-class DirectiveHandler final : public PragmaHandler {
+class DirectiveReader {
 public:
-    DirectiveHandler(Preprocessor& preprocessor, Reporter& reporter, Pragmas& pragmas, TokenEditor& editor)
-        : PragmaHandler(pragmas.dialect->sentinel()), preprocessor_(preprocessor), reporter_(reporter),
-          pragmas_(pragmas), editor_(editor) {}
+    DirectiveReader(Preprocessor& preprocessor, Reporter& reporter, Pragmas& pragmas, TokenEditor& editor)
+        : preprocessor_(preprocessor), reporter_(reporter), pragmas_(pragmas), editor_(editor) {}
 
-    void HandlePragma(Preprocessor& /*preprocessor*/, PragmaIntroducer introducer, Token& /*first*/) override {
-        pragmas_.seenAny = true;
+    void read(const Dialect& dialect, PragmaIntroducer introducer) {
         preprocessor_.getDiagnostics().setSuppressAllDiagnostics(false);
-        const std::vector<Token> tokens = lexExpanded();
+        const std::vector<Token> tokens = lexExpanded(dialect);
         const SourceLocation end = tokens.back().getLocation();
         const SourceManager& sources = preprocessor_.getSourceManager();
         FileSpan span = editor_.writtenSpan(introducer.Kind == PIK_HashPragma ? introducer.Loc : end);
@@ -34,21 +33,24 @@ public:
             span.end = sources.getFileOffset(end);
         const Directive* above = std::exchange(awaiting_, nullptr);
         reporter_.attempt([&] {
-            Directive directive = pragmas_.dialect->parse(toDirectiveTokens(tokens), reporter_.position(end));
+            choose(dialect, introducer.Loc);
+            Directive directive = dialect.parse(toDirectiveTokens(tokens), reporter_.position(end));
             directive.position = reporter_.position(introducer.Loc);
             // Stacked directives share one statement, which the tree of constructs checks.
-            if (!directive.precedesItsSubject())
+            const bool isAdvice = directive.kind == directives::Kind::NoEffect;
+            if (!directive.precedesItsSubject() && !isAdvice)
                 checkSubject(above, tok::unknown);
             if (isIgnored(directive)) {
-                awaiting_ = directive.precedesItsSubject() ? above : nullptr;
+                awaiting_ = directive.precedesItsSubject() || isAdvice ? above : nullptr;
                 return;
             }
             pragmas_.inOrder.push_back(directive);
-            if (!directive.traits().executable) {
+            const bool mayBeAtFileScope = directive.kind == directives::Kind::DeclareData;
+            if (!directive.traits().executable && !mayBeAtFileScope) {
                 declaratives_.push_back({introducer.Loc, std::move(directive)});
                 return;
             }
-            if (braceDepth_ == 0)
+            if (braceDepth_ == 0 && !mayBeAtFileScope)
                 directive.refuse("must be inside a function");
             if (sources.isInSystemHeader(sources.getExpansionLoc(introducer.Loc)))
                 reporter_.refuse(introducer.Loc, "a directive cannot lie in a system header; name its folder with -I");
@@ -66,7 +68,8 @@ public:
             return;
         checkSubject(std::exchange(awaiting_, nullptr), token.getKind());
         for (Pragmas::Declarative& declarative : std::exchange(declaratives_, {}))
-            pragmas_.declaratives.emplace(token.getLocation(), std::move(declarative));
+            (declarative.directive.kind == directives::Kind::Routine ? pragmas_.routines : pragmas_.declaratives)
+                .emplace(token.getLocation(), std::move(declarative));
         braceDepth_ += static_cast<int>(token.is(tok::l_brace)) - static_cast<int>(token.is(tok::r_brace));
         watchByteOrder(token);
         if (token.is(tok::eof) || sources.isInSystemHeader(sources.getExpansionLoc(token.getLocation())))
@@ -75,11 +78,20 @@ public:
     }
 
 private:
-    /// Whether the directive has no effect. A Routine has none, since every function can run on a device anyway.
+    /// The first directive decides the file's dialect.
+    void choose(const Dialect& dialect, SourceLocation location) {
+        if (!std::exchange(pragmas_.seenAny, true))
+            pragmas_.dialect = &dialect;
+        if (&dialect != pragmas_.dialect)
+            reporter_.refuse(location, fmt::format("one file cannot hold both '#pragma {}' and '#pragma {}'",
+                                                   pragmas_.dialect->sentinel(), dialect.sentinel()));
+    }
+
+    /// Whether the directive has no effect. A bare Routine has none, since every function can run on a device anyway.
     [[nodiscard]] bool isIgnored(const Directive& directive) const {
         using enum directives::Kind;
-        return directive.kind == Routine || directive.kind == NoEffect ||
-               (pragmas_.ignoreRegions && directive.traits().onlyForDevices) ||
+        return (directive.kind == Routine && !directive.has<directives::LoopSchedule>()) ||
+               directive.kind == NoEffect || (pragmas_.ignoreRegions && directive.traits().onlyForDevices) ||
                (pragmas_.ignoreIntervals && directive.kind == Interval);
     }
 
@@ -103,12 +115,12 @@ private:
     }
 
     /// Reads the rest of the directive with its macros expanded, including the token that ends it.
-    std::vector<Token> lexExpanded() {
+    std::vector<Token> lexExpanded(const Dialect& dialect) {
         std::vector<Token> written;
         do
             preprocessor_.LexUnexpandedToken(written.emplace_back());
         while (written.back().isNot(tok::eod));
-        const std::vector<bool> keywords = pragmas_.dialect->findKeywords(toDirectiveTokens(written));
+        const std::vector<bool> keywords = dialect.findKeywords(toDirectiveTokens(written));
         for (std::size_t i = 0; i < keywords.size(); ++i)
             written[i].setFlagValue(Token::DisableExpand, keywords[i]);
 
@@ -149,6 +161,12 @@ private:
                     token.setIdentifierInfo(preprocessor_.getIdentifierInfo(keyword));
             }
         };
+        if (braceDepth_ == 0) {
+            add({tok::kw_static, tok::kw_void, tok::identifier});
+            marker.back().setIdentifierInfo(
+                preprocessor_.getIdentifierInfo(fmt::format("dvmh_directive{}", pragmas_.directives.size())));
+            add({tok::l_paren, tok::kw_void, tok::r_paren, tok::l_brace});
+        }
         add({tok::kw_if, tok::l_paren});
         for (const directives::Phrase& phrase : directive.phrases()) {
             add({tok::l_paren, tok::kw_void, tok::r_paren, tok::l_paren});
@@ -164,6 +182,8 @@ private:
         add({tok::numeric_constant, tok::r_paren, tok::semi, tok::kw_else});
         if (!directive.precedesItsSubject())
             add({tok::semi});
+        if (braceDepth_ == 0)
+            add({tok::r_brace});
         enter(marker, false);
     }
 
@@ -176,6 +196,54 @@ private:
     SourceLocation closingBrace_;
     std::vector<Pragmas::Declarative> declaratives_; ///< The directives that still wait for their declaration.
     const Directive* awaiting_ = nullptr;            ///< The directive that still waits for its statement.
+};
+
+/// Hands the directives of one dialect to the reader.
+class DialectHandler final : public PragmaHandler {
+public:
+    DialectHandler(const Dialect& dialect, DirectiveReader& reader)
+        : PragmaHandler(dialect.sentinel()), dialect_(dialect), reader_(reader) {}
+
+    void HandlePragma(Preprocessor& /*preprocessor*/, PragmaIntroducer introducer, Token& /*first*/) override {
+        reader_.read(dialect_, introducer);
+    }
+
+private:
+    const Dialect& dialect_;
+    DirectiveReader& reader_;
+};
+
+/// Owns the reader, and installs a handler for each dialect.
+///
+/// Clang's parser has a handler for `acc`, which would replace one that was added before the parser was made. So that
+/// one is exchanged when the first file is entered. In the end the parser removes it by name, without deleting it.
+class HandlerInstaller final : public PPCallbacks {
+public:
+    HandlerInstaller(Preprocessor& preprocessor, Reporter& reporter, Pragmas& pragmas, TokenEditor& editor)
+        : preprocessor_(preprocessor), reader_(preprocessor, reporter, pragmas, editor) {
+        preprocessor.setTokenWatcher([this](const Token& token) { reader_.watch(token); });
+        for (const Dialect* dialect : pragmas.dialects) {
+            auto handler = std::make_unique<DialectHandler>(*dialect, reader_);
+            if (dialect->id() == dvmh::Dialect::OpenAcc)
+                substitute_ = std::move(handler);
+            else
+                preprocessor.AddPragmaHandler(handler.release());
+        }
+    }
+
+    void FileChanged(SourceLocation /*at*/, FileChangeReason /*reason*/, SrcMgr::CharacteristicKind /*kind*/,
+                     FileID /*previous*/) override {
+        if (substitute_ == nullptr || std::exchange(exchanged_, true))
+            return;
+        preprocessor_.RemovePragmaHandler(substitute_.get());
+        preprocessor_.AddPragmaHandler(substitute_.get());
+    }
+
+private:
+    Preprocessor& preprocessor_;
+    DirectiveReader reader_;
+    std::unique_ptr<DialectHandler> substitute_;
+    bool exchanged_ = false;
 };
 
 /// The first logical line of the text, without its line splices and comments.
@@ -226,13 +294,13 @@ public:
         const StringRef buffer = lexer->getBuffer();
         const StringRef text = buffer.substr(lexer->getCurrentBufferOffset()).ltrim(" \t\\\r\n");
         const StringRef word = text.take_while([](char c) { return isAsciiIdentifierContinue(c); });
-        const StringRef sentinel = pragmas_.dialect->sentinel();
-        if (word == sentinel)
+        if (dialectOf(word) != nullptr)
             return;
-        if (word.starts_with_insensitive(sentinel))
-            reporter_.warning(
-                reporter_.position(location),
-                fmt::format("'#pragma {}' is ignored: directives begin with '#pragma {}'", word.str(), sentinel.str()));
+        for (const Dialect* dialect : pragmas_.dialects)
+            if (word.starts_with_insensitive(dialect->sentinel()))
+                reporter_.warning(reporter_.position(location),
+                                  fmt::format("'#pragma {}' is ignored: directives begin with '#pragma {}'", word.str(),
+                                              dialect->sentinel()));
 
         const bool isOperator = introducer != PIK_HashPragma;
         const auto offset = static_cast<unsigned>(word.data() - buffer.data());
@@ -260,30 +328,33 @@ public:
         SmallVector<StringRef> groups;
         while (directive_.match(rest, &groups)) {
             const auto offset = static_cast<unsigned>(groups[1].data() - buffer.data());
-            if (pragmas_.dialect->kindAtStartOf(groups[2]) != directives::Kind::Routine)
+            if (const Dialect* dialect = dialectOf(groups[2]);
+                dialect != nullptr && dialect->kindAtStartOf(groups[3]) != directives::Kind::Routine)
                 pragmas_.skipped.push_back({file, offset, offset + static_cast<unsigned>(groups[1].size())});
             rest = rest.substr(groups[0].end() - rest.begin());
         }
     }
 
 private:
+    [[nodiscard]] const Dialect* dialectOf(std::string_view sentinel) const {
+        const auto found = std::ranges::find(pragmas_.dialects, sentinel, &Dialect::sentinel);
+        return found != pragmas_.dialects.end() ? *found : nullptr;
+    }
+
     Preprocessor& preprocessor_;
     const SourceManager& sources_;
     Reporter& reporter_;
     Pragmas& pragmas_;
     TokenEditor& editor_;
     SourceFiles& files_;
-    llvm::Regex directive_{fmt::format("^[ \t]*#[ \t]*(pragma)[ \t]+{}[ \t]+([a-z_]*)", pragmas_.dialect->sentinel()),
-                           llvm::Regex::Newline};
+    llvm::Regex directive_{"^[ \t]*#[ \t]*(pragma)[ \t]+([a-z]+)[ \t]+([a-z_]*)", llvm::Regex::Newline};
 };
 
 } // namespace
 
 void watchPreprocessor(Preprocessor& preprocessor, Reporter& reporter, Pragmas& pragmas, TokenEditor& editor,
                        SourceFiles& files) {
-    auto handler = std::make_unique<DirectiveHandler>(preprocessor, reporter, pragmas, editor);
-    preprocessor.setTokenWatcher([handler = handler.get()](const Token& token) { handler->watch(token); });
-    preprocessor.AddPragmaHandler(handler.release());
+    preprocessor.addPPCallbacks(std::make_unique<HandlerInstaller>(preprocessor, reporter, pragmas, editor));
     preprocessor.addPPCallbacks(std::make_unique<Callbacks>(preprocessor, reporter, pragmas, editor, files));
 }
 

@@ -11,7 +11,7 @@ namespace dvm::c {
 ///
 /// Each executable directive reaches the parser as a *marker*: `if ((void)(PHRASE), ..., 0) ; else`, followed by its
 /// statement or a semicolon. Clang thus resolves and checks the directive's expressions in the right scope, and the
-/// syntax tree shows where the directive stands.
+/// syntax tree shows where the directive stands. At file scope the marker is the body of a function of its own.
 struct Pragmas {
     struct OpenMp {
         clang::SourceLocation location;
@@ -24,12 +24,16 @@ struct Pragmas {
         directives::Directive directive;
     };
 
+    /// The dialects that the file may use, and the one that it does; the first of them if it has no directive.
+    std::vector<const directives::Dialect*> dialects;
     const directives::Dialect* dialect = nullptr;
     /// Every directive that is not ignored, in source order.
     std::vector<directives::Directive> inOrder;
     std::map<clang::SourceLocation, directives::Directive> directives;
     /// Directives that apply to a declaration get no marker. They are keyed by the first token of that declaration.
     std::multimap<clang::SourceLocation, Declarative> declaratives;
+    /// The directives that say how a device runs a function, keyed by the token that follows each.
+    std::multimap<clang::SourceLocation, Declarative> routines;
     bool ignoreRegions = false;
     bool ignoreIntervals = false;
     std::vector<OpenMp> openMp;

@@ -1,5 +1,6 @@
 #include "translator/c/source/syntax.h"
 
+#include <clang/AST/Attr.h>
 #include <fmt/format.h>
 
 namespace dvm::c {
@@ -41,6 +42,37 @@ SourceLocation lastToken(const Stmt& statement, const TokenEditor& editor) {
     return lastToken(*last, editor);
 }
 
+SourceLocation tokenBefore(const Stmt& statement, const TokenEditor& editor, const Pragmas& pragmas) {
+    SourceLocation first = withoutLoopHints(statement).getBeginLoc();
+    while (editor.pragmaBefore(first) && !pragmas.directives.contains(editor.previous(first)))
+        first = editor.previous(first);
+    return editor.previous(first);
+}
+
+const Stmt& withoutLoopHints(const Stmt& statement) {
+    const auto* attributed = dyn_cast<AttributedStmt>(&statement);
+    return attributed != nullptr && llvm::all_of(attributed->getAttrs(), llvm::IsaPred<LoopHintAttr>)
+               ? *attributed->getSubStmt()
+               : statement;
+}
+
+const Stmt& withoutBraces(const Stmt& statement) {
+    const auto* block = dyn_cast<CompoundStmt>(&statement);
+    return block != nullptr && block->size() == 1 ? withoutBraces(*block->body_front()) : statement;
+}
+
+std::set<const VarDecl*> variablesDeclaredIn(const Stmt& statement) {
+    std::set<const VarDecl*> variables;
+    traverse(&statement, [&](const Stmt& inner) {
+        if (const auto* declarations = dyn_cast<DeclStmt>(&inner))
+            for (const Decl* declaration : declarations->decls())
+                if (const auto* variable = dyn_cast<VarDecl>(declaration))
+                    variables.insert(variable);
+        return true;
+    });
+    return variables;
+}
+
 std::optional<Marker> Marker::at(const Stmt& statement, const Pragmas& pragmas) {
     const auto* node = dyn_cast<IfStmt>(&statement);
     const auto found = node != nullptr ? pragmas.directives.find(node->getIfLoc()) : pragmas.directives.end();
@@ -67,6 +99,21 @@ const Expr& Marker::expression(directives::Phrase phrase) const {
     if (const auto* comma = dyn_cast<BinaryOperator>(chain->IgnoreImpCasts()))
         chain = comma->getRHS();
     return *cast<CStyleCastExpr>(chain->IgnoreImpCasts())->getSubExpr()->IgnoreParenImpCasts();
+}
+
+const Expr* Marker::variableNamed(directives::Phrase phrase) const {
+    if (llvm::any_of(directive.phrases(), [&](directives::Phrase other) { return other.begin == phrase.begin; }))
+        return &expression(phrase);
+    const std::set<const VarDecl*> inside = variablesDeclaredIn(subject());
+    const std::string name = directive.spell(phrase);
+    const Expr* found = nullptr;
+    traverse(&subject(), [&](const Stmt& inner) {
+        const VarDecl* variable = variableIn(dyn_cast<DeclRefExpr>(&inner));
+        if (found == nullptr && variable != nullptr && variable->getName() == name && !inside.contains(variable))
+            found = cast<Expr>(&inner);
+        return found == nullptr;
+    });
+    return found;
 }
 
 std::string Marker::integer(directives::Phrase phrase) const {

@@ -41,11 +41,12 @@ std::optional<TokenEditor::Location> TokenEditor::pragmaBefore(Location token) c
     return number > 0 && !pieces_[number - 1].token ? std::optional(pieces_[number - 1].location) : std::nullopt;
 }
 
-bool TokenEditor::hasPragmaBetween(Location first, Location last) const {
+std::vector<TokenEditor::Location> TokenEditor::pragmasBetween(Location first, Location last) const {
+    std::vector<Location> pragmas;
     for (std::size_t i = numberOf(first) + 1; i < numberOf(last); ++i)
         if (!pieces_[i].token)
-            return true;
-    return false;
+            pragmas.push_back(pieces_[i].location);
+    return pragmas;
 }
 
 std::string TokenEditor::spell(const Piece& piece) const {

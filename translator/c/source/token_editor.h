@@ -37,7 +37,8 @@ public:
     [[nodiscard]] std::size_t numberOf(Location token) const;
     [[nodiscard]] Location next(Location token) const { return pieces_.at(numberOf(token) + 1).location; }
     [[nodiscard]] bool precedes(Location a, Location b) const { return numberOf(a) < numberOf(b); }
-    [[nodiscard]] bool hasPragmaBetween(Location first, Location last) const;
+    [[nodiscard]] Location previous(Location token) const { return pieces_.at(numberOf(token) - 1).location; }
+    [[nodiscard]] std::vector<Location> pragmasBetween(Location first, Location last) const;
     [[nodiscard]] std::optional<Location> pragmaBefore(Location token) const;
     /// The text of the tokens on one line, with macros expanded.
     [[nodiscard]] std::string spell(clang::SourceRange tokens) const;
