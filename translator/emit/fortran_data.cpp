@@ -86,8 +86,7 @@ private:
 } // namespace
 
 Enclosure mappingDirectiveInFortran(std::size_t number, dvmh::Action action, const std::vector<HostVariable>& words) {
-    Enclosure calls{rebindingInFortran(words)};
-    calls.before.pop_back();
+    Enclosure calls{wordsInFortran(words)};
     const std::string arguments = fmt::format("dvmh_unit, {}_4, dvmh_take_words()", number);
     if (action == dvmh::Action::BeginData) {
         calls.before.push_back(fmt::format("call dvmh_push_data({})", arguments));

@@ -82,10 +82,7 @@ Statements describe(const HostVariable& variable, std::size_t& total) {
 
 Statements callWithWords(std::string_view subroutine, std::size_t number, const std::vector<HostVariable>& variables,
                          Words bounds) {
-    Statements text;
-    std::size_t total = 0;
-    for (const HostVariable& variable : variables)
-        append_range(text, describe(variable, total));
+    Statements text = wordsInFortran(variables);
     std::ranges::replace(bounds, std::string(), std::string("dvmh_unknown"));
     if (!bounds.empty())
         text.push_back(put(bounds));
@@ -123,7 +120,7 @@ public:
         };
         const std::string first = hold("dvmh_t%first" + of);
         const std::string last = hold(fmt::format("dvmh_t%end{} - {}", of, direction));
-        return fmt::format("{}, {}, {}", first, last,
+        return fmt::format("{1}{0} {2}{0} {3}", index.concurrent ? ":" : ",", first, last,
                            index.step ? fmt::format("{}_{}", *index.step, index.kind)
                                       : hold(fmt::format("dvmh_t%step{} * {}", of, direction)));
     }
@@ -271,6 +268,14 @@ std::string declareCommon(const std::string& linkName) {
 
 } // namespace
 
+Statements wordsInFortran(const std::vector<HostVariable>& variables) {
+    Statements text;
+    std::size_t total = 0;
+    for (const HostVariable& variable : variables)
+        append_range(text, describe(variable, total));
+    return text;
+}
+
 Statements dataDirectiveInFortran(std::size_t number, const std::vector<HostVariable>& variables, const Words& bounds) {
     return callWithWords("dvmh_data_directive", number, variables, bounds);
 }
@@ -296,17 +301,21 @@ std::string controlStepInFortran(std::size_t number) {
 }
 
 Statements rebindingInFortran(const std::vector<HostVariable>& variables) {
-    Statements text;
-    std::size_t total = 0;
-    for (const HostVariable& variable : variables)
-        append_range(text, describe(variable, total));
+    Statements text = wordsInFortran(variables);
     text.emplace_back("call dvmh_region_rebind(dvmh_take_words())");
     return text;
 }
 
-Enclosure sequentialStepInFortran(std::size_t number) {
-    return {{fmt::format("call dvmh_step_prepare({}_4)", number), "if (dvmh_step_begin(dvmh_take_words()) > 0) then"},
-            {"end if", "call dvmh_step_end()"}};
+Enclosure sequentialStepInFortran(std::size_t number, const Words& privates, const Words& copiedIn) {
+    Enclosure text{
+        {fmt::format("call dvmh_step_prepare({}_4)", number), "if (dvmh_step_begin(dvmh_take_words()) > 0) then"},
+        {"end if", "call dvmh_step_end()"}};
+    if (!privates.empty() || !copiedIn.empty()) {
+        text.before.push_back("!$omp parallel num_threads(1)" + clause("private", privates) +
+                              clause("firstprivate", copiedIn));
+        text.after.insert(text.after.begin(), "!$omp end parallel");
+    }
+    return text;
 }
 
 FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& step, const analysis::StepFacts& facts,
@@ -362,6 +371,16 @@ FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& ste
     if (!loop.skip.empty())
         host.beforeBody.push_back(loop.skip);
     return host;
+}
+
+Enclosure temporariesInFortran(const std::vector<FortranLoop::Reduced>& variables) {
+    if (variables.empty())
+        return {};
+    Enclosure block{{"block"}, {"end block"}};
+    for (const auto& [name, type, rank] : variables)
+        block.before.push_back(
+            fmt::format("{}{} :: {}{}", type, rank > 0 ? ", allocatable" : "", name, deferredShape(rank)));
+    return block;
 }
 
 std::string wordInFortran(long value) {

@@ -40,6 +40,9 @@ struct HostVariable {
 /// A literal for a word, which may be DVMH_UNKNOWN.
 std::string wordInFortran(long value);
 
+/// Passes the words of the variables to the runtime's next call.
+Statements wordsInFortran(const std::vector<HostVariable>& variables);
+
 /// `bounds` are those of the sections; an empty one is left out.
 Statements dataDirectiveInFortran(std::size_t number, const std::vector<HostVariable>& variables,
                                   const std::vector<std::string>& bounds);
@@ -49,13 +52,16 @@ Enclosure hostSectionInFortran(std::size_t number);
 std::string controlStepInFortran(std::size_t number);
 /// Describes the region's variables anew.
 Statements rebindingInFortran(const std::vector<HostVariable>& variables);
-Enclosure sequentialStepInFortran(std::size_t number);
+/// The step runs on copies of the variables in `privates` and `copiedIn`; the latter start with the shared values.
+Enclosure sequentialStepInFortran(std::size_t number, const std::vector<std::string>& privates,
+                                  const std::vector<std::string>& copiedIn);
 
 /// What the model does not hold of a parallel loop.
 struct FortranLoop {
     struct Index {
         int kind;
         std::optional<long> step;
+        bool concurrent = false; ///< Its bounds are a triplet, as in DO CONCURRENT and FORALL.
     };
     struct Reduced {
         std::string name;
@@ -89,6 +95,9 @@ struct FortranHostLoop {
 /// Has a team of threads run the user's nest, tile by tile.
 FortranHostLoop parallelLoopInFortran(std::size_t number, const model::Step& step, const analysis::StepFacts& facts,
                                       const FortranLoop& loop);
+
+/// A BLOCK that declares the variables, of which arrays are allocatable; nothing if there are none.
+Enclosure temporariesInFortran(const std::vector<FortranLoop::Reduced>& variables);
 
 /// The name that replaces a distributed array in the loop's body. `variable` is its number in the region.
 std::string viewInFortran(long variable);

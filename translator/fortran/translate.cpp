@@ -1,6 +1,7 @@
 #include "translator/fortran/translate.h"
 
 #include "translator/chain.h"
+#include "translator/fortran/constructs/atomic_constructs.h"
 #include "translator/fortran/constructs/declared_data.h"
 #include "translator/fortran/constructs/intervals.h"
 #include "translator/fortran/constructs/lifetimes.h"
@@ -80,7 +81,8 @@ public:
         for (const auto& [view, tree] : llvm::zip_equal(views_, trees)) {
             announceObjects(view.programUnit, mapDeclaredData(view.programUnit, unit_), unit_);
             createDeclaredArrays(view.programUnit, unit_);
-            ProgramUnitLowering(view.programUnit, unit_, edits_, request_.threadsOutsideRegions).lower(tree.constructs);
+            makeAtomicOnHost(view.programUnit, unit_);
+            ProgramUnitLowering(view, unit_, edits_, request_.threadsOutsideRegions).lower(tree.constructs);
             timeIntervals(view.programUnit, unit_, edits_, request_);
         }
         return unit_.unit;

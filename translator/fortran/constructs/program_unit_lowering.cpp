@@ -3,9 +3,10 @@
 
 #include "translator/fortran/constructs/attachment_calls.h"
 #include "translator/fortran/constructs/declared_data.h"
+#include "translator/fortran/constructs/implicit_calls.h"
 #include "translator/fortran/constructs/parallel_loop.h"
+#include "translator/fortran/constructs/planned_region.h"
 #include "translator/fortran/constructs/sections.h"
-#include "translator/fortran/constructs/unit_view.h"
 #include "translator/fortran/distributed/distribution_directives.h"
 #include "translator/fortran/source/jumps.h"
 
@@ -34,23 +35,10 @@ Marker ProgramUnitLowering::markerOf(const constructs::StatementView& view) cons
     return {view.as<Statement>(), source_};
 }
 
-model::Place ProgramUnitLowering::placeOf(const Statement& statement) const {
-    return source_.listing().place(source_.position(statement.source.begin));
-}
-
-analysis::TextRange ProgramUnitLowering::stretchOf(Statements statements) const {
-    return unit_.openMp.stretchOf({statements.front().source.begin, statements.back().end});
-}
-
 void ProgramUnitLowering::callRuntimeAt(const Marker& marker) {
     if (isPure())
         marker.directive.refuse("cannot stand in a pure procedure");
     unit_.useRuntimeIn(programUnit_);
-}
-
-void ProgramUnitLowering::moveLabel(const Statement& statement, HostPoint point) {
-    if (const std::string label = takeLabel(statement, unit_); !label.empty())
-        host_.add(Insertion{point, {label + " continue"}});
 }
 
 void ProgramUnitLowering::hostStatement(const Construct& construct) {
@@ -93,7 +81,7 @@ void ProgramUnitLowering::hostAccess(const Construct& construct) {
         return;
     host_.add(DirectiveCall{HostPoint::at(marker.directive), unit_.unit.directives.size(), outer.descriptions(),
                             sections.bounds});
-    unit_.unit.directives.push_back({placeOf(marker.node),
+    unit_.unit.directives.push_back({placeOf(marker.node, source_),
                                      constructs::actionOfHostAccess(marker.directive),
                                      {outer.variables(), sections.sections}});
 }
@@ -139,7 +127,7 @@ void ProgramUnitLowering::remoteCopy(const Construct& construct) {
         if (!canSurround(*next, programUnit_))
             marker.directive.refuse("is skipped by a jump to its statement; give the loop a CONTINUE of its own");
         if (!endsOuterLoop(*next, programUnit_))
-            moveLabel(*next, HostPoint::at(marker.directive));
+            moveLabel(*next, HostPoint::at(marker.directive), unit_, host_);
     }
     const llvm::SaveAndRestore enclosing(context_.remoteCopies);
     context_.remoteCopies.push_back(unit_.unit.directives.size());
@@ -147,7 +135,7 @@ void ProgramUnitLowering::remoteCopy(const Construct& construct) {
     lowerChildren(construct);
 }
 
-ProgramUnitLowering::OpenRegion ProgramUnitLowering::openRegion(const Construct& construct) {
+OpenRegion ProgramUnitLowering::openRegion(const Construct& construct) {
     const Marker marker = markerOf(construct.first());
     const Statements all = nodesOf(construct.statements);
     const Statements body = all.subspan(1);
@@ -159,14 +147,20 @@ ProgramUnitLowering::OpenRegion ProgramUnitLowering::openRegion(const Construct&
         changed.merge(changedBy(internal.body, source_));
 
     const std::size_t number = unit_.unit.regions.size();
-    model::Region& region =
-        unit_.unit.regions.emplace_back(model::Region{placeOf(marker.node), marker.directive.kind != Kind::Region,
-                                                      marker.directive.get<directives::AllowedDevices>().targets});
+    model::Region& region = unit_.unit.regions.emplace_back(
+        model::Region{placeOf(marker.node, source_), marker.directive.kind != Kind::Region,
+                      marker.directive.get<directives::AllowedDevices>().targets});
     host_.regions.emplace_back();
     host_.add(RegionCall{HostPoint::at(marker.directive), Side::Begin, number});
-    return {
-        number,          region, unit_.newOuterVariables(), marker.node.scope, std::move(changed), callsImpure(body),
-        {stretchOf(all)}};
+    return {.unit = unit_,
+            .host = host_,
+            .number = number,
+            .region = region,
+            .outer = unit_.newOuterVariables(),
+            .scope = marker.node.scope,
+            .changed = std::move(changed),
+            .callsImpure = callsImpure(body),
+            .layout = {stretchOf(all, unit_)}};
 }
 
 void ProgramUnitLowering::closeRegion(const constructs::Sections& sections, HostPoint end) {
@@ -175,7 +169,10 @@ void ProgramUnitLowering::closeRegion(const constructs::Sections& sections, Host
     for (const std::size_t construct : openMp.replaced)
         for (const std::size_t line : unit_.openMp.linesOf(construct))
             unit_.host.drop(line);
-    host_.regions[open_->number] = {open_->outer.descriptions(), sections.bounds, openMp};
+    HostRegion& described = host_.regions[open_->number];
+    described.variables = open_->outer.descriptions();
+    described.bounds = sections.bounds;
+    described.openMp = openMp;
     host_.add(RegionCall{end, Side::End, open_->number});
 }
 
@@ -185,11 +182,51 @@ void ProgramUnitLowering::region(const Construct& construct) {
     const llvm::SaveAndRestore opened(open_, &open);
     const constructs::Sections sections = resolveSections(marker, open.outer, unit_, unit_.spanOf(programUnit_));
     lowerChildren(construct);
-    open.region.visible = globalNamesIn(marker.node.scope);
-    const SourceDirective& end = markerOf(construct.statements.back()).directive;
-    if (end.position.file == marker.directive.position.file)
-        open.region.place.endLine = end.position.line;
-    closeRegion(sections, HostPoint::at(end));
+    closeWrittenRegion(construct, sections);
+}
+
+void ProgramUnitLowering::closeWrittenRegion(const Construct& construct, const constructs::Sections& sections) {
+    const auto& last = construct.statements.back().as<Statement>();
+    const model::Position end =
+        last.kind == Statement::Kind::Marker ? source_.directiveOf(last).position : source_.position(last.end - 1);
+    if (end.file == construct.directive().position.file)
+        open_->region.place.endLine = end.line;
+    open_->region.visible = globalNamesIn(open_->scope);
+    closeRegion(sections, pointAfter(last, source_));
+}
+
+void ProgramUnitLowering::mappingRegion(const Construct& construct) {
+    const Marker marker = markerOf(construct.first());
+    OpenRegion open = openRegion(construct);
+    const llvm::SaveAndRestore opened(open_, &open);
+    open.region.kind = marker.directive.get<directives::RegionDefaults>().kind;
+    open.region.defaultMapped = data_.unlistedIn(marker) == DataDirectives::Unlisted::Mapped;
+    PlannedRegion planned(construct, view_, flow(), open,
+                          [&](const Symbol& variable) { return data_.isListed(variable); });
+    const llvm::SaveAndRestore inPlannedRegion(planned_, &planned);
+    lower(planned.parts());
+
+    MappedSections listed = data_.ofRegion(marker, open.outer);
+    for (const model::Section& section : planned.implicitSections())
+        if (!listed.lists(section.variable))
+            listed.sections.push_back(section);
+    closeWrittenRegion(construct, {listed.sections});
+
+    HostRegion& described = host_.regions[open.number];
+    described.clauses = listed.words;
+    described.around = data_.aroundRegion(marker, nodesOf(construct.subject()));
+    const emit::Enclosure block = planned.temporaries();
+    for (const Statement& s : block.before.empty() ? Statements() : nodesOf(construct.subject()))
+        llvm::append_range(described.around.before, introduceProcedures(s, source_));
+    llvm::append_range(described.around.before, block.before);
+    described.around.after.insert(described.around.after.begin(), block.after.begin(), block.after.end());
+    // The loops around a combined construct may end with the same statement as its own.
+    forEachStatement(programUnit_.body, [&](const Statement& outer) {
+        const bool isLoop = outer.kind == Statement::Kind::Do || outer.kind == Statement::Kind::DoWhile;
+        if (isLoop && outer.end == construct.statements.back().as<Statement>().end &&
+            outer.source.begin < marker.node.source.begin)
+            described.around.after.push_back(giveOwnEnd(outer, unit_));
+    });
 }
 
 /// A loop outside regions becomes a region of its own if it is mapped or gets threads.
@@ -221,7 +258,7 @@ void ProgramUnitLowering::loopOutsideRegions(const Construct& construct) {
         lowerChildren(construct);
         return;
     }
-    moveLabel(loop, HostPoint::at(marker.directive));
+    moveLabel(loop, HostPoint::at(marker.directive), unit_, host_);
     OpenRegion open = openRegion(construct);
     const llvm::SaveAndRestore opened(open_, &open);
     open.region.oneThread = !threadsOutsideRegions_;

@@ -3,6 +3,8 @@
 #include "translator/constructs/lowering.h"
 #include "translator/constructs/sections.h"
 #include "translator/fortran/constructs/data_directives.h"
+#include "translator/fortran/constructs/open_region.h"
+#include "translator/fortran/constructs/unit_view.h"
 #include "translator/fortran/distributed/serial_statements.h"
 #include "translator/fortran/host/edits.h"
 #include "translator/fortran/lowering/variable_flow.h"
@@ -10,30 +12,23 @@
 
 namespace dvm::fortran {
 
+class PlannedRegion;
+
 /// Adds the constructs of one program unit to the model, and notes the edits of the host's text that carry them out.
 class ProgramUnitLowering final : public constructs::ConstructLowering {
 public:
-    ProgramUnitLowering(const ProgramUnit& programUnit, UnitLowering& unit, HostEdits& host, bool threadsOutsideRegions)
-        : ConstructLowering(unit.diagnostics), programUnit_(programUnit), unit_(unit), host_(host),
+    ProgramUnitLowering(const UnitView& view, UnitLowering& unit, HostEdits& host, bool threadsOutsideRegions)
+        : ConstructLowering(unit.diagnostics), view_(view), unit_(unit), host_(host),
           threadsOutsideRegions_(threadsOutsideRegions) {}
 
 private:
     using Construct = constructs::Construct;
 
-    /// The region that is being lowered.
-    struct OpenRegion {
-        std::size_t number;
-        model::Region& region;
-        OuterVariables outer;
-        const Scope* scope;
-        SymbolSet changed; ///< All that its statements and the unit's internal procedures may change.
-        bool callsImpure;
-        analysis::RegionLayout layout;
-    };
-
     // program_unit_lowering.cpp
     void hostStatement(const Construct& construct) override;
     void region(const Construct& construct) override;
+    void mappingRegion(const Construct& construct) override;
+    void orphan(const Construct& construct) override { lowerChildren(construct); }
     void loopOutsideRegions(const Construct& construct) override;
     void hostAccess(const Construct& construct) override;
     void remoteCopy(const Construct& construct) override;
@@ -43,33 +38,29 @@ private:
     void mappingDirective(const Construct& construct) override;
 
     [[nodiscard]] Marker markerOf(const constructs::StatementView& view) const;
-    [[nodiscard]] model::Place placeOf(const Statement& statement) const;
-    [[nodiscard]] analysis::TextRange stretchOf(Statements statements) const;
     [[nodiscard]] bool isPure() const { return programUnit_.symbol != nullptr && programUnit_.symbol->pure; }
+    const VariableFlow& flow() { return flow_ ? *flow_ : flow_.emplace(programUnit_, unit_); }
     void callRuntimeAt(const Marker& marker);
-    /// Moves the statement's label, so that a jump to it runs what is inserted at the point from now on.
-    void moveLabel(const Statement& statement, HostPoint point);
     void callDistribution(const Marker& marker);
     void ownerBlock(const Construct& construct);
     bool becomesRegion(const Marker& marker, const Statement& loop);
     OpenRegion openRegion(const Construct& construct);
     void closeRegion(const constructs::Sections& sections, HostPoint end);
+    /// The same for a region that has a directive of its own.
+    void closeWrittenRegion(const Construct& construct, const constructs::Sections& sections);
 
     // region_steps.cpp
     void serialStep(const Construct& construct) override;
     void parallelStep(const Construct& construct) override;
+    void hostStep(const Construct& construct) override;
     void control(const Construct& construct) override;
     void hostSection(const Construct& construct) override;
 
-    [[nodiscard]] HostPoint pointBefore(const Construct& construct) const;
     void evaluateConditions(const Construct& construct);
-    void boundsStep(const std::vector<const Statement*>& nest, const HostPoint& point);
-    /// Adds a step in which the host runs the `heads`: statements without those inside them.
-    StepNumber addHostStep(Statements heads, model::StepKind kind);
     emit::Statements checkShapesOfLoop(const Marker& marker, const Statement& loop);
-    [[nodiscard]] StepNumber nextStep() const { return {open_->number, open_->region.steps.size()}; }
 
-    const ProgramUnit& programUnit_;
+    const UnitView& view_;
+    const ProgramUnit& programUnit_ = view_.programUnit;
     UnitLowering& unit_;
     HostEdits& host_;
     bool threadsOutsideRegions_;
@@ -79,6 +70,7 @@ private:
     DataDirectives data_{unit_, host_};
     std::optional<VariableFlow> flow_; ///< Made for the first parallel loop.
     OpenRegion* open_ = nullptr;
+    PlannedRegion* planned_ = nullptr; ///< Set if the open region maps data.
 };
 
 } // namespace dvm::fortran

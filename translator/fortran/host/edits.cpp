@@ -18,9 +18,11 @@ public:
 
     void operator()(const RegionCall& edit) {
         const HostRegion& region = host_.regions[edit.region];
-        const emit::Enclosure calls =
-            emit::regionInFortran(edit.region, region.variables, region.bounds, region.openMp);
-        insert(edit.point, edit.side == Side::Begin ? calls.before : calls.after);
+        std::vector<emit::HostVariable> described = region.variables;
+        llvm::append_range(described, region.clauses);
+        const emit::Enclosure calls = emit::regionInFortran(edit.region, described, region.bounds, region.openMp);
+        insert(edit.point, edit.side == Side::Begin ? region.around.before : calls.after);
+        insert(edit.point, edit.side == Side::Begin ? calls.before : region.around.after);
     }
 
     void operator()(const HostSectionCall& edit) {
@@ -36,7 +38,7 @@ public:
         const auto [region, step] = edit.number;
         const bool serial = stepOf(edit.number).axes.empty();
         if (serial)
-            insert(edit.point, emit::sequentialStepInFortran(step).after);
+            insert(edit.point, serialStep(edit.number).after);
         if (edit.mayAllocate || (serial && facts_.regions[region].steps[step].effects.mayMoveVariables()))
             insert(edit.point, rebinding(region));
     }
@@ -54,25 +56,27 @@ public:
         emit::FortranLoop spelling = edit.spelling;
         for (const auto& [variable, access] : facts.uses)
             if ((access & dvmh::ByValue) != 0 && edit.copyable.contains(variable) && !variable->type->isAggregate() &&
-                !facts.effects.limits.noDevice)
+                !facts.effects.limits.noDevice && !llvm::is_contained(spelling.copiedIn, edit.copyable.at(variable)))
                 spelling.copiedIn.push_back(edit.copyable.at(variable));
 
         const emit::FortranHostLoop loop =
             emit::parallelLoopInFortran(edit.number.step, stepOf(edit.number), facts, spelling);
-        const Statement& innermost = *edit.nest.back();
-        text_.insertAt(*edit.directive, edit.preamble);
-        text_.insertAt(*edit.directive, loop.nest.before);
+        insert(edit.begin, edit.preamble);
+        insert(edit.begin, loop.nest.before);
+        insert(edit.begin, edit.generated);
         if (!loop.beforeInnermost.empty())
-            text_.insertBefore(innermost.source.begin, loop.beforeInnermost);
-        for (const auto& [statement, bounds] : llvm::zip_equal(edit.nest, loop.bounds))
-            text_.replace({statement->operandSources[0].begin, statement->source.end}, {bounds});
+            text_.insertBefore(edit.innermost.begin, loop.beforeInnermost);
+        for (const auto& [written, bounds] : llvm::zip_equal(edit.bounds, loop.bounds))
+            text_.replace(written, {bounds});
         if (!loop.beforeBody.empty())
-            text_.insertAfter(innermost.source.end, loop.beforeBody);
-        text_.insertAfter(edit.nest.front()->end, loop.nest.after);
+            text_.insertAfter(edit.innermost.end, loop.beforeBody);
+        insert(edit.end, loop.nest.after);
     }
 
 private:
     void insert(const HostPoint& point, const emit::Statements& statements) {
+        if (statements.empty())
+            return;
         switch (point.kind) {
         case HostPoint::Kind::AtDirective: text_.insertAt(*point.directive, statements); break;
         case HostPoint::Kind::Before: text_.insertBefore(point.offset, statements); break;
@@ -83,6 +87,12 @@ private:
 
     [[nodiscard]] const model::Step& stepOf(StepNumber number) const {
         return unit_.regions[number.region].steps[number.step];
+    }
+
+    [[nodiscard]] emit::Enclosure serialStep(StepNumber number) const {
+        const std::map<std::size_t, emit::FortranLoop>& steps = host_.regions[number.region].serialSteps;
+        const emit::FortranLoop copies = steps.contains(number.step) ? steps.at(number.step) : emit::FortranLoop();
+        return emit::sequentialStepInFortran(number.step, copies.privates, copies.copiedIn);
     }
 
     /// Describes the region's variables again, after host code that may have given them other memory.
@@ -100,7 +110,7 @@ private:
         if (step.runsOnHost())
             all.push_back(emit::controlStepInFortran(number.step));
         else if (step.axes.empty())
-            llvm::append_range(all, emit::sequentialStepInFortran(number.step).before);
+            llvm::append_range(all, serialStep(number).before);
         return all;
     }
 

@@ -80,13 +80,16 @@ struct WhileRewrite {
     std::size_t end;
 };
 
-/// Makes threads run a parallel nest.
+/// Makes threads run a parallel nest, or one thread an array statement.
 struct LoopRewrite {
     StepNumber number;
-    const SourceDirective* directive;
-    std::vector<const Statement*> nest;
+    HostPoint begin;
+    HostPoint end;
+    Span innermost;           ///< The first statement of the innermost loop.
+    std::vector<Span> bounds; ///< Of each index.
     emit::FortranLoop spelling;
     emit::Statements preamble;
+    emit::Statements generated;               ///< The work of a step that has none of the user's statements.
     model::VariableMap<std::string> copyable; ///< The scalars that each thread may have a copy of, with their names.
 };
 
@@ -98,6 +101,9 @@ struct HostRegion {
     std::vector<emit::HostVariable> variables;
     std::vector<std::string> bounds; ///< Of its sections.
     analysis::OpenMpPlan openMp;
+    std::vector<emit::HostVariable> clauses; ///< In a region that maps data, these take the place of `bounds`.
+    emit::Enclosure around;
+    std::map<std::size_t, emit::FortranLoop> serialSteps; ///< The private variables of those that have any, by number.
 };
 
 struct HostEdits {

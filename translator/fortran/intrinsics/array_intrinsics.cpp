@@ -333,6 +333,19 @@ const llvm::StringMap<Entity (*)(const Call&)> functions = {
     {"transfer", transfer}, {"size", inquire},           {"shape", inquire},        {"lbound", inquire},
     {"ubound", inquire}};
 
+struct Combination {
+    dvmh::Operation operation;
+    const char* name; ///< Of the operator or function that does it.
+};
+
+const llvm::StringMap<Combination> combinations = {
+    {"sum", {dvmh::Operation::Sum, "+"}},         {"count", {dvmh::Operation::Sum, "+"}},
+    {"dot_product", {dvmh::Operation::Sum, "+"}}, {"product", {dvmh::Operation::Product, "*"}},
+    {"maxval", {dvmh::Operation::Max, "max"}},    {"minval", {dvmh::Operation::Min, "min"}},
+    {"iall", {dvmh::Operation::And, "iand"}},     {"all", {dvmh::Operation::And, ".and."}},
+    {"iany", {dvmh::Operation::Or, "ior"}},       {"any", {dvmh::Operation::Or, ".or."}},
+    {"iparity", {dvmh::Operation::Xor, "ieor"}},  {"parity", {dvmh::Operation::Xor, ".neqv."}}};
+
 } // namespace
 
 bool takesWholeArrays(const std::string& name) {
@@ -341,6 +354,28 @@ bool takesWholeArrays(const std::string& name) {
 
 bool isBesselOverOrders(const Expr& call) {
     return (call.name == "bessel_jn" || call.name == "bessel_yn") && call.operands.size() == 3;
+}
+
+std::optional<dvmh::Operation> reductionBy(const std::string& name) {
+    return combinations.contains(name) ? std::optional(combinations.at(name).operation) : std::nullopt;
+}
+
+void reduceElement(CodeWriter& out, const Expr& call, const Arguments& arguments, const Expressions& positions,
+                   const Expression* total) {
+    const auto add = [&] {
+        const Expression* term = out.nth(*arguments[0], positions);
+        if (call.name == "dot_product") {
+            if (term->type->kind == TypeKind::Complex)
+                term = out.intrinsic("conjugate", term->type, {term});
+            term = applyOperator(out, "*", total->type, term, out.nth(*arguments[1], positions));
+        }
+        out.assign(total, applyOperator(out, combinations.at(call.name).name, total->type, total, term));
+    };
+    const bool takesMask = !folds.contains(call.name) || folds.at(call.name).masked;
+    if (takesMask && arguments.size() > 2 && arguments[2])
+        out.when(out.nth(*arguments[2], positions), add);
+    else
+        add();
 }
 
 bool isInquiry(const std::string& name) {

@@ -27,6 +27,12 @@ bool takesWholeArrays(const std::string& name);
 bool isBesselOverOrders(const Expr& call);
 Entity applyToWholeArrays(CodeWriter& out, const Expr& call, const Arguments& arguments);
 
+/// How partial results combine, if the function reduces an array to a value that any order of elements gives.
+std::optional<dvmh::Operation> reductionBy(const std::string& name);
+/// Adds the element at these positions to `total`, the result so far of such a function.
+void reduceElement(CodeWriter& out, const Expr& call, const Arguments& arguments, const Expressions& positions,
+                   const Expression* total);
+
 /// Whether the function does not read the value of its first argument.
 bool isInquiry(const std::string& name);
 

@@ -11,40 +11,11 @@
 #include "translator/fortran/lowering/variable_lowering.h"
 
 #include <fmt/format.h>
-#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace dvm::fortran {
-namespace {
 
 using model::Operator;
-
-/// Whether a designator within `value`, for which `counts` holds, may share memory with the target.
-template <class Counts>
-bool reads(const Expr* value, const Expr& target, const Counts& counts) {
-    if (value == nullptr)
-        return false;
-    if (isDesignator(*value) && mayShareMemory(target, *value) && counts(*value))
-        return true;
-    const auto inner = llvm::ArrayRef(value->operands).drop_front(isDesignator(*value) && !value->operands.empty());
-    return llvm::any_of(inner, [&](const Expr* operand) { return reads(operand, target, counts); });
-}
-
-std::vector<const Expr*> targetsIn(const Statement& construct) {
-    std::vector<const Expr*> targets;
-    forEachStatement({&construct, 1}, [&](const Statement& s) {
-        // A call here is a defined assignment.
-        const bool calls = s.kind == Statement::Kind::Call && !s.operands[0]->operands.empty();
-        const Expr* target = calls ? s.operands[0]->operands[0] : nullptr;
-        if (s.kind == Statement::Kind::Assign)
-            target = s.operands[0];
-        if (target != nullptr && isDesignator(*target))
-            targets.push_back(target);
-    });
-    return targets;
-}
-
-} // namespace
 
 void AssignmentLowering::assignment(const Expr& target, const Expr& value) {
     designators_.setTarget(target);
@@ -85,27 +56,17 @@ void AssignmentLowering::where(const Statement& s) {
         if (targets.size() == 1)
             return mayOverlap(*target, condition);
         return callsReaderOf(*target, condition, unit_) ||
-               reads(&condition, *target, [](const Expr& part) { return part.rank > 0; });
+               readsMemoryOf(*target, &condition, [](const Expr& part) { return part.rank > 0; });
     };
     Entity mask = expressions_.expression(condition);
     if (llvm::any_of(targets, changes))
-        mask = out_.snapshot(mask);
+        mask = stores_.held(mask);
 
     stores_.underMask(mask, [&] { statements_.statements(s.body); });
     const Entity opposite = out_.computed(mask.type, mask.extents(), [this, mask](const Expressions& positions) {
         return build_.operate(Operator::Not, mask.type, {out_.nth(mask, positions)});
     });
     stores_.underMask(opposite, [&] { statements_.statements(s.otherwise); });
-}
-
-/// A FORALL is a plain loop if no element that it stores is read in another iteration.
-void AssignmentLowering::requireIndependent(const Statement& forall) {
-    for (const Expr* target : targetsIn(forall))
-        forEachStatement({&forall, 1}, [&](const Statement& s) {
-            const auto isOther = [&](const Expr& part) { return !isSame(&part, target); };
-            if (llvm::any_of(s.operands, [&](const Expr* operand) { return reads(operand, *target, isOther); }))
-                throw Unsupported{"it has a FORALL that reads other elements of an array that it assigns"};
-        });
 }
 
 void AssignmentLowering::assignAnywhere(const Expr& target, const Expr& value) {

@@ -22,7 +22,6 @@ public:
     void assignment(const Expr& target, const Expr& value);
     void pointerAssignment(const Expr& pointer, const Expr& target);
     void where(const Statement& s);
-    static void requireIndependent(const Statement& forall);
 
     /// From now on, a store to a distributed element needs no test: each process runs only its own iterations.
     void trustOwnership() { ownershipIsTrusted_ = true; }

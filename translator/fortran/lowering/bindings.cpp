@@ -9,12 +9,19 @@ bool Bindings::isOwn(const Symbol& symbol) const {
         return true;
     if (symbol.common != nullptr)
         return false;
+    if (standsForSelector(symbol))
+        return true;
     if (symbol.owner->kind == Scope::Kind::Construct && contains(extent_, symbol.declaration))
         return true;
     return llvm::any_of(procedures_, [&](const ProgramUnit* procedure) {
         return symbol.owner == procedure->scope ||
                (symbol.owner->kind == Scope::Kind::Construct && contains(unit_.spanOf(*procedure), symbol.declaration));
     });
+}
+
+bool Bindings::standsForSelector(const Symbol& symbol) const {
+    return symbol.kind == Symbol::Kind::Association && changed_ != nullptr && !bound_.contains(&symbol) &&
+           !nameIn(scope_, symbol);
 }
 
 /// The host follows a subscript only on the way to an allocatable or pointer component; otherwise the whole array of

@@ -16,6 +16,9 @@ public:
     void setExtent(Span extent) { extent_ = extent; }
     /// Whether the variable belongs to the iteration or call, and not to the host.
     [[nodiscard]] bool isOwn(const Symbol& symbol) const;
+    /// Whether it is a name of an ASSOCIATE construct that stands in the region, around the step. The region's
+    /// directive cannot name it, so the step uses its selector instead.
+    [[nodiscard]] bool standsForSelector(const Symbol& symbol) const;
     /// Whether host code can follow the designator to its memory before the body runs.
     [[nodiscard]] bool hostFollows(const Expr& e, bool throughElements) const;
 

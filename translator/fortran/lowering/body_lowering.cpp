@@ -1,10 +1,23 @@
 #include "translator/fortran/lowering/body_lowering.h"
 
 #include "translator/analysis/data_sharing/updates.h"
+#include "translator/constructs/planning/inner_loops.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace dvm::fortran {
+
+std::vector<const model::Variable*> BodyLowering::declareElement(int rank) {
+    std::vector<const model::Variable*> indices;
+    for (int d = 1; d <= rank; ++d) {
+        indices.push_back(&out_.local(fmt::format("position{}", d), out_.build.indexType()));
+        out_.markSteady(indices.back());
+        element_.push_back(out_.minus(out_.build.use(indices.back()), out_.build.index(1)));
+    }
+    stores_.selectPosition(element_);
+    return indices;
+}
 
 void BodyLowering::defineStep(Statements statements, const Statement* loop) {
     if (!statements.empty())
@@ -14,8 +27,11 @@ void BodyLowering::defineStep(Statements statements, const Statement* loop) {
     context_.body.code = out_.collect([&] {
         for (const Symbol* symbol : names_.privates())
             variables_.declareIfLate(*symbol);
+        for (const Symbol* symbol : copiedIn_)
+            hostCode_.guarded(
+                {}, [&] { out_.copy(variables_.named(*symbol), variables_.outer(context_.unit.pathOf({symbol}))); });
         for (const Symbol* symbol : names_.privates())
-            if (!symbol->pointer && hasDefaultValues(symbol->type))
+            if (!symbol->pointer && hasDefaultValues(symbol->type) && !llvm::is_contained(copiedIn_, symbol))
                 hostCode_.guarded({}, [&] { locals_.initialize(variables_.named(*symbol), symbol->type); });
         if (loop == nullptr)
             statements_.wholeBody(statements);
@@ -23,6 +39,18 @@ void BodyLowering::defineStep(Statements statements, const Statement* loop) {
             hostCode_.guarded({}, [&] { out_.when(isTaken(*loop), [&] { statements_.loopOfStep(*loop); }); });
         else
             statements_.loopOfStep(*loop);
+    });
+}
+
+void BodyLowering::defineReduction(const Statement& s, const model::Variable* total) {
+    context_.body.code = out_.collect([&] {
+        hostCode_.guarded({&s, 1}, [&] {
+            Arguments arguments;
+            for (const Expr* operand : s.operands[1]->operands)
+                arguments.push_back(operand != nullptr ? std::optional(expressions_.expression(*operand))
+                                                       : std::nullopt);
+            reduceElement(out_, *s.operands[1], arguments, element_, out_.build.use(total));
+        });
     });
 }
 
@@ -62,6 +90,16 @@ bool BodyLowering::defineBounds(Statements heads) {
                     hostCode_.guarded({&head, 1}, [&] { out_.evaluate(expressions_.scalar(*operand)); });
     });
     return !context_.body.code->children.empty();
+}
+
+void BodyLowering::defineFunction(const ProgramUnit& procedure, model::Function& function) {
+    procedures_.defineFunction(procedure, function);
+    const auto hasDirective = [](const auto& lowered) { return lowered.directive != nullptr; };
+    if (llvm::none_of(notes().statements(), hasDirective))
+        return;
+    UnitLowering& unit = context_.unit;
+    const auto placeOf = [&](model::Position position) { return unit.source.listing().place(position); };
+    unit.diagnostics.attempt([&] { constructs::spreadInnerLoops(function, {notes(), unit.build, placeOf}); });
 }
 
 const model::Variable* BodyLowering::copyOf(const Symbol& symbol) {

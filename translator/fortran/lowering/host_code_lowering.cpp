@@ -88,6 +88,8 @@ void HostCodeLowering::guarded(Statements affected, const Work& work) {
 Expressions HostCodeLowering::readsOf(const Expr& expression) {
     Expressions reads;
     const bool inquires = expression.kind == Expr::Kind::Intrinsic && isInquiry(expression.name);
+    if (expression.kind == Expr::Kind::Name && names_.standsForSelector(*expression.symbol))
+        return readsOf(*expression.symbol->value);
     if (names_.hostFollows(expression, false)) {
         try {
             return {build_.use(outer_.get(expression, scope_))};

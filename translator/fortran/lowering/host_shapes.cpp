@@ -91,8 +91,11 @@ void HostShapes::noteReads(const Expr* value) {
     if (value == nullptr || value->kind == Kind::Constant)
         return;
     if (isDesignator(*value)) {
-        forEachPart(value, [](const Expr& part) { require(part.kind != Kind::Element && part.rank == 0); });
-        scalars.insert(rootOf(*value));
+        forEachPart(value, [&](const Expr& part) {
+            require(mayReadElements || (part.kind != Kind::Element && part.rank == 0));
+            if (part.kind == Kind::Name)
+                scalars.insert(part.symbol);
+        });
         return;
     }
     require(value->kind == Kind::Intrinsic);
@@ -114,7 +117,29 @@ std::string HostShapes::integer(const Expr& e) {
     if (const std::optional<long> value = constantOf(&e))
         return "(" + word(*value) + ")";
     noteReads(&e);
-    return "(" + describe(e).designator + ")";
+    integers.push_back(&e);
+    return "(" + (isSpellable(e) ? describe(e).designator : operation(e)) + ")";
+}
+
+std::string HostShapes::operation(const Expr& e) {
+    require(e.kind == Kind::Intrinsic && e.type.category == Category::Integer && e.rank == 0);
+    const Expr& first = operandOf(e, 0);
+    if (e.name == "size" || e.name == "lbound" || e.name == "ubound") {
+        require(first.kind == Kind::Name || first.kind == Kind::Component);
+        const bool hasDimension = e.operands.size() > 1 && e.operands[1] != nullptr;
+        return fmt::format("dvmh_{}({}{}, kind=8)", e.name, path(first),
+                           hasDimension ? ", " + integer(*e.operands[1]) : "");
+    }
+    require(first.type.category == Category::Integer);
+    if (e.name == "convert" || e.name == "()" || e.name == "negate")
+        return (e.name == "negate" ? "-" : "") + integer(first);
+    if (llvm::is_contained({"+", "-", "*", "/", "**"}, e.name))
+        return integer(first) + e.name + integer(operandOf(e, 1));
+    require(e.name == "max" || e.name == "min" || e.name == "mod");
+    std::vector<std::string> arguments;
+    for (std::size_t number = 0; number < e.operands.size(); ++number)
+        arguments.push_back("0_8 + " + integer(operandOf(e, number)));
+    return fmt::format("dvmh_{}({})", e.name, fmt::join(arguments, ", "));
 }
 
 std::string HostShapes::path(const Expr& designator) {
@@ -128,8 +153,10 @@ void HostShapes::notePath(const Expr& designator) {
         return;
     }
     notePath(*designator.operands[0]);
-    for (const Expr* subscript : llvm::drop_begin(designator.operands))
+    for (const Expr* subscript : llvm::drop_begin(designator.operands)) {
         noteReads(subscript);
+        integers.push_back(subscript);
+    }
 }
 
 Extents HostShapes::ofDesignator(const Expr& e) {
@@ -181,6 +208,7 @@ Extents HostShapes::ofElementwise(const Expr& e) {
             conditions = trial.conditions;
             scalars = trial.scalars;
             arrays = trial.arrays;
+            integers = trial.integers;
             return extents;
         } catch (const Unsupported&) { // NOLINT(bugprone-empty-catch): the next operand may tell
         }

@@ -17,21 +17,32 @@ void MaskedStores::store(const Entity& target, const Entity& value) {
 }
 
 void MaskedStores::forEachSelected(const Expressions& extents, const std::function<void(const Expressions&)>& work) {
-    out_.forEach(extents, [&](const Expressions& positions) {
+    const auto atPosition = [&](const Expressions& positions) {
         const std::function<void(std::size_t)> under = [&](std::size_t mask) {
-            if (mask < masks_.size() && !extents.empty())
-                out_.when(out_.nth(masks_[mask], positions), [&] { under(mask + 1); });
+            if (mask < selection_.masks.size() && !extents.empty())
+                out_.when(out_.nth(selection_.masks[mask], positions), [&] { under(mask + 1); });
             else
                 work(positions);
         };
         under(0);
-    });
+    };
+    if (!extents.empty() && selection_.positions.size() == extents.size())
+        atPosition(selection_.positions);
+    else
+        out_.forEach(extents, atPosition);
 }
 
 void MaskedStores::underMask(const Entity& mask, const Work& work) {
-    masks_.push_back(mask);
-    const auto leave = llvm::make_scope_exit([&] { masks_.pop_back(); });
+    selection_.masks.push_back(mask);
+    const auto leave = llvm::make_scope_exit([&] { selection_.masks.pop_back(); });
     work();
+}
+
+Entity MaskedStores::held(const Entity& mask) {
+    if (selection_.positions.empty())
+        return out_.snapshot(mask);
+    const Expression* value = out_.copyOf(out_.nth(mask, selection_.positions));
+    return out_.computed(mask.type, mask.extents(), [value](const Expressions&) { return value; });
 }
 
 } // namespace dvm::fortran

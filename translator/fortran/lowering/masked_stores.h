@@ -9,6 +9,11 @@ namespace dvm::fortran {
 /// Stores into arrays and scalars, under the masks of the enclosing WHERE constructs.
 class MaskedStores : LoweringPart {
 public:
+    struct Selection {
+        std::vector<Entity> masks;
+        Expressions positions; ///< Empty for all.
+    };
+
     explicit MaskedStores(const BodyContext& context) : LoweringPart(context) {}
 
     void store(const Entity& target, const Entity& value);
@@ -16,12 +21,16 @@ public:
     void forEachSelected(const Expressions& extents, const std::function<void(const Expressions&)>& work);
 
     void underMask(const Entity& mask, const Work& work);
-    /// No mask applies while the result lives.
-    [[nodiscard]] llvm::SaveAndRestore<std::vector<Entity>> suspendMasks() { return {masks_, std::vector<Entity>()}; }
-    [[nodiscard]] bool isMasked() const { return !masks_.empty(); }
+    /// From now on, an array statement does the work of only this position, which counts from zero.
+    void selectPosition(Expressions positions) { selection_.positions = std::move(positions); }
+    /// The mask's present values, which later stores do not change.
+    Entity held(const Entity& mask);
+    /// No mask and no selected position applies while the result lives.
+    [[nodiscard]] llvm::SaveAndRestore<Selection> suspendMasks() { return {selection_, Selection()}; }
+    [[nodiscard]] bool isMasked() const { return !selection_.masks.empty(); }
 
 private:
-    std::vector<Entity> masks_;
+    Selection selection_;
 };
 
 } // namespace dvm::fortran

@@ -109,7 +109,28 @@ bool mayBeStrided(const Symbol& symbol) {
             (!symbol.contiguous && (symbol.pointer || symbol.shape == Symbol::Shape::AssumedShape)));
 }
 
+/// Paths with subscripts, or a structure and its component, may be the same memory under two names.
+model::Aliasing aliasingOfPath(const Expr& path) {
+    if (path.kind == Kind::Name)
+        return path.type.category == Category::Derived && path.rank == 0 ? model::Aliasing::Pointer
+                                                                         : aliasingOf(*path.symbol);
+    if (path.kind != Kind::Component || path.symbol->pointer || path.type.category == Category::Derived)
+        return model::Aliasing::Pointer;
+    const Expr* base = path.operands[0];
+    while (base->kind == Kind::Component && !base->symbol->pointer)
+        base = base->operands[0];
+    const bool distinct = base->kind == Kind::Name && aliasingOf(*base->symbol) != model::Aliasing::Pointer;
+    return distinct ? model::Aliasing::Object : model::Aliasing::Pointer;
+}
+
 } // namespace
+
+model::Aliasing aliasingOf(const Symbol& variable) {
+    if (variable.pointer || variable.equivalenced || variable.crayPointee ||
+        variable.kind == Symbol::Kind::Association || (variable.target && variable.dummy))
+        return model::Aliasing::Pointer;
+    return variable.target ? model::Aliasing::Object : model::Aliasing::Exclusive;
+}
 
 const model::Variable* OuterVariables::get(const Expr& path, const Scope* scope) {
     return describe(path, scope, false);
@@ -138,6 +159,7 @@ const model::Variable* OuterVariables::describe(const Expr& path, const Scope* s
     variable.form = path.rank > 0 ? dvmh::Form::Array : dvmh::Form::Scalar;
     variable.rank = path.rank;
     variable.member = path.kind != Kind::Name;
+    variable.aliasing = aliasingOfPath(path);
     variable.constant = symbol.intentIn && !symbol.pointer && path.type.category != Category::Derived;
     variable.copyable = !variable.member && !isOpenEnded(symbol) && !symbol.pointer;
     variable.distributionKind = path.kind == Kind::Name && distributed_.of(&symbol) != nullptr

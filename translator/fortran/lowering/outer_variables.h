@@ -67,6 +67,9 @@ private:
 /// cannot.
 emit::HostVariable describeOnHost(const Expr& path, const ParsedSource& source, const Scope* scope);
 
+/// Which other names may reach the variable's memory.
+model::Aliasing aliasingOf(const Symbol& variable);
+
 /// Whether host code can repeat this subscript.
 bool isSpellable(const Expr& subscript);
 

@@ -3,6 +3,7 @@
 #include "translator/fortran/intrinsics/intrinsics.h"
 #include "translator/fortran/source/references.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace dvm::fortran {
@@ -77,6 +78,40 @@ bool mayOverlap(const Expr& target, const Expr& value, bool inStep) {
 
 bool mayShareMemory(const Expr& target, const Expr& value) {
     return isDesignator(target) && isDesignator(value) && mayAlias(target, value);
+}
+
+bool readsMemoryOf(const Expr& target, const Expr* value, const std::function<bool(const Expr&)>& counts) {
+    if (value == nullptr)
+        return false;
+    if (isDesignator(*value) && mayShareMemory(target, *value) && counts(*value))
+        return true;
+    const auto inner = llvm::ArrayRef(value->operands).drop_front(isDesignator(*value) && !value->operands.empty());
+    return llvm::any_of(inner, [&](const Expr* operand) { return readsMemoryOf(target, operand, counts); });
+}
+
+std::vector<const Expr*> targetsIn(const Statement& construct) {
+    std::vector<const Expr*> targets;
+    forEachStatement({&construct, 1}, [&](const Statement& s) {
+        // A call here is a defined assignment.
+        const bool calls = s.kind == Statement::Kind::Call && !s.operands[0]->operands.empty();
+        const Expr* target = calls ? s.operands[0]->operands[0] : nullptr;
+        if (s.kind == Statement::Kind::Assign)
+            target = s.operands[0];
+        if (target != nullptr && isDesignator(*target))
+            targets.push_back(target);
+    });
+    return targets;
+}
+
+bool hasIndependentIterations(const Statement& forall) {
+    bool independent = true;
+    for (const Expr* target : targetsIn(forall))
+        forEachStatement({&forall, 1}, [&](const Statement& s) {
+            const auto isOther = [&](const Expr& part) { return !isSame(&part, target); };
+            for (const Expr* operand : s.operands)
+                independent &= !readsMemoryOf(*target, operand, isOther);
+        });
+    return independent;
 }
 
 bool isSame(const Expr* a, const Expr* b) {

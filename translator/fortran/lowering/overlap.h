@@ -3,6 +3,8 @@
 
 #include "translator/fortran/source/syntax.h"
 
+#include <functional>
+
 namespace dvm::fortran {
 
 /// Whether storing into `target` element by element could change elements that `value` has yet to read. With `inStep`,
@@ -11,6 +13,12 @@ bool mayOverlap(const Expr& target, const Expr& value, bool inStep = true);
 /// Whether two designators may share memory. Use it when the value is read at other positions than the one being
 /// stored.
 bool mayShareMemory(const Expr& target, const Expr& value);
+/// Whether a designator within `value`, for which `counts` holds, may share memory with the target.
+bool readsMemoryOf(const Expr& target, const Expr* value, const std::function<bool(const Expr&)>& counts);
+/// What the assignments in the statement or construct store into.
+std::vector<const Expr*> targetsIn(const Statement& construct);
+/// Whether no element that the FORALL stores is read in another iteration, so that it is a plain loop.
+bool hasIndependentIterations(const Statement& forall);
 /// Whether the two expressions are written alike. Either may be null.
 bool isSame(const Expr* a, const Expr* b);
 

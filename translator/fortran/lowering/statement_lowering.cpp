@@ -9,6 +9,8 @@
 #include "translator/fortran/lowering/host_code_lowering.h"
 #include "translator/fortran/lowering/intrinsic_lowering.h"
 #include "translator/fortran/lowering/local_initializer.h"
+#include "translator/fortran/lowering/overlap.h"
+#include "translator/fortran/lowering/variable_lowering.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -19,10 +21,35 @@ using model::Operator;
 using Made = model::Statement::Kind;
 using Written = Statement::Kind;
 
+/// The clause of an Atomic directive, if the statement is the marker that begins one.
+std::optional<directives::AtomicClause> atomicBegunBy(const Statement& s, const ParsedSource& source) {
+    const SourceDirective* directive = s.kind == Written::Marker ? &source.directiveOf(s) : nullptr;
+    if (directive == nullptr || directive->kind != directives::Kind::Atomic || directive->closes)
+        return std::nullopt;
+    return directive->get<directives::AtomicAccess>().kind;
+}
+
+/// How many loops the marker's directive covers, if it says so with a constant. All indices of a DO CONCURRENT are
+/// parallel anyway.
+std::optional<long> depthAt(const Statement& marker, const Statement& loop, const ParsedSource& source) {
+    const SourceDirective& directive = source.directiveOf(marker);
+    const auto* depth = directive.find<directives::LoopDepth>();
+    const std::size_t number = depth != nullptr ? directive.operandNumber(depth->count) : SIZE_MAX;
+    if (number >= marker.operands.size())
+        return std::nullopt;
+    return loop.kind == Written::Concurrent ? 1 : constantOf(marker.operands[number]);
+}
+
 } // namespace
 
 void StatementLowering::loopOfStep(const Statement& loop) {
-    jumps_.inProcedure(loop.body, [&] { jumps_.inConstruct(loop, [&] { loopBody(loop); }); });
+    const Work iteration = [&] {
+        if (loop.kind == Written::Do)
+            loopBody(loop);
+        else
+            hostCode_.guarded({&loop, 1}, [&] { concurrent(loop, 0); });
+    };
+    jumps_.inProcedure(loop.body, [&] { jumps_.inConstruct(loop, iteration); });
 }
 
 void StatementLowering::wholeBody(Statements list) {
@@ -40,16 +67,54 @@ void StatementLowering::wholeBody(Statements list) {
 }
 
 void StatementLowering::statements(Statements list) {
+    std::optional<directives::AtomicClause> announced;
     while (!list.empty()) {
         const Statement& s = list.front();
         jumps_.placeLabel(s.label);
         build_.position = source_.position(s.source.begin);
         const auto order = calls_.beginStatement(s);
-        const std::optional<directives::AtomicClause> clause = unit_.openMp.atomicOn(s);
+        const std::optional<directives::AtomicClause> clause = announced ? announced : unit_.openMp.atomicOn(s);
         const Statements taken = list.first(clause == directives::AtomicClause::Capture && list.size() > 1 ? 2 : 1);
-        hostCode_.guarded(taken, [&] { clause ? atomic(taken, *clause) : statement(s); });
+        noted(taken, [&] { hostCode_.guarded(taken, [&] { clause ? atomic(taken, *clause) : statement(s); }); });
+        announced = atomicBegunBy(s, source_);
         list = list.subspan(taken.size());
     }
+}
+
+/// The first of the statements gets all the code that `work` writes for them.
+void StatementLowering::noted(Statements taken, const Work& work) {
+    if (unit_.unit.dialect == dvmh::Dialect::Dvmh) {
+        work();
+        return;
+    }
+    const Statement& s = taken.front();
+    if (const Statement* marker = s.kind != Written::Marker ? std::exchange(loopMarker_, nullptr) : nullptr)
+        notes.addDirective(source_.directiveOf(*marker), &s, placesAt(*marker), depthAt(*marker, s, source_));
+    for (const Statement& each : taken) {
+        const std::size_t known = body_.locals.size();
+        const model::Statement* code = &each == &s ? out_.collect(work) : build_.block({});
+        out_.emit(code);
+        notes.addStatement(&each, code, variables_.localsOf(each, known));
+    }
+}
+
+constructs::LoweringNotes::PlaceOf StatementLowering::placesAt(const Statement& marker) {
+    return [this, &marker](directives::Phrase name) {
+        const std::size_t number = source_.directiveOf(marker).operandNumber(name);
+        const Expr* path = number < marker.operands.size() ? marker.operands[number] : nullptr;
+        const Expression* place = nullptr;
+        if (path == nullptr || !isDesignator(*path))
+            return place;
+        try {
+            // The place is never evaluated, so the statements that it needs are dropped.
+            out_.collect([&] {
+                const Entity entity = designators_.designator(*path);
+                place = entity.isArray() ? out_.memory(out_.firstAddress(entity), entity.type) : entity.value();
+            });
+        } catch (const Unsupported&) { // NOLINT(bugprone-empty-catch): any statement that uses it says why
+        }
+        return place;
+    };
 }
 
 void StatementLowering::atomic(Statements construct, directives::AtomicClause clause) {
@@ -93,7 +158,10 @@ void StatementLowering::statement(const Statement& s) {
             out_.emit({Made::While, condition, {out_.collect([&] { loopBody(s); })}});
         });
         return;
-    case Written::Forall: AssignmentLowering::requireIndependent(s); [[fallthrough]];
+    case Written::Forall:
+        if (!hasIndependentIterations(s))
+            throw Unsupported{"it has a FORALL that reads other elements of an array that it assigns"};
+        [[fallthrough]];
     case Written::Concurrent: jumps_.inConstruct(s, [&] { concurrent(s, s.symbols.size()); }); return;
     case Written::Where: assignments_.where(s); return;
     case Written::Select:
@@ -113,6 +181,8 @@ void StatementLowering::statement(const Statement& s) {
     case Written::Marker:
         if (!source_.directiveOf(s).traits().allowedInKernels)
             throw Unsupported{"it calls a procedure that has a region or moves data", true};
+        if (source_.directiveOf(s).kind == directives::Kind::Loop && !source_.directiveOf(s).closes)
+            expectLoop(s);
         return;
     case Written::Other: throw Unsupported{s.name, true};
     default: jump(s);

@@ -95,8 +95,10 @@ UnitLowering::Passing UnitLowering::passingOf(const Symbol* dummy) {
 model::Function UnitLowering::signatureOf(const Symbol& procedure, const DataType& result, std::size_t arguments) {
     model::Function function{
         .name = procedure.name, .linkName = linkNameOf(procedure), .levels = declarations.levelsOf(procedure)};
-    const auto add = [&](const std::string& name, const model::Type* type, bool readOnly) {
-        function.parameters.push_back({&build.newVariable({name, type}), readOnly});
+    const auto add = [&](const std::string& name, const model::Type* type, bool readOnly,
+                         model::Aliasing aliasing = model::Aliasing::Exclusive) {
+        function.parameters.push_back(
+            {&build.newVariable({.name = name, .type = type, .aliasing = aliasing}), readOnly});
     };
     const Symbol* value = procedure.result;
     if (value != nullptr && (value->pointer || value->allocatable))
@@ -115,7 +117,7 @@ model::Function UnitLowering::signatureOf(const Symbol& procedure, const DataTyp
             add(dummy->name, types.lower(dummy->type), true);
         else
             add(dummy->name, types.pointerTo(types.layoutOf(dummy->type)),
-                (dummy->intentIn && !dummy->pointer) || (procedure.pure && value != nullptr));
+                (dummy->intentIn && !dummy->pointer) || (procedure.pure && value != nullptr), aliasingOf(*dummy));
         for (int word = 0; passingOf(dummy) == Passing::Shaped && word < 3 * dummy->rank; ++word)
             add("shape", build.indexType(), true);
     }

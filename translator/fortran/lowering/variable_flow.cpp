@@ -75,6 +75,7 @@ std::size_t VariableFlow::addStatements(Statements list, std::size_t next) {
         const std::size_t node = graph_.addNode();
         if (s.label != 0)
             link(nodeOfLabel(s.label), node);
+        following_[&s] = next;
         addStatement(s, node, std::exchange(next, node));
     }
     return next;
@@ -108,7 +109,6 @@ void VariableFlow::addConstruct(const Statement& s, std::size_t node, std::size_
     link(end, next);
     constructs_.push_back({&s, end, next});
     if (isLoop(s)) {
-        loopExits_[&s] = next;
         if (s.kind == Kind::DoWhile)
             addUses(s, end);
         link(node, end);
@@ -225,14 +225,14 @@ void VariableFlow::findAliases() {
     }
 }
 
-analysis::Liveness VariableFlow::after(const Statement& loop, const Symbol& variable) const {
+analysis::Liveness VariableFlow::after(const Statement& statement, const Symbol& variable) const {
     const bool isMain = programUnit_.scope->kind == Scope::Kind::Main;
     const bool foreign =
         isGlobal(variable) || (variable.owner != programUnit_.scope && variable.owner->kind != Scope::Kind::Construct);
     const bool sharesMemory = variable.target || variable.equivalenced || variable.crayPointee || variable.inNamelist ||
                               variable.kind == Symbol::Kind::Association;
     const bool returned = variable.isResult || (variable.dummy && !variable.byValue);
-    return graph_.liveness(loopExits_.at(&loop), &variable,
+    return graph_.liveness(following_.at(&statement), &variable,
                            {.callees = foreign,
                             .caller = !isMain && (foreign || returned || (variable.saved && programUnit_.hasEntry)),
                             .nextCall = !isMain && variable.saved,

@@ -7,12 +7,12 @@ namespace dvm::fortran {
 
 class UnitLowering;
 
-/// Which of the variables in a procedure or main program may be read after each of its DO loops.
+/// Which of the variables in a procedure or main program may be read after each of its statements.
 class VariableFlow {
 public:
     VariableFlow(const ProgramUnit& programUnit, const UnitLowering& unit);
 
-    [[nodiscard]] analysis::Liveness after(const Statement& loop, const Symbol& variable) const;
+    [[nodiscard]] analysis::Liveness after(const Statement& statement, const Symbol& variable) const;
 
 private:
     using Use = analysis::FlowGraph::Use;
@@ -43,7 +43,7 @@ private:
     bool incomplete_; ///< Flang could not read all of its statements.
     analysis::FlowGraph graph_;
     std::map<int, std::size_t> labels_;
-    std::map<const Statement*, std::size_t> loopExits_;
+    std::map<const Statement*, std::size_t> following_; ///< The node after each statement.
     SymbolSet aliased_;
     // The context of the statement that is being added.
     std::vector<Construct> constructs_;

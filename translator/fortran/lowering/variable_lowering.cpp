@@ -19,12 +19,16 @@ using Part = Expr::Kind;
 Entity VariableLowering::named(const Symbol& symbol) {
     names_.noteUse(symbol);
     names_.requireSupported(symbol);
+    if (names_.standsForSelector(symbol))
+        return expressions_.expression(*symbol.value);
     if (!names_.isBound(symbol)) {
         const std::size_t known = body_.locals.size();
         Entity entity = declare(symbol);
         if (!atEntry_ && body_.locals.size() > known && body_.locals.back()->sizedLate)
             throw Unsupported{fmt::format("dvm does not see where its own '{}' gets its size", symbol.name)};
         names_.bind(symbol, std::move(entity));
+        for (const model::Variable* local : llvm::drop_begin(body_.locals, known))
+            owners_.emplace(local, &symbol);
     }
     return names_.entityOf(symbol);
 }
@@ -102,6 +106,23 @@ Dimensions VariableLowering::declaredDimensions(const Symbol& symbol) {
                          : out_.tripCount(first, out_.stable(expressions_.scalar(*upper)), build_.index(1))});
     }
     return dimensions;
+}
+
+/// A variable is declared at its first use, which may be deep within its scope.
+std::vector<const model::Variable*> VariableLowering::localsOf(const Statement& s, std::size_t first) const {
+    const auto outlives = [&](const Symbol& symbol) {
+        if (symbol.owner->kind == Scope::Kind::Construct && contains({s.source.begin, s.end}, symbol.declaration))
+            return false;
+        bool visible = names_.isPrivate(symbol);
+        for (const Scope* scope = s.scope; scope != nullptr; scope = scope->parent)
+            visible |= scope == symbol.owner;
+        return visible;
+    };
+    std::vector<const model::Variable*> locals;
+    for (const model::Variable* local : llvm::drop_begin(body_.locals, first))
+        if (!owners_.contains(local) || !outlives(*owners_.at(local)))
+            locals.push_back(local);
+    return locals;
 }
 
 /// Bounds that the declaration fixes are constants; the others come with the kernel's arguments.

@@ -27,6 +27,8 @@ public:
     void declareIfLate(const Symbol& symbol);
     /// Evaluates the bounds in the declaration of a local variable or a dummy.
     std::vector<Entity::Dimension> declaredDimensions(const Symbol& symbol);
+    /// The locals from number `first` on that only this statement can use.
+    [[nodiscard]] std::vector<const model::Variable*> localsOf(const Statement& s, std::size_t first) const;
 
 private:
     std::vector<Entity::Dimension> dimensionsOf(const Symbol& symbol, const model::Variable& variable);
@@ -37,6 +39,7 @@ private:
     Bindings& names_;
     ExpressionLowering& expressions_;
     std::map<const Symbol*, Expressions> pointers_;
+    model::VariableMap<const Symbol*> owners_; ///< The variable that each of these locals is, or describes.
     bool atEntry_ = false; ///< The code that is being written runs before all statements of its scope.
 };
 
