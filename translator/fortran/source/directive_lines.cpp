@@ -105,7 +105,8 @@ private:
         const StringRef part = code.expectsMore ? text().take_front(code.end) : text().take_front(code.end).rtrim();
         std::size_t from = code.begin;
         while ((from = part.find_first_not_of(" \t", from)) != StringRef::npos) {
-            std::size_t length = std::max<std::size_t>(part.substr(from).take_while(isNamePart).size(), 1);
+            std::size_t length = std::max(
+                {part.substr(from).take_while(isNamePart).size(), operatorLength(part.substr(from)), std::size_t{1}});
             if (const std::size_t close = part.find(part[from], from + 1);
                 (part[from] == '"' || part[from] == '\'') && close != StringRef::npos)
                 length = close + 1 - from;

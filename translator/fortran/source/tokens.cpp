@@ -7,16 +7,6 @@
 namespace dvm::fortran {
 namespace {
 
-/// The length of the dotted operator that the text begins with; zero if there is none.
-std::size_t operatorLength(llvm::StringRef text) {
-    constexpr std::array dotted = {".eq.", ".ne.",  ".lt.",  ".le.",  ".gt.",  ".ge.",
-                                   ".or.", ".and.", ".not.", ".eqv.", ".neqv."};
-    for (const llvm::StringRef word : dotted)
-        if (text.starts_with_insensitive(word))
-            return word.size();
-    return 0;
-}
-
 /// The length of a number. In fixed form no blank need separate a label from its statement, and the exponent of `1.d0`
 /// looks like a name.
 std::size_t numberLength(llvm::StringRef text, bool isLabel) {
@@ -27,6 +17,15 @@ std::size_t numberLength(llvm::StringRef text, bool isLabel) {
 }
 
 } // namespace
+
+std::size_t operatorLength(std::string_view text) {
+    constexpr std::array dotted = {".eq.", ".ne.",  ".lt.",  ".le.",  ".gt.",  ".ge.",
+                                   ".or.", ".and.", ".not.", ".eqv.", ".neqv."};
+    for (const llvm::StringRef word : dotted)
+        if (llvm::StringRef(text).starts_with_insensitive(word))
+            return word.size();
+    return 0;
+}
 
 bool isNamePart(char c) {
     return llvm::isAlnum(c) || c == '_' || c == '$';

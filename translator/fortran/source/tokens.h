@@ -7,6 +7,8 @@
 namespace dvm::fortran {
 
 bool isNamePart(char c);
+/// The length of the dotted operator that the text begins with; zero if there is none.
+std::size_t operatorLength(std::string_view text);
 
 /// Splits text into labels, names, numbers, strings, dotted operators and single characters, and drops blanks. `offset`
 /// is added to every span.
