@@ -101,7 +101,7 @@ public:
         }
         if (!unit_.unit.empty())
             startup_ = bindGlobals(unit_);
-        if (unit_.host.edited())
+        if (unit_.host.edited() || unit_.settings.originalIsUnusable)
             translation.host = unit_.host.compose();
         return translation;
     }
