@@ -71,6 +71,7 @@ int ComparedRegion::startStep(StepRun& step) {
                                         .journal = state_.journal,
                                         .audit = *audit_,
                                         .shadows = state_.shadows,
+                                        .gangs = gangs_,
                                         .history = state_.histories[&step.step],
                                         .scratch = *state_.emulated,
                                         .tracker = state_.tracker,
@@ -144,6 +145,7 @@ void ComparedRegion::leave(const RegionRun& run) {
     coverage.checked += audit_->complete() ? 1 : 0;
     takeOutputs(run);
     audit_ = nullptr;
+    gangs_ = {};
     clauses_.reset();
     mappings_.reset();
 }

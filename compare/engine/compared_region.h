@@ -44,6 +44,7 @@ private:
     std::optional<ClauseAudit> clauses_;
     std::optional<MappingAudit> mappings_;
     DataAudit* audit_ = nullptr; ///< Whichever of the two the running region has.
+    GangAudit gangs_;
     std::optional<ComparedStep> step_;
     std::optional<HostLoop> hostLoop_;
 };

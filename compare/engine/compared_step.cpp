@@ -51,6 +51,8 @@ void ComparedStep::examineAccesses() {
         recordFaults(checkResult_->faults);
         recordFaults(context_.shadows.judge(step_, checkResult_->faults, footprint_));
     }
+    if (checker_ && footprint_ != nullptr && checkResult_->faults.empty())
+        recordFaults(context_.gangs.examine(step_, *checker_));
     if (footprint_ != nullptr)
         context_.audit.noteAccesses(step_, *footprint_, checkResult_->exempt);
     else

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/engine/access/data_audit.h"
+#include "compare/engine/access/gang_audit.h"
 #include "compare/engine/access/shadow_audit.h"
 #include "compare/engine/arithmetic/experiments.h"
 #include "compare/engine/arithmetic/saved_inputs.h"
@@ -18,6 +19,7 @@ public:
         ProcessJournal& journal;
         DataAudit& audit;
         ShadowAudit& shadows;
+        GangAudit& gangs;
         StepHistory& history;
         Device& scratch;
         ToleranceTracker& tracker;

@@ -4,6 +4,7 @@
 #include "compare/engine/access/diagnosis.h"
 #include "compare/engine/access/reduction_aliases.h"
 #include "compare/engine/findings/access_wording.h"
+#include "compare/engine/findings/level_wording.h"
 #include "compare/engine/findings/reduction_wording.h"
 
 #include <fmt/format.h>
@@ -23,11 +24,12 @@ CheckResult AccessChecker::run(const std::vector<const Storage*>& traced) {
     std::vector<const Storage*> allTraced = traced;
     addReducedStorages(step_, allTraced);
     FirstPass firstPass(memory_, allTraced);
-    instrumented_.run(&firstPass, {});
+    instrumented_.run(&firstPass, {}, step_.step.needs.lanes ? &lanes_ : nullptr);
     if (std::string reason = obstacle(); !reason.empty())
         return {.obstacle = std::move(reason)};
     footprint_ = firstPass.footprint();
     CheckResult checkResult{.faults = accessErrors(), .atomicOrder = firstPass.atomicOrder()};
+    checkResult.atomicOrder.add(lanes_.atomicOrder());
     if (checkResult.faults.empty())
         checkResult.footprint = footprint_;
 
@@ -41,6 +43,8 @@ CheckResult AccessChecker::run(const std::vector<const Storage*>& traced) {
         runAgain(tracer);
         addConflicts(tracer.finish(), checkResult);
     }
+    if (instrumented_.accessErrors().empty())
+        addLaneConflicts(checkResult);
     return checkResult;
 }
 
@@ -82,6 +86,8 @@ void AccessChecker::addConflicts(const std::vector<Conflict>& conflicts, CheckRe
         if (!finding)
             continue;
         reported.insert(conflict.operand->name());
+        if (step_.region.region().kind != dvmh::RegionKind::Tracked)
+            placeAtCarrier(*finding, conflict, step_);
         if (finding->cause == Cause::SharedTemporary || finding->cause == Cause::SharedAccumulator)
             if (!finding->remedies.empty())
                 checkResult.exempt.push_back(conflict.operand->reach().value_or(conflict.bytes.hull()));
@@ -91,10 +97,29 @@ void AccessChecker::addConflicts(const std::vector<Conflict>& conflicts, CheckRe
     }
 }
 
+/// Each variable gets one finding. A work array needs its copies at the innermost level that has a conflict.
+void AccessChecker::addLaneConflicts(CheckResult& checkResult) const {
+    std::set<std::string_view> workArrays;
+    for (const LaneConflict& conflict : lanes_.conflicts()) {
+        Finding finding = describeLaneConflict(conflict, step_);
+        const bool isWorkArray = finding.cause == Cause::SharedTemporary && workArrays.insert(conflict.name).second;
+        if (isWorkArray && conflict.operand != nullptr && !finding.remedies.empty())
+            checkResult.exempt.push_back(conflict.operand->reach().value_or(conflict.operand->storage->range));
+        const auto known = std::ranges::find(checkResult.faults, finding.variable, &Finding::variable);
+        if (known == checkResult.faults.end())
+            checkResult.faults.push_back(std::move(finding));
+        else if (isWorkArray)
+            *known = std::move(finding);
+    }
+}
+
 std::vector<Finding> AccessChecker::accessErrors() const {
     std::vector<Finding> findings;
-    for (const AccessError& accessError : instrumented_.accessErrors())
+    for (const AccessError& accessError : instrumented_.accessErrors()) {
         findings.push_back(describeAccessError(accessError, instrumented_.loopIsUnsafe(), step_));
+        if (accessError.kind == AccessError::Kind::Unset && step_.region.region().kind != dvmh::RegionKind::Tracked)
+            placeAtOwner(findings.back(), accessError.loop, !accessError.setLater, step_);
+    }
     return findings;
 }
 

@@ -51,10 +51,12 @@ public:
 private:
     [[nodiscard]] std::string obstacle() const;
     void addConflicts(const std::vector<Conflict>& conflicts, CheckResult& checkResult) const;
+    void addLaneConflicts(CheckResult& checkResult) const;
 
     const StepRun& step_;
     ScratchMemory memory_;
     InstrumentedRun instrumented_;
+    LaneTracer lanes_;
     Footprint footprint_;
     int passes_ = 1;
 };

@@ -64,8 +64,9 @@ ByteRange declaredBytes(const Operand& operand, bool onDevice) {
 
 } // namespace
 
-void InstrumentedRun::run(AccessObserver* observer, Arithmetic arithmetic) {
+void InstrumentedRun::run(AccessObserver* observer, Arithmetic arithmetic, LaneTracer* lanes) {
     observer_ = observer;
+    lanes_ = lanes;
     perturbsFunctions = arithmetic.perturbationSeed != 0;
     perturbsMulAdds = arithmetic.magnified;
     perturbationCount_ = 0;
@@ -127,13 +128,22 @@ void InstrumentedRun::bind(SiteState& state, const ScratchArea& area, Address ad
     state.observed = observer_ != nullptr && observer_->wants(area);
 }
 
+inline void InstrumentedRun::observe(const SiteState& state, Address address, Index bytes, bool write) {
+    const ScratchArea& area = *state.area;
+    if (lanes_ != nullptr && area.writable) [[unlikely]] {
+        const Operand* operand = state.operand != nullptr ? state.operand : area.operand;
+        lanes_->note({address, bytes, {state.site, iteration, write}, operand->name(), operand, area.shift});
+    }
+    observer_->onAccess({state, address - area.range.begin, bytes, iteration, write});
+}
+
 template <bool Write>
 Address InstrumentedRun::access(Address address, Index bytes, dvmh::Site& site) {
     const auto* state = static_cast<const SiteState*>(site.state);
     if (state == nullptr || !holds(state->allowed, address, bytes))
         return accessElsewhere(address, bytes, site, Write);
     if (state->observed)
-        observer_->onAccess({*state, address - state->area->range.begin, bytes, iteration, Write});
+        observe(*state, address, bytes, Write);
     else
         trustRange(site, state->allowed, bytes);
     return address;
@@ -166,7 +176,7 @@ Address InstrumentedRun::accessElsewhere(Address address, Index bytes, dvmh::Sit
         else if (area->range.contains(site.row) && area->blockNear(site.row) != area->blockNear(address))
             note({AccessError::Kind::OutOfBounds, area->operand, area->operand->name(), record});
         if (state.observed)
-            observer_->onAccess({state, address - area->range.begin, bytes, iteration, write});
+            observe(state, address, bytes, write);
         return address;
     }
     if (accessSlice(address, bytes, site, write))
@@ -183,15 +193,27 @@ Address InstrumentedRun::accessElsewhere(Address address, Index bytes, dvmh::Sit
 
 void InstrumentedRun::accessPrivate(PrivateVariables::Variable& variable, Address address, Index bytes,
                                     AccessRecord record) {
+    if (tracesLanes())
+        lanes_->note({.address = address,
+                      .bytes = bytes,
+                      .record = record,
+                      .name = variable.declaration->name,
+                      .privatePlace = privates_.placeOf(variable)});
     if (variable.start >= 0) {
         noteReductionUse(variable.start, *record.site, record.write);
     } else if (record.write) {
         variable.noteWrite(address, bytes);
+        for (AccessError& accessError : accessErrors_)
+            accessError.setLater |= accessError.name == variable.declaration->name;
     } else if (!variable.mayRead(address, bytes, record.site->role == dvmh::Role::Copies)) {
         // Copying an unset part is harmless, since that part may be unused.
         if (record.site->role == dvmh::Role::Copies && bytes < variable.range.size())
             return;
-        note({AccessError::Kind::Unset, nullptr, variable.declaration->name, record});
+        note({.kind = AccessError::Kind::Unset,
+              .operand = nullptr,
+              .name = variable.declaration->name,
+              .record = record,
+              .loop = variable.loop});
         loopIsUnsafe_ = true;
     }
 }
@@ -206,7 +228,10 @@ bool InstrumentedRun::accessSlice(Address address, Index bytes, dvmh::Site& site
         const ByteRange slice{begin, begin + reduction.values.size()};
         if (holds(slice, address, bytes)) {
             noteReductionUse(number, site, write);
-            trustRange(site, slice, bytes);
+            if (lanes_ != nullptr)
+                lanes_->note({address, bytes, {&site, iteration, write}, reduction.variable->name()});
+            else
+                trustRange(site, slice, bytes);
             return true;
         }
         begin += dvmh::recordTailOffset(slice.size());
@@ -345,6 +370,21 @@ extern "C" void dvmh_check_private(dvmh::Checker* checker, char* address, dvmh::
                                    dvmh::Site* site) {
     static_cast<InstrumentedRun*>(checker)->declare({dvm::addressOf(address), dvm::addressOf(address) + bytes}, start,
                                                     *site);
+}
+
+extern "C" void dvmh_check_lanes_begin(dvmh::Checker* checker, const dvmh::LaneLoop* loop) {
+    if (dvm::LaneTracer* lanes = static_cast<InstrumentedRun*>(checker)->lanes())
+        lanes->begin(*loop);
+}
+
+extern "C" void dvmh_check_lane(dvmh::Checker* checker, dvmh::Word index) {
+    if (dvm::LaneTracer* lanes = static_cast<InstrumentedRun*>(checker)->lanes())
+        lanes->nextIteration(index, checker->privates);
+}
+
+extern "C" void dvmh_check_lanes_end(dvmh::Checker* checker) {
+    if (dvm::LaneTracer* lanes = static_cast<InstrumentedRun*>(checker)->lanes())
+        lanes->end();
 }
 
 extern "C" void dvmh_check_give_up(dvmh::Checker* checker, dvmh::Site* site) {

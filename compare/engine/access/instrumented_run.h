@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compare/engine/access/lane_tracer.h"
 #include "compare/engine/access/private_variables.h"
 #include "compare/engine/access/scratch_memory.h"
 #include "compare/engine/findings/access_errors.h"
@@ -53,8 +54,8 @@ public:
 
     explicit InstrumentedRun(const ScratchMemory& memory) : Checker{}, memory_(memory), step_(memory.step()) {}
 
-    /// The observer may be null.
-    void run(AccessObserver* observer, Arithmetic arithmetic);
+    /// Both may be null. The tracer sees only the areas that the observer wants.
+    void run(AccessObserver* observer, Arithmetic arithmetic, LaneTracer* lanes = nullptr);
 
     /// A site keeps its number from run to run.
     [[nodiscard]] const SiteState& stateOf(int number) const { return states_[number]; }
@@ -74,8 +75,10 @@ public:
     bool probe(Address address, Index bytes, dvmh::Site& site);
     void noteBadSubscript(AccessError::Subscript subscript, const dvmh::Site& site);
     void declare(ByteRange range, int start, const dvmh::Site& site) {
-        privates_.push(privates++, range, start, &site);
+        privates_.push(privates++, range, start, &site, lanes_ != nullptr ? lanes_->innermost() : nullptr);
     }
+    /// Null if this run does not trace the loops for lanes.
+    [[nodiscard]] LaneTracer* lanes() const { return lanes_; }
     int nextPerturbation();
     [[noreturn]] void giveUp(const dvmh::Site& site);
 
@@ -83,6 +86,8 @@ private:
     static void runKernel(const dvmh::Launch* launch, dvmh::Word worker, void* checker);
     SiteState& stateFor(dvmh::Site& site);
     void bind(SiteState& state, const ScratchArea& area, Address address);
+    void observe(const SiteState& state, Address address, Index bytes, bool write);
+    [[nodiscard]] bool tracesLanes() const { return lanes_ != nullptr && lanes_->isInLoop(); }
     Address accessElsewhere(Address address, Index bytes, dvmh::Site& site, bool write);
     void accessPrivate(PrivateVariables::Variable& variable, Address address, Index bytes, AccessRecord record);
     bool accessSlice(Address address, Index bytes, dvmh::Site& site, bool write);
@@ -97,6 +102,7 @@ private:
     const StepRun& step_;
     std::unique_ptr<KernelLaunch> launch_;
     AccessObserver* observer_ = nullptr;
+    LaneTracer* lanes_ = nullptr;
     std::deque<SiteState> states_;
     PrivateVariables privates_;
     ByteRange stack_;

@@ -18,6 +18,7 @@ public:
         const dvmh::Site* declaration = nullptr;
         int start = dvmh::startsSet;
         std::vector<char> set;
+        const dvmh::LaneLoop* loop = nullptr; ///< The innermost loop for lanes that it is declared in, if any.
 
         void noteWrite(Address address, Index bytes) {
             if (start == dvmh::startsUnset)
@@ -34,11 +35,12 @@ public:
     };
 
     /// An unset variable is zeroed, so that a run does not depend on what the stack held.
-    void push(Index alive, ByteRange range, int start, const dvmh::Site* declaration) {
+    void push(Index alive, ByteRange range, int start, const dvmh::Site* declaration, const dvmh::LaneLoop* loop) {
         Variable& variable = alive < std::ssize(stack_) ? stack_[alive] : stack_.emplace_back();
         variable.range = range;
         variable.declaration = declaration;
         variable.start = start;
+        variable.loop = loop;
         if (start != dvmh::startsUnset)
             return;
         variable.set.assign(range.size(), 0);
@@ -58,6 +60,7 @@ public:
         return nullptr;
     }
 
+    [[nodiscard]] Index placeOf(const Variable& variable) const { return &variable - stack_.data(); }
     [[nodiscard]] std::span<const Variable> first(Index alive) const { return std::span(stack_).first(alive); }
 
     /// The nearest variable that begins at or below the address, where an overrun most likely started.

@@ -34,6 +34,9 @@ struct AccessError {
         int dimension;
     } subscript{};
     Index count = 0;
+    // Only for `Unset`.
+    const dvmh::LaneLoop* loop = nullptr; ///< The loop for lanes that has the variable, if one has.
+    bool setLater = false;                ///< Some iteration has assigned it since.
 };
 
 /// The uses of a reduction's variable that are not part of that reduction.

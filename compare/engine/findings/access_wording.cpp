@@ -1,66 +1,17 @@
 #include "compare/engine/findings/access_wording.h"
 
+#include "compare/engine/findings/access_spelling.h"
 #include "compare/engine/findings/cluster_wording.h"
 #include "compare/engine/findings/data_remedies.h"
 #include "compare/engine/findings/wording.h"
 #include "compare/report/notation.h"
 #include "core-runtime/data/follow_pointers.h"
-#include "core-runtime/data/members.h"
 #include "core-runtime/data/present_table.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 namespace dvm {
 namespace {
-
-using dvmh::Language;
-
-Language languageOf(const StepRun& step) {
-    return step.region.linked.unit->language;
-}
-
-/// `message` holds `{}` for the variable's name.
-Finding atLoop(Cause cause, std::string_view variable, const StepRun& step, std::string_view message) {
-    Finding finding = makeFinding(cause, nullptr, {&step.step.place, step.region.execution().number}, "");
-    finding.language = languageOf(step);
-    finding.variable = variable;
-    finding.message = fmt::format(fmt::runtime(message), variable.empty() ? "memory" : variable);
-    return finding;
-}
-
-/// `line 12`, or with the file if that is not the loop's.
-std::string spellLine(const dvmh::Site& site, const StepRun& step) {
-    return std::string_view(site.file) == step.step.place.file ? fmt::format("line {}", site.line)
-                                                               : fmt::format("{}:{}", site.file, site.line);
-}
-
-/// `iteration i=3, j=4`
-std::string spellIteration(Index number, const StepRun& step) {
-    Positions positions;
-    step.space.locate(number, positions);
-    std::vector<std::string> indices;
-    for (int axis = 0; axis < step.step.axes.count; ++axis)
-        indices.push_back(
-            fmt::format("{}={}", step.step.axes[axis].name, step.space.axes[axis].valueAt(positions[axis])));
-    return indices.empty() ? "the statement" : fmt::format("iteration {}", fmt::join(indices, ", "));
-}
-
-std::string spellAccess(const AccessRecord& record, std::string_view target, const StepRun& step) {
-    return fmt::format("{} {} {} at {}", spellIteration(record.iteration, step), record.write ? "writes" : "reads",
-                       target, spellLine(*record.site, step));
-}
-
-/// `u[3][4]` or `cells(5)%mass`
-std::string spellPlace(const ArrayView& view, Address address) {
-    const Index number = view.elementAt(address);
-    std::string member = spellMember(*view.element, {view.element, address - view.addressOfElement(number), 0});
-    if (view.language == Language::Fortran) {
-        member = member.substr(0, member.find('['));
-        std::ranges::replace(member, '.', '%');
-    }
-    return view.spell(number) + member;
-}
 
 /// If the access uses another name for the element, both names are shown.
 std::string spellAccess(const AccessRecord& record, const ConflictAt& at) {
@@ -155,9 +106,9 @@ Finding sharedAccumulator(const ConflictAt& at, dvmh::Operation operation, std::
     if (obstacle.empty())
         proposeAtLoop(finding, remedy::Reduce{finding.variable, operation}, at.step);
     else
-        finding.advice =
-            fmt::format("reduce with {} into a variable of its own; no clause can name {}, as {}",
-                        speller().operation(operation, false, finding.language), finding.variable, obstacle);
+        finding.advice = fmt::format("reduce with {} into a variable of its own; no clause can name {}, as {}",
+                                     speller(finding.dialect).operation(operation, false, finding.language),
+                                     finding.variable, obstacle);
     return finding;
 }
 
@@ -190,9 +141,7 @@ Finding dependence(const ConflictAt& at, bool flattened) {
     Finding finding = conflicting(Cause::Dependence, at, "iterations conflict on {}, so the loop is not parallel");
     finding.indices = ElementSet(*at.conflict.operand, at.conflict.bytes).finish();
     if (dvmh::isAtomic(at.relation.earlier.site->role) || dvmh::isAtomic(at.relation.later.site->role))
-        finding.advice = fmt::format("an atomic access protects only against other atomic ones; make all of the loop's "
-                                     "accesses to these elements of {} atomic",
-                                     finding.variable);
+        finding.advice = adviseOnMixedAtomics(finding.variable);
     else if (flattened)
         finding.advice = spell(Wording::GiveDimensionForEachLoop, finding.variable);
     return finding;

@@ -1,5 +1,6 @@
 #include "compare/engine/findings/reduction_wording.h"
 
+#include "compare/engine/findings/access_spelling.h"
 #include "compare/engine/findings/wording.h"
 #include "compare/engine/values/element_set.h"
 
@@ -8,23 +9,21 @@
 namespace dvm {
 namespace {
 
-Finding atLoop(Cause cause, const BoundReduction& reduction, const StepRun& step) {
-    Finding finding = makeFinding(cause, nullptr, {&step.step.place, step.region.execution().number}, "");
-    finding.language = step.region.linked.unit->language;
-    finding.variable = reduction.variable->name();
-    return finding;
+Finding aboutReduction(Cause cause, const BoundReduction& reduction, const StepRun& step) {
+    return atLoop(cause, reduction.variable->name(), step, "");
 }
 
 Finding misnamed(const BoundReduction& reduction, const StepRun& step, std::string_view but) {
-    Finding finding = atLoop(Cause::WrongReduction, reduction, step);
-    finding.message = fmt::format("the clause names {} for {}, but {}",
-                                  speller().operation(reduction.operation, reduction.location, finding.language),
-                                  finding.variable, but);
+    Finding finding = aboutReduction(Cause::WrongReduction, reduction, step);
+    finding.message =
+        fmt::format("the clause names {} for {}, but {}",
+                    speller(finding.dialect).operation(reduction.operation, reduction.location, finding.language),
+                    finding.variable, but);
     return finding;
 }
 
 Finding runningValueUsed(const BoundReduction& reduction, const StepRun& step) {
-    Finding finding = atLoop(Cause::Dependence, reduction, step);
+    Finding finding = aboutReduction(Cause::Dependence, reduction, step);
     finding.message =
         fmt::format("the loop uses the running value of its reduction {}, so it is not parallel", finding.variable);
     finding.details = {fmt::format("line {} reads it, and the two sides' results differ", reduction.unfitLine)};
@@ -35,11 +34,9 @@ Finding runningValueUsed(const BoundReduction& reduction, const StepRun& step) {
 
 Finding wrongOperation(const BoundReduction& reduction, const ForeignUses& uses, const StepRun& step) {
     const dvmh::Site& site = *uses.accumulation;
-    const std::string line = std::string_view(site.file) == step.step.place.file
-                                 ? fmt::format("line {}", site.line)
-                                 : fmt::format("{}:{}", site.file, site.line);
-    const std::string performed = speller().operation(site.operation, false, step.region.linked.unit->language);
-    Finding finding = misnamed(reduction, step, fmt::format("{} performs {}", line, performed));
+    const std::string performed =
+        speller(step.step.place.dialect).operation(site.operation, false, step.region.linked.unit->language);
+    Finding finding = misnamed(reduction, step, fmt::format("{} performs {}", spellLine(site, step), performed));
     if (uses.read == nullptr && uses.write == nullptr && reduction.location == nullptr)
         finding.remedies = {
             {remedy::Reduce{.variable = finding.variable, .operation = site.operation, .replaces = true},
@@ -60,7 +57,7 @@ Finding wrongReduction(const BoundReduction& reduction, const StepRun& step) {
 
 Finding reductionAliased(const BoundReduction& reduction, const Operand& alias, const ByteSet& bytes,
                          const StepRun& step) {
-    Finding finding = atLoop(Cause::Dependence, reduction, step);
+    Finding finding = aboutReduction(Cause::Dependence, reduction, step);
     finding.message = fmt::format("the iterations work on copies of {}, but also reach it through {}", finding.variable,
                                   alias.name());
     finding.indices = ElementSet(*reduction.variable, bytes).finish();

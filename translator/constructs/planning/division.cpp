@@ -93,7 +93,9 @@ private:
         const StatementView* end = run.front().statements.data() + procedure_.closedPrefix(statementsOf(run));
         run = run.first(std::ranges::count_if(run, [&](const Construct& one) { return &one.statements.back() < end; }));
         // A declaration must be visible to the steps that follow.
-        const auto isDeclaration = [](const Construct& one) { return one.first().kind == StatementView::Kind::Declaration; };
+        const auto isDeclaration = [](const Construct& one) {
+            return one.first().kind == StatementView::Kind::Declaration;
+        };
         const auto declaration = run.size() < list.size() ? std::ranges::find_if(run, isDeclaration) : run.end();
         return declaration == run.end() ? run.size() : serialPrefix({run.begin(), declaration});
     }

@@ -1,0 +1,102 @@
+#include "compare/engine/access/gang_audit.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace dvm {
+namespace {
+
+constexpr std::uint32_t everyGang = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint32_t severalGangs = everyGang - 1;
+
+/// Without a loop for gangs or a clause that asks for more, compilers start one gang.
+bool hasSeveralGangs(const RegionRun& run) {
+    const Index asked = run.levelSizes[0];
+    return asked > 0 ? asked > 1 : std::ranges::any_of(run.region().steps, &dvmh::Step::gangLoop);
+}
+
+/// A lone loop for gangs has nothing to conflict with. A loop that the host repeats comes with other steps.
+bool mayConflict(const RegionRun& run) {
+    const dvmh::List<dvmh::Step> steps = run.region().steps;
+    return run.region().kind == dvmh::RegionKind::Gangs && hasSeveralGangs(run) &&
+           (steps.count > 1 || !steps[0].gangLoop);
+}
+
+} // namespace
+
+std::vector<Finding> GangAudit::examine(const StepRun& step, AccessChecker& checker) {
+    // One gang stands in for all in a loop for gangs that could not be made a step.
+    if (!mayConflict(step.region) || (step.step.gangLoop && step.step.axes.count == 0))
+        return {};
+    step_ = &step;
+    iterationsOfGang_ = 1;
+    for (int axis = 1; axis < step.step.axes.count; ++axis)
+        if (step.step.axes[axis].loop != 0)
+            iterationsOfGang_ *= step.space.axes[axis].count;
+    checker.runAgain(*this);
+
+    std::vector<Finding> findings;
+    for (const auto& [operand, conflict] : std::exchange(conflicts_, {}))
+        if (reported_.insert(operand->name()).second)
+            findings.push_back(describeGangConflict(conflict, step));
+    return findings;
+}
+
+bool GangAudit::wants(const ScratchArea& area) const {
+    const auto mayWrite = [&](const Operand& name) {
+        return name.storage == area.storage && (name.has(dvmh::Written) || !name.reachedFrom.empty());
+    };
+    const Operand& operand = *area.operand;
+    return operand.holding != Holding::Private && !step_->region.reduces(operand) &&
+           std::ranges::any_of(step_->region.operands, mayWrite);
+}
+
+void GangAudit::onAccess(const Access& access) {
+    const ScratchArea& area = *access.state.area;
+    const ByteRange range = area.storage->range;
+    auto known = cells_.find(range.begin);
+    if (known == cells_.end() || known->second.range != range) {
+        const dvmh::Type& element = *area.operand->view.element;
+        const Index granule =
+            element.kind == dvmh::TypeKind::Record ? 1 : std::min<Index>(element.size, sizeof(double));
+        ZeroedMemory memory(((range.size() / granule) + 1) * Index{sizeof(Cell)});
+        known = cells_.insert_or_assign(range.begin, Cells{range, granule, std::move(memory)}).first;
+    }
+    const Cells& cells = known->second;
+    const Gang gang = step_->step.gangLoop
+                          ? static_cast<Gang>(access.iteration / iterationsOfGang_ % (severalGangs - 1)) + 1
+                          : everyGang;
+    // An access to a part of a granule is left out, as its neighbours may be another gang's.
+    if (access.bytes >= cells.granule)
+        for (Index offset = access.offset; offset < access.offset + access.bytes; offset += cells.granule)
+            note(reinterpret_cast<Cell*>(cells.memory.data())[offset / cells.granule], gang, access);
+}
+
+/// Every gang may store the same value, before it reads it or after its own part of a loop.
+void GangAudit::note(Cell& cell, Gang gang, const Access& access) {
+    cell.plain |= !dvmh::isAtomic(access.state.site->role);
+    const bool isOwnStore = cell.writer == 0 || cell.writer == gang || (access.write ? gang : cell.writer) == everyGang;
+    const bool isOwnLoad = !access.write || cell.reader == 0 || (cell.reader == gang && gang != everyGang);
+    const dvmh::List<dvmh::Step> steps = step_->region.region().steps;
+    if (cell.plain && (!isOwnStore || !isOwnLoad)) {
+        const ScratchArea& area = *access.state.area;
+        const Operand* operand = access.state.operand != nullptr ? access.state.operand : area.operand;
+        conflicts_.try_emplace(operand,
+                               GangConflict{operand,
+                                            area.storage->range.begin + access.offset,
+                                            {&steps[isOwnStore ? cell.readingStep : cell.writingStep], !isOwnStore},
+                                            {access.state.site, access.iteration, access.write}});
+    }
+    const auto number = static_cast<std::uint16_t>(&step_->step - &steps[0]);
+    if (access.write) {
+        cell.writer = isOwnStore ? gang : severalGangs;
+        cell.writingStep = number;
+    } else if (cell.reader == 0) {
+        cell.reader = gang;
+        cell.readingStep = number;
+    } else if (cell.reader != gang) {
+        cell.reader = severalGangs;
+    }
+}
+
+} // namespace dvm
