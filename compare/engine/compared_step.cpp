@@ -25,7 +25,7 @@ int ComparedStep::start() {
     if (!hashesInputs_)
         context_.inputs.finishDeferred();
     if (checkResult_ == nullptr || checkResult_->faults.empty()) {
-        launch_.emplace(step_, context_.process.settings.strictFp);
+        launch_.emplace(step_, context_.process.settings.strictFp).silence();
         if (!hashesInputs_)
             step_.region.target.device->launch(launch_->call());
         if (checker_)

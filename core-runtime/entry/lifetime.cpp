@@ -48,6 +48,8 @@ std::string describe(KernelFailure failure, const Terms& terms) {
     case KernelFailure::BadAccess: return failed + ": it accessed memory outside its arrays";
     case KernelFailure::DivisionByZero: return failed + ": it divided an integer by zero";
     case KernelFailure::FailedAssertion: return failed + ": an assertion does not hold";
+    case KernelFailure::OutOfMemory:
+        return failed + ": there is no memory for a local array of the size that it asks for";
     case KernelFailure::StackOverflow: break;
     }
     return fmt::format("{}, as it would on a GPU: its recursion needs more than a thread's {} of stack; use a loop, or "

@@ -83,8 +83,8 @@ struct CheckingContext : DeviceContext {
         return PrivateScope(checker);
     }
 
-    static void reserve(LateArray& array, const PrivateScope& life, Word bytes, Site* site) {
-        array.reserve(bytes);
+    void reserve(LateArray& array, const PrivateScope& life, Word bytes, Site* site) const {
+        array.reserve(*this, bytes);
         life.relocate(array.address(), bytes, site);
     }
 
@@ -151,6 +151,84 @@ private:
             static_cast<u64>(reinterpret_cast<Word>(address) - site->trusted.begin) < site->trusted.span, 1);
     }
 };
+
+/// The accesses before a stop are not all that the step may make, so the check ends without a result.
+DVMH_INLINE void stop(const CheckingContext& context, OutputItem /*item*/, Site* site) {
+    context.giveUp(site);
+}
+
+/// Runs a loop for lanes in order. `loop` is null if the translator has proved the iterations independent.
+template <class T>
+class CheckedLanes : public HostLanes<T> {
+public:
+    DVMH_INLINE CheckedLanes(Checker* checker, IndexRange<T> range, const LaneLoop* loop)
+        : HostLanes<T>(range, false), checker_(loop != nullptr ? checker : nullptr) {
+        if (checker_ != nullptr)
+            dvmh_check_lanes_begin(checker_, loop);
+    }
+
+    [[nodiscard]] DVMH_INLINE T index() const {
+        const T value = HostLanes<T>::index();
+        if (checker_ != nullptr)
+            dvmh_check_lane(checker_, static_cast<Word>(value));
+        return value;
+    }
+    DVMH_INLINE void end() const {
+        if (checker_ != nullptr)
+            dvmh_check_lanes_end(checker_);
+    }
+
+private:
+    Checker* checker_;
+};
+
+template <bool Nested, class T>
+DVMH_INLINE CheckedLanes<T> spread(const CheckingContext& context, IndexRange<T> range, const LaneLoop* loop) {
+    return {context.checker, range, loop};
+}
+
+/// The most by which rounding can have changed a result of the arithmetic.
+template <class T>
+DVMH_INLINE T roundingBound(T value) {
+    if constexpr (static_cast<T>(0.5) != T(0) && static_cast<T>(0.5) != T(1))
+        return absolute(value) * epsilonOf<T> / 2;
+    return T(0);
+}
+
+template <class T>
+DVMH_INLINE Complex<T> roundingBound(Complex<T> value) {
+    return Complex<T>(roundingBound(value.re), roundingBound(value.im));
+}
+
+/// Gives the serial result of a reduction. A replay may move that by the bound of its rounding errors.
+template <class T, bool Rounds>
+class CheckedLaneReduction {
+public:
+    DVMH_INLINE CheckedLaneReduction(Checker* checker, T prior) : checker_(checker), value_(prior) {}
+
+    [[nodiscard]] DVMH_INLINE T open() const { return value_; }
+    DVMH_INLINE void close(T result) {
+        value_ = result;
+        if constexpr (Rounds)
+            bound_ = static_cast<T>(bound_ + roundingBound(result));
+    }
+    template <class Loop>
+    [[nodiscard]] DVMH_INLINE T finish(const Loop& /*loop*/) const {
+        if (!checker_->perturbsLaneSums || bound_ == T(0))
+            return value_;
+        return static_cast<T>(value_ + (bound_ * T(dvmh_check_perturbation(checker_))));
+    }
+
+private:
+    Checker* checker_;
+    T value_;
+    T bound_ = T(0);
+};
+
+template <class Operation, class T>
+DVMH_INLINE CheckedLaneReduction<T, Operation::withPrior> reduceInLanes(const CheckingContext& context, T prior) {
+    return {context.checker, prior};
+}
 
 /// Runs all iterations, row by row. No store can reach the copy of the arguments, so the compiler can
 /// keep what a row's iterations share in registers.

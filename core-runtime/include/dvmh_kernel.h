@@ -4,10 +4,12 @@
 #ifdef __CUDACC_RTC__
 #define DVMH_INLINE __forceinline__
 #define DVMH_CALLED_ON_HOST __forceinline__
+#define DVMH_SELDOM_CALLED __noinline__
 #define DVMH_MATH(name) ::name
 #else
 #define DVMH_INLINE inline __attribute__((always_inline))
 #define DVMH_CALLED_ON_HOST __attribute__((noinline))
+#define DVMH_SELDOM_CALLED __attribute__((noinline))
 #define DVMH_MATH(name) __builtin_##name
 #endif
 
@@ -22,7 +24,7 @@
 #define DVMH_COMPILED_QUICKLY __attribute__((optimize("O1", "no-tree-pta")))
 #endif
 
-#include "dvmh_launch.h"
+#include "dvmh_kernel_outbox.h"
 
 // Used in functions that may recurse, since the emulated device has no more stack than a GPU thread.
 #ifdef __CUDACC_RTC__
@@ -88,28 +90,19 @@ DVMH_INLINE int site(int number) {
     return number;
 }
 
-#ifndef __CUDACC_RTC__
-/// The memory of an array that is local to an iteration or a call, and whose size is known only at run time.
-class LateArray {
-public:
-    LateArray() = default;
-    ~LateArray() { delete[] memory_; }
-    LateArray(const LateArray&) = delete;
-    LateArray& operator=(const LateArray&) = delete;
+#ifdef __CUDACC_RTC__
+/// The threads that run a piece of code together (dvmh_kernel_lanes.h).
+struct Team {
+    int lane = 0;        ///< This thread's number among them.
+    int size = 1;        ///< A power of two.
+    bool isPart = false; ///< They are not the whole gang.
+};
 
-    void reserve(Word bytes) {
-        if (bytes <= capacity_)
-            return;
-        delete[] memory_;
-        memory_ = new char[bytes];
-        capacity_ = bytes;
-    }
-
-    [[nodiscard]] Address address() const { return memory_; }
-
-private:
-    Address memory_ = nullptr;
-    Word capacity_ = -1;
+/// The memory from which a team takes its variables, as from a stack.
+struct Arena {
+    Address begin = nullptr;
+    Address top = nullptr;
+    Address end = nullptr;
 };
 #endif
 
@@ -117,16 +110,32 @@ private:
 /// access checker, which overrides them (dvmh_checked.h).
 struct DeviceContext {
     Launch launch;
+    Moment moment{};
+#ifdef __CUDACC_RTC__
+    Team team{};
+    Arena arena{};
+    // A part of the gang swaps its own arena with `arena`.
+    Arena arenaOfWorker{};
+    Arena arenaOfLane{};
+    int workerLanes = 1;
+    bool hasPool = false;
+    volatile bool* abandoned = nullptr; ///< Set when a thread of the gang has ended early. Null if none can.
+
+    DVMH_INLINE bool leads() const { return team.lane == 0; }
+#else
+    static DVMH_INLINE bool leads() { return true; }
+#endif
 
     /// Whether accesses whose addresses are linear in the loop's indices go unchecked, unless the caller says
     /// otherwise.
     static constexpr bool trustsLinear = true;
 
-    static DVMH_INLINE void begin(Word /*iteration*/) {}
+    DVMH_INLINE void begin(Word iteration) { moment.iteration = iteration; }
+    [[nodiscard]] DVMH_INLINE Outbox& outbox() const { return own<Outbox>(deviceAddress(launch.outbox)); }
     static DVMH_INLINE bool declare(Address /*variable*/, Word /*bytes*/, int /*start*/, int /*site*/) { return true; }
     template <class Array>
-    static DVMH_INLINE void reserve(Array& array, bool /*life*/, Word bytes, int /*site*/) {
-        array.reserve(bytes);
+    DVMH_INLINE void reserve(Array& array, bool /*life*/, Word bytes, int /*site*/) {
+        array.reserve(*this, bytes);
     }
     static DVMH_INLINE Word subscript(Word value, Word lower, Word /*extent*/, int /*dimension*/, int /*site*/) {
         return value - lower;
@@ -340,8 +349,10 @@ DVMH_INLINE void locate(const Word* words, int axes, Word number, Word* position
 #include "dvmh_kernel_fortran.h"
 #include "dvmh_kernel_loads.h"
 #include "dvmh_kernel_reductions.h"
-// Included after the reductions, whose records it shares.
+// Included after the reductions, on which they build.
+#include "dvmh_kernel_lanes.h"
 #include "dvmh_kernel_last_values.h"
+#include "dvmh_kernel_output.h"
 #ifdef __CUDACC_RTC__
 #include "dvmh_kernel_cuda.h"
 #else

@@ -38,7 +38,7 @@ DVMH_INLINE void store(T& element, T value) {
 template <class T>
 DVMH_INLINE bool compareExchange(T& element, T expected, T value) {
     using Bits = typename BitsOf<sizeof(T)>::Type;
-    if (!__isGlobal(&element)) {
+    if (__isLocal(&element)) {
         element = value;
         return true;
     }
@@ -59,7 +59,7 @@ DVMH_INLINE bool compareExchange(T& element, T expected, T value) {
 
 template <class T>
 DVMH_INLINE T add(T& element, T term) {
-    if (!__isGlobal(&element)) {
+    if (__isLocal(&element)) {
         const T before = element;
         element = before + term;
         return before;

@@ -23,7 +23,8 @@ void emulate(const Launch* launch, Word worker, void* /*checker*/) {
     const Word total = iterationCount(words, Kernel::depth);
     const Word share = (total + launch->workers - 1) / launch->workers;
     const Word begin = worker * share;
-    const Word last = (begin + share < total ? begin + share : total) - 1;
+    const Word end = launch->end != 0 ? launch->end : total;
+    const Word last = (begin + share < end ? begin + share : end) - 1;
 
     typename Kernel::Partial partial;
     partial.start(words, worker);

@@ -22,8 +22,21 @@ const void* objectOf(const dvmh_unit* unit) {
 /// Follows the calls of one step.
 class Program::Linker {
 public:
-    Linker(const Program& program, LinkedRegion& linked) : program_(program), linked_(linked) {
+    Linker(const Program& program, LinkedRegion& linked, const dvmh::Step& step)
+        : program_(program), linked_(linked), step_(step), needs_(linked.needsOfStep.emplace_back(step.needs)) {
         linked_.globalsOfStep.emplace_back();
+    }
+
+    void run(const void* object) {
+        for (const dvmh::Callee& callee : step_.callees)
+            visit(callee, object);
+        // The threads of a wavefront wait for each other, and live too briefly to keep memory from the pool.
+        if (step_.carried.count > 0 && needs_.stops)
+            addLimits(linked_, {.noDevice = "a loop with dependences may end the program"});
+        if (step_.carried.count > 0 && needs_.pool)
+            addLimits(
+                linked_,
+                {.noGpu = "a loop with dependences has a local array that is very large, or is sized at run time"});
     }
 
     static void addLimits(LinkedRegion& linked, const dvmh::Limits& limits) {
@@ -34,6 +47,7 @@ public:
         linked.ordered |= limits.ordered;
     }
 
+private:
     void visit(const dvmh::Callee& callee, const void* callingObject) {
         if (callee.dispatched && program_.overridden_.contains(callee.symbol))
             addLimits(linked_, {.noDevice = program_.overridden_.at(callee.symbol)});
@@ -46,8 +60,11 @@ public:
         }
         const auto [owner, function] = *found;
         linked_.recursive |= active_.contains(function);
+        // Only a gang has room for shared variables, and only for one set of each function's.
+        needs_.pool |= function->needs.lanes && (!callee.withLanes || active_.contains(function));
         if (!seen_.insert(function).second)
             return;
+        addNeeds(function->needs);
         if (std::ranges::find(linked_.functions, *found) == linked_.functions.end())
             linked_.functions.push_back(*found);
         addLimits(linked_, function->limits);
@@ -59,12 +76,23 @@ public:
         active_.erase(function);
     }
 
-private:
+    void addNeeds(const dvmh::Needs& ofFunction) {
+        needs_.nestedLanes |= ofFunction.nestedLanes;
+        needs_.pool |= ofFunction.pool;
+        needs_.prints |= ofFunction.prints;
+        needs_.stops |= ofFunction.stops;
+        needs_.gangBytes += ofFunction.gangBytes;
+        needs_.workerBytes += ofFunction.gangBytes;
+        needs_.laneIterations = std::max(needs_.laneIterations, ofFunction.laneIterations);
+    }
+
     /// A called function always accesses a global through its address.
     static unsigned inMemory(unsigned access) { return (access & ~unsigned{dvmh::ByValue}) | dvmh::InMemory; }
 
     const Program& program_;
     LinkedRegion& linked_;
+    const dvmh::Step& step_;
+    dvmh::Needs& needs_;
     std::set<const dvmh::Function*> seen_;
     std::set<const dvmh::Function*> active_;
 };
@@ -76,6 +104,7 @@ std::string LinkedRegion::kernelSource() const {
         if (owners.insert(owner).second)
             source += fmt::format("constexpr int {} = {};\n", owner->unit->globalBaseName, *owner->unit->globalBase);
         source += function->declaration;
+        source += fmt::format("constexpr bool {}_hasLanes = {};\n", function->identity.symbol, function->needs.lanes);
     }
     for (const auto& [owner, function] : functions)
         source += function->text;
@@ -132,11 +161,8 @@ LinkedRegion& Program::link(const dvmh_unit* unit, int region) {
     linked.paceOfStep.resize(linked.region->steps.count);
     Linker::addLimits(linked, linked.region->limits);
     const void* object = objectOf(unit);
-    for (const dvmh::Step& step : linked.region->steps) {
-        Linker linker(*this, linked);
-        for (const dvmh::Callee& callee : step.callees)
-            linker.visit(callee, object);
-    }
+    for (const dvmh::Step& step : linked.region->steps)
+        Linker(*this, linked, step).run(object);
     return linked;
 }
 

@@ -33,21 +33,26 @@ struct LinkedRegion {
     const dvmh::Region* region = nullptr;
     std::vector<std::pair<const LinkedUnit*, const dvmh::Function*>> functions;
     std::vector<std::vector<GlobalUse>> globalsOfStep;
+    std::vector<dvmh::Needs> needsOfStep; ///< Each includes those of the functions that the step reaches.
     /// Why the region cannot run on a GPU, and why it cannot run on any device; empty if it can.
     std::string noGpu;
     std::string noDevice;
-    bool ordered = false;
+    bool ordered = false; ///< The CPU must run its loops in the serial order.
     bool recursive = false;
     long executions = 0;
     std::vector<double> paceOfStep; ///< Seconds that an iteration last took on the CPU; initially zero.
 
     /// Whether the emulated device may run the region.
     [[nodiscard]] bool suitsDevice() const {
-        return !region->implicit && region->allowedDevices != dvmh::Targets::HostOnly && noDevice.empty() && !ordered;
+        return !region->implicit && region->allowedDevices != dvmh::Targets::HostOnly && noDevice.empty();
     }
     [[nodiscard]] bool suitsGpu() const { return suitsDevice() && noGpu.empty(); }
     /// Whether the region's kernels fuse multiply-adds.
     [[nodiscard]] bool fuses(bool strictFp) const { return !strictFp && !unit->strictFp; }
+
+    [[nodiscard]] const dvmh::Needs& needsOf(const dvmh::Step& step) const {
+        return needsOfStep[&step - region->steps.begin()];
+    }
 
     /// The self-contained source of the region's kernels.
     [[nodiscard]] std::string kernelSource() const;

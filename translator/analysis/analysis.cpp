@@ -6,7 +6,6 @@
 #include "translator/analysis/data_sharing/reduction_fit.h"
 #include "translator/analysis/data_sharing/shared_scalars.h"
 #include "translator/analysis/data_sharing/wrong_reductions.h"
-#include "translator/analysis/dataflow/local_memory.h"
 
 #include <fmt/format.h>
 
@@ -25,9 +24,9 @@ constexpr long largestValueBytes = 64;
 constexpr long mostAccessesOfLightLoop = 8;
 constexpr int iterationsPerLightThread = 4;
 
-/// Whether the body has no loop, jump, call or atomic access.
+/// Whether the body has no loop, jump, call, output or atomic access.
 bool hasSimpleControlFlow(const StepFacts& facts, const Step& step) {
-    bool simple = facts.effects.callees.empty();
+    bool simple = facts.effects.callees.empty() && !facts.effects.limits.ordered;
     forEachStatement(*step.body.code, [&](const Statement& s) {
         simple &=
             s.kind == Statement::Kind::Block || s.kind == Statement::Kind::Evaluate || s.kind == Statement::Kind::If;
@@ -82,11 +81,8 @@ public:
 private:
     /// Null for a function of another file, and for one still being analysed because it is recursive.
     const Effects* effectsOf(const Function& function) {
-        if (function.defined() && started_.insert(&function).second) {
-            Effects effects = effectsOf(function.body, function.parameters);
-            effects.limits.add({.noGpu = localMemory_.obstacleIn(function.body)});
-            facts_.functions.emplace(&function, std::move(effects));
-        }
+        if (function.defined() && started_.insert(&function).second)
+            facts_.functions.emplace(&function, effectsOf(function.body, function.parameters));
         const auto found = facts_.functions.find(&function);
         return found != facts_.functions.end() ? &found->second : nullptr;
     }
@@ -209,7 +205,6 @@ private:
     StepFacts analyseKernel(const Step& step, bool oneThread) {
         StepFacts facts{effectsOf(step.body, {})};
         addLimitsOfCallees(facts.effects);
-        facts.effects.limits.add({.noGpu = localMemory_.obstacleIn(step.body)});
         for (const Reduction& reduction : step.reductions)
             if (reduction.variable->type->isExtended())
                 facts.effects.limits.add({.noGpu = Obstacle{"it reduces in long double", step.place.position}});
@@ -264,7 +259,6 @@ private:
     Diagnostics& diagnostics_;
     UnitFacts facts_;
     std::set<const Function*> started_;
-    LocalMemory localMemory_;
 };
 
 } // namespace

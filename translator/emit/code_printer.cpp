@@ -2,6 +2,7 @@
 
 #include "translator/analysis/checker/host_code.h"
 #include "translator/analysis/dataflow/unset_reads.h"
+#include "translator/emit/initializer.h"
 #include "translator/emit/spelling.h"
 #include "translator/model/host_output.h"
 
@@ -15,10 +16,6 @@ namespace {
 
 using namespace model;
 using Kind = Expression::Kind;
-
-std::string indent(int depth) {
-    return std::string(std::size_t{4} * depth, ' '); // NOLINT(modernize-return-braced-init-list): that would list two
-}
 
 bool isProduct(const Expression& e) {
     return e.kind == Kind::Binary && e.operation == Operator::Multiply;
@@ -81,16 +78,25 @@ std::string CodePrinter::declare(const std::vector<const Variable*>& locals, int
     return text;
 }
 
+std::string CodePrinter::declare(const Scopes& scopes, const Scope& scope, int depth) {
+    std::string text = scope.hasScratch ? indent(depth) + "const ScratchScope scratch(context);\n" : "";
+    for (const Variable* local : scope.variables)
+        if (scopes.isScratch(*local))
+            text += fmt::format("{}DVMH_SCRATCH({}, {});\n", indent(depth), nameOf(*local), typeName(local->type));
+        else
+            text += declare({local}, depth);
+    return text;
+}
+
 std::string CodePrinter::print(const Step& step, const analysis::DataGuards& guards, int depth) {
     updates_ = analysis::findUpdates(step.body);
-    VariableMap<int> starts;
     for (const Axis& axis : step.axes)
-        starts[axis.index] = dvmh::startsSet;
+        starts_[axis.index] = dvmh::startsSet;
     for (const Reduction& reduction : step.reductions) {
         if (reduction.locationCopy != nullptr)
-            starts[reduction.locationCopy] = dvmh::startsSet;
+            starts_[reduction.locationCopy] = dvmh::startsSet;
         const bool isArray = reduction.variable->rank > 0;
-        starts[reduction.copy] = isArray ? dvmh::startsSet : static_cast<int>(&reduction - step.reductions.data());
+        starts_[reduction.copy] = isArray ? dvmh::startsSet : static_cast<int>(&reduction - step.reductions.data());
         // A use outside the reduction's own update may explain a mismatch, so the checker watches the variable.
         forEachExpression(*step.body.code, [&](const Expression& e) {
             const analysis::Update update = updateOf(e);
@@ -100,7 +106,7 @@ std::string CodePrinter::print(const Step& step, const analysis::DataGuards& gua
                 watched_.insert(e.variable);
         });
     }
-    const std::string body = print(step.body, starts, depth);
+    const std::string body = print(step.body, depth);
     std::string text = indent(depth) + "context.begin(number);\n";
     if (guards.unbounded)
         text += fmt::format("{}if (context.takesAllBranches()) context.giveUp({});\n", indent(depth),
@@ -128,15 +134,21 @@ std::string CodePrinter::guardedAccesses(const analysis::DataGuards& guards, boo
 
 std::string CodePrinter::print(const Function& function, int depth) {
     updates_ = analysis::findUpdates(function.body);
-    VariableMap<int> starts;
     for (const Function::Parameter& parameter : function.parameters)
-        starts[parameter.variable] = dvmh::startsSet;
-    return print(function.body, starts, depth);
+        starts_[parameter.variable] = dvmh::startsSet;
+    return print(function.body, depth);
 }
 
-std::string CodePrinter::print(const Body& body, const VariableMap<int>& starts, int depth) {
+std::string CodePrinter::print(const Body& body, int depth) {
+    forEachStatement(*body.code, [&](const Statement& s) {
+        if (s.kind != Statement::Kind::For || s.loop->level != Level::Lanes)
+            return;
+        starts_[s.loop->axes[0].index] = dvmh::startsSet;
+        for (const Reduction& reduction : s.loop->reductions)
+            starts_[reduction.copy] = dvmh::startsSet;
+    });
     for (const Variable* variable : analysis::findUnsetReads(body))
-        if (!variable->outer && !starts.contains(variable))
+        if (!variable->outer && !starts_.contains(variable))
             watched_.insert(variable);
     forEachExpression(*body.code, [&](const Expression& e) {
         if ((e.kind == Kind::AddressOf || e.kind == Kind::Reserve) && !inMemory(*e.variable))
@@ -144,21 +156,30 @@ std::string CodePrinter::print(const Body& body, const VariableMap<int>& starts,
     });
     std::erase_if(watched_, [](const Variable* variable) { return !variable->contents.empty(); });
 
-    std::string text;
-    for (const Variable* variable : watched_) {
-        const int otherwise = variable->outer ? dvmh::startsSet : dvmh::startsUnset;
-        const std::string name = nameOf(*variable);
-        text += fmt::format("{}const auto {}_life = context.declare({}, {}, {});\n", indent(depth), name,
-                            variable->sizedLate ? "nullptr, 0" : fmt::format("Address(&{0}), sizeof {0}", name),
-                            starts.contains(variable) ? starts.at(variable) : otherwise, declarationSite(*variable));
-    }
+    std::string text = watch(nullptr, depth);
     for (const auto& [variable, filling] : firstContents)
         if (!variable->sizedLate)
             text += fmt::format("{}{};\n", indent(depth), filling);
     return text + print(*body.code, depth);
 }
 
+std::string CodePrinter::watch(const For* loop, int depth) {
+    std::string text;
+    for (const Variable* variable : watched_) {
+        if (scopes_.loopOf(*variable) != loop)
+            continue;
+        const int otherwise = variable->outer ? dvmh::startsSet : dvmh::startsUnset;
+        const std::string name = nameOf(*variable);
+        text += fmt::format("{}const auto {}_life = context.declare({}, {}, {});\n", indent(depth), name,
+                            variable->sizedLate ? "nullptr, 0" : fmt::format("Address(&{0}), sizeof {0}", name),
+                            starts_.contains(variable) ? starts_.at(variable) : otherwise, declarationSite(*variable));
+    }
+    return text;
+}
+
 std::string CodePrinter::print(const Statement& statement, int depth) {
+    if (statement.kind == Statement::Kind::For && statement.loop->level == Level::Lanes)
+        return lineMark(statement.value) + laneLoop(statement, depth);
     const auto line = [&](const std::string& text) { return lineMark(statement.value) + indent(depth) + text + "\n"; };
     const auto body = [&](std::size_t child = 0) { return braced(*statement.children[child], depth); };
     const std::string operand = statement.value != nullptr ? valueOrGiveUp(*statement.value) : "";
@@ -208,13 +229,29 @@ std::string CodePrinter::output(const Expression& e) {
     return fmt::format("({}{}())", reads, typeName(e.type));
 }
 
+std::string CodePrinter::record(const Expression& e, dvmh::OutputItem item) {
+    if (dvmh::endsProgram(item))
+        return fmt::format("stop(context, {}, {})", enumeratorName(item), sites_.add({e.position, e.name}));
+    if (e.operands.size() == 2) {
+        const std::string arguments = values(e.operands);
+        return fmt::format("recordString(context, {}, {})", arguments, site(e, {}, e.operands[0]));
+    }
+    return fmt::format("record(context, {}{}{})", enumeratorName(item), e.operands.empty() ? "" : ", ",
+                       values(e.operands));
+}
+
 std::string CodePrinter::call(const Expression& e) {
     const Function& function = *e.function;
-    std::string callee = symbolOf(function, unit_);
+    const std::string symbol = symbolOf(function, unit_);
+    std::string callee = symbol;
     if (!function.defined()) {
         const std::string reason = fmt::format("it calls '{}', which the checker cannot run", function.name);
         callee = fmt::format("DVMH_CALLEE({}, {})", callee, sites_.add({e.position, reason}));
     }
+    if (!effects_.calleesWithLanes.contains(&function))
+        callee = byLeader(callee);
+    else if (!function.defined())
+        callee = fmt::format("DVMH_WITH_LANES({}, {})", symbol, callee);
     return fmt::format("{}(context{}{})", callee, e.operands.empty() ? "" : ", ", values(e.operands));
 }
 
@@ -266,6 +303,8 @@ std::string CodePrinter::value(const Expression& e) {
     case Kind::HostOnly:
     case Kind::HostInOrder: break;
     }
+    if (const std::optional<dvmh::OutputItem> item = recordedItem(e))
+        return record(e, *item);
     if (isOutput(e))
         return output(e);
     throw std::logic_error("a kernel was printed, though " + e.name);
@@ -348,12 +387,13 @@ std::string CodePrinter::subscript(const Expression& e) {
 }
 
 std::string CodePrinter::assignment(const Expression& e) {
-    const Expression& target = *e.operands[0];
-    const std::string source = value(*e.operands[1]);
-    const std::string destination = cellOrPlace(target, "write");
-    if (target.bits.width > 0)
-        return fmt::format("(bitsOf({}, {}, {}) = {})", destination, target.bits.shift, target.bits.width, source);
-    return fmt::format("({} = {})", destination, source);
+    const Expression& place = *e.operands[0];
+    std::string source = value(*e.operands[1]);
+    // The index of a loop for lanes exists only in its iterations.
+    const For* loop = place.kind == Kind::Variable ? scopes_.loopOf(*place.variable) : nullptr;
+    if (loop != nullptr && loop->axes[0].index == place.variable)
+        return source;
+    return fmt::format("({} = {})", target(place), source);
 }
 
 std::string CodePrinter::cellOrPlace(const Expression& e, std::string_view access) {
@@ -390,7 +430,8 @@ std::string CodePrinter::atomic(const Expression& e) {
     // The checker must see that a sum reads the element too.
     if (e.atomic == AtomicOperation::Add)
         element = fmt::format("(context.read<{}>({}, {}), {})", type, value(*e.operands[0]), at, element);
-    return fmt::format("atomics::{}({}{}{})", names.at(static_cast<std::size_t>(e.atomic)), element, loads ? "" : ", ",
+    const std::string function = fmt::format("atomics::{}", names.at(static_cast<std::size_t>(e.atomic)));
+    return fmt::format("{}({}{}{})", byLeader(function), element, loads ? "" : ", ",
                        values({e.operands.begin() + 1, e.operands.end()}));
 }
 
@@ -407,8 +448,9 @@ std::string CodePrinter::moveBytes(const Expression& e) {
     const std::string arguments = values(e.operands);
     const std::string target = siteOf(0);
     if (e.kind == Kind::FillBytes)
-        return fmt::format("fillBytes(context, {}, {})", arguments, target);
-    return fmt::format("copyBytes(context, {}, {}, {})", arguments, target, siteOf(1));
+        return fmt::format("{}(context, {}, {})", byLeader("fillBytes"), arguments, target);
+    return fmt::format("copyBytes{}(context, {}, {}, {})", scope_->byTeam ? "InTeam" : "", arguments, target,
+                       siteOf(1));
 }
 
 std::string CodePrinter::block(const Expression& e) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "core-runtime/include/dvmh_kernel_outbox.h"
 #include "translator/analysis/checker/data_guards.h"
+#include "translator/emit/scopes.h"
 #include "translator/emit/sites.h"
+#include "translator/emit/tables.h"
 
 namespace dvm::emit {
 
@@ -10,14 +13,21 @@ namespace dvm::emit {
 /// The name of an outer variable stands for its value if it is in `byValue`, and otherwise for its address.
 class CodePrinter {
 public:
-    CodePrinter(const model::Unit& unit, const analysis::Effects& effects, model::VariableSet byValue, SiteTable& sites)
-        : unit_(unit), effects_(effects), byValue_(std::move(byValue)), sites_(sites),
-          suffix_(isLong(effects) ? "ByCall" : "") {}
+    CodePrinter(const model::Unit& unit, const analysis::Effects& effects, const Scopes& scopes,
+                model::VariableSet byValue, SiteTable& sites)
+        : unit_(unit), effects_(effects), scopes_(scopes), scope_(&scopes.whole()), byValue_(std::move(byValue)),
+          sites_(sites), suffix_(isLong(effects) ? "ByCall" : "") {}
 
     /// A long body is printed so that the host's compiler takes linear time on it, at some cost in speed.
     static bool isLong(const analysis::Effects& effects);
 
+    /// Declares the variables on the stack.
     static std::string declare(const std::vector<const model::Variable*>& locals, int depth);
+    /// Declares each variable where it belongs.
+    static std::string declare(const Scopes& scopes, const Scope& scope, int depth);
+    /// An assignment that the checker does not see.
+    static std::string initialize(const Scopes& scopes, const model::Variable& variable, const std::string& value);
+
     /// One iteration, whose serial number is `number`.
     std::string print(const model::Step& step, const analysis::DataGuards& guards, int depth);
     std::string print(const model::Function& function, int depth);
@@ -36,8 +46,16 @@ public:
 private:
     using Expression = model::Expression;
 
-    /// `starts` gives the `start` of dvmh_check_private for each variable that has a value at the start.
-    std::string print(const model::Body& body, const model::VariableMap<int>& starts, int depth);
+    std::string print(const model::Body& body, int depth);
+    /// Tells the checker of the watched variables of a loop for lanes, or with null of the others.
+    std::string watch(const model::For* loop, int depth);
+    std::string laneLoop(const model::Statement& statement, int depth);
+    std::string laneLoopTable(const model::Axis& axis);
+    /// The left side of an assignment to the place.
+    std::string target(const Expression& e);
+    /// The function, in the form in which the current scope calls one that is written for one thread.
+    [[nodiscard]] std::string byLeader(const std::string& function) const;
+    std::string record(const Expression& e, dvmh::OutputItem item);
     std::string braced(const model::Statement& statement, int depth);
     std::string guardedAccesses(const analysis::DataGuards& guards, bool written, int depth);
     std::string valueOrGiveUp(const Expression& e);
@@ -64,11 +82,16 @@ private:
 
     const model::Unit& unit_;
     const analysis::Effects& effects_;
+    const Scopes& scopes_;
+    const Scope* scope_; ///< The one that is being printed.
     model::VariableSet byValue_;
     SiteTable& sites_;
     std::string_view suffix_; ///< For the context's functions that have a form for long bodies.
     analysis::Updates updates_;
     model::VariableSet watched_; ///< The private variables whose accesses the checker sees.
+    /// The `start` of dvmh_check_private, for each variable that has a value at the start of its scope.
+    model::VariableMap<int> starts_;
+    TablePrinter places_{unit_.dialect};
     std::vector<std::string> probes_;
     std::set<std::string> probedSubscripts_;
 };

@@ -140,6 +140,7 @@ private:
                 .globals = functionArrays_.list("Use", globals),
                 .callees = printCallees(effects, unit_, functionArrays_),
                 .limits = printLimits(effects.limits),
+                .needs = printNeeds(function, effects),
                 .arrays = functionArrays_.takeDefinitions()};
     }
 
@@ -224,7 +225,7 @@ private:
     std::vector<const Function*> defined_;
     std::map<const Function*, std::size_t> numbers_; ///< The inverse of `defined_`.
     Arrays functionArrays_{"ofFunction"};
-    TablePrinter tables_;
+    TablePrinter tables_{unit_.dialect};
     DeviceOutput output_;
 };
 

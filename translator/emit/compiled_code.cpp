@@ -71,6 +71,7 @@ std::string printFunctionEntry(const UnitOutline::Function& outline, const UnitT
          {"globals", function.globals},
          {"callees", function.callees},
          {"limits", function.limits},
+         {"needs", function.needs},
          {"declaration", stringLiteral(function.signature + ";\n")},
          {"text", stringLiteral(function.code.checkerOnly ? "" : function.code.text)},
          {"code", initializer({{"emulated", address(emulatedNamespace, exported && !function.code.checkerOnly)},

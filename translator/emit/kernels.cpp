@@ -29,7 +29,6 @@ constexpr const char* kernelPattern = R"(struct {name} {{
 {body}        }} while (false);
 {close}    }}
 }};
-DVMH_KERNEL({name})
 )";
 
 constexpr const char* lookAheadPattern = R"(    struct Ahead {{{members} }};
@@ -79,9 +78,7 @@ std::string printLookAhead(const analysis::StepFacts& facts, const std::string& 
 }
 
 std::string partialType(const Reduction& reduction) {
-    // The kernel prelude has a type with the name of each operation.
-    const std::string qualified = enumeratorName(reduction.operation);
-    const std::string operation = qualified.substr(qualified.rfind(':') + 1);
+    const std::string operation = operationName(reduction.operation);
     const Type* type = reduction.variable->type;
     const bool realSum = reduction.operation == dvmh::Operation::Sum && type->isFloating();
     if (reduction.variable->rank > 0)
@@ -111,10 +108,30 @@ std::string printLookUp(const std::vector<int>& order) {
     return text + "rank";
 }
 
+Scopes scopesOf(const Function& function, const analysis::Effects& effects) {
+    return {function.body, function.parameters, effects, usualStackBytes};
+}
+
+/// The threads of a wavefront cannot use the pool.
+Scopes scopesOf(const Step& step, const analysis::Effects& effects) {
+    return {step.body, {}, effects, step.carried.empty() ? usualStackBytes : largestStackBytes};
+}
+
+std::string printNeeds(const dvmh::Needs& needs) {
+    return initializer({{"lanes", needs.lanes},
+                        {"nestedLanes", needs.nestedLanes},
+                        {"pool", needs.pool},
+                        {"prints", needs.prints},
+                        {"stops", needs.stops},
+                        {"gangBytes", needs.gangBytes},
+                        {"workerBytes", needs.workerBytes},
+                        {"laneIterations", needs.laneIterations}});
+}
+
 /// The code that takes in a kernel's arguments and keeps its partial results.
 class KernelParts {
 public:
-    explicit KernelParts(const KernelSource& source) : layout_(source.layout) {
+    KernelParts(const KernelSource& source, const Scopes& scopes) : layout_(source.layout), scopes_(scopes) {
         for (std::size_t number = 0; number < source.step.axes.size(); ++number)
             addAxis(source.step.axes[number], number);
         for (const auto& [variable, firstWord] : layout_.firstWords)
@@ -131,8 +148,19 @@ public:
 
 private:
     void addAxis(const Axis& axis, std::size_t number) {
-        indices += fmt::format("        {0} = indexValue<{1}>(words, {2}, positions[{2}]);\n", nameOf(*axis.index),
-                               typeName(axis.index->type), number);
+        const std::string value =
+            fmt::format("indexValue<{0}>(words, {1}, positions[{1}])", typeName(axis.index->type), number);
+        indices += fmt::format("        {} = {};\n", nameOf(*axis.index), value);
+        initialize(*axis.index, value);
+    }
+
+    void initialize(const Variable& variable, const std::string& value) {
+        open += fmt::format("        {};\n", CodePrinter::initialize(scopes_, variable, value));
+    }
+
+    /// All threads of a gang make the call. They store the same values, but must not overlap with other accesses.
+    [[nodiscard]] std::string betweenBarriers(const std::string& call) const {
+        return scopes_.whole().byTeam ? fmt::format("synchronize(context), {}, synchronize(context)", call) : call;
     }
 
     void addUse(const Variable& variable, unsigned access, int firstWord) {
@@ -152,12 +180,12 @@ private:
         const std::string name = nameOf(*reduction.copy);
         const std::string words = addPartial(partialType(reduction), name);
         if (reduction.location == nullptr) {
-            open += fmt::format("        {0} = partial.{0}.open({1});\n", name, words);
+            initialize(*reduction.copy, fmt::format("partial.{}.open({})", name, words));
             close += fmt::format("        partial.{0}.close({0});\n", name);
             return;
         }
         const std::string location = nameOf(*reduction.locationCopy);
-        open += fmt::format("        {0} = partial.{0}.open({1}, {2});\n", name, words, location);
+        initialize(*reduction.copy, fmt::format("partial.{}.open({}, {})", name, words, location));
         close += fmt::format("        partial.{0}.close({1}, {0}, {2}, number);\n", name, words, location);
     }
 
@@ -170,8 +198,10 @@ private:
             last.copy->sizedLate ? nameOf(*last.copy) + ".address()" : fmt::format("Address(&{})", nameOf(*last.copy));
         constexpr const char* isLast = "number == iterationCount(words, depth) - 1";
         if (!last.whole)
-            firstContents[last.copy] = fmt::format("partial.{}.open({}, {}, {})", name, words, address, isLast);
-        close += fmt::format("        partial.{}.close({}, {}, number, {});\n", name, words, address, isLast);
+            firstContents[last.copy] =
+                betweenBarriers(fmt::format("partial.{}.open({}, {}, {})", name, words, address, isLast));
+        const std::string closing = fmt::format("partial.{}.close({}, {}, number, {})", name, words, address, isLast);
+        close += fmt::format("        {};\n", betweenBarriers(closing));
     }
 
     /// Returns the expression for the partial result's arguments.
@@ -185,10 +215,50 @@ private:
     }
 
     const KernelLayout& layout_;
+    const Scopes& scopes_;
     std::size_t partials_ = 0;
 };
 
+/// A parameter that belongs in an arena is copied to a variable there, which hides it.
+std::string declareLocals(const Function& function, const Scopes& scopes) {
+    Scope locals = scopes.whole();
+    std::string before;
+    std::string after;
+    for (const Function::Parameter& parameter : function.parameters) {
+        const Variable& variable = *parameter.variable;
+        if (!scopes.isScratch(variable)) {
+            std::erase(locals.variables, &variable);
+            continue;
+        }
+        before += fmt::format("    const auto {0}_passed = {0};\n", nameOf(variable));
+        after += fmt::format("    {};\n", CodePrinter::initialize(scopes, variable, nameOf(variable) + "_passed"));
+    }
+    return before + (locals.hasScratch ? "    {\n" : "") + CodePrinter::declare(scopes, locals, 1) + after;
+}
+
+/// The entry points for a GPU. The runtime adds that of a kernel with gangs, once it has chosen their size.
+std::string printEntryPoints(const std::string& name, const Step& step, bool hasLanes, bool hasStreams) {
+    if (hasLanes)
+        return "";
+    std::string text = fmt::format("DVMH_KERNEL({})\n", name);
+    if (!step.carried.empty())
+        text += fmt::format("DVMH_WAVEFRONT_KERNEL({}, _wave, false)\n", name);
+    if (hasStreams)
+        text += fmt::format("DVMH_WAVEFRONT_KERNEL({}, _staged, true)\n", name);
+    if (!step.reductions.empty() || !step.lastValues.empty())
+        text += fmt::format("DVMH_FINISHING_KERNEL({})\n", name);
+    return text;
+}
+
 } // namespace
+
+std::string printNeeds(const Function& function, const analysis::Effects& effects) {
+    return printNeeds(scopesOf(function, effects).needs());
+}
+
+std::string printNeeds(const Step& step, const analysis::Effects& effects) {
+    return step.runsOnHost() ? "" : printNeeds(scopesOf(step, effects).needs());
+}
 
 std::string printSignature(const Function& function, const Unit& unit) {
     std::string text = fmt::format("{} {}(Context& context", typeName(function.result), symbolOf(function, unit));
@@ -199,8 +269,9 @@ std::string printSignature(const Function& function, const Unit& unit) {
 
 Code printFunction(const Function& function, const analysis::Effects& effects, const Unit& unit) {
     SiteTable sites;
+    const Scopes scopes = scopesOf(function, effects);
     std::string text = (CodePrinter::isLong(effects) ? "DVMH_COMPILED_QUICKLY " : "") + printSignature(function, unit) +
-                       " {\n" + CodePrinter::declare(function.body.locals, 1);
+                       " {\n" + declareLocals(function, scopes);
     for (const auto& [variable, access] : effects.access)
         if (variable->outer)
             text += fmt::format("    const Address {0} = context.global({1} + {2});\n"
@@ -208,7 +279,9 @@ Code printFunction(const Function& function, const analysis::Effects& effects, c
                                 nameOf(*variable), globalBaseSymbol(unit.tag), numberIn(unit.globals, variable));
     if (!effects.callees.empty())
         text += "    DVMH_CHECK_STACK();\n";
-    text += CodePrinter(unit, effects, {}, sites).print(function, 1);
+    text += CodePrinter(unit, effects, scopes, {}, sites).print(function, 1);
+    if (scopes.whole().hasScratch)
+        text += "    }\n";
     // C lets a function run off its end if the result is not used; C++ does not.
     text += fmt::format("    return {}();\n}}\n", typeName(function.result));
     return {
@@ -225,12 +298,13 @@ Code printStandIn(const Function& function, const analysis::Obstacle& obstacle, 
 
 Code printKernel(const KernelSource& source, const analysis::DataGuards& guards, const Unit& unit) {
     const auto& [name, step, facts, layout, regionVariables] = source;
-    const KernelParts parts(source);
+    const Scopes scopes = scopesOf(step, facts.effects);
+    const KernelParts parts(source, scopes);
     const bool reduces = !step.reductions.empty() || !step.lastValues.empty();
 
     SiteTable sites(regionVariables);
     const analysis::AccessPatterns& patterns = facts.patterns;
-    CodePrinter printer(unit, facts.effects, parts.byValue, sites);
+    CodePrinter printer(unit, facts.effects, scopes, parts.byValue, sites);
     const std::string prologue = CodePrinter::declare(step.body.locals, 2) + parts.arguments;
     const std::string streams = patterns.streams.empty() ? "" : printStreams(patterns, prologue, printer);
     const std::string lookAhead = printLookAhead(facts, prologue + parts.indices, printer);
@@ -253,17 +327,13 @@ Code printKernel(const KernelSource& source, const analysis::DataGuards& guards,
                     arg("wordCount", layout.arguments.wordCount), arg("points", facts.iterationsPerThread),
                     arg("reduces", reduces), arg("reducesArrays", reducesArrays), arg("members", parts.members),
                     arg("start", parts.start), arg("merge", parts.merge), arg("finish", parts.finish),
-                    arg("locals", prologue), arg("hasStreams", !streams.empty()), arg("streams", streams),
+                    arg("locals", CodePrinter::declare(scopes, scopes.whole(), 2) + parts.arguments),
+                    arg("hasStreams", !streams.empty()), arg("streams", streams),
                     arg("order", printLookUp(patterns.order)), arg("lookAhead", lookAhead), arg("probe", probe),
                     arg("inlining", CodePrinter::isLong(facts.effects) ? "DVMH_COMPILED_QUICKLY DVMH_CALLED_ON_HOST"
                                                                        : "DVMH_INLINE"),
-                    arg("open", parts.indices + parts.open), arg("body", body), arg("close", parts.close));
-    if (!step.carried.empty())
-        kernel.text += fmt::format("DVMH_WAVEFRONT_KERNEL({}, _wave, false)\n", name);
-    if (!streams.empty())
-        kernel.text += fmt::format("DVMH_WAVEFRONT_KERNEL({}, _staged, true)\n", name);
-    if (reduces)
-        kernel.text += fmt::format("DVMH_FINISHING_KERNEL({})\n", name);
+                    arg("open", parts.open), arg("body", body), arg("close", parts.close));
+    kernel.text += printEntryPoints(name, step, facts.effects.hasLanes, !streams.empty());
     return kernel;
 }
 

@@ -7,6 +7,10 @@
 
 namespace dvm::emit {
 
+/// The initializer of the dvmh::Needs of a function, or of a step.
+std::string printNeeds(const model::Function& function, const analysis::Effects& effects);
+std::string printNeeds(const model::Step& step, const analysis::Effects& effects);
+
 /// A function's declaration, without a semicolon.
 std::string printSignature(const model::Function& function, const model::Unit& unit);
 

@@ -68,6 +68,7 @@ public:
              {"reaches", reaches()},
              {"remoteReads", remoteReads()},
              {"lastValues", lastValues()},
+             {"needs", emulated ? printNeeds(step_, facts_.effects) : ""},
              {"wholeOnHost", step_.wholeOnHost},
              {"gangLoop", step_.levels.gang}});
     }

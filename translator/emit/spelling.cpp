@@ -1,5 +1,7 @@
 #include "translator/emit/spelling.h"
 
+#include "translator/emit/initializer.h"
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -37,6 +39,15 @@ std::string typeName(const Type* type) {
     case TypeKind::Record: break;
     }
     return fmt::format("Blob<{}, {}>", type->size, type->alignment);
+}
+
+std::string operationName(dvmh::Operation operation) {
+    const std::string qualified = enumeratorName(operation);
+    return qualified.substr(qualified.rfind(':') + 1);
+}
+
+std::string indent(int depth) {
+    return std::string(std::size_t{4} * depth, ' '); // NOLINT(modernize-return-braced-init-list): that would list two
 }
 
 std::string nameOf(const Variable& variable) {

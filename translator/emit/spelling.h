@@ -10,6 +10,12 @@ namespace dvm::emit {
 /// The type's name in the kernel prelude; `void` for null.
 std::string typeName(const model::Type* type);
 
+/// The name of the operation's type in the kernel prelude.
+std::string operationName(dvmh::Operation operation);
+
+/// The spaces at the start of a line.
+std::string indent(int depth);
+
 /// The user's name, made unique and safe from C++'s keywords.
 std::string nameOf(const model::Variable& variable);
 

@@ -18,15 +18,17 @@ std::string printLimits(const analysis::Limits& limits) {
         {{"noGpu", reason(limits.noGpu)}, {"noDevice", reason(limits.noDevice)}, {"ordered", limits.ordered}});
 }
 
-std::string printCallee(const Function& function, const Unit& unit, bool dispatched) {
+std::string printCallee(const Function& function, const Unit& unit, bool dispatched, bool withLanes) {
     return initializer({{"name", stringLiteral(function.name)},
                         {"symbol", stringLiteral(symbolOf(function, unit))},
-                        {"dispatched", dispatched}});
+                        {"dispatched", dispatched},
+                        {"withLanes", withLanes}});
 }
 
 std::string printCallees(const analysis::Effects& effects, const Unit& unit, Arrays& arrays) {
     return arrays.list("Callee", effects.callees, [&](const Function* callee) {
-        return printCallee(*callee, unit, effects.dispatched.contains(callee));
+        return printCallee(*callee, unit, effects.dispatched.contains(callee),
+                           effects.calleesWithLanes.contains(callee));
     });
 }
 
@@ -43,7 +45,8 @@ std::string TablePrinter::place(const Place& place) {
                         {"digest", file->second.digest},
                         {"fixedColumns", place.fixedColumns},
                         {"endLine", place.endLine},
-                        {"endColumn", place.endColumn}});
+                        {"endColumn", place.endColumn},
+                        {"dialect", dialect_ != dvmh::Dialect{} ? enumeratorName(dialect_) : ""}});
 }
 
 std::string TablePrinter::remoteSection(const RemoteSection& section) {

@@ -10,13 +10,16 @@ namespace dvm::emit {
 std::string printLimits(const analysis::Limits& limits);
 
 /// The initializer of a dvmh::Callee.
-std::string printCallee(const model::Function& function, const model::Unit& unit, bool dispatched = false);
+std::string printCallee(const model::Function& function, const model::Unit& unit, bool dispatched = false,
+                        bool withLanes = false);
 /// The list of the functions that a body calls.
 std::string printCallees(const analysis::Effects& effects, const model::Unit& unit, Arrays& arrays);
 
 /// Each function returns an initializer, and defines the arrays and types that it refers to.
 class TablePrinter {
 public:
+    explicit TablePrinter(dvmh::Dialect dialect) : dialect_(dialect) {}
+
     std::string place(const model::Place& place);
     std::string remoteSection(const model::RemoteSection& section);
     std::string variables(const std::vector<const model::Variable*>& variables);
@@ -36,6 +39,7 @@ private:
 
     std::string type(const model::Type* type);
 
+    dvmh::Dialect dialect_;
     std::vector<std::string> types_;
     std::map<const model::Type*, std::size_t> typeNumbers_;
     std::map<std::string, FileIdentity> files_;

@@ -58,6 +58,7 @@ struct UnitText {
         std::string globals;
         std::string callees;
         std::string limits;
+        std::string needs;
         std::string arrays; ///< The definitions that those members refer to.
     };
 

@@ -12,6 +12,10 @@
 namespace dvm::model {
 namespace {
 
+constexpr std::array outputItemNames = {"begin", "integer",    "real",  "complex",    "logical",
+                                        "text",  "printf",     "flush", "write_list", "write_formatted",
+                                        "stop",  "error_stop", "exit",  "abort"};
+
 using Kind = Expression::Kind;
 
 std::string indent(int depth) {
@@ -118,7 +122,10 @@ std::string CodeDump::expression(const Expression& e) {
     case Kind::CopyBytes: return call("copy_bytes", e);
     case Kind::FillBytes: return call("fill_bytes", e);
     case Kind::HostOnly: return call(fmt::format("host_only<{}>", e.name), e);
-    case Kind::HostInOrder: return call(fmt::format("host_{}<{}>", isOutput(e) ? "output" : "in_order", e.name), e);
+    case Kind::HostInOrder:
+        if (const std::optional<dvmh::OutputItem> item = recordedItem(e))
+            return call(fmt::format("record<{}>", outputItemNames.at(static_cast<std::size_t>(*item))), e);
+        return call(fmt::format("host_{}<{}>", isOutput(e) ? "output" : "in_order", e.name), e);
     case Kind::Reserve: return call(fmt::format("reserve<{}>", name(*e.variable)), e);
     case Kind::NotOnGpu: break;
     }

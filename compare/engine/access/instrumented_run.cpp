@@ -67,7 +67,8 @@ ByteRange declaredBytes(const Operand& operand, bool onDevice) {
 void InstrumentedRun::run(AccessObserver* observer, Arithmetic arithmetic, LaneTracer* lanes) {
     observer_ = observer;
     lanes_ = lanes;
-    perturbsFunctions = arithmetic.perturbationSeed != 0;
+    perturbsFunctions = arithmetic.perturbationSeed != 0 && !arithmetic.laneSums;
+    perturbsLaneSums = arithmetic.laneSums || arithmetic.magnified;
     perturbsMulAdds = arithmetic.magnified;
     perturbationCount_ = 0;
     random_.seed(arithmetic.perturbationSeed);

@@ -48,6 +48,7 @@ public:
         unsigned perturbationSeed = 0; ///< If nonzero, the results of mathematical functions are perturbed.
         /// Also perturbs fused multiply-adds, and makes all perturbations about `magnification` ulps.
         bool magnified = false;
+        bool laneSums = false; ///< Perturbs the sums of loops for lanes instead of the functions.
     };
 
     static constexpr int magnification = 2048;

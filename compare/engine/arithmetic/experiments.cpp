@@ -11,6 +11,21 @@ constexpr unsigned perturbedReplays = 12;
 /// A sample need only move by this fraction of the difference between the CPU and the device.
 constexpr long double leastFraction = 0.25;
 
+using Bytes = std::vector<std::byte>;
+
+/// Whether a perturbation and fusing together move the sample about as far as the two sides differ.
+bool movesAsFar(const Sample& sample, const Bytes& perturbed, const Bytes& likeDevice, const Bytes& plain,
+                const Bytes& fused) {
+    const dvmh::Type& type = *sample.member.type;
+    if (realBytes(type) == 0 || perturbed == likeDevice)
+        return perturbed != likeDevice;
+    const auto gapOf = [&](const Bytes& a, const Bytes& b) {
+        return distance(type, addressOf(a.data()), addressOf(b.data()));
+    };
+    const long double moved = gapOf(perturbed, likeDevice) + gapOf(plain, fused);
+    return std::isnan(moved) || moved >= leastFraction * gapOf(sample.host, sample.device);
+}
+
 } // namespace
 
 Address Experiments::resultAt(Address host) {
@@ -54,23 +69,22 @@ std::optional<RoundingCause> Experiments::explain(const Differences& differences
     if (unexplained.empty())
         return RoundingCause::Fma;
 
-    // The math library explains a sample if errors of a library's size move it about as far as the two sides differ.
-    for (unsigned seed = 1; seed <= perturbedReplays && !unexplained.empty(); ++seed) {
-        const std::vector<Value> perturbed = replay(samples, {fused_, seed});
-        if (instrumented_.perturbationCount() == 0)
-            break;
-        std::erase_if(unexplained, [&](std::size_t i) {
-            const dvmh::Type& type = *samples[i].member.type;
-            if (realBytes(type) == 0 || perturbed[i] == likeDevice[i])
-                return perturbed[i] != likeDevice[i];
-            const auto gapOf = [&](const Value& a, const Value& b) {
-                return distance(type, addressOf(a.data()), addressOf(b.data()));
-            };
-            const long double moved = gapOf(perturbed[i], likeDevice[i]) + gapOf(plain[i], fused[i]);
-            return std::isnan(moved) || moved >= leastFraction * gapOf(samples[i].host, samples[i].device);
-        });
-    }
-    return unexplained.empty() ? std::optional(RoundingCause::MathLibrary) : std::nullopt;
+    // A source of errors explains a sample if errors of its size move it about as far as the two sides differ.
+    const auto explainsRest = [&](bool laneSums) {
+        for (unsigned seed = 1; seed <= perturbedReplays && !unexplained.empty(); ++seed) {
+            const std::vector<Value> perturbed = replay(samples, {fused_, seed, false, laneSums});
+            if (instrumented_.perturbationCount() == 0)
+                break;
+            std::erase_if(unexplained, [&](std::size_t i) {
+                return movesAsFar(samples[i], perturbed[i], likeDevice[i], plain[i], fused[i]);
+            });
+        }
+        return unexplained.empty();
+    };
+    if (explainsRest(false))
+        return RoundingCause::MathLibrary;
+    const bool hasLanes = memory_.step().step.needs.lanes;
+    return hasLanes && explainsRest(true) ? std::optional(RoundingCause::ReductionOrder) : std::nullopt;
 }
 
 /// Magnified errors reveal how large a value's terms are: the further they move it, the more digits it has lost.

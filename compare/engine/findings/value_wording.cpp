@@ -61,6 +61,8 @@ Finding mismatch(Differences& differences, bool checked, const StepRun& step) {
 }
 
 Finding rounding(Differences& differences, RoundingCause cause, const StepRun& step) {
+    if (cause == RoundingCause::ReductionOrder)
+        return reductionOrder(differences, step);
     const bool fma = cause == RoundingCause::Fma;
     Finding finding = afterStep(Cause::Rounding, differences, step,
                                 fma ? "{} differs because multiply-adds are fused on one side"

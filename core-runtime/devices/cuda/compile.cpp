@@ -1,8 +1,12 @@
 #include "core-runtime/devices/cuda/compile.h"
 
 #include "core-runtime/devices/cuda/choose_nvrtc.h"
+#include "core-runtime/devices/cuda/specialized_kernel.h"
 
 #include <fmt/format.h>
+
+#include <limits>
+#include <set>
 
 namespace dvm::cuda {
 namespace {
@@ -18,6 +22,17 @@ Compiler compilerWithoutGpu(int architecture, const Log& log) {
                                fault.what(), outdated->nvrtc->version().spelling(), outdated->target.spelling()));
         return *outdated;
     }
+}
+
+/// A kernel that runs in gangs has a source for each plan. These are the plans for one iteration and for very many.
+std::set<std::string> sourcesOf(const LinkedRegion& region) {
+    std::set<std::string> sources{region.kernelSource()};
+    for (const dvmh::Step& step : region.region->steps)
+        if (const dvmh::Needs& needs = region.needsOf(step); runsInGangs(needs))
+            for (const Index iterations : {Index{1}, std::numeric_limits<Index>::max()})
+                sources.insert(
+                    specializedSource(region.kernelSource(), step.kernel, {}, planGangs(needs, iterations, {})));
+    return sources;
 }
 
 } // namespace
@@ -46,8 +61,9 @@ void compileAllKernels(Process& process, int architecture) {
             if (!region.suitsGpu() || region.region->steps.count == 0)
                 continue;
             try {
-                codeFor(*nvrtc, {region.kernelSource(), target, region.fuses(settings.strictFp), settings.compare},
-                        cache, process.log);
+                for (const std::string& source : sourcesOf(region))
+                    codeFor(*nvrtc, {source, target, region.fuses(settings.strictFp), settings.compare}, cache,
+                            process.log);
             } catch (const Fault& fault) {
                 throw Fault(region.region->place, fault.what());
             }

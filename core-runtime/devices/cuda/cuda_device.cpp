@@ -1,8 +1,10 @@
 #include "core-runtime/devices/cuda/cuda_device.h"
 
+#include "core-runtime/devices/cuda/gpu_outbox.h"
 #include "core-runtime/devices/cuda/specialized_kernel.h"
 #include "core-runtime/devices/cuda/staged_copier.h"
 #include "core-runtime/devices/gpu_thread.h"
+#include "core-runtime/include/dvmh_kernel_outbox.h"
 
 #include <fmt/format.h>
 
@@ -30,7 +32,10 @@ public:
         // Load code now: if that fails for this GPU, the program can still run without it.
         queue_.service("moveStrided");
     }
-    ~CudaDevice() override { releaseSpares(); }
+    ~CudaDevice() override {
+        outbox_.release();
+        releaseSpares();
+    }
 
     [[nodiscard]] bool isGpu() const override { return true; }
     [[nodiscard]] std::string description() const override { return queue_.gpu().name; }
@@ -57,39 +62,11 @@ public:
 
     void launch(const KernelCall& call) override {
         const ContextScope scope = use();
-        const Kernel& kernel = kernelFor(call);
-        const bool sliced = call.wavefront.tickets > 0 ? call.wavefront.sliced : call.launch.workers > 0;
-        const Geometry geometry = geometryOf(call, kernel.mostThreads);
-        dvmh::Launch head = call.launch;
-        if (!sliced && call.wavefront.tickets == 0 && leavesRoomFor(call.lead, geometry, call))
-            head.lead = call.lead;
-        if (!sliced)
-            head.workers = geometry.grid[0] * geometry.grid[1] * geometry.grid[2];
-        // The size of the host's partial results is an upper bound for the GPU's. The buffer may be freed while the
-        // kernel runs, since memory is reused only in stream order.
-        DeviceBuffer partials;
-        if (kernel.finish != nullptr) {
-            partials = DeviceBuffer(*this, head.workers * call.step->emulated.partialBytes);
-            head.partials = partials.address();
-        }
-
-        queue_.clock.start(queue_.stream(), call.iterations());
-        for (Index z = 0; z < geometry.grid[2]; z += gridLimit)
-            for (Index y = 0; y < geometry.grid[1]; y += gridLimit) {
-                const Extents part{geometry.grid[0], std::min(gridLimit, geometry.grid[1] - y),
-                                   std::min(gridLimit, geometry.grid[2] - z)};
-                head.firstBlock[0] = y;
-                head.firstBlock[1] = z;
-                run(kernel.run, {geometry.block, part, geometry.sharedBytes}, call, head);
-                head.firstWorker += part[0] * part[1] * part[2];
-            }
-        if (kernel.finish != nullptr && !sliced && head.workers > firstStageThreads) {
-            run(kernel.finish, {{finishingThreads, 1, 1}, {firstStageThreads / finishingThreads, 1, 1}}, call, head);
-            head.workers = firstStageThreads;
-        }
-        if (kernel.finish != nullptr)
-            run(kernel.finish, {{finishingThreads, 1, 1}, {1, 1, 1}}, call, head);
-        queue_.clock.stop(queue_.stream());
+        const dvmh::Needs& needs = call.region->needsOf(*call.step);
+        if (runsInGangs(needs))
+            launchGangs(call, planGangs(needs, call.iterations(), {call.blockHint[0], call.blockHint[1]}));
+        else
+            launchThreads(call);
     }
 
     void wait() override {
@@ -187,6 +164,74 @@ private:
         return static_cast<Index>(available);
     }
 
+    void launchThreads(const KernelCall& call) {
+        const Kernel& kernel = kernelFor(call);
+        const bool sliced = call.wavefront.tickets > 0 ? call.wavefront.sliced : call.launch.workers > 0;
+        const Geometry geometry = geometryOf(call, kernel.mostThreads);
+        dvmh::Launch head = call.launch;
+        if (!sliced && call.wavefront.tickets == 0 && leavesRoomFor(call.lead, geometry, call))
+            head.lead = call.lead;
+        if (!sliced)
+            head.workers = geometry.grid[0] * geometry.grid[1] * geometry.grid[2];
+        launchAndFinish(kernel, call, head, sliced, false, [&] {
+            for (Index z = 0; z < geometry.grid[2]; z += gridLimit)
+                for (Index y = 0; y < geometry.grid[1]; y += gridLimit) {
+                    const Extents part{geometry.grid[0], std::min(gridLimit, geometry.grid[1] - y),
+                                       std::min(gridLimit, geometry.grid[2] - z)};
+                    head.firstBlock[0] = y;
+                    head.firstBlock[1] = z;
+                    run(kernel.run, {geometry.block, part, geometry.sharedBytes}, call, head);
+                    head.firstWorker += part[0] * part[1] * part[2];
+                }
+        });
+    }
+
+    void launchGangs(const KernelCall& call, const GangPlan& plan) {
+        const Kernel& kernel = gangKernelFor(call, plan);
+        const bool sliced = call.launch.workers > 0;
+        dvmh::Launch head = call.launch;
+        head.workers = std::min(call.iterations(), plan.mostGangs(kernel.finish != nullptr));
+        if (sliced)
+            head.workers = std::min(head.workers, call.launch.workers);
+        launchAndFinish(kernel, call, head, sliced, plan.usesPool, [&] {
+            if (plan.usesPool) {
+                dvmh::Launch trial = head;
+                trial.trial = 1;
+                run(kernel.run, plan.geometry(dvmh::gangsOfTrial), call, trial);
+            }
+            run(kernel.run, plan.geometry(head.workers), call, head);
+        });
+    }
+
+    /// Completes `head` with the memory that the kernel needs, calls `start`, and merges the workers' results.
+    template <class Start>
+    void launchAndFinish(const Kernel& kernel, const KernelCall& call, dvmh::Launch& head, bool sliced, bool usesPool,
+                         const Start& start) {
+        // The size of the host's partial results is an upper bound for the GPU's. The buffer may be freed while the
+        // kernel runs, since memory is reused only in stream order.
+        DeviceBuffer partials;
+        if (kernel.finish != nullptr) {
+            partials = DeviceBuffer(*this, head.workers * call.step->emulated.partialBytes);
+            head.partials = partials.address();
+        }
+        const dvmh::Needs& needs = call.region->needsOf(*call.step);
+        const bool records = needs.prints || needs.stops;
+        if (records || usesPool)
+            head.outbox = outbox_.prepare(records && head.quiet == 0, usesPool);
+
+        queue_.clock.start(queue_.stream(), call.iterations());
+        start();
+        if (kernel.finish != nullptr && !sliced && head.workers > firstStageThreads) {
+            run(kernel.finish, {{finishingThreads, 1, 1}, {firstStageThreads / finishingThreads, 1, 1}}, call, head);
+            head.workers = firstStageThreads;
+        }
+        if (kernel.finish != nullptr)
+            run(kernel.finish, {{finishingThreads, 1, 1}, {1, 1, 1}}, call, head);
+        queue_.clock.stop(queue_.stream());
+        if (head.outbox != 0)
+            outbox_.deliver(call.step->place);
+    }
+
     static Geometry geometryOf(const KernelCall& call, int mostThreads) {
         if (const KernelCall::Wavefront& wavefront = call.wavefront; wavefront.tickets > 0)
             return {{wavefront.threads, 1, 1}, {wavefront.tickets, 1, 1}, wavefront.sharedBytes};
@@ -233,9 +278,21 @@ private:
         return &known.emplace(call.shape, find(module, specializedName(call.step->kernel), call)).first->second;
     }
 
+    /// Such a kernel is compiled for its plan, and if it is long for its shape too.
+    const Kernel& gangKernelFor(const KernelCall& call, const GangPlan& plan) {
+        std::map<std::pair<GangPlan, KernelCall::Shape>, Kernel>& known = gangKernels_[call.step];
+        std::pair key(plan, call.iterations() >= specializedIterations / plan.lanes ? call.shape : KernelCall::Shape());
+        if (known.size() >= mostShapesPerStep && !known.contains(key))
+            key.second.clear();
+        if (const auto found = known.find(key); found != known.end())
+            return found->second;
+        Handle module = load(specializedSource(call.region->kernelSource(), call.step->kernel, key.second, plan), call);
+        return known.emplace(key, find(module, specializedName(call.step->kernel), call)).first->second;
+    }
+
     Handle load(std::string source, const KernelCall& call) {
         if (call.region->recursive)
-            queue_.check(queue_.driver().setLimit(Driver::limitStackSize, recursionStackBytes),
+            queue_.check(queue_.driver().setLimit(Driver::limitStackSize, recursionStackBytes + dvmh::laneArenaBytes),
                          "making room for recursion");
         return queue_.load(std::move(source), call.launch.fused != 0);
     }
@@ -258,8 +315,10 @@ private:
         const ContextScope scope = use();
         DevicePointer address = 0;
         const Result result = queue_.driver().allocate(&address, bytes);
-        if (result == outOfMemory)
+        if (result == outOfMemory) {
+            outbox_.releasePool();
             return 0;
+        }
         queue_.check(result, "allocating GPU memory");
         return address;
     }
@@ -279,9 +338,11 @@ private:
     bool idle_ = true;
     Queue queue_;
     StagedCopier copier_;
+    GpuOutbox outbox_{*this};
     std::map<const LinkedRegion*, Handle> modules_;
     std::map<std::pair<const dvmh::Step*, std::string_view>, Kernel> kernels_;
     std::map<const dvmh::Step*, std::map<KernelCall::Shape, Kernel>> specializedKernels_;
+    std::map<const dvmh::Step*, std::map<std::pair<GangPlan, KernelCall::Shape>, Kernel>> gangKernels_;
 };
 
 Gpu chooseGpu(const Process& process, std::optional<int> number = std::nullopt) {

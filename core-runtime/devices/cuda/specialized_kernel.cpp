@@ -8,13 +8,31 @@ namespace {
 constexpr const char* pattern = R"(#define DVMH_ENTRY(...) inline void
 #define DVMH_CROWDED_CACHE {crowded:d}
 {region}
+{definitions}
 extern "C" __global__ void {name}_run(dvmh::Arguments<{kernel}> arguments) {{
-{constants}    dvmh::run(arguments);
+{constants}    {run}(arguments);
 }}
 extern "C" __global__ void {name}_finish(const dvmh::Arguments<{kernel}> arguments) {{
     dvmh::finish(arguments);
 }}
 )";
+
+constexpr const char* planPattern = R"(#include "dvmh_kernel_gangs_cuda.h"
+struct GangPlan {{
+    static constexpr int lanes = {}, workerLanes = {}, threads = {}, gangBytes = {}, workerBytes = {};
+    static constexpr bool usesPool = {}, mayEndEarly = {};
+}};)";
+
+std::string sourceWith(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape,
+                       bool crowded, std::string_view definitions, std::string_view run) {
+    std::string constants;
+    for (const auto& [number, value] : shape)
+        constants += fmt::format("    arguments.words[{}] = {}UL;\n", number, static_cast<std::uint64_t>(value));
+    return fmt::format(fmt::runtime(pattern), fmt::arg("region", regionSource),
+                       fmt::arg("name", specializedName(kernel)), fmt::arg("kernel", kernel),
+                       fmt::arg("constants", constants), fmt::arg("crowded", crowded),
+                       fmt::arg("definitions", definitions), fmt::arg("run", run));
+}
 
 } // namespace
 
@@ -26,12 +44,14 @@ bool crowdsCache(const KernelCall& call, Index cacheBytes) {
 
 std::string specializedSource(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape,
                               bool crowded) {
-    std::string constants;
-    for (const auto& [number, value] : shape)
-        constants += fmt::format("    arguments.words[{}] = {}UL;\n", number, static_cast<std::uint64_t>(value));
-    return fmt::format(fmt::runtime(pattern), fmt::arg("region", regionSource),
-                       fmt::arg("name", specializedName(kernel)), fmt::arg("kernel", kernel),
-                       fmt::arg("constants", constants), fmt::arg("crowded", crowded));
+    return sourceWith(regionSource, kernel, shape, crowded, "", "dvmh::run");
+}
+
+std::string specializedSource(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape,
+                              const GangPlan& plan) {
+    const std::string definitions = fmt::format(fmt::runtime(planPattern), plan.lanes, plan.workerLanes, plan.threads,
+                                                plan.gangBytes, plan.workerBytes, plan.usesPool, plan.mayEndEarly);
+    return sourceWith(regionSource, kernel, shape, false, definitions, "dvmh::runGangs<GangPlan>");
 }
 
 } // namespace dvm::cuda

@@ -2,6 +2,7 @@
 // elements share their address arithmetic, which otherwise takes a GPU longer than their loads.
 #pragma once
 
+#include "core-runtime/devices/cuda/gang_plan.h"
 #include "core-runtime/devices/device.h"
 
 namespace dvm::cuda {
@@ -17,5 +18,9 @@ bool crowdsCache(const KernelCall& call, Index cacheBytes);
 /// The source of one of a region's kernels, valid only for calls of that shape.
 std::string specializedSource(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape,
                               bool crowded);
+
+/// The same for a kernel that runs in gangs, and is valid only for that plan. The shape may be empty.
+std::string specializedSource(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape,
+                              const GangPlan& plan);
 
 } // namespace dvm::cuda

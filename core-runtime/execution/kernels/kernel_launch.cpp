@@ -41,6 +41,17 @@ Index leadOf(const StepRun& step, const KernelLaunch::Target& target) {
     return ((kernelAddress(*output->operand, target) + (position * row.pitch)) & (lineBytes - 1)) / row.pitch;
 }
 
+/// An iteration that is a gang has enough work to be worth a slice of its own.
+Index slicesFor(const StepRun& step) {
+    return std::min(step.space.iterations / (step.step.needs.lanes ? 1 : iterationsPerSlice), mostSlices);
+}
+
+/// For a gang, the lanes of each worker and the number of workers.
+std::array<Index, 3> blockHintOf(const StepRun& step) {
+    const auto [gangs, workers, lanes] = step.region.levelSizes;
+    return step.step.needs.lanes ? std::array<Index, 3>{lanes, workers, 0} : step.blockHint;
+}
+
 template <class T>
 DeviceBuffer sendTable(const std::vector<T>& table, Device& device) {
     return DeviceBuffer::holding(device, table.data(), std::ssize(table) * Index{sizeof(T)});
@@ -71,14 +82,13 @@ std::vector<TilingRequest::Stream> stagedStreams(const StepRun& step, const Kern
 } // namespace
 
 KernelLaunch::KernelLaunch(const StepRun& step, bool strictFp)
-    : KernelLaunch(step, Target{*step.region.target.device, step.region.linked.fuses(strictFp),
-                                std::min(step.space.iterations / iterationsPerSlice, mostSlices),
+    : KernelLaunch(step, Target{*step.region.target.device, step.region.linked.fuses(strictFp), slicesFor(step),
                                 [](const Storage& storage) { return storage.shift; }}) {}
 
 KernelLaunch::KernelLaunch(const StepRun& step, const Target& target)
     : call_{.region = &step.region.linked,
             .step = &step.step,
-            .blockHint = step.blockHint,
+            .blockHint = blockHintOf(step),
             .lead = leadOf(step, target)},
       records_(step.reductions, target.device, target.mostWorkers) {
     call_.words.reserve(2 * static_cast<std::size_t>(step.step.arguments.wordCount));

@@ -24,6 +24,8 @@ public:
     KernelLaunch(const StepRun& step, bool strictFp);
 
     [[nodiscard]] const KernelCall& call() const { return call_; }
+    /// The CPU runs the step too, so the kernel is neither to print nor to end the program.
+    void silence() { call_.launch.quiet = 1; }
     ReductionRecords& records() { return records_; }
     [[nodiscard]] const ReductionRecords& records() const { return records_; }
 

@@ -56,6 +56,7 @@ public:
 
 private:
     void visit(const Statement& statement) {
+        effects_.hasLanes |= statement.kind == Statement::Kind::For && statement.loop->level == model::Level::Lanes;
         const Roots roots = statement.value != nullptr ? value(*statement.value) : Roots();
         if (statement.kind == Statement::Kind::Return && statement.value != nullptr)
             escape(roots, *statement.value);
@@ -92,9 +93,8 @@ private:
         case Kind::Atomic: return atomic(e);
         case Kind::CopyBytes:
         case Kind::FillBytes: return moveBytes(e);
-        case Kind::HostOnly:
-        case Kind::HostInOrder: return hostOnly(e);
-        case Kind::Reserve:
+        case Kind::HostOnly: return hostOnly(e);
+        case Kind::HostInOrder: return recordedItem(e) ? recordedOutput(e) : hostOnly(e);
         case Kind::NotOnGpu: effects_.limits.add({.noGpu = Obstacle{e.name, e.position}}); return operands(e);
         default: return operands(e);
         }
@@ -263,6 +263,10 @@ private:
         if (e.dispatched)
             effects_.dispatched.insert(&callee);
         const Effects* known = effectsOfCallee_(callee);
+        if (known != nullptr ? known->hasLanes : !callee.defined() && callee.levels.any()) {
+            effects_.calleesWithLanes.insert(&callee);
+            effects_.hasLanes = true;
+        }
         Roots returned{Root{}};
         for (std::size_t i = 0; i < e.operands.size(); ++i) {
             const auto& [parameter, readOnly] = callee.parameters[i];
@@ -281,6 +285,13 @@ private:
         }
         recordsHoldDevicePointers_ |= holdsPointers(e.type) && e.type->isAggregate();
         return holdsPointers(e.type) ? returned : Roots();
+    }
+
+    Roots recordedOutput(const Expression& e) {
+        effects_.limits.add({.ordered = true});
+        if (e.operands.size() == 2)
+            access(*e.operands[0]);
+        return operands(e);
     }
 
     Roots hostOnly(const Expression& e) {

@@ -15,7 +15,7 @@ struct Obstacle {
 };
 
 /// Where code cannot run, and why: `noGpu` rules out real GPUs, `noDevice` the emulated device as well. With `ordered`
-/// it must also run in serial order.
+/// the CPU must run it in serial order.
 struct Limits {
     std::optional<Obstacle> noGpu;
     std::optional<Obstacle> noDevice;
@@ -42,6 +42,9 @@ struct Effects {
     std::map<const model::Expression*, PointsTo> pointsTo;
     std::vector<const model::Function*> callees;
     std::set<const model::Function*> dispatched; ///< The callees that an overriding procedure could replace.
+    /// The callees that have loops for lanes, or in another file are declared with a level that allows them.
+    std::set<const model::Function*> calleesWithLanes;
+    bool hasLanes = false; ///< The body has a loop for lanes, or such a callee.
     Limits limits;
 
     /// Whether the body may point a pointer elsewhere or reallocate an allocatable, which only the host can do.

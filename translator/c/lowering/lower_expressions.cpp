@@ -1,5 +1,6 @@
 #include "translator/c/lowering/body_lowering.h"
 
+#include "translator/c/lowering/output_calls.h"
 #include <fmt/format.h>
 
 namespace dvm::c {
@@ -49,6 +50,8 @@ const Expression* BodyLowering::value(const Expr& e) {
 
 /// Lowers an expression whose value is not used.
 const Expression* BodyLowering::effect(const Expr& e) {
+    if (const Expression* output = lowerOutputCall(e, build_, body_, [&](const Expr& part) { return value(part); }))
+        return output;
     const auto* operation = dyn_cast<UnaryOperator>(e.IgnoreParens());
     if (operation != nullptr && operation->isPostfix() && types_.supports(operation->getSubExpr()->getType()))
         return increment(*operation, false);

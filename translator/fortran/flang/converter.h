@@ -21,6 +21,8 @@ public:
     /// Flang gives null for an expression with an error; that becomes an Unknown expression.
     const Expr* expression(const evaluate::Expr<evaluate::SomeType>* typed);
     const Expr* call(const evaluate::ProcedureRef* typed);
+    /// Keeps an expression that has no counterpart among Flang's.
+    const Expr* keep(Expr made) { return &program_.expressions.emplace_back(std::move(made)); }
     const Symbol* symbol(const semantics::Symbol* original);
     /// The innermost scope at that point. Also fills in its names, and those of the enclosing scopes.
     const Scope* scopeAt(parser::CharBlock source);

@@ -172,6 +172,83 @@ private:
         }
     }
 
+    /// A statement that a device may be able to record is of the kind Other too. Its one operand is then an Intrinsic:
+    /// `stop` or `error stop` with the code, or `write` with the unit, the format, ADVANCE= and the items. What is left
+    /// out, or is `*`, is null.
+    template <class T>
+    void fillRecorded(Statement& s, const char* action, std::optional<std::vector<const Expr*>> parts) {
+        s.kind = Kind::Other;
+        s.name = describe<T>();
+        if (parts)
+            s.operands = {converter_.keep({.kind = Expr::Kind::Intrinsic, .operands = *parts, .name = action})};
+    }
+
+    void fill(Statement& s, const parser::StopStmt& node) {
+        const auto& [kind, code, quiet] = node.t;
+        const std::vector<const Expr*> parts{code ? typed(code->v) : nullptr};
+        fillRecorded<parser::StopStmt>(s, kind == parser::StopStmt::Kind::Stop ? "stop" : "error stop",
+                                       quiet ? std::nullopt : std::optional(parts));
+    }
+
+    void fill(Statement& s, const parser::PrintStmt& node) {
+        std::vector<const Expr*> parts{nullptr, format(std::get<0>(node.t)), nullptr};
+        addItems(std::get<1>(node.t), parts);
+        fillRecorded<parser::PrintStmt>(s, "write", parts);
+    }
+
+    void fill(Statement& s, const parser::WriteStmt& node) {
+        fillRecorded<parser::WriteStmt>(s, "write", partsOf(node));
+    }
+
+    std::optional<std::vector<const Expr*>> partsOf(const parser::WriteStmt& node) {
+        const parser::IoUnit* unit = node.iounit ? &*node.iounit : nullptr;
+        const parser::Format* layout = node.format ? &*node.format : nullptr;
+        const Expr* advance = nullptr;
+        for (const parser::IoControlSpec& control : node.controls) {
+            using Text = parser::IoControlSpec::CharExpr;
+            const auto* text = std::get_if<Text>(&control.u);
+            if (std::holds_alternative<parser::IoUnit>(control.u))
+                unit = &std::get<parser::IoUnit>(control.u);
+            else if (std::holds_alternative<parser::Format>(control.u))
+                layout = &std::get<parser::Format>(control.u);
+            else if (text != nullptr && std::get<Text::Kind>(text->t) == Text::Kind::Advance)
+                advance = typed(std::get<1>(text->t));
+            else
+                return std::nullopt;
+        }
+        if (unit == nullptr || layout == nullptr || std::holds_alternative<parser::Variable>(unit->u))
+            return std::nullopt;
+        const auto* number = std::get_if<parser::FileUnitNumber>(&unit->u);
+        std::vector<const Expr*> parts{number != nullptr ? typed(number->v) : nullptr, format(*layout), advance};
+        addItems(node.items, parts);
+        return parts;
+    }
+
+    /// The label of a FORMAT statement is the number of an Intrinsic `format`.
+    const Expr* format(const parser::Format& node) {
+        if (const auto* label = std::get_if<parser::Label>(&node.u))
+            return converter_.keep({.kind = Expr::Kind::Intrinsic, .name = "format", .numbers = {{*label}}});
+        const auto* text = std::get_if<parser::Expr>(&node.u);
+        return text != nullptr ? typed(*text) : nullptr;
+    }
+
+    /// An implied DO becomes an ImpliedLoop whose index is `symbol`.
+    void addItems(const std::list<parser::OutputItem>& items, std::vector<const Expr*>& parts) {
+        for (const parser::OutputItem& item : items) {
+            if (const auto* value = std::get_if<parser::Expr>(&item.u)) {
+                parts.push_back(typed(*value));
+                continue;
+            }
+            const auto& [inner, control] = std::get<Indirection<parser::OutputImpliedDo>>(item.u).value().t;
+            const semantics::Symbol* index = control.name.thing.thing.symbol;
+            Expr loop{.kind = index != nullptr ? Expr::Kind::ImpliedLoop : Expr::Kind::Unknown,
+                      .operands = {typed(control.lower), typed(control.upper), typed(control.step)},
+                      .symbol = index != nullptr ? converter_.symbol(index) : nullptr};
+            addItems(inner, loop.operands);
+            parts.push_back(converter_.keep(std::move(loop)));
+        }
+    }
+
     static void fill(Statement& s, const parser::GotoStmt& node) {
         s.kind = Kind::Goto;
         s.targets = {static_cast<int>(node.v)};

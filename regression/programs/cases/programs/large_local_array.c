@@ -1,4 +1,4 @@
-// CUDA gives a thread 512 KiB. The loop and the function that it calls exceed that only together.
+// Local arrays that are too large for the stack of a GPU's thread, in a loop and in the function that it calls.
 #include <stdio.h>
 
 #define LENGTH 40000
@@ -13,7 +13,6 @@ static double last(int i) {
 }
 
 int main(void) {
-// warn: local variables take 625 KiB
 #pragma dvm region
     {
 #pragma dvm parallel(1)

@@ -7,7 +7,6 @@ program values_after_late_privates
 
   allocate(work(0:5), some(7))
   work = -1;  some = -2
-! warn: size is not a constant
 !DVM$ REGION
 !DVM$ PARALLEL (i), PRIVATE(k, work, some)
   do i = 1, 90

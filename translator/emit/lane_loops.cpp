@@ -1,0 +1,100 @@
+// The part of CodePrinter that prints loops for lanes, and what a team does between them (dvmh_kernel_lanes.h).
+#include "translator/emit/code_printer.h"
+
+#include "translator/emit/initializer.h"
+#include "translator/emit/spelling.h"
+#include "translator/model/invariant.h"
+
+#include <fmt/format.h>
+
+namespace dvm::emit {
+namespace {
+
+using namespace model;
+
+constexpr const char* loopPattern = R"({0}{{
+{0}    const auto {lanes}_range = indexRange<{type}>({first}, {limit}, static_cast<i{bits}>({step}), {inclusive});
+{reductions}{0}    auto {lanes} = spread<{nested}>(context, {lanes}_range, {loop});
+{0}    for (; {lanes}.more(); {lanes}.advance()) {{
+{0}        const auto {lanes}_index = {lanes}.index();
+{declarations}{open}{0}        do {{
+{body}{0}        }} while (false);
+{close}{0}    }}
+{0}    {lanes}.end();
+{finish}{0}}}
+)";
+
+} // namespace
+
+std::string CodePrinter::laneLoop(const Statement& statement, int depth) {
+    const For& loop = *statement.loop;
+    if (loop.axes.size() != 1)
+        brokenInvariant("a loop for lanes has {} axes, and not one", loop.axes.size());
+    const Axis& axis = loop.axes[0];
+    const std::string lanes = nameOf(*axis.index) + "_lanes";
+    const std::string margin = indent(depth);
+    const Position position = axis.directive ? axis.directive->position : statement.value->position;
+
+    std::string reductions;
+    std::string open = fmt::format("{}        {};\n", margin, initialize(scopes_, *axis.index, lanes + "_index"));
+    std::string close;
+    std::string finish;
+    for (const Reduction& reduction : loop.reductions) {
+        const Expression variable{.kind = Expression::Kind::Variable,
+                                  .type = reduction.variable->type,
+                                  .position = position,
+                                  .variable = reduction.variable};
+        const std::string name = nameOf(*reduction.copy) + "_lanes";
+        updates_[&variable] = {dvmh::Role::Accumulates, reduction.operation};
+        reductions += fmt::format("{}    auto {} = reduceInLanes<{}, {}>(context, {});\n", margin, name,
+                                  operationName(reduction.operation), typeName(reduction.copy->type), value(variable));
+        open += fmt::format("{}        {};\n", margin, initialize(scopes_, *reduction.copy, name + ".open()"));
+        close += fmt::format("{}        {}.close({});\n", margin, name, nameOf(*reduction.copy));
+        finish += fmt::format("{}    {} = {}.finish({});\n", margin, target(variable), name, lanes);
+        updates_.erase(&variable);
+    }
+
+    const std::string first = value(*axis.first);
+    const std::string limit = value(*axis.limit);
+    const std::string step = value(*axis.step);
+    const Scope& scope = scopes_.of(loop);
+    const Scope* outer = std::exchange(scope_, &scope);
+    const std::string declarations = declare(scopes_, scope, depth + 2) + watch(&loop, depth + 2);
+    const std::string body = print(*statement.children[0], depth + 3);
+    scope_ = outer;
+
+    const bool inclusive = axis.comparison != dvmh::Comparison::Less && axis.comparison != dvmh::Comparison::Greater;
+    using fmt::arg;
+    return fmt::format(fmt::runtime(loopPattern), margin, arg("lanes", lanes), arg("type", typeName(axis.index->type)),
+                       arg("first", first), arg("limit", limit), arg("step", step),
+                       arg("bits", 8 * axis.step->type->size), arg("inclusive", inclusive), arg("nested", scope.byTeam),
+                       arg("loop", laneLoopTable(axis)), arg("reductions", reductions),
+                       arg("declarations", declarations), arg("open", open), arg("body", body), arg("close", close),
+                       arg("finish", finish));
+}
+
+std::string CodePrinter::laneLoopTable(const Axis& axis) {
+    if (!axis.directive)
+        return "nullptr";
+    return fmt::format("DVMH_LANE_LOOP({})", initializer({{"directive", places_.place(*axis.directive)},
+                                                          {"index", stringLiteral(axis.index->name)}}));
+}
+
+std::string CodePrinter::initialize(const Scopes& scopes, const Variable& variable, const std::string& value) {
+    const std::string name = nameOf(variable);
+    return fmt::format("{} = {}", scopes.isShared(variable) ? fmt::format("once(context, {})", name) : name, value);
+}
+
+std::string CodePrinter::target(const Expression& e) {
+    std::string text = cellOrPlace(e, "write");
+    if (e.bits.width > 0)
+        text = fmt::format("bitsOf({}, {}, {})", text, e.bits.shift, e.bits.width);
+    const bool shared = e.kind == Expression::Kind::Memory || inMemory(*e.variable) || scopes_.isScratch(*e.variable);
+    return scope_->byTeam && shared ? fmt::format("once(context, {})", text) : text;
+}
+
+std::string CodePrinter::byLeader(const std::string& function) const {
+    return scope_->byTeam ? fmt::format("DVMH_BY_LEADER({})", function) : function;
+}
+
+} // namespace dvm::emit
