@@ -57,6 +57,7 @@ const model::Function& UnitLowering::definedFunction(const FunctionDecl& definit
 
 const model::Function& UnitLowering::externalFunction(const CallExpr& call, const std::string& name) {
     model::Function function{name, false, types.lower(call.getType())};
+    function.levels = routines.levelsOf(*call.getDirectCallee());
     for (const Expr* argument : call.arguments())
         function.parameters.push_back(
             {&build.newVariable({"argument", types.lower(argument->getType())}), isReadOnly(argument->getType())});

@@ -37,6 +37,22 @@ bool isIndexOfOuterLoop(const Variable* variable, const NotedLoop& loop) {
            ((outer->counted && outer->counted->index == variable) || isIndexOfOuterLoop(variable, *outer));
 }
 
+/// Whether all iterations of the counted loop access one place atomically.
+bool contends(const NotedLoop& loop, const analysis::Changes& changes) {
+    bool found = false;
+    forEachExpression(loop.body(), [&](const Expression& access) {
+        if (access.kind != Expression::Kind::Atomic)
+            return;
+        bool fixed = true;
+        forEachExpression(*access.operands[0], [&](const Expression& e) {
+            fixed &= e.kind != Expression::Kind::Variable || e.variable->form == dvmh::Form::Pointer ||
+                     (e.variable != loop.counted->index && !changes.of.contains(e.variable));
+        });
+        found |= fixed;
+    });
+    return found;
+}
+
 } // namespace
 
 bool NotedLoop::declares(const Variable* variable) const {
@@ -150,6 +166,9 @@ const std::string& NotedLoops::whySerial(const NotedLoop& loop) {
         return why.emplace("its iterations cannot be counted beforehand");
     if (analysis::jumpsOut(loop.body()))
         return why.emplace("a jump leaves it");
+    const bool isInner = loop.hasOwnDirective() && (loop.parent != nullptr || !around_.empty());
+    if (isInner && loop.isShort() && !loop.levels.any() && contends(loop, changesOf(loop)))
+        return why.emplace("its few iterations would only wait for each other's atomic accesses");
     return why.emplace(loop.order == Order::Free ? "" : findDependence(loop));
 }
 
