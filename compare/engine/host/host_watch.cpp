@@ -298,6 +298,8 @@ std::optional<LatentFault> HostWatch::describe(const StaleReads& reading, const 
         copy.owner != nullptr && name != last->operand.name() ? copy.owner->operandNamed(name) : nullptr;
     ElementSet elements(mapped != nullptr ? *mapped : last->operand, waiting);
     Finding finding = staleRead(elements, {&place, last->execution.number}, reader.function, name);
+    if (copy.owner != nullptr && located)
+        finding.path = reading.site->path;
     finding.details.push_back("first: " + reading.example);
     if (!located)
         finding.details.emplace_back("the read comes after this region, in code that has no line numbers (-g)");

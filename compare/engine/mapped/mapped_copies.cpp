@@ -72,6 +72,8 @@ Mistake MappedCopy::explainStale(Finding& finding, const ByteSet& bytes) const {
         if (skippedFetch != nullptr)
             finding.details.push_back(describeSkippedCopy(*skippedFetch, false));
         finding.remedies = remedies_.fetchAfterWriters(*mapped, copy, bytes);
+        if (finding.remedies.empty())
+            finding.remedies = remedies_.fetchBefore(finding, *mapped);
     } else if (loser != nullptr) {
         blameEndOfMapping(finding, *loser->execution.place);
         const Loss& loss = losses.at(loser->execution.place);

@@ -1,10 +1,13 @@
 #include "compare/engine/mapped/mapping_remedies.h"
 
+#include "compare/engine/findings/data_remedies.h"
 #include "compare/engine/mapped/listed_sections.h"
+#include "compare/engine/values/element_set.h"
 
 #include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace dvm {
 namespace {
@@ -48,6 +51,17 @@ bool listsAll(const Operand& operand, const dvmh::Place& place, ByteRange needed
 
 Remedies changeClause(const dvmh::Place& directive, const Operand& operand, Direction from, Direction to) {
     return {{remedy::CopyWithMapping{operand.view.name, from, to}, Anchor::at(directive)}};
+}
+
+/// A statement's line is known only from debugging information, so only the file of a known directive is edited.
+std::optional<Anchor> anchorOfStatement(std::string_view path, int line, const dvmh::Place& directive) {
+    std::error_code missing;
+    if (line <= 0 || *directive.digest == '\0' || !std::filesystem::equivalent(path, directive.path, missing))
+        return std::nullopt;
+    Anchor anchor = Anchor::at(directive);
+    anchor.line = line;
+    anchor.regionEnd = {};
+    return anchor;
 }
 
 } // namespace
@@ -130,8 +144,39 @@ std::optional<remedy::Section> MappingRemedies::sectionFor(const dvmh::Place& pl
     return section;
 }
 
+/// One element of an array with one dimension is no evidence of a face.
+Remedies MappingRemedies::sendFacesBefore(const DataUse& use, const MappedRange& mapped, const Mirror& mirror) {
+    const Operand& operand = use.operand;
+    if (!use.nameable || operand.view.dimensions.size() < 2 || !isWhollyMapped(operand, mapped) ||
+        !mirror.undefinedBytes().empty())
+        return {};
+    const ByteSet changed = mirror.changedAmong(mirror.unannounced(), operand.view);
+    const std::optional<Faces> faces = facesHolding(operand, ElementSet(operand, changed).finish());
+    if (!faces || mirror.deviceChanged(faces->bytes))
+        return {};
+    Remedies remedies;
+    for (remedy::Section section : faces->sections) {
+        section.mayBeAbsent = !isSurelyMapped(use.place(), operand, mapped);
+        extend(remedies, before(remedy::UpdateDevice{section}, use));
+    }
+    return withWait(std::move(remedies));
+}
+
+bool MappingRemedies::sendFaces(const Remedies& remedies) {
+    return std::ranges::any_of(remedies, [](const Remedy& remedy) {
+        const auto* update = std::get_if<remedy::UpdateDevice>(&remedy.action);
+        return update != nullptr &&
+               std::ranges::any_of(update->section.subscripts, [](const remedy::Subscript& subscript) {
+                   return subscript.kind != remedy::Subscript::Kind::All;
+               });
+    });
+}
+
 Remedies MappingRemedies::sendBefore(const DataUse& use, const MappedRange& mapped, ByteRange needed,
-                                     const HostCopy& copy) {
+                                     const Mirror& mirror) {
+    if (Remedies faces = sendFacesBefore(use, mapped, mirror); !faces.empty())
+        return faces;
+    const HostCopy& copy = mirror.hostCopy;
     const auto section = use.nameable ? sectionFor(use.place(), use.operand, mapped, needed) : std::nullopt;
     const Remedies sending = section ? withWait(before(remedy::UpdateDevice{*section}, use)) : Remedies();
     Remedies remedies = fetchAfterWriters(mapped, copy, ByteSet(mapped.range));
@@ -155,6 +200,22 @@ Remedies MappingRemedies::fetchAfterWriters(const MappedRange& mapped, const Hos
         extend(remedies, withWait({{remedy::UpdateHost{*section}, Anchor::at(place), Position::AfterRegion}}));
     }
     return remedies;
+}
+
+Remedies MappingRemedies::fetchBefore(const Finding& finding, const MappedRange& mapped) {
+    const dvmh::Place& mapping = *mapped.execution.place;
+    const std::optional<Anchor> anchor = anchorOfStatement(finding.path, finding.line, mapping);
+    if (!anchor || finding.variable != mapped.operand.view.name)
+        return {};
+    dvmh::Place statement = mapping;
+    statement.line = finding.line;
+    if (!scopeReaches(mapping, statement, finding.language))
+        return {};
+    remedy::Section section{.variable = finding.variable, .mayBeAbsent = finding.line > mapping.endLine};
+    if (!isWhollyMapped(mapped.operand, mapped) &&
+        (section.text = listedText(mapping, mapped.operand, mapped.range)).empty())
+        return {};
+    return withWait({{remedy::UpdateHost{section}, *anchor, Position::BeforeLine}});
 }
 
 Remedies MappingRemedies::copyIn(const MappedRange& mapped) {
@@ -205,19 +266,13 @@ Remedies MappingRemedies::attach(const Operand& reached, const dvmh::Place& regi
     return {{remedy::CopyWithMapping{pointer, Direction::Attach, Direction::Attach}, Anchor::at(region)}};
 }
 
-/// A statement's line is known only from debugging information, so only a file that has directives is edited.
 Remedies MappingRemedies::awaitBefore(const DataUse& use, const dvmh::Place& queued) {
     if (Remedies remedies = before(remedy::AwaitQueues{}, use); !remedies.empty())
         return remedies;
-    const Directive& work = directiveAt(queued);
-    Anchor anchor = Anchor::at(queued);
-    if (!use.atEnd && use.place().line > 0 && *queued.digest != '\0' && anchor.path == use.place().path) {
-        anchor.line = use.place().line;
-        anchor.regionEnd = {};
-        return {{remedy::AwaitQueues{}, anchor, Position::BeforeLine}};
-    }
-    if (work.region != nullptr)
-        return {{remedy::AwaitQueues{}, anchor, Position::AfterRegion}};
+    if (const auto anchor = anchorOfStatement(use.place().path, use.place().line, queued); anchor && !use.atEnd)
+        return {{remedy::AwaitQueues{}, *anchor, Position::BeforeLine}};
+    if (directiveAt(queued).region != nullptr)
+        return {{remedy::AwaitQueues{}, Anchor::at(queued), Position::AfterRegion}};
     return {};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compare/engine/data/host_copy.h"
+#include "compare/engine/data/mirror.h"
 #include "compare/engine/mapped/data_use.h"
 #include "compare/engine/mapped/queued_work.h"
 #include "core-runtime/data/present_table.h"
@@ -13,8 +13,13 @@ class MappingRemedies {
 public:
     MappingRemedies(const Program& program, const QueueOrder& order) : program_(program), order_(order) {}
 
-    /// Sends at least `needed` before the use. The values that the writers have left on the device are fetched first.
-    Remedies sendBefore(const DataUse& use, const MappedRange& mapped, ByteRange needed, const HostCopy& copy);
+    /// Sends at least `needed` before the use. The values that the writers have left on the device are fetched first,
+    /// unless the host has changed only faces that the device leaves alone.
+    Remedies sendBefore(const DataUse& use, const MappedRange& mapped, ByteRange needed, const Mirror& mirror);
+    /// Whether such remedies send only faces.
+    static bool sendFaces(const Remedies& remedies);
+    /// Fetches the values before the finding's statement, for when no directive can stand after their writers.
+    Remedies fetchBefore(const Finding& finding, const MappedRange& mapped);
     /// Fetches the values after each region that has left any of them on the device.
     Remedies fetchAfterWriters(const MappedRange& mapped, const HostCopy& copy, const ByteSet& bytes);
     /// Makes the clause that has begun the mapping copy to the device.
@@ -40,6 +45,7 @@ private:
     const Directive& directiveAt(const dvmh::Place& place);
     /// Empty for a statement.
     Remedies before(remedy::Action action, const DataUse& use);
+    Remedies sendFacesBefore(const DataUse& use, const MappedRange& mapped, const Mirror& mirror);
     std::optional<remedy::Section> sectionFor(const dvmh::Place& place, const Operand& operand,
                                               const MappedRange& mapped, ByteRange needed);
     std::string listedText(const dvmh::Place& place, const Operand& operand, ByteRange needed);

@@ -226,9 +226,10 @@ ValueJudge::Proposal ValueJudge::proposeSending(Finding& finding, const MappedCo
     const auto change = std::ranges::find_if(
         copy.hostChanges, [&](const MappedCopy::HostChange& each) { return !(each.bytes & bytes).empty(); });
     const bool isEarlier = change != copy.hostChanges.end();
-    finding.remedies = isEarlier
-                           ? change->remedies
-                           : context_.remedies.sendBefore(use, *copy.mapped, bytes.hull(), copy.mirror().hostCopy);
+    finding.remedies =
+        isEarlier ? change->remedies : context_.remedies.sendBefore(use, *copy.mapped, bytes.hull(), copy.mirror());
+    if (MappingRemedies::sendFaces(finding.remedies))
+        return std::nullopt;
     if (!finding.remedies.empty())
         return isEarlier ? Proposal({change->region, change->name})
                          : Proposal({use.execution.place, use.operand.name()});
@@ -264,9 +265,8 @@ void ValueJudge::noteHostChanges(MappedCopy& copy, const DataUse& use) const {
         same != copy.hostChanges.end())
         same->bytes |= fresh;
     else
-        copy.hostChanges.push_back(
-            {fresh, use.execution.place, use.operand.name(),
-             context_.remedies.sendBefore(use, *copy.mapped, fresh.hull(), copy.mirror().hostCopy)});
+        copy.hostChanges.push_back({fresh, use.execution.place, use.operand.name(),
+                                    context_.remedies.sendBefore(use, *copy.mapped, fresh.hull(), copy.mirror())});
 }
 
 void ValueJudge::deviceMayWrite(MappedCopy& copy, const ByteSet& bytes, const DataUse& use) const {
