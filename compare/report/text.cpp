@@ -26,12 +26,16 @@ std::string gutterLine(std::string_view label, const std::string& text) {
     return fmt::format("{:>5} | {}\n", label, text);
 }
 
-std::string_view whatElementsDo(Cause cause, bool one) {
-    switch (cause) {
-    case Cause::LostDeviceWrite: return one ? "is written" : "are written";
+std::string_view whatElementsDo(const Finding& finding, bool one) {
+    switch (finding.cause) {
+    case Cause::LostDeviceWrite:
+        // DVMH blames the region that writes, and OpenACC the statement that reads.
+        if (finding.dialect == dvmh::Dialect::Dvmh)
+            return one ? "is written" : "are written";
+        [[fallthrough]];
+    case Cause::StaleOnHost: return one ? "is stale" : "are stale";
     case Cause::UnsetOnDevice: return one ? "is undefined" : "are undefined";
     case Cause::OutOfBounds: return one ? "is out of bounds" : "are out of bounds";
-    case Cause::StaleOnHost: return one ? "is stale" : "are stale";
     case Cause::SharedTemporary:
     case Cause::SharedAccumulator:
     case Cause::UnorderedNeighbours:
@@ -55,7 +59,7 @@ std::string describeIndices(const Finding& finding, const Indices& indices) {
                                    ? fmt::format("{} of {}", indices.count, counted(indices.outOf, "element"))
                                    : counted(indices.count, "element");
     return fmt::format(
-        "{} {}{} {}", amount, whatElementsDo(finding.cause, indices.count == 1), indices.exact ? ":" : ", all within",
+        "{} {}{} {}", amount, whatElementsDo(finding, indices.count == 1), indices.exact ? ":" : ", all within",
         spellBoxes(indices.array.empty() ? finding.variable : indices.array, indices.boxes, finding.language));
 }
 

@@ -44,7 +44,7 @@ std::vector<const Storage*> MappingAudit::storagesToTrace(const StepRun& step) c
         const Operand& operand = *use.operand;
         if (operand.storage == nullptr || !use.has(dvmh::InMemory))
             continue;
-        if (operand.unattached || hasGaps(operand) || std::ranges::any_of(copiesOf(operand), mayFault) ||
+        if (isUnattached(operand) || hasGaps(operand) || std::ranges::any_of(copiesOf(operand), mayFault) ||
             (operand.isTracked() && judges_.hostCopies.outdated.hasAny(operand.storage->range)))
             storages.push_back(operand.storage);
     }
@@ -75,6 +75,20 @@ std::vector<MappingAudit::Accessed> MappingAudit::divide(const StepRun& step, co
     return all;
 }
 
+/// The host finds a member such as `s.p` for the kernel, but other compilers' kernels load the device's copy of it.
+bool MappingAudit::isUnattached(const Operand& operand) const {
+    if (operand.sections.empty() || !operand.sections.front().implicit || operand.storage == nullptr ||
+        (operand.holding != Holding::Mapped && operand.holding != Holding::Copied))
+        return operand.unattached;
+    const ByteRange pointer = operand.sections.front().storedPointer;
+    PresentTable& table = PresentTable::ofProgram();
+    const MappedRange* holder = pointer.empty() ? nullptr : table.holding(pointer);
+    if (holder == nullptr || judges_.copies.of(*holder->storage).pointersSetOnDevice)
+        return false;
+    const MappedRange* target = table.targetOf(pointer.begin);
+    return target == nullptr || !target->range.overlaps(operand.storage->range);
+}
+
 /// A program may also set a pointer on the device itself, and it may reach the same block by name.
 std::vector<const Operand*> MappingAudit::unattachedAmong(const StepRun& step, const Footprint& footprint) const {
     const auto setsPointers = [&](const StepRun::Use& use) {
@@ -84,10 +98,12 @@ std::vector<const Operand*> MappingAudit::unattachedAmong(const StepRun& step, c
     std::vector<const Operand*> blocks;
     for (const StepRun::Use& use : step.uses) {
         const Operand& operand = *use.operand;
-        if (!operand.unattached || operand.storage == nullptr ||
+        if (!isUnattached(operand) || operand.storage == nullptr ||
             !footprint.ofStorage.contains(operand.storage->begin()))
             continue;
-        if (std::ranges::all_of(step.namesOf(*operand.storage, dvmh::InMemory), &Operand::unattached))
+        const auto isSameKind = [&](const Operand* name) { return !name->reachedFrom.empty() || isUnattached(*name); };
+        if (operand.reachedFrom.empty() ||
+            std::ranges::all_of(step.namesOf(*operand.storage, dvmh::InMemory), isSameKind))
             blocks.push_back(&operand);
     }
     return blocks.empty() || std::ranges::none_of(step.uses, setsPointers) ? blocks : std::vector<const Operand*>();
@@ -113,7 +129,7 @@ bool MappingAudit::reportUnattached(const StepRun& step, const Footprint& footpr
     const std::vector<const Operand*> blocks = unattachedAmong(step, footprint);
     for (const Operand* block : blocks) {
         Finding finding = followsUnattached(useBy(run_, *block));
-        finding.remedies = MappingRemedies::attach(*block, run_.region().place);
+        finding.remedies = MappingRemedies::attach(*block, !copiesOf(*block).empty(), run_.region().place);
         if (finding.remedies.empty())
             finding.advice = spell(Wording::AttachPointer, finding.variable, mappingDialect);
         judges_.journal.record(std::move(finding), judges_.mistakes.inExtentOf(*block));

@@ -33,6 +33,8 @@ private:
     /// The copies that hold the operand's values. There are several if the region has joined their ranges.
     [[nodiscard]] std::vector<MappedCopy*> copiesOf(const Operand& operand) const;
     [[nodiscard]] std::vector<Accessed> divide(const StepRun& step, const Footprint& footprint) const;
+    /// Whether the region reaches the operand through a pointer in mapped memory that is not attached to it.
+    [[nodiscard]] bool isUnattached(const Operand& operand) const;
     /// The accessed blocks that only unattached pointers lead to.
     [[nodiscard]] std::vector<const Operand*> unattachedAmong(const StepRun& step, const Footprint& footprint) const;
     bool reportUnattached(const StepRun& step, const Footprint& footprint);

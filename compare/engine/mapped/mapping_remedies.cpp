@@ -259,10 +259,12 @@ Remedies MappingRemedies::copyAbsent(const DataClause& clause) {
     return {};
 }
 
-Remedies MappingRemedies::attach(const Operand& reached, const dvmh::Place& region) {
-    const std::string pointer = spelledName(reached);
-    if (pointer.empty())
+Remedies MappingRemedies::attach(const Operand& target, bool isMapped, const dvmh::Place& region) {
+    const std::string pointer = spelledName(target);
+    if (pointer.empty() || (!isMapped && target.view.language != dvmh::Language::Fortran))
         return {};
+    if (!isMapped)
+        return {{remedy::SendWhole{pointer, remedy::SendWhole::Use::Update}, Anchor::at(region)}};
     return {{remedy::CopyWithMapping{pointer, Direction::Attach, Direction::Attach}, Anchor::at(region)}};
 }
 

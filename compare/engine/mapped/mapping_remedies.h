@@ -28,8 +28,8 @@ public:
     Remedies copyOut(const MappedRange& mapped, const DataClause& clause, bool unset);
     /// Makes a region copy data that it needs but does not find mapped.
     Remedies copyAbsent(const DataClause& clause);
-    /// Makes a region attach the pointer that leads to a block.
-    static Remedies attach(const Operand& reached, const dvmh::Place& region);
+    /// Makes a region attach the pointer that leads to the target, and copy the target unless it is mapped.
+    static Remedies attach(const Operand& target, bool isMapped, const dvmh::Place& region);
     /// Waits before the use; or, if no directive can stand there, after the work that is `queued`.
     Remedies awaitBefore(const DataUse& use, const dvmh::Place& queued);
 

@@ -95,16 +95,22 @@ Finding leavesMappedParts(ElementSet& elements, const DataUse& use) {
 }
 
 Finding followsUnattached(const DataUse& use) {
+    const bool isNamed = use.operand.reachedFrom.empty();
     Finding finding = findingOf(Cause::NotMapped, &use.operand, use,
-                                "{1} follows a pointer in {0} that is not attached, and so leads to the CPU's memory");
-    finding.details.push_back("the pointer is " + use.operand.view.name);
+                                fmt::format("{{1}} follows {} {{0}}, whose copy on the device is not attached",
+                                            isNamed ? "the pointer" : "a pointer in"));
+    if (!isNamed)
+        finding.details.push_back("the pointer is " + use.operand.view.name);
+    if (use.operand.mapped == nullptr && use.operand.holding == Holding::Copied)
+        finding.details.emplace_back("mapping a structure does not map what its pointers lead to");
     return finding;
 }
 
 Finding unawaited(const DataUse& use, bool writes, const QueuedAccess& queued) {
+    const char* const changes = std::string_view(use.user) == "free" ? "releases" : "changes";
     Finding finding = findingOf(Cause::UnawaitedWork, &use.operand, use,
                                 fmt::format("{{1}} {} {{0}}, which queued work may still be {}",
-                                            writes ? "changes" : "reads", queued.writes ? "writing" : "reading"));
+                                            writes ? changes : "reads", queued.writes ? "writing" : "reading"));
     const auto spellQueue = [](QueueNumber queue) {
         return queue == DVMH_DEFAULT_QUEUE ? "the default queue" : fmt::format("queue {}", queue);
     };
