@@ -36,12 +36,16 @@ std::string_view whatElementsDo(const Finding& finding, bool one) {
     case Cause::StaleOnHost: return one ? "is stale" : "are stale";
     case Cause::UnsetOnDevice: return one ? "is undefined" : "are undefined";
     case Cause::OutOfBounds: return one ? "is out of bounds" : "are out of bounds";
+    case Cause::SharedElements:
     case Cause::SharedTemporary:
     case Cause::SharedAccumulator:
     case Cause::UnorderedNeighbours:
     case Cause::Dependence: return one ? "is in conflict" : "are in conflict";
     case Cause::Uninitialized: return one ? "is read unset" : "are read unset";
     case Cause::NonFinite: return one ? "is not finite" : "are not finite";
+    case Cause::NotMapped:
+    case Cause::DeviceAddressOnHost:
+    case Cause::UnawaitedWork:
     case Cause::StaleOnDevice:
     case Cause::WrongReduction:
     case Cause::StaleShadow:

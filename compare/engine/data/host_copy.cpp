@@ -174,7 +174,9 @@ void HostCopy::fetchDeviceOnly(const ByteSet& bytes) {
             });
     });
     merger.finish();
-    storage_.download(lacking - unite(rewritten) - PendingReceives::ofProgram().within(lacking.hull()));
+    // A region claims all that is mapped, so the host may well have written a part of it, even with the old values.
+    const ByteSet hostsOwn = owner != nullptr ? currentAmong(lacking) : ByteSet();
+    storage_.download(lacking - unite(rewritten) - hostsOwn - PendingReceives::ofProgram().within(lacking.hull()));
     for (ByteSet* set : {&deviceOnly_, &saved_, &liveInputs_})
         *set -= lacking;
 }

@@ -322,6 +322,8 @@ void HostWatch::report(const StaleReads& reading) {
     const dvmh::Place place = placeOf(*reading.site);
     judge_.readsUndefined({copy.storage(), bytes, nullptr, {&place}}, UndefinedBytes::Cause::Local, Consumer::HostCode);
 
+    if (copy.owner != nullptr)
+        reading.copy->fetchDeviceOnly(ByteSet(copy.storage().range));
     const ByteSet all = bytes | ByteSet(reading.otherHull);
     bytes.forEachRun([&](ByteRange run) { copies_.outdated.clear(run); });
     for (const Writer& writer : copy.writers())

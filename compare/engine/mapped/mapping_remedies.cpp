@@ -50,7 +50,7 @@ bool listsAll(const Operand& operand, const dvmh::Place& place, ByteRange needed
 }
 
 Remedies changeClause(const dvmh::Place& directive, const Operand& operand, Direction from, Direction to) {
-    return {{remedy::CopyWithMapping{operand.view.name, from, to}, Anchor::at(directive)}};
+    return {{remedy::CopyWithMapping{operand.name(), from, to}, Anchor::at(directive)}};
 }
 
 /// A statement's line is known only from debugging information, so only the file of a known directive is edited.
@@ -99,13 +99,25 @@ Remedies MappingRemedies::withWait(Remedies update) const {
     return update;
 }
 
-std::string MappingRemedies::listedText(const dvmh::Place& place, const Operand& operand, ByteRange needed) {
-    if (!listsAll(operand, place, needed))
-        return "";
+std::string MappingRemedies::listedText(const dvmh::Place& place, const std::string& variable,
+                                        dvmh::Language language) {
     const auto [entry, isNew] = texts_.try_emplace(&place);
     if (isNew)
-        entry->second = wholeTextOf(place, operand.view.language);
-    return listedSection(entry->second, operand.view.name, operand.view.language);
+        entry->second = wholeTextOf(place, language);
+    return listedSection(entry->second, variable, language);
+}
+
+std::string MappingRemedies::listedText(const dvmh::Place& place, const Operand& operand, ByteRange needed) {
+    return listsAll(operand, place, needed) ? listedText(place, operand.view.name, operand.view.language) : "";
+}
+
+std::string MappingRemedies::listedRows(const dvmh::Place& place, const Operand& operand, const MappedRange& mapped) {
+    const std::string own = listedText(place, operand.name(), operand.view.language);
+    if (own.find("][") != std::string::npos)
+        return own;
+    return mapped.operand.name() == operand.name() && isInScope(mapped, place)
+               ? listedText(*mapped.execution.place, operand.name(), operand.view.language)
+               : "";
 }
 
 bool MappingRemedies::isInScope(const MappedRange& mapped, const dvmh::Place& place) {
@@ -129,6 +141,11 @@ bool MappingRemedies::isSurelyMapped(const dvmh::Place& place, const Operand& op
 std::optional<remedy::Section> MappingRemedies::sectionFor(const dvmh::Place& place, const Operand& operand,
                                                            const MappedRange& mapped, ByteRange needed) {
     remedy::Section section{.variable = spelledName(operand), .mayBeAbsent = !isSurelyMapped(place, operand, mapped)};
+    if (!mapped.operand.reachedFrom.empty()) {
+        section.variable = operand.name();
+        section.text = listedRows(place, operand, mapped);
+        return section.text.empty() ? std::nullopt : std::optional(section);
+    }
     if (section.variable.empty())
         return std::nullopt;
     if (isWhollyMapped(operand, mapped))

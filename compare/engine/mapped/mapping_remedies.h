@@ -48,6 +48,9 @@ private:
     Remedies sendFacesBefore(const DataUse& use, const MappedRange& mapped, const Mirror& mirror);
     std::optional<remedy::Section> sectionFor(const dvmh::Place& place, const Operand& operand,
                                               const MappedRange& mapped, ByteRange needed);
+    std::string listedText(const dvmh::Place& place, const std::string& variable, dvmh::Language language);
+    /// The section that names all rows of a table of pointers, of which this range is one.
+    std::string listedRows(const dvmh::Place& place, const Operand& operand, const MappedRange& mapped);
     std::string listedText(const dvmh::Place& place, const Operand& operand, ByteRange needed);
     bool isSurelyMapped(const dvmh::Place& place, const Operand& operand, const MappedRange& mapped);
     bool isInScope(const MappedRange& mapped, const dvmh::Place& place);
