@@ -1,0 +1,75 @@
+// Each function maps too little or too much. One wrong section gives one finding, however many constructs meet it.
+// flags: -fopenacc
+// fix: none
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { N = 30 };
+
+static void section_too_short(void)
+{
+    double *a = calloc(N, sizeof *a);
+#pragma acc data copy(a[0:N - 1])
+    {
+// expect: out-of-bounds a
+#pragma acc parallel loop
+        for (int i = 0; i < N; i++)
+            a[i] = i;
+#pragma acc parallel loop
+        for (int i = 0; i < N; i++)
+            a[i] += 1;
+    }
+    printf("short %g\n", a[N - 1]);
+    free(a);
+}
+
+static void section_too_long(void)
+{
+    double *b = calloc(N, sizeof *b);
+// expect: out-of-bounds b
+#pragma acc enter data copyin(b[0:N + 1])
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+        b[i] = i;
+#pragma acc exit data copyout(b[0:N + 1])
+    printf("long %g\n", b[4]);
+    free(b);
+}
+
+static void partly_present(void)
+{
+    double *c = calloc(N, sizeof *c);
+#pragma acc data copy(c[0:10])
+    {
+// expect: not-present c
+#pragma acc parallel loop copy(c[0:N])
+        for (int i = 0; i < N; i++)
+            c[i] = i;
+    }
+    printf("partly %g %g\n", c[4], c[20]);
+    free(c);
+}
+
+static void member_not_mapped(void)
+{
+    struct { double *p, *q; } s = {calloc(N, sizeof(double)), calloc(N, sizeof(double))};
+#pragma acc data copyin(s) copy(s.p[0:N])
+    {
+// expect: not-present s.q
+#pragma acc parallel loop
+        for (int i = 0; i < N; i++)
+            s.p[i] = s.q[i] + 1;
+    }
+    printf("member %g\n", s.p[4]);
+    free(s.p);
+    free(s.q);
+}
+
+int main(void)
+{
+    section_too_short();
+    section_too_long();
+    partly_present();
+    member_not_mapped();
+    return 0;
+}
