@@ -18,7 +18,7 @@ end subroutine
 subroutine clear(a, n)
   integer :: n, i
   real(8) :: a(n)
-  !$acc declare copyout(a(1:n))
+  !$acc declare copyout(a)
   !$acc parallel loop
   do i = 1, n
     a(i) = i
