@@ -5,9 +5,6 @@
 namespace dvm {
 namespace {
 
-/// How a descriptor's `type` names `c_ptr`.
-constexpr signed char cPointerType = 10;
-
 /// The head of an array descriptor, as laid out since GCC 8. One `Triplet` for each dimension follows it.
 struct Descriptor {
     const void* base;
@@ -33,7 +30,6 @@ FortranArray::FortranArray(const void* descriptor) {
     const auto* triplets = reinterpret_cast<const Triplet*>(head + 1);
     base_ = addressOf(head->base);
     elementBytes_ = head->elementBytes;
-    isCPointer_ = head->type == cPointerType && head->rank == 0;
     for (int d = 0; d < head->rank; ++d)
         dimensions_.push_back(
             {triplets[d].stride * elementBytes_, std::max<Index>(triplets[d].upper - triplets[d].lower + 1, 0)});

@@ -17,8 +17,6 @@ public:
     /// The fastest dimension first.
     [[nodiscard]] const std::vector<Dimension>& dimensions() const { return dimensions_; }
     [[nodiscard]] Address base() const { return base_; }
-    /// Whether it is a scalar of the type `c_ptr`.
-    [[nodiscard]] bool isCPointer() const { return isCPointer_; }
     /// Makes the Fortran pointer at `pointer` select elements as the descriptor does, but from `base` on.
     static void pointLike(Address pointer, const void* descriptor, Address base);
     /// Makes a copy of the descriptor whose last subscript is limited to these positions.
@@ -34,7 +32,6 @@ public:
 private:
     Address base_;
     Index elementBytes_;
-    bool isCPointer_;
     std::vector<Dimension> dimensions_;
 };
 

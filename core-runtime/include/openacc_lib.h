@@ -248,7 +248,9 @@
       end interface
       interface acc_map_data
       subroutine dvmh_acc_map_data(data_arg, data_dev, bytes)
-        type(*), dimension(..) :: data_arg, data_dev, bytes
+        use, intrinsic :: iso_c_binding, only: c_ptr
+        type(c_ptr), value :: data_dev
+        type(*), dimension(..) :: data_arg, bytes
       end subroutine
       end interface
       interface acc_unmap_data
@@ -258,32 +260,44 @@
       end interface
       interface acc_memcpy_to_device
       subroutine dvmh_acc_memcpy_to_device(dest, src, bytes)
-        type(*), dimension(..) :: dest, src, bytes
+        use, intrinsic :: iso_c_binding, only: c_ptr
+        type(c_ptr), value :: dest
+        type(*), dimension(..) :: src, bytes
       end subroutine
       end interface
       interface acc_memcpy_to_device_async
       subroutine dvmh_acc_memcpy_to_device_async(dest,src,bytes,async)
-        type(*), dimension(..) :: dest, src, bytes, async
+        use, intrinsic :: iso_c_binding, only: c_ptr
+        type(c_ptr), value :: dest
+        type(*), dimension(..) :: src, bytes, async
       end subroutine
       end interface
       interface acc_memcpy_from_device
       subroutine dvmh_acc_memcpy_from_device(dest, src, bytes)
-        type(*), dimension(..) :: dest, src, bytes
+        use, intrinsic :: iso_c_binding, only: c_ptr
+        type(c_ptr), value :: src
+        type(*), dimension(..) :: dest, bytes
       end subroutine
       end interface
       interface acc_memcpy_from_device_async
       subroutine dvmh_acc_memcpy_from_device_async(dest,src,bytes,async)
-        type(*), dimension(..) :: dest, src, bytes, async
+        use, intrinsic :: iso_c_binding, only: c_ptr
+        type(c_ptr), value :: src
+        type(*), dimension(..) :: dest, bytes, async
       end subroutine
       end interface
       interface acc_memcpy_device
       subroutine dvmh_acc_memcpy_device(dest, src, bytes)
-        type(*), dimension(..) :: dest, src, bytes
+        use, intrinsic :: iso_c_binding, only: c_ptr
+        type(c_ptr), value :: dest, src
+        type(*), dimension(..) :: bytes
       end subroutine
       end interface
       interface acc_memcpy_device_async
       subroutine dvmh_acc_memcpy_device_async(dest, src, bytes, async)
-        type(*), dimension(..) :: dest, src, bytes, async
+        use, intrinsic :: iso_c_binding, only: c_ptr
+        type(c_ptr), value :: dest, src
+        type(*), dimension(..) :: bytes, async
       end subroutine
       end interface
       interface acc_memcpy_d2d

@@ -15,6 +15,7 @@ using dvm::FortranArray;
 using dvm::Index;
 /// Null for an absent argument.
 using Descriptor = const void*;
+using DeviceAddress = void*;
 
 Index integerAt(ByteRange bytes) {
     const auto read = [&]<class T>(T value) {
@@ -37,10 +38,12 @@ int smallInteger(Descriptor scalar) {
     return static_cast<int>(integer(scalar));
 }
 
-/// The address that a `type(c_ptr)` holds, or that of any other variable.
-void* address(Descriptor argument) {
-    const FortranArray array(argument);
-    return bytesAt(array.isCPointer() ? integerAt(array.element(0)) : array.base());
+void* address(Descriptor onHost) {
+    return bytesAt(FortranArray(onHost).base());
+}
+
+void* address(DeviceAddress onDevice) {
+    return onDevice;
 }
 
 ByteRange rangeOf(Descriptor data, Descriptor bytes) {
@@ -97,21 +100,21 @@ DVMH_DATA_ROUTINE(dvmh_acc_update_device, acc_update_device_async, Gaps::Skipped
 DVMH_DATA_ROUTINE(dvmh_acc_update_self, acc_update_self_async, Gaps::Skipped);
 
 /// Defines a routine that copies bytes, and its asynchronous form.
-#define DVMH_COPY_ROUTINE(name)                                                                                        \
-    void dvmh_##name##_(Descriptor to, Descriptor from, Descriptor bytes) {                                            \
+#define DVMH_COPY_ROUTINE(name, To, From)                                                                              \
+    void dvmh_##name##_(To to, From from, Descriptor bytes) {                                                          \
         DVMH_FORWARD_CALL;                                                                                             \
         name(address(to), address(from), integer(bytes));                                                              \
     }                                                                                                                  \
-    void dvmh_##name##_async_(Descriptor to, Descriptor from, Descriptor bytes, Descriptor queue) {                    \
+    void dvmh_##name##_async_(To to, From from, Descriptor bytes, Descriptor queue) {                                  \
         DVMH_FORWARD_CALL;                                                                                             \
         name##_async(address(to), address(from), integer(bytes), smallInteger(queue));                                 \
     }                                                                                                                  \
     DVMH_OTHER_NAMES(dvmh_##name);                                                                                     \
     DVMH_OTHER_NAMES(dvmh_##name##_async)
 
-DVMH_COPY_ROUTINE(acc_memcpy_to_device);
-DVMH_COPY_ROUTINE(acc_memcpy_from_device);
-DVMH_COPY_ROUTINE(acc_memcpy_device);
+DVMH_COPY_ROUTINE(acc_memcpy_to_device, DeviceAddress, Descriptor);
+DVMH_COPY_ROUTINE(acc_memcpy_from_device, Descriptor, DeviceAddress);
+DVMH_COPY_ROUTINE(acc_memcpy_device, DeviceAddress, DeviceAddress);
 
 void dvmh_acc_memcpy_d2d_(Descriptor to, Descriptor from, Descriptor bytes, Descriptor toDevice,
                           Descriptor fromDevice) {
@@ -142,9 +145,9 @@ void* dvmh_acc_malloc_(Descriptor bytes) {
     return acc_malloc(integer(bytes));
 }
 
-void dvmh_acc_map_data_(Descriptor data, Descriptor onDevice, Descriptor bytes) {
+void dvmh_acc_map_data_(Descriptor data, DeviceAddress onDevice, Descriptor bytes) {
     DVMH_FORWARD_CALL;
-    acc_map_data(address(data), address(onDevice), integer(bytes));
+    acc_map_data(address(data), onDevice, integer(bytes));
 }
 
 void dvmh_acc_unmap_data_(Descriptor data) {

@@ -1,5 +1,9 @@
 ! Every kind of variable in data clauses: members, COMMON, constants, absent and unallocated ones, and dummies.
 ! flags: -fopenacc
+! prints: 15
+! prints: 42
+! prints: -102.0 7.0 207.0 -210.0 7.0 213.0 -216.0 7.0 109.5 -111.0 7.0 112.5
+! prints: 3 6 9 4 4 5 6
 module grids
   implicit none
   type :: fields
@@ -83,7 +87,7 @@ program data_clauses
   do t = 1, 2
     !$acc update self(chunk%tiles(t)%field%u(:, 2))
     !$acc exit data delete(chunk%tiles(t)%field%u)
-    print *, sum(chunk%tiles(t)%field%u)
+    print '(i0)', nint(sum(chunk%tiles(t)%field%u))
   end do
   !$acc exit data delete(chunk%tiles)
   !$acc exit data delete(chunk)
@@ -104,7 +108,7 @@ program data_clauses
     b(i) = a(i)
   end do
   !$acc end data
-  print *, b
+  print '(*(f0.1, :, 1x))', b
 
   table = [1, 2, 3, 4]
   scale = 3
@@ -117,5 +121,5 @@ program data_clauses
     thing%values(j) = thing%values(j) + scale
   end do
   !$acc end data
-  print *, table, thing%values
+  print '(*(i0, :, 1x))', nint(table), nint(thing%values)
 end program

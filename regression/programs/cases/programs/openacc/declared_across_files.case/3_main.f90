@@ -1,3 +1,8 @@
+! prints: 1122
+! prints: 10
+! prints: 0
+! prints: 2577
+! prints: 0
 subroutine report(n, early)
   use rows
   implicit none
@@ -12,7 +17,7 @@ subroutine report(n, early)
   if (early) return
   !$acc update self(work)
   total = sum(work)
-  print *, total
+  print '(i0)', nint(total)
 end subroutine
 
 subroutine clear(a, n)
@@ -41,6 +46,6 @@ program declared_across_files
     !$acc update device(table, other, shift)
     call report(n, n == 5)
     call clear(a, n)
-    print *, sum(a(1:n))
+    print '(i0)', nint(sum(a(1:n)))
   end do
 end program
