@@ -123,10 +123,15 @@ private:
             const auto paused = state_.watch.pause();
             state_.mappings.stepStarts(step);
         }
-        return strategyFor(step).startStep(step);
+        const int threads = strategyFor(step).startStep(step);
+        if (threads > 0)
+            state_.aliases.openFor(step);
+        return threads;
     }
 
     void finish(StepRun& step) override {
+        if (!step.region.aliases.empty())
+            state_.aliases.closeAfterStep();
         strategyFor(step).finishStep(step);
         state_.watch.resume();
     }
@@ -145,6 +150,7 @@ private:
         mpi::hookAndDeliver();
         const auto paused = state_.watch.pause();
         state_.mappings.directiveReached();
+        state_.aliases.closeAfterHostCode();
     }
 
     void regionBegins(const RegionRun& run) override {

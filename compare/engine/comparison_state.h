@@ -4,6 +4,7 @@
 #include "compare/engine/data/global_scalars.h"
 #include "compare/engine/data/late_refresh.h"
 #include "compare/engine/golden/golden_run.h"
+#include "compare/engine/host/alias_watch.h"
 #include "compare/engine/mapped/compared_mappings.h"
 #include "compare/policy/layers.h"
 #include "core-runtime/devices/emulated_device.h"
@@ -34,6 +35,7 @@ struct ComparisonState {
     LateRefresh inputs{judge};
     GlobalScalars scalars{journal};
     HostWatch watch{process.settings, journal, copies, judge, blame};
+    AliasWatch aliases{journal, copies, blame.sites};
     ShadowAudit shadows{journal, watch};
     Device* device = nullptr; ///< The device that the program's regions run on.
     /// For regions that a GPU cannot run, and for the checker's scratch copies.

@@ -27,9 +27,9 @@ public:
     virtual void writesDevice(Storage& storage, const ByteSet& bytes, const DeviceCall& call,
                               const std::function<void()>& write) = 0;
     /// The call, which is a copy in the current queue, is about to read these bytes of the host, or has written them.
-    virtual void copiesHostBytes(ByteRange /*bytes*/, bool /*writes*/, const DeviceCall& /*call*/) {}
+    virtual void copiesHostBytes(ByteRange bytes, bool writes, const DeviceCall& call) = 0;
     /// The bytes for which the device has been given no values.
-    virtual ByteSet unsetOnDevice(Storage& /*storage*/) { return {}; }
+    virtual ByteSet unsetOnDevice(Storage& storage) = 0;
 
 protected:
     ~DeviceAccessObserver() = default;

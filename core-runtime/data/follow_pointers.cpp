@@ -106,10 +106,11 @@ private:
     /// Follows one pointer. Returns whether that added an operand.
     bool reach(const ArrayView& holder, Index number, const Member& member, const Operand& root) {
         const Address place = holder.addressOfElement(number) + member.offset;
-        const auto pointer = valueIn<Address>(place);
-        if (pointer == 0 || leadsToVisited(pointer, root))
+        StoredPointer stored{place, valueIn<Address>(place), root};
+        if (stored.value == 0 || leadsToVisited(stored.value, root))
             return false;
-        const std::optional<Block> block = finder_ != nullptr ? (*finder_)({place, pointer, root}) : blockOf(pointer);
+        const std::optional<Block> block = finder_ != nullptr ? (*finder_)(stored) : blockOf(stored.value);
+        const Address pointer = stored.value;
         if (!block)
             stray_.insert(pointer);
         if (!block || !markVisited(block->range, root))

@@ -19,8 +19,9 @@ struct StoredPointer {
     const Operand& root;
 };
 
-/// Gives the memory that counts as the pointer's block; nothing if the pointer is not to be followed.
-using BlockFinder = std::function<std::optional<Block>(const StoredPointer& pointer)>;
+/// Gives the memory that counts as the pointer's block; nothing if the pointer is not to be followed. It may
+/// change the value to the host address that it stands for.
+using BlockFinder = std::function<std::optional<Block>(StoredPointer& pointer)>;
 
 /// The blocks that the pointers held in `roots` lead to, at any depth. They are kept current.
 ///

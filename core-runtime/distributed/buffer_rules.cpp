@@ -222,23 +222,29 @@ Transfer receiveMatched(BufferAddress buffer, int count, Type type, const MPI_Me
 
 Transfer sendReceive(BufferAddress out, int outCount, Type outType, int to, int /*tag*/, BufferAddress in, int inCount,
                      Type inType, int from) {
-    Transfer transfer = receive(in, inCount, inType, from);
-    transfer.read = send(out, outCount, outType, to).read;
+    return {.read = withPeer(to, {out, 0}, outCount, outType),
+            .written = withPeer(from, {in, 5}, inCount, inType),
+            .amount = Transfer::Amount::MessageStatus};
+}
+
+Transfer sendReplace(BufferAddress buffer, int count, Type type, int to, int /*tag*/, int from) {
+    Transfer transfer = receive(buffer, count, type, from);
+    transfer.read = send(buffer, count, type, to).read;
     return transfer;
 }
 
-Transfer sendReplace(BufferAddress buffer, int count, Type type, int to, int tag, int from) {
-    return sendReceive(buffer, count, type, to, tag, buffer, count, type, from);
-}
-
 // The status of these two cannot be relied on, so they count as filling their buffer.
-Transfer immediateSendReceive(BufferAddress out, int outCount, Type outType, int to, int /*tag*/, BufferAddress in,
+Transfer immediateSendReceive(BufferAddress out, int outCount, Type outType, int to, int tag, BufferAddress in,
                               int inCount, Type inType, int from) {
-    return {withPeer(to, {out, 0}, outCount, outType), withPeer(from, {in, 5}, inCount, inType)};
+    Transfer transfer = sendReceive(out, outCount, outType, to, tag, in, inCount, inType, from);
+    transfer.amount = Transfer::Amount::Unknown;
+    return transfer;
 }
 
 Transfer immediateSendReplace(BufferAddress buffer, int count, Type type, int to, int tag, int from) {
-    return immediateSendReceive(buffer, count, type, to, tag, buffer, count, type, from);
+    Transfer transfer = sendReplace(buffer, count, type, to, tag, from);
+    transfer.amount = Transfer::Amount::Unknown;
+    return transfer;
 }
 
 Transfer reduceLocally(BufferAddress terms, BufferAddress result, int count, Type type) {
@@ -259,8 +265,8 @@ Transfer readFile(MPI_File /*file*/, BufferAddress buffer, int count, Type type)
     return {.written = Argument{buffer, 1}.whole(count, type), .amount = Transfer::Amount::FileStatus};
 }
 
-Transfer readFileAt(MPI_File file, MPI_Offset /*offset*/, BufferAddress buffer, int count, Type type) {
-    return readFile(file, buffer, count, type);
+Transfer readFileAt(MPI_File /*file*/, MPI_Offset /*offset*/, BufferAddress buffer, int count, Type type) {
+    return {.written = Argument{buffer, 2}.whole(count, type), .amount = Transfer::Amount::FileStatus};
 }
 
 Transfer broadcast(BufferAddress buffer, int count, Type type, int root, MPI_Comm group) {

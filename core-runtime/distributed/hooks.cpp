@@ -30,12 +30,14 @@ void hookLibrary(const std::string& path) {
 
 int intercept(const Call& call, const std::function<int()>& follow) {
     const auto timed = Timed::inSerialCode(activityOf(call.site.function));
-    if (insideMpi || PendingReceives::ofProgram().observer() == nullptr)
+    const bool observed = PendingReceives::ofProgram().observer() != nullptr;
+    if (insideMpi || !(observed || DeviceAddresses::ofProgram().any()))
         return call.proceed();
     return guarded([&] {
         insideMpi = true;
         const int result = follow();
-        Windows::ofProgram().deliver();
+        if (observed)
+            Windows::ofProgram().deliver();
         insideMpi = false;
         return result;
     });

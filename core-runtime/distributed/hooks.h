@@ -6,9 +6,11 @@
 
 #include "core-runtime/distributed/mpi_library.h"
 #include "core-runtime/distributed/pending_receives.h"
+#include "core-runtime/distributed/staging.h"
 #include "core-runtime/process/loaded_objects.h"
 #include "core-runtime/process/native_scope.h"
 
+#include <array>
 #include <tuple>
 
 namespace dvm::mpi {
@@ -18,10 +20,11 @@ struct Call {
     MpiCall site;
     /// Calls MPI with the arguments, which the hook may have changed.
     std::function<int()> proceed;
+    Staging::BufferArguments buffers;
 };
 
-/// Every call of a hooked function goes through here. Runs `follow` if transfers are being observed and the caller is
-/// not MPI itself; otherwise just calls MPI.
+/// Every call of a hooked function goes through here. Runs `follow` if transfers are being observed or the program
+/// has device addresses, unless the caller is MPI itself; otherwise just calls MPI.
 int intercept(const Call& call, const std::function<int()>& follow);
 
 using Hooks = std::vector<FunctionHook>;
@@ -29,6 +32,15 @@ using Hooks = std::vector<FunctionHook>;
 Hooks transferHooks();
 Hooks requestHooks();
 Hooks windowHooks();
+
+/// Null unless the argument is an untyped pointer, as buffers are.
+template <class Argument>
+const void** asBuffer(Argument& argument) {
+    if constexpr (std::is_same_v<Argument, void*> || std::is_same_v<Argument, const void*>)
+        return const_cast<const void**>(&argument);
+    else
+        return nullptr;
+}
 
 template <class Signature, class Follow>
 struct Hook;
@@ -42,7 +54,9 @@ struct Hook<int(Parameters...), Follow> {
     static int replacement(Parameters... given) {
         const NativeScope native;
         std::tuple arguments(given...);
-        const Call call{{name, __builtin_return_address(0)}, [&] { return std::apply(original, arguments); }};
+        const auto buffers = std::apply(
+            [](auto&... each) { return std::array<const void**, sizeof...(each)>{asBuffer(each)...}; }, arguments);
+        const Call call{{name, __builtin_return_address(0)}, [&] { return std::apply(original, arguments); }, buffers};
         return intercept(call,
                          [&] { return std::apply([&](auto&... each) { return Follow()(call, each...); }, arguments); });
     }

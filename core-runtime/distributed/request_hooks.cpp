@@ -29,7 +29,7 @@ int start(const Call& call, MPI_Request* request) {
 
 int release(const Call& call, MPI_Request* request) {
     if (request != nullptr)
-        Requests::ofProgram().forget(*request);
+        Requests::ofProgram().forget(*request, call.site);
     return call.proceed();
 }
 
@@ -37,8 +37,8 @@ int release(const Call& call, MPI_Request* request) {
 /// much data has arrived, so the call is given room for them even if the program ignores them.
 class AwaitedRequests {
 public:
-    AwaitedRequests(const MPI_Request* requests, int count, MPI_Status*& statuses, int statusCount)
-        : handles_(copyOf(requests, count)) {
+    AwaitedRequests(const Call& call, const MPI_Request* requests, int count, MPI_Status*& statuses, int statusCount)
+        : site_(call.site), handles_(copyOf(requests, count)) {
         if (statuses == MPI_STATUSES_IGNORE) {
             ownStatuses_.resize(std::max(statusCount, 1));
             statuses = ownStatuses_.data();
@@ -51,10 +51,11 @@ public:
         const MPI_Status& status = statuses_[statusIndex];
         const bool pending = result == MPI_ERR_IN_STATUS && status.MPI_ERROR == MPI_ERR_PENDING;
         if (index >= 0 && index < std::ssize(handles_) && !pending)
-            Requests::ofProgram().complete(handles_[index], &status, countBefore_);
+            Requests::ofProgram().complete(handles_[index], &status, countBefore_, site_);
     }
 
 private:
+    MpiCall site_;
     std::vector<MPI_Request> handles_;
     std::vector<MPI_Status> ownStatuses_;
     const MPI_Status* statuses_;
@@ -63,7 +64,7 @@ private:
 
 /// `done` is null for a blocking call.
 int testAll(const Call& call, int count, MPI_Request* requests, const int* done, MPI_Status*& statuses) {
-    const AwaitedRequests awaited(requests, count, statuses, count);
+    const AwaitedRequests awaited(call, requests, count, statuses, count);
     const int result = call.proceed();
     for (int i = 0; i < count && (done == nullptr || *done != 0); ++i)
         awaited.complete(i, i, result);
@@ -88,7 +89,7 @@ int askStatus(const Call& call, MPI_Request request, const int* done, MPI_Status
 
 int awaitSome(const Call& call, int count, MPI_Request* requests, const int* completed, const int* indices,
               MPI_Status*& statuses) {
-    const AwaitedRequests awaited(requests, count, statuses, count);
+    const AwaitedRequests awaited(call, requests, count, statuses, count);
     const int result = call.proceed();
     for (int i = 0; (result == MPI_SUCCESS || result == MPI_ERR_IN_STATUS) && i < *completed; ++i)
         awaited.complete(indices[i], i, result);
@@ -96,7 +97,7 @@ int awaitSome(const Call& call, int count, MPI_Request* requests, const int* com
 }
 
 int waitAny(const Call& call, int count, MPI_Request* requests, const int* index, MPI_Status*& status) {
-    const AwaitedRequests awaited(requests, count, status, 1);
+    const AwaitedRequests awaited(call, requests, count, status, 1);
     const int result = call.proceed();
     if (index != nullptr)
         awaited.complete(*index, 0, result);
@@ -108,10 +109,10 @@ int testAny(const Call& call, int count, MPI_Request* requests, const int* index
     return waitAny(call, count, requests, index, status);
 }
 
-int endSplitRead(const Call& call, MPI_File file, void* /*buffer*/, MPI_Status*& status) {
-    const AwaitedRequests awaited(nullptr, 0, status, 1);
+int endSplitAccess(const Call& call, MPI_File file, const void* /*buffer*/, MPI_Status*& status) {
+    const AwaitedRequests awaited(call, nullptr, 0, status, 1);
     const int result = call.proceed();
-    Requests::ofProgram().complete(file, status, Requests::ofProgram().count());
+    Requests::ofProgram().complete(file, status, Requests::ofProgram().count(), call.site);
     return result;
 }
 
@@ -137,9 +138,12 @@ Hooks requestHooks() {
             DVMH_HOOK(Testany, testAny),
             DVMH_HOOK(Waitsome, awaitSome),
             DVMH_HOOK(Testsome, awaitSome),
-            DVMH_HOOK(File_read_all_end, endSplitRead),
-            DVMH_HOOK(File_read_at_all_end, endSplitRead),
-            DVMH_HOOK(File_read_ordered_end, endSplitRead)};
+            DVMH_HOOK(File_write_all_end, endSplitAccess),
+            DVMH_HOOK(File_write_at_all_end, endSplitAccess),
+            DVMH_HOOK(File_write_ordered_end, endSplitAccess),
+            DVMH_HOOK(File_read_all_end, endSplitAccess),
+            DVMH_HOOK(File_read_at_all_end, endSplitAccess),
+            DVMH_HOOK(File_read_ordered_end, endSplitAccess)};
 }
 
 } // namespace dvm::mpi

@@ -2,10 +2,12 @@
 
 #include "core-runtime/process/fault.h"
 
+#include <fmt/format.h>
+
 namespace dvm::mpi {
 
 std::optional<Index> bytesArrived(Transfer::Amount amount, const MPI_Status* status) {
-    if (amount == Transfer::Amount::Whole || status == nullptr)
+    if (amount == Transfer::Amount::Whole || amount == Transfer::Amount::Unknown || status == nullptr)
         return std::nullopt;
     int cancelled = 0;
     if (amount == Transfer::Amount::MessageStatus)
@@ -14,6 +16,13 @@ std::optional<Index> bytesArrived(Transfer::Amount amount, const MPI_Status* sta
     if (cancelled == 0)
         DVMH_MPI(Get_elements_x)(status, MPI_BYTE, &bytes);
     return std::max<Index>(bytes, 0);
+}
+
+void StagedTransfer::begin(const MpiCall& call) const {
+    PendingReceives::ofProgram().read(onHost.read, call);
+    PendingReceives::ofProgram().aboutToWrite(onHost.written, call);
+    if (onDevice)
+        onDevice->fetch(call);
 }
 
 Requests& Requests::ofProgram() {
@@ -26,32 +35,44 @@ void Requests::onCompletion(Handle request, Completion completion) {
     active_.emplace(std::pair(request, count_++), std::move(completion));
 }
 
-void Requests::post(Handle request, Transfer transfer) {
-    if (transfer.written.empty())
+void Requests::post(Handle request, StagedTransfer transfer) {
+    if (transfer.onHost.written.empty() && !transfer.onDevice)
         return;
-    const PendingReceives::Ticket ticket = PendingReceives::ofProgram().post(std::move(transfer.written));
-    onCompletion(request, [ticket, amount = transfer.amount](const MPI_Status* status) {
-        PendingReceives::ofProgram().complete(ticket, bytesArrived(amount, status));
+    const PendingReceives::Ticket ticket = PendingReceives::ofProgram().post(std::move(transfer.onHost.written));
+    onCompletion(request, [ticket, amount = transfer.onHost.amount,
+                           onDevice = std::move(transfer.onDevice)](const MPI_Status* status, MpiCall call) {
+        const std::optional<Index> bytes = bytesArrived(amount, status);
+        PendingReceives::ofProgram().complete(ticket, bytes);
+        if (!onDevice || !onDevice->receives())
+            return;
+        if (status == nullptr)
+            throw Fault(fmt::format("{} frees a pending receive into device memory, which could then never be "
+                                    "copied there; wait for the request instead",
+                                    call.function));
+        call.hasBuffers = false;
+        onDevice->deliver(bytes, call);
     });
 }
 
-void Requests::prepare(Handle request, Transfer transfer) {
+void Requests::prepare(Handle request, StagedTransfer transfer) {
     const std::lock_guard lock(mutex_);
     persistent_[request] = std::move(transfer);
 }
 
 void Requests::start(Handle request, const MpiCall& call) {
-    Transfer transfer;
+    StagedTransfer transfer;
     {
         const std::lock_guard lock(mutex_);
         const auto prepared = persistent_.find(request);
+        // A request that is older than the program's first device address has none.
+        if (prepared == persistent_.end() && PendingReceives::ofProgram().observer() == nullptr)
+            return;
         if (prepared == persistent_.end())
             throw SetupFault("a persistent MPI request cannot be checked if it is for partitioned communication, or "
                              "was made before the DVMH runtime met MPI");
         transfer = prepared->second;
     }
-    PendingReceives::ofProgram().read(transfer.read, call);
-    PendingReceives::ofProgram().aboutToWrite(transfer.written, call);
+    transfer.begin(call);
     post(request, std::move(transfer));
 }
 
@@ -61,7 +82,7 @@ void Requests::rename(Handle old, Handle request) {
         persistent_[request] = std::move(entry.mapped());
 }
 
-void Requests::complete(Handle request, const MPI_Status* status, Index countBefore) {
+void Requests::complete(Handle request, const MPI_Status* status, Index countBefore, const MpiCall& call) {
     std::vector<Completion> completions;
     {
         const std::lock_guard lock(mutex_);
@@ -70,11 +91,11 @@ void Requests::complete(Handle request, const MPI_Status* status, Index countBef
             completions.push_back(std::move(entry->second));
     }
     for (const Completion& completion : completions)
-        completion(status);
+        completion(status, call);
 }
 
-void Requests::forget(Handle request) {
-    complete(request, nullptr, count());
+void Requests::forget(Handle request, const MpiCall& call) {
+    complete(request, nullptr, count(), call);
     const std::lock_guard lock(mutex_);
     persistent_.erase(request);
 }

@@ -18,15 +18,20 @@ void MessageBuffer::forEachRun(const std::function<void(ByteRange)>& visit) cons
             visit({base + (item * extent) + run.begin, base + (item * extent) + run.end + following});
 }
 
-std::vector<MessageBuffer> MessageBuffer::filledBy(Index bytes) const {
-    Index itemBytes = 0;
+Index MessageBuffer::itemBytes() const {
+    Index bytes = 0;
     for (const ByteRange run : *runs)
-        itemBytes += run.size();
-    if (bytes >= itemBytes * count)
+        bytes += run.size();
+    return bytes;
+}
+
+std::vector<MessageBuffer> MessageBuffer::filledBy(Index bytes) const {
+    const Index perItem = itemBytes();
+    if (bytes >= perItem * count)
         return {*this};
-    const Index items = bytes / itemBytes;
+    const Index items = bytes / perItem;
     Runs part;
-    Index left = bytes % itemBytes;
+    Index left = bytes % perItem;
     for (auto run = runs->begin(); left > 0; left -= run->size(), ++run)
         part.push_back({run->begin, std::min(run->end, run->begin + left)});
     return {{base, items, extent, runs, argument},

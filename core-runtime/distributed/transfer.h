@@ -20,6 +20,7 @@ struct MessageBuffer {
 
     static MessageBuffer ofBytes(const void* base, Index bytes, int argument = 0);
 
+    [[nodiscard]] Index itemBytes() const;
     void forEachRun(const std::function<void(ByteRange)>& visit) const;
     /// The part of the buffer that a message of this length fills: whole items, and a part of the next.
     [[nodiscard]] std::vector<MessageBuffer> filledBy(Index bytes) const;
@@ -28,7 +29,8 @@ struct MessageBuffer {
 /// The memory that one call reads and writes.
 struct Transfer {
     /// How to tell how much of the buffer has been written.
-    enum class Amount : char { Whole, MessageStatus, FileStatus };
+    /// `Unknown` is for a receive whose status cannot be relied on.
+    enum class Amount : char { Whole, MessageStatus, FileStatus, Unknown };
 
     std::vector<MessageBuffer> read;
     std::vector<MessageBuffer> written;

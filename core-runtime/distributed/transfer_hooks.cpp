@@ -16,26 +16,40 @@ Transfer describe(Transfer (*rule)(Parameters...), const Arguments&... arguments
     }(std::index_sequence_for<Parameters...>());
 }
 
-int begin(const Call& call, const Transfer& transfer) {
-    PendingReceives::ofProgram().read(transfer.arguments, call.site);
-    PendingReceives::ofProgram().read(transfer.read, call.site);
-    PendingReceives::ofProgram().aboutToWrite(transfer.written, call.site);
+StagedTransfer stage(const Call& call, Transfer transfer) {
+    std::shared_ptr<const Staging> staging = Staging::of(transfer, call.buffers, call.site);
+    return {std::move(transfer), std::move(staging)};
+}
+
+int begin(const Call& call, const StagedTransfer& transfer) {
+    PendingReceives::ofProgram().read(transfer.onHost.arguments, call.site);
+    transfer.begin(call.site);
+    return call.proceed();
+}
+
+int readArguments(const Call& call, const std::vector<MessageBuffer>& arrays) {
+    PendingReceives::ofProgram().read(arrays, call.site);
     return call.proceed();
 }
 
 /// `status` points to the call's status argument, or is null if the call has none.
-int runBlocking(const Call& call, Transfer transfer, MPI_Status** status) {
+int runBlocking(const Call& call, Transfer described, MPI_Status** status) {
+    const StagedTransfer transfer = stage(call, std::move(described));
     MPI_Status own{};
     if (status != nullptr && *status == MPI_STATUS_IGNORE)
         *status = &own;
     // Even a blocking receive is posted, since another thread may run a region meanwhile.
-    const PendingReceives::Ticket ticket = PendingReceives::ofProgram().post(transfer.written);
+    const PendingReceives::Ticket ticket = PendingReceives::ofProgram().post(transfer.onHost.written);
     const int result = begin(call, transfer);
-    PendingReceives::ofProgram().complete(ticket, bytesArrived(transfer.amount, status != nullptr ? *status : nullptr));
+    const std::optional<Index> bytes = bytesArrived(transfer.onHost.amount, status != nullptr ? *status : nullptr);
+    PendingReceives::ofProgram().complete(ticket, bytes);
+    if (transfer.onDevice && result == MPI_SUCCESS)
+        transfer.onDevice->deliver(bytes, call.site);
     return result;
 }
 
-int runImmediate(const Call& call, Transfer transfer, const std::function<Requests::Handle()>& request) {
+int runImmediate(const Call& call, Transfer described, const std::function<Requests::Handle()>& request) {
+    StagedTransfer transfer = stage(call, std::move(described));
     const int result = begin(call, transfer);
     if (result == MPI_SUCCESS)
         Requests::ofProgram().post(request(), std::move(transfer));
@@ -46,48 +60,72 @@ int runWithRequest(const Call& call, Transfer transfer, const MPI_Request* reque
     return runImmediate(call, std::move(transfer), [&] { return *request; });
 }
 
-int runPersistent(const Call& call, Transfer transfer, const MPI_Request* request) {
-    PendingReceives::ofProgram().read(transfer.arguments, call.site);
-    const int result = call.proceed();
+int runPersistent(const Call& call, Transfer described, const MPI_Request* request) {
+    StagedTransfer transfer = stage(call, std::move(described));
+    const int result = readArguments(call, transfer.onHost.arguments);
     if (result == MPI_SUCCESS)
         Requests::ofProgram().prepare(*request, std::move(transfer));
     return result;
 }
 
-/// How much of the packed buffer is used is known only after the call. That buffer is argument number `place`.
+Index bytesIn(const std::vector<MessageBuffer>& buffers) {
+    Index bytes = 0;
+    for (const MessageBuffer& buffer : buffers)
+        bytes += buffer.count * buffer.itemBytes();
+    return bytes;
+}
+
+/// How much of the packed buffer is used is known only after the call. That buffer is argument number `place`, and
+/// has `size` bytes.
 template <class Position>
-int runPacking(const Call& call, Transfer data, const void* packed, int place, const Position* position) {
+int runPacking(const Call& call, Transfer data, const void* packed, int place, Index size, const Position* position) {
     const bool packs = data.written.empty();
     data.arguments.push_back(MessageBuffer::ofBytes(position, sizeof *position, place + 2));
     const Index first = position != nullptr ? *position : 0;
-    const int result = begin(call, data);
+    const void* const next = bytesAt(addressOf(packed) + first);
+    Transfer used;
+    (packs ? used.written : used.read)
+        .push_back(
+            MessageBuffer::ofBytes(next, std::min(size - first, bytesIn(packs ? data.read : data.written)), place));
+    // Only on the device must the packed bytes be known beforehand.
+    const StagedTransfer packedPart = stage(call, std::move(used));
+    if (packedPart.onDevice)
+        packedPart.onDevice->fetch(call.site);
+    const StagedTransfer transfer = stage(call, std::move(data));
+    const int result = begin(call, transfer);
     if (result != MPI_SUCCESS || position == nullptr)
         return result;
-    const MessageBuffer passed = MessageBuffer::ofBytes(bytesAt(addressOf(packed) + first), *position - first, place);
-    if (!packs)
+    const MessageBuffer passed = MessageBuffer::ofBytes(next, *position - first, place);
+    if (packedPart.onDevice)
+        packedPart.onDevice->deliver(passed.count, call.site);
+    else if (packs)
+        PendingReceives::ofProgram().written({passed});
+    else
         PendingReceives::ofProgram().read({passed}, call.site);
-    PendingReceives::ofProgram().written(packs ? std::vector{passed} : data.written);
+    PendingReceives::ofProgram().written(transfer.onHost.written);
+    if (transfer.onDevice)
+        transfer.onDevice->deliver(std::nullopt, call.site);
     return result;
 }
 
-int pack(const Call& call, BufferAddress data, int count, Type type, BufferAddress packed, int /*size*/, int* position,
+int pack(const Call& call, BufferAddress data, int count, Type type, BufferAddress packed, int size, int* position,
          MPI_Comm /*group*/) {
-    return runPacking(call, {.read = bufferAt(0, data, count, type)}, packed, 3, position);
+    return runPacking(call, {.read = bufferAt(0, data, count, type)}, packed, 3, size, position);
 }
 
-int unpack(const Call& call, BufferAddress packed, int /*size*/, int* position, BufferAddress data, int count,
-           Type type, MPI_Comm /*group*/) {
-    return runPacking(call, {.written = bufferAt(3, data, count, type)}, packed, 0, position);
+int unpack(const Call& call, BufferAddress packed, int size, int* position, BufferAddress data, int count, Type type,
+           MPI_Comm /*group*/) {
+    return runPacking(call, {.written = bufferAt(3, data, count, type)}, packed, 0, size, position);
 }
 
 int packExternal(const Call& call, const char* /*form*/, BufferAddress data, int count, Type type, BufferAddress packed,
-                 MPI_Aint /*size*/, MPI_Aint* position) {
-    return runPacking(call, {.read = bufferAt(1, data, count, type)}, packed, 4, position);
+                 MPI_Aint size, MPI_Aint* position) {
+    return runPacking(call, {.read = bufferAt(1, data, count, type)}, packed, 4, size, position);
 }
 
-int unpackExternal(const Call& call, const char* /*form*/, BufferAddress packed, MPI_Aint /*size*/, MPI_Aint* position,
+int unpackExternal(const Call& call, const char* /*form*/, BufferAddress packed, MPI_Aint size, MPI_Aint* position,
                    BufferAddress data, int count, Type type) {
-    return runPacking(call, {.written = bufferAt(4, data, count, type)}, packed, 1, position);
+    return runPacking(call, {.written = bufferAt(4, data, count, type)}, packed, 1, size, position);
 }
 
 template <auto Rule, Among... Whom, class... Arguments>
@@ -117,7 +155,7 @@ int splitCollective(const Call& call, MPI_File file, Arguments&... arguments) {
 template <int Length, int... Places, class... Arguments>
 int readsArrays(const Call& call, Arguments&... arguments) {
     const auto all = std::tie(arguments...);
-    return begin(call, {.arguments = {arrayAt(Places, std::get<Places>(all), std::get<Length>(all))...}});
+    return readArguments(call, {arrayAt(Places, std::get<Places>(all), std::get<Length>(all))...});
 }
 
 Transfer barrier() {
@@ -126,13 +164,13 @@ Transfer barrier() {
 
 int makeGraph(const Call& call, MPI_Comm /*group*/, int nodes, Counts ends, Counts edges, int /*reorder*/,
               MPI_Comm* /*created*/) {
-    return begin(call, {.arguments = {arrayAt(2, ends, nodes), arrayAt(3, edges, nodes > 0 ? ends[nodes - 1] : 0)}});
+    return readArguments(call, {arrayAt(2, ends, nodes), arrayAt(3, edges, nodes > 0 ? ends[nodes - 1] : 0)});
 }
 
 template <class... Others>
 int makeAdjacentGraph(const Call& call, MPI_Comm /*group*/, int sourceCount, Counts sources, Counts /*weights*/,
                       int targetCount, Counts targets, Others&... /*others*/) {
-    return begin(call, {.arguments = {arrayAt(2, sources, sourceCount), arrayAt(5, targets, targetCount)}});
+    return readArguments(call, {arrayAt(2, sources, sourceCount), arrayAt(5, targets, targetCount)});
 }
 
 // mpi.h may not declare the calls that MPI 4 added, so their types are derived here.

@@ -90,7 +90,7 @@ int access(const Call& call, Transfer origin, const Target& target, Effect effec
     return proceedThen(call, [&] {
         if (target.request == nullptr)
             return;
-        Requests::ofProgram().onCompletion(*target.request, [ticket, target](const MPI_Status*) {
+        Requests::ofProgram().onCompletion(*target.request, [ticket, target](const MPI_Status*, const MpiCall&) {
             Windows::ofProgram().withIfOpen(target.window,
                                             [&](Window& window) { window.reportReads(target.rank, {ticket}); });
             PendingReceives::ofProgram().complete(ticket);
@@ -215,40 +215,52 @@ int onAllTargets(const Call& call, MPI_Win handle) {
     return Follow(call, allTargets, handle);
 }
 
+/// Windows are followed only for comparison, and their buffers are never staged.
+int ifObserved(const Call& call, const std::function<int()>& follow) {
+    refuseDeviceAddresses(call.buffers, call.site);
+    return PendingReceives::ofProgram().observer() != nullptr ? follow() : call.proceed();
+}
+
+#define DVMH_WINDOW_HOOK(name, ...)                                                                                    \
+    makeHook<decltype(PMPI_##name)>("MPI_" #name, [](const Call& call, auto&... arguments) {                           \
+        return ifObserved(call, [&] { return __VA_ARGS__(call, arguments...); });                                      \
+    })
+
 } // namespace
 
 Hooks windowHooks() {
-    return {DVMH_HOOK(Win_create, create),
-            DVMH_HOOK(Win_allocate, allocate),
-            DVMH_HOOK(Win_allocate_shared, allocate),
-            DVMH_HOOK(Win_create_dynamic, createDynamic),
-            DVMH_HOOK(Win_free, release),
-            DVMH_HOOK(Finalize, finalize),
-            DVMH_HOOK(Put, put),
-            DVMH_HOOK(Rput, put),
-            DVMH_HOOK(Get, get),
-            DVMH_HOOK(Rget, get),
-            DVMH_HOOK(Accumulate, accumulate),
-            DVMH_HOOK(Raccumulate, accumulate),
-            DVMH_HOOK(Get_accumulate, getAccumulate),
-            DVMH_HOOK(Rget_accumulate, getAccumulate),
-            DVMH_HOOK(Fetch_and_op, fetchAndOperate),
-            DVMH_HOOK(Compare_and_swap, compareAndSwap),
-            DVMH_HOOK(Win_fence, fence),
-            DVMH_HOOK(Win_start, start),
-            DVMH_HOOK(Win_complete, complete),
-            DVMH_HOOK(Win_post, post),
-            DVMH_HOOK(Win_wait, wait),
-            DVMH_HOOK(Win_test, test),
-            DVMH_HOOK(Win_lock, lock),
-            DVMH_HOOK(Win_lock_all, lockAll),
-            DVMH_HOOK(Win_unlock, unlock),
-            DVMH_HOOK(Win_unlock_all, onAllTargets<unlock>),
-            DVMH_HOOK(Win_flush, flush),
-            DVMH_HOOK(Win_flush_all, onAllTargets<flush>),
-            DVMH_HOOK(Win_flush_local, flushLocally),
-            DVMH_HOOK(Win_flush_local_all, onAllTargets<flushLocally>),
-            DVMH_HOOK(Win_sync, passOn)};
+    return {DVMH_WINDOW_HOOK(Win_create, create),
+            DVMH_WINDOW_HOOK(Win_allocate, allocate),
+            DVMH_WINDOW_HOOK(Win_allocate_shared, allocate),
+            DVMH_WINDOW_HOOK(Win_create_dynamic, createDynamic),
+            DVMH_WINDOW_HOOK(Win_attach, passOn),
+            DVMH_WINDOW_HOOK(Win_free, release),
+            DVMH_WINDOW_HOOK(Finalize, finalize),
+            DVMH_WINDOW_HOOK(Put, put),
+            DVMH_WINDOW_HOOK(Rput, put),
+            DVMH_WINDOW_HOOK(Get, get),
+            DVMH_WINDOW_HOOK(Rget, get),
+            DVMH_WINDOW_HOOK(Accumulate, accumulate),
+            DVMH_WINDOW_HOOK(Raccumulate, accumulate),
+            DVMH_WINDOW_HOOK(Get_accumulate, getAccumulate),
+            DVMH_WINDOW_HOOK(Rget_accumulate, getAccumulate),
+            DVMH_WINDOW_HOOK(Fetch_and_op, fetchAndOperate),
+            DVMH_WINDOW_HOOK(Compare_and_swap, compareAndSwap),
+            DVMH_WINDOW_HOOK(Win_fence, fence),
+            DVMH_WINDOW_HOOK(Win_start, start),
+            DVMH_WINDOW_HOOK(Win_complete, complete),
+            DVMH_WINDOW_HOOK(Win_post, post),
+            DVMH_WINDOW_HOOK(Win_wait, wait),
+            DVMH_WINDOW_HOOK(Win_test, test),
+            DVMH_WINDOW_HOOK(Win_lock, lock),
+            DVMH_WINDOW_HOOK(Win_lock_all, lockAll),
+            DVMH_WINDOW_HOOK(Win_unlock, unlock),
+            DVMH_WINDOW_HOOK(Win_unlock_all, onAllTargets<unlock>),
+            DVMH_WINDOW_HOOK(Win_flush, flush),
+            DVMH_WINDOW_HOOK(Win_flush_all, onAllTargets<flush>),
+            DVMH_WINDOW_HOOK(Win_flush_local, flushLocally),
+            DVMH_WINDOW_HOOK(Win_flush_local_all, onAllTargets<flushLocally>),
+            DVMH_WINDOW_HOOK(Win_sync, passOn)};
 }
 
 } // namespace dvm::mpi

@@ -11,6 +11,8 @@
 
 namespace dvm {
 
+struct Exposure;
+
 /// Where a region runs.
 struct RegionTarget {
     Device* device = nullptr; ///< Null for the CPU alone.
@@ -84,6 +86,8 @@ public:
     std::array<Index, 3> levelSizes{};
     /// Stored pointers that lie outside the storage that they are meant for, as only a section of it is mapped.
     std::vector<std::pair<Address, const Storage*>> outlyingPointers;
+    /// Under comparison: the ranges that its code reaches through aliases, which stand for device addresses.
+    std::vector<const Exposure*> aliases;
 
 private:
     static Operand bindGlobal(const GlobalUse& use);

@@ -33,7 +33,7 @@ void noteAccesses(Direction direction, std::uint64_t bytes, const Registers& reg
 
 void handleAccess(CallOutSite& site, const Registers& registers, const VectorRegisters& vectors) {
     const ByteRange bytes{registers.frame.operand, registers.frame.operand + site.bytes};
-    if (site.reads && state->observesRead(bytes)) {
+    if (site.reads && (state->observesRead(bytes) || state->forbids(bytes))) {
         if (!std::exchange(site.usedBytesKnown, true))
             site.usedBytes = usedBytesOf(*Instruction::at(site.instruction), vectors, state->translations);
         noteAccesses(Direction::Read, site.usedBytes & (~std::uint64_t{0} >> (64 - site.bytes)), registers);

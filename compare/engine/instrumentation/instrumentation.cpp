@@ -58,6 +58,8 @@ void recordWriter(ByteRange bytes, LastWriters::Number writer) {
 } // namespace
 
 void noteWriteBy(ByteRange bytes, Address instruction, Address stackPointer, CallOutSite* site) {
+    if (instruction != 0 && state->forbids(bytes))
+        state->forbidden->touched(bytes, true, bytesAt(instruction + 1));
     if (const Guards* guards = state->tables.guards;
         guards != nullptr && instruction != 0 && guards->writes.hasAny(bytes))
         state->observer.writes(bytes, bytesAt(instruction + 1));
@@ -102,6 +104,11 @@ void useTables(Tables tables) {
         state->tables = tables;
 }
 
+void forbid(ForbiddenMemory& memory) {
+    if (state != nullptr)
+        state->forbidden = &memory;
+}
+
 void stop() {
     dvmh_instrumented_entry = nullptr;
 }
@@ -142,6 +149,8 @@ Address latestLibraryCall() {
 }
 
 void noteRead(ByteRange bytes, const void* caller) {
+    if (state != nullptr && state->forbids(bytes))
+        state->forbidden->touched(bytes, false, caller);
     if (state != nullptr && state->observesRead(bytes))
         state->observer.reads(bytes, caller);
 }

@@ -37,11 +37,26 @@ struct Tables {
     const Guards* guards = nullptr;
 };
 
+/// Memory that instrumented code should not access at all.
+class ForbiddenMemory {
+public:
+    /// Some of the bytes are forbidden. This is called natively, on any thread, and before the access unless a replaced
+    /// function makes it.
+    virtual void touched(ByteRange bytes, bool writes, const void* caller) noexcept = 0;
+
+    SparseBits bits;
+
+protected:
+    ~ForbiddenMemory() = default;
+};
+
 /// Call once per process. The other threads are instrumented at once, and the calling thread at its next
 /// `dvmh_go_instrumented`. Throws if the system does not allow instrumentation.
 void start(Observer& observer, Tables tables);
 /// Replaces the tables that `start` was given.
 void useTables(Tables tables);
+/// The memory must last until the process ends.
+void forbid(ForbiddenMemory& memory);
 /// From now on, a thread that turns native stays native.
 void stop();
 

@@ -47,6 +47,8 @@ bool dvmh_screen_access(const StubFrame* frame) {
     prefetchByStride(site, frame);
     if (guards != nullptr && isGuarded(*guards, site, address))
         return true;
+    if (state->forbidden != nullptr && state->forbidden->bits.bitsAt(address, site.bytes) != 0)
+        return true;
     const std::uint64_t bits = outdated->bitsAt(address, site.bytes);
     if (site.reads && (bits & site.usedBytes) != 0)
         return true;

@@ -10,6 +10,9 @@ struct State {
     Tables tables;
     AccessFilter filter;
     Translations translations;
+    ForbiddenMemory* forbidden = nullptr;
+
+    [[nodiscard]] bool forbids(ByteRange bytes) const { return forbidden != nullptr && forbidden->bits.hasAny(bytes); }
 
     [[nodiscard]] bool observesRead(ByteRange bytes) const {
         const Guards* const guards = tables.guards;

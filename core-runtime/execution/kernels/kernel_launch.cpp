@@ -1,5 +1,6 @@
 #include "core-runtime/execution/kernels/kernel_launch.h"
 
+#include "core-runtime/data/device_addresses.h"
 #include "core-runtime/execution/kernels/tiling_plan.h"
 
 #include <fmt/format.h>
@@ -204,6 +205,9 @@ void KernelLaunch::sendRelocations(const RegionRun& region, const Target& target
         if (next == region.storages.begin() || !(*std::prev(next))->range.contains(pointer))
             table.push_back({pointer, pointer, target.shiftOf(*storage)});
     }
+    for (const Exposure* alias : region.aliases)
+        if (const Storage* storage = alias->mapped()->storage.get(); std::ranges::count(region.storages, storage) > 0)
+            table.push_back({alias->addresses.begin, alias->addresses.end, alias->toHost() + target.shiftOf(*storage)});
     std::ranges::sort(table, {}, &dvmh::Relocation::begin);
     relocations_ = sendTable(table, target.device);
     call_.launch.relocations = relocations_.address();

@@ -49,14 +49,8 @@ void RegionData::bindVariables() {
 }
 
 void RegionData::bindVariable(Operand& operand) {
-    if (hasDirection(operand, Direction::IsDeviceAddress)) {
-        if (run_.target.device == nullptr)
-            throw Fault(run_.region().place,
-                        fmt::format("the construct runs on the CPU, which cannot use the device address in '{}'",
-                                    operand.view.name));
-        operand.holding = Holding::DeviceAddress;
+    if (bindDevicePointer(operand, hasDirection(operand, Direction::IsDeviceAddress)))
         return;
-    }
     std::vector<MappedRange*> listed;
     for (const ListedData& item : list_.items) {
         MappedRange* mapped =
@@ -205,7 +199,11 @@ std::optional<Block> RegionData::findTarget(const StoredPointer& pointer) {
 
 void RegionData::bindReachedBlocks() {
     const std::size_t first = run_.operands.size();
-    run_.followStoredPointers([this](const StoredPointer& pointer) { return findTarget(pointer); }, data_.space());
+    const auto find = [this](StoredPointer& pointer) {
+        const std::optional<Block> aliased = findAliasedTarget(pointer);
+        return aliased ? aliased : findTarget(pointer);
+    };
+    run_.followStoredPointers(find, data_.space());
     // Any other pointer may hold an address on the device, which a kernel must get as it is.
     std::erase_if(run_.strayPointers, [&](Address pointer) { return !data_.space().blockAt(pointer); });
     for (Operand& operand : std::span(run_.operands).subspan(first)) {

@@ -63,6 +63,14 @@ private:
     [[nodiscard]] bool copiesTargets(const StoredPointer& pointer) const;
     void borrowJoinedRanges();
 
+    // In device_pointers.cpp.
+    /// Returns false unless the operand holds a device address, or is listed as one.
+    bool bindDevicePointer(Operand& operand, bool isListed);
+    void refuseUseOnHost(const Operand& operand) const;
+    /// Nothing unless the pointer holds an alias.
+    std::optional<Block> findAliasedTarget(StoredPointer& pointer);
+    void noteAlias(const Exposure& exposure);
+
     RegionRun& run_;
     MappedData& data_;
     bool watchesAbsent_;
