@@ -125,7 +125,7 @@ static void use_collectives(int* from, int* to) {
     for (int r = 0; r < size; r++) {
         counts[r] = r + 2;
         own[r] = rank + 2;
-        places[r] = 10 * (size - r);
+        places[r] = 10 * (size - 1 - r);
         bytes[r] = places[r] * sizeof(int);
         types[r] = MPI_INT;
     }
