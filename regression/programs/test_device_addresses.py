@@ -24,7 +24,7 @@ class Mistakes(CommandTest):
     def test_host_code_gets_a_finding_and_no_crash(self) -> None:
         self.assert_found("host_reads", "device-address", "u", "// reads u", "11")
         self.assert_found("host_writes", "device-address", "scratch", "// writes scratch", "10")
-        self.assert_found("host_copies", "device-address", "face", "// copies face", "11")
+        self.assert_found("host_copies", "device-address", "u", "// copies face", "11")
 
     def test_mpi_reads_the_copy_on_the_device(self) -> None:
         self.assert_found("sends_stale", "missing-update-device", "u", "// u to v", "7")
