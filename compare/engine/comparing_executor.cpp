@@ -124,13 +124,13 @@ private:
             state_.mappings.stepStarts(step);
         }
         const int threads = strategyFor(step).startStep(step);
-        if (threads > 0)
+        if (threads > 0 && step.region.mapsData())
             state_.aliases.openFor(step);
         return threads;
     }
 
     void finish(StepRun& step) override {
-        if (!step.region.aliases.empty())
+        if (step.region.mapsData())
             state_.aliases.closeAfterStep();
         strategyFor(step).finishStep(step);
         state_.watch.resume();

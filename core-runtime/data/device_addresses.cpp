@@ -260,6 +260,14 @@ void DeviceAddresses::read(const std::vector<ByteRange>& runs, Index offset, con
     copies.downloadLater();
 }
 
+void DeviceAddresses::expectWrite(std::vector<ByteRange> runs, const DeviceCall& call) {
+    for (ByteRange& run : runs)
+        run.end = forEachPart(run, [](const Exposure&, ByteRange) {});
+    std::erase_if(runs, [](ByteRange run) { return run.empty(); });
+    for (const auto& [exposure, bytes] : divide(std::move(runs), call))
+        observer_->mayWriteDevice(*exposure->mapped()->storage, shifted(bytes, exposure->toHost()), call);
+}
+
 void DeviceAddresses::write(const std::vector<ByteRange>& runs, Index offset, const DeviceCall& call) {
     CopyList copies;
     for (const auto& part : divide(runs, call)) {

@@ -22,6 +22,8 @@ class DeviceAccessObserver {
 public:
     /// The call is about to read bytes that a normal run would take from the device.
     virtual void readsDevice(Storage& storage, const ByteSet& bytes, const DeviceCall& call) = 0;
+    /// The call starts a transfer, which may write the bytes at any time until `writesDevice`.
+    virtual void mayWriteDevice(Storage& storage, const ByteSet& bytes, const DeviceCall& call) = 0;
     /// The call writes bytes that a normal run would change on the device alone. `write` puts the new values into the
     /// host's memory, and must be called once.
     virtual void writesDevice(Storage& storage, const ByteSet& bytes, const DeviceCall& call,
@@ -116,7 +118,9 @@ public:
     /// for bytes that are not the device's. In a queue, the host's memory may change only when it is awaited.
     void read(const std::vector<ByteRange>& runs, Index offset, const DeviceCall& call);
     void write(const std::vector<ByteRange>& runs, Index offset, const DeviceCall& call);
-    /// Only throws as those do.
+    /// Tells the observer that the call may write the runs from now on. Bytes that are not the device's are left out.
+    void expectWrite(std::vector<ByteRange> runs, const DeviceCall& call);
+    /// Only throws as `read` and `write` do.
     void require(ByteRange addresses, const DeviceCall& call) { divide({addresses}, call); }
     /// Tells the observer, if there is one, of the host's side of such a copy.
     void noteHostBytes(ByteRange bytes, bool writes, const DeviceCall& call) const;

@@ -119,6 +119,9 @@ void Staging::fetch(const MpiCall& call) const {
         const DeviceCall access = deviceCallOf(call, buffer.argument);
         if (!buffer.read.empty())
             addresses.exclusively(access, [&] { addresses.read(runsOf(buffer.read), buffer.offset, access); });
+        // A CUDA-aware MPI would not hold the message back until the request completes.
+        if (!buffer.written.empty() && addresses.areAliases())
+            addresses.exclusively(access, [&] { addresses.expectWrite(runsOf(buffer.written), access); });
     }
 }
 

@@ -37,6 +37,7 @@ class Mistakes(CommandTest):
 
     def test_a_missing_wait_is_found_and_goes_wrong(self) -> None:
         self.assert_found("sends_queued", "missing-wait", "u", "// u to v", "11")
+        self.assert_found("receives_too_early", "missing-wait", "u", "// into u", "received")
         self.assert_found("reads_queued_copy", "missing-wait", "own", "// too early", "6")
         self.assertEqual(self.shell.call(PROGRAM, "sends_queued").exits(0).out, "6\n")
         self.assertEqual(self.shell.call(PROGRAM, "reads_queued_copy").exits(0).out, "0\n")
@@ -44,6 +45,10 @@ class Mistakes(CommandTest):
     def test_deviceptr_needs_a_device_address(self) -> None:
         self.assert_found("gives_host_address", "not-present", "p", "// host address", "5")
         self.assert_refused("gives_host_address", "'p'", "an address on the host")
+
+    def test_an_address_in_an_integer_works_but_is_not_judged(self) -> None:
+        self.assertEqual(self.shell.call(PROGRAM, "hides_address").exits(0).out, "3\n")
+        self.assertIn("that is in no pointer", self.shell.compare(PROGRAM, "hides_address")[0].exits(2).err)
 
     def test_what_cannot_work_is_refused_by_name(self) -> None:
         self.assert_refused("sends_too_much", "MPI_Sendrecv", "8 bytes beyond the 128 bytes of 'u'")

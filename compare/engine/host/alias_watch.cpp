@@ -76,13 +76,20 @@ void AliasWatch::touched(ByteRange bytes, bool writes, const void* caller) noexc
             const Exposure* live = addresses.exposureAt(address);
             if (const Exposure* exposure = live != nullptr ? live : addresses.allocationAt(address)) {
                 report(*exposure, writes, caller);
-                open(*exposure, writes ? bytes : ByteRange(), caller);
+                open(*exposure, writes ? bytes : ByteRange(), caller != nullptr ? caller : __builtin_return_address(0));
             }
         }
     });
 }
 
 void AliasWatch::report(const Exposure& exposure, bool writes, const void* caller) {
+    if (running_ != nullptr) {
+        journal_.noteUnjudged(
+            fmt::format("the loop at {}:{} reaches {} through a device address that is in no pointer, "
+                        "which a comparison cannot follow",
+                        running_->place.file, running_->place.line, exposure.description()));
+        return;
+    }
     const CallSite& site = sites_.of(caller);
     const MappedRange* mapped = exposure.mapped();
     static constexpr dvmh::Type rawByte{dvmh::TypeKind::Bytes, 1, nullptr, {}, false};
@@ -116,9 +123,14 @@ void AliasWatch::open(const Exposure& exposure, ByteRange spared, const void* ca
     bits.clear(addresses);
 }
 
-void AliasWatch::closeAll(const std::function<void(const Opened&, const std::vector<ByteRange>&)>& carryBack) {
+void AliasWatch::close(bool ofStep,
+                       const std::function<void(const Opened&, const std::vector<ByteRange>&)>& carryBack) {
     const std::lock_guard lock(copies_.mutex);
-    for (const Opened& opened : std::exchange(opened_, {})) {
+    for (Opened& opened : std::exchange(opened_, {})) {
+        if (ofStep != (opened.caller == nullptr)) {
+            opened_.push_back(std::move(opened));
+            continue;
+        }
         const Exposure& exposure = opened.exposure;
         if (exposure.mapped() != nullptr)
             carryBack(opened, changesIn(exposure.addresses, opened.before));
@@ -128,19 +140,21 @@ void AliasWatch::closeAll(const std::function<void(const Opened&, const std::vec
 
 void AliasWatch::openFor(const StepRun& step) {
     const std::lock_guard lock(copies_.mutex);
+    running_ = &step.step;
     for (const Exposure* exposure : step.region.aliases)
         open(*exposure, {}, nullptr);
 }
 
 void AliasWatch::closeAfterStep() {
-    closeAll([](const Opened& opened, const std::vector<ByteRange>& changes) {
+    running_ = nullptr;
+    close(true, [](const Opened& opened, const std::vector<ByteRange>& changes) {
         for (const ByteRange run : changes)
             std::memcpy(bytesAt(run.begin + opened.exposure.toHost()), bytesAt(run.begin), run.size());
     });
 }
 
 void AliasWatch::closeAfterHostCode() {
-    closeAll([](const Opened& opened, const std::vector<ByteRange>& changes) {
+    close(false, [](const Opened& opened, const std::vector<ByteRange>& changes) {
         // A write may have left the value as it was, so all bytes count. That avoids findings which would only follow.
         if (!changes.empty())
             DeviceAddresses::ofProgram().write({opened.exposure.addresses}, 0, {"the CPU", opened.caller});

@@ -16,7 +16,7 @@ class AliasWatch final : private AliasObserver, private instrumentation::Forbidd
 public:
     AliasWatch(ProcessJournal& journal, HostCopies& copies, CallSites& sites);
 
-    /// Call before and after the CPU runs the step.
+    /// Call before and after the CPU runs a step of a region that maps data.
     void openFor(const StepRun& step);
     void closeAfterStep();
     /// What host code has written through aliases since the last directive counts as written on the device.
@@ -26,7 +26,7 @@ private:
     struct Opened {
         Exposure exposure;
         std::vector<std::byte> before;
-        const void* caller;
+        const void* caller; ///< Null if it was opened for a step.
     };
 
     void aliasBegins(ByteRange addresses) override;
@@ -36,8 +36,9 @@ private:
     void report(const Exposure& exposure, bool writes, const void* caller);
     /// The bytes in `spared` are left as they are.
     void open(const Exposure& exposure, ByteRange spared, const void* caller);
-    /// Visits the runs of each open alias that have changed, unless its range has ended.
-    void closeAll(const std::function<void(const Opened&, const std::vector<ByteRange>&)>& carryBack);
+    /// Visits the changed runs of each alias that was opened for a step, or else by a touch, unless its range has
+    /// ended.
+    void close(bool ofStep, const std::function<void(const Opened&, const std::vector<ByteRange>&)>& carryBack);
 
     ProcessJournal& journal_;
     HostCopies& copies_;
@@ -45,6 +46,7 @@ private:
     std::vector<Opened> opened_;
     std::map<const CallSite*, long> occurrences_;
     bool started_ = false;
+    const dvmh::Step* running_ = nullptr; ///< The step of a region that the CPU is running.
 };
 
 } // namespace dvm

@@ -258,6 +258,13 @@ void ComparedMappings::readsDevice(Storage& storage, const ByteSet& bytes, const
     });
 }
 
+void ComparedMappings::mayWriteDevice(Storage& storage, const ByteSet& bytes, const DeviceCall& call) {
+    const auto paused = context_.watch.pause();
+    MappedCopy& copy = judges.copies.of(storage);
+    if (!judges.waits.contested(copy, true, queue_).empty())
+        withUse(copy, call, [&](const DataUse& use) { judges.waits.accessesDevice(copy, bytes, true, use); });
+}
+
 void ComparedMappings::writesDevice(Storage& storage, const ByteSet& bytes, const DeviceCall& call,
                                     const std::function<void()>& write) {
     const auto paused = context_.watch.pause();

@@ -46,6 +46,7 @@ public:
     const dvmh::Place* placeOfCall(const void* returnAddress) override;
 
     void readsDevice(Storage& storage, const ByteSet& bytes, const DeviceCall& call) override;
+    void mayWriteDevice(Storage& storage, const ByteSet& bytes, const DeviceCall& call) override;
     void writesDevice(Storage& storage, const ByteSet& bytes, const DeviceCall& call,
                       const std::function<void()>& write) override;
     void copiesHostBytes(ByteRange bytes, bool writes, const DeviceCall& call) override;

@@ -37,10 +37,11 @@ bool release(Address onDevice, MappedData& data, Execution execution) {
     const auto block = hiddenBlocks().extract(onDevice);
     if (!block)
         return false;
-    const ByteRange host = block.mapped().range();
-    if (MappedRange* mapped = data.table().holding(host))
-        data.unmap(*mapped, execution);
-    data.space().endBlock(host.begin);
+    // As CUDA's own function does, it lets queued work on the memory end. Comparison has no work pending.
+    if (data.device() != nullptr && !DeviceAddresses::ofProgram().areAliases())
+        data.transfers().await(allQueues, noQueue, execution);
+    data.space().endBlock(block.mapped().range().begin);
+    data.beginWork(noQueue); // It ends the ranges of freed blocks.
     return true;
 }
 

@@ -66,6 +66,26 @@ static void sends_queued(void) {
     show_v();
 }
 
+static void receives_too_early(void) {
+    MPI_Request request;
+    compute(1);
+#pragma acc host_data use_device(u)
+    MPI_Irecv(u, N, MPI_DOUBLE, 0, 0, MPI_COMM_SELF, &request); // into u
+    acc_wait(1);
+    MPI_Send(own, N, MPI_DOUBLE, 0, 0, MPI_COMM_SELF);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    puts("received");
+}
+
+static void hides_address(void) {
+    const size_t number = (size_t)acc_deviceptr(u);
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+        ((double*)number)[i] = 3;
+#pragma acc update self(u)
+    printf("%g\n", u[5]);
+}
+
 static void reads_after_receive(void) {
     send_u_to_v();
     printf("%g\n", v[5]); // stale v
@@ -137,6 +157,8 @@ int main(int argc, char** argv) {
         RUN(sends_stale);
         RUN(sends_unset);
         RUN(sends_queued);
+        RUN(receives_too_early);
+        RUN(hides_address);
         RUN(reads_after_receive);
         RUN(reads_queued_copy);
         RUN(gives_host_address);
