@@ -231,6 +231,14 @@ public:
         }
     }
 
+    HandlerInstaller(const HandlerInstaller&) = delete;
+    HandlerInstaller& operator=(const HandlerInstaller&) = delete;
+    /// An exception passes over the parser's destructor, so the preprocessor then deletes the handler.
+    ~HandlerInstaller() override {
+        if (exchanged_ && std::uncaught_exceptions() > 0)
+            std::ignore = substitute_.release();
+    }
+
     void FileChanged(SourceLocation /*at*/, FileChangeReason /*reason*/, SrcMgr::CharacteristicKind /*kind*/,
                      FileID /*previous*/) override {
         if (substitute_ == nullptr || std::exchange(exchanged_, true))
