@@ -70,6 +70,20 @@ bool overlaps(const Expr& target, const Expr* value, bool inStep) {
     return llvm::any_of(value->operands, [&](const Expr* operand) { return overlaps(target, operand, inStep); });
 }
 
+/// Whether both designators subscript one array with each of the indices, alone and in the same dimension. Their
+/// elements are then different ones in each iteration.
+bool moveTogether(const Expr& a, const Expr& b, const SymbolSet& indices) {
+    if (a.kind != Kind::Element || b.kind != Kind::Element || !isSame(a.operands[0], b.operands[0]))
+        return false;
+    SymbolSet shared;
+    for (const auto& [one, other] : llvm::zip_equal(a.operands, b.operands)) {
+        const Expr* index = one->kind == Kind::Intrinsic && one->name == "convert" ? one->operands[0] : one;
+        if (index->kind == Kind::Name && isSame(one, other))
+            shared.insert(index->symbol);
+    }
+    return std::ranges::includes(shared, indices);
+}
+
 } // namespace
 
 bool mayOverlap(const Expr& target, const Expr& value, bool inStep) {
@@ -85,7 +99,10 @@ bool readsMemoryOf(const Expr& target, const Expr* value, const std::function<bo
         return false;
     if (isDesignator(*value) && mayShareMemory(target, *value) && counts(*value))
         return true;
-    const auto inner = llvm::ArrayRef(value->operands).drop_front(isDesignator(*value) && !value->operands.empty());
+    const bool inquires = value->kind == Kind::Intrinsic && isInquiry(value->name) && !value->operands.empty() &&
+                          value->operands[0] != nullptr && value->operands[0]->kind == Kind::Name;
+    const auto inner =
+        llvm::ArrayRef(value->operands).drop_front(inquires || (isDesignator(*value) && !value->operands.empty()));
     return llvm::any_of(inner, [&](const Expr* operand) { return readsMemoryOf(target, operand, counts); });
 }
 
@@ -104,10 +121,14 @@ std::vector<const Expr*> targetsIn(const Statement& construct) {
 }
 
 bool hasIndependentIterations(const Statement& forall) {
+    SymbolSet indices;
+    forEachStatement({&forall, 1}, [&](const Statement& s) { indices.insert(s.symbols.begin(), s.symbols.end()); });
     bool independent = true;
     for (const Expr* target : targetsIn(forall))
         forEachStatement({&forall, 1}, [&](const Statement& s) {
-            const auto isOther = [&](const Expr& part) { return !isSame(&part, target); };
+            const auto isOther = [&](const Expr& part) {
+                return !isSame(&part, target) && !moveTogether(part, *target, indices);
+            };
             for (const Expr* operand : s.operands)
                 independent &= !readsMemoryOf(*target, operand, isOther);
         });

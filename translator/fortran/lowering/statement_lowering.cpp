@@ -159,8 +159,10 @@ void StatementLowering::statement(const Statement& s) {
         });
         return;
     case Written::Forall:
-        if (!hasIndependentIterations(s))
-            throw Unsupported{"it has a FORALL that reads other elements of an array that it assigns"};
+        if (!hasIndependentIterations(s)) {
+            dependentForall(s);
+            return;
+        }
         [[fallthrough]];
     case Written::Concurrent: jumps_.inConstruct(s, [&] { concurrent(s, s.symbols.size()); }); return;
     case Written::Where: assignments_.where(s); return;
@@ -242,6 +244,53 @@ void StatementLowering::concurrent(const Statement& s, std::size_t indices) {
         out_.when(expressions_.scalar(*s.operands[0]), [&] { loopBody(s); });
     else
         loopBody(s);
+}
+
+/// The mask is evaluated for all indices first. Then each assignment computes all its values before it stores any.
+void StatementLowering::dependentForall(const Statement& s) {
+    const auto isPlain = [](const Statement& inner) {
+        const Expr* target = inner.kind == Written::Assign ? inner.operands[0] : nullptr;
+        return target != nullptr && target->rank == 0 && target->type.category != Category::Derived &&
+               target->type.category != Category::Character &&
+               !readsMemoryOf(*target, target, [&](const Expr& part) { return &part != target; });
+    };
+    if (unit_.unit.distributed || !llvm::all_of(s.body, isPlain))
+        throw Unsupported{"it has a FORALL that reads other elements of an array that it assigns"};
+
+    Expressions firsts;
+    Expressions steps;
+    Expressions counts;
+    for (std::size_t at = 1; at < s.operands.size(); at += 3) {
+        firsts.push_back(out_.stable(expressions_.scalar(*s.operands[at])));
+        steps.push_back(s.operands[at + 2] ? out_.stable(expressions_.scalar(*s.operands[at + 2])) : build_.index(1));
+        counts.push_back(
+            out_.tripCount(firsts.back(), out_.stable(expressions_.scalar(*s.operands[at + 1])), steps.back()));
+    }
+    std::optional<Entity> mask;
+    const auto forAll = [&](const std::function<void(const Expressions&)>& work) {
+        out_.forEach(counts, [&](const Expressions& positions) {
+            for (const auto& [index, first, step, position] : llvm::zip_equal(s.symbols, firsts, steps, positions))
+                out_.assign(variables_.named(*index).value(), out_.plus(first, out_.times(position, step)));
+            if (mask)
+                out_.when(out_.nth(*mask, positions), [&] { work(positions); });
+            else
+                work(positions);
+        });
+    };
+    const auto allValuesOf = [&](const Expr& value) {
+        const Entity values = out_.newObject("t", unit_.types.lower(value.type), out_.shapeOf(counts));
+        forAll([&](const Expressions& at) { out_.assign(out_.nth(values, at), expressions_.scalar(value)); });
+        return values;
+    };
+    if (s.operands[0] != nullptr)
+        mask = allValuesOf(*s.operands[0]);
+    for (const Statement& assignment : s.body) {
+        build_.position = source_.position(assignment.source.begin);
+        const Entity values = allValuesOf(*assignment.operands[1]);
+        forAll([&](const Expressions& at) {
+            out_.assign(expressions_.scalar(*assignment.operands[0]), out_.nth(values, at));
+        });
+    }
 }
 
 void StatementLowering::select(const Expression* selector, Statements cases) {

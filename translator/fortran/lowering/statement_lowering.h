@@ -48,6 +48,7 @@ private:
     void loopBody(const Statement& s);
     void countedLoop(const Statement& s, const Entity& index, std::span<const Expr* const> bounds, const Work& body);
     void concurrent(const Statement& s, std::size_t indices);
+    void dependentForall(const Statement& s);
     void select(const Expression* selector, Statements cases);
     void jump(const Statement& s);
 
