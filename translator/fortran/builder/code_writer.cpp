@@ -66,7 +66,7 @@ void CodeWriter::when(const Expression* condition, const Work& then, const Work&
 void CodeWriter::forEach(const Expressions& extents, const std::function<void(const Expressions&)>& work) {
     Expressions positions;
     for (std::size_t d = 0; d < extents.size(); ++d) {
-        positions.push_back(temporary(build.indexType()));
+        positions.push_back(build.use(&local("elements", build.indexType())));
         markSteady(positions[d]->variable);
     }
     const model::Statement* inner = collect([&] { work(positions); });

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace dvm::fortran {
 namespace {
@@ -160,7 +161,7 @@ private:
         require(isNumericOrLogical(e->type) && llvm::all_of(e->operands, splitsIntoElements));
         require(e->name != "dot_product" || e->type.category != Category::Logical);
         reduced_.push_back(e);
-        const Expr& total = newTemporary(*e);
+        const Expr& total = newTemporary(*e, source_.spell(text));
         // Of a statement that the host runs, the model needs only what it assigns.
         const Expr& someValue =
             region_.expressions_.emplace_back(Expr{.kind = Kind::Constant, .type = e->type, .numbers = {{}}});
@@ -192,8 +193,8 @@ private:
         const Expr& target = *s.operands[0];
         const Expr& value = *s.operands[1];
         require(isNumericOrLogical(value.type) && splitsIntoElements(&value) && !mayAllocate(target, value));
-        const Expr& aside = newTemporary(value);
         const Span text = valueOf(s, source_);
+        const Expr& aside = newTemporary(value, source_.spell(text));
         addStep(value.rank > 0 ? StepKind::Elements : StepKind::Scalars, assignment(aside, value, text, s),
                 value.rank > 0 ? target : value, replace(text, aside));
         s.operands[1] = &aside;
@@ -223,8 +224,8 @@ private:
                     llvm::none_of(targets, [&](const Expr* target) { return readsOtherElements(*target, *operand); }));
     }
 
-    /// A variable with the type and rank of the value.
-    const Expr& newTemporary(const Expr& value) {
+    /// A variable with the type and rank of the value, which is written as `text`.
+    const Expr& newTemporary(const Expr& value, const std::string& text) {
         Symbol& temporary = region_.temporaries_.emplace_back();
         temporary.kind = Symbol::Kind::Variable;
         temporary.name = fmt::format("dvmh_temporary{}", region_.temporaries_.size());
@@ -234,7 +235,7 @@ private:
         temporary.allocatable = value.rank > 0;
         temporary.shape = value.rank > 0 ? Symbol::Shape::Deferred : Symbol::Shape::Explicit;
         region_.scope_.names[temporary.name] = &temporary;
-        result_.temporaries.push_back(&temporary);
+        result_.temporaries.emplace_back(&temporary, llvm::StringRef(text).trim());
         const Expr& name = region_.unit_.pathOf({&temporary});
         region_.unit_.checkedTargets.insert(&name);
         return name;
@@ -306,7 +307,7 @@ private:
             if (step.kind == StepKind::OnHost && isSame(step.statement.operands[1], &bound))
                 return step.statement.operands[0];
         const std::string value = shapesIn(s.scope).integer(bound);
-        const Expr& temporary = newTemporary(bound);
+        const Expr& temporary = newTemporary(bound, value);
         setOnHost(assignment(temporary, bound, s.source, s), value);
         return &temporary;
     }

@@ -25,7 +25,7 @@ struct ArrayStep {
 
 struct ArrayStatement {
     std::vector<ArrayStep> steps;
-    std::vector<const Symbol*> temporaries;
+    std::vector<std::pair<const Symbol*, std::string>> temporaries; ///< Each with the text that it stands for.
     emit::Statements allocations; ///< Of the temporary arrays, for the start of the region.
     /// The parts of the user's text that temporaries stand for, with their names.
     std::vector<std::pair<Span, std::string>> replacements;

@@ -187,7 +187,10 @@ void PlannedRegion::addArrayStatement(const Statement& s, HostPoint point) {
     const ArrayStatement& divided = *trial_.arrays().find(action);
     for (const auto& [text, temporary] : divided.replacements)
         unit_.host.replace(text, {temporary});
-    llvm::append_range(temporaries_, divided.temporaries);
+    for (const auto& [temporary, text] : divided.temporaries) {
+        temporaries_.push_back(temporary);
+        open_.outer.nameTemporary(*temporary, text);
+    }
     llvm::append_range(allocations_, divided.allocations);
     for (const ArrayStep& step : llvm::drop_end(divided.steps))
         addArrayStep(step, point, {});

@@ -241,6 +241,8 @@ const model::Variable* OuterVariables::add(model::Variable variable, const Expr&
     const Symbol* root = rootOf(path);
     if (const std::size_t alias = variable.name.find(imported); alias != std::string::npos)
         variable.name.replace(alias, std::string_view(imported).size(), root->name);
+    if (temporaries_.contains(root))
+        variable.name = temporaries_.at(root);
     const model::Variable*& known = known_[{root, variable.name}];
     if (known == nullptr) {
         known = &build_.newVariable(std::move(variable));

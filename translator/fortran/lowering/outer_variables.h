@@ -42,6 +42,8 @@ public:
     const model::Variable* getTemplate(const DistributedNames::Entry& entry,
                                        const std::vector<std::pair<std::string, std::string>>& bounds);
     const model::Variable* addRemoteCopy(const model::Variable* array);
+    /// Makes messages call a temporary by the text that it stands for. Must come before its first use.
+    void nameTemporary(const Symbol& temporary, std::string text) { temporaries_[&temporary] = std::move(text); }
 
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
     [[nodiscard]] const Entry& entryOf(const model::Variable* variable) const;
@@ -60,6 +62,7 @@ private:
     model::Builder& build_;
     Types& types_;
     std::vector<Entry> entries_;
+    std::map<const Symbol*, std::string> temporaries_;
     std::map<std::pair<const Symbol*, std::string>, const model::Variable*> known_;
 };
 
