@@ -25,16 +25,12 @@ void keepAllocation(const Statement& s, UnitLowering& unit) {
     });
     if (!returnsArray)
         return;
-    const std::string_view text = unit.source.cooked(s.source);
-    std::size_t equals = 0;
-    for (int depth = 0; depth > 0 || text.at(equals) != '='; ++equals)
-        depth += static_cast<int>(text.at(equals) == '(') - static_cast<int>(text.at(equals) == ')');
     static const std::map<Category, std::string> conversions = {{Category::Integer, "dvmh_int"},
                                                                 {Category::Real, "dvmh_real"},
                                                                 {Category::Complex, "dvmh_cmplx"},
                                                                 {Category::Logical, "dvmh_logical"}};
     const bool converts = conversions.contains(type.category);
-    const std::size_t value = s.source.begin + equals + 1;
+    const std::size_t value = valueTextOf(s, unit.source).begin;
     unit.host.replace({value, value}, {(converts ? conversions.at(type.category) : "") + "("});
     unit.host.replace({s.source.end, s.source.end}, {converts ? fmt::format(", kind={})", type.kind) : ")"});
 }

@@ -54,16 +54,6 @@ std::vector<Span> reductionsIn(const Statement& s, const ParsedSource& source) {
     return calls;
 }
 
-Span valueOf(const Statement& assignment, const ParsedSource& source) {
-    int depth = 0;
-    for (const Span token : tokensOf(source.cooked(assignment.source), assignment.source.begin)) {
-        depth += static_cast<int>(source.cooked(token) == "(") - static_cast<int>(source.cooked(token) == ")");
-        if (depth == 0 && source.cooked(token) == "=")
-            return {token.end, assignment.source.end};
-    }
-    throw Unsupported{};
-}
-
 /// What the reducing function gives for an empty array.
 std::string startOf(const Expr& call) {
     const bool ofOtherTypes = call.name == "count" || call.name == "dot_product";
@@ -193,7 +183,7 @@ private:
         const Expr& target = *s.operands[0];
         const Expr& value = *s.operands[1];
         require(isNumericOrLogical(value.type) && splitsIntoElements(&value) && !mayAllocate(target, value));
-        const Span text = valueOf(s, source_);
+        const Span text = valueTextOf(s, source_);
         const Expr& aside = newTemporary(value, source_.spell(text));
         addStep(value.rank > 0 ? StepKind::Elements : StepKind::Scalars, assignment(aside, value, text, s),
                 value.rank > 0 ? target : value, replace(text, aside));

@@ -2,6 +2,7 @@
 
 #include "translator/fortran/lowering/overlap.h"
 #include "translator/fortran/source/references.h"
+#include "translator/fortran/source/tokens.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -61,6 +62,37 @@ void check(const SourceDirective& directive, Statements assignments, const Parse
                       fmt::format("the statement of {} {}", directive.title, fault)};
 }
 
+/// How many additions and subtractions lead from the value down to the variable, if that is one of its positive terms.
+std::optional<int> depthOfTerm(const Expr& value, const Expr& variable) {
+    const Expr& sum = unconverted(value);
+    if (isSame(&sum, &variable))
+        return 0;
+    if (sum.kind != Expr::Kind::Intrinsic || (sum.name != "+" && sum.name != "-"))
+        return std::nullopt;
+    std::optional<int> depth = depthOfTerm(*sum.operands[0], variable);
+    if (!depth && sum.name == "+")
+        depth = depthOfTerm(*sum.operands[1], variable);
+    return depth ? std::optional(*depth + 1) : std::nullopt;
+}
+
+/// Turns `x = x - a - b`, which other compilers take but gfortran's OpenMP does not, into `x = x + (0 - a - b)`.
+void gatherTerms(const Statement& s, UnitLowering& unit) {
+    if (depthOfTerm(*s.operands[1], *s.operands[0]).value_or(0) < 2)
+        return;
+    const ParsedSource& source = unit.source;
+    const Span value = valueTextOf(s, source);
+    const std::size_t start = s.source.begin + source.cooked(s.source).find_first_not_of("0123456789 ");
+    const Span target{start, value.begin - 1};
+    const std::vector<Span> tokens = tokensOf(source.cooked(value), value.begin);
+    const auto term = std::ranges::search(tokens, tokensOf(source.cooked(target), target.begin),
+                                          [&](Span a, Span b) { return source.cooked(a) == source.cooked(b); });
+    if (term.empty() || (term.begin() != tokens.begin() && source.cooked(term.begin()[-1]) == "%"))
+        return;
+    unit.host.replace({value.begin, value.begin}, {source.spell(target) + " + ("});
+    unit.host.replace({term.front().begin, term.back().end}, {"0"});
+    unit.host.replace({value.end, value.end}, {")"});
+}
+
 /// `following` are the statements after the directive in its list.
 void makeAtomic(const SourceDirective& directive, Statements following, bool inPure, UnitLowering& unit) {
     const AtomicClause clause = directive.get<directives::AtomicAccess>().kind;
@@ -75,6 +107,8 @@ void makeAtomic(const SourceDirective& directive, Statements following, bool inP
         directive.refuse("cannot stand in a pure procedure");
     unit.usesOpenMp = true;
     unit.host.insertBefore(assignments[0].source.begin, {fmt::format("!$omp atomic {}", wordOf(clause))});
+    for (const Statement& s : assignments)
+        gatherTerms(s, unit);
     if (captures)
         unit.host.insertAfter(assignments[1].end, {"!$omp end atomic"});
 }

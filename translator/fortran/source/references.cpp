@@ -36,6 +36,14 @@ void addChangedArguments(const Expr& call, SymbolSet& changed) {
 
 } // namespace
 
+Span valueTextOf(const Statement& assignment, const ParsedSource& source) {
+    const std::string_view text = source.cooked(assignment.source);
+    std::size_t equals = 0;
+    for (int depth = 0; depth > 0 || text.at(equals) != '='; ++equals)
+        depth += static_cast<int>(text.at(equals) == '(') - static_cast<int>(text.at(equals) == ')');
+    return {assignment.source.begin + equals + 1, assignment.source.end};
+}
+
 bool isDesignator(const Expr& expression) {
     return expression.kind == Kind::Name || expression.kind == Kind::Component || expression.kind == Kind::Element ||
            expression.kind == Kind::ComplexPart;

@@ -34,6 +34,9 @@ inline bool isLogicalIf(const Statement& s) {
     return s.kind == Statement::Kind::If && !s.operandSources.empty();
 }
 
+/// The text of an assignment after its `=`.
+Span valueTextOf(const Statement& assignment, const ParsedSource& source);
+
 bool isDesignator(const Expr& expression);
 /// The variable that a designator begins with; null for other expressions.
 const Symbol* rootOf(const Expr& expression);
