@@ -113,9 +113,9 @@ Path openAccHeader(const Toolchain& tools) {
     return tools.installation.runtimeHeaders() / "openacc_lib.h";
 }
 
-/// Sources that were written for NVIDIA's compiler have long lines.
+/// Sources that were written for NVIDIA's compiler have long lines, and calls whose arguments differ in type.
 Words openAccFlags(const BuildOptions& options) {
-    return options.openAcc ? Words{"-ffree-line-length-none"} : Words();
+    return options.openAcc ? Words{"-ffree-line-length-none", "-fallow-argument-mismatch"} : Words();
 }
 
 /// NVIDIA's compiler lets a preprocessor's directive be indented, and gfortran does not. Returns a copy of the source
