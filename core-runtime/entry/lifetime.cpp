@@ -163,7 +163,7 @@ void Runtime::openDevice() {
                 if (getpid() != runtime.processId_)
                     return;
                 compileKernelsIfAsked(runtime.process_);
-                runtime.device_->wait();
+                runtime.device_->finish();
             });
         });
     const Placement& placement = process_.placement;

@@ -90,6 +90,16 @@ class CudaSetUps(CommandTest):
         self.assertEqual(set(re.findall("launches in (.*)", printed)), {"a primary context"})
         self.assertIn("the context is kept", printed)
 
+    def test_device_buffers_are_staged_unless_mpi_is_cuda_aware(self) -> None:
+        self.shell.dvm("c", "-fopenacc", STAND_INS / "device_message.c", "-o", "program").exits(0)
+        home = self.toolkit("12.71", "90")
+        for aware in (0, 1):
+            self.write("query.c", f"int MPIX_Query_cuda_support(void) {{ return {aware}; }}\n")
+            self.library("query", "libquery.so", "query.c")
+            printed = self.shell.call("./program", CUDA_HOME=home, LD_PRELOAD="query/libquery.so").exits(0).out
+            self.assertIn("received 7", printed)
+            self.assertEqual("copies to the host" in printed, not aware)
+
 
 if __name__ == "__main__":
     main()

@@ -1,7 +1,9 @@
-"""Mistakes with device addresses: in host code, in MPI calls and in OpenACC's library."""
+"""Device addresses: mistakes with them in host code, MPI calls and OpenACC's library, and their use on a real GPU."""
+
+import unittest
 
 from command_test import INPUTS, CommandTest, line_of, main
-from harness import errors_in
+from harness import errors_in, has_gpu
 
 SOURCE = INPUTS / "openacc" / "device_address_faults.c"
 PROGRAM = "./device_address_faults"
@@ -57,6 +59,20 @@ class Mistakes(CommandTest):
         self.assert_refused("copies_to_host_address", "acc_memcpy_to_device", "needs a device address")
         self.assert_refused("reads_bound", "'count'", "evaluated on the host")
         self.assertIn("no longer on the device", self.shell.compare(PROGRAM, "uses_ended")[0].err)
+
+
+@unittest.skipUnless(has_gpu(), "there is no GPU")
+class OnGpu(CommandTest):
+    device = "cuda"
+
+    def test_queues_are_streams_that_cuda_code_can_share(self) -> None:
+        self.shell.dvm("c", "-O1", "-fopenacc", SOURCE.with_name("with_cuda.c"), "-l:libcuda.so.1").exits(0)
+        outcome = self.shell.call("./with_cuda").exits(0)
+        self.assertEqual([line[-1] for line in outcome.out.splitlines()], ["1"] * 4, outcome)
+
+    def test_a_crash_at_a_device_address_is_explained(self) -> None:
+        self.shell.dvm("c", "-O1", "-fopenacc", SOURCE).exits(0)
+        self.assert_stops_with_one_message(self.shell.call(PROGRAM, "host_reads"), "device address of 'u'")
 
 
 if __name__ == "__main__":

@@ -112,6 +112,7 @@ int cuMemcpyHtoDAsync_v2(void* to, const void* from, size_t bytes) {
     return memcpy(to, from, bytes), inContext();
 }
 int cuMemcpyDtoHAsync_v2(void* to, const void* from, size_t bytes) {
+    puts("driver: copies to the host");
     return memcpy(to, from, bytes), inContext();
 }
 int cuMemcpyDtoDAsync_v2(void* to, const void* from, size_t bytes) {
