@@ -15,6 +15,7 @@ from pathlib import Path
 
 from harness import SKIPPED, has_gpu
 from random_programs.batch import Batch, Result, Verdict
+from random_programs.generator import FIRST_OPENACC_SEED, is_openacc
 
 LARGEST_BATCH = 40
 
@@ -24,6 +25,8 @@ def seed_range(text: str) -> range:
     seeds = range(int(first), int(last or first) + 1)
     if not seeds:
         raise argparse.ArgumentTypeError(f"{text} holds no seed")
+    if is_openacc(seeds[0]) != is_openacc(seeds[-1]):
+        raise argparse.ArgumentTypeError(f"{text} holds seeds of both DVMH and OpenACC")
     return seeds
 
 
@@ -43,7 +46,7 @@ def judge(seeds: list[int], device: str, kept: Path, quick: bool) -> list[Verdic
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("seeds", type=seed_range, help="FIRST-LAST, or one seed")
+    parser.add_argument("seeds", type=seed_range, help=f"FIRST-LAST, or one seed; OpenACC from {FIRST_OPENACC_SEED}")
     parser.add_argument("--device", choices=["emulated", "cuda"], default="emulated")
     parser.add_argument("-j", "--jobs", type=int, default=1)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for failing programs; by default a temporary one")

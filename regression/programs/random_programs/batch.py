@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness import Failure, Outcome, Workspace
 
-from .generator import Program, generate_program, language_of
+from .generator import Program, generate_program, is_openacc, language_of
 
 ROUNDS_OF_FIXING = 3
 CPU_THREADS = "3"
@@ -43,6 +43,7 @@ class Verdict:
 class Batch:
     def __init__(self, seeds: list[int], folder: Path, device: str, kept: Path) -> None:
         self.language = language_of(seeds[0])
+        self.flags = ["-fopenacc"] * is_openacc(seeds[0])
         self.device, self.kept = device, kept
         self.shell = Workspace(folder, DVMH_DEVICE=device, DVMH_NUM_THREADS=CPU_THREADS, DVMH_POLICY="none")
         self.pending = {seed: generate_program(seed) for seed in seeds}
@@ -82,7 +83,7 @@ class Batch:
         """Builds the pending programs. If the compiler refuses some, fixes or finishes them, and returns False."""
         self.source("main").write_text(self.language.main(list(self.pending)))
         files = [self.source("main").name, "library.o", "--json", "report.json", "-o", "program", "-lm"]
-        built = self.shell.dvm(self.language.command, *files)
+        built = self.shell.dvm(self.language.command, *self.flags, *files)
         if built.status == 0:
             return True
         refused = {int(seed) for seed in ERROR_IN_PROGRAM.findall(built.err)}

@@ -61,6 +61,8 @@ class C(Language):
         return f"{self.name(array)}[{row}][{column}]"
 
     def section(self, array: str, box: Box) -> str:
+        if self.layout.openacc:
+            return self.element(array, f"{box.rows[0]}:{len(box.rows)}", f"{box.columns[0]}:{len(box.columns)}")
         if box == self.layout.grid:
             return self.name(array)
         return self.element(array, f"{box.rows[0]}:{box.rows[-1]}", f"{box.columns[0]}:{box.columns[-1]}")
@@ -87,7 +89,7 @@ class C(Language):
         return block(f"for ({index} = {values.start}; {index} < {values.stop}; {index}++) {{", indented(*body), "}")
 
     def directive(self, name: str, *clauses: str) -> str:
-        return " ".join(filter(None, ["#pragma dvm", name, *clauses]))
+        return " ".join(filter(None, ["#pragma", "acc" if self.layout.openacc else "dvm", name, *clauses]))
 
     def parallel(self, *clauses: str) -> str:
         return self.directive("parallel([i][j])", *clauses)
@@ -98,11 +100,8 @@ class C(Language):
     def maxloc(self) -> str:
         return "maxloc(s, at)"
 
-    def region(self, clauses: list[str], *body: str) -> str:
-        return block(self.directive("region", *clauses), "{", indented(*body), "}")
-
-    def host_section(self, *body: str) -> str:
-        return block(self.directive("host_section"), "{", indented(*body), "}")
+    def construct(self, name: str, clauses: list[str], *body: str) -> str:
+        return block(self.directive(name, *clauses), "{", indented(*body), "}")
 
     def _run(self, array: str, box: Box) -> tuple[str, int] | None:
         """The start and stride of the box, if its elements are evenly spaced in memory."""

@@ -71,7 +71,8 @@ class Fortran(Language):
         return block(f"do {index} = {values[0]}, {values[-1]}", indented(*body), "end do")
 
     def directive(self, name: str, *clauses: str) -> str:
-        return " &\n!dvm$   ".join(filter(None, [f"!dvm$ {name}", *clauses]))
+        sentinel = "!$acc" if self.layout.openacc else "!dvm$"
+        return f" &\n{sentinel}   ".join(filter(None, [f"{sentinel} {name}", *clauses]))
 
     def parallel(self, *clauses: str) -> str:
         return self.directive("parallel (i, j)", *clauses)
@@ -82,11 +83,8 @@ class Fortran(Language):
     def maxloc(self) -> str:
         return "maxloc(s, at, 1)"
 
-    def region(self, clauses: list[str], *body: str) -> str:
-        return block(self.directive("region", *clauses), indented(*body), self.directive("end region"))
-
-    def host_section(self, *body: str) -> str:
-        return block(self.directive("hostsection"), indented(*body), self.directive("end hostsection"))
+    def construct(self, name: str, clauses: list[str], *body: str) -> str:
+        return block(self.directive(name, *clauses), indented(*body), self.directive(f"end {name}"))
 
     def library_reads(self, array: str, box: Box) -> list[str]:
         section = self.section(array, box)

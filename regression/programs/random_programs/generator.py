@@ -8,6 +8,7 @@ from .fortran import Fortran
 from .host_code import HostCode
 from .language import Box, Language, Layout, block
 from .mistakes import Mistakes
+from .openacc import Construct, MappingHostCode
 from .regions import Region
 
 CHECKER_BUDGET = 2**24
@@ -18,6 +19,8 @@ FEWEST_ACCESSES = 3
 
 SHARE_OF_LONG_PROGRAMS = 0.05
 
+FIRST_OPENACC_SEED = 1_000_000
+
 
 @dataclass(frozen=True)
 class Program:
@@ -26,6 +29,10 @@ class Program:
     mistakes: list[str]
     must_pass: bool
     """Its directives are right, and it uses no value after a loop that a compiler may refuse to deliver."""
+
+
+def is_openacc(seed: int) -> bool:
+    return seed >= FIRST_OPENACC_SEED
 
 
 def language_of(seed: int) -> type[Language]:
@@ -41,8 +48,8 @@ class Writer:
         grid = Box(range(rng.randint(least, most)), range(rng.randint(least, most)))
         language = language_of(seed)
         storage = rng.choice([kind for kind in language.storages if not (self.long and kind == "local")])
-        self.language = language(Layout(seed, grid, rng.choice(["int", "float", "double"]), storage))
-        self.host = HostCode(self.language, rng, mistakes)
+        self.language = language(Layout(seed, grid, rng.choice(["int", "float", "double"]), storage, is_openacc(seed)))
+        self.host = (MappingHostCode if is_openacc(seed) else HostCode)(self.language, rng, mistakes)
         self.may_be_refused = False
         if self.long:
             self.late_step = CHECKER_BUDGET // (FEWEST_ACCESSES * grid.grown(-1).size) + 2
@@ -51,6 +58,9 @@ class Writer:
         self.steps = range(self.late_step + rng.randint(1, 2))
 
     def region(self, late: bool) -> str:
+        if isinstance(self.host, MappingHostCode):
+            construct = Construct(self.language, self.rng, self.mistakes, self.host)
+            return self.host.in_place_or_called(lambda: construct.write(self.late_step if late else None))
         region = Region(self.language, self.rng, self.mistakes, self.host)
         loops = 1 if self.long else self.rng.choice([1, 1, 1, 2])
         text = self.host.in_place_or_called(lambda: region.write(self.late_step if late else None, loops))
@@ -74,8 +84,10 @@ class Writer:
         self.rng.shuffle(step)
         if language.layout.storage == "allocated" and self.rng.random() < 0.3:
             step.append(language.swap())
-        end = [host.read(array, grid) for array in "abc" if self.rng.random() < 0.85]
-        return block(*start, language.loop("step", self.steps, *step, language.print_total()), *end)
+        steps = language.loop("step", self.steps, *step, language.print_total())
+        if isinstance(host, MappingHostCode):
+            return block(*start, host.mapped(steps), *(host.weigh(array, grid) for array in "abc"))
+        return block(*start, steps, *[host.read(array, grid) for array in "abc" if self.rng.random() < 0.85])
 
 
 def generate_program(seed: int) -> Program:

@@ -30,12 +30,12 @@ class HostCode:
     def directive(self, name: str, array: str, box: Box) -> str:
         return self.language.directive(f"{name}({self.language.section(array, box)})")
 
-    def get_actual(self, array: str, box: Box) -> str:
+    def fetch(self, array: str, box: Box) -> str:
         wrong = {"lost get_actual": "", "short get_actual": self.directive("get_actual", array, box.shortened())}
         wrong["actual for get_actual"] = self.directive("actual", array, box)
         return self.mistakes.either(self.directive("get_actual", array, box), wrong)
 
-    def actual(self, array: str, box: Box) -> str:
+    def send(self, array: str, box: Box) -> str:
         wrong = {"lost actual": "", "short actual": self.directive("actual", array, box.shortened())}
         wrong["wide actual"] = self.directive("actual", array, self.grid)
         wrong["get_actual for actual"] = self.directive("get_actual", array, box)
@@ -68,7 +68,7 @@ class HostCode:
         if self.only_host_writes_faces and box in self.faces() and self.rng.random() < 0.5:
             return self.in_place_or_called(statements)
         fetched = self.rng.choice([box, box, self.grid])
-        return block(self.get_actual(array, fetched), self.in_place_or_called(statements))
+        return block(self.fetch(array, fetched), self.in_place_or_called(statements))
 
     def overwrite(self, array: str, box: Box) -> str:
         def statements() -> str:
@@ -76,8 +76,8 @@ class HostCode:
 
         if self.rng.random() < 0.25:
             whole = self.grid
-            return block(self.get_actual(array, whole), self.in_place_or_called(statements), self.actual(array, whole))
-        return block(self.in_place_or_called(statements), self.actual(array, box))
+            return block(self.fetch(array, whole), self.in_place_or_called(statements), self.send(array, whole))
+        return block(self.in_place_or_called(statements), self.send(array, box))
 
     def update(self, array: str, box: Box) -> str:
         def statements() -> str:
@@ -85,12 +85,12 @@ class HostCode:
             change = self.store(array, self.language.remainder(f"{old} + i + 1", MODULUS))
             return self.language.nest(box, self.rng.choice([change, self.language.when(f"{old} > 500", change)]))
 
-        return block(self.get_actual(array, box), self.in_place_or_called(statements), self.actual(array, box))
+        return block(self.fetch(array, box), self.in_place_or_called(statements), self.send(array, box))
 
     def copy(self, array: str, box: Box) -> str:
         source = self.rng.choice([other for other in "abc" if other != array])
         statements = self.language.nest(box, self.store(array, self.language.element(source, "i", "j")))
-        return block(self.get_actual(source, box), statements, self.actual(array, box))
+        return block(self.fetch(source, box), statements, self.send(array, box))
 
     def access(self, array: str) -> str:
         action = self.rng.choice([self.read, self.read, self.overwrite, self.overwrite, self.update, self.copy])

@@ -40,6 +40,7 @@ class Layout:
     grid: Box
     type: str
     storage: str
+    openacc: bool
 
 
 def block(*lines: str) -> str:
@@ -120,10 +121,11 @@ class Language(ABC):
         """The operand of a clause that reduces `s` and `at`."""
 
     @abstractmethod
-    def region(self, clauses: list[str], *body: str) -> str: ...
+    def construct(self, name: str, clauses: list[str], *body: str) -> str:
+        """A directive that applies to a block of statements."""
 
-    @abstractmethod
-    def host_section(self, *body: str) -> str: ...
+    def host_section(self, *body: str) -> str:
+        return self.construct("host_section" if self.command == "c" else "hostsection", [], *body)
 
     @abstractmethod
     def library_reads(self, array: str, box: Box) -> list[str]:

@@ -41,7 +41,7 @@ class Region:
             steps += self.loops_through_work_array()
         clauses = [self.data_clause(array, use) for array, use in self.uses.items()]
         clauses += ["targets(HOST)"] * (self.rng.random() < 0.12)
-        return block(*self.before, self.language.region(clauses, *steps), *self.after)
+        return block(*self.before, self.language.construct("region", clauses, *steps), *self.after)
 
     def read(self, array: str, box: Box, row: str = "i", column: str = "j") -> str:
         self.uses[array].reads.append(box if (row, column) == ("i", "j") else box.grown(1))
