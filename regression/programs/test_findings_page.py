@@ -26,7 +26,7 @@ class Example(NamedTuple):
 
 
 def read_examples() -> list[Example]:
-    sections = re.split(r"^## ", PAGE.read_text(), flags=re.M)[1:]
+    sections = re.split(r"^###? ", PAGE.read_text(), flags=re.M)[1:]
     return [Example(text.split()[0], *blocks) for text in sections for blocks in EXAMPLE.findall(text)]
 
 
@@ -43,7 +43,7 @@ class FindingsPage(CommandTest):
         """The standard error and the findings of the compiler; or if the program compiles, those of a comparison."""
         name = "example.c" if example.language == "c" else "example.f90"
         (self.folder / name).write_text(program)
-        flags = re.findall(r"(?://|!) Built with (\S+)", program)
+        flags = re.findall(r"(?://|!) Built with (\S+)", program) + ["-fopenacc"] * ("acc " in program)
         outcome = self.shell.dvm(example.language[0], *flags, "--json", "report.json", name, "-lm")
         if outcome.status == 0:
             processes = re.findall(r"(?://|!) Run on (\d+) processes", program)
@@ -64,7 +64,8 @@ class FindingsPage(CommandTest):
                 self.assertFalse(findings, printed)
 
     def test_every_kind_has_its_section(self) -> None:
-        kinds = re.findall(r'return \{"([a-z-]+)",', (ROOT / "compare/report/dvmh/words.cpp").read_text())
+        files = [ROOT / "compare/report" / name for name in ("speller.cpp", "dvmh/words.cpp", "openacc/words.cpp")]
+        kinds = re.findall(r'return \{"([a-z-]+)",', "".join(file.read_text() for file in files))
         self.assertEqual(set(kinds), {example.kind for example in read_examples()})
 
 

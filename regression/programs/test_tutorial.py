@@ -26,7 +26,8 @@ class Tutorial(CommandTest):
             self.assertLessEqual(set(shown) - {"..."}, set((outcome.out + outcome.err).splitlines()), outcome)
 
     def test_from_start_to_end(self) -> None:
-        shutil.copy(FIXTURES / "plate.c", self.folder)
+        for name in ("plate.c", "jacobi_openacc.f90"):
+            shutil.copy(FIXTURES / name, self.folder)
         for kind, text in BLOCK.findall((ROOT / "docs" / "tutorial.md").read_text()):
             (self.edit if kind == "diff" else self.run_commands)(text)
         self.assertIn("actual(u[0][], u[ROWS + 1][])", self.shell.read("plate.c"))
