@@ -1,4 +1,6 @@
-file(GLOB cases CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cases cases/*/*)
+file(GLOB cases CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cases
+    cases/*/* cases/*/openacc/*)
+list(FILTER cases EXCLUDE REGEX "/openacc$")
 foreach(case IN LISTS cases)
     add_program_test(case/${case} check_cases.py cases/${case})
 endforeach()
