@@ -68,8 +68,8 @@ public:
     std::string operator()(const LoopSchedule& schedule) const {
         const auto [gang, worker, vector] = schedule.levels;
         return fmt::format("schedule {}{}{}{}{}{}", nameIn(independenceNames, schedule.independence),
-                           gang ? fmt::format(", gang {}", schedule.gangDimension) : "", worker ? ", worker" : "",
-                           vector ? ", vector" : "",
+                           gang ? fmt::format(", gang of dimension {}", schedule.gangDimension) : "",
+                           worker ? ", worker" : "", vector ? ", vector" : "",
                            schedule.tiledLoops > 0 ? fmt::format(", {} tiled", schedule.tiledLoops) : "",
                            schedule.looseNest ? ", loose nest" : "");
     }
