@@ -192,9 +192,8 @@ void FunctionLowering::declareData(const Marker& marker) {
 void FunctionLowering::orphan(const Construct& construct) {
     const Marker marker = markerOf(construct);
     std::vector<std::string> shared;
-    for (const directives::Private& clause : marker.directive.all<directives::Private>())
-        if (const VarDecl* variable = variableIn(marker.variableNamed(clause.variable));
-            open_ == nullptr && variable != nullptr && variable->hasGlobalStorage() && clause.subscripts.empty())
+    if (open_ == nullptr)
+        for (const VarDecl* variable : privateGlobalsOf(marker))
             shared.push_back(variable->getNameAsString());
     const emit::Wrapping copies = emit::privatesInC(shared);
     host_.add(TextEdit{Where::After, marker.location, copies.before});

@@ -74,6 +74,7 @@ private:
     const model::Statement* jumpOrLabel(const clang::Stmt& s);
     const model::Statement* caseLabel(const clang::SwitchCase& s);
     const model::Statement* directive(const Marker& marker);
+    const model::Statement* loopDirective(const Marker& marker);
     const model::Statement* expressionStatement(const clang::Expr& e);
     const Expression* statementExpression(const clang::StmtExpr& e);
 
@@ -147,5 +148,8 @@ private:
     constructs::LoweringNotes* notes_ = nullptr;
     bool guardsStores_ = true;
 };
+
+/// The static and global variables that the loop's directive makes private, and that the loop uses.
+std::vector<const clang::VarDecl*> privateGlobalsOf(const Marker& marker);
 
 } // namespace dvm::c

@@ -11,6 +11,19 @@ namespace dvm::c {
 using namespace clang;
 using model::Statement;
 
+std::vector<const VarDecl*> privateGlobalsOf(const Marker& marker) {
+    std::vector<const VarDecl*> globals;
+    for (const directives::Private& clause : marker.directive.all<directives::Private>()) {
+        const VarDecl* variable = variableIn(marker.variableNamed(clause.variable));
+        if (variable == nullptr || !variable->hasGlobalStorage() || llvm::is_contained(globals, variable))
+            continue;
+        const QualType type = variable->getType();
+        if (!type->isIncompleteType() && (clause.subscripts.empty() || type->isArrayType()))
+            globals.push_back(variable);
+    }
+    return globals;
+}
+
 const Statement* BodyLowering::statement(const Stmt& s) {
     const std::size_t earlierLocals = body_.locals.size();
     const auto marked = atomics_.find(&s);
@@ -152,10 +165,23 @@ const Statement* BodyLowering::caseLabel(const SwitchCase& s) {
     return build_.block(std::move(labels));
 }
 
+/// In a function, no step gives the iterations their copies of a private global, so the loop declares them.
+const Statement* BodyLowering::loopDirective(const Marker& marker) {
+    std::vector<const VarDecl*> copied;
+    for (const VarDecl* variable : &outer_ == &unit_.globals ? privateGlobalsOf(marker) : std::vector<const VarDecl*>())
+        if (!locals_.contains(variable))
+            declare(*copied.emplace_back(variable));
+    noteDirective(marker);
+    const Statement* loop = statement(marker.subject());
+    for (const VarDecl* variable : copied)
+        locals_.erase(variable);
+    return loop;
+}
+
 /// Lowers a directive in a step, or in a function that a region may call. Any loop becomes serial code here.
 const Statement* BodyLowering::directive(const Marker& marker) {
     if (marker.directive.kind == directives::Kind::Loop)
-        noteDirective(marker);
+        return loopDirective(marker);
     if (const auto* access = marker.directive.find<directives::AtomicAccess>())
         atomics_[&withoutBraces(marker.subject())] = access->kind;
     if (marker.directive.traits().allowedInKernels)

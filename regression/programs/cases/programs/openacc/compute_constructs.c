@@ -4,6 +4,7 @@
 // prints: forms 3839.152036
 // prints: grid 385.000000
 // prints: privates 19360.000000
+// prints: mirrored 365.000000
 // prints: reductions 1 1 0.000
 // prints: atomics 40 40 255 -20.0
 #include <stdio.h>
@@ -71,6 +72,20 @@ static void forms(int n)
     show("grid", grid[7], M);
 }
 
+static double scratch[2];
+
+#pragma acc routine vector
+static void mirror(double *row)
+{
+#pragma acc loop vector private(scratch)
+    for (int j = 0; j < M / 2; j++) {
+        scratch[0] = row[j];
+        scratch[1] = row[M - 1 - j];
+        row[j] = scratch[1];
+        row[M - 1 - j] = scratch[0];
+    }
+}
+
 static void privates(int m)
 {
     double row[m], *cursor;
@@ -85,6 +100,10 @@ static void privates(int m)
         b[k] = range.high - range.low;
     }
     show("privates", b, N);
+#pragma acc parallel loop gang
+    for (int k = 0; k < N; k++)
+        mirror(grid[k]);
+    show("mirrored", grid[7], M);
 }
 
 static void reductions(void)
