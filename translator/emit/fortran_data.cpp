@@ -54,7 +54,7 @@ private:
         if (!values.empty()) {
             outerDeclarations.push_back(fmt::format("integer(8) :: {}({})", bounds, values.size()));
             inquiries.push_back(bounds + " = 0");
-            inquire(original, {fmt::format("{} = [{}]", bounds, fmt::join(values, ", "))});
+            inquire(original, {fmt::format("{} = [integer(8) :: {}]", bounds, fmt::join(values, ", "))});
         }
         declarations.push_back(fmt::format("{} :: {}{}", view.type, view.name, shape(dimensions)));
         declarations.push_back(fmt::format("pointer (dvmh_at{}, {})", count_, view.name));

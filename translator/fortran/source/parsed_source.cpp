@@ -29,6 +29,26 @@ const Problem& earliest(const std::vector<Problem>& problems) {
     return *std::ranges::min_element(problems, {}, [](const Problem& p) { return p.origin.value_or(SIZE_MAX); });
 }
 
+/// Flang gives no symbol for an index that IMPLICIT NONE leaves undeclared. The user's compiler will report it.
+void markUndeclaredIndices(std::vector<Statement>& statements) {
+    for (Statement& s : statements) {
+        if (llvm::is_contained(s.symbols, nullptr)) {
+            s.kind = Statement::Kind::Other;
+            s.name = "a name in it is not declared";
+            s.symbols.clear();
+        }
+        markUndeclaredIndices(s.body);
+        markUndeclaredIndices(s.otherwise);
+    }
+}
+
+void markUndeclaredIndices(std::vector<ProgramUnit>& units) {
+    for (ProgramUnit& unit : units) {
+        markUndeclaredIndices(unit.body);
+        markUndeclaredIndices(unit.children);
+    }
+}
+
 } // namespace
 
 ParsedSource::ParsedSource(const Listing& listing, dvmh::Dialect dialect,
@@ -62,6 +82,7 @@ ParsedSource::ParsedSource(const Listing& listing, dvmh::Dialect dialect,
     }
     if (!program_->analysed && !failure_)
         failAtFirstProblem();
+    markUndeclaredIndices(program_->units);
     const std::string threadPrivate = settings.openMp ? threadPrivateComments(listing) : "";
     for (ModuleInterface& module : program_->modules) {
         module.text += threadPrivate;

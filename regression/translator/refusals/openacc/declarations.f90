@@ -40,3 +40,12 @@ subroutine views(thing, text, a)
 ! error: this call is not supported, as its argument is not a whole variable or component
   call acc_attach(thing%p(1:2))
 end subroutine
+
+! The user's compiler reports this index.
+subroutine undeclared_index(a)
+  implicit none
+  real :: a(8)
+  do i = 1, 8
+    a(i) = 1
+  end do
+end subroutine
