@@ -114,6 +114,11 @@ const CallSite& statementThatLoads(const Operand& operand, const CallSite& site,
             !scalar.empty() && (endsFunction || own.hasValue(scalar)) && loads(other))
             return other;
     }
+    // A condition and the assignment under it may become one conditional move.
+    for (int earlier = line - 1; earlier >= std::max(line - 2, 1) && !own.hasSubscripts(); --earlier)
+        if (const CallSite& other = sites.atLine(site.path, earlier);
+            beginsAs(other.statement, R"(if\b)") && Mentions(other.statement).has(operand.name()))
+            return other;
     if (beginsAs(site.statement, R"((for|do|while)\b)") && !own.hasSubscripts())
         for (int later = line + 1; later <= line + mostLinesAway; ++later)
             if (const CallSite& other = sites.atLine(site.path, later); Mentions(other.statement).has(operand.name()))

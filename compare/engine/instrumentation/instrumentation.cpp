@@ -22,6 +22,14 @@ std::map<Address, Interception>& interceptions() {
     return byEntry;
 }
 
+/// Never destroyed, as threads run instrumented code until the process is gone.
+SparseBits* markedInUse = nullptr;
+
+bool isInUse(ByteRange bytes) {
+    return (markedInUse != nullptr && markedInUse->hasAny(bytes)) || AddressSpace::busyHere() ||
+           AddressSpace::ofProgram().blockAt(bytes.begin) || AddressSpace::ofProgram().blockAt(bytes.end - 1);
+}
+
 Libraries findLibraries() {
     const auto visit = [](dl_phdr_info* library, std::size_t, void* found) {
         const LoadedObject object(*library);
@@ -71,8 +79,7 @@ void noteWriteBy(ByteRange bytes, Address instruction, Address stackPointer, Cal
     if (writer == LastWriters::none) {
         // A freed array stays watched until the next directive, and meanwhile the stack or the heap may reuse its
         // memory.
-        if (!AddressSpace::busyHere() && !AddressSpace::ofProgram().blockAt(bytes.begin) &&
-            !AddressSpace::ofProgram().blockAt(bytes.end - 1)) {
+        if (!isInUse(bytes)) {
             writers.forget(bytes);
             return;
         }
@@ -129,6 +136,15 @@ void watchWriters(ByteRange range) {
 void forgetWriters(ByteRange range) {
     if (state != nullptr)
         state->tables.writers->forget(range);
+}
+
+void markInUse(ByteRange range, bool inUse) {
+    if (markedInUse == nullptr)
+        markedInUse = new SparseBits;
+    if (inUse)
+        markedInUse->set(range);
+    else
+        markedInUse->clear(range);
 }
 
 bool takeWrittenMark(ByteRange range) {

@@ -69,6 +69,8 @@ void watch(ByteRange range);
 /// Watches the range, and also records in `writers` who writes it.
 void watchWriters(ByteRange range);
 void forgetWriters(ByteRange range);
+/// Writers are recorded only in memory that is known to be in use: in a block, or in a range that is marked with this.
+void markInUse(ByteRange range, bool inUse);
 /// Whether host code may have written in the range since the last such call for those bytes.
 bool takeWrittenMark(ByteRange range);
 

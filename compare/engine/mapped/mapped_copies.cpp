@@ -169,6 +169,10 @@ MappedCopy& MappedCopies::begin(MappedRange& mapped, Device& device, Device& spa
         }
         copy = &add(std::move(storage), retired);
     }
+    if (!mapped.operand.block || mapped.operand.block->keptCurrent()) {
+        instrumentation::watchWriters(range);
+        instrumentation::markInUse(range, true);
+    }
     copy->mapped = &mapped;
     copy->frame.reset();
     mapped.storage = copy->storage;
@@ -177,6 +181,8 @@ MappedCopy& MappedCopies::begin(MappedRange& mapped, Device& device, Device& spa
 
 void MappedCopies::end(MappedCopy& copy) {
     const ByteRange range = copy.storage->range;
+    if (const std::optional<Block>& block = copy.mapped->operand.block; !block || block->keptCurrent())
+        instrumentation::markInUse(range, false);
     if (copy.freed) {
         copies_.erase(range.begin);
         return;

@@ -165,17 +165,17 @@ bool MappingAudit::hasGaps(const Operand& operand) const {
            judges_.joinedIn(operand).size() > 1;
 }
 
-void MappingAudit::noteAccesses(const StepRun& step, const Footprint& footprint, const std::vector<ByteRange>& exempt) {
+/// Nothing is exempt: a variable that should have been reduced still needs its first value on the device.
+void MappingAudit::noteAccesses(const StepRun& step, const Footprint& footprint,
+                                const std::vector<ByteRange>& /*exempt*/) {
     const dvmh::Step* estimatedFor = std::exchange(estimate_, nullptr) == &footprint ? &step.step : nullptr;
     if (estimatedFor == nullptr)
         judges_.waits.sawRealAccesses(step.step);
     const bool pointersAreWrong = reportUnattached(step, footprint);
     reportGaps(step, footprint);
-    std::vector<Accessed> all = divide(step, footprint);
-    for (auto& [operand, copy, read, written] : all) {
+    const std::vector<Accessed> all = divide(step, footprint);
+    for (const auto& [operand, copy, read, written] : all) {
         const DataUse use = useBy(run_, *operand);
-        for (const ByteRange range : exempt)
-            read -= ByteSet(range);
         if (copy == nullptr) {
             if (operand->isTracked())
                 judges_.values.takesFromHost(read, use);

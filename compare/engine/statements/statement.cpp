@@ -22,7 +22,8 @@ constexpr std::string_view fortranWords[] = {
     "minval", "mod",    "modulo", "nint",     "norm2", "pack",   "print",  "product",   "real",  "reshape",
     "sign",   "sin",    "size",   "spread",   "sqrt",  "sum",    "then",   "transpose", "where", "while",
     "write",  "lbound", "ubound", "transfer", "do"};
-constexpr std::string_view cWords[] = {"char", "const", "double", "else", "float", "int", "long", "return", "void"};
+constexpr std::string_view cWords[] = {"char", "const", "double", "else", "false", "float",
+                                       "int",  "long",  "return", "true", "void"};
 
 /// An include file may have any suffix.
 bool isFortran(std::string_view source, const std::string& path) {
