@@ -113,9 +113,11 @@ Path openAccHeader(const Toolchain& tools) {
     return tools.installation.runtimeHeaders() / "openacc_lib.h";
 }
 
-/// Sources that were written for NVIDIA's compiler have long lines, and calls whose arguments differ in type.
+/// Sources that were written for NVIDIA's compiler have long lines, calls whose arguments differ in type, and names
+/// that begin with an underscore.
 Words openAccFlags(const BuildOptions& options) {
-    return options.openAcc ? Words{"-ffree-line-length-none", "-fallow-argument-mismatch"} : Words();
+    return options.openAcc ? Words{"-ffree-line-length-none", "-fallow-argument-mismatch", "-fallow-leading-underscore"}
+                           : Words();
 }
 
 /// NVIDIA's compiler lets a preprocessor's directive be indented, and gfortran does not. Returns a copy of the source
