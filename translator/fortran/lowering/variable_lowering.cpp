@@ -14,6 +14,11 @@ namespace {
 using Dimensions = std::vector<Entity::Dimension>;
 using Part = Expr::Kind;
 
+bool hasOwnMemory(const Symbol& symbol, const Bindings& names) {
+    return symbol.kind == Symbol::Kind::Variable ||
+           (symbol.kind == Symbol::Kind::Association && names.isPrivate(symbol));
+}
+
 } // namespace
 
 Entity VariableLowering::named(const Symbol& symbol) {
@@ -79,7 +84,7 @@ const model::Variable* VariableLowering::declareReducedArray(const Expr& array) 
 }
 
 void VariableLowering::declareIfLate(const Symbol& symbol) {
-    if (symbol.kind != Symbol::Kind::Variable || symbol.rank == 0 || symbol.pointer || names_.isBound(symbol))
+    if (!hasOwnMemory(symbol, names_) || symbol.rank == 0 || symbol.pointer || names_.isBound(symbol))
         return;
     const model::Type* storage = symbol.allocatable ? nullptr : unit_.types.storageOf(symbol);
     if (storage != nullptr && CodeWriter::fitsThread(storage->size))
@@ -162,7 +167,7 @@ Entity VariableLowering::declare(const Symbol& symbol) {
             lowers.push_back(dimension.lower);
         return out_.rebased(expressions_.constant(*symbol.value), lowers);
     }
-    if (symbol.kind != Symbol::Kind::Variable || symbol.dummy != (symbol.dummy && isPrivate))
+    if (!hasOwnMemory(symbol, names_) || (symbol.dummy && !isPrivate))
         throw Unsupported{fmt::format("it uses '{}', whose meaning dvm does not know", symbol.name), true};
     if (symbol.implicit && !isPrivate && source_.incomplete())
         throw Unsupported{fmt::format("'{}' may come from a module or a line that dvm cannot read", symbol.name), true};

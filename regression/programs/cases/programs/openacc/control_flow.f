@@ -1,6 +1,6 @@
 C Compute constructs among labelled loops that share their ends, and
 C with branches, blocks and associations around their loops.
-C flags: -fopenacc
+C flags: -fopenacc -std=legacy
       program flow
       implicit none
       integer n, m
