@@ -61,6 +61,22 @@ std::string PlannedRegion::hostNameOf(const Symbol& variable) const {
     return name == variable.name ? declaredName(variable, unit_.source) : name;
 }
 
+/// An assignment that would allocate its variable ends the program, so only those that are sure to run are checked.
+emit::Statements PlannedRegion::checkShapes(Statements statements, const std::vector<PlannedPrivate>& privates) const {
+    StepSurroundings surroundings{open_.scope, open_.changed, open_.callsImpure, true};
+    for (const PlannedPrivate& planned : privates)
+        surroundings.privates.insert(trial_.symbolOf(*planned.variable));
+    emit::Statements checks;
+    bool mayBeSkipped = false;
+    for (const Statement& s : statements) {
+        const emit::Statements own = checkShapesBefore({&s, 1}, surroundings, unit_);
+        if (s.kind == Kind::Assign && !mayBeSkipped)
+            llvm::append_range(checks, own);
+        mayBeSkipped |= !findExits({&s, 1}).empty();
+    }
+    return checks;
+}
+
 void PlannedRegion::addPrivates(const std::vector<PlannedPrivate>& privates, Statements statements,
                                 StepBuilder& builder) const {
     for (const PlannedPrivate& planned : privates)
@@ -91,9 +107,10 @@ void PlannedRegion::spreadInnerLoops(StepBuilder& builder) {
 }
 
 /// One thread runs the step, so a variable whose last value is needed simply stays shared.
-void PlannedRegion::addSerialStep(const Construct& part, const OpenRegion::Site& site) {
+void PlannedRegion::addSerialStep(const Construct& part, OpenRegion::Site site) {
     const StepPlan& plan = plan_.of(part);
     const Statements statements = nodesOf(part.statements);
+    site.shapeChecks = checkShapes(statements, plan.privates);
     std::vector<PlannedPrivate> privates = plan.privates;
     std::erase_if(privates, [&](const PlannedPrivate& planned) {
         const Symbol* variable = trial_.symbolOf(*planned.variable);
@@ -131,10 +148,7 @@ void PlannedRegion::addParallelStep(const Construct& part) {
 
 void PlannedRegion::addLoop(const StepPlan& plan, const std::vector<const Statement*>& nest, const HostPoint& point) {
     const Statements whole(nest.front(), 1);
-    StepSurroundings surroundings{open_.scope, open_.changed, open_.callsImpure, true};
-    for (const PlannedPrivate& planned : plan.privates)
-        surroundings.privates.insert(trial_.symbolOf(*planned.variable));
-    const emit::Statements shapeChecks = checkShapesBefore(whole, surroundings, unit_);
+    const emit::Statements shapeChecks = checkShapes(whole, plan.privates);
 
     StepBuilder builder(plan.place, open_.context());
     builder.step.levels = plan.levels;
@@ -194,8 +208,7 @@ void PlannedRegion::addArrayStatement(const Statement& s, HostPoint point) {
     llvm::append_range(allocations_, divided.allocations);
     for (const ArrayStep& step : llvm::drop_end(divided.steps))
         addArrayStep(step, point, {});
-    const StepSurroundings surroundings{open_.scope, open_.changed, open_.callsImpure, true};
-    addArrayStep(divided.steps.back(), point, checkShapesBefore({&action, 1}, surroundings, unit_));
+    addArrayStep(divided.steps.back(), point, checkShapes({&action, 1}, {}));
     if (isLogicalIf(s))
         open_.host.add(Insertion{HostPoint::after(s.end), {"end if"}});
 }

@@ -19,7 +19,7 @@ public:
     /// These stand for the region's children.
     [[nodiscard]] const constructs::Constructs& parts() const { return plan_.parts; }
 
-    void addSerialStep(const Construct& part, const OpenRegion::Site& site);
+    void addSerialStep(const Construct& part, OpenRegion::Site site);
     void addParallelStep(const Construct& part);
 
     // These two are complete when all parts have been lowered.
@@ -29,6 +29,8 @@ public:
 
 private:
     [[nodiscard]] std::string hostNameOf(const Symbol& variable) const;
+    [[nodiscard]] emit::Statements checkShapes(Statements statements,
+                                               const std::vector<constructs::PlannedPrivate>& privates) const;
     void addPrivates(const std::vector<constructs::PlannedPrivate>& privates, Statements statements,
                      StepBuilder& builder) const;
     void addReduction(const constructs::PlannedReduction& planned, StepBuilder& builder) const;

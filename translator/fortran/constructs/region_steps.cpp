@@ -29,15 +29,12 @@ void ProgramUnitLowering::serialStep(const Construct& construct) {
         moveLabel(statements[0], point, unit_, host_);
     if (llvm::all_of(statements, [](const Statement& s) { return s.kind == Statement::Kind::Nothing; }))
         return;
-    const OpenRegion::Site site{
-        point,
-        pointAfter(statements.back(), source_),
-        {stretchOf(statements, unit_)},
-        checkShapesBefore(statements, {open_->scope, open_->changed, open_->callsImpure, false}, unit_)};
+    OpenRegion::Site site{point, pointAfter(statements.back(), source_), {stretchOf(statements, unit_)}};
     if (planned_ != nullptr) {
         planned_->addSerialStep(construct, site);
         return;
     }
+    site.shapeChecks = checkShapesBefore(statements, {open_->scope, open_->changed, open_->callsImpure, false}, unit_);
     StepBuilder builder(placeOf(statements[0], source_), open_->context());
     builder.lowering.defineStep(statements, nullptr);
     open_->addKernel(builder, site);

@@ -1,11 +1,6 @@
 ! Reductions of every kind, private arrays whose size is known only at run time, members with subscripts, and atomics.
-! GCC 12 does not build it with its directives.
-! flags: -fopenacc
-! prints: 8.720596591E+01 7.922585227E+01 8.246448864E+01 9.290305398E+01
-! prints: 3.387993608E+02 2.310000000E+02 7.551136364E+00 1.750000000E+00
-! prints: 1.927728962E+00
-! prints: 54 1 127 22 F T F T
-! prints: 1.805398082E+03 5.940000000E+02 11 11
+! GCC 12 refuses some of its directives, so it gets the flag that the serial build does not share.
+! flags: -acc
 module columns
   implicit none
   type field

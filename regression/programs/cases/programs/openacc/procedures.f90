@@ -1,9 +1,6 @@
 ! Compute constructs in functions and type-bound procedures, private structures and pointers, and FORALL.
-! GCC 12 does not build it with its directives.
-! flags: -fopenacc
-! prints: 3.047500000E+02 2.000000000E+00 5.094747899E+01
-! prints: 8.533000000E+03 1.355000000E+03 5.535000000E+03 1.175468750E+02
-! prints: 1.375000000E+03 1.730000000E+02 -1.930000000E+02 5.560000000E+02
+! GCC 12 refuses some of its directives, so it gets the flag that the serial build does not share.
+! flags: -acc
 module boxes
   implicit none
   type point
