@@ -66,7 +66,8 @@ void RegionTrial::findUndivided() {
 
 void RegionTrial::addCopiedRoots(const Marker& marker) {
     const auto add = [&](directives::Phrase name) {
-        if (const VarDecl* variable = variableIn(marker.variableNamed(name)))
+        const VarDecl* variable = variableIn(marker.variableNamed(name));
+        if (variable != nullptr && (variable->getType()->isRecordType() || variable->getType()->isPointerType()))
             outer_.undivided.insert(variable);
     };
     for (const directives::Private& clause : marker.directive.all<directives::Private>())

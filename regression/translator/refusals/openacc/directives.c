@@ -18,7 +18,7 @@ double halved(double);
 #pragma acc routine seq
 static int count;
 
-void clauses(struct Pair pair, double *p)
+void clauses(struct Pair pair, double *p, const double fixed)
 {
 // error: 'Size' is not a variable
 #pragma acc enter data copyin(Size)
@@ -40,6 +40,10 @@ void clauses(struct Pair pair, double *p)
 #pragma acc parallel loop private(p[:])
     for (int i = 0; i < Size; i++)
         a[i] = p[0] = i;
+// error: 'fixed' cannot be a reduction variable: it is a constant
+#pragma acc parallel loop reduction(+:fixed)
+    for (int i = 0; i < Size; i++)
+        a[i] = fixed;
 }
 
 void atomics(double v)
