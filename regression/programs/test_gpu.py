@@ -4,6 +4,7 @@ import json
 import unittest
 
 import device_failures
+import kernel_output
 from command_test import JACOBI, CommandTest, main
 from harness import has_gpu
 
@@ -12,6 +13,11 @@ needs_gpu = unittest.skipUnless(has_gpu(), "there is no GPU")
 
 @needs_gpu
 class GpuFailures(device_failures.DeviceFailures):
+    device = "cuda"
+
+
+@needs_gpu
+class GpuOutput(kernel_output.KernelOutput):
     device = "cuda"
 
 

@@ -128,7 +128,7 @@ struct Expression {
         FillBytes,   ///< to, value, count
         HostOnly,    ///< No device can do what `name` says. The operands are kept for what they access.
         HostInOrder, ///< As HostOnly, but with effects that need the serial order.
-        Reserve,     ///< bytes. Allocates the local `variable`, which no GPU can do; `name` says why.
+        Reserve,     ///< bytes. Allocates the local `variable`.
         NotOnGpu,    ///< Has the value of its operand, but no GPU can do what `name` says.
     };
 

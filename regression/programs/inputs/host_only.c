@@ -1,7 +1,8 @@
-// Between two regions for the device stand one that prints and one that asks for the CPU.
+// Between two regions for the device stand one that prints with a format that is no literal, and one that asks for the CPU.
 #include <stdio.h>
 
 static int values[8];
+static char format[] = "in a region: %d\n";
 
 static void add_on_device(int amount) {
 #pragma dvm region inout(values)
@@ -17,7 +18,7 @@ int main(void) {
 #pragma dvm region in(values) out(values[0])
     {
         values[0] = values[7];
-        printf("in a region: %d\n", values[0]);
+        printf(format, values[0]);
     }
 #pragma dvm region targets(HOST)
     {

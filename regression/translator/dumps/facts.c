@@ -25,9 +25,9 @@ void sweep(const int* which, float** rows) {
         for (int i = 0; i < (int)rows[0][0]; i++)
             rows[1][i] = 0;
     }
-// warning: this region runs on the CPU, as a GPU cannot run it: it calls 'puts' (facts.c:31)
+// warning: this region runs on the CPU, as a GPU cannot run it: it calls 'perror' (facts.c:31)
 #pragma dvm region
     {
-        puts("done");
+        perror("done");
     }
 }

@@ -91,7 +91,7 @@ public:
     /// The object at an address; a scalar if there are no dimensions. Dimensions without a pitch are contiguous.
     Entity objectAt(const Expression* address, const model::Type* type, std::vector<Entity::Dimension> dimensions);
     /// A new local object. If its size is not a constant or fails `fitsThread`, it is allocated each time that this
-    /// code runs, which no GPU can do.
+    /// code runs.
     Entity newObject(const std::string& name, const model::Type* type, std::vector<Entity::Dimension> dimensions);
     /// Whether a GPU thread has room for a local object of this size.
     static bool fitsThread(long bytes);

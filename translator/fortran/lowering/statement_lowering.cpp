@@ -186,7 +186,7 @@ void StatementLowering::statement(const Statement& s) {
         if (source_.directiveOf(s).kind == directives::Kind::Loop && !source_.directiveOf(s).closes)
             expectLoop(s);
         return;
-    case Written::Other: throw Unsupported{s.name, true};
+    case Written::Other: output_.statement(s); return;
     default: jump(s);
     }
 }

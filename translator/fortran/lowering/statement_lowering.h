@@ -3,6 +3,7 @@
 #include "translator/constructs/planning/lowering_notes.h"
 #include "translator/fortran/lowering/jump_targets.h"
 #include "translator/fortran/lowering/lowering_part.h"
+#include "translator/fortran/lowering/output_lowering.h"
 
 namespace dvm::fortran {
 
@@ -25,7 +26,7 @@ public:
                       HostCodeLowering& hostCode)
         : LoweringPart(context), names_(names), variables_(variables), locals_(locals), designators_(designators),
           expressions_(expressions), intrinsics_(intrinsics), calls_(calls), assignments_(assignments),
-          hostCode_(hostCode) {}
+          hostCode_(hostCode), output_(context, names, designators, expressions) {}
 
     /// The body of the innermost loop of a parallel nest.
     void loopOfStep(const Statement& loop);
@@ -61,6 +62,7 @@ private:
     CallLowering& calls_;
     AssignmentLowering& assignments_;
     HostCodeLowering& hostCode_;
+    OutputLowering output_;
     JumpTargets jumps_{out_};
     const Statement* loopMarker_ = nullptr;
 };

@@ -35,6 +35,7 @@ int main(void) {
         for (int i = 0; i < N; i++)
             rows[1][i * i % 7] = rows[1][i] + a[i];
     }
+    const char* format = "%g\n";
 // warn: printf
 #pragma dvm region
     {
@@ -42,7 +43,7 @@ int main(void) {
 #pragma dvm parallel([i])
         for (int i = 1; i < N; i++)
             b[i] += b[i - 1];
-        printf("%g\n", b[N - 1]);
+        printf(format, b[N - 1]);
 // expect: missing-across c
 #pragma dvm parallel([i])
         for (int i = 1; i < N; i++) {

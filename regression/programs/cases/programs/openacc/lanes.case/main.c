@@ -118,8 +118,8 @@ static void routines(void) {
 }
 
 static void atomicsAndArrays(int levels) {
-    int all[BINS] = {0}, visits = 0;
-#pragma acc parallel loop gang reduction(+:all) copy(visits)
+    int weight = 0, visits = 0;
+#pragma acc parallel loop gang reduction(+:weight) copy(visits)
     for (int i = 0; i < ROWS; i++) {
         int bins[BINS];
         double late[levels + 40 * i], large[7000];
@@ -132,14 +132,17 @@ static void atomicsAndArrays(int levels) {
             double own[1 + 5 * j];
             own[5 * j] = a[i][j];
             large[40 * j] = late[j + 40 * i] = own[5 * j] * 2;
+        }
+#pragma acc loop vector
+        for (int j = 0; j < levels; j++) {
 #pragma acc atomic
             bins[(i * j) % BINS]++;
         }
         for (int k = 0; k < BINS; k++)
-            all[k] += bins[k];
+            weight += k * bins[k];
         perRow[i] = late[levels - 1 + 40 * i] + large[40 * i];
     }
-    printf("visits %d, bins %d %d %d\n", visits, all[0], all[3], all[BINS - 1]);
+    printf("visits %d, weight %d\n", visits, weight);
 }
 
 static void oneGang(void) {
