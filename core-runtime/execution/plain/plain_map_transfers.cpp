@@ -150,6 +150,9 @@ void PlainMapTransfers::deviceMayWrite(Storage& storage) {
 
 void PlainMapTransfers::await(QueueNumber awaited, QueueNumber waiting, Execution /*execution*/) {
     device_->await(awaited, waiting);
+    // The host runs ahead of kernels that are in no queue too, which a timer after this wait must not see.
+    if (awaited == allQueues && waiting == noQueue)
+        device_->wait();
 }
 
 } // namespace dvm

@@ -32,6 +32,8 @@ bool RegionData::bindDevicePointer(Operand& operand, bool isListed) {
         return true;
     }
     operand.view.base += exposure->toHost();
+    for (Operand::Section& section : operand.sections)
+        section.storedPointer = {}; // A member that holds a device address needs no attachment.
     operand.block.reset();
     operand.whole.reset();
     operand.locate(data_.space());
