@@ -51,6 +51,13 @@ Device* Runtime::openedDevice(int number) {
     return device_ && deviceNumber() == number ? device_.get() : nullptr;
 }
 
+MappedData& Runtime::dataOnDevice() {
+    MappedData& data = openAcc().mappedData();
+    if (!data.table().empty())
+        data.useDevice(device_.get());
+    return data;
+}
+
 void Runtime::selectDevice(acc_device_t named, std::optional<Index> number, Execution execution) {
     const acc_device_t type = deviceType(named);
     if (type != acc_device_host && type != acc_device_nvidia)
@@ -64,7 +71,7 @@ void Runtime::selectDevice(acc_device_t named, std::optional<Index> number, Exec
     deviceNumber_ = *number >= 0 ? std::optional(static_cast<int>(*number)) : std::nullopt;
     if (!device_ || deviceNumber() == before)
         return;
-    MappedData& data = openAcc().mappedData();
+    MappedData& data = dataOnDevice();
     const bool held = data.holdsData();
     data.shutDown(execution);
     if (held || device_->bytesInUse() > 0)
@@ -86,7 +93,7 @@ void Runtime::startDevice(acc_device_t named, std::optional<Index> number, Execu
 void Runtime::stopDevice(acc_device_t named, std::optional<Index> number, Execution execution) {
     if (deviceType(named) == acc_device_nvidia && device_ &&
         (!number || *number < 0 || *number % std::ssize(devices()) == deviceNumber()))
-        openAcc().mappedData().shutDown(execution);
+        dataOnDevice().shutDown(execution);
 }
 
 void Runtime::runDeviceDirective(dvmh::Action action, const RunTimeClauses& clauses, Execution execution) {

@@ -1,15 +1,58 @@
 // The runtime's part in directives and calls that map data.
 #include "core-runtime/entry/runtime.h"
 
+#include "core-runtime/process/clock_hooks.h"
+#include "core-runtime/process/loaded_objects.h"
+
 #include <fmt/format.h>
 
+#include <dlfcn.h>
+
 namespace dvm {
+namespace {
+
+/// Whether this thread has ended a synchronous compute construct since it last waited to read a clock.
+thread_local bool mayHaveKernelsRunning = false;
+
+/// libgomp defines OpenACC's functions too, and the dynamic linker prefers them if the runtime is loaded after it.
+void takeOverOpenAccFunctions() {
+    Dl_info own{};
+    Dl_info preferred{};
+    if (dladdr(&currentPlace, &own) == 0 || dladdr(dlsym(RTLD_DEFAULT, "acc_init"), &preferred) == 0 ||
+        own.dli_fbase == preferred.dli_fbase)
+        return;
+    std::vector<FunctionHook> hooks;
+    forEachLoadedObject([&](const LoadedObject& object) {
+        if (object.path() != own.dli_fname)
+            return;
+        object.forEachFunction([&](std::string_view name, void* address) {
+            if (name.starts_with("acc_"))
+                hooks.push_back({std::string(name), address});
+        });
+    });
+    hookDefinitions(hooks, preferred.dli_fname);
+}
+
+} // namespace
+
+/// The host goes on while a synchronous construct's kernels run, so that the device does not idle between constructs.
+/// Only a clock could show that, so the host waits before it reads one.
+void Runtime::awaitKernelsBeforeClocks() {
+    mayHaveKernelsRunning = true;
+    if (std::exchange(clocksHooked_, true))
+        return;
+    hookClocks(process_.program, [] {
+        if (!RuntimeScope::isActive() && std::exchange(mayHaveKernelsRunning, false))
+            callLocked([](Runtime& runtime) { runtime.device_->wait(); });
+    });
+}
 
 OpenAccRules& Runtime::openAcc() {
     if (!layers_->openAccRules) {
         if (layers_->roles.mapTransfers == nullptr)
             throw std::logic_error("every executor must be able to map data, but this one cannot");
         layers_->openAccRules = std::make_unique<OpenAccRules>(layers_->data, layers_->roles);
+        takeOverOpenAccFunctions();
         chooseDeviceByEnvironment();
     }
     return *layers_->openAccRules;

@@ -124,8 +124,11 @@ void Runtime::explainLimits(const LinkedRegion& linked, const Terms& terms) cons
 }
 
 void Runtime::endRegion() {
-    const dvmh::Place& place = region().run().region().place;
+    const RegionRun& run = region().run();
+    const dvmh::Place& place = run.region().place;
     currentPlace = &place;
+    if (run.mapsData() && run.target.device != nullptr && run.queue == noQueue && !process_.settings.compare)
+        awaitKernelsBeforeClocks();
     regions_.end();
     holdsRegion = false;
     leaveInterval(place);

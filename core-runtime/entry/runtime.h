@@ -106,7 +106,10 @@ private:
     static void refuseInsideLoop(const dvmh::Place& place);
     void refuseInsideRegion(const dvmh::Place& place) const;
     void refuseMappedData(const RegionRun& run) const;
+    void awaitKernelsBeforeClocks();
     void chooseDeviceByEnvironment();
+    /// The mapped data on the open device, even while the program has chosen the host.
+    MappedData& dataOnDevice();
     void runDeviceDirective(dvmh::Action action, const RunTimeClauses& clauses, Execution execution);
     /// The message of a kernel's failure, with what may have caused it.
     [[nodiscard]] std::string withAbsentData(const std::string& message) const;
@@ -127,6 +130,7 @@ private:
     int processId_;
     bool deviceChosen_ = false;
     bool hostChosen_ = false;
+    bool clocksHooked_ = false;
     std::optional<int> deviceNumber_; ///< As the program has asked for it.
     std::optional<std::vector<DeviceProperties>> devices_;
     bool finished_ = false;

@@ -15,7 +15,7 @@ bool sameVariable(const Operand& a, const Operand& b) {
 /// What a copy for one execution must hold.
 ByteRange transientRange(const Operand& operand) {
     if (operand.holding != Holding::Tracked)
-        return operand.kept.hull();
+        return (operand.kept | operand.local).hull();
     return operand.knownObject().value_or((operand.in | operand.out | operand.local).hull());
 }
 
@@ -143,7 +143,7 @@ void RegionRun::allocate(AddressSpace& space) {
 void RegionRun::allocateUnmapped() {
     std::vector<Operand*> unmapped;
     for (Operand& operand : operands)
-        if (operand.isTracked() && operand.has(dvmh::InMemory) && !operand.kept.empty())
+        if (operand.isTracked() && operand.has(dvmh::InMemory) && !(operand.kept.empty() && operand.local.empty()))
             unmapped.push_back(&operand);
     allocateTransients(std::move(unmapped));
     sortUnique(storages);
@@ -165,7 +165,8 @@ void RegionRun::allocateTransients(std::vector<Operand*> withoutBlock) {
         Storage& storage = transients.emplace_back(range);
         for (; first < end; ++first) {
             Operand& operand = *withoutBlock[first];
-            operand.kept = operand.knownObject() ? ByteSet(transientRange(operand)) : operand.kept;
+            if (operand.holding == Holding::Tracked && operand.knownObject())
+                operand.kept = ByteSet(transientRange(operand));
             assignStorage(storage, operand);
         }
     }

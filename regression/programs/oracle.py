@@ -16,6 +16,8 @@ SHARED_FLAGS = ("-D", "-I", "-O", "-std=", "-f", "-cpp")
 
 def serial_outputs(case: Case, workspace: Workspace) -> list[str]:
     """The expected output for each of the case's process grids."""
+    if case.prints:
+        return ["".join(line + "\n" for line in case.prints)] * len(case.grids)
     plain, with_mpi = ("gfortran", "mpif90") if case.has_fortran else ("gcc", "mpicc")
     flags = [flag for flag in case.flags if flag.startswith(SHARED_FLAGS) and flag not in ("-fopenmp", "-f90", "-Opl")]
     files = [word for source in case.sources for word in ("-x", DVM_SUFFIXES.get(Path(source).suffix, "none"), source)]

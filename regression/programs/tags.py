@@ -7,7 +7,9 @@ from pathlib import Path
 
 FORTRAN_SUFFIXES = {".f", ".F", ".for", ".ftn", ".f90", ".F90", ".f95", ".f03", ".f08", ".fdv"}
 SOURCE_SUFFIXES = {".c", ".cdv"} | FORTRAN_SUFFIXES
-TAG = re.compile(r"\s*(?://|/\*|!|[Cc*] )\s*(ranks|flags|tolerance|env|fix|expect|refuse|warn):\s*(.*?)\s*(?:\*/)?\s*")
+TAG = re.compile(
+    r"\s*(?://|/\*|!|[Cc*] )\s*(ranks|flags|tolerance|env|fix|prints|expect|refuse|warn):\s*(.*?)\s*(?:\*/)?\s*"
+)
 
 Box = list[list[int]]
 """`[first, last, step]` for each dimension, as in the JSON report."""
@@ -62,6 +64,7 @@ class Case:
     files: list[Path]
     uses_mpi: bool = False
     settings: dict[str, str] = field(default_factory=dict)
+    prints: list[str] = field(default_factory=list)
     findings: list[ExpectedFinding] = field(default_factory=list)
     refusals: list[ExpectedMessage] = field(default_factory=list)
     warnings: list[ExpectedMessage] = field(default_factory=list)
@@ -111,6 +114,8 @@ def read_case(path: Path) -> Case:
                     case.expect(*waiting.pop(0), Place(file.name, number))
             elif tag[1] in ("expect", "refuse", "warn"):
                 waiting.append((tag[1], tag[2]))
+            elif tag[1] == "prints":
+                case.prints.append(tag[2])
             else:
                 case.settings[tag[1]] = tag[2]
     return case

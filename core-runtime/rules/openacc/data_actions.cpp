@@ -96,8 +96,8 @@ void MappedData::reportAbsent(const ListedData& item) {
                              item.hull, other, std::move(message)});
 }
 
-/// Items that overlap share a range. So do a construct's sections of one variable, which a kernel reaches through one
-/// address.
+/// Items that overlap share a range. So do a construct's adjacent sections of one variable, which a kernel reaches
+/// through one address.
 void MappedData::beginAbsent(std::span<const ListedData> items, Reference kind) {
     std::vector<const ListedData*> absent;
     for (const ListedData& item : items)
@@ -109,9 +109,8 @@ void MappedData::beginAbsent(std::span<const ListedData> items, Reference kind) 
         const DataClause& first = (*next)->clause;
         ByteRange range = (*next)->hull;
         const auto joins = [&](const ListedData& item) {
-            return item.hull.begin < range.end ||
-                   (kind == Reference::Structured && item.clause.operand == first.operand &&
-                    table_.firstIn({range.end, item.hull.begin}) == nullptr);
+            return item.hull.begin < range.end || (item.hull.begin == range.end && kind == Reference::Structured &&
+                                                   item.clause.operand == first.operand);
         };
         for (++next; next != absent.end() && joins(**next); ++next)
             range.end = std::max(range.end, (*next)->hull.end);

@@ -11,10 +11,11 @@ bool hasCertainExtent(const Operand& operand) {
     return operand.form != dvmh::Form::Pointer && operand.view.hasExtent();
 }
 
-/// Whether the declaration bounds the first dimension. A Fortran dummy, such as `a(1)`, may stand for more.
+/// Whether the declaration bounds the first dimension. A Fortran dummy such as `a(1)` may stand for more, and so may
+/// the last member `a[1]` of a structure.
 bool isBoundByDeclaration(const Operand& operand) {
     const ArrayView& view = operand.view;
-    return hasCertainExtent(operand) &&
+    return hasCertainExtent(operand) && (view.dimensions[0].extent > 1 || !operand.block) &&
            (view.language == dvmh::Language::C || view.strided || operand.allocatable || operand.fileScope);
 }
 
@@ -169,6 +170,7 @@ void DataList::addRows(const Operand& table, const ByteSet& pointers, const Oper
                         valueIn<Address>(place),
                         {{0, DVMH_UNKNOWN, element->size}}};
             row.form = dvmh::Form::Pointer;
+            row.reachedFrom = table.name();
             row.sections.push_back(ofRow);
             row.sections.front().storedPointer = {place, place + view.element->size};
             add(row, row.sections.front());

@@ -7,12 +7,16 @@
 
 #include <fmt/format.h>
 
+#include <climits>
 #include <pthread.h>
 
 namespace dvm {
 namespace {
 
 static_assert(acc_async_noval == DVMH_DEFAULT_QUEUE && acc_async_sync == noQueue);
+
+/// The queue that is the default at first needs a number that is not negative, and that no program would choose.
+constexpr Index initialQueue = INT_MAX;
 
 Address endOfOwnStack() {
     pthread_attr_t attributes;
@@ -52,13 +56,17 @@ void MappedData::useDevice(Device* device) {
 }
 
 QueueNumber MappedData::resolve(Index argument) const {
-    if (argument == acc_async_default)
+    if (argument == acc_async_default || argument == initialQueue)
         return DVMH_DEFAULT_QUEUE;
     return argument == acc_async_noval ? defaultQueue_ : argument;
 }
 
+Index MappedData::defaultQueue() const {
+    return defaultQueue_ == DVMH_DEFAULT_QUEUE ? initialQueue : defaultQueue_;
+}
+
 void MappedData::setDefaultQueue(Index argument) {
-    defaultQueue_ = argument == acc_async_default ? DVMH_DEFAULT_QUEUE : argument;
+    defaultQueue_ = resolve(argument);
 }
 
 void MappedData::beginWork(QueueNumber queue) {

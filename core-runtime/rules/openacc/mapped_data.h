@@ -24,7 +24,8 @@ public:
 
     /// The queue that a program means by the argument of `async` or `wait`.
     [[nodiscard]] QueueNumber resolve(Index argument) const;
-    [[nodiscard]] QueueNumber defaultQueue() const { return defaultQueue_; }
+    /// The argument that names the default queue, as it is now.
+    [[nodiscard]] Index defaultQueue() const;
     void setDefaultQueue(Index argument);
     /// Has the work that follows go to the queue, and first ends the ranges whose host memory has ended.
     void beginWork(QueueNumber queue);

@@ -82,18 +82,24 @@ void RegionData::bindUnlisted(Operand& operand) {
 }
 
 void RegionData::bindAbsent(Operand& operand, std::optional<ByteSet> bytes) {
+    // Most are scalars that the kernels get by value.
+    if (isScalar(operand) && !operand.has(dvmh::InMemory)) {
+        operand.holding = Holding::Copied;
+        return;
+    }
     if (const std::optional<ByteRange> reach = bytes ? std::nullopt : unmappedReach(operand))
         bytes = ByteSet(*reach);
     const bool inMemory = operand.has(dvmh::InMemory);
     const auto isOwn = [&](const ListedData& item) { return item.clause.operand == &operand; };
-    // A clause has allowed it to be absent, or has been reported.
-    if (inMemory && std::ranges::any_of(list_.items, isOwn)) {
+    // A clause has allowed it to be absent which is an error only if a kernel accesses it; or it has been reported.
+    if (inMemory && (std::ranges::any_of(list_.items, isOwn) || hasDirection(operand, Direction::IfMapped))) {
         holdAbsent(operand);
         return;
     }
-    const bool mustBeMapped = run_.region().defaultMapped && !isScalar(operand) && operand.sections.empty() &&
-                              (inMemory || operand.has(dvmh::ByValue)) && !usageOf(operand).byCallee &&
-                              !isReadOnlyMemory(operand.view.base);
+    const bool mustBeMapped = run_.region().defaultMapped && !isScalar(operand) &&
+                              std::ranges::all_of(operand.sections, &Operand::Section::implicit) &&
+                              !run_.reduces(operand) && (inMemory || operand.has(dvmh::ByValue)) &&
+                              !usageOf(operand).byCallee && !isReadOnlyMemory(operand.view.base);
     if (!mustBeMapped && (bytes || !inMemory || run_.target.device == nullptr)) {
         holdCopied(operand, bytes.value_or(ByteSet()));
         return;
@@ -141,9 +147,7 @@ void RegionData::holdCopied(Operand& operand, const ByteSet& bytes, Holding hold
 
 void RegionData::holdAbsent(Operand& operand) {
     operand.holding = Holding::Absent;
-    operand.kept = operand.out = {};
-    if (operand.reachedFrom.empty())
-        operand.in = ByteSet(operand.reach().value_or(ByteRange()));
+    operand.in = ByteSet(operand.reach().value_or(ByteRange()));
     if (run_.target.device != nullptr)
         operand.storage = absentStorages_.emplace_back(data_.transfers().storageForAbsent(operand)).get();
 }
@@ -193,7 +197,6 @@ std::optional<Block> RegionData::findTarget(const StoredPointer& pointer) {
     if (!block || !copiesTargets(pointer))
         return std::nullopt;
     block->range = table.gapAround(pointer.value, block->range);
-    copiedTargets_.insert(block->range.begin);
     return block;
 }
 
@@ -211,10 +214,8 @@ void RegionData::bindReachedBlocks() {
         if (MappedRange* mapped = data_.table().holding(bytes)) {
             holdMapped(operand, *mapped);
             operand.unattached = unattachedTargets_.contains(bytes.begin);
-        } else if (copiedTargets_.contains(bytes.begin)) {
-            operand.holding = Holding::Copied;
         } else {
-            holdAbsent(operand);
+            operand.holding = Holding::Copied;
         }
     }
 }

@@ -27,8 +27,8 @@ bool isScalar(const Operand& operand) {
            kind != dvmh::TypeKind::Array;
 }
 
-RegionData::RegionData(RegionRun& run, MappedData& data, bool watchesAbsent)
-    : run_(run), data_(data), watchesAbsent_(watchesAbsent), list_(data.newList(run.execution())) {
+RegionData::RegionData(RegionRun& run, MappedData& data)
+    : run_(run), data_(data), list_(data.newList(run.execution())) {
     findUsage();
     for (Operand& operand : run_.operands)
         if (usageOf(operand).used && operand.view.base != 0 &&
@@ -100,6 +100,12 @@ void RegionData::makePrivate(Operand& operand) {
                 fmt::format("the extent of the private '{}' is not known: list it with a section", operand.view.name));
         bytes |= *selected;
     }
+    // The translator's own temporaries have no values before the region, and none after it.
+    if (!operand.sections.empty() && operand.sections.front().implicit &&
+        operand.sections.front().direction == Direction::Private && operand.has(dvmh::InMemory)) {
+        operand.local = bytes;
+        return;
+    }
     holdCopied(operand, bytes, Holding::Private);
     if (operand.out.empty())
         return;
@@ -109,7 +115,9 @@ void RegionData::makePrivate(Operand& operand) {
 void RegionData::applyClauses() {
     for (Operand& operand : run_.operands) {
         // A scalar that is copied both ways needs no range, and its reductions then need no wait.
-        const auto isCopy = [](const Operand::Section& section) { return section.direction == Direction::MapToFrom; };
+        const auto isCopy = [](const Operand::Section& section) {
+            return section.direction == Direction::MapToFrom && !section.implicit;
+        };
         if (isScalar(operand) && operand.view.element->kind != dvmh::TypeKind::Pointer &&
             std::ranges::any_of(operand.sections, isCopy))
             continue;
@@ -168,9 +176,6 @@ void RegionData::noteWrites(const StepRun& step) const {
 }
 
 void RegionData::end() {
-    // The host waits for a synchronous construct, as its timers and CUDA's libraries expect.
-    if (run_.queue == noQueue && data_.device() != nullptr)
-        data_.device()->wait();
     if (!regionLoans_.empty())
         data_.transfers().giveBack(regionLoans_);
     for (const SavedBytes& saved : std::views::reverse(saved_))
@@ -182,13 +187,31 @@ void RegionData::end() {
     data_.endWork();
 }
 
+bool RegionData::isNamedAndAbsent(const Operand& operand) const {
+    return operand.holding == Holding::Absent ||
+           (!operand.sections.empty() && std::ranges::binary_search(run_.strayPointers, operand.view.base));
+}
+
+void RegionData::awaitIfDataIsAbsent() const {
+    Device* device = run_.target.device;
+    if (device == nullptr || !device->isGpu() ||
+        std::ranges::none_of(run_.operands, [&](const Operand& operand) { return isNamedAndAbsent(operand); }))
+        return;
+    try {
+        if (run_.queue == noQueue)
+            device->wait();
+        else
+            device->await(run_.queue, noQueue);
+    } catch (const Fault& failure) {
+        throw Fault(run_.region().place, fmt::format("{}; {}", failure.what(), describeAbsent()));
+    }
+}
+
 std::string RegionData::describeAbsent() const {
     std::set<std::string> names;
-    for (const Operand& operand : run_.operands) {
-        const bool isStray = std::ranges::binary_search(run_.strayPointers, operand.view.base);
-        if (operand.holding == Holding::Absent || (isStray && !operand.sections.empty()))
+    for (const Operand& operand : run_.operands)
+        if (isNamedAndAbsent(operand))
             names.insert("'" + operand.view.name + "'");
-    }
     if (!names.empty())
         return fmt::format("{} {} not present on the device", fmt::join(names, ", "), names.size() == 1 ? "is" : "are");
     for (const Operand& operand : run_.operands)

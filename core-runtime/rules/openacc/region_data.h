@@ -14,8 +14,7 @@ bool isScalar(const Operand& operand);
 class RegionData {
 public:
     /// Applies the clauses and the defaults, and so gives each operand its Holding and its storage.
-    /// With `watchesAbsent`, unmapped blocks that stored pointers lead to become operands too.
-    RegionData(RegionRun& run, MappedData& data, bool watchesAbsent);
+    RegionData(RegionRun& run, MappedData& data);
     RegionData(const RegionData&) = delete;
     RegionData& operator=(const RegionData&) = delete;
 
@@ -27,6 +26,8 @@ public:
     void noteWrites(const StepRun& step) const;
     void end();
 
+    /// A GPU reports a kernel's failure late. This waits for a kernel that may have needed absent data, and names that.
+    void awaitIfDataIsAbsent() const;
     /// What the kernels may have needed and not found, as the end of a sentence; empty if nothing is absent.
     [[nodiscard]] std::string describeAbsent() const;
 
@@ -48,6 +49,7 @@ private:
     [[nodiscard]] bool isFirstPrivateByDefault(const Operand& operand);
     void makePrivate(Operand& operand);
     void applyClauses();
+    [[nodiscard]] bool isNamedAndAbsent(const Operand& operand) const;
 
     // In region_binding.cpp.
     void bindVariables();
@@ -73,7 +75,6 @@ private:
 
     RegionRun& run_;
     MappedData& data_;
-    bool watchesAbsent_;
     DataList list_;
     std::vector<std::ptrdiff_t> variableOfItem_; ///< The operand of each item of the list; -1 for a row.
     std::vector<Usage> usage_;
@@ -83,7 +84,6 @@ private:
     std::vector<Loan> regionLoans_;
     std::vector<Loan> stepLoans_;
     std::vector<std::shared_ptr<Storage>> absentStorages_;
-    std::set<Address> copiedTargets_;     ///< Where the blocks begin that are copied because a pointer leads to them.
     std::set<Address> unattachedTargets_; ///< Where the ranges begin that an unattached pointer leads to.
     std::vector<Address> listedPointers_; ///< The places of the stored pointers that the sections name, ascending.
 };

@@ -5,8 +5,7 @@
 namespace dvm {
 
 OpenAccRules::OpenAccRules(const DataEnvironment& data, const ExecutorRoles& executor)
-    : TrackingRules(data), mapped_(data.space(), *executor.mapTransfers),
-      observed_(executor.regionObserver != nullptr) {}
+    : TrackingRules(data), mapped_(data.space(), *executor.mapTransfers) {}
 
 const Terms& OpenAccRules::terms() const {
     return openAccTerms;
@@ -100,6 +99,11 @@ void OpenAccRules::beforeHeader(const StepRun& step) {
 void OpenAccRules::beforeStep(const StepRun& step) {
     TrackingRules::beforeStep(step);
     region_->noteWrites(step);
+}
+
+void OpenAccRules::afterStep(const StepRun& /*step*/) {
+    region_->awaitIfDataIsAbsent();
+    region_->giveBack();
 }
 
 void OpenAccRules::beforeStepOnHost(const StepRun& step) {

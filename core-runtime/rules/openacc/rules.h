@@ -29,7 +29,7 @@ public:
     [[nodiscard]] DirectiveTraits traitsOf(const dvmh::DataDirective& directive) const override;
     void runDirective(const dvmh::DataDirective& directive, DirectiveWords given, Execution execution) override;
 
-    void map(RegionRun& run) override { region_.emplace(run, mapped_, observed_); }
+    void map(RegionRun& run) override { region_.emplace(run, mapped_); }
     void carryOverSections(const Operand& before, Operand& now, const dvmh::Place& place) override;
     void unmap(RegionRun& run) override;
 
@@ -38,11 +38,10 @@ public:
     void beforeHeader(const StepRun& step) override;
     void beforeStep(const StepRun& step) override;
     void beforeStepOnHost(const StepRun& step) override;
-    void afterStep(const StepRun& /*step*/) override { region_->giveBack(); }
+    void afterStep(const StepRun& step) override;
 
 private:
     MappedData mapped_;
-    bool observed_;
     std::optional<RegionData> region_; ///< Compute constructs do not nest.
 };
 

@@ -1,5 +1,7 @@
 #include "translator/c/constructs/lifetimes.h"
 
+#include "translator/c/constructs/sections.h"
+
 namespace dvm::c {
 namespace {
 
@@ -52,7 +54,8 @@ const VarDecl* containingVariable(const Expr& place) {
     return variableIn(bare);
 }
 
-/// The variables whose address is taken, other than for a subscript or as an argument of a library function.
+/// The variables whose address is taken, other than for a subscript or as an argument of a library function. A
+/// directive that maps data beyond its own end takes addresses too.
 std::set<const VarDecl*> findEscaping(const Stmt& body, const Pragmas& pragmas) {
     std::set<const VarDecl*> escaping;
     std::set<const Stmt*> harmless;
@@ -73,6 +76,11 @@ std::set<const VarDecl*> findEscaping(const Stmt& body, const Pragmas& pragmas) 
             place = operation->getSubExpr();
         if (place != nullptr && !harmless.contains(&inner) && !harmless.contains(place))
             escaping.insert(containingVariable(*place));
+        if (const std::optional<Marker> marker = Marker::at(inner, pragmas);
+            marker && marker->directive.kind == directives::Kind::EnterData)
+            for (const MappedVariable& listed : variablesListedBy(marker.value()))
+                if (!listed.path.root->getType()->isPointerType())
+                    escaping.insert(listed.path.root);
         // The cast to void marks a directive's own mention of an array.
         const auto* discard = dyn_cast<CStyleCastExpr>(&inner);
         return discard == nullptr || !pragmas.directives.contains(discard->getLParenLoc());
