@@ -14,6 +14,14 @@ Folding normalized(Folding folding) {
     return folding;
 }
 
+/// A folding that gives every byte coordinates. That of a strided array may not: each pitch must divide the one before.
+Folding coveringAllBytes(Folding folding) {
+    const auto leavesRest = [](Index outer, Index inner) { return outer % inner != 0; };
+    if (const auto outer = std::ranges::adjacent_find(folding.pitches, leavesRest); outer != folding.pitches.end())
+        folding.pitches.erase(outer + 1, folding.pitches.end() - 1);
+    return folding;
+}
+
 /// Whether the band covers one contiguous range of bytes. Its indices lie `pitches[0]` apart.
 bool isContiguous(const IndexSet::Band& band, Pitches pitches) {
     if (band.rest.empty())
@@ -133,7 +141,8 @@ ByteSet ByteSet::combine(const ByteSet& a, const ByteSet& b, Operation operation
         return std::pair(!set.empty() && set.folding_.pitches.size() > 1, countRuns(set.points_, set.folding_.pitches));
     };
     ByteSet result;
-    result.folding_ = a.folding_ == b.folding_ || weight(a) >= weight(b) ? a.folding_ : b.folding_;
+    result.folding_ =
+        a.folding_ == b.folding_ ? a.folding_ : coveringAllBytes(weight(a) >= weight(b) ? a.folding_ : b.folding_);
     result.points_ = operation(a.foldedAs(result.folding_), b.foldedAs(result.folding_));
     return result;
 }
@@ -166,7 +175,8 @@ ByteSet& ByteSet::operator-=(const ByteSet& other) {
     return *this;
 }
 
-ByteSetBuilder::ByteSetBuilder(Folding folding) : folding_(normalized(std::move(folding))), points_(folding_.pitches) {}
+ByteSetBuilder::ByteSetBuilder(Folding folding)
+    : folding_(normalized(coveringAllBytes(std::move(folding)))), points_(folding_.pitches) {}
 
 ByteSet ByteSetBuilder::finish() {
     ByteSet set;

@@ -222,5 +222,15 @@ TEST(Coherence, AHaloFaceMovesAloneInOneCopy) {
     }
 }
 
+TEST(ByteSet, AStrideNeedNotDivideTheRow) {
+    // Every third of ten doubles, in two rows.
+    const ByteSet strided(Folding{1000, {80, 24, 1}}, Box{{0, 1}, {0, 3}, {0, 7}});
+    const ByteSet all(ByteRange{990, 1170});
+    EXPECT_EQ((all & strided).size(), 64);
+    EXPECT_EQ((all - strided).size(), 116);
+    EXPECT_EQ((all | strided).size(), 180);
+    EXPECT_EQ((strided - ByteSet(ByteRange{1004, 1200})).hull(), (ByteRange{1000, 1004}));
+}
+
 } // namespace
 } // namespace dvm::test

@@ -83,15 +83,17 @@ void RegionData::bindUnlisted(Operand& operand) {
 
 void RegionData::bindAbsent(Operand& operand, std::optional<ByteSet> bytes) {
     // Most are scalars that the kernels get by value.
-    if (isScalar(operand) && !operand.has(dvmh::InMemory)) {
+    if (isScalar(operand) && !operand.has(dvmh::InMemory) && !usageOf(operand).written) {
         operand.holding = Holding::Copied;
         return;
     }
     if (const std::optional<ByteRange> reach = bytes ? std::nullopt : unmappedReach(operand))
         bytes = ByteSet(*reach);
+    if (bytes && bytes->empty())
+        return;
     const bool inMemory = operand.has(dvmh::InMemory);
     const auto isOwn = [&](const ListedData& item) { return item.clause.operand == &operand; };
-    // A clause has allowed it to be absent which is an error only if a kernel accesses it; or it has been reported.
+    // A clause has allowed it to be absent, which is an error only if a kernel accesses it; or it has been reported.
     if (inMemory && (std::ranges::any_of(list_.items, isOwn) || hasDirection(operand, Direction::IfMapped))) {
         holdAbsent(operand);
         return;
@@ -108,7 +110,7 @@ void RegionData::bindAbsent(Operand& operand, std::optional<ByteSet> bytes) {
     data_.transfers().reportAbsent(
         {Absence::Kind::Unmapped,
          {&operand, mustBeMapped ? Direction::MustBeMapped : Direction::MapToFrom, run_.execution(), true},
-         bytes && !bytes->empty() ? bytes->hull() : ByteRange{operand.view.base, operand.view.base},
+         bytes ? bytes->hull() : ByteRange{operand.view.base, operand.view.base},
          nullptr,
          fmt::format(fmt::runtime(mustBeMapped ? "'{}' is not present on the device, as default(present) requires"
                                                : "'{}' is not present on the device, and its extent is not known: list "
