@@ -4,7 +4,7 @@
 A test is one C or Fortran source. Files and comments say what is expected of it:
 
     heat.c.LINK           beside the source: all that `-fdump=LINK` prints
-    // error: MESSAGE     above a line: the whole of a message about that line; `warning:` likewise
+    // error: MESSAGE     above a line: the whole of a message about that line; `warning:` and `info:` likewise
     // flags: -fopenmp    more options for `dvm`
 
 Fortran's comments begin with `!`. Any message that is not expected fails the test.
@@ -22,9 +22,9 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 DVM = Path(os.environ.get("DVM", HERE.parents[1] / "build" / "bin" / "dvm")).absolute()
 COMMANDS = {".c": "c", ".f": "f", ".f90": "f", ".F90": "f"}
-EXPECTATION = re.compile(r"\s*(?://|!) ((?:error|warning): .*)")
+EXPECTATION = re.compile(r"\s*(?://|!) ((?:error|warning|info): .*)")
 FLAGS = re.compile(r"^(?://|!) flags: (.*)", re.MULTILINE)
-MESSAGE = re.compile(r"^(.+?):(\d+):\d+: ((?:error|warning): .*)", re.MULTILINE)
+MESSAGE = re.compile(r"^(.+?):(\d+):(?:\d+:)? ((?:error|warning|info): .*)", re.MULTILINE)
 UNIT_TAG = re.compile(r"(?<=_)[0-9a-f]{16}")  # It depends on the scratch folder.
 
 Message = tuple[int, str]

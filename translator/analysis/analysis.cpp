@@ -66,7 +66,8 @@ public:
 
     UnitFacts run() {
         for (const Function& function : unit_.functions)
-            effectsOf(function);
+            if (effectsOf(function) != nullptr)
+                checkReductions({}, {}, function.body, unit_, diagnostics_);
         for (bool changed = true; changed;) {
             changed = false;
             for (const Function& function : unit_.functions)
@@ -209,6 +210,7 @@ private:
             if (reduction.variable->type->isExtended())
                 facts.effects.limits.add({.noGpu = Obstacle{"it reduces in long double", step.place.position}});
         findUses(step, facts);
+        checkReductions(step, step.place, step.body, unit_, diagnostics_);
         if (step.axes.empty())
             return facts;
 
@@ -219,8 +221,7 @@ private:
             !facts.effects.limits.noDevice)
             facts.subscriptRanges = findSubscriptRanges(facts.patterns.accesses);
         if (!oneThread)
-            checkSharedScalars(step, facts.effects, unit_.language, diagnostics_);
-        checkReductions(step, unit_.language, diagnostics_);
+            checkSharedScalars(step, facts.effects, unit_, diagnostics_);
         facts.hasLinearAccesses = markLinearAccesses(step, facts.effects, facts.uses);
         if (hasSimpleControlFlow(facts, step)) {
             facts.vectorizes = !oneThread && canVectorize(facts, step);

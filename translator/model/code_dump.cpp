@@ -141,12 +141,17 @@ std::string CodeDump::axis(const Axis& axis) {
 }
 
 std::string CodeDump::header(const For& loop) {
-    constexpr std::array operations = {"sum", "product", "max", "min", "and", "or", "xor", "last"};
-    std::string text = loop.level == Level::Parallel ? "parallel for" : "for";
+    constexpr std::array operations = {"sum", "product", "max", "min", "and", "or", "xor", "last", "all", "any"};
+    constexpr std::array levels = {"for", "parallel for", "lanes for"};
+    std::string text = pick(levels, loop.level);
+    if (const auto [gang, worker, vector] = loop.levels; loop.levels.any())
+        text += fmt::format("{}{}{}", gang ? " gangs" : "", worker ? " workers" : "", vector ? " vector" : "");
     for (const Axis& own : loop.axes)
         text += " " + axis(own);
     for (const Variable* variable : loop.privates)
         text += fmt::format(" private({})", name(*variable));
+    for (const auto& [copy, original] : loop.firstPrivates)
+        text += fmt::format(" first({})", name(*copy));
     for (const Reduction& reduction : loop.reductions)
         text += fmt::format(" {}({}{})", pick(operations, reduction.operation), name(*reduction.copy),
                             reduction.location != nullptr ? " at " + reduction.location->name : "");

@@ -29,15 +29,34 @@ std::string dump(const Function& function) {
 }
 
 std::string dump(const Operands& operands) {
-    constexpr std::array directions = {
-        ", read", ", written", ", read and written", ", scratch", ", read, then scratch", ", listed"};
+    constexpr std::array directions = {", read",
+                                       ", written",
+                                       ", read and written",
+                                       ", scratch",
+                                       ", read, then scratch",
+                                       ", listed",
+                                       ", mapped to and from",
+                                       ", mapped to",
+                                       ", mapped from",
+                                       ", mapped",
+                                       ", must be mapped",
+                                       ", if mapped",
+                                       ", unmapped",
+                                       ", attached",
+                                       ", detached",
+                                       ", sent",
+                                       ", fetched",
+                                       ", a device address",
+                                       ", its device address",
+                                       ", private",
+                                       ", private with its value"};
     std::string text;
     for (const Variable* variable : operands.variables) {
         text += "  variable " + CodeDump().declaration(*variable);
         for (const Section& section : operands.sections)
             if (section.variable == variable)
-                text += fmt::format("{}{}", directions.at(static_cast<std::size_t>(section.direction)),
-                                    section.subscripted ? " in part" : "");
+                text += fmt::format("{}{}{}", directions.at(static_cast<std::size_t>(section.direction)),
+                                    section.subscripted ? " in part" : "", section.implicit ? " implicitly" : "");
         text += "\n";
     }
     return text;

@@ -88,8 +88,8 @@ private:
 
 class ScalarCheck {
 public:
-    ScalarCheck(const Step& loop, const Effects& effects, dvmh::Language language, Diagnostics& diagnostics)
-        : loop_(loop), effects_(effects), language_(language), diagnostics_(diagnostics),
+    ScalarCheck(const Step& loop, const Effects& effects, const Unit& unit, Diagnostics& diagnostics)
+        : loop_(loop), effects_(effects), language_(unit.language), dialect_(unit.dialect), diagnostics_(diagnostics),
           updates_(findUpdates(loop.body)), unset_(findUnsetReads(loop.body)) {}
 
     void check(const Variable& variable) {
@@ -103,7 +103,8 @@ public:
                     loop_.place.position,
                     fmt::format("the loop may change '{}' through its address, and all iterations "
                                 "share it; if it does, {}",
-                                variable.name, speller().advice({{remedy::Privatize{variable.name}}}, "", language_)));
+                                variable.name,
+                                speller(dialect_).advice({{remedy::Privatize{variable.name}}}, "", language_)));
             return;
         }
         if (const Variable* extremum = extremumOf(usage))
@@ -196,7 +197,7 @@ private:
         if (locations.size() > 1) {
             finding.advice =
                 fmt::format("keep '{}' and '{}' in one array, and name that as the location in {}", locations[0]->name,
-                            locations[1]->name, speller().operation(clause.operation, true, language_));
+                            locations[1]->name, speller(dialect_).operation(clause.operation, true, language_));
             return;
         }
         if (!locations.empty()) {
@@ -272,11 +273,17 @@ private:
         return anchorIn(std::string(loop_.place.position.file), loop_.place.position.line, loop_.place.fixedColumns);
     }
 
-    void report(Finding finding) { diagnostics_.found(loop_.place.position, std::move(finding)); }
+    void report(Finding finding) {
+        if (loop_.levels.any())
+            diagnostics_.warning(loop_.place.position, finding.message);
+        else
+            diagnostics_.found(loop_.place.position, std::move(finding));
+    }
 
     const Step& loop_;
     const Effects& effects_;
     dvmh::Language language_;
+    dvmh::Dialect dialect_;
     Diagnostics& diagnostics_;
     Updates updates_;
     VariableSet unset_;
@@ -284,8 +291,8 @@ private:
 
 } // namespace
 
-void checkSharedScalars(const Step& loop, const Effects& effects, dvmh::Language language, Diagnostics& diagnostics) {
-    ScalarCheck scalars(loop, effects, language, diagnostics);
+void checkSharedScalars(const Step& loop, const Effects& effects, const Unit& unit, Diagnostics& diagnostics) {
+    ScalarCheck scalars(loop, effects, unit, diagnostics);
     for (const auto& [variable, access] : effects.access)
         if ((access & dvmh::Written) != 0 && !variable->member && variable->form != dvmh::Form::Array)
             scalars.check(*variable);

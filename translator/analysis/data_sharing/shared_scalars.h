@@ -5,7 +5,8 @@
 namespace dvm::analysis {
 
 /// Reports each scalar that a parallel loop assigns although it is neither private nor a reduction variable.
-void checkSharedScalars(const model::Step& loop, const Effects& effects, dvmh::Language language,
+/// A region that maps data may have such a loop, so there it is only a warning, and a comparative run decides.
+void checkSharedScalars(const model::Step& loop, const Effects& effects, const model::Unit& unit,
                         model::Diagnostics& diagnostics);
 
 } // namespace dvm::analysis

@@ -26,13 +26,14 @@ const Expression* firstUniformStore(const Body& body, const Variable* copy, cons
     return plain ? first : nullptr;
 }
 
-} // namespace
-
-void checkReductions(const Step& loop, dvmh::Language language, Diagnostics& diagnostics) {
-    const Updates updates = findUpdates(loop.body);
-    const Position directive = loop.place.position;
+void checkLoop(const For& loop, const Place& place, const Body& body, const Unit& unit, Diagnostics& diagnostics) {
+    if (loop.reductions.empty())
+        return;
+    const Updates updates = findUpdates(body);
+    const Position directive = place.position;
+    const dvmh::Language language = unit.language;
     for (const Reduction& reduction : loop.reductions) {
-        const Expression* store = firstUniformStore(loop.body, reduction.copy, updates);
+        const Expression* store = firstUniformStore(body, reduction.copy, updates);
         if (store == nullptr || dvmh::mayStandFor(reduction.operation, updates.at(store).operation))
             continue;
         remedy::Reduce clause{
@@ -41,26 +42,38 @@ void checkReductions(const Step& loop, dvmh::Language language, Diagnostics& dia
             clause.location = reduction.location->name;
             clause.locationCount = std::to_string(reduction.locationCount);
         }
-        Finding finding{.cause = Cause::WrongReduction,
-                        .language = language,
-                        .variable = clause.variable,
-                        .source = loop.place.text,
-                        .message = fmt::format("the clause names {} for '{}', but line {} performs {}",
-                                               speller().operation(reduction.operation, reduction.location, language),
-                                               clause.variable, store->position.line,
-                                               speller().operation(clause.operation, false, language))};
+        Finding finding{
+            .cause = Cause::WrongReduction,
+            .language = language,
+            .variable = clause.variable,
+            .source = place.text,
+            .message = fmt::format("the clause names {} for '{}', but line {} performs {}",
+                                   speller(unit.dialect).operation(reduction.operation, reduction.location, language),
+                                   clause.variable, store->position.line,
+                                   speller(unit.dialect).operation(clause.operation, false, language)),
+            .dialect = unit.dialect};
         Reduction proposed = reduction;
         proposed.operation = clause.operation;
         if (clause.location.empty())
             proposed.location = proposed.locationCopy = nullptr;
         // An extremum's location may still lack its clause, which is a finding of its own.
         const Update& update = updates.at(store);
-        if (findFit(loop.body, proposed).fit <= dvmh::Fit::TruthValues ||
+        if (findFit(body, proposed).fit <= dvmh::Fit::TruthValues ||
             (update.suitsClause() && update.hasLocation && clause.location.empty()))
-            finding.remedies = {
-                {clause, anchorIn(std::string(directive.file), directive.line, loop.place.fixedColumns)}};
+            finding.remedies = {{clause, anchorIn(std::string(directive.file), directive.line, place.fixedColumns)}};
         diagnostics.found(directive, std::move(finding));
     }
+}
+
+} // namespace
+
+void checkReductions(const For& loop, const Place& place, const Body& body, const Unit& unit,
+                     Diagnostics& diagnostics) {
+    checkLoop(loop, place, body, unit, diagnostics);
+    forEachStatement(*body.code, [&](const Statement& s) {
+        if (s.loop != nullptr && s.loop->level == Level::Lanes)
+            checkLoop(*s.loop, s.loop->axes[0].directive.value_or(place), body, unit, diagnostics);
+    });
 }
 
 } // namespace dvm::analysis

@@ -62,15 +62,15 @@ void addData(const Region& region, const analysis::RegionFacts& facts, std::vect
                                                                   key.first ? " (implicit)" : "")});
 }
 
-std::string explain(const Step& step) {
+std::string explain(const Step& step, bool hasLanes) {
     if (step.axes.empty())
-        return "one gang runs the statements from here";
+        return fmt::format("one {} runs the statements from here", hasLanes ? "gang" : "thread");
     std::vector<std::string> indices;
     for (const Axis& axis : step.axes)
         indices.push_back(axis.index->name);
     std::string text =
         step.wholeOnHost ? "the array statement" : fmt::format("the loop over {}", fmt::join(indices, ", "));
-    text += " is divided among " + describe(step.levels);
+    text += " is divided among " + describe({.gang = true, .vector = !hasLanes});
     for (const Reduction& reduction : step.reductions)
         text += fmt::format("; it reduces {}{}", reduction.variable->name, reduction.inferred ? " (no clause)" : "");
     std::vector<std::string> privates;
@@ -100,7 +100,8 @@ std::string explain(const Unit& unit, const analysis::UnitFacts& facts) {
         addData(region, facts.regions[number], remarks);
         for (std::size_t step = 0; step < region.steps.size(); ++step)
             if (region.steps[step].kind == StepKind::Kernel)
-                remarks.push_back({region.steps[step].place.position, explain(region.steps[step])});
+                remarks.push_back({region.steps[step].place.position,
+                                   explain(region.steps[step], facts.regions[number].steps[step].effects.hasLanes)});
         remarks.insert(remarks.end(), region.remarks.begin(), region.remarks.end());
     }
     return print(std::move(remarks));

@@ -170,8 +170,9 @@ private:
                 step.axes.emplace_back(nest.statements[n], loop != nullptr ? loop->note->directive : nullptr);
             if (loop == nullptr)
                 continue;
-            if (loop->directive != nullptr && loop->directive != outermost->directive)
-                axis.place = scope_.trial.placeOf(loop->directive->position);
+            if (loop->directive != outermost->directive)
+                axis.place = scope_.trial.placeOf(loop->directive != nullptr ? loop->directive->position
+                                                                             : nest.statements[n]->position);
             step.levels = step.levels | loop->levels;
         }
         step.levels.vector |= takesLanes(nest.loops.back());

@@ -1,0 +1,127 @@
+// Loops whose steps, copies and lanes the translator must work out by itself.
+// flags: -fopenacc
+#include <stdio.h>
+
+enum { N = 21, M = 37 };
+static double a[N][M], b[N][M], sums[N], work[M];
+static int start[N + 1], counts[4];
+
+static void show(const char *name, double value)
+{
+    for (int i = 0; i < N; i++)
+        for (int j = 0; j < M; j++)
+            value += (a[i][j] + 2 * b[i][j] + sums[i]) * (1 + (i + 3 * j) % 7);
+    printf("%s %.9e\n", name, value);
+}
+
+static void split(double x, double *whole) { *whole = (int)x; }
+
+#pragma acc routine worker
+static double total(double rows[][M], int n)
+{
+    double all = 0;
+#pragma acc loop worker reduction(+:all)
+    for (int i = 0; i < n; i++) {
+        double one = 0;
+#pragma acc loop vector reduction(+:one)
+        for (int j = M - 1; j >= 0; j -= 2)
+            one += rows[i][j];
+        all += one * one;
+    }
+    return all;
+}
+
+static void scalars(void)
+{
+    double t = -1, whole = 0, scale = 3, peak = 0;
+    int i, j, last = -1;
+#pragma acc parallel loop
+    for (i = 0; i < N; i++)
+        for (j = 0; j < M; j++) {
+            t = (i * j + j) % 11 / 4.0;
+            split(t, &whole);
+            if (scale < 0)
+                scale = t;
+            a[i][j] = t + scale * whole;
+        }
+#pragma acc kernels
+    for (i = 0; i < N; i++)
+        for (j = 0; j < M; j++) {
+            t = a[i][j] - j / 8.0;
+            peak = t > peak ? t : peak;
+            if (t > 5)
+                last = i * M + j;
+        }
+    show("scalars", t + peak + last + i + j);
+}
+
+static void lanes(int stride)
+{
+    double sum, pair[2], grand = 1;
+    for (int i = 0; i < N; i++)
+        start[i + 1] = 1 + i % 5 * 7;
+#pragma acc parallel loop gang private(sum, work) reduction(+:grand)
+    for (int i = 0; i < N; i++) {
+        sum = i;
+#pragma acc loop vector private(pair) reduction(+:sum)
+        for (unsigned j = 0; j != start[i + 1]; j++) {
+            pair[j % 2] = a[i][j];
+            pair[1 - j % 2] = 1;
+            if (pair[0] > 6)
+                continue;
+            sum += pair[0] - pair[1];
+        }
+        for (int j = 0; j < M; j++)
+            work[j] = a[i][j] + sum;
+#pragma acc loop vector collapse(2) reduction(+:grand)
+        for (int k = 0; k < 3; k++)
+            for (int j = M - 1; j > 4; j -= stride)
+                grand += work[j - k];
+        sums[i] = sum + total(a, i);
+    }
+    show("lanes", grand);
+}
+
+static void control(int passes)
+{
+    double weight = 1, all = 1, any = 0;
+#pragma acc parallel num_gangs(1) copy(b)
+    {
+        const int width = M - 1;
+        weight /= 2;
+        for (int pass = 0; pass < passes; pass++) {
+            if (pass == 3)
+                break;
+#pragma acc loop vector
+            for (int j = 1; j < width; j++)
+                b[pass + 1][j] = weight * (b[pass][j - 1] + b[pass][j + 1]) + 1;
+        }
+    }
+#pragma acc parallel
+    {
+        double *row = b[5];
+#pragma acc loop
+        for (int j = 0; j < M; j++)
+            row[j] = j;
+    }
+#pragma acc parallel loop num_gangs(1) vector_length(1)
+    for (int j = 1; j < M; j++)
+        b[6][j] = b[6][j - 1] + 1;
+#pragma acc parallel loop gang reduction(&&:all) reduction(||:any) reduction(+:counts)
+    for (int i = 0; i < N; i++) {
+        all = all && a[i][1] + 1;
+        any = any || a[i][2] * 8;
+#pragma acc loop vector reduction(+:counts)
+        for (int j = 0; j < M; j++)
+            counts[(int)a[i][j] % 4]++;
+    }
+    show("control", weight + all + 2 * any + counts[0] + 3 * counts[3]);
+}
+
+int main(int argc, char **argv)
+{
+    scalars();
+    lanes(argc + 1);
+    control(argc + 7);
+    return 0;
+}
