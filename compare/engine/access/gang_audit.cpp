@@ -33,6 +33,10 @@ std::vector<Finding> GangAudit::examine(const StepRun& step, AccessChecker& chec
     for (int axis = 1; axis < step.step.axes.count; ++axis)
         if (step.step.axes[axis].loop != 0)
             iterationsOfGang_ *= step.space.axes[axis].count;
+    const Index length = step.space.iterations / iterationsOfGang_;
+    const auto [entry, isNew] = firstGangs_.try_emplace(length, gangs_);
+    gangs_ += isNew ? length : 0;
+    firstGang_ = entry->second;
     checker.runAgain(*this);
 
     std::vector<Finding> findings;
@@ -63,9 +67,8 @@ void GangAudit::onAccess(const Access& access) {
         known = cells_.insert_or_assign(range.begin, Cells{range, granule, std::move(memory)}).first;
     }
     const Cells& cells = known->second;
-    const Gang gang = step_->step.gangLoop
-                          ? static_cast<Gang>(access.iteration / iterationsOfGang_ % (severalGangs - 1)) + 1
-                          : everyGang;
+    const Index number = firstGang_ + (access.iteration / iterationsOfGang_);
+    const Gang gang = step_->step.gangLoop ? static_cast<Gang>(number % (severalGangs - 1)) + 1 : everyGang;
     // An access to a part of a granule is left out, as its neighbours may be another gang's.
     if (access.bytes >= cells.granule)
         for (Index offset = access.offset; offset < access.offset + access.bytes; offset += cells.granule)

@@ -9,7 +9,7 @@ namespace dvm {
 /// Watches one execution of a region whose gangs do not wait for each other between steps, and all run the steps that
 /// are not divided among them. The runtime puts a barrier after each step and runs it once, which hides such faults.
 ///
-/// Iterations with the same number in two loops count as the same gang's, as they are with the usual compilers.
+/// Iterations with the same number in two loops of equal length count as one gang's, as with the usual compilers.
 class GangAudit final : AccessObserver {
 public:
     /// Call after the checker has run, and has found no fault.
@@ -40,6 +40,9 @@ private:
     std::map<Address, Cells> cells_; ///< By the first address of a storage.
     const StepRun* step_ = nullptr;
     Index iterationsOfGang_ = 1;
+    std::map<Index, Index> firstGangs_; ///< By the length of a loop. Each length has numbers of its own.
+    Index gangs_ = 0;                   ///< How many numbers are taken.
+    Index firstGang_ = 0;
     std::map<const Operand*, GangConflict> conflicts_;
     std::set<std::string> reported_;
 };

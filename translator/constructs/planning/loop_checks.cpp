@@ -90,24 +90,39 @@ bool includes(Levels all, Levels some) {
     return (all | some) == all;
 }
 
-void checkCalls(const NotedLoop& loop) {
+/// NVIDIA's compiler lets an inner loop repeat the finest level around it, and real programs do.
+Levels tolerated(Levels outer) {
+    return levelsBelow(outer) | Levels{.worker = outer.worker && !outer.vector, .vector = true};
+}
+
+void checkCalls(const NotedLoop& loop, std::vector<model::Remark>& warnings) {
     model::forEachExpression(loop.body(), [&](const model::Expression& e) {
-        if (e.kind == model::Expression::Kind::Call && !includes(levelsBelow(loop.levels), e.function->levels))
-            throw Refusal{e.position, fmt::format("'{}' divides its loops among {}, so it cannot be called in the loop "
-                                                  "at line {}, which is divided among {}",
-                                                  e.function->name, coarsestOf(e.function->levels), loop.position.line,
-                                                  describe(loop.levels))};
+        if (e.kind != model::Expression::Kind::Call || includes(levelsBelow(loop.levels), e.function->levels))
+            return;
+        const std::string message =
+            fmt::format("'{}' is declared for {}, but is called in the loop at line {}, which is divided among {}",
+                        e.function->name, coarsestOf(e.function->levels), loop.position.line, describe(loop.levels));
+        if (!includes(tolerated(loop.levels), e.function->levels))
+            throw Refusal{e.position, message};
+        warnings.push_back({e.position, message + "; other compilers may refuse this"});
     });
 }
 
-void checkNesting(const NotedLoop& outer, const NotedLoop& inner) {
+void checkNesting(const NotedLoop& outer, const NotedLoop& inner, std::vector<model::Remark>& warnings) {
     Levels allowed = levelsBelow(outer.levels);
     allowed.gang = allowed.worker && inner.directive->get<LoopSchedule>().gangDimension <
                                          outer.directive->get<LoopSchedule>().gangDimension;
-    if (!includes(allowed, inner.levels))
-        inner.directive->refuse(fmt::format("divides its loop among {}, but stands in the loop at line {}, which is "
-                                            "divided among {}; levels must go inwards from gang to worker to vector",
-                                            coarsestOf(inner.levels), outer.position.line, describe(outer.levels)));
+    if (includes(allowed, inner.levels))
+        return;
+    const std::string what =
+        fmt::format("divides its loop among {}, but stands in the loop at line {}, which is divided among {}",
+                    coarsestOf(inner.levels), outer.position.line, describe(outer.levels));
+    if (!includes(tolerated(outer.levels), inner.levels))
+        inner.directive->refuse(what + "; levels must go inwards from gang to worker to vector");
+    warnings.push_back(
+        {inner.position, fmt::format("{} {}; it is treated as promising nothing, and other compilers may "
+                                     "refuse it",
+                                     inner.directive->title, what)});
 }
 
 } // namespace
@@ -141,19 +156,21 @@ void checkLoops(const NotedLoops& loops) {
     }
 }
 
-void checkLevels(const NotedLoops& loops, Levels allowed) {
+std::vector<model::Remark> checkLevels(const NotedLoops& loops, Levels allowed) {
+    std::vector<model::Remark> warnings;
     for (const NotedLoop& loop : loops.all()) {
         if (!loop.hasOwnDirective() || !loop.levels.any())
             continue;
         if (!includes(allowed | levelsBelow(allowed), loop.levels))
             loop.directive->refuse(fmt::format("divides its loop among {}, but its procedure is declared for {}",
                                                coarsestOf(loop.levels), coarsestOf(allowed)));
-        checkCalls(loop);
+        checkCalls(loop, warnings);
         loop.forEachInner([&](const NotedLoop& inner) {
             if (inner.hasOwnDirective())
-                checkNesting(loop, inner);
+                checkNesting(loop, inner, warnings);
         });
     }
+    return warnings;
 }
 
 Levels levelsBelow(Levels levels) {

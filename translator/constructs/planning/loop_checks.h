@@ -12,8 +12,8 @@ void checkClauses(const std::vector<NamedVariable>& named);
 /// Checks the clauses of each loop, and that it holds as many loops as its directive covers.
 void checkLoops(const NotedLoops& loops);
 /// Checks that the levels of loops, and of the procedures that they call, get finer inwards. `allowed` is the coarsest
-/// level that the outermost loops may have.
-void checkLevels(const NotedLoops& loops, model::Levels allowed);
+/// level that the outermost loops may have. Returns a warning for each level that only repeats the one around it.
+std::vector<model::Remark> checkLevels(const NotedLoops& loops, model::Levels allowed);
 
 /// The levels that are left for the loops inside a loop with these.
 model::Levels levelsBelow(model::Levels levels);

@@ -113,6 +113,11 @@ void NotedLoops::readDirective(NotedLoop& loop) const {
     loop.depth = std::max<long>({1, loop.note->depth.value_or(1), static_cast<long>(schedule.tiledLoops)});
     loop.order = orderOf(schedule.independence, promised_);
     loop.levels = schedule.levels;
+    // Other compilers run a loop in order if one around it has taken its level, so a program may rely on that.
+    for (const NotedLoop* outer = loop.parent; outer != nullptr && promised_; outer = outer->parent)
+        if (loop.order == Order::Free && ((outer->levels.vector && loop.levels.vector) ||
+                                          (outer->levels.worker && loop.levels.worker && !loop.levels.vector)))
+            loop.order = Order::ToProve;
     for (const NamedVariable& named : loop.note->named) {
         const Variable* variable = named.variable();
         if (variable == nullptr || (loop.counted && variable == loop.counted->index))

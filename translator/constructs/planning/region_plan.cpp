@@ -56,7 +56,8 @@ private:
         checkLoops(scope_.loops);
         // Old programs give two loops of such a region the same levels, to ask for a grid of two dimensions.
         if (scope_.kind != RegionKind::Kernels)
-            checkLevels(scope_.loops, {.gang = true});
+            for (const auto& [position, text] : checkLevels(scope_.loops, {.gang = true}))
+                diagnostics_.warning(position, text);
         if (scope_.directive.get<directives::RegionDefaults>().unlisted ==
             directives::RegionDefaults::Unlisted::Refused)
             requireListed();

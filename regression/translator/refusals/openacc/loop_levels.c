@@ -21,7 +21,12 @@ void levels(void)
 #pragma acc loop gang
         for (int j = 0; j < N; j++)
             a[i][j] = 0;
-#pragma acc parallel loop gang worker
+#pragma acc parallel loop vector
+    for (int i = 0; i < N; i++)
+#pragma acc loop vector
+        for (int j = 0; j < N; j++)
+            a[i][j] = 0;
+#pragma acc parallel loop gang vector
     for (int i = 0; i < N; i++)
         fill(a[i]);
 #pragma acc parallel loop gang(dim:2)
