@@ -67,8 +67,13 @@ std::string AccessChecker::obstacle() const {
 /// Skips conflicts that access errors may explain: subscripts that are out of bounds or garbage can collide anywhere.
 void AccessChecker::addConflicts(const std::vector<Conflict>& conflicts, CheckResult& checkResult) const {
     std::set<std::string_view> reported;
-    for (const AccessError& accessError : instrumented_.accessErrors())
-        reported.insert(accessError.name);
+    for (const AccessError& accessError : instrumented_.accessErrors()) {
+        // A stray subscript of an array with one dimension reaches none of that array's own elements.
+        const bool staysApart = step_.region.mapsData() && accessError.kind == AccessError::Kind::Subscript &&
+                                accessError.operand != nullptr && accessError.operand->view.dimensions.size() == 1;
+        if (!staysApart)
+            reported.insert(accessError.name);
+    }
     const auto corruptsSubscripts = [&](const AccessError& accessError) {
         const auto use = std::ranges::find(step_.uses, accessError.operand, &StepRun::Use::operand);
         return use == step_.uses.end() || use->has(dvmh::AffectsSubscripts);

@@ -36,28 +36,26 @@ Direction defaultOf(const Variable& variable, const Region& region) {
     return region.defaultMapped ? Direction::MustBeMapped : Direction::MapToFrom;
 }
 
-void addData(const Region& region, const analysis::RegionFacts& facts, std::vector<Remark>& remarks) {
+void addData(const Region& region, std::vector<Remark>& remarks) {
     std::map<std::pair<bool, Direction>, std::vector<std::string>> names; // By whether no clause lists them.
     VariableSet listed;
     for (const Section& section : region.operands.sections) {
         listed.insert(section.variable);
         names[{section.implicit, section.direction}].push_back(section.variable->name);
     }
-    for (const Variable* variable : region.operands.variables) {
-        const auto isUsedBy = [&](const analysis::StepFacts& step) {
-            return step.uses.contains(variable) && (step.uses.at(variable) & (dvmh::ByValue | dvmh::InMemory)) != 0;
-        };
-        if (listed.contains(variable) || std::ranges::none_of(facts.steps, isUsedBy))
-            continue;
-        // A variable that gives only an array's bounds has the array's name.
-        std::vector<std::string>& list = names[{true, defaultOf(*variable, region)}];
-        const auto hasItsName = [&](const Variable* other) { return other->name == variable->name; };
-        if (std::ranges::none_of(listed, hasItsName))
-            list.push_back(variable->name);
-        listed.insert(variable);
+    VariableSet used;
+    for (const Step& step : region.steps) {
+        used.merge(namedIn(*step.body.code));
+        for (const Reduction& reduction : step.reductions)
+            used.insert(reduction.variable);
+        for (const auto& [copy, original] : step.firstPrivates)
+            used.insert(original);
     }
+    for (const Variable* variable : region.operands.variables)
+        if (used.contains(variable) && !listed.contains(variable))
+            names[{true, defaultOf(*variable, region)}].push_back(variable->name);
     for (const auto& [key, list] : names)
-        if (const char* treatment = treatmentOf(key.second); treatment != nullptr && !list.empty())
+        if (const char* treatment = treatmentOf(key.second); treatment != nullptr)
             remarks.push_back({region.place.position, fmt::format("{}: {}{}", fmt::join(list, ", "), treatment,
                                                                   key.first ? " (implicit)" : "")});
 }
@@ -71,8 +69,11 @@ std::string explain(const Step& step, bool hasLanes) {
     std::string text =
         step.wholeOnHost ? "the array statement" : fmt::format("the loop over {}", fmt::join(indices, ", "));
     text += " is divided among " + describe({.gang = true, .vector = !hasLanes});
+    std::vector<std::string> reduced;
     for (const Reduction& reduction : step.reductions)
-        text += fmt::format("; it reduces {}{}", reduction.variable->name, reduction.inferred ? " (no clause)" : "");
+        reduced.push_back(reduction.variable->name + (reduction.inferred ? " (no clause)" : ""));
+    if (!reduced.empty())
+        text += fmt::format("; it reduces {}", fmt::join(reduced, ", "));
     std::vector<std::string> privates;
     for (const Variable* variable : step.privates)
         privates.push_back(variable->name);
@@ -97,7 +98,7 @@ std::string explain(const Unit& unit, const analysis::UnitFacts& facts) {
         const Region& region = unit.regions[number];
         if (region.kind == dvmh::RegionKind::Tracked)
             continue;
-        addData(region, facts.regions[number], remarks);
+        addData(region, remarks);
         for (std::size_t step = 0; step < region.steps.size(); ++step)
             if (region.steps[step].kind == StepKind::Kernel)
                 remarks.push_back({region.steps[step].place.position,

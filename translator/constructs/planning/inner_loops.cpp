@@ -26,6 +26,7 @@ struct Surroundings {
     VariableSet indices;     ///< Of the loops around the body.
     VariableSet results;     ///< The locals that are read after the body.
     VariableSet ofGang;      ///< The locals that a clause has given to the whole gang.
+    VariableSet initialized; ///< The locals that have values when the body begins.
 };
 
 /// Finds what each lane needs a copy of. An obstacle is the end of a sentence: the loop runs in order, as ...
@@ -37,14 +38,18 @@ public:
           outside_(namedOutside(*body.code, [&](const Statement& s) { return &s == &outermost_.code(); })),
           live_(analysis::findLiveAfter(*body.code, outermost_.code())) {
         live_.insert(surroundings.results.begin(), surroundings.results.end());
-        for (const Variable* local : body.locals)
-            locals_.insert(local);
+        std::set<const Statement*> divided;
+        for (const NotedLoop& loop : loops.all())
+            if (loop.order == Order::Free)
+                divided.insert(&loop.code());
+        for (const NotedLoop* around = outermost_.parent; around != nullptr; around = around->parent)
+            divided.erase(&around->code());
+        usedByGang_ = namedOutside(*body.code, [&](const Statement& s) { return divided.contains(&s) || copiesIn(s); });
     }
 
     std::string findObstacle() {
         for (const NotedLoop* loop : nest_.loops)
-            if (const Variable* index = loop->counted->index;
-                index->outer || (loop->directive == nullptr && live_.contains(index)))
+            if (const Variable* index = loop->counted->index; index->outer || live_.contains(index))
                 return fmt::format("the last value of '{}' is needed", index->name);
         for (const Variable* variable : named_) {
             const auto isIt = [&](const NotedLoop* loop) { return loop->counted->index == variable; };
@@ -60,6 +65,21 @@ public:
     }
 
 private:
+    /// Whether the statement gives a private variable its first value.
+    [[nodiscard]] bool copiesIn(const Statement& s) const {
+        const auto isVariable = [](const Expression* e) { return e->kind == Expression::Kind::Variable; };
+        return s.kind == Statement::Kind::Evaluate && s.value->kind == Expression::Kind::Assign &&
+               std::ranges::all_of(s.value->operands, isVariable) && s.value->operands[1]->variable->outer &&
+               surroundings_.initialized.contains(s.value->operands[0]->variable);
+    }
+
+    /// Whether code around the loop may read what the loop leaves in the scalar.
+    [[nodiscard]] bool isNeededAfter(const Variable* variable) const {
+        return live_.contains(variable) &&
+               (usedByGang_.contains(variable) || surroundings_.results.contains(variable) ||
+                outermost_.order != Order::Free);
+    }
+
     [[nodiscard]] bool isSharedArray(const Variable* variable) const {
         return !variable->outer && !isScalar(*variable) && changes_.of.contains(variable) &&
                !nest_.privates.contains(variable);
@@ -101,14 +121,15 @@ private:
             if (loop->reductions.contains(variable) && change.kind != Change::Kind::Temporary &&
                 isConfined(variable, innermost_.body(), inner_, &NotedLoop::reductions))
                 return reduce(loop->reductions.at(variable));
-        const bool isTemporary = change.kind == Change::Kind::Temporary ||
-                                 (change.kind != Change::Kind::Carried && !outside_.contains(variable) &&
-                                  locals_.contains(variable) && !surroundings_.results.contains(variable));
-        if (!isTemporary)
+        if (change.kind == Change::Kind::Carried || change.kind == Change::Kind::Atomic)
             return fmt::format("an iteration may use what another one has left in '{}'", variable->name);
-        if (variable->outer || live_.contains(variable))
+        // A scalar that is only passed to a procedure is most often just read there, and the loop promises as much.
+        if (variable->outer || (change.kind != Change::Kind::ThroughAddress && isNeededAfter(variable)))
             return fmt::format("the last value of '{}' is needed", variable->name);
         nest_.privates.insert(variable);
+        if (change.kind != Change::Kind::Temporary &&
+            (surroundings_.initialized.contains(variable) || usedByGang_.contains(variable)))
+            nest_.copiedIn.insert(variable);
         return "";
     }
 
@@ -133,6 +154,9 @@ private:
             nest_.privatePlaces.push_back(named.place);
         else if (variable->outer || (isPointer && !variable->sizedLate && !changes_.of.contains(variable)))
             return fmt::format("its lanes cannot have copies of '{}'", variable->name);
+        else if (isScalar(*variable) && changes_.of.contains(variable) && usedByGang_.contains(variable) &&
+                 live_.contains(variable))
+            return fmt::format("the last value of '{}' is needed", variable->name);
         else
             nest_.privates.insert(variable);
         return "";
@@ -157,7 +181,7 @@ private:
     const VariableSet named_;
     const VariableSet outside_; ///< Named outside the nest.
     VariableSet live_;          ///< After the nest.
-    VariableSet locals_;
+    VariableSet usedByGang_;    ///< Named outside all the loops that promise independence, but those around the nest.
 };
 
 class Spreader {
@@ -255,8 +279,11 @@ private:
                 indices.push_back(loop->counted->index->name);
         std::string text =
             fmt::format("the loop{}{} {}", indices.empty() ? "" : " over ", fmt::join(indices, ", "), what);
-        for (const LaneNest::Reduced& reduced : nest.reductions)
-            text += fmt::format("; it reduces {}{}", reduced.variable->name, reduced.inferred ? " (no clause)" : "");
+        std::vector<std::string> reduced;
+        for (const LaneNest::Reduced& one : nest.reductions)
+            reduced.push_back(one.variable->name + (one.inferred ? " (no clause)" : ""));
+        if (!reduced.empty())
+            text += fmt::format("; it reduces {}", fmt::join(reduced, ", "));
         remarks_.push_back({nest.loops[0]->position, std::move(text)});
     }
 
@@ -279,6 +306,9 @@ void spreadInnerLoops(Step& step, Region& region, const InnerLoopContext& contex
                               .ofGang = {step.privates.begin(), step.privates.end()}};
     for (const Axis& axis : step.axes)
         surroundings.indices.insert(axis.index);
+    surroundings.initialized = surroundings.indices;
+    for (const auto& [copy, original] : step.firstPrivates)
+        surroundings.initialized.insert(copy);
     for (const LastValue& last : step.lastValues)
         if (last.copy != nullptr)
             surroundings.results.insert(last.copy);
@@ -296,6 +326,7 @@ void spreadInnerLoops(Function& function, const InnerLoopContext& context) {
                               .wantsLanes = function.levels.any()};
     for (const Function::Parameter& parameter : function.parameters)
         surroundings.ofGang.insert(parameter.variable);
+    surroundings.initialized = surroundings.ofGang;
     Spreader spreader(function.body, context, std::move(surroundings), function.remarks);
     checkLoops(spreader.loops);
     checkLevels(spreader.loops, function.levels.any() ? function.levels : Levels{.gang = true});

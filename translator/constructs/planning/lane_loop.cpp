@@ -138,7 +138,8 @@ private:
     [[nodiscard]] bool belongsToInnerLoops(const Variable* variable) const {
         const auto hasCopy = [&](const Statement& s) {
             const auto inner = work_.nests.find(&s);
-            return inner != work_.nests.end() && inner->second.copies().contains(variable);
+            return inner != work_.nests.end() && inner->second.copies().contains(variable) &&
+                   !inner->second.copiedIn.contains(variable);
         };
         return !namedOutside(nest_.loops.back()->body(), hasCopy).contains(variable);
     }
@@ -150,11 +151,15 @@ private:
                 reservedInside.insert(e.variable);
         });
         VariableSet privates = nest_.privates;
-        std::erase_if(privates, [&](const Variable* variable) { return belongsToInnerLoops(variable); });
+        std::erase_if(privates, [&](const Variable* variable) {
+            return belongsToInnerLoops(variable) && !nest_.copiedIn.contains(variable);
+        });
         for (const Variable* variable : privates)
             loop_.privates.push_back(copyOf(variable));
         for (const Expression* place : nest_.privatePlaces)
             loop_.privates.push_back(copyOf(place));
+        for (const Variable* variable : nest_.copiedIn)
+            start_.push_back(assignment(inner_.renamed.at(variable), outer_.rewrite(*build_.use(variable))));
         for (const Variable* variable : privates)
             if (variable->sizedLate && !reservedInside.contains(variable))
                 start_.push_back(build_.evaluate(inner_.rewrite(*work_.reserves.at(variable))));

@@ -19,6 +19,7 @@ struct LaneNest {
     model::Levels levels;
     std::optional<model::Place> directive; ///< Only if it promises independence, which is then to be checked.
     model::VariableSet privates;           ///< Without the indices.
+    model::VariableSet copiedIn;           ///< The privates that start with the value that they have around the loop.
     /// Private scalars that the loop reaches through a parameter, each by its place.
     std::vector<const model::Expression*> privatePlaces;
     std::vector<Reduced> reductions;

@@ -70,6 +70,22 @@ private:
                                                  named.directive->spellCompactly(named.name)));
     }
 
+    /// The CPU runs an inner loop as it is written, so a private scalar of that loop is the one around it too.
+    void warnOfLeaks(const NotedLoop& axis) {
+        const std::vector<const NotedLoop*> inner = loopsInside(axis);
+        for (const NotedLoop* loop : inner)
+            for (const auto& [variable, named] : loop->privates)
+                if (loop->hasOwnDirective() && model::isScalar(*variable) &&
+                    scope_.loops.changesOf(*loop).of.contains(variable) &&
+                    !isConfined(variable, axis.body(), inner, &NotedLoop::privates) &&
+                    analysis::findLiveAfter(axis.body(), loop->code()).contains(variable))
+                    diagnostics_.warning(
+                        named.directive->positionOf(named.name),
+                        fmt::format("'{}' may be read after this loop; there it has the value that the "
+                                    "loop leaves, as in the serial program, but not with other compilers",
+                                    variable->name));
+    }
+
     void requireListed() const {
         const bool ignoresCase = scope_.directive.dialect->language() == dvmh::Language::Fortran;
         std::vector<std::string> listed;
@@ -178,6 +194,8 @@ private:
         }
         step.levels.vector |= takesLanes(nest.loops.back());
         shareInParallelStep(nest, scope_, step);
+        if (nest.loops.back() != nullptr)
+            warnOfLeaks(*nest.loops.back());
         if (outermost != nullptr && outermost->order == NotedLoop::Order::Free)
             for (const PlannedReduction& reduction : step.reductions)
                 checkClauseOf(reduction, nest, step);

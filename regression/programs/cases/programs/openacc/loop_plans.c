@@ -40,7 +40,7 @@ static void scalars(void)
         for (j = 0; j < M; j++) {
             t = (i * j + j) % 11 / 4.0;
             split(t, &whole);
-            if (scale < 0)
+            if (t < 0)
                 scale = t;
             a[i][j] = t + scale * whole;
         }
@@ -57,7 +57,7 @@ static void scalars(void)
 
 static void lanes(int stride)
 {
-    double sum, pair[2], grand = 1;
+    double sum, pair[2], grand = 1, offset = 0.5;
     for (int i = 0; i < N; i++)
         start[i + 1] = 1 + i % 5 * 7;
 #pragma acc parallel loop gang private(sum, work) reduction(+:grand)
@@ -77,6 +77,12 @@ static void lanes(int stride)
         for (int k = 0; k < 3; k++)
             for (int j = M - 1; j > 4; j -= stride)
                 grand += work[j - k];
+#pragma acc loop vector
+        for (int j = 0; j < M; j++) {
+            if (stride > 9)
+                offset = j;
+            b[i][j] = offset;
+        }
         sums[i] = sum + total(a, i);
     }
     show("lanes", grand);
