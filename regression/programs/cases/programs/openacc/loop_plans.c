@@ -8,10 +8,13 @@ static int start[N + 1], counts[4];
 
 static void show(const char *name, double value)
 {
-    for (int i = 0; i < N; i++)
+    double arrays = 0, rows = 0;
+    for (int i = 0; i < N; i++) {
+        rows += sums[i] * (1 + i % 3);
         for (int j = 0; j < M; j++)
-            value += (a[i][j] + 2 * b[i][j] + sums[i]) * (1 + (i + 3 * j) % 7);
-    printf("%s %.9e\n", name, value);
+            arrays += (a[i][j] + 2 * b[i][j]) * (1 + (i + 3 * j) % 7);
+    }
+    printf("%s %.9e %.9e %.9e\n", name, value, arrays, rows);
 }
 
 static void split(double x, double *whole) { *whole = (int)x; }
@@ -64,7 +67,7 @@ static void lanes(int stride)
     for (int i = 0; i < N; i++) {
         sum = i;
 #pragma acc loop vector private(pair) reduction(+:sum)
-        for (unsigned j = 0; j != start[i + 1]; j++) {
+        for (unsigned j = 0; j < (unsigned)start[i + 1]; j++) {
             pair[j % 2] = a[i][j];
             pair[1 - j % 2] = 1;
             if (pair[0] > 6)
@@ -113,12 +116,13 @@ static void control(int passes)
 #pragma acc parallel loop num_gangs(1) vector_length(1)
     for (int j = 1; j < M; j++)
         b[6][j] = b[6][j - 1] + 1;
-#pragma acc parallel loop gang reduction(&&:all) reduction(||:any) reduction(+:counts)
+#pragma acc parallel loop gang reduction(&&:all) reduction(||:any)
     for (int i = 0; i < N; i++) {
         all = all && a[i][1] + 1;
         any = any || a[i][2] * 8;
-#pragma acc loop vector reduction(+:counts)
+#pragma acc loop vector
         for (int j = 0; j < M; j++)
+#pragma acc atomic update
             counts[(int)a[i][j] % 4]++;
     }
     show("control", weight + all + 2 * any + counts[0] + 3 * counts[3]);
