@@ -137,8 +137,10 @@ void NotedLoops::distrust(model::Levels single) {
     for (NotedLoop& loop : loops_) {
         const model::Levels used = loop.levels.any() ? loop.levels : model::Levels{.gang = true, .vector = true};
         if (loop.order == Order::Free && (single.gang || !used.gang) && (single.worker || !used.worker) &&
-            (single.vector || !used.vector))
+            (single.vector || !used.vector)) {
             loop.order = Order::ToProve;
+            loop.distrusted = true;
+        }
     }
 }
 

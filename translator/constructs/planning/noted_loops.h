@@ -23,7 +23,8 @@ struct NotedLoop {
     const directives::Directive* directive = nullptr;
     std::size_t depth = 1; ///< How many loops the directive covers, from this one inwards.
     Order order = Order::ToProve;
-    model::Levels levels; ///< Those that the directive names.
+    bool distrusted = false; ///< Its directive promises independence, but its region has one thread for it.
+    model::Levels levels;    ///< Those that the directive names.
     NamedVariables privates;
     NamedVariables reductions;
     std::vector<NamedVariable> ignored; ///< Privates that are the indices of loops around it.

@@ -167,6 +167,7 @@ private:
             // Such a step stands for what gangs would divide, so they do not all repeat it.
             const bool promised = statements.contains(&loop.code()) && loop.order == NotedLoop::Order::Free;
             step.levels.gang |= promised && (loop.levels.gang || !loop.levels.any());
+            step.levels.vector |= statements.contains(&loop.code()) && needsOneLane(loop);
             if (statements.contains(&loop.code()) && !promised &&
                 (loop.directive != nullptr || division_.whySerial.contains(&loop)))
                 remarkSerial(loop, "one thread runs it");
@@ -205,11 +206,17 @@ private:
                     addSection(reduction.variable, Direction::MapToFrom, reduction.named);
     }
 
+    /// Whether a loop relies on having one thread. Its step then takes the lanes, so that no loop inside gets them.
+    bool needsOneLane(const NotedLoop& loop) { return loop.distrusted && !scope_.loops.whySerial(loop).empty(); }
+
     /// An innermost axis that names no level takes the lanes, unless a loop or a procedure inside it asks for them.
     bool takesLanes(const NotedLoop* innermost) {
         const auto asks = [&](const NotedLoop* inner) {
             return inner->hasOwnDirective() && scope_.loops.whySerial(*inner).empty();
         };
+        if (innermost != nullptr &&
+            std::ranges::any_of(loopsInside(*innermost), [&](const NotedLoop* inner) { return needsOneLane(*inner); }))
+            return true;
         return innermost == nullptr || (!innermost->levels.any() && !levelsOfCallees(innermost->body()).any() &&
                                         std::ranges::none_of(loopsInside(*innermost), asks));
     }
