@@ -25,8 +25,4 @@ ReservedMemory::~ReservedMemory() {
         munmap(bytesAt(pages_.begin), pages_.size());
 }
 
-void ReservedMemory::clear() const {
-    madvise(bytesAt(pages_.begin), pages_.size(), MADV_DONTNEED);
-}
-
 } // namespace dvm

@@ -23,8 +23,6 @@ public:
     }
 
     [[nodiscard]] ByteRange range() const { return range_; }
-    /// Makes it zeros again, which take no room.
-    void clear() const;
 
 private:
     ByteRange pages_;
