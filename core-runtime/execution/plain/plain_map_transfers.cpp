@@ -21,8 +21,20 @@ struct MappedStorage final : Storage {
     /// Whether the device may hold values that neither the host nor the cache has had.
     [[nodiscard]] bool hasNewValues() const { return written || DeviceAddresses::ofProgram().exposes(range.begin); }
 
+    void noteWrite() {
+        const QueueNumber queue = copy.device().queue();
+        writingQueue = written && writingQueue != noQueue && writingQueue != queue ? allQueues : queue;
+        written = true;
+    }
+
+    /// Whether a download in the current queue is sure to see all writes so far.
+    [[nodiscard]] bool writesComeFirst() const {
+        return writingQueue == noQueue || writingQueue == copy.device().queue();
+    }
+
     std::vector<std::byte> cache; ///< The device's bytes, if they are few.
     bool written = false;
+    QueueNumber writingQueue = noQueue; ///< `allQueues` if there are several.
 };
 
 void copyRuns(const ByteSet& bytes, Index fromOffset, Index toOffset) {
@@ -48,7 +60,7 @@ std::vector<std::byte> lend(const Loan& loan) {
         CopyList copies;
         storage.addTo(copies, ByteSet(storage.range), storage.cacheOffset());
         copies.download();
-        storage.written = false;
+        storage.written = !storage.writesComeFirst();
     }
     if (!loan.written && !(cached ? differs(hull, storage.cacheOffset()) : storage.hasNewValues()))
         return {};
@@ -69,7 +81,7 @@ void sendBack(const Loan& loan) {
     if (cached)
         copyRuns(loan.part.bytes, 0, storage.cacheOffset());
     else
-        storage.written = true;
+        storage.noteWrite();
 }
 
 } // namespace
@@ -99,6 +111,8 @@ void PlainMapTransfers::copyToDevice(std::span<const Part> parts, CopyReason rea
     for (const Part& part : parts) {
         MappedStorage& storage = MappedStorage::of(part.storage);
         storage.written &= part.bytes.size() < storage.range.size();
+        if (storage.hasNewValues())
+            storage.noteWrite();
         if (!storage.cache.empty())
             copyRuns(part.bytes, 0, storage.cacheOffset());
     }
@@ -145,7 +159,7 @@ void PlainMapTransfers::giveBack(std::span<const Loan> loans) {
 }
 
 void PlainMapTransfers::deviceMayWrite(Storage& storage) {
-    MappedStorage::of(storage).written = true;
+    MappedStorage::of(storage).noteWrite();
 }
 
 void PlainMapTransfers::await(QueueNumber awaited, QueueNumber waiting, Execution /*execution*/) {

@@ -172,6 +172,25 @@ static void queues(void)
     free(a);
 }
 
+// A kernel reads one member while another queue has yet to write the other.
+static void members(void)
+{
+    struct {
+        int fixed, late;
+    } s = {1, 2};
+    int seen = 0;
+#pragma acc data copyin(s)
+    {
+#pragma acc serial async(1)
+        s.late = 3;
+#pragma acc serial copy(seen)
+        seen += s.fixed;
+#pragma acc serial copy(seen) wait(1)
+        seen += 10 * s.late;
+    }
+    CHECK(seen == 31);
+}
+
 static void mistake(const char *name)
 {
     double *a = filled(N, 1);
@@ -211,6 +230,7 @@ int main(int argc, char **argv)
     lifetimes();
     pointers();
     queues();
+    members();
     printf("done\n");
     return 0;
 }
