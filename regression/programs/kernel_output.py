@@ -18,7 +18,8 @@ class KernelOutput(CommandTest):
     def assert_like_serial(self, program: str, *arguments: str) -> None:
         serial = self.shell.call("./serial", *arguments)
         outcome = self.shell.dvm("run", program, *arguments)
-        self.assertEqual((outcome.status, outcome.out, messages(outcome)), (serial.status, serial.out, messages(serial)))
+        self.assertEqual(outcome.exits(serial.status).out, serial.out)
+        self.assertEqual(messages(outcome), messages(serial))
 
     def assert_compared_and_printed_once(self, program: str, *arguments: str) -> None:
         outcome, report = self.shell.compare(program, *arguments)

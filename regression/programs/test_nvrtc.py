@@ -51,5 +51,16 @@ class Cubins(CommandTest):
         self.assertGreater(self.compile_kernels("run", "--strict-fp", "./jacobi").keys(), fused.keys())
 
 
+class Gangs(CommandTest):
+    def test_kernels_with_lanes_and_output_compile(self) -> None:
+        sources = sorted((CASES / "programs" / "openacc" / "lanes.case").glob("*.c"))
+        self.shell.dvm("c", "-fopenacc", *sources, "-o", "lanes").exits(0)
+        outcome = self.shell.dvm("run", "./lanes", DVMH_COMPILE_KERNELS_FOR="90")
+        if outcome.lacks_nvrtc:
+            self.skipTest("NVRTC is not installed")
+        outcome.exits(0)
+        self.assertTrue(any(b"_specialized_run" in entry.read_bytes() for entry in self.folder.glob("cache/*.cubin")))
+
+
 if __name__ == "__main__":
     main()

@@ -142,10 +142,9 @@ const Expression* Builder::assign(const Expression* place, const Expression* val
     return make(Kind::Assign, place->type, {place, convert(value, place->type)});
 }
 
-const Expression* Builder::reserve(const Variable* array, const Expression* bytes, std::string reason) {
+const Expression* Builder::reserve(const Variable* array, const Expression* bytes) {
     Expression* request = make(Kind::Reserve, nullptr, {bytes});
     request->variable = array;
-    request->name = std::move(reason);
     return request;
 }
 

@@ -43,8 +43,8 @@ public:
     const Expression* ownership(const Expression* place);
     const Expression* operate(Operator operation, const Type* type, Expressions operands);
     const Expression* convert(const Expression* value, const Type* type);
-    /// Allocates a local array. `reason` says why no GPU can do so.
-    const Expression* reserve(const Variable* array, const Expression* bytes, std::string reason);
+    /// Allocates a local array.
+    const Expression* reserve(const Variable* array, const Expression* bytes);
     const Expression* assign(const Expression* place, const Expression* value);
     const Expression* sequence(Expressions steps);
     const Expression* named(Kind kind, std::string name, const Type* type, Expressions operands = {});

@@ -105,8 +105,7 @@ void PlannedStep::addPrivateMemory(const Path& path, const std::optional<Extent>
     copy.sizedLate = true;
     step_.privates.push_back(&copy);
     const auto address = [&build, &copy] { return build.addressOf(build.use(&copy)); };
-    code_.push_back(build.evaluate(
-        build.reserve(&copy, bytes, fmt::format("the size of its private '{}' is not a constant", path.name))));
+    code_.push_back(build.evaluate(build.reserve(&copy, bytes)));
     if (original != nullptr) {
         code_.push_back(
             build.evaluate(build.make(Expression::Kind::CopyBytes, build.addressType(), {address(), original, bytes})));

@@ -99,8 +99,7 @@ BodyLowering::Expressions BodyLowering::define(const VarDecl& variable) {
         steps.push_back(build_.named(kind, fmt::format("it declares {} '{}'", what, name), nullptr));
     };
     if (sizedLate)
-        steps.push_back(
-            build_.reserve(&local, bytesOf(type), fmt::format("it declares the variable-length array '{}'", name)));
+        steps.push_back(build_.reserve(&local, bytesOf(type)));
     if (variable.isStaticLocal() && !ast_.getBaseElementType(type).isConstQualified() &&
         (local.type->holdsPointers || !isOnlyRead(variable)))
         keepOnHost(Kind::HostInOrder, "the static variable");

@@ -259,10 +259,7 @@ Entity CodeWriter::lateArray(const std::string& name, const model::Type* type,
     model::Variable& memory = local(name, type);
     memory.sizedLate = true;
     Entity array = objectAt(build.addressOf(build.use(&memory)), type, std::move(dimensions));
-    const std::string why =
-        array.size() ? fmt::format("of more than {} KiB", mostLocalBytes / 1024) : "whose size is not a constant";
-    evaluate(build.reserve(&memory, times(product(array.extents()), build.index(type->size)),
-                           fmt::format("each iteration needs {}, {}", what, why)));
+    evaluate(build.reserve(&memory, times(product(array.extents()), build.index(type->size))));
     return array;
 }
 
