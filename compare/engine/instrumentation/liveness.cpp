@@ -64,7 +64,7 @@ bool leavesBasicBlock(const Instruction& instruction) {
 DeadState deadStateBefore(const Instruction& instruction) {
     Liveness flags;
     // An unwinder needs the frame pointer, even where the code is about to restore it.
-    Liveness registers{.needed = (1U << Rsp) | bitOf(ZYDIS_REGISTER_RBP)};
+    Liveness registers{.needed = (1U << Rsp) | (1U << Rbp)};
     const auto flagsAreFree = [&] { return (flags.overwritten & statusFlags) == statusFlags; };
     std::optional<Instruction> next = instruction;
     for (int count = 0; next && count < mostInstructions && (!flagsAreFree() || registers.overwritten == 0); ++count) {
