@@ -36,6 +36,7 @@ void markUndeclaredIndices(std::vector<Statement>& statements) {
             s.kind = Statement::Kind::Other;
             s.name = "a name in it is not declared";
             s.symbols.clear();
+            s.operands.clear();
         }
         markUndeclaredIndices(s.body);
         markUndeclaredIndices(s.otherwise);
