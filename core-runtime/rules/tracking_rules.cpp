@@ -81,7 +81,7 @@ void TrackingRules::suspend(RegionRun& run) {
         [this](std::span<const Part> parts) { transfers_.fetch(parts, FetchReason::Precaution); });
 }
 
-/// All that the region names was on the device, so this sends only what the host section has declared `actual`.
+/// All that the region names was on the device, so this sends only what the host section has declared written.
 void TrackingRules::resume(RegionRun& run) {
     takeToDevice(run, [](const Operand& operand) { return operand.in | claimedBy(operand) | operand.kept; }, data_);
 }

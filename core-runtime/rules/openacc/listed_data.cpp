@@ -1,5 +1,7 @@
 #include "core-runtime/rules/openacc/listed_data.h"
 
+#include "core-runtime/process/read_only_memory.h"
+
 #include <fmt/format.h>
 
 namespace dvm {
@@ -67,6 +69,12 @@ bool clipToDeclaration(Box& box, const Operand& operand) {
         clipped |= std::exchange(box[d], inside) != inside;
     }
     return clipped;
+}
+
+/// gfortran passes a copy of a named constant, which is never the one that the program has mapped.
+bool isUnmappedConstant(const Operand& operand, ByteRange bytes) {
+    return operand.view.language == dvmh::Language::Fortran && PresentTable::ofProgram().firstIn(bytes) == nullptr &&
+           isReadOnlyMemory(bytes.begin);
 }
 
 std::string spellBounds(Interval bounds, Index lower, dvmh::Language language) {
@@ -137,6 +145,8 @@ void DataList::add(Operand& operand, const Operand::Section& section) {
                     .section = &section,
                     .storedPointer = section.storedPointer,
                     .zeroed = section.zeroed};
+    if (section.direction == Direction::MustBeMapped && isUnmappedConstant(operand, item.hull))
+        item.clause.direction = Direction::MapTo;
     if (section.beyondPointers.empty() || operand.view.element->kind != dvmh::TypeKind::Pointer) {
         items.push_back(std::move(item));
         return;
