@@ -271,6 +271,9 @@ Remedies MappingRemedies::copyAbsent(const DataClause& clause) {
     const bool isRegion = directiveAt(place).region != nullptr;
     if (!clause.implicit && clause.direction == Direction::MustBeMapped && (isRegion || isDataConstruct(place)))
         return changeClause(place, operand, clause.direction, Direction::MapToFrom);
+    // Once the regions copy the data themselves, there is nothing to update.
+    if (directiveAt(place).action == dvmh::Action::Update)
+        return changeClause(place, operand, Direction::IfMapped, Direction::IfMapped);
     if (isRegion && operand.reachedFrom.empty() && operand.form != dvmh::Form::Pointer && operand.view.hasExtent())
         return {{remedy::SendWhole{operand.view.name, remedy::SendWhole::Use::Update}, Anchor::at(place)}};
     return {};

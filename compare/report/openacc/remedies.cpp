@@ -42,6 +42,8 @@ public:
     Edits operator()(const CopyWithMapping& copy) const {
         if (copy.to == dvmh::Direction::Attach)
             return {add("attach", copy.variable)};
+        if (copy.to == dvmh::Direction::IfMapped)
+            return {add("if_present", "")};
         return {move(copy.variable, clauseOf(copy.from), clauseOf(copy.to))};
     }
 

@@ -20,6 +20,18 @@ static void never_entered(void)
     printf("absent %g\n", a[4]);
 }
 
+static void updated_but_never_entered(void)
+{
+    static double b[N];
+// expect: not-present b
+#pragma acc update device(b)
+#pragma acc parallel loop present(b)
+    for (int i = 0; i < N; i++)
+        b[i] = i;
+#pragma acc update self(b)
+    printf("updated %g\n", b[4]);
+}
+
 static void target_before_structure(void)
 {
     struct { int n; double *p; } s = {N, calloc(N, sizeof(double))};
@@ -38,6 +50,7 @@ static void target_before_structure(void)
 int main(void)
 {
     never_entered();
+    updated_but_never_entered();
     target_before_structure();
     return 0;
 }

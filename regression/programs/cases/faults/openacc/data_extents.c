@@ -50,6 +50,19 @@ static void partly_present(void)
     free(c);
 }
 
+static void between_two_parts(void)
+{
+    static double d[N];
+    double sum = 0;
+#pragma acc enter data copyin(d[0:5])
+#pragma acc enter data copyin(d[10:5])
+// expect: out-of-bounds d [5:9]
+#pragma acc parallel loop reduction(+:sum)
+    for (int i = 0; i < 15; i++)
+        sum += d[i];
+    printf("between %g\n", sum);
+}
+
 static void member_not_mapped(void)
 {
     struct { double *p, *q; } s = {calloc(N, sizeof(double)), calloc(N, sizeof(double))};
@@ -70,6 +83,7 @@ int main(void)
     section_too_short();
     section_too_long();
     partly_present();
+    between_two_parts();
     member_not_mapped();
     return 0;
 }
