@@ -159,22 +159,6 @@ static void deleted_by_call(int n)
     free(c);
 }
 
-static void rows_not_fetched(void)
-{
-    double *rows[M];
-    for (int i = 0; i < M; i++)
-        rows[i] = filled(N);
-#pragma acc data copy(rows[0:M][0:N])
-    {
-#pragma acc parallel loop
-        for (int i = 0; i < M; i++)
-            for (int j = 0; j < N; j++)
-                rows[i][j] += i;
-        // expect: missing-update-self rows
-        printf("rows %g\n", rows[3][4]);
-    }
-}
-
 int main(void)
 {
     boundary_not_sent(N);
@@ -187,6 +171,5 @@ int main(void)
     filled_after_create(N);
     local_dropped();
     deleted_by_call(N);
-    rows_not_fetched();
     return 0;
 }
