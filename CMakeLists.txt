@@ -6,6 +6,7 @@ set(DVMH_SANITIZE "" CACHE STRING "Sanitizers for the runtime: address,undefined
 option(BUILD_TESTING "Build the tests" ON)
 
 include(cmake/toolchain.cmake)
+include(cmake/unity.cmake)
 include(cmake/layers.cmake)
 include(cmake/runtime.cmake)
 include(cmake/translator.cmake)

@@ -10,6 +10,7 @@ function(add_layer target kind folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     list(REMOVE_ITEM sources ${layer_APART} "")
     add_library(${target} ${kind} ${sources})
+    compile_by_folder(${target})
     target_link_libraries(${target} PUBLIC dvm_common ${layer_USES})
 
     set(visible ${folder})

@@ -27,19 +27,23 @@ find_library(ZLIB_ARCHIVE libz.a REQUIRED)
 
 file(GLOB_RECURSE clang_facing_sources CONFIGURE_DEPENDS translator/c/*.cpp)
 file(GLOB flang_facing_sources CONFIGURE_DEPENDS translator/fortran/flang/*.cpp)
-set_source_files_properties(${flang_facing_sources} PROPERTIES
-    COMPILE_OPTIONS -DFLANG_LITTLE_ENDIAN=1 SKIP_PRECOMPILE_HEADERS ON)
+
+add_library(dvm_flang_facing OBJECT ${flang_facing_sources})
+target_compile_definitions(dvm_flang_facing PRIVATE FLANG_LITTLE_ENDIAN=1)
 
 # The C front end has a precompiled header of its own.
 add_library(dvm_clang_facing OBJECT ${clang_facing_sources})
 target_precompile_headers(dvm_clang_facing PRIVATE ${common_headers} <clang/AST/ASTContext.h> <clang/AST/Attr.h>
     <clang/AST/Expr.h> <clang/Basic/SourceManager.h>)
-target_link_libraries(dvm_clang_facing PRIVATE dvm_common)
+foreach(target dvm_clang_facing dvm_flang_facing)
+    compile_by_folder(${target})
+    target_link_libraries(${target} PRIVATE dvm_common)
+endforeach()
 
-add_layer(dvm_translator STATIC translator USES dvm_report APART ${clang_facing_sources})
-target_sources(dvm_translator PRIVATE $<TARGET_OBJECTS:dvm_clang_facing>)
+add_layer(dvm_translator STATIC translator USES dvm_report APART ${clang_facing_sources} ${flang_facing_sources})
+target_sources(dvm_translator PRIVATE $<TARGET_OBJECTS:dvm_clang_facing> $<TARGET_OBJECTS:dvm_flang_facing>)
 target_precompile_headers(dvm_translator PRIVATE ${common_headers} <llvm/ADT/STLExtras.h> <llvm/ADT/StringRef.h>)
-foreach(target dvm_translator dvm_clang_facing)
+foreach(target dvm_translator dvm_clang_facing dvm_flang_facing)
     target_include_directories(${target} SYSTEM PRIVATE ${llvm_include_dir})
     # -O2 takes much longer to compile, and the time of a translation is spent in Clang and Flang themselves.
     target_compile_options(${target} PRIVATE -O1)

@@ -14,12 +14,14 @@ function(add_sanitized_tests kind)
     target_precompile_headers(${kind}_tests PRIVATE ${common_headers} <gmock/gmock.h>)
     target_include_directories(${kind}_tests SYSTEM PRIVATE ${llvm_include_dir})
     target_compile_options(${kind}_tests PRIVATE ${${kind}_flags} -O0 -g1)
-    target_link_options(${kind}_tests PRIVATE ${${kind}_flags})
+    # The libraries' objects hold whole folders, and so these sources a second time. The first definition counts.
+    target_link_options(${kind}_tests PRIVATE ${${kind}_flags} LINKER:--allow-multiple-definition)
     target_link_libraries(${kind}_tests PRIVATE test_support)
 endfunction()
 
 add_sanitized_tests(address
     regression/unit/fuzz_test.cpp translator/directives/*.cpp translator/directives/dvmh/*.cpp
+    translator/directives/openacc/*.cpp
     compare/tools/formats/pictures.cpp
     compare/report/json_reader.cpp compare/report/measurement.cpp compare/report/sketch.cpp
     regression/unit/address_space_test.cpp regression/unit/byte_set_test.cpp regression/unit/index_set_test.cpp
