@@ -8,6 +8,7 @@ set(compiled_alone
     compare/engine/instrumentation/used_lanes
     compare/report/json_reader
     compare/tools/fixing/rewrite
+    core-runtime/devices/cuda/gang_plan
     core-runtime/distributed/files/fortran_calls core-runtime/distributed/window_hooks
     core-runtime/index/hash
     translator/analysis/data_sharing/atomics

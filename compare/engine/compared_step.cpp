@@ -158,18 +158,23 @@ bool ComparedStep::isNoise(const Differences& differences) {
     return noisy || isRoundingNoise(differences, step_, nullptr);
 }
 
-/// Once a variable's cause has been shown, its later differences count as repeats.
+/// Once a variable's cause has been shown, its later differences count as repeats. The order of a sum is only a
+/// warning, which must not hide a later error, so that cause is shown anew.
 void ComparedStep::judge(Differences& differences) {
     StepHistory& history = context_.history;
     const Operand& operand = differences.elements().operand();
-    if (!history.rounded.contains(operand.name()) && experiments() != nullptr) {
-        if (const auto cause = experiments_->explain(differences)) {
-            history.rounded[operand.name()] = *cause;
+    const auto known = history.rounded.find(operand.name());
+    const bool isFirst = known == history.rounded.end();
+    std::optional<RoundingCause> roundingCause = isFirst ? std::nullopt : std::optional(known->second);
+    if ((isFirst || roundingCause == RoundingCause::ReductionOrder) && experiments() != nullptr)
+        roundingCause = experiments_->explain(differences);
+    else if (roundingCause == RoundingCause::ReductionOrder)
+        history.askForCheck();
+    if (roundingCause) {
+        history.rounded[operand.name()] = *roundingCause;
+        if (isFirst)
             context_.journal.withdrawMismatches(step_.step, operand.name());
-        }
-    }
-    if (const auto known = history.rounded.find(operand.name()); known != history.rounded.end()) {
-        context_.journal.record(rounding(differences, known->second, step_));
+        context_.journal.record(rounding(differences, *roundingCause, step_));
         return;
     }
     history.noteMismatch();

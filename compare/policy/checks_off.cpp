@@ -1,12 +1,9 @@
 #include "compare/policy/checks_off.h"
 
-#include "compare/report/speller.h"
-
 namespace dvm {
 
 std::vector<std::string> describeChecksOff(const Policy& policy) {
-    const std::string accesses = "conflicts between iterations, bounds, unset privates, " +
-                                 spell(Wording::CheckOfInputsAndOutputs) + ", stale shadows";
+    const std::string accesses = "conflicts between iterations, bounds, unset privates, data clauses, stale shadows";
     std::vector<std::string> checks;
     if (policy.check == CheckPolicy::None)
         checks.push_back(accesses + ", and all loops on the CPU alone (--check=none)");
@@ -14,8 +11,9 @@ std::vector<std::string> describeChecksOff(const Policy& policy) {
         checks.push_back(accesses +
                          ", where a loop's accesses differ from those of its first execution (--check=first)");
     if (policy.sample.value_or(0) > 0)
-        checks.push_back("between samples: " + accesses + ", values, and " + spell(Wording::CheckOfStaleDeviceCopies) +
-                         " if the CPU undoes its change before the next sample (--sample)");
+        checks.push_back(
+            "between samples: " + accesses +
+            ", values, and a stale copy on the device if the CPU undoes its change before the next sample (--sample)");
     return checks;
 }
 

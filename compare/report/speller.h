@@ -33,9 +33,6 @@ enum class Wording : char {
     AttachPointer,
     CopyRemoteElements,
     CopyRemoteForOwnStatement,
-    // Checks that the summary may list as off.
-    CheckOfInputsAndOutputs,
-    CheckOfStaleDeviceCopies,
 };
 
 /// The first word of a directive, as far as the fixer must tell directives apart.
@@ -105,10 +102,10 @@ public:
 const Speller& dvmhSpeller();
 const Speller& openAccSpeller();
 
-const Speller& speller(dvmh::Dialect dialect = dvmh::Dialect::Dvmh);
+const Speller& speller(dvmh::Dialect dialect);
 
 /// The wording, with the variable filled in.
-std::string spell(Wording wording, std::string_view variable = {}, dvmh::Dialect dialect = dvmh::Dialect::Dvmh);
+std::string spell(Wording wording, std::string_view variable, dvmh::Dialect dialect);
 
 /// What all dialects call a cause. The name is empty if each has its own word, or none.
 KindOfFinding commonKind(Cause cause);

@@ -132,12 +132,12 @@ private:
             diagnostics_.error(region.place.position,
                                "this region asks for targets(CUDA), but a GPU cannot run it: " + describe(*obstacle));
         else
-            diagnostics_.warning(region.place.position,
-                                 fmt::format("this region runs on the CPU, as a GPU cannot run it: {}{}",
-                                             describe(*obstacle),
-                                             limits.noDevice && !limits.ordered
-                                                 ? "; a loop with such code gets threads only under targets(HOST)"
-                                                 : ""));
+            diagnostics_.warning(
+                region.place.position,
+                fmt::format("this region runs on the CPU, as a GPU cannot run it: {}{}", describe(*obstacle),
+                            limits.noDevice && !limits.ordered && region.kind == dvmh::RegionKind::Tracked
+                                ? "; a loop with such code gets threads only under targets(HOST)"
+                                : ""));
     }
 
     /// Code that no device can run may use data that no analysis sees, so it limits the region here too.

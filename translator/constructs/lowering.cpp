@@ -16,10 +16,6 @@ void ConstructLowering::lowerChildren(const Construct& construct) {
         lower(list);
 }
 
-void ConstructLowering::hostStep(const Construct& construct) {
-    control(construct);
-}
-
 void ConstructLowering::dispatch(const Construct& construct) {
     switch (construct.kind) {
     case Construct::Kind::HostStatement: hostStatement(construct); break;

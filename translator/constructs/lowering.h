@@ -33,18 +33,18 @@ private:
     virtual void parallelStep(const Construct& construct) = 0;
     virtual void control(const Construct& construct) = 0;
     /// By default it is lowered as `control` is.
-    virtual void hostStep(const Construct& construct);
+    virtual void hostStep(const Construct& construct) = 0;
     virtual void hostSection(const Construct& construct) = 0;
 
     // Where the program maps data.
     /// Its children hold the loops and atomic accesses, which are not dispatched.
-    virtual void mappingRegion(const Construct& construct) { construct.directive().refuse("is not supported yet"); }
-    virtual void dataRegion(const Construct& construct) { construct.directive().refuse("is not supported yet"); }
-    virtual void hostData(const Construct& construct) { construct.directive().refuse("is not supported yet"); }
+    virtual void mappingRegion(const Construct& construct) = 0;
+    virtual void dataRegion(const Construct& construct) = 0;
+    virtual void hostData(const Construct& construct) = 0;
     /// A directive that stands alone. `actionOf` says what it does.
-    virtual void mappingDirective(const Construct& construct) { construct.directive().refuse("is not supported yet"); }
+    virtual void mappingDirective(const Construct& construct) = 0;
     /// A loop or an atomic access outside regions, in a procedure that a kernel may call.
-    virtual void orphan(const Construct& construct) { construct.directive().refuse("is not supported yet"); }
+    virtual void orphan(const Construct& construct) = 0;
 
     void dispatch(const Construct& construct);
     void dispatchDirective(const Construct& construct);

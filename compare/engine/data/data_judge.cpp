@@ -117,7 +117,7 @@ void DataJudge::proposeUpdates(Finding& finding, const Part& part, const Operand
     complete &= !sending.empty();
     extend(remedies, sending);
     if (!complete) {
-        finding.advice = spell(Wording::UpdateAroundHostWrite, operand.name());
+        finding.advice = spell(Wording::UpdateAroundHostWrite, operand.name(), finding.dialect);
         return;
     }
     finding.remedies = std::move(remedies);
@@ -307,7 +307,7 @@ Mistake blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& byte
     if (complete)
         finding.remedies = std::move(remedies);
     else
-        finding.advice = spell(Wording::UpdateHostBeforeRead, finding.variable);
+        finding.advice = spell(Wording::UpdateHostBeforeRead, finding.variable, finding.dialect);
     return noMistake;
 }
 

@@ -127,13 +127,14 @@ Finding sharedLocation(const ConflictAt& at, const BoundReduction* extremum) {
 }
 
 Finding unorderedNeighbours(const ConflictAt& at, const std::optional<remedy::OrderIterations>& order) {
-    Finding finding = conflicting(Cause::UnorderedNeighbours, at,
-                                  order && order->replaces ? speller().patternOf(Wording::DependenceLongerThanDeclared)
-                                                           : "the iterations depend on their neighbours through {}");
+    Finding finding =
+        conflicting(Cause::UnorderedNeighbours, at,
+                    order && order->replaces ? speller(finding.dialect).patternOf(Wording::DependenceLongerThanDeclared)
+                                             : "the iterations depend on their neighbours through {}");
     if (order)
         proposeAtLoop(finding, *order, at.step);
     else
-        finding.advice = spell(Wording::DeclareDependenceWithLengths, finding.variable);
+        finding.advice = spell(Wording::DeclareDependenceWithLengths, finding.variable, finding.dialect);
     return finding;
 }
 
@@ -143,7 +144,7 @@ Finding dependence(const ConflictAt& at, bool flattened) {
     if (dvmh::isAtomic(at.relation.earlier.site->role) || dvmh::isAtomic(at.relation.later.site->role))
         finding.advice = adviseOnMixedAtomics(finding.variable);
     else if (flattened)
-        finding.advice = spell(Wording::GiveDimensionForEachLoop, finding.variable);
+        finding.advice = spell(Wording::GiveDimensionForEachLoop, finding.variable, finding.dialect);
     return finding;
 }
 

@@ -71,7 +71,7 @@ Finding conflictBetweenProcesses(ElementSet& elements, const StepRun& step) {
     if (const auto lengths = dependenceLengthsOf(variable, step); lengths && isNameable(variable, step.region))
         finding.remedies = {{remedy::OrderIterations{finding.variable, *lengths}, Anchor::at(step.step.place)}};
     else
-        finding.advice = spell(Wording::DeclareDependence, finding.variable);
+        finding.advice = spell(Wording::DeclareDependence, finding.variable, finding.dialect);
     return finding;
 }
 
@@ -98,7 +98,7 @@ Finding remoteReadInStatement(const dvmh::ElementUse& use, dvmh::Language langua
     if (use.statementLine > 0)
         finding.remedies = {{copyOf(use.section), statement, remedy::Position::BeforeLine}};
     else
-        finding.advice = spell(Wording::CopyRemoteForOwnStatement);
+        finding.advice = spell(Wording::CopyRemoteForOwnStatement, finding.variable, finding.dialect);
     return finding;
 }
 
@@ -130,7 +130,7 @@ void blameOtherProcess(Finding& finding, const AccessError& accessError, const S
         if (fits(read) && read.likely == anyLikely)
             extend(finding.remedies, {{copyOf(read.section), Anchor::at(step.step.place)}});
     if (finding.remedies.empty())
-        finding.advice = spell(Wording::CopyRemoteElements);
+        finding.advice = spell(Wording::CopyRemoteElements, finding.variable, finding.dialect);
 }
 
 } // namespace dvm

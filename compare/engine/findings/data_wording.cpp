@@ -48,7 +48,8 @@ Finding staleRead(ElementSet& elements, Execution execution, std::string_view re
 }
 
 Finding discardedByUpdate(ElementSet& elements, Execution execution, const std::string& variable) {
-    return staleOnHost(elements, execution, variable, spell(Wording::UpdateDiscardsDeviceValues, variable));
+    return staleOnHost(elements, execution, variable,
+                       spell(Wording::UpdateDiscardsDeviceValues, variable, execution.place->dialect));
 }
 
 Finding changedGlobalScalar(const Operand& scalar, Execution execution, bool nameable) {

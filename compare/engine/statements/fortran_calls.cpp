@@ -7,7 +7,7 @@
 namespace dvm {
 
 FortranText readFortran(std::string_view source, const std::string& path) {
-    const std::string_view sentinel = speller().sentinel(dvmh::Language::Fortran);
+    const std::string_view sentinel = dvmhSpeller().sentinel(dvmh::Language::Fortran);
     return {source, inferForm(source, path, sentinel), sentinel};
 }
 

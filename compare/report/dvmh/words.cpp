@@ -62,8 +62,6 @@ std::string_view DvmhSpeller::patternOf(Wording wording) const {
     case UpdateHostBeforeRead: return "add  get_actual({0})  between that region and this line";
     case CopyRemoteElements: return "list those elements in remote_access";
     case CopyRemoteForOwnStatement: return "give it a statement of its own, after remote_access";
-    case CheckOfInputsAndOutputs: return "in and out";
-    case CheckOfStaleDeviceCopies: return "a lost actual";
     // DVMH maps no data.
     case UpdateHostBeforeUnmapping:
     case AwaitBeforeAccess:

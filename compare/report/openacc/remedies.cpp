@@ -104,6 +104,8 @@ std::string describeClauses(const Remedy& remedy, const Edits& edits, const std:
     if (last.action == Move)
         return fmt::format("{} list {} in  {}  in place of {}", describePosition(remedy, file), last.operand, last.name,
                            last.from);
+    if (edits.size() > 1 && last.operand.empty())
+        return fmt::format("{} make the loop {}", describePosition(remedy, file), last.name);
     return (edits.size() > 1 ? "make it " : "add ") + joinDirectives({last}).front();
 }
 

@@ -56,8 +56,6 @@ std::string_view OpenAccSpeller::patternOf(Wording wording) const {
         return "copy {0} out where its lifetime on the device ends, or add  update self({0})  before that";
     case AwaitBeforeAccess: return "add  wait  between the queued work and this access to {0}";
     case AttachPointer: return "map {0} before the data that it points to, or attach the pointer once both are present";
-    case CheckOfInputsAndOutputs: return "data clauses";
-    case CheckOfStaleDeviceCopies: return "a lost update device";
     // OpenACC has no distributed arrays.
     case RemoteCopyChangedInLoop:
     case CopyRemoteElements:

@@ -12,7 +12,6 @@ namespace {
 
 using Fortran::common::TypeCategory;
 using semantics::Attr;
-using Kind = Expr::Kind;
 
 /// The constant's value; zero for the kinds that C has no type for.
 template <int RealKind, class Real>
@@ -71,7 +70,7 @@ public:
 
     template <class T>
     Expr* operator()(const evaluate::Constant<T>& x) {
-        Expr* node = make(T::category == TypeCategory::Derived ? Kind::Array : Kind::Constant);
+        Expr* node = make(T::category == TypeCategory::Derived ? Expr::Kind::Array : Expr::Kind::Constant);
         node->shape.assign(x.shape().begin(), x.shape().end());
         if constexpr (T::category == TypeCategory::Derived) {
             for (const evaluate::StructureConstructorValues& values : x.values())
@@ -91,17 +90,17 @@ public:
 
     template <class T>
     Expr* operator()(const evaluate::ArrayConstructor<T>& x) {
-        return addValues<T>(make(Kind::Array), x);
+        return addValues<T>(make(Expr::Kind::Array), x);
     }
 
     template <class T>
     Expr* operator()(const evaluate::ImpliedDo<T>& x) {
-        Expr* node = make(Kind::ImpliedLoop, {(*this)(x.lower()), (*this)(x.upper()), (*this)(x.stride())});
+        Expr* node = make(Expr::Kind::ImpliedLoop, {(*this)(x.lower()), (*this)(x.upper()), (*this)(x.stride())});
         node->name = x.name().ToString();
         return addValues<T>(node, x.values());
     }
 
-    Expr* operator()(const evaluate::ImpliedDoIndex& x) { return named(Kind::ImpliedIndex, x.name.ToString()); }
+    Expr* operator()(const evaluate::ImpliedDoIndex& x) { return named(Expr::Kind::ImpliedIndex, x.name.ToString()); }
 
     template <class T>
     Expr* operator()(const evaluate::Designator<T>& x) {
@@ -109,10 +108,10 @@ public:
     }
 
     Expr* operator()(const evaluate::DataRef& x) { return Fortran::common::visit(*this, x.u); }
-    Expr* operator()(const evaluate::SymbolRef& x) { return reference(make(Kind::Name), *x, x->Rank()); }
+    Expr* operator()(const evaluate::SymbolRef& x) { return reference(make(Expr::Kind::Name), *x, x->Rank()); }
 
     Expr* operator()(const evaluate::Component& x) {
-        return reference(make(Kind::Component, {(*this)(x.base())}), x.GetLastSymbol(), x.Rank());
+        return reference(make(Expr::Kind::Component, {(*this)(x.base())}), x.GetLastSymbol(), x.Rank());
     }
 
     Expr* operator()(const evaluate::NamedEntity& x) {
@@ -120,7 +119,7 @@ public:
     }
 
     Expr* operator()(const evaluate::ArrayRef& x) {
-        Expr* node = make(Kind::Element, {(*this)(x.base())});
+        Expr* node = make(Expr::Kind::Element, {(*this)(x.base())});
         node->type = node->operands[0]->type;
         node->rank = x.Rank();
         for (const evaluate::Subscript& subscript : x.subscript())
@@ -131,33 +130,34 @@ public:
     Expr* operator()(const evaluate::IndirectSubscriptIntegerExpr& x) { return (*this)(x.value()); }
 
     Expr* operator()(const evaluate::Triplet& x) {
-        return make(Kind::Triplet, {optional(x.GetLower()), optional(x.GetUpper()), (*this)(x.GetStride())});
+        return make(Expr::Kind::Triplet, {optional(x.GetLower()), optional(x.GetUpper()), (*this)(x.GetStride())});
     }
 
     Expr* operator()(const evaluate::ComplexPart& x) {
         const bool real = x.part() == evaluate::ComplexPart::Part::RE;
-        return named(Kind::ComplexPart, real ? "re" : "im", {(*this)(x.complex())});
+        return named(Expr::Kind::ComplexPart, real ? "re" : "im", {(*this)(x.complex())});
     }
 
     Expr* operator()(const evaluate::Substring& x) {
         const auto* parent = x.GetParentIf<evaluate::DataRef>();
         const auto last = x.upper();
-        return named(Kind::Intrinsic, "substring",
+        return named(Expr::Kind::Intrinsic, "substring",
                      {optional(parent), (*this)(x.lower()), last ? (*this)(*last) : nullptr});
     }
 
     Expr* operator()(const evaluate::DescriptorInquiry& x) {
         constexpr std::array names = {"lbound", "size", "stride", "rank", "len"};
-        Expr* dimension = make(Kind::Constant);
+        Expr* dimension = make(Expr::Kind::Constant);
         dimension->type = {Category::Integer, 4};
         dimension->numbers = {{x.dimension() + 1}};
-        return named(Kind::Intrinsic, names.at(static_cast<std::size_t>(x.field())), {(*this)(x.base()), dimension});
+        return named(Expr::Kind::Intrinsic, names.at(static_cast<std::size_t>(x.field())),
+                     {(*this)(x.base()), dimension});
     }
 
     Expr* operator()(const evaluate::ProcedureRef& x) {
         const evaluate::ProcedureDesignator& callee = x.proc();
         const std::optional<std::string> intrinsic = intrinsicNameOf(callee);
-        Expr* node = named(intrinsic ? Kind::Intrinsic : Kind::Call, intrinsic.value_or(callee.GetName()));
+        Expr* node = named(intrinsic ? Expr::Kind::Intrinsic : Expr::Kind::Call, intrinsic.value_or(callee.GetName()));
         // If the object's dynamic type is known, Flang has already replaced the binding with its procedure.
         if (const semantics::Symbol* target = intrinsic ? nullptr : &callee.GetSymbol()->GetUltimate()) {
             node->dispatched = target->has<semantics::ProcBindingDetails>();
@@ -169,19 +169,21 @@ public:
         return node;
     }
 
-    Expr* operator()(const evaluate::CoarrayRef& /*x*/) { return named(Kind::Unknown, "a coarray"); }
-    Expr* operator()(const evaluate::TypeParamInquiry& /*x*/) { return named(Kind::Unknown, "a type parameter"); }
-    Expr* operator()(const evaluate::BOZLiteralConstant& /*x*/) { return named(Kind::Unknown, "a typeless constant"); }
-    Expr* operator()(const evaluate::NullPointer& /*x*/) { return named(Kind::Intrinsic, "null"); }
+    Expr* operator()(const evaluate::CoarrayRef& /*x*/) { return named(Expr::Kind::Unknown, "a coarray"); }
+    Expr* operator()(const evaluate::TypeParamInquiry& /*x*/) { return named(Expr::Kind::Unknown, "a type parameter"); }
+    Expr* operator()(const evaluate::BOZLiteralConstant& /*x*/) {
+        return named(Expr::Kind::Unknown, "a typeless constant");
+    }
+    Expr* operator()(const evaluate::NullPointer& /*x*/) { return named(Expr::Kind::Intrinsic, "null"); }
     Expr* operator()(const evaluate::ProcedureDesignator& /*x*/) {
-        return named(Kind::Unknown, "a procedure as a value");
+        return named(Expr::Kind::Unknown, "a procedure as a value");
     }
 
     Expr* operator()(const evaluate::Relational<evaluate::SomeType>& x) { return Fortran::common::visit(*this, x.u); }
 
     template <class Derived, class Result, class... Operands>
     Expr* operator()(const evaluate::Operation<Derived, Result, Operands...>& x) {
-        Expr* node = named(Kind::Intrinsic, nameOf(x.derived()), {(*this)(x.left())});
+        Expr* node = named(Expr::Kind::Intrinsic, nameOf(x.derived()), {(*this)(x.left())});
         if constexpr (sizeof...(Operands) > 1)
             node->operands.push_back((*this)(x.right()));
         return node;
@@ -259,7 +261,7 @@ private:
     }
 
     Expr* structure(const evaluate::StructureConstructorValues& values, const evaluate::DynamicType& type) {
-        Expr* node = make(Kind::Structure);
+        Expr* node = make(Expr::Kind::Structure);
         node->type = converter_.type(type);
         for (const auto& [component, value] : values) {
             node->components.push_back(converter_.symbol(&*component));
@@ -273,7 +275,7 @@ private:
 
 const Expr* Converter::expression(const evaluate::Expr<evaluate::SomeType>* typed) {
     Visitor visit(*this);
-    return typed != nullptr ? visit(*typed) : visit.make(Kind::Unknown);
+    return typed != nullptr ? visit(*typed) : visit.make(Expr::Kind::Unknown);
 }
 
 const Expr* Converter::call(const evaluate::ProcedureRef* typed) {
