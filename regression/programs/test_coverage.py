@@ -82,7 +82,7 @@ class Policies(CommandTest):
         for option, words in (
             ("--check=first", "differ from those of its first execution"),
             ("--check=none", "conflicts between iterations"),
-            ("--sample", "a lost actual if the CPU undoes its change before the next sample"),
+            ("--sample", "a stale copy on the device if the CPU undoes its change before the next sample"),
         ):
             outcome, report = self.shell.compare(option, "./guarded_loops")
             self.assertRegex(outcome.exits(0).err, rf"not checked: .*{words}.*\({option}\)")

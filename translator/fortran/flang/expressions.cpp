@@ -194,7 +194,7 @@ public:
         return x != nullptr ? (*this)(*x) : nullptr;
     }
 
-    Expr* make(Kind kind, std::vector<const Expr*> operands = {}) {
+    Expr* make(Expr::Kind kind, std::vector<const Expr*> operands = {}) {
         Expr& node = converter_.program_.expressions.emplace_back();
         node.kind = kind;
         node.operands = std::move(operands);
@@ -240,7 +240,7 @@ private:
         return names.at(static_cast<std::size_t>(x.opr));
     }
 
-    Expr* named(Kind kind, std::string name, std::vector<const Expr*> operands = {}) {
+    Expr* named(Expr::Kind kind, std::string name, std::vector<const Expr*> operands = {}) {
         Expr* node = make(kind, std::move(operands));
         node->name = std::move(name);
         return node;
