@@ -13,11 +13,13 @@ set(compiled_alone
     core-runtime/index/hash
     translator/analysis/data_sharing/atomics
     translator/constructs/planning/lane_loop
-    translator/directives/dvmh/c_grammar translator/directives/openacc/clauses
+    translator/directives/openmp translator/directives/dvmh/c_grammar translator/directives/openacc/clauses
     translator/emit/fortran_host
     translator/fortran/constructs/array_statements
     translator/fortran/lowering/variable_flow
     translator/fortran/source/array_references translator/fortran/source/openmp translator/fortran/source/references)
+# This one starts the runtime, and so must not come into `dvm` with its neighbours.
+list(APPEND compiled_alone core-runtime/entry/library)
 
 function(compile_by_folder target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${DVMH_UNITY} UNITY_BUILD_MODE GROUP)

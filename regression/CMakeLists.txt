@@ -3,6 +3,8 @@ find_package(GTest REQUIRED)
 add_library(test_support INTERFACE)
 target_compile_definitions(test_support INTERFACE REGRESSION_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/programs/inputs")
 target_link_libraries(test_support INTERFACE dvm_cli OpenMP::OpenMP_CXX GTest::gmock GTest::gtest_main)
+# The libraries' objects hold whole folders, with hooks that only a user's program can link.
+target_link_options(test_support INTERFACE LINKER:--gc-sections)
 
 add_subdirectory(unit)
 add_subdirectory(sanitized)

@@ -117,7 +117,7 @@ Scopes scopesOf(const Step& step, const analysis::Effects& effects) {
     return {step.body, {}, effects, step.carried.empty() ? usualStackBytes : largestStackBytes};
 }
 
-std::string printNeeds(const dvmh::Needs& needs) {
+std::string initializerOf(const dvmh::Needs& needs) {
     return initializer({{"lanes", needs.lanes},
                         {"nestedLanes", needs.nestedLanes},
                         {"pool", needs.pool},
@@ -253,11 +253,11 @@ std::string printEntryPoints(const std::string& name, const Step& step, bool has
 } // namespace
 
 std::string printNeeds(const Function& function, const analysis::Effects& effects) {
-    return printNeeds(scopesOf(function, effects).needs());
+    return initializerOf(scopesOf(function, effects).needs());
 }
 
 std::string printNeeds(const Step& step, const analysis::Effects& effects) {
-    return step.runsOnHost() ? "" : printNeeds(scopesOf(step, effects).needs());
+    return step.runsOnHost() ? "" : initializerOf(scopesOf(step, effects).needs());
 }
 
 std::string printSignature(const Function& function, const Unit& unit) {

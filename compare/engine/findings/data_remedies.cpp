@@ -85,7 +85,7 @@ void proposeSendingWhole(Finding& finding, const Operand& operand, remedy::SendW
     else
         finding.advice =
             spell(use == remedy::SendWhole::Use::Read ? Wording::GiveSectionToRead : Wording::GiveSectionToUpdate,
-                  operand.name());
+                  operand.name(), finding.dialect);
 }
 
 } // namespace dvm

@@ -73,7 +73,7 @@ std::map<const dvmh::ElementUse*, DeclaredSection>& loans() {
 }
 
 template <class Action>
-void atUse(const dvmh_unit* unit, int number, const Action& action) {
+void atSection(const dvmh_unit* unit, int number, const Action& action) {
     guarded([&] {
         currentPlace = &unit->elementUses[number].place;
         if (MpiCluster& cluster = *MpiCluster::ofProgram(); !cluster.services.regions.inStep())
@@ -120,7 +120,7 @@ using dvm::DeclaredSection;
 extern "C" {
 
 void dvmh_borrow_(const dvmh_unit* unit, int number, const void* descriptor) {
-    dvm::atUse(unit, number, [&, caller = __builtin_return_address(0)](const dvmh::ElementUse& use) {
+    dvm::atSection(unit, number, [&, caller = __builtin_return_address(0)](const dvmh::ElementUse& use) {
         // The previous execution may have left the statement by a jump, without returning the section.
         const bool stillLent = dvm::loans().erase(&use) > 0;
         const std::optional<DeclaredSection> lent = dvm::sectionAt(descriptor, caller);
@@ -134,7 +134,7 @@ void dvmh_borrow_(const dvmh_unit* unit, int number, const void* descriptor) {
 }
 
 void dvmh_give_back_(const dvmh_unit* unit, int number) {
-    dvm::atUse(unit, number, [&](const dvmh::ElementUse& use) {
+    dvm::atSection(unit, number, [&](const dvmh::ElementUse& use) {
         const auto loan = dvm::loans().extract(&use);
         if (!loan)
             return;
@@ -148,7 +148,7 @@ void dvmh_give_back_(const dvmh_unit* unit, int number) {
 
 /// Assigns one section to another, or fills a section with one value that is not distributed.
 void dvmh_copy_(const dvmh_unit* unit, int number, const void* to, const void* from) {
-    dvm::atUse(unit, number, [&, caller = __builtin_return_address(0)](const dvmh::ElementUse& use) {
+    dvm::atSection(unit, number, [&, caller = __builtin_return_address(0)](const dvmh::ElementUse& use) {
         const dvm::FortranArray values(from);
         const std::optional<DeclaredSection> target = dvm::sectionAt(to, caller);
         const std::optional<DeclaredSection> source = dvm::sectionAt(from, caller);

@@ -16,8 +16,6 @@
 namespace dvm::fortran {
 namespace {
 
-using directives::Kind;
-
 bool callsImpure(Statements statements) {
     bool calls = false;
     forEachStatement(statements, [&](const Statement& s) {
@@ -92,9 +90,9 @@ void ProgramUnitLowering::callDistribution(const Marker& marker) {
 }
 
 void ProgramUnitLowering::distribution(const Construct& construct) {
-    if (construct.directive().kind == Kind::OnOwner) {
+    if (construct.directive().kind == directives::Kind::OnOwner) {
         ownerBlock(construct);
-    } else if (construct.directive().kind == Kind::AsynchronousCopies) {
+    } else if (construct.directive().kind == directives::Kind::AsynchronousCopies) {
         const llvm::SaveAndRestore asynchronous(context_.asynchronous, true);
         lowerChildren(construct);
     } else {
@@ -148,7 +146,7 @@ OpenRegion ProgramUnitLowering::openRegion(const Construct& construct) {
 
     const std::size_t number = unit_.unit.regions.size();
     model::Region& region = unit_.unit.regions.emplace_back(
-        model::Region{placeOf(marker.node, source_), marker.directive.kind != Kind::Region,
+        model::Region{placeOf(marker.node, source_), marker.directive.kind != directives::Kind::Region,
                       marker.directive.get<directives::AllowedDevices>().targets});
     host_.regions.emplace_back();
     host_.add(RegionCall{HostPoint::at(marker.directive), Side::Begin, number});

@@ -10,7 +10,6 @@
 namespace dvm::fortran {
 namespace {
 
-using Entity = DistributedNames::Entity;
 using Entry = DistributedNames::Entry;
 
 /// The name of the module procedure that creates the entry. It must be in the module, since only there are all the
@@ -20,15 +19,15 @@ std::string creatorOf(const Entry& entry) {
 }
 
 bool isMadeByDeclaration(const Entry& entry) {
-    if (entry.entity == Entity::Template)
+    if (entry.entity == DistributedNames::Entity::Template)
         return !entry.bounds.empty() && !entry.bounds[0].second.empty();
-    return entry.entity == Entity::Array && !entry.symbol->dummy && !entry.symbol->allocatable &&
+    return entry.entity == DistributedNames::Entity::Array && !entry.symbol->dummy && !entry.symbol->allocatable &&
            !entry.symbol->pointer;
 }
 
 void createInModule(const ProgramUnit& module, const std::vector<const Entry*>& entries, UnitLowering& unit) {
     for (const Entry* entry : entries) {
-        if (entry->entity != Entity::Array && !isMadeByDeclaration(*entry))
+        if (entry->entity != DistributedNames::Entity::Array && !isMadeByDeclaration(*entry))
             continue;
         const std::string name = creatorOf(*entry);
         unit.diagnostics.attempt(

@@ -11,7 +11,6 @@
 namespace dvm::fortran {
 namespace {
 
-using directives::Kind;
 using dvmh::Action;
 
 const DistributedNames::Entry& templateNamed(const directives::Token& name, const Marker& marker, UnitLowering& unit) {
@@ -40,49 +39,49 @@ emit::Statements callFor(const directives::ListedName& listed, const Marker& mar
         return unit.addDirective(directive.position, action, outer, words);
     };
     switch (directive.kind) {
-    case Kind::Remap: return call(Action::Remap, encoder.remap(listed.name));
-    case Kind::RemoteCopy: return call(Action::RemoteCopy, encoder.remoteCopy());
-    case Kind::DefineShadowGroup: return call(Action::DefineShadowGroup, encoder.shadowGroup());
-    case Kind::ExchangeShadowGroup:
+    case directives::Kind::Remap: return call(Action::Remap, encoder.remap(listed.name));
+    case directives::Kind::RemoteCopy: return call(Action::RemoteCopy, encoder.remoteCopy());
+    case directives::Kind::DefineShadowGroup: return call(Action::DefineShadowGroup, encoder.shadowGroup());
+    case directives::Kind::ExchangeShadowGroup:
         return call(Action::RenewShadowGroup, {scope.literal(constructs::hashOfName(listed.name.text))});
-    case Kind::Barrier: return call(Action::Barrier, {});
-    case Kind::MapTask: {
+    case directives::Kind::Barrier: return call(Action::Barrier, {});
+    case directives::Kind::MapTask: {
         constructs::HostWords words = scope.task(listed);
         llvm::append_range(words, scope.processes(directive.get<directives::OntoProcesses>().processes));
         return call(Action::MapTask, words);
     }
-    case Kind::OnOwner: {
+    case directives::Kind::OnOwner: {
         emit::Statements text = call(Action::On, encoder.onBlock());
         text.emplace_back("if (dvmh_runs_owner_code() /= 0) then");
         return text;
     }
-    case Kind::CreateTemplate: return createTemplate(listed, marker, unit);
-    case Kind::DeleteTemplate:
+    case directives::Kind::CreateTemplate: return createTemplate(listed, marker, unit);
+    case directives::Kind::DeleteTemplate:
         outer.getTemplate(templateNamed(listed.name, marker, unit), {});
         return call(Action::Delete, {});
-    case Kind::Region:
-    case Kind::ParallelLoop:
-    case Kind::HostSection:
-    case Kind::HostWrite:
-    case Kind::HostRead:
-    case Kind::Routine:
-    case Kind::Declare:
-    case Kind::DistributedParameters:
-    case Kind::AsynchronousCopies:
-    case Kind::Interval:
-    case Kind::Loop:
-    case Kind::Atomic:
-    case Kind::DataRegion:
-    case Kind::HostData:
-    case Kind::EnterData:
-    case Kind::ExitData:
-    case Kind::Update:
-    case Kind::DeclareData:
-    case Kind::Wait:
-    case Kind::StartDevice:
-    case Kind::StopDevice:
-    case Kind::SelectDevice:
-    case Kind::NoEffect: break;
+    case directives::Kind::Region:
+    case directives::Kind::ParallelLoop:
+    case directives::Kind::HostSection:
+    case directives::Kind::HostWrite:
+    case directives::Kind::HostRead:
+    case directives::Kind::Routine:
+    case directives::Kind::Declare:
+    case directives::Kind::DistributedParameters:
+    case directives::Kind::AsynchronousCopies:
+    case directives::Kind::Interval:
+    case directives::Kind::Loop:
+    case directives::Kind::Atomic:
+    case directives::Kind::DataRegion:
+    case directives::Kind::HostData:
+    case directives::Kind::EnterData:
+    case directives::Kind::ExitData:
+    case directives::Kind::Update:
+    case directives::Kind::DeclareData:
+    case directives::Kind::Wait:
+    case directives::Kind::StartDevice:
+    case directives::Kind::StopDevice:
+    case directives::Kind::SelectDevice:
+    case directives::Kind::NoEffect: break;
     }
     model::brokenInvariant("{} at line {} has no call for distributed arrays", directive.title,
                            directive.position.line);

@@ -8,7 +8,6 @@
 
 namespace dvm::fortran {
 
-using directives::Entity;
 using directives::Term;
 using model::Refusal;
 
@@ -20,7 +19,8 @@ const Symbol& MappingScope::symbolOf(const directives::Token& name) const {
 }
 
 const model::Variable* MappingScope::variableNamed(const directives::Token& name) {
-    if (const auto* entry = unit_.distributed.named(scope_, name.text); entry && entry->entity == Entity::Template)
+    if (const auto* entry = unit_.distributed.named(scope_, name.text);
+        entry && entry->entity == directives::Entity::Template)
         return outer_.getTemplate(*entry, {});
     try {
         return outer_.get(unit_.pathOf({&symbolOf(name)}), scope_);
@@ -50,7 +50,8 @@ constructs::HostWords MappingScope::table(const directives::Token& name, bool re
 
 constructs::HostWords MappingScope::task(const directives::ListedName& element) const {
     const DistributedNames::Entry* entry = unit_.distributed.named(scope_, element.name.text);
-    if (entry == nullptr || entry->entity != Entity::Task || element.bounds.size() != 1 || !element.bounds[0].single)
+    if (entry == nullptr || entry->entity != directives::Entity::Task || element.bounds.size() != 1 ||
+        !element.bounds[0].single)
         throw Refusal{element.name.position, fmt::format("'{}' must be declared by {}, and have one subscript",
                                                          element.name.text, directive_.dialect->spell(Term::Task))};
     return {literal(entry->key()), boundsOf(element, directive_)[0].second};
@@ -58,12 +59,12 @@ constructs::HostWords MappingScope::task(const directives::ListedName& element) 
 
 constructs::HostWords MappingScope::processes(const directives::ListedName& section) const {
     const DistributedNames::Entry* entry = unit_.distributed.named(scope_, section.name.text);
-    if (entry == nullptr || entry->entity == Entity::Template)
+    if (entry == nullptr || entry->entity == directives::Entity::Template)
         throw Refusal{section.name.position,
                       fmt::format("'{}' is not declared by {} or {}", section.name.text,
                                   directive_.dialect->spell(Term::Processors), directive_.dialect->spell(Term::Task))};
     const auto form = [&](dvmh::Processes kind) { return literal(static_cast<long>(kind)); };
-    if (entry->entity == Entity::Task) {
+    if (entry->entity == directives::Entity::Task) {
         constructs::HostWords words = task(section);
         words.insert(words.begin(), form(dvmh::Processes::Task));
         return words;

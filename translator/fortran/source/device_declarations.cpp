@@ -13,7 +13,6 @@
 namespace dvm::fortran {
 namespace {
 
-using directives::Kind;
 using model::Refusal;
 
 // In a module file, these begin the comments that hold the entries.
@@ -60,9 +59,9 @@ DeviceDeclarations::DeviceDeclarations(const ParsedSource& source, const Fortran
             readModule(module, settings);
     for (const SourceDirective& directive : source.directives())
         diagnostics.attempt([&] {
-            if (directive.kind == Kind::Routine)
+            if (directive.kind == directives::Kind::Routine)
                 addRoutine(directive, source);
-            if (directive.kind == Kind::DeclareData)
+            if (directive.kind == directives::Kind::DeclareData)
                 addData(directive, source);
         });
     // A module passes on the entries of the modules that it uses, as it passes on their names.

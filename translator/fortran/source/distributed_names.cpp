@@ -14,7 +14,6 @@
 namespace dvm::fortran {
 namespace {
 
-using directives::Kind;
 using model::Refusal;
 
 /// In a module file, this begins the comment that holds an entry.
@@ -64,7 +63,8 @@ DistributedNames::DistributedNames(const ParsedSource& source, const std::vector
     // Other entities come before arrays, since a template may be declared after the directive that maps it.
     for (const bool arrays : {false, true})
         for (const SourceDirective& directive : directives) {
-            if ((directive.kind != Kind::Declare && directive.kind != Kind::DistributedParameters) ||
+            if ((directive.kind != directives::Kind::Declare &&
+                 directive.kind != directives::Kind::DistributedParameters) ||
                 (directive.get<directives::Declares>().entity == Entity::Array) != arrays)
                 continue;
             diagnostics.attempt([&] {
@@ -101,12 +101,13 @@ void DistributedNames::declare(const SourceDirective& directive, const Scope* sc
             refuse(fault);
 
         Entry& entry = entries_.try_emplace({scope, name}, Entry{entity, name, scope, false, {}, symbol}).first->second;
-        if (directive.kind == Kind::DistributedParameters && (entry.symbol == nullptr || !entry.symbol->dummy))
+        if (directive.kind == directives::Kind::DistributedParameters &&
+            (entry.symbol == nullptr || !entry.symbol->dummy))
             refuse("is not a dummy array, so it cannot be inherited");
         if (maps && entry.declaration != nullptr && entry.declaration->has<directives::Mapping>())
             refuse(fmt::format("is already mapped, at line {}", entry.declaration->position.line));
         if (maps || (entry.declaration == nullptr &&
-                     (directive.kind == Kind::DistributedParameters || entity != Entity::Array))) {
+                     (directive.kind == directives::Kind::DistributedParameters || entity != Entity::Array))) {
             entry.declaration = &directive;
             entry.mention = listed.name;
         }
