@@ -111,7 +111,7 @@ private:
     RegionFacts analyseRegion(const Region& region) {
         RegionFacts facts;
         for (const Step& step : region.steps) {
-            const StepFacts& own = facts.steps.emplace_back(analyseStep(step, region.oneThread));
+            const StepFacts& own = facts.steps.emplace_back(analyseStep(step, region));
             facts.limits.add(own.effects.limits);
             facts.controlMovesVariables |= step.kind == StepKind::Control && own.effects.mayMoveVariables();
         }
@@ -193,23 +193,23 @@ private:
         return facts;
     }
 
-    StepFacts analyseStep(const Step& step, bool oneThread) {
+    StepFacts analyseStep(const Step& step, const Region& region) {
         switch (step.kind) {
         case StepKind::Control:
         case StepKind::Advance: return analyseControl(step);
         case StepKind::Bounds: return analyseBounds(step);
         case StepKind::Kernel: break;
         }
-        return analyseKernel(step, oneThread);
+        return analyseKernel(step, region);
     }
 
-    StepFacts analyseKernel(const Step& step, bool oneThread) {
+    StepFacts analyseKernel(const Step& step, const Region& region) {
         StepFacts facts{effectsOf(step.body, {})};
         addLimitsOfCallees(facts.effects);
         for (const Reduction& reduction : step.reductions)
             if (reduction.variable->type->isExtended())
                 facts.effects.limits.add({.noGpu = Obstacle{"it reduces in long double", step.place.position}});
-        findUses(step, facts);
+        findUses(step, region, facts);
         checkReductions(step, step.place, step.body, unit_, diagnostics_);
         if (step.axes.empty())
             return facts;
@@ -220,11 +220,11 @@ private:
         if (step.mapped && std::ranges::none_of(facts.effects.callees, usesDistributed) &&
             !facts.effects.limits.noDevice)
             facts.subscriptRanges = findSubscriptRanges(facts.patterns.accesses);
-        if (!oneThread)
+        if (!region.oneThread)
             checkSharedScalars(step, facts.effects, unit_, diagnostics_);
         facts.hasLinearAccesses = markLinearAccesses(step, facts.effects, facts.uses);
         if (hasSimpleControlFlow(facts, step)) {
-            facts.vectorizes = !oneThread && canVectorize(facts, step);
+            facts.vectorizes = !region.oneThread && canVectorize(facts, step);
             if (std::ssize(facts.effects.pointsTo) <= mostAccessesOfLightLoop)
                 facts.iterationsPerThread = iterationsPerLightThread;
             if (!facts.effects.limits.noDevice)
@@ -243,11 +243,14 @@ private:
         }
     }
 
-    void findUses(const Step& step, StepFacts& facts) {
+    void findUses(const Step& step, const Region& region, StepFacts& facts) {
+        // A mapped structure may be unset or stale in part, and the checker sees only what is read from memory.
+        const bool mapsData = region.kind != dvmh::RegionKind::Tracked;
         const bool aliased = mayAliasScalars(step, facts.effects);
         for (const auto& [variable, access] : facts.effects.access) {
             const bool byValue = variable->form == Form::Scalar && (access & dvmh::Written) == 0 && !aliased &&
-                                 variable->type->size <= largestValueBytes;
+                                 variable->type->size <= largestValueBytes &&
+                                 !(mapsData && variable->type->isAggregate());
             facts.uses[variable] = access | (byValue ? dvmh::ByValue : dvmh::InMemory);
         }
         addHeaderUses(step, facts.uses);
