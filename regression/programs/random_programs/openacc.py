@@ -155,11 +155,11 @@ class Construct:
 
     def row_sums(self) -> str:
         language = self.language
-        wrong = {"lost inner reduction": "", "wrong inner operation": "reduction(max:s)"}
-        clause = self.mistakes.either("reduction(+:s)", wrong)
-        add = self.columns(["vector", clause], language.assign("s", f"s + {self.at(self.source)}"))
-        spread = self.columns(["vector"], self.store(f"{self.at(self.source)} + s"))
-        return self.rows(["gang", "private(s)"], language.assign("s", "1"), add, spread)
+        wrong = {"lost inner reduction": "", "wrong inner operation": "reduction(max:t)"}
+        clause = self.mistakes.either("reduction(+:t)", wrong)
+        add = self.columns(["vector", clause], language.assign("t", f"t + {self.at(self.source)}"))
+        spread = self.columns(["vector"], self.store(f"{self.at(self.source)} + t"))
+        return self.rows(["gang", "private(t)"], language.assign("t", "1"), add, spread)
 
     def scratch(self) -> str:
         """The lanes of a gang fill `counts`, and then read each other's entries."""
