@@ -138,6 +138,7 @@ private:
 
     /// Only the hashing of inputs can be pending, and each step settles that itself.
     void completePendingFor(const StepRun& /*step*/) override {}
+    void completePendingBefore(const RegionRun& /*run*/) override {}
 
     void completePending() override {
         const auto paused = state_.watch.pause();

@@ -17,6 +17,8 @@ public:
 
     /// Completes the pending work that the next step, or its header, depends on.
     virtual void completePendingFor(const StepRun& step) = 0;
+    /// The same for a region that is about to begin, as the one before it may have left work pending.
+    virtual void completePendingBefore(const RegionRun& run) = 0;
     /// Completes all pending work whose effects host code could see.
     virtual void completePending() = 0;
 

@@ -410,7 +410,8 @@ struct Region {
     Limits limits;
     const char* text;
     RegionKind kind;
-    bool defaultMapped;         ///< Arrays and structures that no clause lists must be mapped already.
+    bool defaultMapped;  ///< Arrays and structures that no clause lists must be mapped already.
+    bool followedAtOnce; ///< Another region comes next, and no host code can read this one's results before that.
     List<Place> loopDirectives; ///< The directives of the loops in it, which findings point to.
 };
 

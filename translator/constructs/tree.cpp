@@ -90,6 +90,20 @@ bool isOptionalEnd(const StatementView& statement, const Construct& construct) {
            opening->precedesItsSubject();
 }
 
+/// Whether the statement is a region for which the host evaluates no expression before the region begins.
+bool beginsWithoutHostCode(const StatementView& statement) {
+    const Directive* directive = statement.directive;
+    if (directive == nullptr || !directive->combined || directive->closes)
+        return false;
+    const auto isName = [](directives::Phrase phrase) { return phrase.end == phrase.begin + 1; };
+    const auto isWhole = [&](const directives::Section& section) {
+        return section.subscripts.empty() && isName(section.variable);
+    };
+    return !directive->has<directives::RunTimeValue>() &&
+           std::ranges::all_of(directive->all<directives::Section>(), isWhole) &&
+           std::ranges::all_of(directive->phrases(), isName);
+}
+
 /// The word that tells apart the directives of one kind, such as `parallel` of `END PARALLEL LOOP`.
 llvm::StringRef firstWordOf(const Directive& directive) {
     return directive.tokens.at(directive.closes ? 1 : 0).text;
@@ -125,6 +139,7 @@ public:
                 previous = list.data();
                 list = list.subspan(1);
             }
+            construct.followedAtOnce = !list.empty() && beginsWithoutHostCode(list[0]);
             try {
                 if (previous->directive != nullptr && previous->directive->closes && previous != &construct.first())
                     requireMatchingEnd(construct, *previous->directive);

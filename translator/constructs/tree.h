@@ -27,6 +27,7 @@ struct Construct {
     const StatementView* previous = nullptr; ///< The statement before those in their list, if there is one.
     /// For a statement, the constructs of each list inside it. A step and a directive with a subject have one list.
     std::vector<Constructs> children;
+    bool followedAtOnce = false; ///< See dvmh::Region.
 
     [[nodiscard]] const StatementView& first() const { return statements.front(); }
     [[nodiscard]] const directives::Directive& directive() const { return *first().directive; }

@@ -218,6 +218,7 @@ std::string printRegion(const Region& region, const analysis::RegionFacts& facts
                         {"text", stringLiteral(deviceText)},
                         {"kind", region.kind},
                         {"defaultMapped", region.defaultMapped},
+                        {"followedAtOnce", region.followedAtOnce},
                         {"loopDirectives", tables.arrays.list("Place", loopDirectives)}});
 }
 

@@ -106,6 +106,7 @@ struct Region {
     std::set<std::string> visible; ///< The names of the globals that are in scope at the region.
     dvmh::RegionKind kind = dvmh::RegionKind::Tracked;
     bool defaultMapped = false;
+    bool followedAtOnce = false;
     std::vector<Remark> remarks;
 };
 

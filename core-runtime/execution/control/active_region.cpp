@@ -5,6 +5,22 @@
 #include <algorithm>
 
 namespace dvm {
+namespace {
+
+/// Whether the next region's kernel may be launched before this one's results have arrived, so that the device does not
+/// idle. Only reals qualify, as an integer may be in a bound that the host evaluates for that region. A private
+/// variable gets its old value back when the region ends, which a late result would overwrite.
+bool mayLeaveResultsPending(const RegionRun& run) {
+    const auto mustArrive = [&](const Operand& operand) {
+        return run.reduces(operand) &&
+               (operand.holding == Holding::Private || operand.view.element->kind != dvmh::TypeKind::Real);
+    };
+    const auto keepsLastValues = [](const dvmh::Step& step) { return step.lastValues.count > 0; };
+    return run.region().followedAtOnce && run.queue == noQueue && std::ranges::none_of(run.operands, mustArrive) &&
+           std::ranges::none_of(run.region().steps, keepsLastValues);
+}
+
+} // namespace
 
 ActiveRegion::ActiveRegion(LinkedRegion& region, DirectiveWords given, const Services& services)
     : ActiveRegion(region,
@@ -14,6 +30,7 @@ ActiveRegion::ActiveRegion(LinkedRegion& region, DirectiveWords given, const Ser
 
 ActiveRegion::ActiveRegion(LinkedRegion& region, RegionTarget target, DirectiveWords&& given, const Services& services)
     : services_(services), run_(region, target, services.rules.terms(), std::move(given), services.data.space()) {
+    services_.executor.steps.completePendingBefore(run_);
     services_.rules.map(run_);
     if (observer() != nullptr)
         observer()->regionBegins(run_);
@@ -22,7 +39,8 @@ ActiveRegion::ActiveRegion(LinkedRegion& region, RegionTarget target, DirectiveW
 
 void ActiveRegion::end() {
     endControl();
-    services_.executor.steps.completePending();
+    if (observer() != nullptr || !mayLeaveResultsPending(run_))
+        services_.executor.steps.completePending();
     services_.rules.leave(run_);
     if (observer() != nullptr)
         observer()->regionEnds(run_);

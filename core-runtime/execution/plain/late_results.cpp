@@ -29,10 +29,20 @@ void LateResults::expect(const StepRun& step, const ReductionRecords& records) {
         results_.push_back({step.reductions[number].values, records.valuesOf(number) - records.valuesOf(0)});
 }
 
-void LateResults::deliverFor(const StepRun& step) {
-    const auto isAwaited = [&](ByteRange bytes) {
-        return std::ranges::any_of(results_, [&](const Result& result) { return result.variable.overlaps(bytes); });
+bool LateResults::isAwaited(ByteRange bytes) const {
+    return std::ranges::any_of(results_, [&](const Result& result) { return result.variable.overlaps(bytes); });
+}
+
+void LateResults::deliverBefore(const RegionRun& run) {
+    const auto mayReachOne = [&](const Operand& operand) {
+        const std::optional<ByteRange> reach = operand.reach();
+        return !reach || isAwaited(*reach) || operand.view.element->holdsPointers;
     };
+    if (!results_.empty() && (run.target.device != device_ || std::ranges::any_of(run.operands, mayReachOne)))
+        deliver();
+}
+
+void LateResults::deliverFor(const StepRun& step) {
     const auto usesOne = [&](const StepRun::Use& use) {
         const std::optional<ByteRange> reach = use.operand->reach();
         return !reach || isAwaited(*reach) || (use.has(dvmh::OnHost) && use.operand->view.element->holdsPointers);

@@ -15,6 +15,8 @@ public:
     void expect(const StepRun& step, const ReductionRecords& records);
     /// Delivers the results if the step may use their variables.
     void deliverFor(const StepRun& step);
+    /// The same for a region that follows the one with the results.
+    void deliverBefore(const RegionRun& run);
     void deliver();
 
 private:
@@ -22,6 +24,8 @@ private:
         ByteRange variable;
         Index offset; ///< In the records.
     };
+
+    [[nodiscard]] bool isAwaited(ByteRange bytes) const;
 
     Device* device_ = nullptr;
     std::vector<Result> results_;

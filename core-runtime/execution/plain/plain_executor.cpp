@@ -96,6 +96,7 @@ private:
     }
 
     void completePendingFor(const StepRun& step) override { results_.deliverFor(step); }
+    void completePendingBefore(const RegionRun& run) override { results_.deliverBefore(run); }
     void completePending() override { results_.deliver(); }
 
     const Process& process_;

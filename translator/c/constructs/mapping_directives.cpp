@@ -55,6 +55,7 @@ void FunctionLowering::mappingRegion(const Construct& construct) {
     const auto& defaults = marker.directive.get<RegionDefaults>();
     open.region.kind = defaults.kind;
     open.region.defaultMapped = defaultMapped_ || defaults.unlisted == RegionDefaults::Unlisted::Mapped;
+    open.region.followedAtOnce = construct.followedAtOnce;
     open.region.remarks = plan.remarks;
     open.region.visible = scope_.globalNames();
     unit_.reporter.noteEnd(open.region.place, lastToken(marker.subject(), editor_));

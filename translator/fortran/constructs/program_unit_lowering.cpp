@@ -199,6 +199,7 @@ void ProgramUnitLowering::mappingRegion(const Construct& construct) {
     const llvm::SaveAndRestore opened(open_, &open);
     open.region.kind = marker.directive.get<directives::RegionDefaults>().kind;
     open.region.defaultMapped = data_.unlistedIn(marker) == DataDirectives::Unlisted::Mapped;
+    open.region.followedAtOnce = construct.followedAtOnce;
     PlannedRegion planned(construct, view_, flow(), open,
                           [&](const Symbol& variable) { return data_.isListed(variable); });
     const llvm::SaveAndRestore inPlannedRegion(planned_, &planned);
