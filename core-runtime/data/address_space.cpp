@@ -133,8 +133,8 @@ void AddressSpace::beginAutomatic(ByteRange range) {
 void AddressSpace::endAutomatic(Address begin) {
     // Variables begun later end too: a longjmp skipped their ends. A jump over the declaration leaves nothing to find.
     auto& automatics = automaticsOfThread();
-    const auto found = std::find_if(automatics.rbegin(), automatics.rend(),
-                                    [&](const Automatic& automatic) { return automatic.range.begin == begin; });
+    const auto found = std::ranges::find_if(std::views::reverse(automatics),
+                                            [&](const Automatic& automatic) { return automatic.range.begin == begin; });
     if (found == automatics.rend())
         return;
     for (const Automatic& ending : std::ranges::subrange(std::prev(found.base()), automatics.end()))

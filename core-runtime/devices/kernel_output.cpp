@@ -20,7 +20,7 @@ using dvmh::OutputItem;
 template <class T>
 T valueOf(std::string_view bytes) {
     T value{};
-    std::memcpy(&value, bytes.data(), std::min(sizeof value, bytes.size()));
+    bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
 }
 

@@ -73,7 +73,7 @@ void Runtime::refuseInsideRegion(const dvmh::Place& place) const {
 }
 
 /// The other order is refused where data is mapped.
-void Runtime::refuseMappedData(const RegionRun& run) const {
+void Runtime::refuseMappedData(const RegionRun& run) {
     PresentTable& table = PresentTable::ofProgram();
     if (table.empty() || run.region().implicit)
         return;

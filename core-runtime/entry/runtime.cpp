@@ -61,7 +61,8 @@ void Runtime::runDirective(const dvmh_unit* unit, int number, const dvmh_word* w
     refuseInsideRegion(directive.place);
     // The program may yet choose a device, so neither a declaration nor that choice opens one.
     const bool opens = directive.action != dvmh::Action::DeclareData && !choosesDevice(directive.action);
-    Rules& rules = unit->dialect == dvmh::Dialect::Dvmh ? *layers_->rules : opens ? openAccOnDevice() : openAcc();
+    const auto mappingRules = [&]() -> Rules& { return opens ? openAccOnDevice() : openAcc(); };
+    Rules& rules = unit->dialect == dvmh::Dialect::Dvmh ? *layers_->rules : mappingRules();
     const DirectiveTraits traits = rules.traitsOf(directive);
     const Timed timed(traits.activity, false);
     if (traits.hasInterval)

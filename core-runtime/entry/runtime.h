@@ -105,7 +105,7 @@ private:
     void beforeDirective();
     static void refuseInsideLoop(const dvmh::Place& place);
     void refuseInsideRegion(const dvmh::Place& place) const;
-    void refuseMappedData(const RegionRun& run) const;
+    static void refuseMappedData(const RegionRun& run);
     void awaitKernelsBeforeClocks();
     void chooseDeviceByEnvironment();
     /// The mapped data on the open device, even while the program has chosen the host.

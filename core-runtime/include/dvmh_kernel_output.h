@@ -28,7 +28,7 @@ DVMH_SELDOM_CALLED inline void addRecord(Outbox& outbox, Moment moment, OutputIt
     const Word offset = atomics::add(outbox.used, size);
     if (offset + size > outbox.capacity)
         return;
-    const Address record = reinterpret_cast<Address>(&outbox + 1) + offset;
+    Address record = reinterpret_cast<Address>(&outbox + 1) + offset;
     own<OutputRecord>(record) = {moment, item, count};
     for (int i = 0; i < count; ++i)
         record[sizeof(OutputRecord) + i] = static_cast<const char*>(bytes)[i];
@@ -36,6 +36,7 @@ DVMH_SELDOM_CALLED inline void addRecord(Outbox& outbox, Moment moment, OutputIt
 
 /// The access checker has no outbox.
 DVMH_INLINE void recordItem(const DeviceContext& context, OutputItem item, const void* bytes, int count) {
+    // NOLINTNEXTLINE(readability-static-accessed-through-instance): on a GPU it is not static
     if (context.leads() && context.launch.outbox != 0 && context.launch.quiet == 0)
         addRecord(context.outbox(), context.moment, item, bytes, count);
 }

@@ -58,7 +58,7 @@ void add(const directives::Section& section, const directives::Directive& direct
     // A section that maps data may leave out C's last subscripts, as `a[0:n]` is an array of rows.
     const bool mayBeShort = maps && directive.dialect->language() == dvmh::Language::C;
     if (given != 0 && std::cmp_not_equal(given, rank) && given != listed->mostSubscripts &&
-        !(mayBeShort && given < listed->mostSubscripts))
+        (!mayBeShort || given > listed->mostSubscripts))
         throw Refusal{position,
                       fmt::format("'{}' has {} {}, but its section has {}; give a subscript for each, or none",
                                   variable->name, rank, rank == 1 ? "dimension" : "dimensions", given)};

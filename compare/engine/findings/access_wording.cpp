@@ -129,7 +129,7 @@ Finding sharedLocation(const ConflictAt& at, const BoundReduction* extremum) {
 Finding unorderedNeighbours(const ConflictAt& at, const std::optional<remedy::OrderIterations>& order) {
     Finding finding =
         conflicting(Cause::UnorderedNeighbours, at,
-                    order && order->replaces ? speller(finding.dialect).patternOf(Wording::DependenceLongerThanDeclared)
+                    order && order->replaces ? dvmhSpeller().patternOf(Wording::DependenceLongerThanDeclared)
                                              : "the iterations depend on their neighbours through {}");
     if (order)
         proposeAtLoop(finding, *order, at.step);

@@ -75,10 +75,12 @@ void describeUpdates(Finding& finding, const Sites& sites, const Operand* operan
     const bool chosenByData = std::ranges::any_of(sites, &dvmh::Site::indirect);
     const bool someAreAtomic = std::ranges::any_of(sites, dvmh::isAtomic, &dvmh::Site::role);
     finding.cause = chosenByData || someAreAtomic ? Cause::SharedElements : Cause::SharedAccumulator;
-    finding.message =
-        chosenByData    ? fmt::format("the iterations update elements of {} that the data chooses", finding.variable)
-        : someAreAtomic ? fmt::format("some of the iterations' updates of {} are not atomic", finding.variable)
-                        : fmt::format("the iterations accumulate into {}, which they all share", finding.variable);
+    if (chosenByData)
+        finding.message = fmt::format("the iterations update elements of {} that the data chooses", finding.variable);
+    else if (someAreAtomic)
+        finding.message = fmt::format("some of the iterations' updates of {} are not atomic", finding.variable);
+    else
+        finding.message = fmt::format("the iterations accumulate into {}, which they all share", finding.variable);
     finding.indices.reset();
     finding.advice.clear();
     const Operation operation = (*sites.begin())->operation;

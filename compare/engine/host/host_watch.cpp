@@ -93,8 +93,8 @@ void HostWatch::guardDeviceCode(GuardOwner* owner) {
 void HostWatch::switchTables() {
     if (const GuardOwner* owner = deviceGuards_)
         instrumentation::useTables({&*nothingOutdated_, &lastWriters_, &owner->guards});
-    else if ((owner = hostGuards_) != nullptr)
-        instrumentation::useTables({&copies_.outdated, &lastWriters_, &owner->guards});
+    else if (const GuardOwner* onHost = hostGuards_)
+        instrumentation::useTables({&copies_.outdated, &lastWriters_, &onHost->guards});
     else
         instrumentation::useTables({&copies_.outdated, &lastWriters_});
 }

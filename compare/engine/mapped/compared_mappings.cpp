@@ -392,7 +392,7 @@ void ComparedMappings::stepStarts(const StepRun& step) {
 void ComparedMappings::stepRunsAlone(const StepRun& step) {
     for (const StepRun::Use& use : step.uses)
         if (const Operand& operand = *use.operand; use.has(dvmh::Written) && operand.mapped != nullptr)
-            judges.values.deviceRunsAlone(judges.copies.of(*operand.storage), useBy(step.region, operand));
+            ValueJudge::deviceRunsAlone(judges.copies.of(*operand.storage), useBy(step.region, operand));
 }
 
 void ComparedMappings::finish() {

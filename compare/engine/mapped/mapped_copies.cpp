@@ -103,10 +103,10 @@ std::shared_ptr<Storage> MappedCopies::allocate(ByteRange range, Device& device)
     return storage;
 }
 
-MappedCopy& MappedCopies::add(std::shared_ptr<Storage> storage, const Retired& retired) {
+MappedCopy& MappedCopies::add(const std::shared_ptr<Storage>& storage, const Retired& retired) {
     storage->notes = std::make_unique<Mirror>(*storage, hostCopies_, threads_);
     const ByteRange range = storage->range;
-    MappedCopy& copy = copies_.try_emplace(range.begin, std::move(storage), remedies_).first->second;
+    MappedCopy& copy = copies_.try_emplace(range.begin, storage, remedies_).first->second;
     for (const auto& node : retired) {
         const MappedCopy& earlier = node.mapped();
         if (!earlier.storage->range.overlaps(range))

@@ -91,7 +91,7 @@ private:
     using Retired = std::vector<std::map<Address, MappedCopy>::node_type>;
 
     static std::shared_ptr<Storage> allocate(ByteRange range, Device& device);
-    MappedCopy& add(std::shared_ptr<Storage> storage, const Retired& retired);
+    MappedCopy& add(const std::shared_ptr<Storage>& storage, const Retired& retired);
     /// Takes out the copies that overlap the range. Those with nothing to remember are destroyed.
     Retired retire(ByteRange range);
     void vacate(const Device& device, Device& spare);

@@ -112,7 +112,7 @@ std::string MappingRemedies::listedText(const dvmh::Place& place, const Operand&
 }
 
 std::string MappingRemedies::listedRows(const dvmh::Place& place, const Operand& operand, const MappedRange& mapped) {
-    const std::string own = listedText(place, operand.name(), operand.view.language);
+    std::string own = listedText(place, operand.name(), operand.view.language);
     if (own.find("][") != std::string::npos)
         return own;
     return mapped.operand.name() == operand.name() && isInScope(mapped, place)
@@ -229,9 +229,11 @@ Remedies MappingRemedies::fetchBefore(const Finding& finding, const MappedRange&
     if (!scopeReaches(mapping, statement, finding.language))
         return {};
     remedy::Section section{.variable = finding.variable, .mayBeAbsent = finding.line > mapping.endLine};
-    if (!isWhollyMapped(mapped.operand, mapped) &&
-        (section.text = listedText(mapping, mapped.operand, mapped.range)).empty())
-        return {};
+    if (!isWhollyMapped(mapped.operand, mapped)) {
+        section.text = listedText(mapping, mapped.operand, mapped.range);
+        if (section.text.empty())
+            return {};
+    }
     return withWait({{remedy::UpdateHost{section}, *anchor, Position::BeforeLine}});
 }
 

@@ -279,7 +279,7 @@ void ValueJudge::deviceMayWrite(MappedCopy& copy, const ByteSet& bytes, const Da
 }
 
 /// What the host has written since the last such step is newer than the device's values, until this step runs.
-void ValueJudge::deviceRunsAlone(MappedCopy& copy, const DataUse& use) const {
+void ValueJudge::deviceRunsAlone(MappedCopy& copy, const DataUse& use) {
     Mirror& mirror = copy.mirror();
     const ByteSet& all = use.operand.in;
     if (const ByteSet written = mirror.hostCopy.currentAmong(mirror.hostCopy.deviceOnly()); !written.empty()) {

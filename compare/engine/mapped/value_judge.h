@@ -38,7 +38,7 @@ public:
     /// Call before the host's memory changes by what is a write of the device alone.
     void deviceMayWrite(MappedCopy& copy, const ByteSet& bytes, const DataUse& use) const;
     /// The same for a step that the CPU does not run.
-    void deviceRunsAlone(MappedCopy& copy, const DataUse& use) const;
+    static void deviceRunsAlone(MappedCopy& copy, const DataUse& use);
 
     // A region uses the host's own copy of these bytes, whether or not they are mapped.
     void takesFromHost(const ByteSet& bytes, const DataUse& use) const;

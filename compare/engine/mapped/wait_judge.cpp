@@ -44,7 +44,8 @@ ByteSet WaitJudge::contested(const MappedCopy& copy, bool writes, QueueNumber qu
 const QueuedAccess* WaitJudge::conflictOnHost(const ByteSet& bytes, bool writes, QueueNumber queue) {
     const auto counts = [&](const QueuedAccess* access) {
         const Subject& subject = subjects_.at(static_cast<Address>(access->subject));
-        return !(subject.frame && subject.frame->hasReturned()) && !(writes && subject.certainty == Certainty::IfRead);
+        const bool hasEnded = subject.frame && subject.frame->hasReturned();
+        return !hasEnded && (!writes || subject.certainty != Certainty::IfRead);
     };
     const std::vector<const QueuedAccess*> conflicts = onHost_.conflictsWith(bytes, writes, queue, order_);
     if (const auto real = std::ranges::find_if(conflicts, counts); real != conflicts.end())

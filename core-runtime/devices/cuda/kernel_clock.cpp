@@ -3,6 +3,7 @@
 #include "core-runtime/timing/profile.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace dvm::cuda {
 namespace {
@@ -56,7 +57,7 @@ void KernelClock::stop(Handle stream) {
 
 void KernelClock::awaitKernels(Handle stream) {
     const auto isInStream = [&](const Timing& timing) { return timing.stream == stream; };
-    const auto last = std::find_if(running_.rbegin(), running_.rend(), isInStream);
+    const auto last = std::ranges::find_if(std::views::reverse(running_), isInStream);
     if (Profile::here == nullptr || last == running_.rend())
         return;
     {

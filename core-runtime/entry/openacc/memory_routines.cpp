@@ -188,12 +188,12 @@ void acc_free(void* onDevice) {
         std::free(onDevice);
 }
 
-void* acc_deviceptr(void* host) {
-    Address address = addressOf(host);
-    DVMH_THIS_CALL.run(noQueue, [&](MappedData& data, Execution) {
-        if (data.device() == nullptr || host == nullptr)
+void* acc_deviceptr(void* data) {
+    Address address = addressOf(data);
+    DVMH_THIS_CALL.run(noQueue, [&](MappedData& all, Execution) {
+        if (all.device() == nullptr || data == nullptr)
             return;
-        const MappedRange* mapped = data.table().holding({address, address});
+        const MappedRange* mapped = all.table().holding({address, address});
         address = mapped != nullptr ? deviceAddressOf(*mapped, address) : 0;
     });
     return bytesAt(address);

@@ -3,6 +3,7 @@
 #include "core-runtime/data/device_addresses.h"
 
 #include <cstring>
+#include <ranges>
 
 namespace dvm {
 namespace {
@@ -152,8 +153,8 @@ void PlainMapTransfers::giveBack(std::span<const Loan> loans) {
     for (const Loan& loan : loans)
         if (loan.written)
             sendBack(loan);
-    for (auto loan = loans.rbegin(); loan != loans.rend(); ++loan) {
-        std::ranges::copy(saved_.back(), bytesAt(loan->part.bytes.hull().begin));
+    for (const Loan& loan : std::views::reverse(loans)) {
+        std::ranges::copy(saved_.back(), bytesAt(loan.part.bytes.hull().begin));
         saved_.pop_back();
     }
 }

@@ -31,8 +31,9 @@ Part partOf(const ListedData& item, const MappedRange& mapped) {
 
 /// Whether the directive has listed the same bytes of the same variable before.
 bool isRepeated(const ListedData& item, std::span<const ListedData> items) {
-    for (const ListedData* other = &item; other != items.data() && (--other)->clause.operand == item.clause.operand;)
-        if (other->hull == item.hull)
+    for (const ListedData* other = &item; other != items.data() && other[-1].clause.operand == item.clause.operand;
+         --other)
+        if (other[-1].hull == item.hull)
             return true;
     return false;
 }

@@ -39,7 +39,7 @@ public:
 
 private:
     void addRows(const Operand& table, const ByteSet& pointers, const Operand::Section& section);
-    std::optional<ByteSet> selectBareName(const Operand& operand, dvmh::Direction direction);
+    static std::optional<ByteSet> selectBareName(const Operand& operand, dvmh::Direction direction);
     void reportBeyond(const Operand& operand, const Operand::Section& section, ByteRange bytes);
 
     AddressSpace& space_;

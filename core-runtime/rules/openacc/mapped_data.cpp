@@ -13,6 +13,7 @@
 namespace dvm {
 namespace {
 
+// NOLINTNEXTLINE(misc-redundant-expression): two headers define these numbers
 static_assert(acc_async_noval == DVMH_DEFAULT_QUEUE && acc_async_sync == noQueue);
 
 /// The queue that is the default at first needs a number that is not negative, and that no program would choose.
@@ -73,7 +74,8 @@ void MappedData::beginWork(QueueNumber queue) {
     if (device_ == nullptr)
         return;
     endFreed();
-    if ((queue_ = queue) != noQueue)
+    queue_ = queue;
+    if (queue != noQueue)
         transfers_.useQueue(queue);
 }
 

@@ -162,7 +162,9 @@ void RegionData::holdJoined(Operand& operand, const std::vector<MappedRange*>& r
     joined_.insert(ranges.begin(), ranges.end());
     const std::optional<ByteSet> own = certainBytes(operand);
     const bool isStructure = operand.view.element->kind == dvmh::TypeKind::Record;
-    holdCopied(operand, own ? (isStructure ? *own : *own & bytes) : bytes);
+    if (own)
+        bytes = isStructure ? *own : *own & bytes;
+    holdCopied(operand, bytes);
 }
 
 /// A variable that is copied for this execution takes along the data that the region reaches through it.

@@ -1,4 +1,5 @@
-// Between two regions for the device stand one that prints with a format that is no literal, and one that asks for the CPU.
+// Between two regions for the device stand one that prints with a format that is no literal, and one that asks for the
+// CPU.
 #include <stdio.h>
 
 static int values[8];

@@ -12,7 +12,8 @@ Polynomial Polynomial::of(Symbol symbol) {
 }
 
 void Polynomial::add(const Product& product, long multiple) {
-    if ((terms_[product] += multiple) == 0)
+    terms_[product] += multiple;
+    if (terms_[product] == 0)
         terms_.erase(product);
 }
 

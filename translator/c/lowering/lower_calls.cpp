@@ -100,6 +100,12 @@ std::optional<StringRef> stemIn(const Names& known, StringRef name) {
     return known.contains(name) ? std::optional(name) : std::nullopt;
 }
 
+bool isFromLibrary(const FunctionDecl& callee, const std::string& name, const FunctionDecl* definition) {
+    const bool declaredThere = callee.getBuiltinID() != 0 || name.starts_with("dvmh_") ||
+                               llvm::any_of(callee.redecls(), [](const Decl* other) { return isFromSystem(*other); });
+    return declaredThere && (definition == nullptr || isFromSystem(*definition));
+}
+
 } // namespace
 
 const Expression* BodyLowering::call(const CallExpr& e) {
@@ -113,9 +119,7 @@ const Expression* BodyLowering::call(const CallExpr& e) {
     const FunctionDecl* definition = callee->getName() == name ? callee->getDefinition() : nullptr;
     if (name == "acc_on_device" && definition == nullptr && e.getNumArgs() == 1)
         return isOnDevice(e);
-    const bool fromLibrary = callee->getBuiltinID() != 0 || name.starts_with("dvmh_") ||
-                             llvm::any_of(callee->redecls(), [](const Decl* other) { return isFromSystem(*other); });
-    if (fromLibrary && (definition == nullptr || isFromSystem(*definition))) {
+    if (isFromLibrary(*callee, name, definition)) {
         StringRef plainName = name;
         plainName.consume_front("__builtin_");
         if (const Expression* known = libraryCall(e, plainName))

@@ -109,8 +109,9 @@ NotedLoop& NotedLoops::add(const LoweringNotes::Lowered& note, NotedLoop* parent
 void NotedLoops::readDirective(NotedLoop& loop) const {
     loop.directive = loop.note->directive;
     loop.position = loop.directive->position;
-    const LoopSchedule& schedule = loop.directive->get<LoopSchedule>();
-    loop.depth = std::max<long>({1, loop.note->depth.value_or(1), static_cast<long>(schedule.tiledLoops)});
+    const auto& schedule = loop.directive->get<LoopSchedule>();
+    const long counted = std::max(loop.note->depth.value_or(1), 1L);
+    loop.depth = std::max(counted, static_cast<long>(schedule.tiledLoops));
     loop.order = orderOf(schedule.independence, promised_);
     loop.levels = schedule.levels;
     // Other compilers run a loop in order if one around it has taken its level, so a program may rely on that.

@@ -35,7 +35,7 @@ public:
         // A named constant is the same everywhere. So is a string, as scalars are always kept current.
         if (path.kind == Expr::Kind::Constant || (path.type.category == Category::Character && path.rank == 0))
             return std::nullopt;
-        const Listed listed = listVariable(marker_.directive, section, path, marker_.node.scope, outer_);
+        Listed listed = listVariable(marker_.directive, section, path, marker_.node.scope, outer_);
         if (isOnlyInDirectives(*rootOf(path), within_, unit_.source))
             unit_.diagnostics.warning(position, fmt::format("no statement here uses '{}'; is it misspelt?", name));
         return listed;

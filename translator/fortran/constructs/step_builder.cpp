@@ -177,9 +177,9 @@ LoopRewrite StepBuilder::rewrite(StepNumber number, HostPoint begin, HostPoint e
                                control.isConcurrent() ? control.sources.back().end : control.loop->source.end});
     // A directive of the user's to gfortran must stay right before its loop.
     const Listing& listing = unit_.source.listing();
-    std::size_t line = unit_.source.lineOf(edit.innermost.begin);
-    while (line > 0 && !listing.form().holdsCode(listing.codeOf(--line)))
-        edit.spelling.mayVectorize &= !listing.form().afterSentinel(listing.lines()[line].text, "gcc$");
+    for (std::size_t line = unit_.source.lineOf(edit.innermost.begin);
+         line > 0 && !listing.form().holdsCode(listing.codeOf(line - 1)); --line)
+        edit.spelling.mayVectorize &= !listing.form().afterSentinel(listing.lines()[line - 1].text, "gcc$");
     return edit;
 }
 
