@@ -15,6 +15,11 @@ bool makesPrivate(const Operand::Section& section) {
     return section.direction == Direction::Private || section.direction == Direction::FirstPrivate;
 }
 
+/// A kernel takes `s%n` as a variable of its own, but it has the defaults of its structure.
+bool isMember(const Operand& operand) {
+    return operand.view.name.find_first_of("%.>") != std::string::npos;
+}
+
 bool isReal(const dvmh::Type& type) {
     return type.kind == dvmh::TypeKind::Real || type.kind == dvmh::TypeKind::Complex;
 }
@@ -80,7 +85,7 @@ void RegionData::findUsage() {
 
 bool RegionData::isFirstPrivateByDefault(const Operand& operand) {
     if (run_.region().kind == dvmh::RegionKind::Kernels || !isScalar(operand) || !operand.sections.empty() ||
-        usageOf(operand).byCallee)
+        usageOf(operand).byCallee || isMember(operand))
         return false;
     const MappedRange* mapped = operand.fileScope ? data_.table().holding(operand.view.declared()) : nullptr;
     return mapped == nullptr || !mapped->declared;
