@@ -14,7 +14,7 @@ program unset_structure
   !$acc serial
   half_set%gain = 3
   !$acc end serial
-  ! expect: missing-copyin unset
+  ! expect: missing-copyin unset%gain
   !$acc parallel loop
   do i = 1, 20
     x(i) = unset%gain * i + half_set%gain
