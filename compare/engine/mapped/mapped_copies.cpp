@@ -167,7 +167,7 @@ MappedCopy& MappedCopies::begin(MappedRange& mapped, Device& device, Device& spa
                 if (!rest.empty() && hostCopies_.outdated.hasAny(rest))
                     add(allocate(rest, spare), retired);
         }
-        copy = &add(std::move(storage), retired);
+        copy = &add(storage, retired);
     }
     if (!mapped.operand.block || mapped.operand.block->keptCurrent()) {
         instrumentation::watchWriters(range);
