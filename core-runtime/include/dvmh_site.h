@@ -63,10 +63,12 @@ constexpr bool mayStandFor(Operation clause, Operation body) {
            (clause == Operation::And && body == Operation::Product);
 }
 
-/// A loop whose iterations the lanes of a gang share.
+/// A loop whose iterations the lanes of a gang share, or might share, as its directive promises independence.
 struct LaneLoop {
     Place directive;
     const char* index; ///< Empty if one index counts the iterations of several loops.
+    /// If the loop runs in order: the names of the variables that lanes would have copies of, each between blanks.
+    const char* unshared;
 };
 
 /// What a private variable holds when its life begins. Zero or more is the number of one of the step's reductions.

@@ -65,6 +65,7 @@ struct Variable {
     bool strided;     ///< Its elements may not be contiguous, so the host also passes the pitches.
     bool allocatable; ///< It is one heap block, even if the runtime did not see the allocation.
     bool copyable;    ///< It is small enough for each iteration to have a private copy.
+    bool member;      ///< It is a part of a structure, such as `grid->n`.
     DistributionKind distributionKind;
     unsigned wholeDimensions; ///< A bit for each dimension, in source order, that the code assumes is not split.
 };
@@ -339,6 +340,7 @@ struct Needs {
     bool pool;        ///< It has local arrays that are sized at run time, or are too large for a GPU thread's stack.
     bool prints;
     bool stops;          ///< It may end the program.
+    bool promises;       ///< It runs loops in order whose promise of independence the checker must test.
     Word gangBytes;      ///< The size of all the variables that lanes share.
     Word workerBytes;    ///< The part of `gangBytes` of which each worker has its own copy.
     Word laneIterations; ///< An estimate for the longest of the innermost loops for lanes.

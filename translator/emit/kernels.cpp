@@ -123,6 +123,7 @@ std::string initializerOf(const dvmh::Needs& needs) {
                         {"pool", needs.pool},
                         {"prints", needs.prints},
                         {"stops", needs.stops},
+                        {"promises", needs.promises},
                         {"gangBytes", needs.gangBytes},
                         {"workerBytes", needs.workerBytes},
                         {"laneIterations", needs.laneIterations}});

@@ -66,6 +66,7 @@ std::string TablePrinter::variables(const std::vector<const Variable*>& variable
                             {"strided", variable->strided},
                             {"allocatable", variable->allocatable},
                             {"copyable", variable->copyable},
+                            {"member", variable->member},
                             {"distributionKind", variable->distributionKind},
                             {"wholeDimensions", variable->wholeDimensions}});
     });

@@ -7,12 +7,14 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <set>
 
 namespace dvm::model {
 
 struct For;
 struct Function;
+struct Promise;
 struct Statement;
 
 /// Which other names may reach the memory of an outer variable, or the memory that a parameter points to.
@@ -176,6 +178,8 @@ struct Statement {
     const For* loop = nullptr;
     /// It is an atomic construct on a local variable. Its accesses are plain, so lanes must not run it at once.
     bool atomicOnLocal = false;
+    /// Set for the body of a loop that runs in order, though its directive promises independence.
+    std::shared_ptr<const Promise> promise;
 
     [[nodiscard]] bool isJump() const {
         return kind == Kind::Goto || kind == Kind::Break || kind == Kind::Continue || kind == Kind::Return;

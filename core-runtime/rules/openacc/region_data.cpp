@@ -15,11 +15,6 @@ bool makesPrivate(const Operand::Section& section) {
     return section.direction == Direction::Private || section.direction == Direction::FirstPrivate;
 }
 
-/// A kernel takes `s%n` as a variable of its own, but it has the defaults of its structure.
-bool isMember(const Operand& operand) {
-    return operand.view.name.find_first_of("%.>") != std::string::npos;
-}
-
 bool isReal(const dvmh::Type& type) {
     return type.kind == dvmh::TypeKind::Real || type.kind == dvmh::TypeKind::Complex;
 }
@@ -85,7 +80,12 @@ void RegionData::findUsage() {
 
 bool RegionData::isFirstPrivateByDefault(const Operand& operand) {
     if (run_.region().kind == dvmh::RegionKind::Kernels || !isScalar(operand) || !operand.sections.empty() ||
-        usageOf(operand).byCallee || isMember(operand))
+        usageOf(operand).byCallee)
+        return false;
+    // A kernel takes `s.n` as a variable of its own, but it has the defaults of its structure.
+    const dvmh::List<dvmh::Variable> variables = run_.region().operands.variables;
+    if (const auto number = static_cast<int>(&operand - run_.operands.data());
+        number < variables.count && variables[number].member)
         return false;
     const MappedRange* mapped = operand.fileScope ? data_.table().holding(operand.view.declared()) : nullptr;
     return mapped == nullptr || !mapped->declared;
