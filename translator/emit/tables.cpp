@@ -46,6 +46,7 @@ std::string TablePrinter::place(const Place& place) {
                         {"fixedColumns", place.fixedColumns},
                         {"endLine", place.endLine},
                         {"endColumn", place.endColumn},
+                        {"lineBelowLoops", place.lineBelowLoops},
                         {"dialect", dialect_ != dvmh::Dialect{} ? enumeratorName(dialect_) : ""}});
 }
 
