@@ -348,6 +348,8 @@ struct Needs {
     Word laneIterations; ///< An estimate for the longest of the innermost loops for lanes.
 };
 
+struct Formula;
+
 /// A parallel loop, or a run of sequential statements.
 struct Step {
     Place place;
@@ -374,6 +376,8 @@ struct Step {
     Needs needs;
     bool wholeOnHost; ///< It is an array statement, which the host runs in one piece, on one thread.
     bool gangLoop;    ///< Its iterations are divided among gangs; otherwise every gang would run all of it.
+    /// Describes all its accesses, so that they can be checked without running it. Empty if it has no such description.
+    List<Formula> formulas;
 };
 
 /// Why code cannot run everywhere; null where there is no reason.
