@@ -1,5 +1,6 @@
 #include "core-runtime/devices/device.h"
 
+#include "core-runtime/process/program.h"
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -31,6 +32,14 @@ Index rounded(Index bytes) {
 
 Index KernelCall::iterations() const {
     return std::accumulate(counts.begin(), counts.end(), Index{1}, std::multiplies());
+}
+
+dvmh::Needs KernelCall::needs() const {
+    dvmh::Needs own = region->needsOf(*step);
+    own.lanes &= own.leastLaneIterations == 0 || launch.lanes > 1;
+    if (laneIterations > 0)
+        own.laneIterations = laneIterations;
+    return own;
 }
 
 std::vector<dvmh::Word> KernelCall::packed(const dvmh::Launch& head) const {

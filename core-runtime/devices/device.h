@@ -27,6 +27,13 @@ struct KernelCall {
         bool sliced = false; ///< The loop reduces arrays.
     };
 
+    /// The thread blocks that accumulate arrays in bins (dvmh_kernel_bins.h).
+    struct Bins {
+        Index blocks = 0; ///< Zero for any other launch.
+        Index threads = 0;
+        int sharedBytes = 0;
+    };
+
     /// The words that give the loops' steps and the arrays' shapes, each with its number. They seldom change.
     using Shape = std::vector<std::pair<std::size_t, dvmh::Word>>;
 
@@ -40,8 +47,12 @@ struct KernelCall {
     Index lead = 0;                   ///< The elements between a cache line's start and the first that a row writes.
     Wavefront wavefront{};
     Shape shape;
+    Bins bins{};
+    Index laneIterations = 0; ///< The usual length of the step's loops for lanes, if it has been counted.
 
     [[nodiscard]] Index iterations() const;
+    /// The step's needs in this launch, which may do without optional lanes.
+    [[nodiscard]] dvmh::Needs needs() const;
     /// The head and the words, as a kernel takes them.
     [[nodiscard]] std::vector<dvmh::Word> packed(const dvmh::Launch& head) const;
 };

@@ -30,6 +30,8 @@ struct Launch {
     Word quiet;  ///< Whether the CPU runs the step too, so that the kernel's output is dropped.
     Word trial;  ///< Whether a GPU runs only the first and the last iteration, to see how much of the pool they use.
     Word end;    ///< If not zero, the emulated device runs only the iterations before this one.
+    /// If the step's lanes are optional: how many share each inner loop. With fewer than two, those loops run in order.
+    Word lanes;
 };
 
 struct GlobalEntry {
@@ -51,7 +53,13 @@ struct ReductionArguments {
     /// doubles. dvmh_kernel_last_values.h gives the tail of a last value.
     Word record;
     Word count;  ///< How many values there are.
-    Word slices; ///< The address of the workers' own copies of an array.
+    Word slices; ///< The address of the workers' own copies of an array. In a kernel with bins, a BinLayout.
+};
+
+/// Where a GPU's thread block accumulates an array (dvmh_kernel_bins.h).
+struct BinLayout {
+    int offset; ///< Into shared memory, in bytes.
+    int copies; ///< Of each element; a power of two. Zero if the updates go straight to the record.
 };
 
 constexpr int wordsPerAxis = sizeof(AxisArguments) / sizeof(Word);

@@ -346,6 +346,19 @@ struct Needs {
     Word gangBytes;      ///< The size of all the variables that lanes share.
     Word workerBytes;    ///< The part of `gangBytes` of which each worker has its own copy.
     Word laneIterations; ///< An estimate for the longest of the innermost loops for lanes.
+    /// Not zero if the lanes are optional: each of their loops has a serial form too, which suits fewer iterations.
+    Word leastLaneIterations;
+    bool reordersSums;   ///< Its loops for lanes have sums or products of reals.
+    bool distinctArrays; ///< Its optional lanes are right only if no array that it changes has another name.
+    bool bins;           ///< A GPU may accumulate its arrays in bins, in place of slices (dvmh_kernel_bins.h).
+};
+
+/// Reads signed integers from a device's memory.
+struct IntegerLoader {
+    virtual Word load(Word address, int bytes) = 0;
+
+protected:
+    ~IntegerLoader() = default;
 };
 
 struct Formula;
@@ -378,6 +391,9 @@ struct Step {
     bool gangLoop;    ///< Its iterations are divided among gangs; otherwise every gang would run all of it.
     /// Describes all its accesses, so that they can be checked without running it. Empty if it has no such description.
     List<Formula> formulas;
+    /// Counts what `needs.laneIterations` estimates, for the iteration at these positions. Null if it cannot.
+    Word (*countLaneIterations)(const Word* words, const Word* positions, IntegerLoader& loader);
+    List<int> atomicSums; ///< The arrays that it only adds to, atomically. They follow the last values, and get bins.
 };
 
 /// Why code cannot run everywhere; null where there is no reason.

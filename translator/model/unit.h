@@ -78,7 +78,11 @@ struct Step : For {
     bool mapped = false;      ///< Its iterations are divided among processes.
     bool countsLoops = false; ///< Its directive gives the number of loops, and does not name their indices.
     std::vector<RemoteRead> remoteReads;
-    bool wholeOnHost = false; ///< It is an array statement, which the host runs in one piece.
+    bool wholeOnHost = false;     ///< It is an array statement, which the host runs in one piece.
+    bool keepsInnerOrder = false; ///< The program asks for an inner loop to run in order.
+    // dvmh::Needs explains these.
+    long leastLaneIterations = 0;
+    bool distinctArrays = false;
 
     [[nodiscard]] bool runsOnHost() const { return kind != StepKind::Kernel; }
 };
