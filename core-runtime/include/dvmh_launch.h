@@ -30,6 +30,7 @@ struct Launch {
     Word quiet;  ///< Whether the CPU runs the step too, so that the kernel's output is dropped.
     Word trial;  ///< Whether a GPU runs only the first and the last iteration, to see how much of the pool they use.
     Word end;    ///< If not zero, the emulated device runs only the iterations before this one.
+    Word jammed; ///< Whether the kernel's jammed form suits the launch (dvmh_kernel_jam.h).
     /// If the step's lanes are optional: how many share each inner loop. With fewer than two, those loops run in order.
     Word lanes;
 };

@@ -363,6 +363,15 @@ protected:
 
 struct Formula;
 
+/// What decides the shape of the tiles in a kernel's jammed form (dvmh_kernel_jam.h).
+struct JamTraits {
+    int bytes;      ///< The size of what an iteration updates in its fused loops. Zero if there is no such form.
+    int operations; ///< An estimate of the arithmetic in a pass.
+    int stagedLoops;
+    int stagedBytes;  ///< The size of the largest staged element.
+    bool storesEarly; ///< It stores before its fused loops end, so no written array may have a second name.
+};
+
 /// A parallel loop, or a run of sequential statements.
 struct Step {
     Place place;
@@ -394,6 +403,8 @@ struct Step {
     /// Counts what `needs.laneIterations` estimates, for the iteration at these positions. Null if it cannot.
     Word (*countLaneIterations)(const Word* words, const Word* positions, IntegerLoader& loader);
     List<int> atomicSums; ///< The arrays that it only adds to, atomically. They follow the last values, and get bins.
+    JamTraits jam;
+    bool transposes; ///< Some accesses are contiguous along the last axis of `order`, and others along the one before.
 };
 
 /// Why code cannot run everywhere; null where there is no reason.

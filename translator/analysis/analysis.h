@@ -2,6 +2,7 @@
 #pragma once
 
 #include "translator/analysis/accesses/access_patterns.h"
+#include "translator/analysis/accesses/jam.h"
 #include "translator/analysis/accesses/look_ahead.h"
 #include "translator/analysis/accesses/subscript_ranges.h"
 #include "translator/analysis/dataflow/effects.h"
@@ -18,6 +19,7 @@ struct StepFacts {
     bool vectorizes = false;        ///< The CPU's loop may be marked `omp simd`.
     AccessPatterns patterns;
     LookAhead ahead;
+    std::optional<Jam> jam;
     std::vector<SubscriptRange> subscriptRanges;
 };
 

@@ -318,6 +318,8 @@ std::string CodePrinter::values(const std::vector<const Expression*>& expression
 }
 
 std::string CodePrinter::place(const Expression& e, std::string_view access) {
+    if (const auto substitute = substitutes.find(&e); substitute != substitutes.end())
+        return substitute->second;
     if (e.kind == Kind::Memory)
         return memory(e, access);
     std::string name = nameOf(*e.variable);

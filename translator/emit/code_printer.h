@@ -40,6 +40,8 @@ public:
     std::map<const model::Expression*, std::string> cells;
     /// Reads whose values a device may have loaded ahead, each with the member that holds it.
     std::map<const model::Expression*, std::string> loadedAhead;
+    /// Accesses whose elements are held elsewhere, each with the text that names its element.
+    std::map<const model::Expression*, std::string> substitutes;
     /// The expression that initializes a private variable as soon as it has memory.
     model::VariableMap<std::string> firstContents;
 

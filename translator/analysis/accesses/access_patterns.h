@@ -23,6 +23,8 @@ struct AccessPatterns {
     std::vector<Stream> streams;
     /// The axes, from the largest stride in memory to the smallest. Ties keep the order of nesting.
     std::vector<int> order;
+    /// Some accesses are contiguous along the last of them, and others along the one before.
+    bool transposes = false;
 };
 
 AccessPatterns findAccessPatterns(const model::Step& step);

@@ -14,18 +14,6 @@ using Accesses = std::vector<const ElementAccess*>;
 /// Each early read occupies a register until its value is used.
 constexpr std::size_t mostEarlyReads = 16;
 
-void addCertainReads(const Expression& e, Places& reads) {
-    const bool branches = e.kind == Kind::Choice ||
-                          (e.kind == Kind::Binary && (e.operation == Operator::And || e.operation == Operator::Or));
-    if (e.kind == Kind::Memory)
-        reads.insert(&e);
-    if (e.kind == Kind::Assign || branches)
-        addCertainReads(*e.operands[branches ? 0 : 1], reads);
-    else if (e.statement == nullptr)
-        for (const Expression* operand : e.operands)
-            addCertainReads(*operand, reads);
-}
-
 bool writesMemory(const Expression& e) {
     if (e.kind == Kind::Assign)
         return e.operands[0]->kind == Kind::Memory || e.operands[0]->variable->outer;
@@ -127,6 +115,18 @@ bool isPlainValue(const Expression& place) {
 }
 
 } // namespace
+
+void addCertainReads(const Expression& e, Places& reads) {
+    const bool branches = e.kind == Kind::Choice ||
+                          (e.kind == Kind::Binary && (e.operation == Operator::And || e.operation == Operator::Or));
+    if (e.kind == Kind::Memory)
+        reads.insert(&e);
+    if (e.kind == Kind::Assign || branches)
+        addCertainReads(*e.operands[branches ? 0 : 1], reads);
+    else if (e.statement == nullptr)
+        for (const Expression* operand : e.operands)
+            addCertainReads(*operand, reads);
+}
 
 LookAhead planLookAhead(const Step& step, const AccessPatterns& patterns, int iterationsPerThread) {
     ReadOrder order;

@@ -17,6 +17,9 @@ struct LookAhead {
     long singleUseBytes = 0;
 };
 
+/// Adds the places that every evaluation of the expression reads.
+void addCertainReads(const model::Expression& e, std::set<const model::Expression*>& reads);
+
 /// The body must have no loop, jump or call. If a thread runs one iteration (`iterationsPerThread` is 1), only elements
 /// that no other iteration uses are loaded ahead.
 LookAhead planLookAhead(const model::Step& step, const AccessPatterns& patterns, int iterationsPerThread);
