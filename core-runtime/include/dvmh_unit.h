@@ -95,6 +95,7 @@ enum class Direction : char {
     InOut,
     Local,
     InLocal,
+    Resident, ///< The blocks that the variable's pointers lead to stay on the device.
     Plain,
     // The program maps data itself. These count references, and copy only when a mapping begins or ends.
     MapToFrom,
@@ -414,6 +415,14 @@ struct Limits {
     bool ordered; ///< It has effects, such as output, that need the serial order.
 };
 
+/// What code does with the members of structures that hold pointers. Each list has names between blanks.
+struct MemberUses {
+    const char* used;
+    const char* changed; ///< The code may write the member, or if that is a pointer, what it leads to.
+    bool overwrites;     ///< It may write such a structure whole, or a table of pointers.
+    bool untyped;        ///< It may reach any member without naming it, as through a cast.
+};
+
 enum class Targets : char { Any, HostOnly, CudaOnly };
 
 /// Host code inside a region. To stand first or last in it, a new directive goes before these lines; a line is zero if
@@ -448,6 +457,7 @@ struct Region {
     bool defaultMapped;  ///< Arrays and structures that no clause lists must be mapped already.
     bool followedAtOnce; ///< Another region comes next, and no host code can read this one's results before that.
     List<Place> loopDirectives; ///< The directives of the loops in it, which findings point to.
+    MemberUses members;
 };
 
 /// A function compiled for the host. Either address is null if the function has no such form.
@@ -462,6 +472,7 @@ struct Function {
     List<Callee> callees;
     Limits limits;
     Needs needs;
+    MemberUses members;
     const char* declaration;
     const char* text;
     FunctionCode code; ///< For the kernels of other files.
