@@ -1,7 +1,7 @@
 #include "translator/emit/code_printer.h"
 
 #include "translator/analysis/checker/host_code.h"
-#include "translator/analysis/dataflow/unset_reads.h"
+#include "translator/analysis/checker/watched_variables.h"
 #include "translator/emit/initializer.h"
 #include "translator/emit/spelling.h"
 #include "translator/model/host_output.h"
@@ -90,6 +90,7 @@ std::string CodePrinter::declare(const Scopes& scopes, const Scope& scope, int d
 
 std::string CodePrinter::print(const Step& step, const analysis::DataGuards& guards, int depth) {
     updates_ = analysis::findUpdates(step.body);
+    watched_ = analysis::findWatchedVariables(step, byValue_);
     for (const Axis& axis : step.axes)
         starts_[axis.index] = dvmh::startsSet;
     for (const Reduction& reduction : step.reductions) {
@@ -97,14 +98,6 @@ std::string CodePrinter::print(const Step& step, const analysis::DataGuards& gua
             starts_[reduction.locationCopy] = dvmh::startsSet;
         const bool isArray = reduction.variable->rank > 0;
         starts_[reduction.copy] = isArray ? dvmh::startsSet : static_cast<int>(&reduction - step.reductions.data());
-        // A use outside the reduction's own update may explain a mismatch, so the checker watches the variable.
-        forEachExpression(*step.body.code, [&](const Expression& e) {
-            const analysis::Update update = updateOf(e);
-            const bool regular = update.role == dvmh::Role::Accumulates || update.role == dvmh::Role::Flags;
-            if (e.variable == reduction.copy && !isArray &&
-                !(regular && dvmh::mayStandFor(reduction.operation, update.operation)))
-                watched_.insert(e.variable);
-        });
     }
     const std::string body = print(step.body, depth);
     std::string text = indent(depth) + "context.begin(number);\n";
@@ -134,6 +127,7 @@ std::string CodePrinter::guardedAccesses(const analysis::DataGuards& guards, boo
 
 std::string CodePrinter::print(const Function& function, int depth) {
     updates_ = analysis::findUpdates(function.body);
+    watched_ = analysis::findWatchedVariables(function);
     for (const Function::Parameter& parameter : function.parameters)
         starts_[parameter.variable] = dvmh::startsSet;
     return print(function.body, depth);
@@ -147,14 +141,6 @@ std::string CodePrinter::print(const Body& body, int depth) {
         for (const Reduction& reduction : s.loop->reductions)
             starts_[reduction.copy] = dvmh::startsSet;
     });
-    for (const Variable* variable : analysis::findUnsetReads(body))
-        if (!variable->outer && !starts_.contains(variable))
-            watched_.insert(variable);
-    forEachExpression(*body.code, [&](const Expression& e) {
-        if ((e.kind == Kind::AddressOf || e.kind == Kind::Reserve) && !inMemory(*e.variable))
-            watched_.insert(e.variable);
-    });
-    std::erase_if(watched_, [](const Variable* variable) { return !variable->contents.empty(); });
 
     std::string text = watch(nullptr, depth);
     for (const auto& [variable, filling] : firstContents)
