@@ -385,6 +385,7 @@ struct Step {
     int points;               ///< Iterations for each GPU thread.
     int singleUseBytes;       ///< The bytes that only one iteration reads, if it also reads neighbouring planes.
     const char* kernel;
+    const char* text; ///< The kernel's source; null if no device runs the step.
     ArgumentLayout arguments;
     HostKernel emulated;
     HostKernel checked;
@@ -452,7 +453,6 @@ struct Region {
     /// Empty unless the region calls functions.
     const char* visible;
     Limits limits;
-    const char* text;
     RegionKind kind;
     bool defaultMapped;  ///< Arrays and structures that no clause lists must be mapped already.
     bool followedAtOnce; ///< Another region comes next, and no host code can read this one's results before that.

@@ -8,6 +8,11 @@ namespace {
 
 using Pitches = std::span<const Index>;
 
+const Folding& defaultFolding() {
+    static const auto* const folding = new Folding; // Never destroyed: a region may run in an exit handler.
+    return *folding;
+}
+
 /// Moves the origin by whole outer rows to near zero, so that pointers to different rows of an array get one folding.
 Folding normalized(Folding folding) {
     folding.origin -= floorDivide(folding.origin, folding.pitches[0]) * folding.pitches[0];
@@ -69,22 +74,34 @@ void visitPieces(Address begin, Index run, std::span<const Repeat> repeats,
 
 } // namespace
 
-ByteSet::ByteSet(ByteRange range) : points_(Box{{range.begin, range.end - 1}}) {}
-
-ByteSet::ByteSet(Folding folding, const Box& box) : folding_(normalized(folding)) {
-    const Index shift = (folding.origin - folding_.origin) / folding.pitches[0];
+ByteSet::ByteSet(Folding folding, const Box& box) {
+    const Address origin = folding.origin;
+    setFolding(normalized(std::move(folding)));
+    const Index shift = (origin - this->folding().origin) / this->folding().pitches[0];
     Box shifted = box;
     shifted[0] = {box[0].first + shift, box[0].last + shift};
     points_ = IndexSet(shifted);
 }
 
+const Folding& ByteSet::folding() const {
+    return folding_ ? *folding_ : defaultFolding();
+}
+
+void ByteSet::setFolding(Folding folding) {
+    folding_ = folding == defaultFolding() ? nullptr : std::make_shared<const Folding>(std::move(folding));
+}
+
+IndexSet ByteSet::points() const {
+    return range_.empty() ? points_ : IndexSet(Box{{range_.begin, range_.end - 1}});
+}
+
 ByteRange ByteSet::hull() const {
-    if (empty())
-        return {};
-    ByteRange range{folding_.origin, folding_.origin + 1};
+    if (points_.empty())
+        return range_;
+    ByteRange range{folding().origin, folding().origin + 1};
     const IndexSet* low = &points_;
     const IndexSet* high = &points_;
-    for (const Index pitch : folding_.pitches) {
+    for (const Index pitch : folding().pitches) {
         range.begin += low->bands().front().span.first * pitch;
         range.end += high->bands().back().span.last * pitch;
         low = &low->bands().front().rest;
@@ -94,8 +111,8 @@ ByteRange ByteSet::hull() const {
 }
 
 void ByteSet::forEachRun(const std::function<void(ByteRange)>& visit) const {
-    ByteRange pending;
-    visitRuns(points_, folding_.pitches, folding_.origin, [&](ByteRange run) {
+    ByteRange pending = range_;
+    visitRuns(points_, folding().pitches, folding().origin, [&](ByteRange run) {
         if (!pending.empty() && pending.end != run.begin)
             visit(std::exchange(pending, {}));
         pending = {pending.empty() ? run.begin : pending.begin, run.end};
@@ -105,12 +122,14 @@ void ByteSet::forEachRun(const std::function<void(ByteRange)>& visit) const {
 }
 
 void ByteSet::forEachPiece(const std::function<void(const StridedBytes&)>& visit) const {
+    if (!range_.empty())
+        visit({range_.begin, range_.size()});
     points_.forEachBox([&](const Box& box) {
-        Address begin = folding_.origin;
+        Address begin = folding().origin;
         Index run = 1;
         std::vector<Repeat> repeats;
         for (std::size_t d = box.size(); d-- > 0;) {
-            const Repeat repeat{box[d].size(), folding_.pitches[d]};
+            const Repeat repeat{box[d].size(), folding().pitches[d]};
             begin += box[d].first * repeat.pitch;
             if (repeat.count == 1)
                 continue;
@@ -126,10 +145,11 @@ void ByteSet::forEachPiece(const std::function<void(const StridedBytes&)>& visit
 }
 
 IndexSet ByteSet::foldedAs(const Folding& folding) const {
-    if (folding == folding_ || empty())
-        return points_;
+    const Folding& own = this->folding();
+    if (folding == own || empty())
+        return points();
     IndexSetBuilder builder(folding.pitches);
-    visitRuns(points_, folding_.pitches, folding_.origin - folding.origin,
+    visitRuns(points(), own.pitches, own.origin - folding.origin,
               [&](ByteRange run) { builder.add(run.begin, run.end); });
     return builder.finish();
 }
@@ -138,40 +158,49 @@ template <class Operation>
 ByteSet ByteSet::combine(const ByteSet& a, const ByteSet& b, Operation operation) {
     // A one-dimensional folding never wins, since in it a face would become a long list of runs for good.
     const auto weight = [](const ByteSet& set) {
-        return std::pair(!set.empty() && set.folding_.pitches.size() > 1, countRuns(set.points_, set.folding_.pitches));
+        const std::vector<Index>& pitches = set.folding().pitches;
+        return std::pair(!set.empty() && pitches.size() > 1, set.range_.empty() ? countRuns(set.points_, pitches) : 1);
     };
     ByteSet result;
-    result.folding_ =
-        a.folding_ == b.folding_ ? a.folding_ : coveringAllBytes(weight(a) >= weight(b) ? a.folding_ : b.folding_);
-    result.points_ = operation(a.foldedAs(result.folding_), b.foldedAs(result.folding_));
+    if (a.folding() == b.folding())
+        result.folding_ = a.folding_;
+    else
+        result.setFolding(coveringAllBytes(weight(a) >= weight(b) ? a.folding() : b.folding()));
+    result.points_ = operation(a.foldedAs(result.folding()), b.foldedAs(result.folding()));
     return result;
 }
 
 ByteSet operator|(const ByteSet& a, const ByteSet& b) {
     if (a.empty() || b.empty())
         return a.empty() ? b : a;
+    if (a.range_.overlaps(b.range_))
+        return ByteSet({std::min(a.range_.begin, b.range_.begin), std::max(a.range_.end, b.range_.end)});
     return ByteSet::combine(a, b, std::bit_or());
 }
 
 ByteSet operator&(const ByteSet& a, const ByteSet& b) {
+    if (a.points_.empty() && b.points_.empty())
+        return ByteSet(a.range_ & b.range_);
     return a.hull().overlaps(b.hull()) ? ByteSet::combine(a, b, std::bit_and()) : ByteSet();
 }
 
 ByteSet operator-(const ByteSet& a, const ByteSet& b) {
-    return a.hull().overlaps(b.hull()) ? ByteSet::combine(a, b, std::minus()) : a;
+    if (!a.hull().overlaps(b.hull()))
+        return a;
+    return (a.hull() & b.range_) == a.hull() ? ByteSet() : ByteSet::combine(a, b, std::minus());
 }
 
 ByteSet& ByteSet::operator|=(const ByteSet& other) {
-    if (folding_ != other.folding_)
+    if (points_.empty() || folding() != other.folding())
         return *this = *this | other;
-    points_ |= other.points_;
+    points_ |= other.points();
     return *this;
 }
 
 ByteSet& ByteSet::operator-=(const ByteSet& other) {
-    if (folding_ != other.folding_)
+    if (points_.empty() || folding() != other.folding())
         return *this = *this - other;
-    points_ -= other.points_;
+    points_ -= other.points();
     return *this;
 }
 
@@ -180,7 +209,7 @@ ByteSetBuilder::ByteSetBuilder(Folding folding)
 
 ByteSet ByteSetBuilder::finish() {
     ByteSet set;
-    set.folding_ = folding_;
+    set.setFolding(folding_);
     set.points_ = points_.finish();
     return set;
 }

@@ -68,15 +68,15 @@ struct Folding {
 ///
 /// The set is stored in the coordinates of the array that it came from, so a face or an interior is one box. Sets with
 /// different foldings can be combined, so that one block can be seen under several shapes: the set with fewer runs is
-/// converted to the other's folding.
+/// converted to the other's folding. Most sets are empty or one range, and those allocate no memory.
 class ByteSet {
 public:
     ByteSet() = default;
-    explicit ByteSet(ByteRange range);
+    explicit ByteSet(ByteRange range) : range_(range.empty() ? ByteRange() : range) {}
     ByteSet(Folding folding, const Box& box);
 
-    [[nodiscard]] bool empty() const { return points_.empty(); }
-    [[nodiscard]] Index size() const { return points_.count(); }
+    [[nodiscard]] bool empty() const { return range_.empty() && points_.empty(); }
+    [[nodiscard]] Index size() const { return range_.empty() ? points_.count() : range_.size(); }
     [[nodiscard]] ByteRange hull() const;
     /// Visits the maximal contiguous runs, in ascending order.
     void forEachRun(const std::function<void(ByteRange)>& visit) const;
@@ -94,8 +94,12 @@ private:
     template <class Operation>
     static ByteSet combine(const ByteSet& a, const ByteSet& b, Operation operation);
     [[nodiscard]] IndexSet foldedAs(const Folding& folding) const;
+    [[nodiscard]] const Folding& folding() const;
+    [[nodiscard]] IndexSet points() const;
+    void setFolding(Folding folding);
 
-    Folding folding_;
+    ByteRange range_; ///< If it is not empty, it is the whole set, and the other members are empty.
+    std::shared_ptr<const Folding> folding_; ///< Null for the default one.
     IndexSet points_;
 };
 

@@ -25,6 +25,7 @@ public:
     Linker(const Program& program, LinkedRegion& linked, const dvmh::Step& step)
         : program_(program), linked_(linked), step_(step), needs_(linked.needsOfStep.emplace_back(step.needs)) {
         linked_.globalsOfStep.emplace_back();
+        linked_.functionsOfStep.emplace_back();
     }
 
     void run(const void* object) {
@@ -65,8 +66,7 @@ private:
         if (!seen_.insert(function).second)
             return;
         addNeeds(function->needs);
-        if (std::ranges::find(linked_.functions, *found) == linked_.functions.end())
-            linked_.functions.push_back(*found);
+        linked_.functionsOfStep.back().push_back(*found);
         addLimits(linked_, function->limits);
         for (const dvmh::Use& use : function->globals)
             linked_.globalsOfStep.back().push_back({owner, use.variable, inMemory(use.access)});
@@ -98,7 +98,8 @@ private:
     std::set<const dvmh::Function*> active_;
 };
 
-std::string LinkedRegion::kernelSource() const {
+std::string LinkedRegion::kernelSource(const dvmh::Step& step) const {
+    const auto& functions = functionsOfStep[&step - region->steps.begin()];
     std::string source = "#include \"dvmh_kernel.h\"\nusing namespace dvmh;\nusing Context = DeviceContext;\n";
     std::set<const LinkedUnit*> owners;
     for (const auto& [owner, function] : functions) {
@@ -109,7 +110,7 @@ std::string LinkedRegion::kernelSource() const {
     }
     for (const auto& [owner, function] : functions)
         source += function->text;
-    return source + region->text;
+    return source + step.text;
 }
 
 void Program::add(const dvmh_unit* unit, dvmh_global_binder* binder) {
@@ -153,15 +154,18 @@ const Program::Definition* Program::find(std::string_view symbol, const void* ca
 
 LinkedRegion& Program::link(const dvmh_unit* unit, int region) {
     const auto [entry, isNew] = regions_.try_emplace(&unit->regions[region]);
-    LinkedRegion& linked = entry->second;
-    if (!isNew)
-        return linked;
-    bindImports();
-    linked.unit = unit;
-    linked.region = entry->first;
+    if (isNew) {
+        bindImports();
+        entry->second = resolve(unit, region);
+    }
+    return entry->second;
+}
+
+LinkedRegion Program::resolve(const dvmh_unit* unit, int region) const {
+    LinkedRegion linked{.unit = unit, .region = &unit->regions[region]};
     linked.paceOfStep.resize(linked.region->steps.count);
     Linker::addLimits(linked, linked.region->limits);
-    const void* object = objectOf(unit);
+    const void* object = std::ranges::find(units_, unit, &LinkedUnit::unit)->object;
     for (const dvmh::Step& step : linked.region->steps)
         Linker(*this, linked, step).run(object);
     return linked;

@@ -31,7 +31,7 @@ struct GlobalUse {
 struct LinkedRegion {
     const dvmh_unit* unit = nullptr;
     const dvmh::Region* region = nullptr;
-    std::vector<std::pair<const LinkedUnit*, const dvmh::Function*>> functions;
+    std::vector<std::vector<std::pair<const LinkedUnit*, const dvmh::Function*>>> functionsOfStep;
     std::vector<std::vector<GlobalUse>> globalsOfStep;
     std::vector<dvmh::Needs> needsOfStep; ///< Each includes those of the functions that the step reaches.
     /// Why the region cannot run on a GPU, and why it cannot run on any device; empty if it can.
@@ -54,14 +54,16 @@ struct LinkedRegion {
         return needsOfStep[&step - region->steps.begin()];
     }
 
-    /// The self-contained source of the region's kernels.
-    [[nodiscard]] std::string kernelSource() const;
+    /// The self-contained source of a step's kernel.
+    [[nodiscard]] std::string kernelSource(const dvmh::Step& step) const;
 };
 
 class Program {
 public:
     void add(const dvmh_unit* unit, dvmh_global_binder* binder);
     LinkedRegion& link(const dvmh_unit* unit, int region);
+    /// What `link` would give now. Nothing is kept, since a library that is loaded later may define a missing function.
+    [[nodiscard]] LinkedRegion resolve(const dvmh_unit* unit, int region) const;
 
     [[nodiscard]] const std::deque<LinkedUnit>& units() const { return units_; }
 

@@ -38,6 +38,7 @@ struct Settings {
     std::string logFile;
     bool fatalToStandardError{};
     std::optional<int> compileKernelsFor; ///< A GPU architecture: 90 for compute capability 9.0.
+    std::optional<int> compileProcesses;
     std::string cacheFolder;
     std::string reportFolder;
     /// Only programs with OpenACC read these two, by `readDeviceRequest`.

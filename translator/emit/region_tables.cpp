@@ -57,6 +57,7 @@ public:
              {"points", facts_.iterationsPerThread},
              {"singleUseBytes", facts_.ahead.singleUseBytes},
              {"kernel", stringLiteral(source_.name)},
+             {"text", emulated ? stringLiteral(kernel.text) : ""},
              {"arguments", initializer({{"reductions", layout.reductions}, {"wordCount", layout.wordCount}})},
              {"emulated", emulated ? printHostKernel(emulatedNamespace, source_.name, emulate) : ""},
              {"checked", checked ? printHostKernel(checkedNamespace, source_.name, check) : ""},
@@ -184,7 +185,6 @@ std::string printRegion(const Region& region, const analysis::RegionFacts& facts
                         const analysis::FunctionEffects& functions, TablePrinter& tables, std::vector<Code>& kernels) {
     std::vector<std::string> steps;
     std::vector<std::string> loopDirectives;
-    std::string deviceText;
     bool calls = false;
     for (const auto& [step, stepFacts] : llvm::zip_equal(region.steps, facts.steps)) {
         const KernelSource source{.name = kernelName(step.place.position, kernels.size()),
@@ -198,8 +198,6 @@ std::string printRegion(const Region& region, const analysis::RegionFacts& facts
             (!step.axes.empty() && analysis::checkerCanRun(step.body, stepFacts.effects)))
             kernel =
                 printKernel(source, analysis::findDataGuards(step, stepFacts.effects, stepFacts.uses, functions), unit);
-        if (!kernel.checkerOnly)
-            deviceText += kernel.text;
         steps.push_back(StepPrinter(source, tables, loopDirectives).print(kernel, unit));
         calls |= !stepFacts.effects.callees.empty();
     }
@@ -215,7 +213,6 @@ std::string printRegion(const Region& region, const analysis::RegionFacts& facts
                         {"hostSections", tables.arrays.list("HostSection", region.hostSections, hostSection)},
                         {"visible", stringLiteral(calls ? fmt::format(" {} ", fmt::join(region.visible, " ")) : "")},
                         {"limits", printLimits(facts.limits)},
-                        {"text", stringLiteral(deviceText)},
                         {"kind", region.kind},
                         {"defaultMapped", region.defaultMapped},
                         {"followedAtOnce", region.followedAtOnce},
