@@ -27,7 +27,7 @@ auto membersOf(T& item) {
         return std::tie(item.source, item.tag, item.hasCompanion, item.functions, item.imports, item.announcements);
     else if constexpr (std::same_as<Plain, UnitText::Function>)
         return std::tie(item.signature, item.code, item.identity, item.globals, item.callees, item.limits, item.needs,
-                        item.arrays);
+                        item.members, item.arrays);
     else if constexpr (std::same_as<Plain, UnitText>)
         return std::tie(item.functions, item.importSignatures, item.tables);
     else

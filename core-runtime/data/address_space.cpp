@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <ranges>
+#include <stdexcept>
 #include <utility>
 
 namespace dvm {
@@ -73,13 +74,13 @@ void AddressSpace::beginBlock(Block block) {
     blocks_.emplace_hint(entry, block.range.begin, Entry{block.range.end, block.traits, false});
 }
 
-std::optional<Block> AddressSpace::endBlock(Address begin) {
+std::optional<Block> AddressSpace::endBlock(Address begin, std::vector<Address>* endedRows) {
     const Lock lock(mutex_);
     const auto entry = lowerBound(begin);
     if (entry == blocks_.end() || entry->first != begin)
         return std::nullopt;
     const Block block{{begin, entry->second.end}, entry->second.traits};
-    erase(entry);
+    erase(entry, endedRows);
     return block;
 }
 
@@ -89,9 +90,35 @@ AddressSpace::Entries::iterator AddressSpace::lowerBound(Address begin) {
     return fits ? next_ : blocks_.lower_bound(begin);
 }
 
-AddressSpace::Entries::iterator AddressSpace::erase(Entries::iterator entry) {
-    if (entry->second.stored)
-        ended_.push_back(entry->first);
+AddressSpace::Entries::iterator AddressSpace::entryFrom(Address begin) {
+    auto entry = lowerBound(begin);
+    if (entry == blocks_.end() || entry->first != begin) {
+        const std::optional<ByteRange> small = heap_table::smallBlockFrom(begin);
+        if (!small)
+            return blocks_.end();
+        heap_table::markTracked(begin);
+        entry = blocks_.emplace_hint(entry, begin, Entry{small->end, Block::onHeap, false});
+    }
+    next_ = std::next(entry);
+    return entry;
+}
+
+void AddressSpace::endRow(Address row, std::vector<Address>* endedRows) {
+    const auto found = std::prev(joined_.upper_bound(row));
+    auto& [rows, living] = found->second;
+    if (--living > 0)
+        return;
+    for (Index number = 0; number < rows.count && endedRows != nullptr; ++number)
+        endedRows->push_back(rows[number].begin);
+    ended_.insert(rows.first.begin);
+    joined_.erase(found);
+}
+
+AddressSpace::Entries::iterator AddressSpace::erase(Entries::iterator entry, std::vector<Address>* endedRows) {
+    if ((entry->second.traits & Block::joined) != 0)
+        endRow(entry->first, endedRows);
+    else if (entry->second.stored)
+        ended_.insert(entry->first);
     if (entry->second.watched)
         endedWatches_.push_back(entry->first);
     if (entry->second.mapped)
@@ -101,7 +128,7 @@ AddressSpace::Entries::iterator AddressSpace::erase(Entries::iterator entry) {
 
 void AddressSpace::watch(Address begin) {
     const Lock lock(mutex_);
-    if (const auto entry = blocks_.find(begin); entry != blocks_.end())
+    if (const auto entry = entryFrom(begin); entry != blocks_.end())
         entry->second.watched = true;
 }
 
@@ -114,11 +141,11 @@ bool AddressSpace::noteMapped(Address address) {
     for (Automatic& automatic : std::views::reverse(automaticsOfThread()))
         if (automatic.range.contains(address))
             return automatic.mapped = true;
-    const Lock lock(mutex_);
-    const auto next = blocks_.upper_bound(address);
-    if (next == blocks_.begin() || address >= std::prev(next)->second.end)
+    const std::optional<Block> block = blockAt(address);
+    if (!block || !block->range.contains(address))
         return false;
-    return std::prev(next)->second.mapped = true;
+    const Lock lock(mutex_);
+    return entryFrom(block->range.begin)->second.mapped = true;
 }
 
 std::vector<ByteRange> AddressSpace::takeEndedMapped() {
@@ -152,13 +179,11 @@ std::optional<Block> AddressSpace::blockAt(Address address) const {
             return Block{automatic.range, DVMH_KEPT_CURRENT};
 
     const Lock lock(mutex_);
-    auto entry = blocks_.upper_bound(address);
-    if (entry == blocks_.begin())
-        return std::nullopt;
-    --entry;
-    if (address >= entry->second.end && address != entry->first)
-        return std::nullopt;
-    return Block{{entry->first, entry->second.end}, entry->second.traits};
+    if (const auto next = blocks_.upper_bound(address); next != blocks_.begin())
+        if (const auto& [begin, entry] = *std::prev(next); address < entry.end || address == begin)
+            return Block{{begin, entry.end}, entry.traits};
+    const std::optional<ByteRange> small = heap_table::smallBlockAt(address);
+    return small ? std::optional(Block{*small, Block::onHeap}) : std::nullopt;
 }
 
 std::optional<Block> AddressSpace::objectAt(Address address) {
@@ -170,26 +195,60 @@ std::optional<Block> AddressSpace::objectAt(Address address) {
     return global ? std::optional(Block{*global}) : std::nullopt;
 }
 
-Index AddressSpace::countLikeBlocks(ByteRange first, Index pitch, const std::function<bool(Index)>& wanted) const {
+Index AddressSpace::countLikeBlocks(ByteRange first, Index pitch, const std::function<bool(Index)>& wanted) {
     const Lock lock(mutex_);
-    Index count = 0;
-    for (auto entry = blocks_.find(first.begin); entry != blocks_.end(); ++entry, ++count) {
+    auto entry = entryFrom(first.begin);
+    if (entry == blocks_.end())
+        return 0;
+    const int traits = entry->second.traits;
+    const bool joined = (traits & Block::joined) != 0;
+    const Rows* rows = joined ? &std::prev(joined_.upper_bound(first.begin))->second.rows : nullptr;
+    if ((traits & ~(Block::onHeap | Block::resident | Block::joined)) != 0 || (joined && rows->pitch != pitch))
+        return 0;
+    for (Index count = 0;; ++count) {
         const auto& [begin, block] = *entry;
-        if (begin != first.begin + (count * pitch) || block.end - begin != first.size() || block.traits != 0 ||
-            block.stored || !wanted(count))
-            break;
+        if (block.end - begin != first.size() || block.traits != traits ||
+            (joined ? begin >= rows->hull().end : block.stored) || !wanted(count))
+            return count;
+        const auto next = entryFrom(begin + pitch);
+        if (next == blocks_.end() || next != std::next(entry))
+            return count + 1;
+        entry = next;
     }
-    return count;
+}
+
+void AddressSpace::makeResident(ByteRange range) {
+    const Lock lock(mutex_);
+    for (auto entry = entryFrom(range.begin); entry != blocks_.end() && entry->first < range.end; ++entry)
+        entry->second.traits |= Block::resident;
 }
 
 Storage& AddressSpace::storageOf(const Block& block) {
-    auto& storage = storages_[block.range.begin];
-    if (!storage) {
-        storage = std::make_unique<Storage>(block.range);
-        const Lock lock(mutex_);
-        blocks_.at(block.range.begin).stored = true;
-    }
-    return *storage;
+    const Address begin = block.range.begin;
+    if (const auto known = storages_.find(begin); known != storages_.end())
+        return *known->second;
+    const Lock lock(mutex_);
+    const auto entry = entryFrom(begin);
+    if (entry == blocks_.end())
+        throw std::logic_error("only a block can have a storage, and none begins at " + std::to_string(begin));
+    if ((entry->second.traits & Block::joined) != 0)
+        return *storages_.at(std::prev(joined_.upper_bound(begin))->first);
+    entry->second.stored = true;
+    Storage& storage = *(storages_[begin] = std::make_unique<Storage>(block.range));
+    storage.lasting = true;
+    return storage;
+}
+
+Storage& AddressSpace::storageOf(const Rows& rows) {
+    Storage& storage = storageOf(Block{rows.hull()});
+    if (storage.rows)
+        return storage;
+    storage.rows = rows;
+    const Lock lock(mutex_);
+    joined_.emplace(rows.first.begin, JoinedRows{rows, rows.count});
+    for (Index number = 0; number < rows.count; ++number)
+        entryFrom(rows[number].begin)->second.traits |= Block::joined;
+    return storage;
 }
 
 std::vector<Storage*> AddressSpace::storagesIn(ByteRange range) const {
@@ -201,24 +260,40 @@ std::vector<Storage*> AddressSpace::storagesIn(ByteRange range) const {
         --entry;
     const Lock lock(mutex_);
     for (; entry != storages_.end() && entry->first < range.end; ++entry)
-        if (entry->second->range.overlaps(range) && std::ranges::find(ended_, entry->first) == ended_.end())
+        if (entry->second->range.overlaps(range) && !ended_.contains(entry->first))
             found.push_back(entry->second.get());
     return found;
 }
 
 bool AddressSpace::hasEnded(const Storage& storage) const {
     const Lock lock(mutex_);
-    return std::ranges::find(ended_, storage.begin()) != ended_.end();
+    return ended_.contains(storage.begin());
 }
 
 void AddressSpace::releaseEnded() {
-    std::vector<Address> ended;
+    std::set<Address> ended;
     {
         const Lock lock(mutex_);
         ended.swap(ended_);
     }
-    for (const Address begin : ended)
+    for (const Address begin : ended) {
+        storages_.at(begin)->outdateKnownTargets();
         storages_.erase(begin);
+        claimed_.erase(begin);
+    }
+}
+
+void AddressSpace::noteClaimed(Storage& storage) {
+    if (storage.lasting)
+        claimed_.insert(storage.begin());
+}
+
+std::vector<Storage*> AddressSpace::takeClaimed() {
+    std::vector<Storage*> storages;
+    for (const Address begin : std::exchange(claimed_, {}))
+        if (Storage& storage = *storages_.at(begin); !hasEnded(storage))
+            storages.push_back(&storage);
+    return storages;
 }
 
 } // namespace dvm

@@ -104,7 +104,7 @@ void release(void (*function)(void*), void* block, const void* caller) {
     const NativeScope native;
     if (isTracked(block))
         dvmh_block_ending(block, "free", caller);
-    if (const auto old = forget(block); old && (old->traits & AddressSpace::reservedTrait) != 0)
+    if (const auto old = forget(block); old && (old->traits & Block::reserved) != 0)
         munmap(block, old->range.size());
     else
         function(block);
@@ -113,7 +113,7 @@ void release(void (*function)(void*), void* block, const void* caller) {
 void* reserve(std::size_t bytes) {
     const NativeScope native;
     void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return block == MAP_FAILED ? nullptr : record(Owner::Program, block, bytes, AddressSpace::reservedTrait);
+    return block == MAP_FAILED ? nullptr : record(Owner::Program, block, bytes, Block::reserved);
 }
 
 struct Library {

@@ -2,6 +2,9 @@
 
 #include "core-runtime/index/byte_set.h"
 
+#include <cstdint>
+#include <optional>
+
 namespace dvm {
 
 /// Which bytes of a block are current on the host, and which on the device. Every byte is current on at least one side.
@@ -21,18 +24,38 @@ public:
     ByteSet fetch(const ByteSet& bytes) {
         ByteSet stale = bytes & staleOnHost_;
         staleOnHost_ -= stale;
+        if (!stale.empty())
+            noteHostAccess();
         return stale;
     }
 
     void deviceWrites(const ByteSet& bytes) {
         onDevice_ |= bytes;
         staleOnHost_ |= bytes;
+        sentHash.reset();
     }
 
     void hostWrites(const ByteSet& bytes) {
         onDevice_ -= bytes;
         staleOnHost_ -= bytes;
+        if (bytes.empty())
+            return;
+        sentHash.reset();
+        noteHostAccess();
     }
+
+    /// The host has fetched or replaced some bytes, so the next region must claim or send them again.
+    void noteHostAccess() {
+        if (countsHostAccesses)
+            lastHostAccess = ++hostAccesses;
+    }
+
+    /// The host's accesses to all blocks that count them.
+    static inline long hostAccesses = 0;
+    bool countsHostAccesses = false;
+    long lastHostAccess = 0;
+    /// The hash of the bytes that a region last sent with no directive, unless the device's copy has changed since.
+    std::optional<std::uint64_t> sentHash;
 
 private:
     ByteSet onDevice_;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "core-runtime/data/operand.h"
+#include "core-runtime/data/stored_pointers.h"
+#include "core-runtime/data/used_members.h"
 
 #include <span>
 

@@ -26,6 +26,7 @@ struct Operand : LocatedVariable {
     unsigned access = 0; ///< The dvmh::Access bits of all steps.
     /// For a block that only stored pointers lead to: the variable that holds the first of those pointers.
     std::string reachedFrom;
+    bool leadsOn = false; ///< Such a block holds pointers that are followed in turn.
 
     // The dialect's rules derive these from the clauses.
     ByteSet in, out, local;

@@ -8,6 +8,23 @@
 
 namespace dvm {
 
+/// Blocks of one size at even distances: a matrix with a `malloc` for each row.
+struct Rows {
+    ByteRange first;
+    Index pitch;
+    Index count;
+
+    ByteRange operator[](Index number) const { return {first.begin + (number * pitch), first.end + (number * pitch)}; }
+    [[nodiscard]] ByteRange hull() const { return {first.begin, (*this)[count - 1].end}; }
+
+    /// The row that holds the address, or else the nearest.
+    [[nodiscard]] ByteRange nearest(Address address, Index elementBytes) const {
+        // A gap of one element goes with the row before it: loops more often run past the end.
+        const Index before = (pitch - first.size()) / elementBytes / 2 * elementBytes;
+        return (*this)[std::clamp<Index>(floorDivide(address - first.begin + before, pitch), 0, count - 1)];
+    }
+};
+
 /// A block of host memory that a region has used, under whatever names, with its copy on the device.
 struct Storage {
     /// What an executor keeps for as long as the storage lasts.
@@ -38,7 +55,15 @@ struct Storage {
 
     [[nodiscard]] Address begin() const { return range.begin; }
 
+    /// Makes all KnownTargets out of date, if any of them refers to this storage.
+    void outdateKnownTargets() const { generation += isKnownTarget ? 1 : 0; }
+    static inline long generation = 0;
+
     ByteRange range;
+    std::optional<Rows> rows; ///< Only if it holds several blocks.
+    bool lasting = false;     ///< It belongs to the AddressSpace, and ends with its block.
+    bool isKnownTarget = false;
+    unsigned hashMisses = 0; ///< How often in a row `Coherence::sentHash` has not saved a copy.
     Coherence coherence;
     DeviceBuffer copy;
     Index shift = 0; ///< Added to a host address, it gives the address in the copy.

@@ -59,8 +59,8 @@ std::string describe(KernelFailure failure, const Terms& terms) {
 
 } // namespace
 
-Runtime::Layers::Layers(std::unique_ptr<Executor> chosen, AddressSpace& space)
-    : executor(std::move(chosen)), roles(executor->roles()), data(space, roles), rules(makeDvmhRules(data)) {}
+Runtime::Layers::Layers(std::unique_ptr<Executor> chosen, AddressSpace& space, const Process& process)
+    : executor(std::move(chosen)), roles(executor->roles()), data(space, roles, process), rules(makeDvmhRules(data)) {}
 
 Runtime& Runtime::get() {
     static auto* const runtime = new Runtime;
@@ -101,7 +101,7 @@ void Runtime::start(const Environment& environment) {
     layers_ =
         std::make_unique<Layers>(settings.compare ? makeComparingExecutor(process_)
                                                   : makePlainExecutor(process_, statistics_ ? &*statistics_ : nullptr),
-                                 space_);
+                                 space_, process_);
     reportFatalException = [] { get().dieOfException(); };
     onKernelCrash([](const dvmh::Place& place, KernelFailure failure) {
         const RuntimeScope scope;

@@ -88,7 +88,7 @@ public:
 private:
     /// The executor, and the layers that work through it.
     struct Layers {
-        Layers(std::unique_ptr<Executor> chosen, AddressSpace& space);
+        Layers(std::unique_ptr<Executor> chosen, AddressSpace& space, const Process& process);
 
         std::unique_ptr<Executor> executor;
         ExecutorRoles roles;

@@ -12,6 +12,7 @@
 namespace dvm {
 
 struct Exposure;
+struct KnownTargets;
 
 /// Where a region runs.
 struct RegionTarget {
@@ -39,8 +40,15 @@ public:
     [[nodiscard]] const Operand& operandOf(const GlobalUse& use) const;
     /// Whether the operand is the variable or the location of some step's reduction.
     [[nodiscard]] bool reduces(const Operand& operand) const;
-    /// The blocks that only stored pointers lead to.
+    /// Whether a clause asks that the blocks behind the variable's pointers stay on the device.
+    [[nodiscard]] bool listsAsResident(const Operand& variable) const;
+    /// The members of structures that the region and its functions may use.
+    [[nodiscard]] UsedMembers usedMembers() const;
+    /// The variables whose pointers are followed. Those that are listed as resident come first.
+    [[nodiscard]] std::vector<const Operand*> pointerHolders() const;
+    /// The blocks that only stored pointers lead to, except the targets of `knownTargets`.
     [[nodiscard]] std::span<const Operand> reached() const { return std::span(operands).subspan(firstReached_); }
+    [[nodiscard]] std::span<Operand> reached() { return std::span(operands).subspan(firstReached_); }
 
     /// Adds the blocks that pointers in the operands' `in`, `out` and `local` bytes lead to.
     void followStoredPointers(AddressSpace& space);
@@ -72,6 +80,11 @@ public:
     /// The region's own variables, in the order of its table; then its callees' globals; then the reached blocks.
     std::vector<Operand> operands;
     std::vector<Address> strayPointers;
+    StoredPointers storedPointers;
+    /// If it is set, it has taken over `storedPointers`, and most of the reached blocks. Never under comparison.
+    std::shared_ptr<KnownTargets> knownTargets;
+    /// The variables that count as listed as resident only because a setting says so.
+    std::vector<int> assumedResident;
     /// The operands' storages, each once, in the order of their addresses.
     std::vector<Storage*> storages;
     /// The storages that end with this execution.
@@ -95,7 +108,6 @@ private:
     void addUses();
     void addGlobal(const GlobalUse& use);
     void refusePrivateGlobals() const;
-    [[nodiscard]] std::vector<const Operand*> pointerHolders() const;
     void addReachedBlocks(ReachedBlocks blocks);
     /// A hash of all memory that holds pointers which the region follows.
     [[nodiscard]] std::uint64_t hashOfPointers() const;

@@ -20,6 +20,8 @@ using Tag = std::uint16_t;
 constexpr Tag none = 0;
 constexpr Tag large = largeBytes;
 constexpr Tag tracked = large + 1;
+/// Added to the size of a small block of the program.
+constexpr Tag small = 2 * large;
 
 /// Only the pages that are written take memory.
 struct Leaf {
@@ -75,11 +77,20 @@ void setTag(Leaf& leaf, Address begin, Tag tag) {
     tagIn(leaf, begin).store(tag, std::memory_order_relaxed);
 }
 
+/// The nearest tag from which a small block could reach the address; or else an address with no tag.
+Address tagBefore(Address address) {
+    Address begin = address / granule * granule;
+    if (findLeaf(address) == nullptr && findLeaf(address - largeBytes) == nullptr)
+        return begin;
+    while (tagAt(begin) == none && begin > std::max(address - largeBytes, granule))
+        begin -= granule;
+    return begin;
+}
+
 std::optional<ByteRange> smallBlockBefore(Address address) {
-    for (Address begin = address / granule * granule; begin > address - largeBytes && begin > 0; begin -= granule)
-        if (const Tag tag = tagAt(begin); tag != none)
-            return tag < large ? std::optional(ByteRange{begin, begin + tag}) : std::nullopt;
-    return std::nullopt;
+    const Address begin = tagBefore(address);
+    const Tag tag = tagAt(begin);
+    return tag != none && tag < large ? std::optional(ByteRange{begin, begin + tag}) : std::nullopt;
 }
 
 std::optional<ByteRange> largeBlockBefore(Address address) {
@@ -101,7 +112,26 @@ void markTracked(Address begin) {
 }
 
 bool mayBeTracked(Address begin) {
-    return begin % granule != 0 || tagAt(begin) == tracked || incomplete.load(std::memory_order_relaxed);
+    return begin % granule != 0 || tagAt(begin) >= tracked || incomplete.load(std::memory_order_relaxed);
+}
+
+bool addSmall(ByteRange block) {
+    Leaf* leaf = block.begin % granule == 0 && block.size() < largeBytes ? makeLeaf(block.begin) : nullptr;
+    // The AddressSpace must end a block whose release has gone unseen.
+    if (leaf == nullptr || tagAt(block.begin) == tracked)
+        return false;
+    setTag(*leaf, block.begin, static_cast<Tag>(small + block.size()));
+    return true;
+}
+
+std::optional<ByteRange> smallBlockFrom(Address begin) {
+    const Tag tag = begin % granule == 0 ? tagAt(begin) : none;
+    return tag >= small ? std::optional(ByteRange{begin, begin + (tag - small)}) : std::nullopt;
+}
+
+std::optional<ByteRange> smallBlockAt(Address address) {
+    const std::optional<ByteRange> block = smallBlockFrom(tagBefore(address));
+    return block && (block->contains(address) || block->begin == address) ? block : std::nullopt;
 }
 
 void addUntracked(ByteRange block) {

@@ -30,6 +30,7 @@ struct Settings {
     StatisticsChoice statistics{};
     bool compare{};
     bool watchHost{};
+    bool resident{};
     std::optional<CheckPolicy> check;
     std::map<int, double> epsilons; ///< Tolerances, by the size of the real type.
     std::string policyFile;

@@ -59,6 +59,7 @@ struct UnitText {
         std::string callees;
         std::string limits;
         std::string needs;
+        std::string members;
         std::string arrays; ///< The definitions that those members refer to.
     };
 

@@ -1,5 +1,7 @@
 #include "translator/model/builder.h"
 
+#include <algorithm>
+
 namespace dvm::model {
 namespace {
 
@@ -71,6 +73,26 @@ const Expression* Builder::part(const Expression* place, long offset, const Type
     Expression* memory = make(Kind::Memory, type, {this->offset(addressOf(place), index(offset), index(1))});
     memory->bits = bits;
     return memory;
+}
+
+const Expression* Builder::member(const Expression* place, std::string name, long offset, const Type* type,
+                                  BitRange bits) {
+    const Type* element = type;
+    while (element->kind == TypeKind::Array)
+        element = element->inner;
+    // A structure with pointers is known by its own members. Those of an array descriptor have no names.
+    const auto isNamed = [](const Field& field) { return !field.name.empty(); };
+    if (element->holdsPointers && std::ranges::any_of(element->fields, isNamed))
+        return part(place, offset, type, bits);
+    Expression* memory = make(Kind::Memory, type,
+                              {named(Kind::Offset, name.empty() ? std::string(anyMember) : std::move(name),
+                                     addressType(), {addressOf(place), index(offset), index(1)})});
+    memory->bits = bits;
+    return memory;
+}
+
+const Expression* Builder::untyped(const Expression* pointer) {
+    return named(Kind::Offset, std::string(anyMember), addressType(), {pointer, index(0), index(1)});
 }
 
 const Expression* Builder::offset(const Expression* address, const Expression* count, const Expression* bytesEach) {

@@ -12,6 +12,8 @@ public:
     using Kind = Expression::Kind;
     using Expressions = std::vector<const Expression*>;
 
+    static constexpr std::string_view anyMember = "*";
+
     /// The position that new expressions get.
     Position position;
 
@@ -32,6 +34,11 @@ public:
     const Expression* addressOf(const Expression* place);
     /// The part of `place` that begins `offset` bytes into it.
     const Expression* part(const Expression* place, long offset, const Type* type, BitRange bits = {});
+    /// The same for a member of a structure that holds pointers. Its address is an Offset with the member's name.
+    const Expression* member(const Expression* place, std::string name, long offset, const Type* type,
+                             BitRange bits = {});
+    /// The pointer, marked as one through which any member may be reached without its name.
+    const Expression* untyped(const Expression* pointer);
     const Expression* offset(const Expression* address, const Expression* count, const Expression* bytesEach);
     /// `value - lower`, for the count of an `offset`; the checker compares it with the extent if the element is
     /// accessed. Dimensions count from zero, in the order of the source.

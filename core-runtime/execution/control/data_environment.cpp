@@ -23,6 +23,11 @@ void DataEnvironment::claimForHost(const ByteSet& bytes, const Requester& by, Ho
     forEachPart(bytes, by, [&](const Part& part) { transfers_.claimForHost(part, write); });
 }
 
+void DataEnvironment::claimForDevice(const Part& part) const {
+    space_.noteClaimed(part.storage);
+    transfers_.claimForDevice(part);
+}
+
 void DataEnvironment::noteHostRan(const RegionRun& run) const {
     if (observer_ == nullptr)
         return;

@@ -17,11 +17,14 @@ struct Requester {
 /// to the executor's transfers. It knows no dialect: the rules decide what moves, and when.
 class DataEnvironment {
 public:
-    DataEnvironment(AddressSpace& space, const ExecutorRoles& executor)
-        : space_(space), transfers_(executor.transfers), observer_(executor.regionObserver) {}
+    DataEnvironment(AddressSpace& space, const ExecutorRoles& executor, const Process& process)
+        : space_(space), process_(process), transfers_(executor.transfers), observer_(executor.regionObserver) {}
 
     [[nodiscard]] AddressSpace& space() const { return space_; }
     [[nodiscard]] Transfers& transfers() const { return transfers_; }
+    [[nodiscard]] const Process& process() const { return process_; }
+    /// If so, the executor must be shown every block of every execution.
+    [[nodiscard]] bool isObserved() const { return observer_ != nullptr; }
 
     /// Visits the part of `bytes` in each lasting storage, and in each transient one of the requester's region.
     template <class Visit>
@@ -42,6 +45,7 @@ public:
     // The transfers of the same names, for whichever storages hold the bytes.
     void fetch(const ByteSet& bytes, const Requester& by, FetchReason reason) const;
     void claimForHost(const ByteSet& bytes, const Requester& by, HostWrite write) const;
+    void claimForDevice(const Part& part) const;
 
     /// Host code has had the chance to change the region's storages, and a kernel comes next. Mapped ones do not count.
     void noteHostRan(const RegionRun& run) const;
@@ -66,6 +70,7 @@ private:
     void sendWritten(const Part& part, ByteRange written) const;
 
     AddressSpace& space_;
+    const Process& process_;
     Transfers& transfers_;
     RegionObserver* observer_;
 };
