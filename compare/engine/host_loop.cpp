@@ -18,10 +18,10 @@ bool mayCallOverride(const StepRun& step) {
         return std::ranges::any_of(callees, &dvmh::Callee::dispatched);
     };
     const LinkedRegion& region = step.region.linked;
+    const auto& functions = region.functionsOfStep[&step.step - region.region->steps.begin()];
     return !region.noDevice.empty() && step.step.callees.count > 0 &&
-           (dispatches(step.step.callees) || std::ranges::any_of(region.functions, [&](const auto& entry) {
-                return dispatches(entry.second->callees);
-            }));
+           (dispatches(step.step.callees) ||
+            std::ranges::any_of(functions, [&](const auto& entry) { return dispatches(entry.second->callees); }));
 }
 
 } // namespace
