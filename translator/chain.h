@@ -4,6 +4,7 @@
 #include "translator/analysis/analysis.h"
 #include "translator/constructs/tree.h"
 #include "translator/emit/startup.h"
+#include "translator/model/builder.h"
 #include "translator/translate.h"
 
 namespace dvm {
@@ -18,7 +19,9 @@ public:
     /// A procedure without directives may be left out. The views live as long as the front end.
     virtual std::vector<const constructs::ProcedureView*> procedures() = 0;
     /// There is one tree for each of those procedures, in the same order.
-    virtual const model::Unit& lower(std::span<const constructs::Tree> trees) = 0;
+    virtual model::Unit& lower(std::span<const constructs::Tree> trees) = 0;
+    /// The owner of that unit's nodes.
+    virtual model::Builder& builder() = 0;
     virtual Translation editHost(const analysis::UnitFacts& facts) = 0;
     /// The language's part of the code that starts the unit.
     [[nodiscard]] virtual emit::Startup startup() const { return {}; }

@@ -11,12 +11,16 @@
 //   synchronize(context)                     a barrier for the team
 //   spread<Nested>(context, range, loop)     the team's share of a loop: `more`, `advance`, `index` and `end`
 //   reduceInLanes<Operation>(context, prior) `open` and `close` around each iteration, and then `finish`
+//   spreadForwards, dealToLanes              the two above for an optional loop, with a GPU's order of sums everywhere
+//   DVMH_USES_LANES()                        whether this launch gives its optional loops to lanes
 //   DVMH_SCRATCH(name, type)                 declares a variable in the team's memory
 //   LateArray                                the same for an array that is sized at run time
 //   ScratchScope                             frees both kinds at the end of its scope
 #pragma once
 
 #include "dvmh_kernel.h"
+
+#define DVMH_USES_LANES() usesLanes(context)
 
 namespace dvmh {
 

@@ -295,6 +295,20 @@ DVMH_INLINE LaneReduction<Operation, T> reduceInLanes(const DeviceContext& /*con
     return {prior, Operation::seed(prior)};
 }
 
+DVMH_INLINE bool usesLanes(const DeviceContext& context) {
+    return context.team.size > 1;
+}
+
+template <class Index>
+DVMH_INLINE Lanes<Index> spreadForwards(DeviceContext& context, IndexRange<Index> range) {
+    return spread<false>(context, range, nullptr);
+}
+
+template <class Operation, class T>
+DVMH_INLINE LaneReduction<Operation, T> dealToLanes(const DeviceContext& context, T prior) {
+    return reduceInLanes<Operation>(context, prior);
+}
+
 /// Gives the team a larger arena from the pool. The old one is not returned, and what it holds stays valid. As sizes
 /// double, a team soon has an arena that serves all its iterations.
 DVMH_INLINE void growArena(DeviceContext& context, Word bytes) {

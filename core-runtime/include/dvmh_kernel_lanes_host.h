@@ -124,4 +124,52 @@ DVMH_INLINE HostLaneReduction<Operation, T> reduceInLanes(const DeviceContext& /
     return HostLaneReduction<Operation, T>(prior);
 }
 
+DVMH_INLINE bool usesLanes(const DeviceContext& context) {
+    return context.launch.lanes > 1;
+}
+
+template <class T>
+DVMH_INLINE HostLanes<T> spreadForwards(const DeviceContext& /*context*/, IndexRange<T> range) {
+    return {range, false};
+}
+
+/// Gives the very result that a GPU's gang with this many lanes does, if the iterations run forwards.
+template <class Operation, class T>
+class DealtReduction {
+public:
+    DVMH_INLINE DealtReduction(T prior, Word lanes) : prior_(prior), lanes_(lanes) {
+        for (Word lane = 0; lane < lanes; ++lane)
+            values_[lane] = Operation::seed(prior);
+    }
+
+    [[nodiscard]] DVMH_INLINE T open() const { return values_[next_]; }
+    DVMH_INLINE void close(T result) {
+        values_[next_] = result;
+        next_ = (next_ + 1) & (lanes_ - 1);
+    }
+    template <class Loop>
+    [[nodiscard]] DVMH_INLINE T finish(const Loop& /*loop*/) {
+        for (Word gap = 1; gap < lanes_ && gap < warpLanes; gap *= 2)
+            for (Word lane = 0; lane < lanes_; lane += 2 * gap)
+                values_[lane] = Operation::apply(values_[lane], values_[lane + gap]);
+        for (Word lane = warpLanes; lane < lanes_; lane += warpLanes)
+            values_[0] = Operation::apply(values_[0], values_[lane]);
+        return withPrior<Operation>(prior_, values_[0]);
+    }
+
+private:
+    static constexpr Word warpLanes = 32;
+    static constexpr Word mostLanes = 256;
+
+    T prior_;
+    Word lanes_;
+    Word next_ = 0;
+    T values_[mostLanes];
+};
+
+template <class Operation, class T>
+DVMH_INLINE DealtReduction<Operation, T> dealToLanes(const DeviceContext& context, T prior) {
+    return {prior, context.launch.lanes};
+}
+
 } // namespace dvmh

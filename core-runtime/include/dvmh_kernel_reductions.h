@@ -280,3 +280,6 @@ struct ArrayPartial {
 };
 
 } // namespace dvmh
+
+// Included last, since it builds on the partial results above.
+#include "dvmh_kernel_bins.h"

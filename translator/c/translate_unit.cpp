@@ -83,7 +83,9 @@ public:
         return all;
     }
 
-    const model::Unit& lower(std::span<const constructs::Tree> trees) override {
+    model::Builder& builder() override { return unit_.build; }
+
+    model::Unit& lower(std::span<const constructs::Tree> trees) override {
         unit_.unit.tag = request_.unitTag;
         unit_.unit.dialect = file_.pragmas.dialect->id();
         unit_.unit.strictFp = request_.strictFp;

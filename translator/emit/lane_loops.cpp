@@ -4,6 +4,7 @@
 #include "translator/emit/initializer.h"
 #include "translator/emit/spelling.h"
 #include "translator/model/invariant.h"
+#include "translator/model/variable_uses.h"
 
 #include <fmt/format.h>
 
@@ -14,7 +15,7 @@ using namespace model;
 
 constexpr const char* loopPattern = R"({0}{{
 {0}    const auto {lanes}_range = indexRange<{type}>({first}, {limit}, static_cast<i{bits}>({step}), {inclusive});
-{reductions}{0}    auto {lanes} = spread<{nested}>(context, {lanes}_range, {loop});
+{reductions}{0}    auto {lanes} = {spread};
 {0}    for (; {lanes}.more(); {lanes}.advance()) {{
 {0}        const auto {lanes}_index = {lanes}.index();
 {declarations}{open}{0}        do {{
@@ -35,6 +36,8 @@ std::string CodePrinter::laneLoop(const Statement& statement, int depth) {
     const std::string margin = indent(depth);
     const Position position = axis.directive ? axis.directive->position : statement.value->position;
 
+    // The host adds up the terms of an optional loop just as a GPU does, so that a comparison can reproduce its sums.
+    const bool dealt = !loop.levels.any() && std::ranges::any_of(loop.reductions, rounds);
     std::string reductions;
     std::string open = fmt::format("{}        {};\n", margin, initialize(scopes_, *axis.index, lanes + "_index"));
     std::string close;
@@ -46,8 +49,9 @@ std::string CodePrinter::laneLoop(const Statement& statement, int depth) {
                                   .variable = reduction.variable};
         const std::string name = nameOf(*reduction.copy) + "_lanes";
         updates_[&variable] = {dvmh::Role::Accumulates, reduction.operation};
-        reductions += fmt::format("{}    auto {} = reduceInLanes<{}, {}>(context, {});\n", margin, name,
-                                  operationName(reduction.operation), typeName(reduction.copy->type), value(variable));
+        reductions += fmt::format("{}    auto {} = {}<{}, {}>(context, {});\n", margin, name,
+                                  dealt ? "dealToLanes" : "reduceInLanes", operationName(reduction.operation),
+                                  typeName(reduction.copy->type), value(variable));
         open += fmt::format("{}        {};\n", margin, initialize(scopes_, *reduction.copy, name + ".open()"));
         close += fmt::format("{}        {}.close({});\n", margin, name, nameOf(*reduction.copy));
         finish += fmt::format("{}    {} = {}.finish({});\n", margin, target(variable), name, lanes);
@@ -64,13 +68,15 @@ std::string CodePrinter::laneLoop(const Statement& statement, int depth) {
     scope_ = outer;
 
     const bool inclusive = axis.comparison != dvmh::Comparison::Less && axis.comparison != dvmh::Comparison::Greater;
+    const std::string spread =
+        dealt ? fmt::format("spreadForwards(context, {}_range)", lanes)
+              : fmt::format("spread<{}>(context, {}_range, {})", scope.byTeam, lanes, laneLoopTable(axis));
     using fmt::arg;
     return fmt::format(fmt::runtime(loopPattern), margin, arg("lanes", lanes), arg("type", typeName(axis.index->type)),
                        arg("first", first), arg("limit", limit), arg("step", step),
-                       arg("bits", 8 * axis.step->type->size), arg("inclusive", inclusive), arg("nested", scope.byTeam),
-                       arg("loop", laneLoopTable(axis)), arg("reductions", reductions),
-                       arg("declarations", declarations), arg("open", open), arg("body", body), arg("close", close),
-                       arg("finish", finish));
+                       arg("bits", 8 * axis.step->type->size), arg("inclusive", inclusive), arg("spread", spread),
+                       arg("reductions", reductions), arg("declarations", declarations), arg("open", open),
+                       arg("body", body), arg("close", close), arg("finish", finish));
 }
 
 std::string CodePrinter::laneLoopTable(const Axis& axis) {

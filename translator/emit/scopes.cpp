@@ -2,6 +2,7 @@
 
 #include "core-runtime/include/dvmh_kernel_outbox.h"
 #include "translator/model/host_output.h"
+#include "translator/model/variable_uses.h"
 
 #include <algorithm>
 
@@ -131,6 +132,7 @@ void Scopes::addLoop(const Statement& loop, const analysis::Effects& effects) {
         owners_[variable] = &own;
     for (const Reduction& reduction : own.reductions)
         owners_[reduction.copy] = &own;
+    needs_.reordersSums |= std::ranges::any_of(own.reductions, rounds);
 }
 
 /// The variables that one thread of a team may change for the others: through an address, or in a loop for lanes.

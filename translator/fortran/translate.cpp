@@ -62,7 +62,9 @@ public:
         return all;
     }
 
-    const model::Unit& lower(std::span<const constructs::Tree> trees) override {
+    model::Builder& builder() override { return unit_.build; }
+
+    model::Unit& lower(std::span<const constructs::Tree> trees) override {
         // After a faulty declaration, each use of the array would be reported too.
         if (!declarationsAreKnown_)
             return unit_.unit;

@@ -56,6 +56,12 @@ inline std::vector<const Reduction*> reductionsInside(const Statement& code) {
     return reductions;
 }
 
+/// Whether the result depends on the order of the terms.
+inline bool rounds(const Reduction& reduction) {
+    return reduction.variable->type->isFloating() &&
+           (reduction.operation == dvmh::Operation::Sum || reduction.operation == dvmh::Operation::Product);
+}
+
 inline bool intersect(const VariableSet& a, const VariableSet& b) {
     return std::ranges::any_of(a, [&](const Variable* variable) { return b.contains(variable); });
 }

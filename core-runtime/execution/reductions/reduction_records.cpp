@@ -17,7 +17,9 @@ Index tailBytes(const BoundReduction& reduction) {
         return reduction.grains() * Index{sizeof(Index)};
     if (reduction.location != nullptr)
         return winnerOffset(reduction) + Index{sizeof(Index)};
-    return reduction.isRealSum() ? reduction.count * Index{sizeof(double)} : 0;
+    // After the magnitudes, a kernel with bins keeps the totals of floats as doubles.
+    const bool hasWideTotals = reduction.isArray() && reduction.element().size == sizeof(float);
+    return reduction.isRealSum() ? (hasWideTotals ? 2 : 1) * reduction.count * Index{sizeof(double)} : 0;
 }
 
 Index sliceBytes(const BoundReduction& reduction) {
@@ -52,7 +54,7 @@ ReductionRecords::ReductionRecords(const std::vector<BoundReduction>& reductions
         std::fill_n(reinterpret_cast<Index*>(bytesAt(tailOf(r))), reductions[r].grains(), -1);
     }
     records_ = DeviceBuffer::holding(device, image_.data(), size);
-    if (std::ranges::none_of(reductions, &BoundReduction::isArray))
+    if (mostWorkers == 0 || std::ranges::none_of(reductions, &BoundReduction::isArray))
         return;
     workers_ = std::max<Index>(std::min(mostWorkers, mostSliceBytes / std::max<Index>(bytesPerWorker, 1)), 1);
     slices_ = DeviceBuffer(device, workers_ * bytesPerWorker);

@@ -159,6 +159,15 @@ std::string DependenceTest::findDependence(const VariableSet& own) const {
     return "";
 }
 
+bool DependenceTest::isIndependentBut(const Excuse& isHarmless) const {
+    for (const SymbolicAccess& store : iteration_.accesses)
+        for (const SymbolicAccess& other : iteration_.accesses)
+            if (store.written && !areDisjoint(store, other) &&
+                (store.place == nullptr || other.place == nullptr || !isHarmless(*store.place, *other.place)))
+                return false;
+    return iteration_.unknownEffect.empty();
+}
+
 bool DependenceTest::isDividedAmongIterations(const Variable& array) const {
     for (const SymbolicAccess& store : iteration_.accesses)
         for (const SymbolicAccess& other : iteration_.accesses)

@@ -13,6 +13,9 @@ public:
     /// Why the iterations may depend on each other through memory; empty if they cannot. Each iteration has its own
     /// copy of the variables `own`. Scalars that are accessed by name are not looked at.
     [[nodiscard]] std::string findDependence(const model::VariableSet& own) const;
+    using Excuse = std::function<bool(const model::Expression& store, const model::Expression& other)>;
+    /// Whether the iterations are independent, but for the pairs of places that `isHarmless` accepts.
+    [[nodiscard]] bool isIndependentBut(const Excuse& isHarmless) const;
     /// Whether, among the accesses that start from the array, no two iterations conflict.
     [[nodiscard]] bool isDividedAmongIterations(const model::Variable& array) const;
     /// How many accesses go to adjacent elements in consecutive iterations.

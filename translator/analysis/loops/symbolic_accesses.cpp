@@ -247,6 +247,7 @@ private:
         Value address = value(*place.operands[0]);
         result_.accesses.push_back({address.root, address.number, address.indirect,
                                     subscriptsOf(address.offsets, place.type->size), written, facts_});
+        result_.accesses.back().place = &place;
         for (const Offset& offset : address.offsets)
             if (!offset.count.constant()) {
                 result_.accesses.back().finestSubscript = offset.count;

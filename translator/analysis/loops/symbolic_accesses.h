@@ -20,8 +20,9 @@ struct SymbolicAccess {
     bool written = false;
     /// The numbers that are not negative where the access is made, since the loops around it have an iteration.
     std::vector<Polynomial> facts;
-    Polynomial finestSubscript; ///< The one that goes through adjacent elements.
-    bool withinBounds = true;   ///< No subscript runs through several dimensions as one.
+    Polynomial finestSubscript;               ///< The one that goes through adjacent elements.
+    bool withinBounds = true;                 ///< No subscript runs through several dimensions as one.
+    const model::Expression* place = nullptr; ///< Null for an access by a callee or a copy of bytes.
 };
 
 struct SymbolicIteration {

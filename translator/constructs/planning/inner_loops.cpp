@@ -315,6 +315,7 @@ void spreadInnerLoops(Step& step, Region& region, const InnerLoopContext& contex
     for (const Reduction& reduction : step.reductions)
         surroundings.results.insert(reduction.copy);
     Spreader spreader(step.body, context, std::move(surroundings), region.remarks);
+    step.keepsInnerOrder = std::ranges::count(spreader.loops.all(), Order::Serial, &NotedLoop::order) > 0;
     const VariableSet dropped = spreader.run();
     std::erase_if(step.privates, [&](const Variable* variable) { return dropped.contains(variable); });
     std::erase_if(step.firstPrivates, [&](const auto& pair) { return dropped.contains(pair.first); });

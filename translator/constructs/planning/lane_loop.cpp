@@ -245,11 +245,42 @@ private:
     Statements after_;
 };
 
+/// Gives a second copy of some code labels of its own.
+class Relabeller final : public Rewriter {
+public:
+    explicit Relabeller(Work& work) : Rewriter(work.build), build_(work.build) {
+        forEachStatement(*work.body.code, [&](const Statement& s) { shift_ = std::max(shift_, s.label + 1); });
+    }
+
+private:
+    const Statement* replace(const Statement& s) override {
+        const bool hasLabel = s.kind == Statement::Kind::Label || s.kind == Statement::Kind::Goto;
+        return hasLabel ? build_.make({.kind = s.kind, .label = s.label + shift_}) : nullptr;
+    }
+
+    Builder& build_;
+    int shift_ = 0;
+};
+
+/// Chooses at run time between the two forms of a loop. The lanes load and store a reduced element outside the loop,
+/// so they must not do that for an empty one.
+const Statement* chooseForm(const LaneNest& nest, const Statement& forLanes, const Statement& serial, Work& work) {
+    Builder& build = work.build;
+    const Type* truth = build.scalarType(TypeKind::Bool, 1);
+    const Statement* chosen = &forLanes;
+    if (std::ranges::any_of(nest.reductions, [](const LaneNest::Reduced& one) { return one.place != nullptr; }))
+        chosen = build.make({Statement::Kind::If, serial.value, {chosen}});
+    return build.make({Statement::Kind::If,
+                       build.named(Kind::Intrinsic, "DVMH_USES_LANES", truth),
+                       {chosen, build.block({nest.serialStart, Relabeller(work).rewrite(serial)})}});
+}
+
 const Statement* LevelRewriter::replace(const Statement& s) {
     const auto nest = work_.nests.find(&s);
     if (nest == work_.nests.end())
         return nullptr;
-    return LaneLoopWriter(nest->second, *this, work_).write();
+    const Statement* forLanes = LaneLoopWriter(nest->second, *this, work_).write();
+    return nest->second.serialStart != nullptr ? chooseForm(nest->second, *forLanes, s, work_) : forLanes;
 }
 
 /// Leaves out what only prepares the variables.

@@ -16,7 +16,9 @@ struct LaneNest {
     };
 
     std::vector<const NotedLoop*> loops;
-    model::Levels levels;
+    model::Levels levels; ///< None if the lanes are optional.
+    /// If they are optional, the statement that sets the index. It stays where it is, and the nest's key is the loop.
+    const model::Statement* serialStart = nullptr;
     std::optional<model::Place> directive; ///< Only if it promises independence, which is then to be checked.
     model::VariableSet privates;           ///< Without the indices.
     model::VariableSet copiedIn;           ///< The privates that start with the value that they have around the loop.

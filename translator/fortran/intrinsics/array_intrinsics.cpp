@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringMap.h>
 
 #include <cfloat>
+#include <cmath>
 
 namespace dvm::fortran {
 namespace {
@@ -139,14 +140,15 @@ Entity extremum(const Call& call) {
         call.refuse("on strings");
     return reduce(call, 1, true, [call, greatest](const ReductionLoop& loop) {
         CodeWriter& out = call.out;
-        const Expression* best = out.copyOf(extremumOfEmptyArray(out.build, call.type(), greatest));
+        // Both variables are plain reductions, which lanes can share. Any number replaces a NaN.
+        const Expression* ofEmpty = extremumOfEmptyArray(out.build, call.type(), greatest);
+        const Expression* best = out.copyOf(call.type()->isInteger() ? ofEmpty : out.build.real(call.type(), NAN));
         const Expression* seen = out.copyOf(call.index(0));
         loop([&](const Expression* element, const Expressions&) {
-            element = out.stable(element);
-            const Expression* better = applyOperator(out, greatest ? "max" : "min", best->type, best, element);
-            out.assign(best, out.choice(seen, better, element));
-            out.assign(seen, call.index(1));
+            out.assign(best, applyOperator(out, greatest ? "max" : "min", best->type, best, out.stable(element)));
+            out.assign(seen, out.build.operate(Operator::BitOr, seen->type, {seen, call.index(1)}));
         });
+        out.assign(best, out.choice(seen, best, ofEmpty));
         return Expressions{best};
     });
 }

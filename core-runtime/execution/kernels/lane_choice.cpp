@@ -1,0 +1,109 @@
+#include "core-runtime/execution/kernels/lane_choice.h"
+
+#include "core-runtime/devices/cuda/gang_plan.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace dvm {
+namespace {
+
+/// Loads nothing, and notes the first address.
+struct FirstLoad final : dvmh::IntegerLoader {
+    Address address = 0;
+
+    dvmh::Word load(dvmh::Word from, int /*bytes*/) override {
+        address = address != 0 ? address : from;
+        return 0;
+    }
+};
+
+/// The kernel may skip a load that the count makes, so each address is checked.
+class DeviceLoader final : public dvmh::IntegerLoader {
+public:
+    explicit DeviceLoader(const RegionRun& region) : region_(region) {}
+
+    bool failed = false;
+
+    dvmh::Word load(dvmh::Word address, int bytes) override {
+        const auto holdsIt = [&](const Storage* storage) {
+            return address >= storage->range.begin + storage->shift &&
+                   address <= storage->range.end + storage->shift - bytes;
+        };
+        dvmh::Word value = 0;
+        failed |= std::ranges::none_of(region_.storages, holdsIt);
+        if (!failed)
+            DeviceBuffer::viewOf(*region_.target.device, {address, address + bytes}).copyTo(&value);
+        return value;
+    }
+
+private:
+    const RegionRun& region_;
+};
+
+/// The count in one of a sequence of iterations that are scattered evenly. The first lies in the middle.
+Index countInSample(const StepRun& step, const KernelCall& call, int sample, dvmh::IntegerLoader& loader) {
+    constexpr double goldenRatio = 0.6180339887;
+    constexpr Index mostIterations = Index{1} << 20;
+    std::array<dvmh::Word, DVMH_MAX_DEPTH> positions{};
+    for (std::size_t axis = 0; axis < step.space.axes.size(); ++axis) {
+        const double fraction = std::fmod(0.5 + (sample * goldenRatio * static_cast<double>(axis + 1)), 1);
+        positions.at(axis) = static_cast<Index>(fraction * static_cast<double>(step.space.axes[axis].count));
+    }
+    return std::clamp<Index>(step.step.countLaneIterations(call.words.data(), positions.data(), loader), 1,
+                             mostIterations);
+}
+
+/// Zero if the count is not known.
+Index countLaneIterations(const StepRun& step, const KernelCall& call) {
+    constexpr int samples = 12;
+    constexpr std::size_t mostKnownCounts = 4096;
+    if (step.step.countLaneIterations == nullptr)
+        return 0;
+    FirstLoad first;
+    const Index inMiddle = countInSample(step, call, 0, first);
+    if (first.address == 0)
+        return inMiddle;
+
+    // A count that has become outdated costs only time.
+    static std::map<std::tuple<const dvmh::Step*, Index, Address>, Index> known;
+    if (known.size() == mostKnownCounts)
+        known.clear();
+    const auto iterationBits = std::bit_width(static_cast<std::uint64_t>(call.iterations()));
+    constexpr int pageBits = 12;
+    const auto [entry, isNew] = known.try_emplace({&step.step, iterationBits, first.address >> pageBits});
+    if (!isNew)
+        return entry->second;
+    DeviceLoader loader(step.region);
+    Index total = 0;
+    for (int sample = 0; sample < samples; ++sample)
+        total += countInSample(step, call, sample, loader);
+    return entry->second = loader.failed ? 0 : total / samples;
+}
+
+} // namespace
+
+void chooseLanes(const StepRun& step, KernelCall& call) {
+    if (!step.step.needs.lanes)
+        return;
+    const bool isOptional = step.step.needs.leastLaneIterations > 0;
+    const auto hasOtherName = [&](const StepRun::Use& use) {
+        return use.has(dvmh::Written) && step.isAliased(*use.operand);
+    };
+    // The program's own choice of a thread block, or of a single lane, stands.
+    const bool mayReorder = (call.launch.fused != 0 || !step.step.needs.reordersSums) && step.blockHint[0] == 0 &&
+                            call.blockHint[0] != 1 &&
+                            (!step.step.needs.distinctArrays || std::ranges::none_of(step.uses, hasOtherName));
+    if (mayReorder || !isOptional)
+        call.laneIterations = countLaneIterations(step, call);
+    if (!isOptional)
+        return;
+    dvmh::Needs needs = call.needs();
+    needs.lanes = mayReorder && needs.laneIterations >= needs.leastLaneIterations;
+    call.launch.lanes = cuda::planGangs(needs, call.iterations(), {call.blockHint[0], call.blockHint[1]}).lanes;
+    if (!needs.lanes)
+        call.blockHint = step.blockHint;
+}
+
+} // namespace dvm

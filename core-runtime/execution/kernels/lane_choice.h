@@ -1,0 +1,12 @@
+// Counts the iterations of a step's inner loops, and decides whether a launch uses its optional lanes.
+#pragma once
+
+#include "core-runtime/execution/step_run.h"
+
+namespace dvm {
+
+/// Completes a call on the region's device. Bounds in the device's memory are sampled once for each array and number of
+/// iterations, which waits for the device.
+void chooseLanes(const StepRun& step, KernelCall& call);
+
+} // namespace dvm
