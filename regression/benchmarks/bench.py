@@ -104,6 +104,7 @@ class Bench:
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith(("DVMH_", "OMP_"))}
         self.environment.update(
             DVMH_CACHE_DIR=str(folder / "cache"),
+            DVMH_COMPILE_PROCESSES="0",  # Even a short run then gets the kernels that a long one settles on.
             DVMH_NUM_THREADS=str(self.cores),
             OMP_NUM_THREADS=str(self.cores),
             OMPI_MCA_pml="ob1",
