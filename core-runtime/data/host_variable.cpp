@@ -24,21 +24,23 @@ ByteSet HostVariable::shadows() const {
 }
 
 void HostVariable::appendShape(std::vector<dvmh::Word>& words) const {
-    const std::vector<ArrayView::Dimension> inOrder = view.inSourceOrder(view.dimensions);
-    for (const ArrayView::Dimension& dimension : inOrder)
-        words.push_back(dimension.extent);
-    if (view.language != dvmh::Language::Fortran && !isDistributed())
+    const std::size_t rank = view.dimensions.size();
+    const bool fortran = view.language == dvmh::Language::Fortran;
+    const auto inOrder = [&](std::size_t d) -> const auto& { return view.dimensions[fortran ? rank - 1 - d : d]; };
+    for (std::size_t d = 0; d < rank; ++d)
+        words.push_back(inOrder(d).extent);
+    if (!fortran && !isDistributed())
         return;
-    for (const ArrayView::Dimension& dimension : inOrder)
-        words.push_back(dimension.lower);
-    for (const ArrayView::Dimension& dimension : inOrder)
-        words.push_back(dimension.reversed ? -dimension.pitch : dimension.pitch);
+    for (std::size_t d = 0; d < rank; ++d)
+        words.push_back(inOrder(d).lower);
+    for (std::size_t d = 0; d < rank; ++d)
+        words.push_back(inOrder(d).reversed ? -inOrder(d).pitch : inOrder(d).pitch);
     if (!isDistributed())
         return;
-    const Box own = view.inSourceOrder(owned.value_or(Box(inOrder.size())));
+    const Box own = view.inSourceOrder(owned.value_or(Box(rank)));
     for (const auto end : {&Interval::first, &Interval::last})
         for (std::size_t d = 0; d < own.size(); ++d)
-            words.push_back(own[d].*end + inOrder[d].lower);
+            words.push_back(own[d].*end + inOrder(d).lower);
 }
 
 void HostVariable::takePart(Address base, const Box& held, const Box& ownedIndices) {

@@ -43,10 +43,11 @@ dvmh::Needs KernelCall::needs() const {
 }
 
 std::vector<dvmh::Word> KernelCall::packed(const dvmh::Launch& head) const {
-    std::vector<dvmh::Word> all(sizeof head / sizeof(dvmh::Word));
+    constexpr std::size_t headWords = sizeof head / sizeof(dvmh::Word);
+    // A kernel declares one word more, as an array cannot be empty.
+    std::vector<dvmh::Word> all(headWords + words.size() + 1);
     std::memcpy(all.data(), &head, sizeof head);
-    all.insert(all.end(), words.begin(), words.end());
-    all.push_back(0); // A kernel declares one word more, as an array cannot be empty.
+    std::ranges::copy(words, all.begin() + headWords);
     return all;
 }
 

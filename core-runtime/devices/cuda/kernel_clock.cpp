@@ -9,9 +9,12 @@ namespace dvm::cuda {
 namespace {
 
 /// Fewer than the driver queues, so that the host waits here rather than within a launch.
-constexpr std::size_t mostRunning = 64;
-/// Timing a shorter kernel takes about as long as it does, so only one launch in `briefPeriod` is timed.
+constexpr long mostLaunchesAhead = 128;
+/// Timing a kernel costs the GPU 3 microseconds, so only one launch in `briefPeriod` of a shorter kernel is timed.
 constexpr double briefSeconds = 20e-6;
+/// The same limit once the host has not waited for `mostLaunchesAhead` launches. It cannot hold always, since the wait
+/// for untimed kernels is charged to whatever follows them.
+constexpr double briefSecondsInLongRun = 200e-6;
 constexpr int briefPeriod = 16;
 
 } // namespace
@@ -28,9 +31,19 @@ Handle KernelClock::record(Handle stream) {
 void KernelClock::start(Handle stream, long iterations) {
     if (Profile::here == nullptr)
         return;
+    ++launches_;
+    while (!running_.empty() && launches_ - running_.front().launch >= mostLaunchesAhead) {
+        if (driver_.queryEvent(running_.front().end) != 0) {
+            const Timed waiting(Activity::KernelWait);
+            driver_.waitForEvent(running_.front().end);
+        }
+        note(running_.front());
+        running_.pop_front();
+    }
     const int interval = Profile::here->interval();
+    const double brief = launches_ - launchesAtWait_ > mostLaunchesAhead ? briefSecondsInLongRun : briefSeconds;
     if (Latest& latest = latest_[interval];
-        latest.iterations == iterations && latest.seconds < briefSeconds && ++latest.untimedSince % briefPeriod != 0) {
+        latest.iterations == iterations && latest.seconds < brief && ++latest.untimedSince % briefPeriod != 0) {
         Profile::here->note(Activity::Kernel, interval, std::nullopt, latest.seconds);
         return;
     }
@@ -39,15 +52,7 @@ void KernelClock::start(Handle stream, long iterations) {
         driver_.waitForEvent(origin_);
         originTime_ = Profile::here->now();
     }
-    while (running_.size() >= mostRunning) {
-        if (driver_.queryEvent(running_.front().end) != 0) {
-            const Timed waiting(Activity::KernelWait);
-            driver_.waitForEvent(running_.front().end);
-        }
-        note(running_.front());
-        running_.pop_front();
-    }
-    running_.push_back({stream, record(stream), nullptr, interval, iterations});
+    running_.push_back({stream, record(stream), nullptr, interval, iterations, launches_});
 }
 
 void KernelClock::stop(Handle stream) {
@@ -56,6 +61,7 @@ void KernelClock::stop(Handle stream) {
 }
 
 void KernelClock::awaitKernels(Handle stream) {
+    launchesAtWait_ = launches_;
     const auto isInStream = [&](const Timing& timing) { return timing.stream == stream; };
     const auto last = std::ranges::find_if(std::views::reverse(running_), isInStream);
     if (Profile::here == nullptr || last == running_.rend())

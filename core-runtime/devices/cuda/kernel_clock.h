@@ -23,6 +23,7 @@ private:
         Handle end;
         int interval;
         long iterations;
+        long launch; ///< Its number among all launches.
     };
 
     /// The latest kernel of an interval that was timed.
@@ -37,6 +38,8 @@ private:
 
     const Driver& driver_ = Driver::get();
     std::deque<Timing> running_;
+    long launches_ = 0;
+    long launchesAtWait_ = 0;
     std::vector<Handle> spareEvents_;
     std::map<int, Latest> latest_;
     Handle origin_ = nullptr;
