@@ -13,7 +13,8 @@ if(NOT HAVE_OPEN_MPI)
 endif()
 
 file(GLOB nonshared_sources CONFIGURE_DEPENDS core-runtime/nonshared/*.cpp)
-add_layer(dvm_runtime OBJECT core-runtime APART ${nonshared_sources})
+set(cuda_folder ${PROJECT_SOURCE_DIR}/core-runtime/devices/cuda)
+add_layer(dvm_runtime OBJECT core-runtime APART ${nonshared_sources} ${cuda_folder}/compile_server/main.cpp)
 add_layer(dvm_report OBJECT compare/report USES dvm_runtime)
 add_layer(dvm_policy OBJECT compare/policy USES dvm_report)
 add_layer(dvm_engine OBJECT compare/engine USES dvm_policy)
@@ -36,6 +37,17 @@ add_custom_command(OUTPUT ${embedded_source}
             -P ${CMAKE_CURRENT_LIST_DIR}/embed_sources.cmake
     DEPENDS ${embedded_files} ${CMAKE_CURRENT_LIST_DIR}/embed_sources.cmake
     VERBATIM)
+
+# The program that compiles kernels in the background goes inside the library.
+set(compile_server ${PROJECT_BINARY_DIR}/generated/compile_server)
+add_executable(compile_server ${cuda_folder}/compile_server/main.cpp ${cuda_folder}/cache_entry.cpp
+    ${cuda_folder}/nvrtc.cpp core-runtime/index/hash.cpp)
+set_target_properties(compile_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(compile_server PRIVATE dvm_common ${CMAKE_DL_LIBS})
+target_link_options(compile_server PRIVATE LINKER:--gc-sections,--strip-all)
+add_dependencies(dvm_runtime compile_server)
+set_source_files_properties(${cuda_folder}/background_compiler.cpp PROPERTIES
+    COMPILE_DEFINITIONS DVMH_COMPILE_SERVER="${compile_server}" OBJECT_DEPENDS ${compile_server})
 
 # GCC's libbacktrace goes inside the library, as not every system installs it with the compiler.
 function(find_gcc_file result name)

@@ -72,7 +72,7 @@ std::string_view plainTitleOf(Activity activity) {
     case Remapping: return "remapping";
     case Barrier: return "barriers";
     case Mpi: return "the program's MPI calls";
-    case Compilation: return "compiling kernels";
+    case Compilation: return "waits for compilation";
     case Setup: return "set-up";
     case CheckingCopies: return "checking copies";
     case Kernel: return "kernels";

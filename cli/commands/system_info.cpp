@@ -17,7 +17,7 @@ std::string unusable(const std::exception& reason) {
 std::string tryKernelFor(const cuda::Gpu& gpu) {
     try {
         const auto [nvrtc, target] = cuda::chooseCompiler(gpu.architecture, cuda::Driver::get().version());
-        std::ignore = nvrtc->compile({.source = "__global__ void k() {}", .target = target});
+        std::ignore = nvrtc->compile("__global__ void k() {}", {}, nvrtc->optionsFor(target));
         return fmt::format("usable with NVRTC {}{}", nvrtc->version().spelling(), target.ptx ? ", through PTX" : "");
     } catch (const Fault& fault) {
         return unusable(fault);

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 #include <initializer_list>
 #include <numeric>
 #include <omp.h>
 #include <sched.h>
+#include <set>
 #include <sstream>
 #include <unistd.h>
 
@@ -98,6 +100,25 @@ Cores findCores() {
     cpu_set_t launcher;
     return {own,
             sched_getaffinity(getppid(), sizeof launcher, &launcher) == 0 ? std::max(own, CPU_COUNT(&launcher)) : own};
+}
+
+std::vector<int> coresOfJob() {
+    std::set<int> cores;
+    const auto addCoresOf = [&](pid_t process) {
+        if (cpu_set_t mask; sched_getaffinity(process, sizeof mask, &mask) == 0)
+            for (int core = 0; core < CPU_SETSIZE; ++core)
+                if (CPU_ISSET(core, &mask))
+                    cores.insert(core);
+    };
+    addCoresOf(0);
+    if (std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr)
+        addCoresOf(getppid());
+    for (int place = 0; place < omp_get_num_places(); ++place) {
+        std::vector<int> ofPlace(omp_get_place_num_procs(place));
+        omp_get_place_proc_ids(place, ofPlace.data());
+        cores.insert(ofPlace.begin(), ofPlace.end());
+    }
+    return {cores.begin(), cores.end()};
 }
 
 int threadsFor(const Settings& settings, const Placement& placement, const Environment& environment, Cores cores) {

@@ -22,6 +22,9 @@ struct Cores {
 
 Cores findCores();
 
+/// The numbers of the cores that the job has on this node, even if OpenMP or `mpirun` has bound this thread to one.
+std::vector<int> coresOfJob();
+
 int threadsFor(const Settings& settings, const Placement& placement, const Environment& environment, Cores cores);
 
 /// `DVMH_NUM_CUDAS` for this process, if it is set.

@@ -98,12 +98,8 @@ private:
     std::set<const dvmh::Function*> active_;
 };
 
-std::string LinkedRegion::kernelSource() const {
-    std::vector<std::pair<const LinkedUnit*, const dvmh::Function*>> functions;
-    for (const auto& ofStep : functionsOfStep)
-        for (const auto& function : ofStep)
-            if (std::ranges::find(functions, function) == functions.end())
-                functions.push_back(function);
+std::string LinkedRegion::kernelSource(const dvmh::Step& step) const {
+    const auto& functions = functionsOfStep[&step - region->steps.begin()];
     std::string source = "#include \"dvmh_kernel.h\"\nusing namespace dvmh;\nusing Context = DeviceContext;\n";
     std::set<const LinkedUnit*> owners;
     for (const auto& [owner, function] : functions) {
@@ -114,9 +110,7 @@ std::string LinkedRegion::kernelSource() const {
     }
     for (const auto& [owner, function] : functions)
         source += function->text;
-    for (const dvmh::Step& step : region->steps)
-        source += step.text != nullptr ? step.text : "";
-    return source;
+    return source + step.text;
 }
 
 void Program::add(const dvmh_unit* unit, dvmh_global_binder* binder) {

@@ -54,8 +54,8 @@ struct LinkedRegion {
         return needsOfStep[&step - region->steps.begin()];
     }
 
-    /// The self-contained source of the region's kernels.
-    [[nodiscard]] std::string kernelSource() const;
+    /// The self-contained source of a step's kernel.
+    [[nodiscard]] std::string kernelSource(const dvmh::Step& step) const;
 };
 
 class Program {

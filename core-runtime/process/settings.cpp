@@ -126,6 +126,13 @@ int architecture(const std::string& text) {
     return *value;
 }
 
+int processCount(const std::string& text) {
+    const auto value = number<int>(text);
+    if (!value || *value < 0 || *value > mostThreads)
+        throw Expected{fmt::format("a whole number from 0 to {}", mostThreads)};
+    return *value;
+}
+
 std::string path(const std::string& text) {
     if (text.empty())
         throw Expected{"a path"};
@@ -157,6 +164,8 @@ constexpr Setting settingTable[] = {
      [](Settings& s, Text t) { s.cacheFolder = path(t); }},
     {Running, "DVMH_COMPILE_KERNELS_FOR", "", "at exit, compile all kernels for this GPU architecture, such as 90",
      [](Settings& s, Text t) { s.compileKernelsFor = architecture(t); }},
+    {Running, "DVMH_COMPILE_PROCESSES", "", "how many processes compile kernels in the background, for each rank",
+     [](Settings& s, Text t) { s.compileProcesses = processCount(t); }},
     {Running, "ACC_DEVICE_TYPE", "", "for OpenACC: nvidia needs a GPU, host takes CPU threads; DVMH_DEVICE comes first",
      [](Settings& s, Text t) { s.accDeviceType = t; }},
     {Running, "ACC_DEVICE_NUM", "", "for OpenACC: the GPU to take, from 0",

@@ -12,7 +12,7 @@ OLD_GPU, NEW_GPU, OLD_DRIVER = "30", "990", "11080"
 
 
 class CudaSetUps(CommandTest):
-    sources = [STAND_INS / "program.c"]
+    sources = [STAND_INS / "program.c", STAND_INS / "long_loop.c"]
     device = "auto"
 
     def setUp(self) -> None:
@@ -99,6 +99,32 @@ class CudaSetUps(CommandTest):
             printed = self.shell.call("./program", CUDA_HOME=home, LD_PRELOAD="query/libquery.so").exits(0).out
             self.assertIn("received 7", printed)
             self.assertEqual("copies to the host" in printed, not aware)
+
+    def variant_launches(self, *command: str, **settings: str) -> list[int]:
+        outcome = self.shell.call(*command, **settings)
+        self.assertIn("children: none", outcome.out)
+        return [int(count) for count in re.findall(r"variant launches: (\d+)", outcome.out)]
+
+    def test_no_run_waits_for_a_variant_and_each_kernel_is_compiled_once(self) -> None:
+        self.shell.environment |= {"CUDA_HOME": self.toolkit("12.71", "90"), "DVMH_COMPILE_PROCESSES": "1"}
+        self.write("compiled", "")
+        self.assertEqual(self.variant_launches("./long_loop", "and go on"), [0, 0, 0])
+        self.assertEqual(self.variant_launches("./long_loop"), [0, 1, 2])
+        kernels = [line.partition(" by ") for line in self.shell.read("compiled").splitlines()]
+        self.assertEqual((len(kernels), len({name for name, _, _ in kernels})), (4, 4), kernels)
+        ahead = [by for name, _, by in kernels if name.endswith(("variant", "_1"))]
+        self.assertEqual(ahead, ["dvmh-compile"] * 2)
+
+    def test_a_comparison_runs_both_the_general_kernel_and_its_variant(self) -> None:
+        self.shell.environment |= {"CUDA_HOME": self.toolkit("12.71", "90")}
+        self.write("gate", "")
+        self.assertEqual(self.variant_launches("./long_loop", DVMH_COMPARE_DEBUG="1"), [0, 1, 2])
+
+    def test_without_a_background_a_run_compiles_its_variants_itself(self) -> None:
+        self.shell.environment |= {"CUDA_HOME": self.toolkit("12.71", "90")}
+        self.write("gate", "")
+        self.assertEqual(self.variant_launches("./long_loop", DVMH_COMPILE_PROCESSES="0"), [0, 1, 2])
+        self.assertEqual(self.variant_launches("./long_loop", DVMH_CACHE_DIR="gate/unwritable"), [0, 1, 2])
 
 
 if __name__ == "__main__":

@@ -137,8 +137,10 @@ TEST(SpecializedKernel, IsTheOnlyKernelInItsCubin) {
         GTEST_SKIP() << missing.what();
     }
     const auto compile = [&](dvmh::Word extent) {
-        return compiler.nvrtc->compile(
-            {cuda::specializedSource(region, "fill", {{1, -1}, {4, extent}}, false), compiler.target});
+        std::vector<std::string> options = compiler.nvrtc->optionsFor(compiler.target);
+        options.insert(options.end(), {"-DDVMH_FUSED=1", "-DDVMH_COMPARING=0"});
+        return compiler.nvrtc->compile(cuda::specializedSource(region, "fill", {{1, -1}, {4, extent}}, false),
+                                       cuda::embeddedSources(), options);
     };
     const std::string cubin = compile(257);
     EXPECT_TRUE(cubin.find(cuda::specializedName("fill") + "_run") != std::string::npos);

@@ -1,9 +1,8 @@
 #include "core-runtime/devices/cuda/cuda_device.h"
 
 #include "core-runtime/devices/cuda/gpu_outbox.h"
-#include "core-runtime/devices/cuda/specialized_kernel.h"
+#include "core-runtime/devices/cuda/kernel_library.h"
 #include "core-runtime/devices/cuda/staged_copier.h"
-#include "core-runtime/devices/gpu_thread.h"
 #include "core-runtime/include/dvmh_kernel_outbox.h"
 
 #include <fmt/format.h>
@@ -18,16 +17,13 @@ constexpr Index gridLimit = 65535;
 constexpr Index finishingThreads = 256;
 /// With more partial results than this, that many threads combine them before one thread block finishes.
 constexpr Index firstStageThreads = 32 * finishingThreads;
-/// A shorter loop takes no longer than its launch, whatever its code.
-constexpr Index specializedIterations = Index{1} << 20;
-/// Enough for the fine levels of a multigrid, and a bound on the compiling where shapes keep changing.
-constexpr std::size_t mostShapesPerStep = 4;
 
 class CudaDevice final : public Device {
 public:
     /// The context must be current.
-    CudaDevice(const Process& process, const Gpu& gpu, Compiler compiler, Handle context)
-        : Device(process.settings.deviceMemory), context_(context), queue_(process, gpu, compiler),
+    CudaDevice(const Process& process, const Gpu& gpu, std::unique_ptr<KernelCompiler> compiler, Handle context)
+        : Device(process.settings.deviceMemory), context_(context), compiler_(std::move(compiler)),
+          queue_(gpu, *compiler_), kernels_(queue_, *compiler_, process.settings.compare),
           copier_(queue_, process.threads) {
         // Load code now: if that fails for this GPU, the program can still run without it.
         queue_.service("moveStrided");
@@ -62,8 +58,7 @@ public:
 
     void launch(const KernelCall& call) override {
         const ContextScope scope = use();
-        const dvmh::Needs& needs = call.region->needsOf(*call.step);
-        if (runsInGangs(needs))
+        if (const dvmh::Needs needs = call.needs(); runsInGangs(needs))
             launchGangs(call, planGangs(needs, call.iterations(), {call.blockHint[0], call.blockHint[1]}));
         else
             launchThreads(call);
@@ -98,11 +93,7 @@ public:
     }
 
 private:
-    struct Kernel {
-        Handle run = nullptr;
-        Handle finish = nullptr;
-        int mostThreads = 0;
-    };
+    using Kernel = KernelLibrary::Kernel;
 
     /// Makes the context current, since any thread of the program may run a region.
     ContextScope use() {
@@ -165,9 +156,10 @@ private:
     }
 
     void launchThreads(const KernelCall& call) {
-        const Kernel& kernel = kernelFor(call);
+        const KernelLibrary::Choice choice = kernels_.choose(call, std::nullopt);
         const bool sliced = call.wavefront.tickets > 0 ? call.wavefront.sliced : call.launch.workers > 0;
-        const Geometry geometry = geometryOf(call, kernel.mostThreads);
+        const Geometry geometry = geometryOf(call, choice.general.mostThreads);
+        const Kernel& kernel = choice.fastestFor(geometry);
         dvmh::Launch head = call.launch;
         if (!sliced && call.wavefront.tickets == 0 && leavesRoomFor(call.lead, geometry, call))
             head.lead = call.lead;
@@ -187,7 +179,7 @@ private:
     }
 
     void launchGangs(const KernelCall& call, const GangPlan& plan) {
-        const Kernel& kernel = gangKernelFor(call, plan);
+        const Kernel& kernel = kernels_.choose(call, plan).fastestFor(plan.geometry(1));
         const bool sliced = call.launch.workers > 0;
         dvmh::Launch head = call.launch;
         head.workers = std::min(call.iterations(), plan.mostGangs(kernel.finish != nullptr));
@@ -235,6 +227,10 @@ private:
     static Geometry geometryOf(const KernelCall& call, int mostThreads) {
         if (const KernelCall::Wavefront& wavefront = call.wavefront; wavefront.tickets > 0)
             return {{wavefront.threads, 1, 1}, {wavefront.tickets, 1, 1}, wavefront.sharedBytes};
+        if (const KernelCall::Bins& bins = call.bins; bins.blocks > 0)
+            return {chooseGeometry({bins.threads}, 1, {bins.threads, 1, 1}, mostThreads).block,
+                    {bins.blocks, 1, 1},
+                    bins.sharedBytes};
         if (call.launch.workers > 0)
             return chooseGeometry({call.launch.workers}, 1, {64, 1, 1}, mostThreads);
         return chooseGeometry(call.counts, call.step->points, call.blockHint, mostThreads);
@@ -243,67 +239,6 @@ private:
     /// Whether a row of the grid has `lead` threads to spare.
     static bool leavesRoomFor(Index lead, const Geometry& geometry, const KernelCall& call) {
         return lead > 0 && call.counts.back() + lead <= geometry.grid[0] * geometry.block[0] * call.step->points;
-    }
-
-    static const char* entryOf(const KernelCall& call) {
-        if (call.wavefront.tickets == 0)
-            return "_run";
-        return call.wavefront.sharedBytes > 0 ? "_staged" : "_wave";
-    }
-
-    const Kernel& kernelFor(const KernelCall& call) {
-        if (const Kernel* specialized = specializedKernelFor(call))
-            return *specialized;
-        Kernel& kernel = kernels_[{call.step, entryOf(call)}];
-        if (kernel.run != nullptr)
-            return kernel;
-        Handle& module = modules_[call.region];
-        if (module == nullptr)
-            module = load(call.region->kernelSource(), call);
-        return kernel = find(module, call.step->kernel, call);
-    }
-
-    /// Null if the call is not worth a compilation of its own.
-    const Kernel* specializedKernelFor(const KernelCall& call) {
-        if (call.wavefront.tickets > 0 || call.iterations() < specializedIterations)
-            return nullptr;
-        std::map<KernelCall::Shape, Kernel>& known = specializedKernels_[call.step];
-        if (const auto found = known.find(call.shape); found != known.end())
-            return &found->second;
-        if (known.size() == mostShapesPerStep)
-            return nullptr;
-        const bool crowded = crowdsCache(call, queue_.gpu().cacheBytes);
-        Handle module =
-            load(specializedSource(call.region->kernelSource(), call.step->kernel, call.shape, crowded), call);
-        return &known.emplace(call.shape, find(module, specializedName(call.step->kernel), call)).first->second;
-    }
-
-    /// Such a kernel is compiled for its plan, and if it is long for its shape too.
-    const Kernel& gangKernelFor(const KernelCall& call, const GangPlan& plan) {
-        std::map<std::pair<GangPlan, KernelCall::Shape>, Kernel>& known = gangKernels_[call.step];
-        std::pair key(plan, call.iterations() >= specializedIterations / plan.lanes ? call.shape : KernelCall::Shape());
-        if (known.size() >= mostShapesPerStep && !known.contains(key))
-            key.second.clear();
-        if (const auto found = known.find(key); found != known.end())
-            return found->second;
-        Handle module = load(specializedSource(call.region->kernelSource(), call.step->kernel, key.second, plan), call);
-        return known.emplace(key, find(module, specializedName(call.step->kernel), call)).first->second;
-    }
-
-    Handle load(std::string source, const KernelCall& call) {
-        if (call.region->recursive)
-            queue_.check(queue_.driver().setLimit(Driver::limitStackSize, recursionStackBytes + dvmh::laneArenaBytes),
-                         "making room for recursion");
-        return queue_.load(std::move(source), call.launch.fused != 0);
-    }
-
-    Kernel find(Handle module, const std::string& name, const KernelCall& call) const {
-        Kernel kernel{queue_.function(module, name + entryOf(call))};
-        if (call.step->reductions.count + call.step->lastValues.count > 0)
-            kernel.finish = queue_.function(module, name + "_finish");
-        queue_.check(queue_.driver().functionAttribute(&kernel.mostThreads, Driver::functionMostThreads, kernel.run),
-                     "asking about a kernel");
-        return kernel;
     }
 
     void run(Handle function, const Geometry& geometry, const KernelCall& call, const dvmh::Launch& head) {
@@ -336,13 +271,11 @@ private:
     /// Whether the work in no queue has ended. If so, `wait` calls no CUDA, which may have shut down at the program's
     /// end.
     bool idle_ = true;
+    std::unique_ptr<KernelCompiler> compiler_;
     Queue queue_;
+    KernelLibrary kernels_;
     StagedCopier copier_;
     GpuOutbox outbox_{*this};
-    std::map<const LinkedRegion*, Handle> modules_;
-    std::map<std::pair<const dvmh::Step*, std::string_view>, Kernel> kernels_;
-    std::map<const dvmh::Step*, std::map<KernelCall::Shape, Kernel>> specializedKernels_;
-    std::map<const dvmh::Step*, std::map<std::pair<GangPlan, KernelCall::Shape>, Kernel>> gangKernels_;
 };
 
 Gpu chooseGpu(const Process& process, std::optional<int> number = std::nullopt) {
@@ -378,12 +311,13 @@ int defaultGpuNumber(const Process& process) {
 std::unique_ptr<Device> makeCudaDevice(const Process& process, std::optional<int> number) {
     const Driver& driver = Driver::get();
     const Gpu gpu = chooseGpu(process, number);
-    const Compiler compiler = chooseCompiler(gpu.architecture, driver.version());
+    auto compiler = std::make_unique<KernelCompiler>(process, chooseCompiler(gpu.architecture, driver.version()));
+    compiler->prepareProgram(); // Opening the GPU takes as long as compiling a kernel or two.
     Handle context = nullptr;
     if (const Result result = driver.retainContext(&context, gpu.number); result != 0)
         throw SetupFault(fmt::format("{} cannot be opened: {}", gpu.name, driver.describe(result)));
     const ContextScope scope(context);
-    return std::make_unique<CudaDevice>(process, gpu, compiler, context);
+    return std::make_unique<CudaDevice>(process, gpu, std::move(compiler), context);
 }
 
 } // namespace dvm

@@ -2,6 +2,7 @@
 
 #include "core-runtime/devices/cuda/shared_library.h"
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,15 +21,6 @@ struct Target {
     bool ptx = false;     ///< For the driver to translate for a newer GPU; otherwise a cubin.
 
     [[nodiscard]] std::string spelling() const { return (ptx ? "compute_" : "sm_") + std::to_string(architecture); }
-};
-
-struct CompileRequest {
-    std::string source;
-    Target target;
-    bool fused = true;
-    bool comparing = false;
-
-    [[nodiscard]] std::vector<std::string> options() const;
 };
 
 using ProgramHandle = void*;
@@ -61,8 +53,14 @@ public:
 
     [[nodiscard]] Version version() const;
     [[nodiscard]] std::vector<int> architectures() const;
-    /// Returns what the driver loads. Throws Fault, with the compiler's messages.
-    [[nodiscard]] std::string compile(const CompileRequest& request) const;
+    /// The file that the library was loaded from.
+    [[nodiscard]] std::string path() const;
+    /// The options that all kernels are compiled with.
+    [[nodiscard]] std::vector<std::string> optionsFor(Target target) const;
+    /// Returns what the driver loads. The options begin with those of `optionsFor`. Throws Fault, with the compiler's
+    /// messages.
+    [[nodiscard]] std::string compile(const std::string& source, std::span<const SourceFile> headers,
+                                      std::span<const std::string> options) const;
 
 private:
     DVMH_NVRTC_FUNCTIONS(DVMH_LOADED_FUNCTION)

@@ -1,8 +1,5 @@
 #include "core-runtime/devices/cuda/queue.h"
 
-#include "core-runtime/devices/cuda/compile.h"
-#include "core-runtime/timing/profile.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -22,9 +19,7 @@ ContextScope::~ContextScope() {
         Driver::get().setContext(former_);
 }
 
-Queue::Queue(const Process& process, Gpu gpu, Compiler compiler)
-    : process_(process), gpu_(std::move(gpu)), compiler_(compiler),
-      cache_(KernelCache::folderFor(process.settings), process.log) {
+Queue::Queue(Gpu gpu, KernelCompiler& compiler) : gpu_(std::move(gpu)), compiler_(compiler) {
     useStreamOf(noQueue);
 }
 
@@ -43,10 +38,7 @@ void Queue::check(Result result, const char* action) const {
                             others.empty() ? "" : fmt::format(" (or that of line {} did)", fmt::join(others, " or "))));
 }
 
-Handle Queue::load(std::string source, bool fused) {
-    const Timed timed(Activity::Compilation);
-    const CompileRequest request{std::move(source), compiler_.target, fused, process_.settings.compare};
-    const std::string code = codeFor(*compiler_.nvrtc, request, cache_, process_.log);
+Handle Queue::load(const std::string& code) const {
     Handle module = nullptr;
     check(driver_.loadModule(&module, code.data()), "loading kernels");
     return module;
@@ -60,16 +52,20 @@ Handle Queue::function(Handle module, const std::string& name) const {
 
 Handle Queue::service(const char* name) {
     if (services_ == nullptr)
-        services_ = load(serviceSource, false);
-    return function(services_, name);
+        services_ = load(compiler_.code(serviceSource()));
+    Handle& kernel = serviceKernels_[name];
+    if (kernel == nullptr)
+        kernel = function(services_, name);
+    return kernel;
 }
 
-void Queue::run(Handle function, const Geometry& geometry, std::vector<void*> arguments, const dvmh::Place* step) {
+void Queue::run(Handle function, const Geometry& geometry, std::initializer_list<void*> arguments,
+                const dvmh::Place* step) {
     if (step != nullptr && std::ranges::find(running_, std::pair(stream_, step)) == running_.end())
         running_.emplace_back(stream_, step);
     const auto& [block, grid, sharedBytes] = geometry;
     check(driver_.launchKernel(function, grid[0], grid[1], grid[2], block[0], block[1], block[2], sharedBytes, stream_,
-                               arguments.data(), nullptr),
+                               const_cast<void**>(arguments.begin()), nullptr),
           "launching a kernel");
 }
 

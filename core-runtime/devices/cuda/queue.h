@@ -1,12 +1,10 @@
 #pragma once
 
-#include "core-runtime/devices/cuda/choose_nvrtc.h"
+#include "core-runtime/devices/cuda/compile.h"
 #include "core-runtime/devices/cuda/driver.h"
 #include "core-runtime/devices/cuda/geometry.h"
-#include "core-runtime/devices/cuda/kernel_cache.h"
 #include "core-runtime/devices/cuda/kernel_clock.h"
 #include "core-runtime/devices/cuda/streams.h"
-#include "core-runtime/process/process.h"
 
 namespace dvm::cuda {
 
@@ -27,7 +25,7 @@ private:
 class Queue {
 public:
     /// The GPU's context must be current, here and for all other calls.
-    Queue(const Process& process, Gpu gpu, Compiler compiler);
+    Queue(Gpu gpu, KernelCompiler& compiler);
 
     [[nodiscard]] const Driver& driver() const { return driver_; }
     [[nodiscard]] const Gpu& gpu() const { return gpu_; }
@@ -37,13 +35,13 @@ public:
 
     void check(Result result, const char* action) const;
 
-    Handle load(std::string source, bool fused);
+    [[nodiscard]] Handle load(const std::string& code) const;
     [[nodiscard]] Handle function(Handle module, const std::string& name) const;
     /// A kernel of service_kernels.cu.
     Handle service(const char* name);
 
     /// `step` is the user's directive, or null for a kernel of the runtime.
-    void run(Handle function, const Geometry& geometry, std::vector<void*> arguments,
+    void run(Handle function, const Geometry& geometry, std::initializer_list<void*> arguments,
              const dvmh::Place* step = nullptr);
     void wait(Handle stream);
     [[nodiscard]] bool hasEnded(Handle stream) const;
@@ -53,12 +51,11 @@ public:
 
 private:
     const Driver& driver_ = Driver::get();
-    const Process& process_;
     Gpu gpu_;
-    Compiler compiler_;
-    KernelCache cache_;
+    KernelCompiler& compiler_;
     Handle stream_ = nullptr;
     Handle services_ = nullptr;
+    std::map<std::string_view, Handle> serviceKernels_;
     std::vector<std::pair<Handle, const dvmh::Place*>> running_; ///< Each step with its stream.
 };
 

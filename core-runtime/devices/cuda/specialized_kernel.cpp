@@ -1,5 +1,7 @@
 #include "core-runtime/devices/cuda/specialized_kernel.h"
 
+#include "core-runtime/process/program.h"
+
 #include <fmt/format.h>
 
 namespace dvm::cuda {
@@ -7,7 +9,7 @@ namespace {
 
 constexpr const char* pattern = R"(#define DVMH_ENTRY(...) inline void
 #define DVMH_CROWDED_CACHE {crowded:d}
-{region}
+{step}
 {definitions}
 extern "C" __global__ void {name}_run(dvmh::Arguments<{kernel}> arguments) {{
 {constants}    {run}(arguments);
@@ -23,14 +25,13 @@ struct GangPlan {{
     static constexpr bool usesPool = {}, mayEndEarly = {};
 }};)";
 
-std::string sourceWith(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape,
+std::string sourceWith(std::string_view stepSource, std::string_view kernel, const KernelCall::Shape& shape,
                        bool crowded, std::string_view definitions, std::string_view run) {
     std::string constants;
     for (const auto& [number, value] : shape)
         constants += fmt::format("    arguments.words[{}] = {}UL;\n", number, static_cast<std::uint64_t>(value));
-    return fmt::format(fmt::runtime(pattern), fmt::arg("region", regionSource),
-                       fmt::arg("name", specializedName(kernel)), fmt::arg("kernel", kernel),
-                       fmt::arg("constants", constants), fmt::arg("crowded", crowded),
+    return fmt::format(fmt::runtime(pattern), fmt::arg("step", stepSource), fmt::arg("name", specializedName(kernel)),
+                       fmt::arg("kernel", kernel), fmt::arg("constants", constants), fmt::arg("crowded", crowded),
                        fmt::arg("definitions", definitions), fmt::arg("run", run));
 }
 
@@ -42,16 +43,21 @@ bool crowdsCache(const KernelCall& call, Index cacheBytes) {
     return call.iterations() / call.counts.front() * call.step->singleUseBytes > cacheBytes / planesInCache;
 }
 
-std::string specializedSource(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape,
+std::string specializedSource(std::string_view stepSource, std::string_view kernel, const KernelCall::Shape& shape,
                               bool crowded) {
-    return sourceWith(regionSource, kernel, shape, crowded, "", "dvmh::run");
+    return sourceWith(stepSource, kernel, shape, crowded, "", "dvmh::run");
 }
 
-std::string specializedSource(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape,
+std::string specializedSource(std::string_view stepSource, std::string_view kernel, const KernelCall::Shape& shape,
                               const GangPlan& plan) {
     const std::string definitions = fmt::format(fmt::runtime(planPattern), plan.lanes, plan.workerLanes, plan.threads,
                                                 plan.gangBytes, plan.workerBytes, plan.usesPool, plan.mayEndEarly);
-    return sourceWith(regionSource, kernel, shape, false, definitions, "dvmh::runGangs<GangPlan>");
+    return sourceWith(stepSource, kernel, shape, false, definitions, "dvmh::runGangs<GangPlan>");
+}
+
+std::string generalSource(const LinkedRegion& region, const dvmh::Step& step, const std::optional<GangPlan>& plan) {
+    const std::string source = region.kernelSource(step);
+    return plan ? specializedSource(source, step.kernel, {}, *plan) : source;
 }
 
 } // namespace dvm::cuda

@@ -15,12 +15,15 @@ inline std::string specializedName(std::string_view kernel) {
 /// Whether what one plane of iterations reads once would push the neighbouring planes out of the cache.
 bool crowdsCache(const KernelCall& call, Index cacheBytes);
 
-/// The source of one of a region's kernels, valid only for calls of that shape.
-std::string specializedSource(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape,
+/// The source of a step's kernel, valid only for calls of that shape.
+std::string specializedSource(std::string_view stepSource, std::string_view kernel, const KernelCall::Shape& shape,
                               bool crowded);
 
 /// The same for a kernel that runs in gangs, and is valid only for that plan. The shape may be empty.
-std::string specializedSource(std::string_view regionSource, std::string_view kernel, const KernelCall::Shape& shape,
+std::string specializedSource(std::string_view stepSource, std::string_view kernel, const KernelCall::Shape& shape,
                               const GangPlan& plan);
+
+/// The source of a step's kernel for arrays of any shape. There is a plan if the step runs in gangs.
+std::string generalSource(const LinkedRegion& region, const dvmh::Step& step, const std::optional<GangPlan>& plan);
 
 } // namespace dvm::cuda

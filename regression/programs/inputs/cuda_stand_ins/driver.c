@@ -9,6 +9,7 @@ enum { NOT_INITIALIZED = 3, SHUT_DOWN = 4, INVALID_IMAGE = 200, INVALID_CONTEXT 
 static int primaryContexts[2] = {0, 1};
 static __thread int* current;
 static int state = NOT_INITIALIZED;
+int variantLaunches;
 
 static int setting(const char* name, int usual) {
     return getenv(name) != NULL ? atoi(getenv(name)) : usual;
@@ -83,18 +84,19 @@ int cuCtxGetDevice(int* device) {
 
 int cuModuleLoadData(void** module, const char* image) {
     printf("driver: loads %.40s\n", image[0] == 0x7F ? "a cubin" : strstr(image, ".target") ? "PTX" : image);
-    *module = &state;
+    *module = strstr(image, ", variant") ? &variantLaunches : &state;
     return setting("REFUSES_CODE", 0) ? INVALID_IMAGE : inContext();
 }
 
-int cuLaunchKernel(void) {
+int cuLaunchKernel(void* function) {
+    variantLaunches += function == &variantLaunches;
     printf("driver: launches in %s context\n",
            current == primaryContexts || current == primaryContexts + 1 ? "a primary" : "another");
     return inContext();
 }
 
-int cuModuleGetFunction(void** function) {
-    return *function = &state, inContext();
+int cuModuleGetFunction(void** function, void* module) {
+    return *function = module, inContext();
 }
 int cuFuncGetAttribute(int* value) {
     return *value = 1024, inContext();

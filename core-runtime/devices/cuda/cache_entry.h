@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace dvm::cuda {
+
+/// 32 hexadecimal digits that identify the bytes.
+std::string digestOf(std::string_view bytes);
+
+/// The code in a file of the kernel cache; nothing if the file is missing, damaged or half written.
+std::optional<std::string> readCacheEntry(const std::string& file);
+
+/// The right to write one file of the kernel cache. One process has it at a time, and the others find its result.
+class CacheEntryLock {
+public:
+    /// Creates the file if it is missing. Throws std::system_error if it cannot be written.
+    CacheEntryLock(const std::string& file, bool waits);
+    CacheEntryLock(const CacheEntryLock&) = delete;
+    CacheEntryLock& operator=(const CacheEntryLock&) = delete;
+    ~CacheEntryLock();
+
+    /// False only if the constructor was not to wait, and another process has the lock.
+    [[nodiscard]] bool held() const { return held_; }
+    /// A failure leaves a damaged entry, which is compiled again.
+    void write(const std::string& code) const;
+
+private:
+    int file_;
+    bool held_ = true;
+};
+
+} // namespace dvm::cuda
