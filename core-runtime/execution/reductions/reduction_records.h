@@ -7,7 +7,7 @@ namespace dvm {
 /// The memory in which a kernel's reductions start and end. dvmh_launch.h gives the layout.
 class ReductionRecords {
 public:
-    /// `mostWorkers` limits the number of slices of an array. With zero there are none, as the kernel has bins.
+    /// `mostWorkers` limits the number of slices of an array.
     ReductionRecords(const std::vector<BoundReduction>& reductions, Device& device, Index mostWorkers);
 
     /// The number of workers that have slices; zero unless arrays are reduced.
