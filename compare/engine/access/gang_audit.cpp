@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <span>
 
 namespace dvm {
 namespace {
@@ -20,6 +21,16 @@ bool mayConflict(const RegionRun& run) {
     const dvmh::List<dvmh::Step> steps = run.region().steps;
     return run.region().kind == dvmh::RegionKind::Gangs && hasSeveralGangs(run) &&
            (steps.count > 1 || !steps[0].gangLoop);
+}
+
+/// The first step after this one that uses the variable's value, before any gives it another; null if there is none.
+const dvmh::Step* nextReader(int variable, const StepRun& step) {
+    for (const dvmh::Step& later : std::span(&step.step + 1, step.region.region().steps.end())) {
+        const dvmh::Use* use = std::ranges::find(later.uses, variable, &dvmh::Use::variable);
+        if (use != later.uses.end() && std::ranges::count(later.reductions, variable, &dvmh::Reduction::variable) == 0)
+            return (use->access & dvmh::Written) == 0 ? &later : nullptr;
+    }
+    return nullptr;
 }
 
 } // namespace
@@ -43,6 +54,13 @@ std::vector<Finding> GangAudit::examine(const StepRun& step, AccessChecker& chec
     for (const auto& [operand, conflict] : std::exchange(conflicts_, {}))
         if (reported_.insert(operand->name()).second)
             findings.push_back(describeGangConflict(conflict, step));
+    for (const dvmh::Reduction& reduction : step.step.reductions) {
+        // A gang may go on to combine its own part of the result with those of the others.
+        const Operand& variable = step.region.operands[reduction.variable];
+        if (const dvmh::Step* reader = nextReader(reduction.variable, step);
+            reader != nullptr && step.step.gangLoop && length > 1 && variable.holding != Holding::Private)
+            findings.push_back(describeEarlyUse(variable, *reader, step));
+    }
     return findings;
 }
 

@@ -236,4 +236,13 @@ Finding describeGangConflict(const GangConflict& conflict, const StepRun& step) 
     return finding;
 }
 
+Finding describeEarlyUse(const Operand& variable, const dvmh::Step& reader, const StepRun& step) {
+    Finding finding = atLoop(Cause::Dependence, variable.name(), step,
+                             "{} is used before the end of the construct, where the gangs' reduction is complete");
+    finding.details = {fmt::format("the code at line {} uses it", reader.place.line),
+                       "dvm completes it right after the loop, but other compilers do not"};
+    finding.advice = "end the construct between the two, and begin another";
+    return finding;
+}
+
 } // namespace dvm

@@ -32,5 +32,7 @@ struct GangConflict {
 };
 
 Finding describeGangConflict(const GangConflict& conflict, const StepRun& step);
+/// The gangs reduce the variable in this step, and `reader`, of the same region, uses it.
+Finding describeEarlyUse(const Operand& variable, const dvmh::Step& reader, const StepRun& step);
 
 } // namespace dvm

@@ -94,6 +94,10 @@ void ComparedMappings::beginMapping(MappedRange& mapped) {
     MappedCopy& copy = judges.copies.begin(mapped, *context_.device, context_.spare);
     copy.synchronizedIn = directives_;
     judges.values.mappingBegins(copy);
+    if (mapped.direction == dvmh::Direction::MapTo || mapped.direction == dvmh::Direction::MapToFrom)
+        judges.scalars.reads(mapped.range, *mapped.execution.place);
+    else
+        judges.scalars.forget(mapped.range);
 }
 
 void ComparedMappings::endMapping(const MappedRange& mapped, MappingEnd end, const DataClause* clause) {
@@ -137,6 +141,7 @@ void ComparedMappings::copyToHost(std::span<const Part> parts, CopyReason reason
             context_.watch.fetching(use.partOf(part.storage, part.bytes & part.storage.coherence.staleOnHost()),
                                     copy.mirror().hostCopy);
             judges.values.copiesToHost(copy, part.bytes, use);
+            judges.scalars.copiesToHost(part.bytes, use.operand, use.execution);
         });
     }
 }
@@ -337,17 +342,23 @@ void ComparedMappings::takesUnmapped(const RegionRun& run, const Operand& operan
             judges.waits.accessesHost(bytes, false, use, Certainty::Implied);
         if (reduced || !operand.has(dvmh::InMemory))
             judges.values.takesFromHost(bytes, use);
+        if (isScalar)
+            judges.scalars.reads(bytes.hull(), use.place());
     }
+    if (isScalar && isResult)
+        judges.scalars.forget(bytes.hull());
     if (reduced || isResult)
         judges.waits.accessesHost(bytes, true, use, mayBeTemporary ? Certainty::IfRead : Certainty::Implied);
 }
 
 void ComparedMappings::regionBegins(const RegionRun& run) {
     running_ = &run;
+    judges.scalars.regionBegins(run);
     for (const Operand& operand : run.operands) {
         if (operand.mapped != nullptr) {
             MappedCopy& copy = judges.copies.of(*operand.storage);
             copy.synchronizedIn = directives_;
+            judges.remedies.regionTakes(operand, run);
             judges.values.regionTakes(copy, useBy(run, operand));
         } else if ((operand.holding == Holding::Copied || operand.holding == Holding::Private) &&
                    operand.view.base != 0 && judges.joinedIn(operand).empty()) {
@@ -369,6 +380,7 @@ void ComparedMappings::regionEnds(const RegionRun& run, bool audited) {
                  judges.copies.overlapping(operand.knownObject().value_or(absent_[operand.view.base])))
                 copy->forgetFaults();
     }
+    judges.scalars.regionEnds(run);
     running_ = nullptr;
     switchWatch();
 }

@@ -8,6 +8,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
+#include <ranges>
 #include <regex>
 
 namespace dvm {
@@ -86,6 +87,17 @@ bool scopeReaches(const dvmh::Place& earlier, const dvmh::Place& later, Language
         return false;
     return language == Language::C ? !closesBlockBetween(*source, earlier.line, later.line)
                                    : !endsUnitBetween(fortranTextOf(*source, earlier), earlier.line, later.line);
+}
+
+bool definesMacro(const dvmh::Place& place, std::string_view name) {
+    const std::string source = sourceOf(place).value_or("");
+    const std::regex definition(R"(\s*#\s*define\s+(\w+)\s)");
+    return std::ranges::any_of(linesOf(source) | std::views::take(place.line), [&](const Line& line) {
+        std::match_results<std::string_view::const_iterator> match;
+        return std::regex_search(line.text.begin(), line.text.end(), match, definition,
+                                 std::regex_constants::match_continuous) &&
+               match.str(1) == name;
+    });
 }
 
 std::string listedSection(std::string_view directive, std::string_view variable, Language language) {

@@ -18,4 +18,7 @@ std::string listedSection(std::string_view directive, std::string_view variable,
 /// known.
 bool scopeReaches(const dvmh::Place& earlier, const dvmh::Place& later, dvmh::Language language);
 
+/// Whether the C file defines a macro of this name before the place.
+bool definesMacro(const dvmh::Place& place, std::string_view name);
+
 } // namespace dvm

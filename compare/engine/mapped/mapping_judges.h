@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/engine/mapped/loans.h"
+#include "compare/engine/mapped/wrong_scalars.h"
 
 namespace dvm {
 
@@ -10,8 +11,7 @@ struct MappingJudges {
                   WriterBlame& blame, HostWatch& watch)
         : journal(processJournal), hostCopies(allHostCopies), remedies(process.program, order),
           copies(hostCopies, remedies, process.threads),
-          values({journal, hostCopies, latent, blame, copies, remedies, mistakes}),
-          waits(journal, watch, order, remedies) {}
+          values({journal, hostCopies, latent, blame, copies, remedies, mistakes}), guards(watch) {}
 
     /// Something other than a kernel writes the device's copy. `write` puts the new values into the host's memory.
     void writeAsDevice(MappedCopy& copy, const ByteSet& bytes, const DataUse& use, const std::function<void()>& write) {
@@ -40,7 +40,9 @@ struct MappingJudges {
     MappedCopies copies;
     Mistakes mistakes{journal};
     ValueJudge values;
-    WaitJudge waits;
+    HostGuards guards;
+    WaitJudge waits{journal, guards, order, remedies};
+    WrongScalars scalars{journal, guards};
     Loans loans{values, waits};
 };
 

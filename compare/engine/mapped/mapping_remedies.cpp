@@ -2,6 +2,7 @@
 
 #include "compare/engine/findings/data_remedies.h"
 #include "compare/engine/mapped/listed_sections.h"
+#include "compare/engine/mapped/section_lengths.h"
 #include "compare/engine/values/element_set.h"
 
 #include <boost/algorithm/string/replace.hpp>
@@ -138,6 +139,18 @@ bool MappingRemedies::isSurelyMapped(const dvmh::Place& place, const Operand& op
     return std::ranges::count(operand.sections, Direction::MustBeMapped, &Operand::Section::direction) > 0;
 }
 
+void MappingRemedies::regionTakes(const Operand& operand, const RegionRun& run) {
+    const MappedRange& mapped = *operand.mapped;
+    const dvmh::Place* region = run.execution().place;
+    if (operand.view.language != dvmh::Language::C || operand.form != dvmh::Form::Pointer ||
+        !operand.reachedFrom.empty() || mapped.operand.view.language != dvmh::Language::C ||
+        mapped.operand.view.name.empty() ||
+        bareSections_.contains(std::tie(region, mapped.execution.place, operand.view.name)))
+        return;
+    const std::string listed = listedText(*mapped.execution.place, mapped.operand.view.name, dvmh::Language::C);
+    bareSections_[{region, mapped.execution.place, operand.view.name}] = sectionInRegion(listed, operand, run);
+}
+
 std::optional<remedy::Section> MappingRemedies::sectionFor(const dvmh::Place& place, const Operand& operand,
                                                            const MappedRange& mapped, ByteRange needed) {
     remedy::Section section{.variable = spelledName(operand), .mayBeAbsent = !isSurelyMapped(place, operand, mapped)};
@@ -153,6 +166,9 @@ std::optional<remedy::Section> MappingRemedies::sectionFor(const dvmh::Place& pl
     section.text = listedText(place, operand, needed);
     if (section.text.empty() && mapped.operand.view.name == section.variable && isInScope(mapped, place))
         section.text = listedText(*mapped.execution.place, mapped.operand, needed);
+    if (const auto bare = bareSections_.find(std::tuple(&place, mapped.execution.place, section.variable));
+        section.text.empty() && bare != bareSections_.end())
+        section.text = bare->second;
     if (!section.text.empty())
         return section;
     if (operand.view.language != dvmh::Language::C || operand.form != dvmh::Form::Pointer)

@@ -4,6 +4,7 @@
 #include "compare/engine/mapped/data_use.h"
 #include "compare/engine/mapped/queued_work.h"
 #include "core-runtime/data/present_table.h"
+#include "core-runtime/execution/region_run.h"
 
 namespace dvm {
 
@@ -12,6 +13,9 @@ namespace dvm {
 class MappingRemedies {
 public:
     MappingRemedies(const Program& program, const QueueOrder& order) : program_(program), order_(order) {}
+
+    /// A region begins that uses the mapped operand. Only now do its variables show which section a pointer stands for.
+    void regionTakes(const Operand& operand, const RegionRun& run);
 
     /// Sends at least `needed` before the use. The values that the writers have left on the device are fetched first,
     /// unless the host has changed only faces that the device leaves alone.
@@ -62,6 +66,8 @@ private:
     std::map<const dvmh::Place*, Directive> directives_;
     std::map<const dvmh::Place*, std::string> texts_;
     std::map<std::pair<const dvmh::Place*, const dvmh::Place*>, bool> scopes_;
+    /// The sections of bare pointers, by region, mapping directive and name; empty where none is known.
+    std::map<std::tuple<const dvmh::Place*, const dvmh::Place*, std::string>, std::string, std::less<>> bareSections_;
 };
 
 } // namespace dvm

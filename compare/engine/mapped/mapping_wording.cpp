@@ -106,6 +106,43 @@ Finding followsUnattached(const DataUse& use) {
     return finding;
 }
 
+Finding losesResult(const Operand& operand, const RegionRun& run, const dvmh::Step* loop, bool isPresent) {
+    const dvmh::Place& region = run.region().place;
+    const DataUse use{operand, {loop != nullptr ? &loop->place : &region, run.execution().number}};
+    Finding finding = loop != nullptr
+                          ? findingOf(Cause::SharedAccumulator, &operand, use,
+                                      "the iterations set {0} for use after the loop, but only in private copies")
+                          : findingOf(Cause::LostDeviceWrite, &operand, use,
+                                      "a region has set only its private copy of {0}, so the value is lost");
+    finding.details = {fmt::format("no clause of the construct at {} lists {}, so it is firstprivate{}",
+                                   spellPlace(region), finding.variable, isPresent ? ", although it is present" : "")};
+    if (loop != nullptr)
+        finding.details.emplace_back("if several iterations may set it, it needs a reduction");
+    finding.remedies = {{remedy::SendWhole{finding.variable, remedy::SendWhole::Use::Update}, Anchor::at(region)}};
+    return finding;
+}
+
+Finding fetchesAttached(const Operand& operand, const MappedRange& target, Execution execution) {
+    Finding finding = findingOf(Cause::DeviceAddressOnHost, &operand, {operand, execution},
+                                "copying {0} back puts a device address into one of its pointers on the host");
+    if (const std::string& name = target.operand.view.name; !name.empty())
+        finding.details.push_back("the pointer is attached to " + name);
+    finding.details.emplace_back("dvm keeps the host's pointer, but other compilers do not");
+    finding.advice = "copy back only the other members, or end the mapping of what the pointer leads to first";
+    return finding;
+}
+
+void addReader(Finding& finding, const dvmh::Place& reader, bool moves) {
+    if (!moves || reader.line <= 0) {
+        finding.details.push_back("it is read at " + spellPlace(reader));
+        return;
+    }
+    finding.file = reader.file;
+    finding.line = reader.line;
+    finding.source = reader.text != nullptr ? reader.text : "";
+    finding.path = reader.path;
+}
+
 Finding unawaited(const DataUse& use, bool writes, const QueuedAccess& queued) {
     const char* const changes = std::string_view(use.user) == "free" ? "releases" : "changes";
     Finding finding = findingOf(Cause::UnawaitedWork, &use.operand, use,

@@ -30,6 +30,13 @@ Finding describeAbsence(const Absence& absence, const DataUse& use);
 Finding leavesMappedParts(ElementSet& elements, const DataUse& use);
 Finding followsUnattached(const DataUse& use);
 
+/// The region has set only its private copy of a scalar. `loop` is the parallel loop that has, if one has.
+Finding losesResult(const Operand& operand, const RegionRun& run, const dvmh::Step* loop, bool isPresent);
+/// A copy to the host covers a pointer of the operand that is attached to the target.
+Finding fetchesAttached(const Operand& operand, const MappedRange& target, Execution execution);
+/// Says where the wrong value is read. With `moves`, the finding then stands there.
+void addReader(Finding& finding, const dvmh::Place& reader, bool moves);
+
 Finding unawaited(const DataUse& use, bool writes, const QueuedAccess& queued);
 
 } // namespace dvm

@@ -7,6 +7,11 @@
 
 namespace dvm {
 
+WaitJudge::WaitJudge(ProcessJournal& journal, HostGuards& guards, QueueOrder& order, MappingRemedies& remedies)
+    : journal_(journal), guards_(guards), order_(order), remedies_(remedies) {
+    guards.addListener([this](const GuardedAccess& access) { touched(access); });
+}
+
 void WaitJudge::report(const DataUse& use, bool writes, const QueuedAccess& queued) {
     Finding finding = unawaited(use, writes, queued);
     finding.remedies = remedies_.awaitBefore(use, *queued.place);
@@ -73,30 +78,17 @@ void WaitJudge::accessesHost(const ByteSet& bytes, bool writes, const DataUse& u
         key, Subject{use.operand, certainty, certainty == Certainty::Asked ? std::nullopt : StackFrame::holding(key)});
     QueuedAccess access{order_.enqueue(use.queue), writes,  bytes,
                         use.execution.place,       nullptr, static_cast<std::size_t>(key)};
-    instrumentation::watch(access.hull);
-    guard(access);
+    guards_.set(bytes, writes);
     onHost_.add(std::move(access));
-    watch_.guardHostCode(*this);
-}
-
-void WaitJudge::guard(const QueuedAccess& access) {
-    access.bytes.forEachRun([&](ByteRange run) {
-        guards.writes.set(run);
-        if (access.writes)
-            guards.reads.set(run);
-    });
 }
 
 void WaitJudge::forgetOnHost(const std::function<bool(const QueuedAccess&)>& isOver) {
     const std::vector<QueuedAccess> over = onHost_.take(isOver);
     for (const QueuedAccess& access : over)
-        access.bytes.forEachRun([&](ByteRange run) {
-            guards.reads.clear(run);
-            guards.writes.clear(run);
-        });
+        access.bytes.forEachRun([&](ByteRange run) { guards_.clear(run); });
     for (const QueuedAccess& access : onHost_.all())
         if (std::ranges::any_of(over, [&](const QueuedAccess& each) { return each.hull.overlaps(access.hull); }))
-            guard(access);
+            guards_.set(access.bytes, access.writes);
     if (onHost_.all().empty())
         subjects_.clear();
 }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "compare/engine/host/host_watch.h"
+#include "compare/engine/mapped/host_guards.h"
 #include "compare/engine/mapped/mapped_copies.h"
 
 namespace dvm {
 
 /// Under comparison all work runs at once. This class remembers what a normal run's queues may still have to access,
 /// and reports other accesses to that. After a finding it goes on as if the host had waited for all queues.
-class WaitJudge final : private GuardOwner {
+class WaitJudge {
 public:
     /// How surely a normal run leaves an access to the host's memory in its queue.
     enum class Certainty : char {
@@ -17,8 +17,7 @@ public:
         IfRead,
     };
 
-    WaitJudge(ProcessJournal& journal, HostWatch& watch, QueueOrder& order, MappingRemedies& remedies)
-        : journal_(journal), watch_(watch), order_(order), remedies_(remedies) {}
+    WaitJudge(ProcessJournal& journal, HostGuards& guards, QueueOrder& order, MappingRemedies& remedies);
 
     /// `estimatedFor` is as in QueuedAccess.
     void accessesDevice(MappedCopy& copy, const ByteSet& bytes, bool writes, const DataUse& use,
@@ -48,15 +47,14 @@ private:
         std::optional<StackFrame> frame; ///< Not set if the copy was asked for.
     };
 
-    void touched(const GuardedAccess& access) override;
+    void touched(const GuardedAccess& access);
     /// Forgets the accesses that turn out not to count.
     const QueuedAccess* conflictOnHost(const ByteSet& bytes, bool writes, QueueNumber queue);
     void report(const DataUse& use, bool writes, const QueuedAccess& queued);
     void forgetOnHost(const std::function<bool(const QueuedAccess&)>& isOver);
-    void guard(const QueuedAccess& access);
 
     ProcessJournal& journal_;
-    HostWatch& watch_;
+    HostGuards& guards_;
     QueueOrder& order_;
     MappingRemedies& remedies_;
     QueuedAccesses onHost_;

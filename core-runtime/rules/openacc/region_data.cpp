@@ -27,6 +27,10 @@ bool isScalar(const Operand& operand) {
            kind != dvmh::TypeKind::Array;
 }
 
+bool isMeantAsResult(const Operand& operand) {
+    return operand.sections.size() == 1 && operand.sections.front().direction == Direction::Out;
+}
+
 RegionData::RegionData(RegionRun& run, MappedData& data)
     : run_(run), data_(data), list_(data.newList(run.execution())) {
     findUsage();
@@ -79,8 +83,8 @@ void RegionData::findUsage() {
 }
 
 bool RegionData::isFirstPrivateByDefault(const Operand& operand) {
-    if (run_.region().kind == dvmh::RegionKind::Kernels || !isScalar(operand) || !operand.sections.empty() ||
-        usageOf(operand).byCallee)
+    if (run_.region().kind == dvmh::RegionKind::Kernels || !isScalar(operand) ||
+        (!operand.sections.empty() && !isMeantAsResult(operand)) || usageOf(operand).byCallee)
         return false;
     // A kernel takes `s.n` as a variable of its own, but it has the defaults of its structure.
     const dvmh::List<dvmh::Variable> variables = run_.region().operands.variables;
@@ -96,7 +100,7 @@ void RegionData::makePrivate(Operand& operand) {
     const bool written = usageOf(operand).written;
     if (!written && !operand.has(dvmh::InMemory))
         return;
-    ByteSet bytes = operand.sections.empty() ? ByteSet(operand.view.declared()) : ByteSet();
+    ByteSet bytes = std::ranges::none_of(operand.sections, makesPrivate) ? ByteSet(operand.view.declared()) : ByteSet();
     for (const Operand::Section& section : operand.sections) {
         const std::optional<ByteSet> selected = makesPrivate(section) ? list_.select(operand, section) : ByteSet();
         if (!selected)
@@ -107,7 +111,8 @@ void RegionData::makePrivate(Operand& operand) {
     }
     // The translator's own temporaries have no values before the region, and none after it.
     if (!operand.sections.empty() && operand.sections.front().implicit &&
-        operand.sections.front().direction == Direction::Private && operand.has(dvmh::InMemory)) {
+        operand.sections.front().direction == Direction::Private && operand.has(dvmh::InMemory) &&
+        !run_.reduces(operand)) {
         operand.local = bytes;
         return;
     }

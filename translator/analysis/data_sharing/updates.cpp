@@ -356,6 +356,40 @@ Updates findUpdates(const Body& body) {
     return UpdateFinder().run(body);
 }
 
+std::optional<Operation> findArrayReduction(const Statement& code, const Variable& array) {
+    const Updates updates = findUpdates({.code = &code});
+    std::set<Operation> operations;
+    int otherUses = 0;
+    forEachExpression(code, [&](const Expression& e) {
+        otherUses += e.variable == &array && e.kind != Kind::Extent ? 1 : 0;
+        const Update update = updates.contains(&e) ? updates.at(&e) : Update();
+        if (e.kind == Kind::Memory && rootOf(e) == &array && update.role == Role::Accumulates &&
+            update.fit == Fit::Exact && !update.hasLocation) {
+            operations.insert(update.operation);
+            --otherUses;
+        }
+    });
+    const Type* element = array.type;
+    while (element->kind == TypeKind::Array)
+        element = element->inner;
+    const bool holdsNumbers = element->isInteger() || element->isFloating();
+    return holdsNumbers && otherUses == 0 && operations.size() == 1 ? std::optional(*operations.begin()) : std::nullopt;
+}
+
+VariableSet findUsedValues(const Statement& code) {
+    const Updates updates = findUpdates({.code = &code});
+    std::set<const Expression*> targets;
+    VariableSet used;
+    forEachExpression(code, [&](const Expression& e) {
+        if (e.kind == Kind::Assign)
+            targets.insert(e.operands[0]);
+        const bool accumulates = updates.contains(&e) && updates.at(&e).role == Role::Accumulates;
+        if (e.kind == Kind::AddressOf || (e.kind == Kind::Variable && !accumulates && !targets.contains(&e)))
+            used.insert(e.variable);
+    });
+    return used;
+}
+
 bool isSameValue(const Expression& left, const Expression& right) {
     return same(left, right);
 }

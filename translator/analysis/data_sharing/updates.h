@@ -23,6 +23,12 @@ using Updates = std::map<const model::Expression*, Update>;
 
 Updates findUpdates(const model::Body& body);
 
+/// The variables that the code reads or takes the address of, other than to update those same variables.
+model::VariableSet findUsedValues(const model::Statement& code);
+
+/// The operation with which the code accumulates into the array's elements, if it does nothing else with the array.
+std::optional<dvmh::Operation> findArrayReduction(const model::Statement& code, const model::Variable& array);
+
 /// Whether two expressions are equal apart from conversions.
 bool isSameValue(const model::Expression& left, const model::Expression& right);
 

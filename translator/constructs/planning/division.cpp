@@ -129,7 +129,9 @@ private:
                 part.children = {{std::move(*loop)}};
             return loop ? std::optional(std::move(part)) : std::nullopt;
         }
-        if (!scope_.trial.canStandBetweenSteps(construct.first()))
+        // The checker can test a loop's promise of independence only within a step.
+        const NotedLoop* loop = scope_.loops.find(construct.first().node);
+        if ((loop != nullptr && loop->order == Order::Free) || !scope_.trial.canStandBetweenSteps(construct.first()))
             return std::nullopt;
         part.kind = Kind::Control;
         if (construct.first().kind == StatementView::Kind::Declaration)

@@ -26,6 +26,7 @@ const char* treatmentOf(Direction direction) {
         {Direction::Attach, "attached"},
         {Direction::IsDeviceAddress, "addresses on the device"},
         {Direction::Private, "each gang's own, with no first value"},
+        {Direction::Out, "each gang's own, so the value that it gets is lost"},
         {Direction::FirstPrivate, "each gang's own, with the host's value"}};
     return treatments.contains(direction) ? treatments.at(direction) : nullptr;
 }

@@ -47,6 +47,8 @@ public:
             for (const Variable* variable : model::namedIn(*scope_.trial.body.code))
                 if (model::isScalar(*variable) && !variable->member && scope_.isMapped(variable))
                     addSection(variable, Direction::MapToFrom);
+        for (const Variable* variable : scope_.lostResults)
+            addSection(variable, Direction::Out);
         return std::move(plan_);
     }
 
@@ -228,7 +230,7 @@ private:
         if (inputs_.contains(variable) || !model::isScalar(*variable))
             addSection(variable, Direction::MapToFrom, reduction.named);
         if (nest.loops[0]->reductions.contains(variable) || scope_.reductionOf(variable) != nullptr ||
-            (isOwn && reduction.named))
+            (isOwn && (reduction.named || !step.levels.vector)))
             return;
         const model::Position position = step.place.position;
         Finding finding{.cause = Cause::SharedAccumulator,

@@ -83,7 +83,8 @@ struct RegionPlan {
     /// - A Loop directive whose loop the host runs. Its only child is a Control.
     Constructs parts;
     /// To be added to the region's own, as `implicit`: for reduction variables, scalars that are mapped around the
-    /// region, and private variables of loops that the host runs.
+    /// region, and private variables of loops that the host runs. `Out` marks a firstprivate scalar whose value is
+    /// lost.
     std::vector<ImplicitSection> sections;
     std::vector<model::Remark> remarks; ///< For Region::remarks.
     std::map<const StatementView*, StepPlan> steps;

@@ -1,5 +1,6 @@
 #include "translator/constructs/planning/region_scope.h"
 
+#include "translator/analysis/data_sharing/updates.h"
 #include "translator/model/variable_uses.h"
 
 #include <algorithm>
@@ -29,6 +30,26 @@ RegionScope::RegionScope(const Construct& construct, const Trial& lowered)
     };
     using enum dvmh::DirectiveClause;
     loops.distrust({isOne(Gangs), isOne(Workers), isOne(Lanes)});
+    changes_ = loops.changesOf(*trial.body.code);
+    findLostResults();
+}
+
+void RegionScope::findLostResults() {
+    const model::VariableSet used = analysis::findUsedValues(*trial.body.code);
+    for (const auto& [variable, change] : changes_.of) {
+        const auto lists = [&](const NotedLoop& loop) { return loop.privates.contains(variable); };
+        if (variable->outer && variable->form == dvmh::Form::Scalar && isScalarOfGang(variable) &&
+            sectionOf(variable) == nullptr && std::ranges::none_of(loops.all(), lists) &&
+            (change.kind == analysis::Change::Kind::Atomic || !used.contains(variable)))
+            lostResults.insert(variable);
+    }
+}
+
+bool RegionScope::isNeverSet(const model::Variable* variable) const {
+    const NamedVariable* named = sectionOf(variable);
+    return named != nullptr && named->as<directives::Section>()->direction == dvmh::Direction::Private &&
+           !changes_.of.contains(variable) && !changes_.targets.contains(variable) && variable->copyable &&
+           variable->form != dvmh::Form::Pointer && !variable->fileScope && !variable->member && !variable->constant;
 }
 
 const LoweringNotes::Lowered* RegionScope::noteOf(const StatementView& statement) const {

@@ -31,8 +31,17 @@ public:
     [[nodiscard]] bool isMapped(const model::Variable* variable) const;
     /// Whether the variable is a scalar of which each gang has a copy, by default or by a section.
     [[nodiscard]] bool isScalarOfGang(const model::Variable* variable) const;
+    /// Whether a section gives each gang a copy with no first value, and no statement of the region gives it one.
+    [[nodiscard]] bool isNeverSet(const model::Variable* variable) const;
+
+    /// The scalars in no clause that the region sets but never uses. The program must want their values after the
+    /// region, where they are lost.
+    model::VariableSet lostResults;
 
 private:
+    void findLostResults();
+
+    analysis::Changes changes_;
     std::map<const void*, const LoweringNotes::Lowered*> notes_;
     std::list<model::Statement> blocks_;
 };

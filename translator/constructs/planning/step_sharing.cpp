@@ -1,5 +1,6 @@
 #include "translator/constructs/planning/step_sharing.h"
 
+#include "translator/analysis/data_sharing/updates.h"
 #include "translator/analysis/dataflow/unset_reads.h"
 #include "translator/model/variable_uses.h"
 
@@ -61,6 +62,9 @@ public:
                 for (const NamedVariables* list : {&loop->privates, &loop->reductions})
                     for (const auto& [variable, named] : *list)
                         variables.insert(variable);
+        for (const Variable* variable : model::namedIn(body_))
+            if (scope_.isNeverSet(variable) && !variables.contains(variable))
+                plan_.privates.push_back({variable, *scope_.sectionOf(variable)});
         for (const Variable* variable : variables)
             if (std::ranges::count(note_.declared, variable) == 0 && !isIndex(variable, axes_, false))
                 share(variable);
@@ -178,7 +182,9 @@ private:
     [[nodiscard]] bool keepsLastValue(const Variable* variable, bool isPredetermined = false) const {
         if (liveAfter_.contains(variable))
             return !promised_ || variable->form != dvmh::Form::Pointer;
-        return variable->outer && !isPredetermined && !scope_.isScalarOfGang(variable) &&
+        // Only its last value can show a comparison that a result is lost.
+        return variable->outer && !isPredetermined &&
+               (!scope_.isScalarOfGang(variable) || scope_.lostResults.contains(variable)) &&
                variable->form != dvmh::Form::Pointer && !findIn(around_, &NotedLoop::privates, variable);
     }
 
@@ -204,6 +210,12 @@ private:
             (!isParallelStatement_ && std::ranges::all_of(axes_, isDivided)))
             return;
         const std::optional<NamedVariable> named = namedForGang(variable);
+        // Each gang gathers its own totals, for the code after the loop to combine. That code runs once here.
+        const bool isUsedLater = liveAfter_.contains(variable) && !isParallelStatement_;
+        if (const auto operation = isUsedLater ? analysis::findArrayReduction(body_, *variable) : std::nullopt) {
+            plan_.reductions.push_back({variable, named, *operation});
+            return;
+        }
         const auto* section = named ? named->as<directives::Section>() : nullptr;
         const bool hasValue = (section != nullptr && section->direction == dvmh::Direction::FirstPrivate) ||
                               isChangedIn(*scope_.trial.body.code, variable, {note_.code});
@@ -246,9 +258,12 @@ void shareInSerialStep(const Statement& code, bool isWhole, RegionScope& scope, 
         const bool needsCopy = hasLanes || variable->form == dvmh::Form::Pointer;
         const bool isOwn = scope.isScalarOfGang(variable);
         const bool isOwnIndex = isIndex(variable, loops, true) && !inputs.contains(variable);
-        if (isConfined(variable, code, loops, &NotedLoop::privates) && (needsCopy || !isOwn))
+        if (scope.isNeverSet(variable))
+            plan.privates.push_back({variable, *scope.sectionOf(variable)});
+        else if (isConfined(variable, code, loops, &NotedLoop::privates) && (needsCopy || !isOwn))
             plan.privates.push_back({variable, findIn(loops, &NotedLoop::privates, variable)});
-        else if (!needsCopy || !assigned.contains(variable) || !scope.trial.canBeCopied(*variable))
+        else if (!needsCopy || !assigned.contains(variable) || !scope.trial.canBeCopied(*variable) ||
+                 scope.lostResults.contains(variable))
             continue;
         else if ((isOwn || isOwnIndex) && (isWhole || !elsewhere.contains(variable) || isOwnIndex) &&
                  !findIn(loops, &NotedLoop::reductions, variable))

@@ -78,8 +78,23 @@ static void member_not_mapped(void)
     free(s.q);
 }
 
+static void structure_fetched_while_attached(void)
+{
+    static double values[4] = {1, 2, 3, 4};
+    struct { double first, *p; } s = {0, values}, t = s;
+#pragma acc enter data copyin(s, t, s.p[0:4], t.p[0:4])
+#pragma acc serial present(s, t)
+    s.first = t.first = s.p[2];
+// expect: device-address s
+#pragma acc update self(s)
+    printf("attached %g %g\n", s.first, s.p[1]);
+#pragma acc exit data copyout(t) delete(s, s.p[0:4], t.p[0:4])
+    printf("detached %g %g\n", t.first, t.p[1]);
+}
+
 int main(void)
 {
+    structure_fetched_while_attached();
     section_too_short();
     section_too_long();
     partly_present();

@@ -159,6 +159,27 @@ static void deleted_by_call(int n)
     free(c);
 }
 
+static void doubled(const double *from, double *to, int n)
+{
+#pragma acc parallel loop default(present)
+    for (int i = 0; i < n; i++)
+        to[i] = 2 * from[i];
+}
+
+// The fix must find a length for a pointer that its own function names bare.
+static void written_in_callee(int n)
+{
+    double *u = filled(n), *v = filled(n);
+#pragma acc data copyin(u[0:n]) copyout(v[0:n])
+    {
+        doubled(u, v, n);
+        // expect: missing-update-self v [3]
+        printf("callee %g\n", v[3]);
+    }
+    free(u);
+    free(v);
+}
+
 int main(void)
 {
     boundary_not_sent(N);
@@ -171,5 +192,6 @@ int main(void)
     filled_after_create(N);
     local_dropped();
     deleted_by_call(N);
+    written_in_callee(N);
     return 0;
 }

@@ -42,6 +42,18 @@ int main(void)
             c[i] *= 2;
     }
 
+    double norm = 0;
+#pragma acc parallel
+    {
+        // expect: dependence norm
+#pragma acc loop gang reduction(+:norm)
+        for (int i = 0; i < N; i++)
+            norm += c[i];
+#pragma acc loop gang
+        for (int i = 0; i < N; i++)
+            b[i][0] = c[i] / norm;
+    }
+
     // Each gang reads only its own rows, or what every gang has stored.
 #pragma acc parallel
     {

@@ -128,10 +128,29 @@ static void control(int passes)
     show("control", weight + all + 2 * any + counts[0] + 3 * counts[3]);
 }
 
+// Each gang counts in an array of its own, and then adds that to the shared one.
+static void bins(void)
+{
+#pragma acc parallel copy(counts)
+    {
+        int own[4];
+        for (int k = 0; k < 4; k++)
+            own[k] = 0;
+#pragma acc loop gang
+        for (int i = 0; i < N; i++)
+            own[(int)a[i][3] % 4]++;
+        for (int k = 0; k < 4; k++)
+#pragma acc atomic update
+            counts[k] += own[k];
+    }
+    show("bins", counts[0] + 3 * counts[1] + 7 * counts[2]);
+}
+
 int main(int argc, char **argv)
 {
     scalars();
     lanes(argc + 1);
     control(argc + 7);
+    bins();
     return 0;
 }
