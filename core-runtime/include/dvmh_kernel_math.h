@@ -43,6 +43,30 @@ DVMH_OVERLOADS(cosh)
 DVMH_OVERLOADS(tanh)
 } // namespace real
 
+#ifdef __CUDACC_RTC__
+inline DVMH_SELDOM_CALLED double divideSlowly(double dividend, double divisor) {
+    return dividend / divisor;
+}
+#endif
+
+/// The correctly rounded quotient, for a constant divisor between 2^-100 and 2^100. A GPU's own division takes three
+/// times the operations, and far longer if the dividend is zero.
+DVMH_INLINE double divideByConstant(double dividend, double divisor) {
+#ifdef __CUDACC_RTC__
+    // One correction suffices if nothing overflows or underflows (Brisebarre, Muller and Raina, "Accelerating correctly
+    // rounded floating-point division when the divisor is known in advance", 2004).
+    constexpr u32 leastExponent = 1023 - 700, exponents = 1400;
+    const u32 exponent = (__double2hiint(dividend) >> 20) & 0x7FF;
+    if (exponent - leastExponent > exponents && dividend != 0)
+        return divideSlowly(dividend, divisor);
+    const double reciprocal = 1 / divisor;
+    const double estimate = dividend * reciprocal;
+    return ::fma(-::fma(divisor, estimate, -dividend), reciprocal, estimate);
+#else
+    return dividend / divisor;
+#endif
+}
+
 template <class T>
 DVMH_INLINE T infinity() {
     return static_cast<T>(fromBits<float>(0x7F800000U));

@@ -10,6 +10,7 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <cmath>
 
 namespace dvm::emit {
 namespace {
@@ -43,6 +44,20 @@ bool isInexact(const Expression& e) {
     if (e.kind == Kind::Binary)
         return e.operation == Operator::Divide;
     return e.name.starts_with("complex") || e.name == "absolute" || e.name == "argument";
+}
+
+/// Whether the prelude's `divideByConstant` takes this divisor. Compilers divide by a power of two quickly themselves.
+bool isConstantDivisor(const Expression& divisor) {
+    if (divisor.type->kind != TypeKind::Real || divisor.type->size != sizeof(double))
+        return false;
+    const Expression& literal = divisor.kind == Kind::Convert ? *divisor.operands[0] : divisor;
+    if (literal.kind != Kind::Real && literal.kind != Kind::Integer)
+        return false;
+    int exponent = 0;
+    const double fraction = std::frexp(literal.kind == Kind::Real ? static_cast<double>(literal.real)
+                                                                  : static_cast<double>(literal.integer),
+                                       &exponent);
+    return fraction > 0.5 && fraction < 1 && std::abs(exponent) < 100;
 }
 
 std::string rounded(const Expression& e, const std::string& text) {
@@ -398,6 +413,8 @@ std::string CodePrinter::binary(const Expression& e) {
     const bool adds = e.operation == Operator::Add || e.operation == Operator::Subtract;
     if (!adds || e.type->kind != TypeKind::Real || e.type->isExtended() || (!isProduct(left) && !isProduct(right))) {
         const std::string first = value(left);
+        if (e.operation == Operator::Divide && isConstantDivisor(right))
+            return fmt::format("divideByConstant({}, {})", first, value(right));
         return fmt::format("({} {} {})", first, symbolOf(e.operation), value(right));
     }
     const std::string_view sign = e.operation == Operator::Subtract ? "-" : "";
