@@ -11,6 +11,9 @@ struct Arguments {
     Word words[Kernel::wordCount + 1];
 };
 
+/// A larger partial result stays in memory.
+constexpr unsigned mostBytesInRegisters = 256;
+
 template <class Partial>
 DVMH_INLINE void mergeWarp(Partial& partial, unsigned lanes) {
     constexpr int pieces = (sizeof(Partial) + 3) / 4;
@@ -27,9 +30,8 @@ DVMH_INLINE void mergeWarp(Partial& partial, unsigned lanes) {
     }
 }
 
-/// Leaves the merged result of a thread block in thread 0. The thread count must be a power of two, at least a warp.
 template <class Partial>
-DVMH_INLINE void mergeBlock(Partial& partial, unsigned thread, unsigned threads) {
+DVMH_INLINE void mergeBlockInRegisters(Partial& partial, unsigned thread, unsigned threads) {
     __shared__ Partial warps[32];
     mergeWarp(partial, 32);
     if (thread % 32 == 0)
@@ -39,6 +41,37 @@ DVMH_INLINE void mergeBlock(Partial& partial, unsigned thread, unsigned threads)
         partial = warps[thread < threads / 32 ? thread : 0];
         mergeWarp(partial, threads / 32);
     }
+}
+
+/// The threads pass their results on a word at a time. Neither the code nor the shared memory grows with their size.
+template <class Partial>
+__noinline__ void mergeBlockByWords(Partial& partial, unsigned thread, unsigned threads) {
+    constexpr unsigned mostThreads = 1024;
+    __shared__ u32 passed[mostThreads];
+    Blob<sizeof(Partial), alignof(Partial)> other;
+#pragma unroll 1
+    for (unsigned gap = 1; gap < threads; gap *= 2) {
+#pragma unroll 1
+        for (unsigned at = 0; at < sizeof(Partial); at += sizeof(u32)) {
+            const unsigned bytes =
+                sizeof(Partial) % sizeof(u32) == 0 ? sizeof(u32) : min(4U, unsigned{sizeof(Partial)} - at);
+            memcpy(&passed[thread], reinterpret_cast<Address>(&partial) + at, bytes);
+            __syncthreads();
+            memcpy(other.bytes + at, &passed[(thread + gap) % threads], bytes);
+            __syncthreads();
+        }
+        if (thread % (2 * gap) == 0)
+            partial.merge(own<Partial>(reinterpret_cast<Address>(&other)));
+    }
+}
+
+/// Leaves the merged result of a thread block in thread 0. The thread count must be a power of two, at least a warp.
+template <class Partial>
+DVMH_INLINE void mergeBlock(Partial& partial, unsigned thread, unsigned threads) {
+    if constexpr (sizeof(Partial) <= mostBytesInRegisters)
+        mergeBlockInRegisters(partial, thread, threads);
+    else
+        mergeBlockByWords(partial, thread, threads);
 }
 
 /// Delays later stores until the loads of `values` have arrived, because a store to an element whose load is still in

@@ -202,6 +202,36 @@ struct RealSumPartial {
     }
 };
 
+/// Copies a location. For a large one this stays a loop, or a GPU's compiler would give each word a register, and take
+/// minutes.
+template <class Location>
+DVMH_INLINE void copyLocation(Location& to, const Location& from) {
+#ifdef __CUDACC_RTC__
+    if constexpr (sizeof(Location) > 32) {
+        using Piece = Blob<alignof(Location), alignof(Location)>;
+#pragma unroll 1
+        for (unsigned i = 0; i < sizeof(Location) / sizeof(Piece); ++i)
+            reinterpret_cast<Piece*>(&to)[i] = reinterpret_cast<const Piece*>(&from)[i];
+        return;
+    }
+#endif
+    to = from;
+}
+
+template <class Location>
+DVMH_INLINE bool sameLocation(const Location& a, const Location& b) {
+    constexpr unsigned piece = sizeof(Location) % sizeof(u32) == 0 ? sizeof(u32) : 1;
+    u32 differences = 0;
+#ifdef __CUDACC_RTC__
+#pragma unroll(sizeof(Location) > 32 ? 1 : 64)
+#endif
+    for (unsigned at = 0; at < sizeof(Location); at += piece) {
+        const u8 *ofA = reinterpret_cast<const u8*>(&a) + at, *ofB = reinterpret_cast<const u8*>(&b) + at;
+        differences |= piece == 1 ? *ofA ^ *ofB : fromBytes<u32>(ofA) ^ fromBytes<u32>(ofB);
+    }
+    return differences == 0;
+}
+
 /// A maximum or minimum with its location. Every iteration starts from the values before the loop and proposes its
 /// result as a candidate. The earliest of equal extrema then wins, in whatever order the iterations run and whichever
 /// test the body uses.
@@ -211,36 +241,39 @@ struct LocationPartial {
     Location location;
     Word iteration; ///< -1 while there is no candidate.
 
-    DVMH_INLINE void start(const Word* /*words*/, Word /*worker*/) {
-        *this = {};
-        iteration = -1;
+    LocationPartial() = default;
+    DVMH_INLINE LocationPartial(const LocationPartial& other) { *this = other; }
+    DVMH_INLINE LocationPartial& operator=(const LocationPartial& other) {
+        take(other.best, other.location, other.iteration);
+        return *this;
     }
+
+    DVMH_INLINE void start(const Word* words, Word /*worker*/) { take(T(), *recordTail<T, Location>(words), -1); }
     DVMH_INLINE T open(const Word* words, Location& where) const {
-        where = *recordTail<T, Location>(words);
+        copyLocation(where, *recordTail<T, Location>(words));
         return *recordValues<T>(words);
     }
     DVMH_INLINE void close(const Word* words, T value, const Location& where, Word number) {
-        if (value != *recordValues<T>(words) || !same(where, *recordTail<T, Location>(words)))
-            merge({value, where, number});
+        if (value != *recordValues<T>(words) || !sameLocation(where, *recordTail<T, Location>(words)))
+            propose(value, where, number);
     }
-    DVMH_INLINE void merge(const LocationPartial& other) {
-        if (other.iteration >= 0 && (iteration < 0 || Operation::beats(other.best, best) ||
-                                     (other.best == best && other.iteration < iteration)))
-            *this = other;
-    }
+    DVMH_INLINE void merge(const LocationPartial& other) { propose(other.best, other.location, other.iteration); }
     DVMH_INLINE void finish(const Word* words, Word /*workers*/, Word lane, Word /*lanes*/) const {
         if (lane == 0 && iteration >= 0) {
             *recordValues<T>(words) = best;
-            *recordTail<T, Location>(words) = location;
+            copyLocation(*recordTail<T, Location>(words), location);
             recordTail<T, Word>(words)[recordTailOffset(sizeof(Location)) / sizeof(Word)] = iteration;
         }
     }
 
-    static DVMH_INLINE bool same(const Location& a, const Location& b) {
-        bool equal = true;
-        for (unsigned i = 0; i < sizeof(Location); ++i)
-            equal = equal && reinterpret_cast<const char*>(&a)[i] == reinterpret_cast<const char*>(&b)[i];
-        return equal;
+    DVMH_INLINE void propose(T value, const Location& where, Word number) {
+        if (number >= 0 && (iteration < 0 || Operation::beats(value, best) || (value == best && number < iteration)))
+            take(value, where, number);
+    }
+    DVMH_INLINE void take(T value, const Location& where, Word number) {
+        best = value;
+        copyLocation(location, where);
+        iteration = number;
     }
 };
 
