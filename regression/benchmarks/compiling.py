@@ -11,19 +11,20 @@ SIDES = (1100, 1500)  # Long enough for each kernel to get a variant for its sha
 MOST_WAIT = 2000  # Milliseconds.
 MOST_WAIT_AT_SECOND_SIZE = 1
 
+PARAMETERS = "int n, double u[n][n], double v[n][n]"
 KERNEL = """
-#pragma acc parallel loop collapse(2) present(u[0 : n * n], v[0 : n * n])
+#pragma acc parallel loop collapse(2) present(u[0 : n], v[0 : n])
     for (int i = 1; i < n - 1; i++)
         for (int j = 1; j < n - 1; j++)
-            {new}[i * n + j] = ({old}[i * n + j - 1] + {old}[i * n + j + 1] + {old}[(i - 1) * n + j]) / {number}.5;
+            {new}[i][j] = ({old}[i][j - 1] + {old}[i][j + 1] + {old}[i - 1][j]) / {number}.5;
 """
 
 MAIN = """#include <stdlib.h>
 {declarations}
 int main(int argc, char** argv) {{
     int n = atoi(argv[1]);
-    double *u = calloc(n * n, sizeof *u), *v = calloc(n * n, sizeof *v);
-#pragma acc data copy(u[0 : n * n], v[0 : n * n])
+    double (*u)[n] = calloc(n, sizeof *u), (*v)[n] = calloc(n, sizeof *v);
+#pragma acc data copy(u[0 : n], v[0 : n])
     for (int step = 0; step < 20; step++) {{
         {calls}
     }}
@@ -36,8 +37,8 @@ def build(bench: Bench) -> None:
     for file, name in enumerate(names):
         numbers = range(file * KERNELS_PER_FILE, (file + 1) * KERNELS_PER_FILE)
         body = "".join(KERNEL.format(new="uv"[number % 2], old="vu"[number % 2], number=number) for number in numbers)
-        (bench.folder / f"{name}.c").write_text(f"void {name}(int n, double* u, double* v) {{{body}}}\n")
-    declarations = "".join(f"void {name}(int n, double* u, double* v);\n" for name in names)
+        (bench.folder / f"{name}.c").write_text(f"void {name}({PARAMETERS}) {{{body}}}\n")
+    declarations = "".join(f"void {name}({PARAMETERS});\n" for name in names)
     calls = " ".join(f"{name}(n, u, v);" for name in names)
     (bench.folder / "many_kernels.c").write_text(MAIN.format(declarations=declarations, calls=calls))
     sources = [f"{name}.c" for name in ("many_kernels", *names)]
