@@ -15,7 +15,8 @@ extern "C" __global__ void {name}_run(dvmh::Arguments<{kernel}> arguments) {{
 {constants}    {run}(arguments);
 }}
 extern "C" __global__ void {name}_finish(const dvmh::Arguments<{kernel}> arguments) {{
-    dvmh::finish(arguments);
+    if constexpr ({kernel}::reduces)
+        dvmh::finish(arguments);
 }}
 )";
 

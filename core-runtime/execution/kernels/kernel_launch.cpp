@@ -94,6 +94,8 @@ KernelLaunch::KernelLaunch(const StepRun& step, const Target& target)
       records_(step.reductions, target.device, target.mostWorkers) {
     call_.words.reserve(2 * static_cast<std::size_t>(step.step.arguments.wordCount));
     call_.words.resize(step.step.arguments.reductions);
+    call_.shape.reserve(step.step.arguments.reductions);
+    call_.counts.reserve(step.step.order.count);
     passAxes(step.space);
     for (const int axis : step.step.order)
         call_.counts.push_back(step.space.axes[axis].count);

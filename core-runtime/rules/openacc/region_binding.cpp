@@ -42,6 +42,7 @@ void RegionData::bindVariables() {
     borrowJoinedRanges();
     if (run_.target.device == nullptr)
         return;
+    run_.storages.reserve(run_.operands.size());
     for (const Operand& operand : run_.operands)
         if (operand.storage != nullptr)
             run_.storages.push_back(operand.storage);
@@ -72,6 +73,10 @@ void RegionData::bindUnlisted(Operand& operand) {
         bytes = list_.select(operand, operand.sections.front());
     if (bytes && bytes->empty())
         return;
+    if (MappedRange* whole = bytes ? data_.table().holding(bytes->hull()) : nullptr) {
+        holdMapped(operand, *whole);
+        return;
+    }
     const std::vector<MappedRange*> ranges = bytes ? data_.table().rangesIn(bytes->hull()) : rangesPointedTo(operand);
     if (ranges.empty())
         bindAbsent(operand, std::move(bytes));
