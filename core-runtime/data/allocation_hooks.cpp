@@ -42,21 +42,37 @@ bool isTracked(const void* block) {
 
 /// Ends the block before it is released, as another thread may be given its address at once. Returns it if it was
 /// tracked. The AddressSpace's own memory comes through the hooks too, and is never tracked.
-std::optional<Block> forget(void* block) {
+std::optional<Block> forget(void* block, std::vector<Address>* endedRows = nullptr) {
     const Address begin = addressOf(block);
     if (block == nullptr)
         return std::nullopt;
-    const bool tracked = isTracked(block);
+    const std::optional<ByteRange> small = heap_table::smallBlockFrom(begin);
+    const bool tracked = !small && isTracked(block);
     heap_table::remove(begin);
-    return tracked ? AddressSpace::ofProgram().endBlock(begin) : std::nullopt;
+    if (small)
+        return Block{*small, Block::onHeap};
+    return tracked ? AddressSpace::ofProgram().endBlock(begin, endedRows) : std::nullopt;
 }
 
-void* record(Owner owner, void* block, std::size_t bytes, int traits = 0) {
+/// Rows that share a storage are freed together, so that no other object can come to lie within that storage.
+void forgetAndFree(void (*function)(void*), void* block) {
+    std::vector<Address> endedRows;
+    const std::optional<Block> old = forget(block, &endedRows);
+    if (old && old->is(Block::reserved))
+        munmap(block, old->range.size());
+    else if (!old || !old->is(Block::joined))
+        function(block);
+    for (const Address row : endedRows)
+        function(bytesAt(row));
+}
+
+void* record(Owner owner, void* block, std::size_t bytes, int traits = Block::onHeap) {
     const ByteRange range{addressOf(block), addressOf(block) + static_cast<Index>(bytes)};
     if (block == nullptr)
         return nullptr;
     if (owner == Owner::Program && !AddressSpace::busyHere()) {
-        AddressSpace::ofProgram().beginBlock({range, traits});
+        if (traits != Block::onHeap || !heap_table::addSmall(range))
+            AddressSpace::ofProgram().beginBlock({range, traits});
     } else {
         forget(block); // In case the last block at this address was freed unseen.
         if (owner == Owner::Library && !isOwnAllocation())
@@ -84,6 +100,25 @@ int allocateAligned(Owner owner, decltype(&__real_posix_memalign) function, void
 
 /// A tracked block stays tracked, whoever resizes it.
 template <class... Sizes>
+void* resizeInPlaceOrMove(Owner owner, void* (*function)(void*, Sizes...), void* block, Sizes... sizes) {
+    const std::size_t bytes = (sizes * ...);
+    const auto old = forget(block);
+    void* const moved = record(old ? Owner::Program : owner, function(block, sizes...), bytes);
+    if (moved == nullptr && bytes > 0 && old)
+        record(Owner::Program, block, old->range.size());
+    return moved;
+}
+
+/// The allocator must not have the memory of a joined row back yet.
+void* moveJoinedRow(ByteRange row, void* fresh, std::size_t bytes) {
+    if (fresh == nullptr)
+        return nullptr;
+    std::memcpy(fresh, bytesAt(row.begin), std::min<std::size_t>(bytes, row.size()));
+    forgetAndFree(__real_free, bytesAt(row.begin));
+    return record(Owner::Program, fresh, bytes);
+}
+
+template <class... Sizes>
 void* resize(Owner owner, const void* caller, void* (*function)(void*, Sizes...), void* block, Sizes... sizes) {
     const NativeScope native;
     const std::size_t bytes = (sizes * ...);
@@ -91,10 +126,10 @@ void* resize(Owner owner, const void* caller, void* (*function)(void*, Sizes...)
     void* const moving = tracked ? dvmh_block_moving(block, static_cast<long>(bytes), caller) : nullptr;
     if (tracked)
         dvmh_block_ending(block, "realloc", caller);
-    const auto old = forget(block);
-    void* const moved = record(old ? Owner::Program : owner, function(block, sizes...), bytes);
-    if (moved == nullptr && bytes > 0 && old)
-        record(Owner::Program, block, old->range.size());
+    const bool listed = tracked && !heap_table::smallBlockFrom(addressOf(block));
+    const auto old = listed ? AddressSpace::ofProgram().blockAt(addressOf(block)) : std::nullopt;
+    void* const moved = old && old->is(Block::joined) ? moveJoinedRow(old->range, function(nullptr, sizes...), bytes)
+                                                      : resizeInPlaceOrMove(owner, function, block, sizes...);
     if (moving != nullptr)
         dvmh_block_moved(moving, moved, static_cast<long>(bytes));
     return moved;
@@ -104,10 +139,7 @@ void release(void (*function)(void*), void* block, const void* caller) {
     const NativeScope native;
     if (isTracked(block))
         dvmh_block_ending(block, "free", caller);
-    if (const auto old = forget(block); old && (old->traits & Block::reserved) != 0)
-        munmap(block, old->range.size());
-    else
-        function(block);
+    forgetAndFree(function, block);
 }
 
 void* reserve(std::size_t bytes) {

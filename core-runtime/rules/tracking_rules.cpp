@@ -41,7 +41,7 @@ void takeToDevice(const RegionRun& run, Selection sent, const DataEnvironment& d
         [&](const Part& part) { assumeHostWrote(part, data); });
     data.noteHostRan(run);
     copyOperands(run, sent, [&](std::span<const Part> parts) { data.transfers().send(parts); });
-    forEachOperand(run, claimedBy, [&](const Part& part) { data.transfers().claimForDevice(part); });
+    forEachOperand(run, claimedBy, [&](const Part& part) { data.claimForDevice(part); });
 }
 
 } // namespace
@@ -115,7 +115,7 @@ void TrackingRules::beforeStep(const StepRun& step) {
     const std::vector<Storage*> written = step.writtenStorages();
     forEachOperand(step.region, claimedBy, [&](const Part& part) {
         if (std::ranges::binary_search(written, part.storage.range.begin, {}, &Storage::begin))
-            transfers_.claimForDevice(part);
+            data_.claimForDevice(part);
     });
     for (Operand& operand : step.region.operands)
         if (!operand.unsent.empty() && std::ranges::find(written, operand.storage) != written.end())

@@ -39,7 +39,8 @@ void forEachListedPart(std::vector<Operand>& operands, Execution execution, cons
 
 void runGetActual(std::vector<Operand>& operands, Execution execution, const DataEnvironment& data) {
     if (operands.empty())
-        data.fetch(ByteSet(allMemory), {nullptr, nullptr, execution}, FetchReason::Included);
+        for (Storage* storage : data.space().takeClaimed())
+            data.fetch(ByteSet(storage->range), {nullptr, nullptr, execution}, FetchReason::Included);
     forEachListedPart(
         operands, execution, data, [&](const Part& part) { data.transfers().fetch({&part, 1}, FetchReason::Named); },
         [&](const Part& part) { data.transfers().fetch({&part, 1}, FetchReason::Included); });

@@ -128,7 +128,7 @@ private:
                 continue;
             const Operand& array = *use.operand;
             if (step.region.target.device != nullptr && array.storage != nullptr)
-                transfers_.claimForDevice({*array.storage, array.shadows(), &array, step.region.execution()});
+                data_.claimForDevice({*array.storage, array.shadows(), &array, step.region.execution()});
             else
                 hostMayWrite(array.shadows(), array, step.region);
         }
