@@ -31,7 +31,7 @@ Runs loadRuns(const Words& files) {
     for (const std::string& file : files) {
         if (!seen.insert(absolute(Path(file)).lexically_normal()).second)
             continue;
-        Report report = loadReport(file);
+        Report report = loadProcessReport(file);
         if (report.gathered || report.ranks.empty())
             runs.emplace_back(file, std::move(report));
         else

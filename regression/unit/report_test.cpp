@@ -215,6 +215,29 @@ TEST(Journal, HoldsTheLastReportOfEachProcess) {
     EXPECT_THAT(whole.findings.at(0).ranks, ElementsAre(1));
 }
 
+TEST(Journal, AddsTheLoggedFindingsOfAProcessThatDied) {
+    ScratchFolder folder;
+    Report report = faultyRun(0, 1);
+    report.finished = false;
+    report.findings.resize(1);
+    saveProcessReport(folder.path(), report);
+    Finding repeated = report.findings.at(0);
+    repeated.occurrences = 77;
+    Finding other = repeated;
+    other.variable = "other";
+    appendToProcessReport(folder.path(), repeated);
+    appendToProcessReport(folder.path(), other);
+    const std::filesystem::path log = Path(reportFilesIn(folder.path()).at(0)).replace_extension(".log");
+    writeFile(log, readFile(log) + "{\"format\"");
+    const std::vector<Finding> findings = loadProcessReports(folder.path()).at(0).findings;
+    ASSERT_EQ(findings.size(), 2);
+    EXPECT_EQ(findings[0].occurrences, 77);
+    EXPECT_EQ(findings[1].variable, "other");
+
+    saveProcessReport(folder.path(), report);
+    EXPECT_EQ(loadProcessReports(folder.path()).at(0).findings.size(), 1);
+}
+
 TEST(Journal, NamesAFileThatItCannotUse) {
     ScratchFolder folder;
     writeFile(folder.path() / "3.json", "{");

@@ -20,6 +20,8 @@ namespace {
 constexpr std::chrono::seconds timeBetweenSaves{1};
 /// A large report is saved less often, so that the program runs at least this many times as long as the saving.
 constexpr int runsPerSave = 50;
+/// A report with more findings is not rewritten for each further one, which would take quadratic time.
+constexpr std::size_t mostFindingsToRewrite = 16;
 
 Report emptyReport(const Placement& placement) {
     Report report;
@@ -111,8 +113,7 @@ void ProcessJournal::saveProvisionally(Finding finding) {
     if (findings_.contains({finding.cause, finding.variable, finding.file, finding.line}))
         return;
     finding.ranks = report_.ranks;
-    provisional_.push_back(std::move(finding));
-    save();
+    save(provisional_.emplace_back(std::move(finding)));
 }
 
 void ProcessJournal::record(Finding finding) {
@@ -133,7 +134,7 @@ void ProcessJournal::record(Finding finding) {
         known.ulps = std::max(known.ulps, finding.ulps);
         known.passingTolerance = std::max(known.passingTolerance, finding.passingTolerance);
         if (extend(known.remedies, finding.remedies))
-            save();
+            save(known);
     }
 }
 
@@ -157,7 +158,7 @@ void ProcessJournal::announce(Finding finding) {
     foundFault_ |= !waived && finding.severity == Severity::Error && !isAboutValues(finding.cause);
     print(text);
     try {
-        save();
+        save(finding);
     } catch (const Fault&) {
         if (!process_.log.toFile())
             process_.log.write(text);
@@ -267,6 +268,13 @@ void ProcessJournal::save() {
     saveProcessReport(folder_, judged());
     const auto end = std::chrono::steady_clock::now();
     nextSave_ = std::max(end + timeBetweenSaves, end + (runsPerSave * (end - start)));
+}
+
+void ProcessJournal::save(const Finding& finding) {
+    if (report_.findings.size() <= mostFindingsToRewrite || report_.stopped || report_.finished)
+        save();
+    else if (!folder_.empty())
+        appendToProcessReport(folder_, finding);
 }
 
 } // namespace dvm

@@ -66,6 +66,8 @@ private:
     void print(const std::string& lines) const;
     [[nodiscard]] Report judged() const;
     void save();
+    /// Saves a report in which only this finding is new or has changed.
+    void save(const Finding& finding);
 
     const Process& process_;
     const Policy& policy_;
