@@ -19,6 +19,12 @@ void addUndefined(UndefinedBytes::Cause cause, const Part& part, ByteSet bytes) 
         Mirror::of(part.storage).addUndefined({cause, part.execution, *part.operand, std::move(bytes)});
 }
 
+/// Call before bytes become current on the device, after which a change found in them would count as unannounced.
+void refreshUnsent(const Part& part) {
+    if (Mirror& mirror = Mirror::of(part.storage); mirror.inDoubt())
+        mirror.refreshDoubted(part.bytes - part.storage.coherence.onDevice());
+}
+
 } // namespace
 
 RegionTarget ComparedRegion::targetFor(const LinkedRegion& region) {
@@ -38,22 +44,25 @@ void ComparedRegion::enter(const RegionRun& run, RegionCoverage& coverage) {
         audit_ = &mappings_.emplace(run, state_.mappings.judges);
     else
         audit_ = &clauses_.emplace(run, state_.judge);
-    state_.inputs.enter(run);
 }
 
 void ComparedRegion::hostRan(Storage& storage, ByteRange bytes) {
-    if (!state_.inputs.defers(storage))
+    const RegionRun* run = state_.copies.running;
+    if (bytes == storage.range && run != nullptr && !isExhaustive(*run))
+        Mirror::of(storage).refreshWritten();
+    else
         Mirror::of(storage).refresh(bytes);
 }
 
 void ComparedRegion::send(const Part& part) {
+    refreshUnsent(part);
     part.storage.coherence.send(part.bytes);
     if (clauses_)
         clauses_->noteSent(part);
-    state_.inputs.noteSent(part);
 }
 
 void ComparedRegion::claimForDevice(const Part& part) {
+    refreshUnsent(part);
     addUndefined(UndefinedBytes::Cause::NeverSent, part, part.bytes - part.storage.coherence.onDevice());
     Mirror::of(part.storage).hostCopy.deviceClaims(part, state_.judge.canName(part));
 }

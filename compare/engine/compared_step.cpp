@@ -4,7 +4,6 @@
 #include "compare/engine/arithmetic/rounding_noise.h"
 #include "compare/engine/findings/reduction_wording.h"
 #include "compare/engine/findings/value_wording.h"
-#include "compare/engine/results.h"
 #include "compare/engine/values/block_shares.h"
 
 #include <algorithm>
@@ -14,6 +13,8 @@ namespace {
 
 /// An iteration with more accesses has loops of its own, and so probably adds many terms to a sum.
 constexpr Index accessesOfOneTerm = 64;
+/// A step uses a storage sparsely if that has at least this many bytes for each access of the step.
+constexpr Index bytesPerSparseAccess = 32;
 
 } // namespace
 
@@ -21,17 +22,16 @@ int ComparedStep::start() {
     examineAccesses();
     if (checker_ && checker_->replacesLoop())
         return 0;
-    hashesInputs_ = context_.inputs.follow(step_);
-    if (!hashesInputs_)
-        context_.inputs.finishDeferred();
+    hashesInputs_ = context_.inputs.followsTiles();
     if (checkResult_ == nullptr || checkResult_->faults.empty()) {
         launch_.emplace(step_, context_.process.settings.strictFp).silence();
         if (!hashesInputs_)
             step_.region.target.device->launch(launch_->call());
-        if (checker_)
+        // A replay with other rounding may take other branches, and so needs all inputs.
+        if (checker_ ? !step_.step.guarded : context_.check == CheckPolicy::Auto)
+            saved_ = SavedInputs::of(step_, footprint_, parts_);
+        if (checker_ && !saved_)
             checker_->keepInputs();
-        else if (context_.check == CheckPolicy::Auto)
-            saved_ = SavedInputs::of(step_, footprint_);
     }
     const int team = step_.startOnCpu(plan());
     if (!context_.history.producedNonFinite)
@@ -39,14 +39,51 @@ int ComparedStep::start() {
     return team;
 }
 
+/// The count of accesses is known from the first execution on.
+std::vector<const Storage*> ComparedStep::sparselyUsedStorages() const {
+    std::vector<const Storage*> storages;
+    if (step_.region.execution().number == 1 || !step_.region.aliases.empty())
+        return storages;
+    const Index bytes = step_.space.iterations * context_.history.accessesPerIteration * bytesPerSparseAccess;
+    for (const StepRun::Use& use : step_.uses)
+        if (const Storage* storage = use.operand->storage;
+            storage != nullptr && storage->range.size() >= bytes && use.has(dvmh::Written) &&
+            Mirror::of(*storage).isDivisible() && std::ranges::count(storages, storage) == 0)
+            storages.push_back(storage);
+    return storages;
+}
+
+/// A footprint must hold for the CPU and the device as well as for the checker. It may not if rounding, or the order
+/// of atomic operations, decides which elements are accessed.
+void ComparedStep::refreshSparselyUsed(std::span<const Storage* const> storages) {
+    const bool reliable = footprint_ != nullptr && checkResult_->faults.empty() && !isExhaustive(step_.region) &&
+                          !(step_.step.guarded && checker_) && !context_.history.atomicOrder.matters();
+    for (const Storage* storage : storages) {
+        if (!reliable) {
+            context_.inputs.refresh(*storage, nullptr);
+            continue;
+        }
+        const auto entry = footprint_->ofStorage.find(storage->begin());
+        const auto [read, written] = entry != footprint_->ofStorage.end() ? entry->second : Footprint::Accesses();
+        parts_[storage] = written;
+        if (!Mirror::of(*storage).inDoubt())
+            continue;
+        const ByteSet accessed = read | written;
+        context_.inputs.refresh(*storage, &accessed);
+    }
+}
+
 void ComparedStep::examineAccesses() {
+    const std::vector<const Storage*> sparse = sparselyUsedStorages();
+    context_.inputs.beforeStep(step_, sparse);
     StepCheck check(step_, {context_.history, context_.shadows, &context_.audit, context_.scratch, context_.check});
     if (check.isDue()) {
-        context_.inputs.finishDeferred();
+        context_.inputs.finishInputs();
         check.run(checker_.emplace(step_, context_.scratch));
     }
     checkResult_ = check.checkResult();
     footprint_ = check.footprint();
+    refreshSparselyUsed(sparse);
     if (checkResult_ != nullptr) {
         recordFaults(checkResult_->faults);
         recordFaults(context_.shadows.judge(step_, checkResult_->faults, footprint_));
@@ -104,7 +141,7 @@ Index ComparedStep::longestRun() const {
 
 void ComparedStep::finish() {
     const bool raised = exceptions_ && exceptions_->finish();
-    context_.inputs.finishDeferred();
+    context_.inputs.finishInputs();
     if (hashesInputs_ && launch_)
         step_.region.target.device->launch(launch_->call());
     if (checker_ && checker_->replacesLoop())
@@ -116,7 +153,7 @@ void ComparedStep::finish() {
     }
     // Arrays first: a reduction's variable may lie in the same block as one of them, and the kernel leaves it alone.
     std::vector<Differences> differing =
-        compareArrays(step_, context_.tracker, context_.process.threads, checker_.has_value());
+        compareArrays(step_, parts_, context_.tracker, context_.process.threads, checker_.has_value());
     step_.finishOnCpu();
     launch_->records().collect();
     std::ranges::move(compareReductions(step_, launch_->records(), longestRun(), context_.tracker,
@@ -140,8 +177,8 @@ bool ComparedStep::excusedByAtomics(const Operand& differing) {
 Experiments* ComparedStep::experiments() {
     if (saved_ && !restored_)
         saved_->restoreIn(restored_.emplace(step_, context_.scratch));
-    const ScratchMemory* restored = restored_ ? &*restored_ : nullptr;
-    if (const ScratchMemory* inputs = checker_ ? &checker_->memory() : restored; inputs != nullptr && !experiments_)
+    const ScratchMemory* kept = checker_ ? &checker_->memory() : nullptr;
+    if (const ScratchMemory* inputs = restored_ ? &*restored_ : kept; inputs != nullptr && !experiments_)
         experiments_.emplace(*inputs, step_.region.linked.fuses(context_.process.settings.strictFp));
     return experiments_ ? &*experiments_ : nullptr;
 }

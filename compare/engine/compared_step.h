@@ -7,9 +7,16 @@
 #include "compare/engine/arithmetic/saved_inputs.h"
 #include "compare/engine/data/late_refresh.h"
 #include "compare/engine/findings/tolerance_tracker.h"
+#include "compare/engine/results.h"
 #include "compare/engine/values/non_finite.h"
 
 namespace dvm {
+
+/// Whether an execution hashes and compares all of its arrays as a whole. The others leave out what cannot have
+/// changed.
+inline bool isExhaustive(const RegionRun& run) {
+    return isSampled(run.execution().number);
+}
 
 /// One execution of a step under comparison: the access checker if it is due, then the device and the CPU at once.
 class ComparedStep {
@@ -42,6 +49,8 @@ public:
 
 private:
     void examineAccesses();
+    [[nodiscard]] std::vector<const Storage*> sparselyUsedStorages() const;
+    void refreshSparselyUsed(std::span<const Storage* const> storages);
     void recordFaults(std::vector<Finding> faults);
     [[nodiscard]] CpuPlan plan() const;
     [[nodiscard]] Index longestRun() const;
@@ -56,7 +65,8 @@ private:
     std::optional<AccessChecker> checker_;     ///< Only if this execution is checked.
     const CheckResult* checkResult_ = nullptr; ///< The result for this execution, or for an earlier one that covers it.
     const Footprint* footprint_ = nullptr;     ///< As `StepCheck::footprint` gives it.
-    std::optional<SavedInputs> saved_;         ///< Only if this execution is not checked.
+    WrittenParts parts_;
+    std::optional<SavedInputs> saved_;
     std::optional<ScratchMemory> restored_;
     std::optional<KernelLaunch> launch_;
     bool hashesInputs_ = false; ///< The CPU hashes inputs as it goes, and the kernel waits for that.

@@ -6,6 +6,26 @@
 namespace dvm {
 namespace {
 
+/// A step is not instrumented. It reconciles its own storages, but other storages may hold what it has written too.
+void noteNativeWrites(const StepRun& step) {
+    instrumentation::WriteTimes* times = instrumentation::writeTimes();
+    if (times == nullptr)
+        return;
+    const RegionTarget& target = step.region.target;
+    if (target.device == nullptr || target.apart)
+        times->noteHidden();
+    for (const StepRun::Use& use : step.uses) {
+        const Operand& operand = *use.operand;
+        const bool lasts = operand.holding == Holding::Tracked || operand.holding == Holding::Mapped;
+        if (use.has(dvmh::Written) && operand.storage != nullptr && !lasts)
+            times->note(operand.storage->range.begin, operand.storage->range.end);
+    }
+    for (const BoundReduction& reduction : step.reductions)
+        for (const ByteRange result : {reduction.values, reduction.wholeLocation})
+            if (!result.empty())
+                times->note(result.begin, result.end);
+}
+
 /// Judges each transfer by what it would do in a normal run. How a region's own transfers and steps are carried out is
 /// left to the strategy that the policy chooses for that execution.
 class ComparingExecutor final : public Executor, private Transfers, private StepRunner, private RegionObserver {
@@ -64,7 +84,7 @@ private:
         if (mirror.mirroringStopped())
             mirror.hostCopy.fetchDeviceOnly(stale.bytes);
         else
-            mirror.refresh(settled.hull());
+            mirror.refresh(settled);
         state_.judge.fetches(part, reason);
         mirror.becomesCurrent(settled);
         part.storage.coherence.fetch(part.bytes);
@@ -133,17 +153,14 @@ private:
         if (step.region.mapsData())
             state_.aliases.closeAfterStep();
         strategyFor(step).finishStep(step);
+        noteNativeWrites(step);
         state_.watch.resume();
     }
 
     /// Only the hashing of inputs can be pending, and each step settles that itself.
     void completePendingFor(const StepRun& /*step*/) override {}
     void completePendingBefore(const RegionRun& /*run*/) override {}
-
-    void completePending() override {
-        const auto paused = state_.watch.pause();
-        state_.inputs.finishDeferred();
-    }
+    void completePending() override {}
 
     // RegionObserver.
 

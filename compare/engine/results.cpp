@@ -1,6 +1,5 @@
 #include "compare/engine/results.h"
 
-#include "compare/engine/data/mirror.h"
 #include "compare/engine/findings/value_wording.h"
 #include "compare/engine/values/block_shares.h"
 #include "compare/engine/values/scale.h"
@@ -47,9 +46,10 @@ ErrorSize errorSizeOf(const Differences& differences) {
     return errorSize;
 }
 
-/// Compares the variables that share one storage, and returns the differences of each.
-std::vector<Differences> compareStorage(const RegionRun& run, Storage& storage, const std::vector<Share>& shares,
-                                        ToleranceTracker& tracker, int threads, bool replayable) {
+/// Compares the variables that share one storage, and returns the differences of each. `part` is null for all of it.
+std::vector<Differences> compareStorage(const RegionRun& run, Storage& storage, const ByteSet* part,
+                                        const std::vector<Share>& shares, ToleranceTracker& tracker, int threads,
+                                        bool replayable) {
     std::vector<Differences> found;
     found.reserve(shares.size());
     for (const Share& share : shares)
@@ -63,13 +63,17 @@ std::vector<Differences> compareStorage(const RegionRun& run, Storage& storage, 
     scaleTolerances(largestRealOfSample);
     const bool measured = tracker.shouldMeasure(run, *shares.front().operand, storage.range.size());
     bool scaled = false;
-    Mirror::of(storage).reconcile(
-        measured ? QuickTolerance() : quickToleranceOf(shares, found), [&](ByteRange bytes, Index offset) {
-            if (!std::exchange(scaled, true))
-                scaleTolerances([](const ArrayView& view, ByteRange all) { return largestReal(view, all, 1); });
-            for (std::size_t i = 0; i < shares.size(); ++i)
-                found[i].examine(bytes & shares[i].range, offset);
-        });
+    const QuickTolerance quick = measured ? QuickTolerance() : quickToleranceOf(shares, found);
+    const DifferenceVisitor examine = [&](ByteRange bytes, Index offset) {
+        if (!std::exchange(scaled, true))
+            scaleTolerances([](const ArrayView& view, ByteRange all) { return largestReal(view, all, 1); });
+        for (std::size_t i = 0; i < shares.size(); ++i)
+            found[i].examine(bytes & shares[i].range, offset);
+    };
+    if (part != nullptr)
+        Mirror::of(storage).reconcile(*part, quick, examine);
+    else
+        Mirror::of(storage).reconcile(quick, examine);
     for (const Differences& differences : found)
         tracker.note(run, differences.operand(), errorSizeOf(differences), measured);
     return found;
@@ -149,13 +153,17 @@ private:
 
 } // namespace
 
-std::vector<Differences> compareArrays(const StepRun& step, ToleranceTracker& tracker, int threads, bool replayable) {
+std::vector<Differences> compareArrays(const StepRun& step, const WrittenParts& parts, ToleranceTracker& tracker,
+                                       int threads, bool replayable) {
     std::vector<Differences> differing;
-    for (const auto& [storage, names] : step.writtenNames())
-        for (Differences& differences : compareStorage(
-                 step.region, *storage, divideAmongVariables(storage->range, names), tracker, threads, replayable))
+    for (const auto& [storage, names] : step.writtenNames()) {
+        const auto part = parts.find(storage);
+        for (Differences& differences :
+             compareStorage(step.region, *storage, part != parts.end() ? &part->second : nullptr,
+                            divideAmongVariables(storage->range, names), tracker, threads, replayable))
             if (!differences.empty())
                 differing.push_back(std::move(differences));
+    }
     return differing;
 }
 

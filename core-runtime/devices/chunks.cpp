@@ -1,6 +1,7 @@
 #include "core-runtime/devices/chunks.h"
 
 #include "core-runtime/devices/chunk_hash.h"
+#include "core-runtime/devices/surely_close.h"
 
 #include <array>
 #include <cstring>
@@ -47,7 +48,29 @@ WITH_WIDE_VECTORS std::uint64_t hashWords(Address chunk, Index count) {
     return sum;
 }
 
+template <class Real>
+[[gnu::always_inline]] inline bool allClose(ByteRange host, Index offset, double absolute, double relative) {
+    using UnalignedReal __attribute__((aligned(1), may_alias)) = Real;
+    const auto* ours = reinterpret_cast<const UnalignedReal*>(bytesAt(host.begin));
+    const auto* theirs = reinterpret_cast<const UnalignedReal*>(bytesAt(host.begin + offset));
+    const Index count = host.size() / Index{sizeof(Real)};
+    Index close = 0;
+#pragma omp simd reduction(+ : close)
+    for (Index i = 0; i < count; ++i)
+        close += surelyClose<Real>(ours[i], theirs[i], absolute, relative) ? 1 : 0;
+    return close * Index{sizeof(Real)} == host.size();
+}
+
+WITH_WIDE_VECTORS bool allClose(ByteRange host, Index offset, int realBytes, double absolute, double relative) {
+    return (realBytes == sizeof(float) && allClose<float>(host, offset, absolute, relative)) ||
+           (realBytes == sizeof(double) && allClose<double>(host, offset, absolute, relative));
+}
+
 } // namespace
+
+bool realsAreClose(ByteRange host, Index offset, int realBytes, double absolute, double relative) {
+    return allClose(host, offset, realBytes, absolute, relative);
+}
 
 std::uint64_t hashChunk(ByteRange chunk) {
     if (chunk.size() == chunkBytes)
@@ -75,12 +98,14 @@ std::vector<ByteRange> flaggedChunks(ByteRange range, std::span<const char> flag
 }
 
 std::vector<std::uint64_t> hashChunks(ByteRange memory, int threads, std::vector<std::uint64_t> known) {
-    const Index chunks = chunkCount(memory);
-    known.resize(chunks);
-#pragma omp parallel for schedule(static) num_threads(threads) if (chunks > chunksWorthThreads)
-    for (Index number = 0; number < chunks; ++number)
+    known.resize(chunkCount(memory));
+    std::vector<Index> missing;
+    for (Index number = 0; number < std::ssize(known); ++number)
         if (known[number] == 0)
-            known[number] = hashChunk(chunkOf(memory, number));
+            missing.push_back(number);
+#pragma omp parallel for schedule(static) num_threads(threads) if (std::ssize(missing) > chunksWorthThreads)
+    for (const Index number : missing)
+        known[number] = hashChunk(chunkOf(memory, number));
     return known;
 }
 

@@ -25,4 +25,7 @@ std::uint64_t hashChunk(ByteRange chunk);
 /// Hashes each chunk. Hashes in `known` that are not zero are taken as they are.
 std::vector<std::uint64_t> hashChunks(ByteRange memory, int threads, std::vector<std::uint64_t> known = {});
 
+/// Whether each of the `float` or `double` values in `host` is `surelyClose` to the one that lies `offset` further on.
+bool realsAreClose(ByteRange host, Index offset, int realBytes, double absolute, double relative);
+
 } // namespace dvm

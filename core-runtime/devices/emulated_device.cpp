@@ -2,7 +2,6 @@
 
 #include "core-runtime/devices/deferred_work.h"
 #include "core-runtime/devices/host_kernel.h"
-#include "core-runtime/devices/surely_close.h"
 #include "core-runtime/process/traps_off.h"
 #include "core-runtime/timing/profile.h"
 
@@ -25,19 +24,14 @@ constexpr Index guardBytes = Index{1} << 20;
 /// The alignment that a GPU's allocator gives.
 constexpr std::align_val_t alignment{256};
 
-template <class Real>
-bool allClose(ByteRange host, Index shift, QuickTolerance quick) {
-    bool close = host.size() % sizeof(Real) == 0;
-    for (Address at = host.begin; close && at < host.end; at += sizeof(Real))
-        close = surelyClose(*reinterpret_cast<Real*>(bytesAt(at)), *reinterpret_cast<Real*>(bytesAt(at + shift)),
-                            quick.absolute, quick.relative);
-    return close;
-}
-
-bool isClose(ByteRange host, Index shift, QuickTolerance quick) {
-    return std::memcmp(bytesAt(host.begin), bytesAt(host.begin + shift), host.size()) == 0 ||
-           (quick.bytes == sizeof(float) && allClose<float>(host, shift, quick)) ||
-           (quick.bytes == sizeof(double) && allClose<double>(host, shift, quick));
+/// Gives the copy the host's values, unless some value is not close. Returns whether all were.
+bool overwriteIfClose(ByteRange host, Index shift, QuickTolerance quick) {
+    if (std::memcmp(bytesAt(host.begin), bytesAt(host.begin + shift), host.size()) == 0)
+        return true;
+    if (!realsAreClose(host, shift, quick.bytes, quick.absolute, quick.relative))
+        return false;
+    std::memcpy(bytesAt(host.begin + shift), bytesAt(host.begin), host.size());
+    return true;
 }
 
 Index hostMemoryBytes() {
@@ -83,12 +77,14 @@ public:
                              const DifferenceVisitor& examine) override {
         for (const ByteRange range : host) {
             std::vector<char> far(chunkCount(range));
-            forEachChunk(range,
-                         [&](Index number, ByteRange chunk) { far[number] = isClose(chunk, shift, quick) ? 0 : 1; });
-            for (const ByteRange chunks : flaggedChunks(range, far))
+            forEachChunk(range, [&](Index number, ByteRange chunk) {
+                far[number] = overwriteIfClose(chunk, shift, quick) ? 0 : 1;
+            });
+            for (const ByteRange chunks : flaggedChunks(range, far)) {
                 examine(chunks, shift);
-            forEachChunk(range,
-                         [&](Index /*number*/, ByteRange chunk) { copy({chunk.begin, chunk.size()}, 0, shift); });
+                forEachChunk(chunks,
+                             [&](Index /*number*/, ByteRange chunk) { copy({chunk.begin, chunk.size()}, 0, shift); });
+            }
         }
     }
 
@@ -174,6 +170,7 @@ private:
         if (mapping == MAP_FAILED)
             return nullptr;
         std::byte* memory = static_cast<std::byte*>(mapping) + guardBytes;
+        madvise(memory, bytes, MADV_HUGEPAGE); // Only a hint, which saves page faults.
         if (mprotect(memory, bytes, PROT_READ | PROT_WRITE) == 0)
             return memory;
         munmap(mapping, bytes + (2 * guardBytes));

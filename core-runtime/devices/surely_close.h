@@ -3,12 +3,17 @@
 
 namespace dvm {
 
-/// A quick test that settles most chunks. It never passes values that the full rule of tolerances would fail.
+/// A quick test that settles most chunks. It never passes values that the full rule of tolerances would fail. It has no
+/// branches, so that a loop over it is vectorised.
 template <class Real>
 bool surelyClose(Real host, Real device, double absolute, double relative) {
-    const double difference = host < device ? static_cast<double>(device) - host : static_cast<double>(host) - device;
+    const double signedDifference = static_cast<double>(device) - host;
+    const double difference = signedDifference < 0 ? -signedDifference : signedDifference;
     const double size = host < 0 ? -host : host;
-    return host == device || difference < 0.99 * absolute || difference < 0.99 * relative * size;
+    const bool equal = host == device;
+    const bool absolutely = difference < 0.99 * absolute;
+    const bool relatively = difference < 0.99 * relative * size;
+    return (int{equal} | int{absolutely} | int{relatively}) != 0;
 }
 
 } // namespace dvm

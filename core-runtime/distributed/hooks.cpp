@@ -9,6 +9,7 @@ namespace dvm::mpi {
 namespace {
 
 thread_local bool insideMpi = false;
+std::atomic<Index> endedCalls = 0;
 
 Activity activityOf(std::string_view function) {
     const bool isSetup = function == "MPI_Init" || function == "MPI_Init_thread" || function == "MPI_Finalize";
@@ -39,8 +40,13 @@ int intercept(const Call& call, const std::function<int()>& follow) {
         if (observed)
             Windows::ofProgram().deliver();
         insideMpi = false;
+        ++endedCalls;
         return result;
     });
+}
+
+Index callsEnded() {
+    return endedCalls;
 }
 
 void hookAndDeliver() {

@@ -6,21 +6,31 @@ namespace {
 /// Copying this much takes a few milliseconds.
 constexpr Index mostBytes = Index{16} << 20;
 
-ByteRange overwrittenInputs(const Storage& storage, const Footprint* footprint) {
-    if (footprint == nullptr)
-        return storage.range;
+/// Unless the step uses the storage sparsely, one hull is quicker to copy than many runs.
+void addOverwrittenInputs(const Storage& storage, const Footprint* footprint, bool sparse,
+                          std::vector<ByteRange>& ranges) {
+    if (footprint == nullptr) {
+        ranges.push_back(storage.range);
+        return;
+    }
     const auto accesses = footprint->ofStorage.find(storage.range.begin);
-    if (accesses == footprint->ofStorage.end() || accesses->second.read.empty() || accesses->second.written.empty())
-        return {};
-    return accesses->second.read.hull() & accesses->second.written.hull();
+    if (accesses == footprint->ofStorage.end())
+        return;
+    const ByteSet& read = accesses->second.read;
+    const ByteSet& written = accesses->second.written;
+    if (sparse)
+        (read & written).forEachRun([&](ByteRange run) { ranges.push_back(run); });
+    else
+        ranges.push_back(read.hull() & written.hull());
 }
 
 } // namespace
 
-std::optional<SavedInputs> SavedInputs::of(const StepRun& step, const Footprint* footprint) {
-    std::vector<ByteRange> ranges;
+std::optional<SavedInputs> SavedInputs::of(const StepRun& step, const Footprint* footprint, const WrittenParts& parts) {
+    SavedInputs saved;
+    std::vector<ByteRange>& ranges = saved.ranges_;
     for (const Storage* storage : step.writtenStorages())
-        ranges.push_back(overwrittenInputs(*storage, footprint));
+        addOverwrittenInputs(*storage, footprint, parts.contains(storage), ranges);
     for (const BoundReduction& reduction : step.reductions)
         ranges.insert(ranges.end(), {reduction.values, reduction.wholeLocation});
     std::erase_if(ranges, [](ByteRange range) { return range.empty(); });
@@ -29,15 +39,19 @@ std::optional<SavedInputs> SavedInputs::of(const StepRun& step, const Footprint*
         total += range.size();
     if (total > mostBytes)
         return std::nullopt;
-    SavedInputs saved;
+    saved.bytes_ = std::make_unique_for_overwrite<std::byte[]>(total);
+    std::byte* next = saved.bytes_.get();
     for (const ByteRange range : ranges)
-        saved.copies_.emplace_back(range.begin, std::vector(bytesAt(range.begin), bytesAt(range.end)));
+        next = std::copy_n(bytesAt(range.begin), range.size(), next);
     return saved;
 }
 
 void SavedInputs::restoreIn(ScratchMemory& memory) const {
-    for (const auto& [begin, bytes] : copies_)
-        memory.overwrite(begin, bytes);
+    const std::byte* next = bytes_.get();
+    for (const ByteRange range : ranges_) {
+        memory.overwrite(range.begin, {next, next + range.size()});
+        next += range.size();
+    }
 }
 
 } // namespace dvm

@@ -2,6 +2,7 @@
 
 #include "compare/engine/access/footprint.h"
 #include "compare/engine/access/scratch_memory.h"
+#include "compare/engine/data/mirror.h"
 
 namespace dvm {
 
@@ -9,13 +10,14 @@ namespace dvm {
 class SavedInputs {
 public:
     /// Returns nothing if the inputs are too large to copy in every execution. `footprint` is null if it is not known.
-    static std::optional<SavedInputs> of(const StepRun& step, const Footprint* footprint);
+    static std::optional<SavedInputs> of(const StepRun& step, const Footprint* footprint, const WrittenParts& parts);
 
     /// `memory` must hold the values that the step has left on the host.
     void restoreIn(ScratchMemory& memory) const;
 
 private:
-    std::vector<std::pair<Address, std::vector<std::byte>>> copies_;
+    std::vector<ByteRange> ranges_;
+    std::unique_ptr<std::byte[]> bytes_; ///< Those of all ranges, one after another.
 };
 
 } // namespace dvm

@@ -1,33 +1,51 @@
 #pragma once
 
+#include "compare/engine/instrumentation/write_times.h"
 #include "core-runtime/devices/device.h"
 
 namespace dvm {
 
 /// A hash of each chunk of some host memory, to find what has changed without keeping a copy.
+///
+/// A chunk is *written* if host code has been seen to write in it since it was hashed, or if it was invalidated. It is
+/// *in doubt* if it may have changed in some other way.
 class ChunkHashes {
 public:
+    enum class Chunks : char { All, Written, InDoubt };
+
     ChunkHashes(ByteRange memory, int threads);
 
-    /// Rehashes the chunks that overlap `bytes`, and returns those that have changed; the first call returns them all.
-    /// `known` is as for hashChunks.
-    std::vector<ByteRange> update(ByteRange bytes, std::vector<std::uint64_t> known = {});
+    /// Rehashes those chunks that overlap `bytes`, and returns the ones that have changed or had no hash. `known` is as
+    /// for hashChunks.
+    std::vector<ByteRange> update(ByteRange bytes, Chunks which, std::vector<std::uint64_t> known = {});
     /// The chunks that overlap `bytes` and whose device copy differs from the host's at the last update.
     [[nodiscard]] std::vector<ByteRange> differingFromCopy(ByteRange bytes, Device& device, Index shift) const;
-    /// Makes the chunks that overlap `bytes` count as changed.
+    /// Makes the chunks that overlap `bytes` count as written and as changed.
     void invalidate(const ByteSet& bytes);
+    /// The bytes have changed, and so has their copy. Their chunks lose their hashes, but do not count as written.
+    void dropHashes(const ByteSet& bytes);
+    /// Puts in doubt the chunks that overlap `bytes`, and those hashed before the latest hidden write.
+    void doubt(const ByteSet& bytes);
+    [[nodiscard]] bool anyInDoubt(ByteRange bytes) const;
     /// One hash of the chunks that overlap `bytes`, as they were at the last update.
-    [[nodiscard]] std::uint64_t digest(ByteRange bytes) const;
+    [[nodiscard]] std::uint64_t digest(ByteRange bytes);
 
 private:
+    struct Chunk {
+        std::uint64_t hash = 0; ///< Odd, or zero if there is none.
+        instrumentation::Time hashedAt = 0;
+        bool inDoubt = false;
+    };
+
     [[nodiscard]] Interval chunksOf(ByteRange bytes) const;
     [[nodiscard]] ByteRange wholeChunksOf(ByteRange bytes) const;
-    [[nodiscard]] std::vector<ByteRange> differingChunks(ByteRange chunks,
-                                                         const std::vector<std::uint64_t>& hashes) const;
+    template <class Change>
+    void changeChunks(const ByteSet& bytes, const Change& change);
+    [[nodiscard]] bool isAmong(Chunks which, Index number, const instrumentation::WriteTimes* times) const;
 
     ByteRange memory_;
     int threads_;
-    std::vector<std::uint64_t> hashes_; ///< Each is odd, or zero if unknown.
+    std::vector<Chunk> chunks_;
 };
 
 } // namespace dvm

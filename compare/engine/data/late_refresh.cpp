@@ -1,7 +1,5 @@
 #include "compare/engine/data/late_refresh.h"
 
-#include "compare/engine/instrumentation/instrumentation.h"
-
 #include <algorithm>
 
 namespace dvm {
@@ -12,13 +10,11 @@ constexpr Index leastBytes = Index{2} << 20;
 /// An array with more dimensions than the loop has axes is treated as a few components, each traversed by the loop.
 constexpr Index mostComponents = 16;
 
-/// Whether nothing before the first kernel depends on the storage's contents or changes its state.
+/// Whether nothing before the kernel depends on the storage's contents or changes its state.
 bool mayDefer(const Storage& storage, const RegionRun& run) {
-    if (storage.range.size() < leastBytes || instrumentation::takeWrittenMark(storage.range))
-        return false;
-    const Mirror& mirror = Mirror::of(storage);
     const ByteSet whole(storage.range);
-    if (mirror.mirroringStopped() || mirror.mayDifferOnDevice() || !(whole - storage.coherence.onDevice()).empty())
+    if (storage.range.size() < leastBytes || Mirror::of(storage).mayDifferOnDevice() ||
+        !(whole - storage.coherence.onDevice()).empty())
         return false;
     ByteSet sent;
     for (const Operand& operand : run.operands) {
@@ -64,54 +60,70 @@ Index offsetOf(Index iteration, const ArrayView& view, const IterationSpace& spa
     return offset;
 }
 
+/// The view by which the step's tiles can hash the storage; null if there is none.
+const ArrayView* traversedView(const Storage& storage, const StepRun& step) {
+    // Shorter tiles would change the order of an array's sums, and a pipeline's tiles are not consecutive iterations.
+    if (step.space.iterations <= LateRefresh::batchIterations || step.step.mapped || step.step.carried.count > 0 ||
+        std::ranges::any_of(step.reductions, &BoundReduction::isArray) || !mayDefer(storage, step.region))
+        return nullptr;
+    for (const Operand* name : step.namesOf(storage, dvmh::InMemory))
+        if (isTraversedInOrder(*name, step.space))
+            return &name->view;
+    return nullptr;
+}
+
 } // namespace
 
-void LateRefresh::enter(const RegionRun& run) {
-    for (Storage* storage : run.storages)
-        if (mayDefer(*storage, run))
-            inputs_.push_back({storage, std::vector<std::uint64_t>(chunkCount(storage->range))});
+void LateRefresh::beforeStep(const StepRun& step, std::span<const Storage* const> spared) {
+    step_ = &step;
+    inputs_.clear();
+    for (const StepRun::Use& use : step.uses) {
+        const Storage* storage = use.operand->storage;
+        if (storage == nullptr || !Mirror::of(*storage).inDoubt() || std::ranges::count(spared, storage) > 0 ||
+            std::ranges::count(inputs_, storage, &Input::storage) > 0)
+            continue;
+        if (const ArrayView* view = traversedView(*storage, step))
+            inputs_.push_back({storage, view, std::vector<std::uint64_t>(chunkCount(storage->range))});
+        else
+            refresh(*storage, nullptr);
+    }
 }
 
-bool LateRefresh::defers(const Storage& storage) const {
-    return std::ranges::count(inputs_, &storage, &Input::storage) > 0;
+void LateRefresh::refresh(const Storage& storage, const ByteSet* bytes) {
+    if (bytes != nullptr)
+        Mirror::of(storage).refreshDoubted(*bytes);
+    else
+        Mirror::of(storage).refreshDoubted();
+    judgeChanges(storage, &DataJudge::sends);
 }
 
-void LateRefresh::noteSent(const Part& part) {
-    if (defers(part.storage))
-        sent_.push_back(part);
-}
-
-bool LateRefresh::follow(const StepRun& step) {
-    // Shorter tiles would change the order of an array's sums, and a pipeline's tiles are not consecutive iterations.
-    if (step.space.iterations <= batchIterations || step.step.mapped || step.step.carried.count > 0 ||
-        std::ranges::any_of(step.reductions, &BoundReduction::isArray))
-        return false;
-    space_ = &step.space;
-    for (Input& input : inputs_)
-        for (const Operand* name : step.namesOf(*input.storage, dvmh::InMemory))
-            if (isTraversedInOrder(*name, step.space))
-                input.view = &name->view;
-    return std::ranges::any_of(inputs_, &Input::view);
+/// Mapped data needs no such call, since its changes are judged when a step reads them.
+void LateRefresh::judgeChanges(const Storage& storage, void (DataJudge::*judge)(const Part&)) {
+    const ByteSet& changes = Mirror::of(storage).unannounced();
+    if (changes.empty())
+        return;
+    for (const Operand& operand : step_->region.operands)
+        if (operand.storage == &storage && operand.isTracked() && !(changes & operand.in).empty())
+            (judge_.*judge)({*operand.storage, operand.in, &operand, step_->region.execution()});
 }
 
 /// A batch belongs to the tile that holds its last iteration, so no two threads hash the same chunk.
 void LateRefresh::ran(Interval iterations) {
     const Interval batches{iterations.first / batchIterations,
-                           (std::min(iterations.last + 1, space_->iterations - 1) / batchIterations) - 1};
+                           (std::min(iterations.last + 1, step_->space.iterations - 1) / batchIterations) - 1};
     if (batches.empty())
         return;
     for (Input& input : inputs_)
-        if (input.view != nullptr)
-            hashBehind(input, batches);
+        hashBehind(input, batches);
 }
 
 void LateRefresh::hashBehind(Input& input, Interval batches) const {
     const ArrayView& view = *input.view;
     const ByteRange memory = input.storage->range;
-    const Index components = componentsOf(view, *space_);
+    const Index components = componentsOf(view, step_->space);
     const Index componentBytes = view.declared().size() / components;
-    const Index begin = offsetOf(batches.first * batchIterations, view, *space_);
-    const Index end = offsetOf((batches.last + 1) * batchIterations, view, *space_);
+    const Index begin = offsetOf(batches.first * batchIterations, view, step_->space);
+    const Index end = offsetOf((batches.last + 1) * batchIterations, view, step_->space);
     for (Index component = 0; component < components; ++component) {
         const Index start = view.base - memory.begin + (component * componentBytes);
         for (Index chunk = (start + begin) / chunkBytes; chunk < (start + end) / chunkBytes; ++chunk)
@@ -119,12 +131,12 @@ void LateRefresh::hashBehind(Input& input, Interval batches) const {
     }
 }
 
-void LateRefresh::finishDeferred() {
-    for (Input& input : std::exchange(inputs_, {}))
-        Mirror::of(*input.storage).refresh(input.storage->range, std::move(input.hashes));
-    // Only an unobserved write can show up here, and it is too late to learn whether the loop has read it.
-    for (const Part& part : std::exchange(sent_, {}))
-        judge_.deviceReads(part);
+void LateRefresh::finishInputs() {
+    for (Input& input : std::exchange(inputs_, {})) {
+        Mirror::of(*input.storage).refreshDoubted(std::move(input.hashes));
+        // Only a hidden write can show up here, and it is too late to learn whether the loop has read it.
+        judgeChanges(*input.storage, &DataJudge::deviceReads);
+    }
 }
 
 } // namespace dvm

@@ -5,9 +5,8 @@
 
 namespace dvm {
 
-/// Saves a region's large inputs a separate pass through memory. Inputs that the device should still hold completely
-/// are hashed while the CPU's first loop has them in its cache, and the device starts only after that. The findings are
-/// the same as for a refresh at the region's entry.
+/// Refreshes the chunks that a region's entry has left in doubt, when a step needs them. Large inputs are hashed while
+/// the CPU's loop has them in its cache, and the device starts only after that.
 class LateRefresh {
 public:
     /// Hashing follows the loop in batches of this many iterations. A longer tile's data would leave the cache first.
@@ -15,31 +14,30 @@ public:
 
     explicit LateRefresh(DataJudge& judge) : judge_(judge) {}
 
-    /// Chooses the storages whose refresh is deferred.
-    void enter(const RegionRun& run);
-    [[nodiscard]] bool defers(const Storage& storage) const;
-    void noteSent(const Part& part);
+    /// Refreshes the step's storages, but for the `spared` ones, and for inputs whose hashing can follow its tiles.
+    void beforeStep(const StepRun& step, std::span<const Storage* const> spared);
+    /// Refreshes a spared storage: those bytes of it, or all if they are null.
+    void refresh(const Storage& storage, const ByteSet* bytes);
 
-    /// Returns whether hashing can follow this step's tiles.
-    bool follow(const StepRun& step);
+    [[nodiscard]] bool followsTiles() const { return !inputs_.empty(); }
     /// Any thread may report the iterations that it has just run, by their serial numbers.
     void ran(Interval iterations);
-    /// Refreshes and checks all deferred storages.
-    void finishDeferred();
+    /// Refreshes and checks the inputs that were left to the tiles.
+    void finishInputs();
 
 private:
     struct Input {
-        Storage* storage;
+        const Storage* storage;
+        const ArrayView* view;
         std::vector<std::uint64_t> hashes; ///< One for each chunk; zero if the chunk is still to be hashed.
-        const ArrayView* view = nullptr;   ///< Null unless the loop seems to traverse the array in order.
     };
 
     void hashBehind(Input& input, Interval batches) const;
+    void judgeChanges(const Storage& storage, void (DataJudge::*judge)(const Part&));
 
     DataJudge& judge_;
+    const StepRun* step_ = nullptr;
     std::vector<Input> inputs_;
-    std::vector<Part> sent_;
-    const IterationSpace* space_ = nullptr;
 };
 
 } // namespace dvm

@@ -10,6 +10,15 @@ namespace {
 /// Sending this many extra bytes takes about as long as one more request to the device.
 constexpr Index bytesWorthOneCopy = Index{256} << 10;
 
+/// Comparing scattered bytes directly costs about this many times as much as hashing as many.
+constexpr Index costOfScatteredByte = 16;
+
+using enum ChunkHashes::Chunks;
+
+bool equalsCopy(ByteRange bytes, Index offset) {
+    return std::memcmp(bytesAt(bytes.begin), bytesAt(bytes.begin + offset), bytes.size()) == 0;
+}
+
 std::vector<ByteRange> joinNearby(const std::vector<ByteRange>& ranges) {
     std::vector<ByteRange> fewer;
     for (const ByteRange range : ranges)
@@ -22,26 +31,87 @@ std::vector<ByteRange> joinNearby(const std::vector<ByteRange>& ranges) {
 
 } // namespace
 
-void Mirror::refresh(ByteRange bytes, std::vector<std::uint64_t> hashes) {
+bool Mirror::isDivisible() const {
+    return watched_ && !mirroringStopped_ && storage_.range.size() > bytesWorthOneCopy &&
+           PendingReceives::ofProgram().within(storage_.range).empty();
+}
+
+void Mirror::refresh(ByteRange bytes) {
+    refreshChunks(bytes, All);
+}
+
+void Mirror::refresh(const ByteSet& bytes) {
+    refreshChunks(bytes.hull(), isDivisible() && isSparseAndEqual(bytes) ? Written : All);
+}
+
+/// The runtime itself writes, unseen, only where a normal run's device has no current value.
+void Mirror::refreshWritten() {
+    if (!isDivisible()) {
+        refresh(storage_.range);
+        return;
+    }
+    hashes_.doubt(ByteSet(storage_.range) - storage_.coherence.onDevice());
+    refreshChunks(storage_.range, Written);
+}
+
+void Mirror::refreshDoubted(std::vector<std::uint64_t> hashes) {
+    refreshChunks(storage_.range, InDoubt, std::move(hashes));
+}
+
+void Mirror::refreshDoubted(const ByteSet& bytes) {
+    if (hashes_.anyInDoubt(bytes.hull()) && !isSparseAndEqual(bytes))
+        refreshChunks(bytes.hull(), InDoubt);
+}
+
+Index Mirror::peek(const ByteSet& bytes) const {
+    // Only the pages in use take memory.
+    static std::unique_ptr<std::byte[]>& buffer = *new std::unique_ptr<std::byte[]>;
+    static Index capacity = 0;
+    const ByteRange hull = bytes.hull();
+    if (hull.size() > capacity) {
+        capacity = storage_.range.size();
+        buffer = std::make_unique_for_overwrite<std::byte[]>(capacity);
+    }
+    const Index offset = addressOf(buffer.get()) - hull.begin;
+    storage_.peek(bytes, offset);
+    return offset;
+}
+
+bool Mirror::isSparseAndEqual(const ByteSet& bytes) const {
+    if (bytes.hull().size() <= std::max(bytesWorthOneCopy, bytes.size() * costOfScatteredByte))
+        return false;
+    const Index offset = peek(bytes);
+    bool equal = true;
+    bytes.forEachRun([&](ByteRange run) { equal = equal && equalsCopy(run, offset); });
+    return equal;
+}
+
+void Mirror::refreshChunks(ByteRange bytes, ChunkHashes::Chunks which, std::vector<std::uint64_t> hashes) {
     if (std::exchange(mirroringStopped_, false)) {
         bytes = storage_.range;
+        which = All;
         hostCopy.fetchDeviceOnly(ByteSet(bytes));
     }
-    if (const std::vector<ByteRange> changed = hashes_.update(bytes, std::move(hashes)); !changed.empty())
-        uploadChanges(unite(changed));
+    if (const std::vector<ByteRange> changed = hashes_.update(bytes, which, std::move(hashes)); !changed.empty())
+        uploadChanges(changed);
     dropRewrittenUndefined(bytes);
     // A message may arrive between hashing and copying.
     hashes_.invalidate(PendingReceives::ofProgram().within(bytes));
 }
 
-void Mirror::uploadChanges(const ByteSet& changed) {
+void Mirror::uploadChanges(const std::vector<ByteRange>& chunks) {
+    const ByteSet changed = unite(chunks);
     // First upload what the host was free to change, so that any remaining difference is significant.
     const ByteSet watched = changed & (storage_.coherence.onDevice() | discarded());
     storage_.upload(changed - watched);
     if (watched.empty())
         return;
-    const ByteSet differing =
-        unite(hashes_.differingFromCopy(watched.hull(), storage_.copy.device(), storage_.shift)) & changed;
+    // The first and the last chunk of a large array often change alone.
+    const bool few = chunks.size() <= 2;
+    ByteSet differing;
+    for (const ByteRange range : few ? joinNearby(chunks) : std::vector{watched.hull()})
+        differing |= unite(hashes_.differingFromCopy(range & watched.hull(), storage_.copy.device(), storage_.shift));
+    differing = differing & changed;
     noteUnannounced(differing);
     // This is the last chance to learn which outdated values the host has rewritten.
     differing.forEachRun([&](ByteRange run) { hostCopy.forEachStale(run, [](ByteRange) {}); });
@@ -53,9 +123,10 @@ void Mirror::reconcile(QuickTolerance quick, const DifferenceVisitor& examine) {
     Device& device = storage_.copy.device();
     ByteSet arriving = PendingReceives::ofProgram().within(storage_.range);
     noteUnannounced(arriving);
-    hashes_.update(storage_.range);
+    hashes_.update(storage_.range, All);
+    // Hashing the copy pays only if it keeps equal chunks off the bus.
     const std::vector<ByteRange> suspectChunks =
-        storage_.range.size() <= bytesWorthOneCopy
+        !device.isGpu() || storage_.range.size() <= bytesWorthOneCopy
             ? std::vector{storage_.range}
             : joinNearby(hashes_.differingFromCopy(storage_.range, device, storage_.shift));
     device.compareAndOverwrite(suspectChunks, storage_.shift, quick, [&](ByteRange chunks, Index offset) {
@@ -64,6 +135,22 @@ void Mirror::reconcile(QuickTolerance quick, const DifferenceVisitor& examine) {
         (ByteSet(chunks) - arriving).forEachRun([&](ByteRange run) { examine(run, offset); });
     });
     hashes_.invalidate(arriving);
+}
+
+void Mirror::reconcile(const ByteSet& written, QuickTolerance quick, const DifferenceVisitor& examine) {
+    const Index offset = peek(written);
+    bool equal = true;
+    written.forEachRun([&](ByteRange run) {
+        if (equalsCopy(run, offset))
+            return;
+        equal = false;
+        const bool aligned = quick.bytes > 0 && (run.begin - storage_.begin()) % quick.bytes == 0;
+        if (!aligned || !realsAreClose(run, offset, quick.bytes, quick.absolute, quick.relative))
+            examine(run, offset);
+    });
+    if (!equal)
+        storage_.upload(written);
+    hashes_.dropHashes(written);
 }
 
 /// The host's changes since the last compared execution are still checked.

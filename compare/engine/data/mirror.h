@@ -18,20 +18,38 @@ struct UndefinedBytes {
     ByteSet bytes;
 };
 
+/// The storages of which a step is compared only where it writes, each with those bytes.
+using WrittenParts = std::map<const Storage*, ByteSet>;
+
 /// A storage under comparison. Its whole device copy is kept equal to the host's, while its coherence state evolves as
 /// in a normal run. The mirror records where a normal run's device would hold other values.
 class Mirror final : public Storage::Notes {
 public:
     Mirror(Storage& storage, HostCopies& hostCopies, int threads)
-        : hostCopy(storage, hostCopies), storage_(storage), hashes_(storage.range, threads) {}
+        : hostCopy(storage, hostCopies), storage_(storage), hashes_(storage.range, threads),
+          watched_(!hostCopies.withinRegion) {}
     /// The storage must have been used by a compared region.
     static Mirror& of(const Storage& storage) { return static_cast<Mirror&>(*storage.notes); }
 
-    /// Copies to the device what host code has changed in `bytes`. `hashes` may hold those of chunks hashed already.
-    void refresh(ByteRange bytes, std::vector<std::uint64_t> hashes = {});
+    /// Copies to the device what has changed on the host in `bytes`, and perhaps near them.
+    void refresh(ByteRange bytes);
+    void refresh(const ByteSet& bytes);
+    /// Refreshes the chunks in which host code was seen to write, and leaves in doubt those that may have changed
+    /// unseen. A small storage is refreshed as a whole.
+    void refreshWritten();
+    [[nodiscard]] bool inDoubt() const { return hashes_.anyInDoubt(storage_.range); }
+    /// Refreshes the chunks that are in doubt. `hashes` may hold those of chunks hashed already.
+    void refreshDoubted(std::vector<std::uint64_t> hashes = {});
+    /// The same, but only these bytes are sure to be refreshed.
+    void refreshDoubted(const ByteSet& bytes);
+    /// Whether it can pay to refresh or reconcile a part of the storage alone.
+    [[nodiscard]] bool isDivisible() const;
+
     /// Call after a step that both sides ran. Passes the chunks that are not close to `examine`, and gives the device
     /// the host's values.
     void reconcile(QuickTolerance quick, const DifferenceVisitor& examine);
+    /// The same for a step that has written nothing but these bytes of a divisible storage.
+    void reconcile(const ByteSet& written, QuickTolerance quick, const DifferenceVisitor& examine);
 
     /// Until the next `refresh`, regions run on the device alone, and data is copied only as in a normal run.
     void stopMirroring();
@@ -39,7 +57,7 @@ public:
     void sendAlone(const ByteSet& bytes);
     void claimAlone(const Part& part, bool nameable);
 
-    [[nodiscard]] std::uint64_t digest(ByteRange bytes) const { return hashes_.digest(bytes); }
+    [[nodiscard]] std::uint64_t digest(ByteRange bytes) { return hashes_.digest(bytes); }
 
     /// Bytes that count as current on the device, although the host has changed some of them without announcing it.
     [[nodiscard]] const ByteSet& unannounced() const { return unannounced_; }
@@ -77,13 +95,19 @@ public:
     LatentFaults latent{hostCopy};
 
 private:
-    void uploadChanges(const ByteSet& changed);
+    void refreshChunks(ByteRange bytes, ChunkHashes::Chunks which, std::vector<std::uint64_t> hashes = {});
+    /// Whether the bytes are so few for their hull that they were compared directly, and equal their copies.
+    [[nodiscard]] bool isSparseAndEqual(const ByteSet& bytes) const;
+    /// Returns the offset from the bytes to their device values, which last until the next call for any storage.
+    [[nodiscard]] Index peek(const ByteSet& bytes) const;
+    void uploadChanges(const std::vector<ByteRange>& chunks);
     [[nodiscard]] ByteSet discarded() const;
     void saveDeviceValues(const ByteSet& bytes);
     void noteUnannounced(const ByteSet& bytes);
 
     Storage& storage_;
     ChunkHashes hashes_;
+    bool watched_; ///< Host code's writes to the storage are seen.
     bool mirroringStopped_ = false;
     ByteSet unannounced_;
     std::unique_ptr<std::byte[]>

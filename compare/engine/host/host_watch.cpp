@@ -54,6 +54,7 @@ void HostWatch::start(WriterBlame& blame) {
 
 void HostWatch::losesThread(Address instruction) noexcept {
     const std::lock_guard lock(copies_.mutex);
+    instrumentation::writeTimes()->giveUp();
     const CallSite& site = sites_.of(bytesAt(instruction + 1));
     journal_.noteUnjudged(fmt::format(
         "host code was not watched for reads of stale data after an instruction that cannot be instrumented{}",
@@ -61,6 +62,8 @@ void HostWatch::losesThread(Address instruction) noexcept {
 }
 
 void HostWatch::noteUnwatched(const std::string& point) {
+    if (instrumentation::WriteTimes* times = instrumentation::writeTimes())
+        times->giveUp();
     journal_.noteUnjudged(fmt::format(
         "host code was not watched for reads of stale data before {}; a jump out of a signal handler can cause that",
         point));

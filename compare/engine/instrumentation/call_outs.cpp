@@ -48,6 +48,7 @@ void handleSystemCall(Registers& registers) {
     const bool executable = (general[Rdx] & PROT_EXEC) != 0;
     if (number == SYS_munmap || ((number == SYS_mmap || number == SYS_mprotect) && executable && general[Rdi] != 0))
         state->translations.forgetCodeIn({general[Rdi], general[Rdi] + general[Rsi]});
+    state->writeTimes.noteHidden();
     general[Rcx] = transfersData(number) ? 1 : 0;
 }
 

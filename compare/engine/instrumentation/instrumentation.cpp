@@ -4,6 +4,7 @@
 #include "compare/engine/instrumentation/state.h"
 #include "compare/engine/instrumentation/threads.h"
 #include "core-runtime/data/address_space.h"
+#include "core-runtime/distributed/mpi_presence.h"
 #include "core-runtime/process/loaded_objects.h"
 #include "core-runtime/process/native_scope.h"
 
@@ -59,7 +60,7 @@ bool makeCurrent(ByteRange bytes) {
 }
 
 void recordWriter(ByteRange bytes, LastWriters::Number writer) {
-    state->filter.markWritten(bytes);
+    state->writeTimes.note(bytes.begin, bytes.end);
     state->tables.writers->note(bytes, writer);
 }
 
@@ -80,7 +81,7 @@ void noteWriteBy(ByteRange bytes, Address instruction, Address stackPointer, Cal
         // A freed array stays watched until the next directive, and meanwhile the stack or the heap may reuse its
         // memory.
         if (!isInUse(bytes)) {
-            writers.forget(bytes);
+            forgetWriters(bytes);
             return;
         }
         const LastWriters::Identity identity = writers.identify(instruction, stackPointer);
@@ -129,13 +130,17 @@ void watch(ByteRange range) {
 
 void watchWriters(ByteRange range) {
     watch(range);
-    if (state != nullptr && !range.empty())
-        state->tables.writers->watch(range);
+    if (state == nullptr || range.empty())
+        return;
+    state->tables.writers->watch(range);
+    state->writeTimes.watch(range);
 }
 
 void forgetWriters(ByteRange range) {
-    if (state != nullptr)
-        state->tables.writers->forget(range);
+    if (state == nullptr)
+        return;
+    state->tables.writers->forget(range);
+    state->writeTimes.forget(range);
 }
 
 void markInUse(ByteRange range, bool inUse) {
@@ -147,8 +152,13 @@ void markInUse(ByteRange range, bool inUse) {
         markedInUse->clear(range);
 }
 
-bool takeWrittenMark(ByteRange range) {
-    return state != nullptr && state->filter.takeWrittenMark(range);
+WriteTimes* writeTimes() {
+    static Index knownCalls = 0;
+    if (state == nullptr)
+        return nullptr;
+    if (const Index calls = mpi::callsEnded(); std::exchange(knownCalls, calls) != calls)
+        state->writeTimes.noteHidden();
+    return &state->writeTimes;
 }
 
 std::vector<Address> tailCallsReturningTo(Address returnAddress) {

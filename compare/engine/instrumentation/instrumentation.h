@@ -7,6 +7,7 @@
 
 #include "compare/engine/instrumentation/last_writers.h"
 #include "compare/engine/instrumentation/sparse_bits.h"
+#include "compare/engine/instrumentation/write_times.h"
 
 namespace dvm::instrumentation {
 
@@ -71,8 +72,9 @@ void watchWriters(ByteRange range);
 void forgetWriters(ByteRange range);
 /// Writers are recorded only in memory that is known to be in use: in a block, or in a range that is marked with this.
 void markInUse(ByteRange range, bool inUse);
-/// Whether host code may have written in the range since the last such call for those bytes.
-bool takeWrittenMark(ByteRange range);
+/// The times of the writes to the ranges of `watchWriters`; null if host code is not instrumented. A system call or a
+/// call of MPI counts as a hidden write, since a signal handler, a device or another process may have acted meanwhile.
+WriteTimes* writeTimes();
 
 /// The tail calls into libraries whose latest execution had this return address.
 std::vector<Address> tailCallsReturningTo(Address returnAddress);

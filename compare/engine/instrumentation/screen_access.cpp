@@ -68,6 +68,6 @@ bool dvmh_screen_access(const StubFrame* frame) {
     if (writer == dvm::LastWriters::none)
         return true;
     writers->note({address, address + site.bytes}, writer);
-    state->filter.markWritten(address);
+    state->writeTimes.note(address, address + site.bytes);
     return false;
 }

@@ -11,6 +11,7 @@ struct State {
     AccessFilter filter;
     Translations translations;
     ForbiddenMemory* forbidden = nullptr;
+    WriteTimes writeTimes{};
 
     [[nodiscard]] bool forbids(ByteRange bytes) const { return forbidden != nullptr && forbidden->bits.hasAny(bytes); }
 

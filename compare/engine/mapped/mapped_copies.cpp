@@ -28,7 +28,7 @@ void MappedCopy::synchronize(const ByteSet& bytes) const {
     if (mirror().mirroringStopped())
         mirror().hostCopy.fetchDeviceOnly(bytes);
     else
-        mirror().refresh(bytes.hull());
+        mirror().refresh(bytes);
 }
 
 void MappedCopy::takeFromHost(const ByteSet& bytes) const {

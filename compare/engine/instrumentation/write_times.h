@@ -1,0 +1,54 @@
+#pragma once
+
+#include "compare/engine/instrumentation/sparse_bits.h"
+
+#include <limits>
+
+namespace dvm::instrumentation {
+
+/// Orders host code's writes against the hashing of memory. It counts from 1.
+using Time = std::uint32_t;
+constexpr Time always = std::numeric_limits<Time>::max();
+
+/// When host code last wrote in each page of the watched memory. Any thread may note a write.
+class WriteTimes {
+public:
+    /// Returns a time that is later than all writes so far, and no later than any to come.
+    Time advance();
+
+    void watch(ByteRange range);
+    /// Writes in the range are no longer seen, so its pages count as written `always`.
+    void forget(ByteRange range);
+
+    /// Makes no calls, so that the fast path of a check can use it.
+    [[gnu::always_inline]] void note(Address begin, Address end) {
+        const Time now = __atomic_load_n(&now_, __ATOMIC_RELAXED);
+        for (Address page = begin & -pageBytes; page < end; page += pageBytes)
+            if (Time* const time = timeOf(page); time != nullptr && __atomic_load_n(time, __ATOMIC_RELAXED) < now)
+                __atomic_store_n(time, now, __ATOMIC_RELAXED);
+    }
+    [[nodiscard]] Time latestIn(ByteRange range) const;
+
+    /// Any memory may just have been written in a way that instrumented code cannot show.
+    void noteHidden() { __atomic_store_n(&hidden_, __atomic_load_n(&now_, __ATOMIC_RELAXED), __ATOMIC_RELAXED); }
+    [[nodiscard]] Time latestHidden() const { return __atomic_load_n(&hidden_, __ATOMIC_RELAXED); }
+    /// A thread runs without instrumentation, so all pages count as written `always`.
+    void giveUp() { __atomic_store_n(&gaveUp_, true, __ATOMIC_RELAXED); }
+
+private:
+    static constexpr Index pageBytes = 4096;
+    static constexpr std::uint64_t leafBytes = std::uint64_t{1} << 30;
+    static constexpr std::uint64_t leafCount = std::uint64_t{1} << 18;
+
+    [[nodiscard, gnu::always_inline]] Time* timeOf(std::uint64_t address) const {
+        Time* const leaf = __atomic_load_n(&leaves_[address / leafBytes % leafCount], __ATOMIC_ACQUIRE);
+        return leaf != nullptr ? leaf + (address % leafBytes / pageBytes) : nullptr;
+    }
+
+    Time** leaves_ = static_cast<Time**>(reserveZeros(leafCount * sizeof(Time*)));
+    Time now_ = 1;
+    Time hidden_ = 0;
+    bool gaveUp_ = false;
+};
+
+} // namespace dvm::instrumentation
