@@ -1,6 +1,7 @@
 ! Halo loops, updates of faces and reductions into large mapped arrays, long after the executions that are compared as
 ! a whole.
 ! flags: -fopenacc
+! prints: 2.33603792E+06 2.74549061E+01
 program thin_loops
   implicit none
   integer, parameter :: n = 200
