@@ -36,12 +36,13 @@ bool HostLoop::check() {
         noteUnchecked(fmt::format("the extent of '{}' is not known", unknown->name()));
         return true;
     }
-    StepCheck check(step_, {context_.history, context_.shadows, nullptr, context_.scratch, context_.check});
+    StepCheck check(
+        step_, {context_.history, context_.shadows, nullptr, context_.scratch, context_.check, {}, context_.threads});
     // One process runs an unproven reduction in the serial order, but several cannot.
     const bool anyUnproven =
         context_.shadows.isShared(step_) && std::ranges::any_of(step_.reductions, &BoundReduction::unproven);
     if (anyUnproven || check.isDue())
-        check.run(checker_.emplace(step_, context_.scratch));
+        check.run(checker_.emplace(step_, context_.scratch, context_.threads));
     const CheckResult* checkResult = check.checkResult();
     if (checkResult != nullptr && !checkResult->obstacle.empty()) {
         noteUnchecked(checkResult->obstacle);

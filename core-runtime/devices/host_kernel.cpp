@@ -7,12 +7,13 @@
 #include <csetjmp>
 #include <csignal>
 #include <cstdlib>
+#include <utility>
 
 namespace dvm {
 namespace {
 
 const dvmh::Place* runningStep = nullptr;
-void (*crashHandler)(const dvmh::Place&, KernelFailure) = nullptr;
+CrashHandler crashHandler = nullptr;
 
 /// The highest frame of a function in the kernel that this thread runs. Nothing unless its stack is limited.
 thread_local std::optional<Address> topOfStack;
@@ -81,8 +82,8 @@ void runPastStops(const dvmh::HostKernel& kernel, const KernelCall& call, dvmh::
 
 } // namespace
 
-void onKernelCrash(void (*handler)(const dvmh::Place& place, KernelFailure failure)) {
-    crashHandler = handler;
+CrashHandler onKernelCrash(CrashHandler handler) {
+    return std::exchange(crashHandler, handler);
 }
 
 void runOnHost(const dvmh::HostKernel& kernel, const KernelCall& call, Index workers, int threads, void* checker) {

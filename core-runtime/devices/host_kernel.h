@@ -11,7 +11,10 @@ void runOnHost(const dvmh::HostKernel& kernel, const KernelCall& call, Index wor
 
 enum class KernelFailure : char { BadAccess, DivisionByZero, FailedAssertion, OutOfMemory, StackOverflow };
 
-/// Sets the function that reports such a crash. It may run in a signal handler, and must not return.
-void onKernelCrash(void (*handler)(const dvmh::Place& place, KernelFailure failure));
+/// Reports such a crash. It may run in a signal handler, and must not return.
+using CrashHandler = void (*)(const dvmh::Place& place, KernelFailure failure);
+
+/// Sets the handler, and returns the one before.
+CrashHandler onKernelCrash(CrashHandler handler);
 
 } // namespace dvm

@@ -1,6 +1,7 @@
-// Runs a printed kernel for the access checker: serially, with each access reported.
+// Runs a printed kernel for the access checker: a range of its iterations in order, with each access reported.
 #pragma once
 
+#include "dvmh_formulas.h"
 #include "dvmh_kernel.h"
 #include "dvmh_site.h"
 
@@ -43,6 +44,7 @@ __attribute__((noinline)) T replayMulAdd(Checker* checker, T a, T b, T c) {
 
 struct CheckingContext : DeviceContext {
     Checker* checker;
+    SiteSlot* slots = checker->slots;
     Word accesses = 0;
 
     static constexpr bool trustsLinear = false;
@@ -59,8 +61,10 @@ struct CheckingContext : DeviceContext {
         return function;
     }
 
-    static DVMH_INLINE Address row(Address pointer, Site* site) {
-        site->row = reinterpret_cast<Word>(pointer);
+    DVMH_INLINE Address row(Address pointer, Site* site) const {
+        if (__builtin_expect(site->slot == 0, 0))
+            dvmh_check_site(checker, site);
+        slots[site->slot].row = reinterpret_cast<Word>(pointer);
         return pointer;
     }
 
@@ -147,8 +151,8 @@ struct CheckingContext : DeviceContext {
 private:
     DVMH_INLINE bool passes(Address address, const Site* site) {
         ++accesses;
-        return __builtin_expect(
-            static_cast<u64>(reinterpret_cast<Word>(address) - site->trusted.begin) < site->trusted.span, 1);
+        const TrustedRange& trusted = slots[site->slot].trusted;
+        return __builtin_expect(static_cast<u64>(reinterpret_cast<Word>(address) - trusted.begin) < trusted.span, 1);
     }
 };
 
@@ -230,7 +234,7 @@ DVMH_INLINE CheckedLaneReduction<T, Operation::withPrior> reduceInLanes(const Ch
     return {context.checker, prior};
 }
 
-/// Runs all iterations, row by row. No store can reach the copy of the arguments, so the compiler can
+/// Runs the checker's iterations, row by row. No store can reach the copy of the arguments, so the compiler can
 /// keep what a row's iterations share in registers.
 template <class Kernel, bool TrustsLinear>
 DVMH_INLINE void runInOrder(const Launch* launch, void* checker) {
@@ -245,10 +249,13 @@ DVMH_INLINE void runInOrder(const Launch* launch, void* checker) {
     typename Kernel::Partial partial;
     partial.start(words, 0);
     const Word length = axisCount(words, depth - 1);
-    for (Word row = 0, rows = iterationCount(words, depth - 1); row < rows; ++row) {
+    const Word first = context.checker->firstIteration;
+    const Word end = context.checker->endIteration;
+    for (Word row = first / length; row * length < end; ++row) {
         Word positions[depth + 1];
         locate(wordsOf(launch), depth - 1, row, positions);
-        for (Word position = 0; position < length; ++position) {
+        const Word rowEnd = end - (row * length) < length ? end - (row * length) : length;
+        for (Word position = first > row * length ? first - (row * length) : 0; position < rowEnd; ++position) {
             positions[depth > 0 ? depth - 1 : 0] = position;
             Kernel::template iterate<false, false, TrustsLinear>(context, words, partial, positions,
                                                                  (row * length) + position);
@@ -258,7 +265,7 @@ DVMH_INLINE void runInOrder(const Launch* launch, void* checker) {
     context.checker->accesses = context.accesses;
 }
 
-/// There is one worker.
+/// Each thread of the checker has a launch of its own, with one worker.
 template <class Kernel, bool TrustsLinear = false>
 void check(const Launch* launch, Word /*worker*/, void* checker) {
     runInOrder<Kernel, TrustsLinear>(launch, checker);

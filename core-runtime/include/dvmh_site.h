@@ -40,11 +40,14 @@ struct Site {
     bool indirect; ///< Its address is computed from the elements of an array.
     bool writes;
 
-    // These two belong to the checker, and are zero between its runs.
+    unsigned slot; ///< Its place in each thread's table. It is zero until the checker first meets the site.
+};
+
+/// What one thread of the checker knows of a site. Between runs, and in slot zero, nothing is trusted.
+struct SiteSlot {
     TrustedRange trusted;
     void* state;
-
-    Word row; ///< The stored pointer that its latest address was counted from, if there is one.
+    Word row; ///< The stored pointer that the site's latest address was counted from, if there is one.
 };
 
 constexpr bool isExtremum(Operation operation) {
@@ -77,7 +80,10 @@ constexpr int startsSet = -1;
 
 /// The part of the checker that kernels reach without a call.
 struct Checker {
-    Word iteration; ///< Counted in the serial order.
+    SiteSlot* slots;
+    Word firstIteration; ///< These three are counted in the serial order.
+    Word endIteration;
+    Word iteration;
     Word accesses;
     Word privates;          ///< How many private variables are alive.
     bool perturbsFunctions; ///< The results of mathematical functions are to be disturbed.
@@ -94,6 +100,8 @@ char* dvmh_check_read(dvmh::Checker* checker, char* address, dvmh::Word bytes, d
 char* dvmh_check_write(dvmh::Checker* checker, char* address, dvmh::Word bytes, dvmh::Site* site);
 /// Whether a read there would be within bounds, and need not be recorded.
 bool dvmh_check_probe(dvmh::Checker* checker, char* address, dvmh::Word bytes, dvmh::Site* site);
+/// Gives the site a slot.
+void dvmh_check_site(dvmh::Checker* checker, dvmh::Site* site);
 /// The subscript has left its bounds.
 void dvmh_check_subscript(dvmh::Checker* checker, dvmh::Word value, dvmh::Word lower, dvmh::Word extent, int dimension,
                           dvmh::Site* site);

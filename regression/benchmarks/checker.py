@@ -1,58 +1,88 @@
-"""The access checker's time and memory on Himeno, on one thread, at two sizes that are ten times apart."""
+"""The time and memory of a checked execution on all threads, for some of the loops in shapes/."""
 
-import math
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
-import himeno
-from bench import MIB, Bench, Failure, Row, Usage
+import shapes
+from bench import BOUND_THREADS, FLAGS, MIB, Bench, Failure, Row
 
-SMALLER_GRIDS = {"large": (33, 257, 257), "small": (13, 33, 33)}
+REPEATS = 5
+TIME_LIMIT = 12
+MEMORY_LIMIT = 3
 GROWTH = 10
 GROWTH_LIMIT = 1.25 * GROWTH
-ITERATIONS = 5
-SERIAL_ITERATIONS = 40
-ELEMENT_BYTES = 4  # Each of the two loops writes one array of floats.
+VERSIONS = [version for version in shapes.VERSIONS if version.language == "C"]
 
 
-def compare(bench: Bench, check: str) -> Usage:
-    settings = {"DVMH_COMPARE_DEBUG": "1", "DVMH_DEVICE": "emulated", "DVMH_COMPARE_CHECK": check}
-    usage = bench.usage("./checked", str(ITERATIONS), DVMH_NUM_THREADS="1", **settings)
-    if "dvm cmph: pass: 0 errors" not in usage.output:
-        raise Failure(f"Himeno has findings:\n{usage.output}")
-    return usage
+@dataclass(frozen=True)
+class Loop:
+    shape: str
+    """As driver.c spells it."""
+    title: str
+    large: int
+    small: int
 
 
-def cost_at(bench: Bench, grid: himeno.Grid, seconds: float) -> tuple[Row, Row]:
-    """The checker's time and memory are what `--check=all` takes beyond `--check=none`."""
-    bench.call("mpicc", *himeno.c_flags(grid), str(himeno.C_SOURCE), "-o", "serial")
-    bench.call(bench.dvm, "c", *himeno.c_flags(grid), str(himeno.C_SOURCE), "-o", "checked")
-    unchecked, short, long, checked = bench.take_turns(
-        seconds,
-        lambda: compare(bench, "none"),
-        lambda: bench.usage("./serial", str(ITERATIONS)),
-        lambda: bench.usage("./serial", str(ITERATIONS + SERIAL_ITERATIONS)),
-        lambda: compare(bench, "all"),
+COLUMNS = Loop("columns", "private arrays", 2**20, 640)
+LOOPS = [
+    Loop("rows", "a stencil on a table of rows", 8192, 128),
+    COLUMNS,
+    Loop("transposition", "a transposition", 8192, 128),
+    Loop("sparse", "indirect subscripts", 2**22, 2**10),
+]
+COLUMN_BYTES = 96 * 8
+
+
+@dataclass(frozen=True)
+class Run:
+    milliseconds: float
+    """Of one execution."""
+    peak_bytes: int
+
+
+def run(bench: Bench, version: shapes.Version, shape: str, size: int, check: str | None = None) -> Run:
+    """With no `check` the loop runs on CPU threads. Otherwise it is compared, on a GPU if there is one."""
+    settings = {"DVMH_DEVICE": "host"}
+    if check:
+        device = "cuda" if bench.gpu else "emulated"
+        settings = {"DVMH_COMPARE_DEBUG": "1", "DVMH_DEVICE": device, "DVMH_COMPARE_CHECK": check}
+    usage = bench.usage(version.program, str(REPEATS), shape, str(size), **BOUND_THREADS, **settings)
+    if check and "dvm cmph: pass: 0 errors" not in usage.output:
+        raise Failure(f"{shape} has findings:\n{usage.output}")
+    line = next(line for line in usage.output.splitlines() if line.startswith(shape + " "))
+    return Run(float(line.split()[1]), usage.peak_bytes)
+
+
+def time_row(bench: Bench, version: shapes.Version, loop: Loop) -> Row:
+    """The emulated device takes its share of the threads, so only a GPU's figure has a limit."""
+    size = getattr(loop, bench.size)
+    checked, plain = bench.take_turns(
+        5,
+        lambda: run(bench, version, loop.shape, size, "all").milliseconds,
+        lambda: run(bench, version, loop.shape, size).milliseconds,
     )
+    limit = TIME_LIMIT if bench.gpu and bench.size == "large" else float("inf")
+    return Row.from_pairs(f"{loop.title}: {version.dialect}", checked, "CPU threads", plain, limit=limit)
 
-    def per_iteration(more: list[Usage], less: list[Usage], iterations: int) -> list[float]:
-        # On a small grid, noise can make a difference of two times zero or negative.
-        return [max(a.milliseconds - b.milliseconds, 1) / iterations for a, b in zip(more, less)]
 
-    name = "x".join(map(str, grid))
-    extra, serial = per_iteration(checked, unchecked, ITERATIONS), per_iteration(long, short, SERIAL_ITERATIONS)
-    memory = max(1, *(a.peak_bytes - b.peak_bytes for a, b in zip(checked, unchecked)))
-    return (
-        Row.from_pairs(f"time, {name}", extra, "serial build", serial, limit=12),
-        Row(f"memory, {name}", memory / MIB, "the written array", ELEMENT_BYTES * math.prod(grid) / MIB, "MiB", limit=5),
-    )
+def growth_rows(bench: Bench) -> Iterator[Row]:
+    """The checker's memory is what `--check=all` takes beyond `--check=none`."""
+    large = getattr(COLUMNS, bench.size)
+    times, memories = [], []
+    for size in (large // GROWTH, large):
+        checked, unchecked = (run(bench, VERSIONS[0], COLUMNS.shape, size, check) for check in ("all", "none"))
+        times.append(checked.milliseconds)
+        memories.append(max(checked.peak_bytes - unchecked.peak_bytes, 1) / MIB)
+    yield Row(f"memory, {COLUMNS.title}", memories[1], "the written array", large * COLUMN_BYTES / MIB, "MiB", MEMORY_LIMIT)
+    yield Row(f"time for {GROWTH} times the columns", times[1], "the smaller size", times[0], limit=GROWTH_LIMIT)
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    planes, rows, columns = SMALLER_GRIDS[bench.size]
-    smaller = cost_at(bench, (planes, rows, columns), seconds=8)
-    yield from smaller
-    larger = cost_at(bench, ((planes - 2) * GROWTH + 2, rows, columns), seconds=45)
-    yield from larger
-    for subject, before, after in zip(("time", "memory"), smaller, larger):
-        case = f"{subject} for {GROWTH} times the points"
-        yield Row(case, after.measured, "the smaller grid", before.measured, after.unit, GROWTH_LIMIT)
+    bench.call("cc", *FLAGS, "-fopenmp", "-c", str(shapes.SOURCES / "driver.c"), "-o", "shapes_driver.o")
+    with ThreadPoolExecutor(bench.cores) as pool:
+        list(pool.map(lambda version: shapes.build_version(bench, version), VERSIONS))
+    for loop in LOOPS:
+        for version in VERSIONS:
+            yield time_row(bench, version, loop)
+    yield from growth_rows(bench)

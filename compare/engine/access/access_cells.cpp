@@ -13,16 +13,15 @@ int shiftOf(Index multiple) {
 
 AccessCells::AccessCells(Index bytes, Index elementBytes)
     : bytes_(bytes), shift_(shiftOf(bytes | elementBytes)), used_{bytes, 0},
-      memory_(bytesOfCells(bytes + granule(), shift_)) {}
+      memory_(bytesOfCells(bytes + granule(), shift_), WorkMemory::Contents::Zeros) {}
 
 AccessCells::~AccessCells() {
-    ZeroedMemory::keepForReuse(std::move(memory_),
-                               {bytesOfCells(used_.begin, shift_), bytesOfCells(used_.end, shift_)});
+    memory_.limitChangesTo({bytesOfCells(used_.begin, shift_), bytesOfCells(used_.end, shift_)});
 }
 
 void AccessCells::splitFor(Index multiple) {
     const int shift = shiftOf(multiple);
-    ZeroedMemory finer(bytesOfCells(bytes_ + granule(), shift));
+    WorkMemory finer(bytesOfCells(bytes_ + granule(), shift), WorkMemory::Contents::Zeros);
     auto* const finerCells = reinterpret_cast<Cell*>(finer.data());
     forEach([&](Cell cell, Index offset) { std::fill_n(finerCells + (offset >> shift), granule() >> shift, cell); });
     memory_ = std::move(finer);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compare/engine/access/zeroed_memory.h"
+#include "compare/engine/access/work_memory.h"
 
 #include <span>
 
@@ -21,6 +21,12 @@ public:
 
     [[nodiscard]] bool has(unsigned flags) const { return (word_ & flags) == flags; }
     [[nodiscard]] bool inConflict() const { return has(Written | Shared | Plain); }
+    [[nodiscard]] bool isUntouched() const { return word_ == 0; }
+    /// Whether both lead to the same conflicts and footprint, whatever accesses follow. A shared cell's iteration has
+    /// no part in those.
+    [[nodiscard]] bool saysTheSameAs(Cell other) const {
+        return word_ == other.word_ || (has(Shared) && (word_ ^ other.word_) % (1U << flagBits) == 0);
+    }
     /// The last iteration to write the granule or, if none has, the last to read it.
     [[nodiscard]] Index iteration() const { return static_cast<Index>(word_ >> iterationShift); }
     /// The site of the last write.
@@ -98,7 +104,7 @@ private:
     Index bytes_;
     int shift_;
     ByteRange used_; ///< Offsets into the block.
-    ZeroedMemory memory_;
+    WorkMemory memory_;
 };
 
 } // namespace dvm

@@ -21,43 +21,63 @@ struct CheckResult {
     AtomicOrder atomicOrder;
 };
 
-/// Runs an instrumented copy of a step before the step itself, and sees each of its accesses.
+/// Finds the accesses of one execution of a step, before the step itself runs. It takes the first of three ways that
+/// succeeds: a proof from the step's formulas, a run of an instrumented copy on all threads, and serial runs of that
+/// copy. Only the last can find a fault, and all give the same result where there is none.
 class AccessChecker {
 public:
     /// `scratch` is a device whose memory the host can address.
-    AccessChecker(const StepRun& step, Device& scratch) : step_(step), memory_(step, scratch), instrumented_(memory_) {}
+    AccessChecker(const StepRun& step, Device& scratch, int threads = 1)
+        : step_(step), scratch_(scratch), threads_(threads) {}
 
+    /// Call before `run`: the step is so short that it is not worth several threads.
+    void useOneThread() { brief_ = true; }
+    /// Call before `run`: the step probably has a fault, so only serial runs are worth trying.
+    void expectFault() { expectsFault_ = true; }
     /// Among the storages that the step only reads, the footprint covers just those in `traced`.
     CheckResult run(const std::vector<const Storage*>& traced);
     /// Call before `run`: makes each iteration also perform the accesses that other data could enable.
-    void takeAllBranches() { instrumented_.takesAllBranches = true; }
+    void takeAllBranches() { takesAllBranches_ = true; }
     /// Call after `run`: shows the same accesses to another observer.
     void runAgain(AccessObserver& observer);
     /// The errors found within single iterations so far. This may be called even if the kernel has crashed.
     [[nodiscard]] std::vector<Finding> accessErrors() const;
 
-    /// The results of the step's reductions, with each iteration starting from the seed as on a device.
-    [[nodiscard]] const ReductionRecords& results() { return instrumented_.records(); }
-    [[nodiscard]] const InstrumentedRun& instrumented() const { return instrumented_; }
+    /// The results of the step's reductions, with each iteration starting from the seed as on a device. Only a step
+    /// with an unproven reduction is sure to have them.
+    [[nodiscard]] const ReductionRecords& results() { return instrumented_.value().records(); }
+    [[nodiscard]] Index accesses() const { return accesses_; }
     /// The cost of the check, as an equivalent number of accesses.
     [[nodiscard]] Index cost() const;
     /// Whether the user's loop would corrupt memory or read garbage, so that the checker's results must replace it.
     [[nodiscard]] bool replacesLoop() const;
     void deliverResults();
     /// Replaces the checker's results with a copy of the step's inputs, which the host must still have.
-    void keepInputs() { memory_.reload(); }
-    [[nodiscard]] const ScratchMemory& memory() const { return memory_; }
+    void keepInputs() { ownMemory().reload(); }
+    /// Call after `keepInputs`.
+    [[nodiscard]] const ScratchMemory& memory() const { return memory_.value(); }
 
 private:
+    ScratchMemory& ownMemory();
+    /// Loads the memory.
+    InstrumentedRun& freshRun();
+    std::optional<CheckResult> showFaultless(const std::vector<const Storage*>& traced);
+    CheckResult runSerially(const std::vector<const Storage*>& traced);
     [[nodiscard]] std::string obstacle() const;
     void addConflicts(const std::vector<Conflict>& conflicts, CheckResult& checkResult) const;
     void addLaneConflicts(CheckResult& checkResult) const;
 
     const StepRun& step_;
-    ScratchMemory memory_;
-    InstrumentedRun instrumented_;
+    Device& scratch_;
+    int threads_;
+    bool brief_ = false;
+    bool expectsFault_ = false;
+    bool takesAllBranches_ = false;
+    std::optional<ScratchMemory> memory_;
+    std::optional<InstrumentedRun> instrumented_; ///< Only for serial runs.
     LaneTracer lanes_;
     Footprint footprint_;
+    Index accesses_ = 0;
     int passes_ = 1;
 };
 

@@ -4,17 +4,20 @@
 
 namespace dvm {
 
-ByteSet ByteMarks::gather(Address begin, const Folding& folding) const {
-    ByteSetBuilder builder(folding);
-    for (std::uint64_t bits : words_) {
-        while (bits != 0) {
-            const int first = std::countr_zero(bits);
-            builder.add({begin + first, begin + first + std::countr_one(bits >> first)});
-            // The carry propagates through the lowest run of ones, and so clears it.
-            bits &= bits + (std::uint64_t{1} << first);
-        }
-        begin += wordBits;
+void addMarkedGranules(std::uint64_t bits, Address begin, Index granule, ByteSetBuilder& builder) {
+    while (bits != 0) {
+        const int first = std::countr_zero(bits);
+        builder.add({begin + (first * granule), begin + ((first + std::countr_one(bits >> first)) * granule)});
+        // The carry propagates through the lowest run of ones, and so clears it.
+        bits &= bits + (std::uint64_t{1} << first);
     }
+}
+
+ByteSet ByteMarks::gather(Index part, Address begin, const Folding& folding) const {
+    ByteSetBuilder builder(folding);
+    const Index end = std::min((part + 1) * wordsPerPart, wordCount_);
+    for (Index word = part * wordsPerPart; word < end; ++word)
+        addMarkedGranules(words()[word], begin + (word * Index{wordBits}), 1, builder);
     return builder.finish();
 }
 

@@ -1,29 +1,9 @@
 #include "compare/engine/access/first_pass.h"
 
 namespace dvm {
-namespace {
-
-/// Gives an array of structures a dimension for the element, so that accesses to some members of each are a few boxes.
-Folding foldingFor(const ArrayView& view) {
-    Folding folding = view.folding();
-    if (view.element->kind == dvmh::TypeKind::Record && !view.dimensions.empty() && !view.strided &&
-        view.element->size > 1) {
-        folding.origin = view.base;
-        folding.pitches.insert(folding.pitches.end() - 1, view.element->size);
-    }
-    return folding;
-}
-
-} // namespace
 
 FirstPass::FirstPass(const ScratchMemory& memory, const std::vector<const Storage*>& traced)
-    : memory_(memory), records_(memory.areas().size()) {
-    for (const ScratchArea& area : memory.areas())
-        records_[area.number].wanted = area.writable;
-    for (const Storage* storage : traced)
-        if (const ScratchArea* area = memory.areaOf(storage))
-            records_[area->number].wanted = true;
-}
+    : memory_(memory), wanted_(memory.recordedAreas(traced)), records_(memory.areas().size()) {}
 
 inline void FirstPass::note(const Access& access, Record& record, Cell& cell) {
     if (access.write)
@@ -80,9 +60,9 @@ Footprint FirstPass::footprint() const {
     for (const ScratchArea& area : memory_.areas()) {
         const Record& record = records_[area.number];
         const Address begin = area.storage->range.begin;
-        const Folding folding = foldingFor(area.operand->view);
-        if (record.reads)
-            footprint.ofStorage[begin].read = record.reads->gather(begin, folding);
+        const Folding folding = footprintFolding(area.operand->view);
+        for (Index part = 0; record.reads && part < record.reads->partCount(); ++part)
+            footprint.ofStorage[begin].read |= record.reads->gather(part, begin, folding);
         if (record.cells)
             footprint.ofStorage[begin] = {record.cells->gather(Cell::ReadFirst, begin, folding),
                                           record.cells->gather(Cell::Written, begin, folding)};

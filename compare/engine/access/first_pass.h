@@ -8,14 +8,13 @@
 
 namespace dvm {
 
-/// The checker's first pass, and for most loops the only one. It finds which bytes are accessed, and which of them by
-/// more than one iteration.
+/// The checker's first serial pass. It finds which bytes are accessed, and which of them by more than one iteration.
 class FirstPass final : public AccessObserver {
 public:
     /// A storage that the step only reads is recorded only if it is in `traced`.
     FirstPass(const ScratchMemory& memory, const std::vector<const Storage*>& traced);
 
-    [[nodiscard]] bool wants(const ScratchArea& area) const override { return records_[area.number].wanted; }
+    [[nodiscard]] bool wants(const ScratchArea& area) const override { return wanted_[area.number] != 0; }
     void onAccess(const Access& access) override;
 
     [[nodiscard]] Footprint footprint() const;
@@ -26,7 +25,6 @@ public:
 
 private:
     struct Record {
-        bool wanted = false;
         bool conflicts = false;
         bool contended = false;                 ///< Several iterations have accessed one cell atomically.
         dvmh::Role atomics = dvmh::Role::Plain; ///< The role of the atomic access whose order matters most.
@@ -39,6 +37,7 @@ private:
     static void recordAnyAccess(const Access& access, Record& record);
 
     const ScratchMemory& memory_;
+    std::vector<char> wanted_;
     std::vector<Record> records_;
 };
 

@@ -16,4 +16,7 @@ struct Footprint {
     std::map<Address, std::vector<ByteSet>> simulatedShadowReads;
 };
 
+/// Gives an array of structures a dimension for the element, so that accesses to some members of each are a few boxes.
+Folding footprintFolding(const ArrayView& view);
+
 } // namespace dvm

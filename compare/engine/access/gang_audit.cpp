@@ -81,7 +81,7 @@ void GangAudit::onAccess(const Access& access) {
         const dvmh::Type& element = *area.operand->view.element;
         const Index granule =
             element.kind == dvmh::TypeKind::Record ? 1 : std::min<Index>(element.size, sizeof(double));
-        ZeroedMemory memory(((range.size() / granule) + 1) * Index{sizeof(Cell)});
+        WorkMemory memory(((range.size() / granule) + 1) * Index{sizeof(Cell)}, WorkMemory::Contents::Zeros);
         known = cells_.insert_or_assign(range.begin, Cells{range, granule, std::move(memory)}).first;
     }
     const Cells& cells = known->second;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compare/engine/access/access_checker.h"
-#include "compare/engine/access/zeroed_memory.h"
+#include "compare/engine/access/work_memory.h"
 #include "compare/engine/findings/level_wording.h"
 
 namespace dvm {
@@ -30,7 +30,7 @@ private:
     struct Cells {
         ByteRange range; ///< The host's.
         Index granule;
-        ZeroedMemory memory;
+        WorkMemory memory;
     };
 
     [[nodiscard]] bool wants(const ScratchArea& area) const override;

@@ -3,7 +3,9 @@
 #include "core-runtime/devices/host_kernel.h"
 
 #include <algorithm>
+#include <atomic>
 #include <link.h>
+#include <sys/mman.h>
 
 namespace dvm {
 namespace {
@@ -45,85 +47,141 @@ bool holds(ByteRange range, Address address, Index bytes) {
     return range.begin <= address && address <= range.end - bytes;
 }
 
-void trustRange(dvmh::Site& site, ByteRange range, Index bytes) {
-    site.trusted = {range.begin, static_cast<unsigned long>(range.size() - bytes + 1)};
+constexpr unsigned mostSlots = 1U << 19;
+
+/// The calling thread's table. It is never freed, and only the pages that sites reach take memory.
+dvmh::SiteSlot* slotsOfThread() {
+    thread_local void* table = MAP_FAILED;
+    if (table == MAP_FAILED)
+        table = mmap(nullptr, mostSlots * sizeof(dvmh::SiteSlot), PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return table != MAP_FAILED ? static_cast<dvmh::SiteSlot*>(table) : nullptr;
 }
 
-/// The host bytes that a variable may reach. A parameter's declared extent counts only if a device relies on it.
-ByteRange declaredBytes(const Operand& operand, bool onDevice) {
-    const ByteRange storage = operand.storage->range;
-    if (!operand.view.hasExtent())
-        return storage;
-    if (operand.form != dvmh::Form::Pointer)
-        return operand.view.declared() & storage;
-    const bool subscripted = std::ranges::any_of(operand.sections, [](const auto& s) { return bool(s.subscripts); });
-    return subscripted || !onDevice || !operand.hasLastingStorage()
-               ? storage
-               : ByteRange{storage.begin, operand.view.declared().end} & storage;
-}
+thread_local InstrumentedRun* runOfThread = nullptr;
 
 } // namespace
 
-void InstrumentedRun::run(AccessObserver* observer, Arithmetic arithmetic, LaneTracer* lanes) {
+bool hasLoopsToTrace(const StepRun& step) {
+    return step.step.needs.lanes || step.region.linked.needsOf(step.step).promises;
+}
+
+void InstrumentedRun::prepare(AccessObserver* observer, Arithmetic arithmetic, LaneTracer* lanes) {
     observer_ = observer;
     lanes_ = lanes;
     perturbsFunctions = arithmetic.perturbationSeed != 0 && !arithmetic.laneSums;
     perturbsLaneSums = arithmetic.laneSums || arithmetic.magnified;
     perturbsMulAdds = arithmetic.magnified;
     perturbationCount_ = 0;
+    atomicAccesses_ = 0;
     random_.seed(arithmetic.perturbationSeed);
     accessErrors_.clear();
     badSubscriptSites_.clear();
     foreignUses_.assign(step_.reductions.size(), {});
-    for (SiteState& state : states_) {
-        state.site->state = &state;
-        state.allowed = {};
-    }
     launch_ = memory_.prepareLaunch(arithmetic.fused);
-    const Address top = addressOf(__builtin_frame_address(0));
-    stack_ = {top - deepestStack, top};
-    const dvmh::HostKernel kernel{runKernel, [](const dvmh::Launch*) {}, step_.step.checked.partialBytes};
-    runOnHost(kernel, launch_->call(), 1, 1, static_cast<dvmh::Checker*>(this));
-    if (gaveUpAt_ == nullptr)
-        launch_->records().collect();
-    for (const SiteState& state : states_) {
-        state.site->trusted = {};
-        state.site->state = nullptr;
-    }
 }
 
-/// Kernels are compiled without exceptions, so one that gives up returns here by `longjmp`.
-void InstrumentedRun::runKernel(const dvmh::Launch* launch, dvmh::Word worker, void* checker) {
-    auto& instrumented = *static_cast<InstrumentedRun*>(static_cast<dvmh::Checker*>(checker));
-    if (setjmp(instrumented.kernelEntry_) != 0) // NOLINT(cert-err52-cpp)
-        return;
-    instrumented.step_.step.checked.run(launch, worker, checker);
-    instrumented.step_.step.checked.finish(launch);
+void InstrumentedRun::run(AccessObserver* observer, Arithmetic arithmetic, LaneTracer* lanes) {
+    prepare(observer, arithmetic, lanes);
+    if (slotsOfThread() == nullptr)
+        throw Fault("the access checker has no memory for its table of accesses; --check=none runs without it");
+    const auto runAll = [](const dvmh::Launch* launch, dvmh::Word /*worker*/, void* self) {
+        auto& run = *static_cast<InstrumentedRun*>(self);
+        if (run.runIterations(launch, {0, run.step_.space.iterations - 1}))
+            run.step_.step.checked.finish(launch);
+    };
+    runOnHost({runAll, [](const dvmh::Launch*) {}, step_.step.checked.partialBytes}, call(), 1, 1, this);
+    if (gaveUpAt_ == nullptr)
+        launch_->records().collect();
+}
+
+bool InstrumentedRun::runTentatively(Interval iterations) {
+    std::vector<std::byte> partial(step_.step.checked.partialBytes);
+    dvmh::Launch head = call().launch;
+    head.workers = 1;
+    head.partials = addressOf(partial.data());
+    const std::vector<dvmh::Word> arguments = call().packed(head);
+    tentative_ = true;
+    return slotsOfThread() != nullptr &&
+           runIterations(reinterpret_cast<const dvmh::Launch*>(arguments.data()), iterations);
+}
+
+/// Kernels are compiled without exceptions, so one that ends early returns here by a jump.
+bool InstrumentedRun::runIterations(const dvmh::Launch* launch, Interval iterations) {
+    slots = slotsOfThread();
+    firstIteration = iterations.first;
+    endIteration = iterations.last + 1;
+    for (SiteState& state : states_) {
+        slots[state.site->slot].state = &state;
+        state.allowed = {};
+    }
+    const Address top = addressOf(__builtin_frame_address(0));
+    stack_ = {top - deepestStack, top};
+    runOfThread = this;
+    const bool finished = [&] {
+        // A tentative run may be left from a signal handler, so the jump must restore the mask of signals.
+        if (sigsetjmp(kernelEntry_, tentative_ ? 1 : 0) != 0) // NOLINT(cert-err52-cpp)
+            return false;
+        step_.step.checked.run(launch, 0, static_cast<dvmh::Checker*>(this));
+        return true;
+    }();
+    runOfThread = nullptr;
+    for (const SiteState& state : states_)
+        slots[state.site->slot] = {};
+    return finished;
+}
+
+void InstrumentedRun::abandon() {
+    privates = 0;
+    siglongjmp(kernelEntry_, 1); // NOLINT(cert-err52-cpp)
+}
+
+void InstrumentedRun::abandonHere() {
+    if (runOfThread == nullptr)
+        std::abort();
+    runOfThread->abandon();
 }
 
 void InstrumentedRun::giveUp(const dvmh::Site& site) {
     gaveUpAt_ = &site;
-    privates = 0;
-    std::longjmp(kernelEntry_, 1); // NOLINT(cert-err52-cpp)
+    abandon();
 }
 
 const Operand* InstrumentedRun::operandOf(const dvmh::Site& site) const {
     return site.variable >= 0 ? &step_.region.operands[site.variable] : nullptr;
 }
 
+/// A site keeps its slot for good. Two threads may meet it first at the same time.
+dvmh::SiteSlot& InstrumentedRun::slotOf(dvmh::Site& site) {
+    static std::atomic<unsigned> slotsTaken = 0;
+    const std::atomic_ref slot(site.slot);
+    if (unsigned none = 0; slot == 0) {
+        const unsigned next = slotsTaken < mostSlots ? ++slotsTaken : mostSlots;
+        if (next >= mostSlots && tentative_)
+            abandon();
+        if (next >= mostSlots)
+            throw Fault("the program has too many accesses for the checker; --check=none runs without it");
+        slot.compare_exchange_strong(none, next);
+    }
+    return slots[slot];
+}
+
 SiteState& InstrumentedRun::stateFor(dvmh::Site& site) {
-    if (site.state != nullptr)
-        return *static_cast<SiteState*>(site.state);
-    SiteState& state = states_.emplace_back(SiteState{&site, static_cast<int>(states_.size()), operandOf(site)});
-    site.state = &state;
-    return state;
+    dvmh::SiteSlot& slot = slotOf(site);
+    if (slot.state == nullptr)
+        slot.state = &states_.emplace_back(SiteState{&site, static_cast<int>(states_.size()), operandOf(site)});
+    return *static_cast<SiteState*>(slot.state);
+}
+
+void InstrumentedRun::trust(const dvmh::Site& site, ByteRange range, Index bytes) {
+    slots[site.slot].trusted = {range.begin, static_cast<unsigned long>(range.size() - bytes + 1)};
 }
 
 void InstrumentedRun::bind(SiteState& state, const ScratchArea& area, Address address) {
     state.area = &area;
     state.allowed = area.blockNear(address);
     if (state.operand != nullptr) {
-        const ByteRange bytes = declaredBytes(*state.operand, step_.region.target.device != nullptr);
+        const ByteRange bytes = accessibleBytes(*state.operand, step_);
         state.allowed = {bytes.begin + area.shift, bytes.end + area.shift};
     }
     state.observed = observer_ != nullptr && observer_->wants(area);
@@ -131,6 +189,7 @@ void InstrumentedRun::bind(SiteState& state, const ScratchArea& area, Address ad
 
 inline void InstrumentedRun::observe(const SiteState& state, Address address, Index bytes, bool write) {
     const ScratchArea& area = *state.area;
+    atomicAccesses_ += dvmh::isAtomic(state.site->role) && area.writable ? 1 : 0;
     if (lanes_ != nullptr && area.writable) [[unlikely]] {
         const Operand* operand = state.operand != nullptr ? state.operand : area.operand;
         lanes_->note({address, bytes, {state.site, iteration, write}, operand->name(), operand, area.shift});
@@ -138,15 +197,30 @@ inline void InstrumentedRun::observe(const SiteState& state, Address address, In
     observer_->onAccess({state, address - area.range.begin, bytes, iteration, write});
 }
 
+/// Handles the usual access to a private variable: to the same one as the site's last, and with nothing to report.
+inline bool InstrumentedRun::accessesOwnVariable(const SiteState& state, Address address, Index bytes, bool write) {
+    PrivateVariables::Variable* variable = privates_.at(state.privateHint, privates, address, bytes);
+    if (variable == nullptr || state.operand != nullptr || tracesLanes() || !accessErrors_.empty() ||
+        (state.site->local >= 0 && state.site->local != variable->declaration->local))
+        return false;
+    if (variable->start != dvmh::startsUnset)
+        return variable->start == dvmh::startsSet;
+    if (write)
+        variable->noteWrite(address, bytes);
+    return write || variable->mayRead(address, bytes, false);
+}
+
 template <bool Write>
 Address InstrumentedRun::access(Address address, Index bytes, dvmh::Site& site) {
-    const auto* state = static_cast<const SiteState*>(site.state);
+    const auto* state = static_cast<const SiteState*>(slots[site.slot].state);
     if (state == nullptr || !holds(state->allowed, address, bytes))
-        return accessElsewhere(address, bytes, site, Write);
+        return state != nullptr && accessesOwnVariable(*state, address, bytes, Write)
+                   ? address
+                   : accessElsewhere(address, bytes, site, Write);
     if (state->observed)
         observe(*state, address, bytes, Write);
     else
-        trustRange(site, state->allowed, bytes);
+        trust(site, state->allowed, bytes);
     return address;
 }
 
@@ -158,7 +232,7 @@ bool InstrumentedRun::probe(Address address, Index bytes, dvmh::Site& site) {
     return holds(state.allowed, address, bytes) && !state.observed;
 }
 
-Address InstrumentedRun::accessElsewhere(Address address, Index bytes, dvmh::Site& site, bool write) {
+[[gnu::noinline]] Address InstrumentedRun::accessElsewhere(Address address, Index bytes, dvmh::Site& site, bool write) {
     SiteState& state = stateFor(site);
     const AccessRecord record{&site, iteration, write};
     if (state.operand == nullptr) {
@@ -174,7 +248,8 @@ Address InstrumentedRun::accessElsewhere(Address address, Index bytes, dvmh::Sit
         bind(state, *area, address);
         if (!holds(state.allowed, address, bytes))
             note(classify(address, state, record));
-        else if (area->range.contains(site.row) && area->blockNear(site.row) != area->blockNear(address))
+        else if (const Address row = slots[site.slot].row;
+                 area->range.contains(row) && area->blockNear(row) != area->blockNear(address))
             note({AccessError::Kind::OutOfBounds, area->operand, area->operand->name(), record});
         if (state.observed)
             observe(state, address, bytes, write);
@@ -185,7 +260,7 @@ Address InstrumentedRun::accessElsewhere(Address address, Index bytes, dvmh::Sit
     if (state.operand == nullptr && site.local < 0 && !write)
         for (const ByteRange segment : constantSegments())
             if (holds(segment, address, bytes)) {
-                trustRange(site, segment, bytes);
+                trust(site, segment, bytes);
                 return address;
             }
     note(classify(address, state, record));
@@ -232,7 +307,7 @@ bool InstrumentedRun::accessSlice(Address address, Index bytes, dvmh::Site& site
             if (lanes_ != nullptr)
                 lanes_->note({address, bytes, {&site, iteration, write}, reduction.variable->name()});
             else
-                trustRange(site, slice, bytes);
+                trust(site, slice, bytes);
             return true;
         }
         begin += dvmh::recordTailOffset(slice.size());
@@ -245,6 +320,9 @@ void InstrumentedRun::noteReductionUse(std::size_t reduction, const dvmh::Site& 
     if ((accumulates || site.role == dvmh::Role::Flags) &&
         dvmh::mayStandFor(step_.reductions[reduction].operation, site.operation))
         return;
+    // What a worker reads in its slice depends on how the iterations are divided.
+    if (tentative_ && (accumulates || step_.reductions[reduction].isArray()))
+        abandon();
     ForeignUses& uses = foreignUses_[reduction];
     const dvmh::Site*& other = write ? uses.write : uses.read;
     const dvmh::Site*& first = accumulates ? uses.accumulation : other;
@@ -312,6 +390,8 @@ AccessError InstrumentedRun::classify(Address address, const SiteState& state, A
 
 /// An access with a subscript out of range is not reported again for its address.
 void InstrumentedRun::note(const AccessError& accessError) {
+    if (tentative_)
+        abandon();
     if (accessError.kind == AccessError::Kind::Subscript)
         badSubscriptSites_.insert(accessError.record.site);
     else if (badSubscriptSites_.contains(accessError.record.site))
@@ -360,6 +440,10 @@ extern "C" char* dvmh_check_write(dvmh::Checker* checker, char* address, dvmh::W
 
 extern "C" bool dvmh_check_probe(dvmh::Checker* checker, char* address, dvmh::Word bytes, dvmh::Site* site) {
     return static_cast<InstrumentedRun*>(checker)->probe(dvm::addressOf(address), bytes, *site);
+}
+
+extern "C" void dvmh_check_site(dvmh::Checker* checker, dvmh::Site* site) {
+    static_cast<InstrumentedRun*>(checker)->slotOf(*site);
 }
 
 extern "C" void dvmh_check_subscript(dvmh::Checker* checker, dvmh::Word value, dvmh::Word lower, dvmh::Word extent,

@@ -13,7 +13,7 @@ namespace dvm {
 
 /// The state of an access site that the kernel has reached.
 struct SiteState {
-    dvmh::Site* site;
+    const dvmh::Site* site;
     int number;
     const Operand* operand = nullptr;  ///< The variable that the site names, if any.
     const ScratchArea* area = nullptr; ///< The area of the site's last access.
@@ -39,6 +39,9 @@ public:
     virtual void onAccess(const Access& access) = 0;
 };
 
+/// Whether the step has inner loops whose iterations must not conflict, so that its runs need a LaneTracer.
+bool hasLoopsToTrace(const StepRun& step);
+
 /// Runs the instrumented form of a step's kernel serially and safely: an access outside its memory goes to a sink
 /// buffer, and an unset private variable holds zero.
 class InstrumentedRun : public dvmh::Checker {
@@ -58,6 +61,15 @@ public:
     /// Both may be null. The tracer sees only the areas that the observer wants.
     void run(AccessObserver* observer, Arithmetic arithmetic, LaneTracer* lanes = nullptr);
 
+    /// The first half of `run`. Several objects can then run their parts of one step at once.
+    void prepare(AccessObserver* observer, Arithmetic arithmetic, LaneTracer* lanes);
+    [[nodiscard]] const KernelCall& call() const { return launch_->call(); }
+    /// Runs some iterations, within `runOnHost`. Returns false at once where `run` would note anything or give up.
+    bool runTentatively(Interval iterations);
+    /// These two make `runTentatively` return false. The second is for the run of the calling thread.
+    [[noreturn]] void abandon();
+    [[noreturn]] static void abandonHere();
+
     /// A site keeps its number from run to run.
     [[nodiscard]] const SiteState& stateOf(int number) const { return states_[number]; }
     // These describe the last run.
@@ -67,6 +79,8 @@ public:
     [[nodiscard]] const std::vector<ForeignUses>& foreignUses() const { return foreignUses_; }
     /// The host-only code at which the run stopped early, or null.
     [[nodiscard]] const dvmh::Site* gaveUpAt() const { return gaveUpAt_; }
+    /// Leaves out atomic accesses, whose retries depend on timing.
+    [[nodiscard]] Index plainAccesses() const { return accesses - atomicAccesses_; }
     [[nodiscard]] Index perturbationCount() const { return perturbationCount_; }
     ReductionRecords& records() { return launch_->records(); }
 
@@ -74,6 +88,7 @@ public:
     template <bool Write>
     Address access(Address address, Index bytes, dvmh::Site& site);
     bool probe(Address address, Index bytes, dvmh::Site& site);
+    dvmh::SiteSlot& slotOf(dvmh::Site& site);
     void noteBadSubscript(AccessError::Subscript subscript, const dvmh::Site& site);
     void declare(ByteRange range, int start, const dvmh::Site& site) {
         privates_.push(privates++, range, start, &site, lanes_ != nullptr ? lanes_->innermost() : nullptr);
@@ -84,11 +99,13 @@ public:
     [[noreturn]] void giveUp(const dvmh::Site& site);
 
 private:
-    static void runKernel(const dvmh::Launch* launch, dvmh::Word worker, void* checker);
+    bool runIterations(const dvmh::Launch* launch, Interval iterations);
+    void trust(const dvmh::Site& site, ByteRange range, Index bytes);
     SiteState& stateFor(dvmh::Site& site);
     void bind(SiteState& state, const ScratchArea& area, Address address);
     void observe(const SiteState& state, Address address, Index bytes, bool write);
     [[nodiscard]] bool tracesLanes() const { return lanes_ != nullptr && lanes_->isInLoop(); }
+    bool accessesOwnVariable(const SiteState& state, Address address, Index bytes, bool write);
     Address accessElsewhere(Address address, Index bytes, dvmh::Site& site, bool write);
     void accessPrivate(PrivateVariables::Variable& variable, Address address, Index bytes, AccessRecord record);
     bool accessSlice(Address address, Index bytes, dvmh::Site& site, bool write);
@@ -115,7 +132,9 @@ private:
     std::minstd_rand random_;
     Index perturbationCount_ = 0;
     const dvmh::Site* gaveUpAt_ = nullptr;
-    std::jmp_buf kernelEntry_{};
+    Index atomicAccesses_ = 0;
+    bool tentative_ = false;
+    sigjmp_buf kernelEntry_{};
 };
 
 } // namespace dvm

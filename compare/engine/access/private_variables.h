@@ -21,8 +21,15 @@ public:
         const dvmh::LaneLoop* loop = nullptr; ///< The innermost loop for lanes that it is declared in, if any.
 
         void noteWrite(Address address, Index bytes) {
-            if (start == dvmh::startsUnset)
-                std::memset(&set[address - range.begin], 1, bytes);
+            if (start != dvmh::startsUnset)
+                return;
+            char* marks = &set[address - range.begin];
+            if (bytes == sizeof(double))
+                std::memset(marks, 1, sizeof(double));
+            else if (bytes == sizeof(float))
+                std::memset(marks, 1, sizeof(float));
+            else
+                std::memset(marks, 1, bytes);
         }
 
         /// An object that is copied whole may have padding and unused members, so any set byte suffices.
@@ -30,6 +37,11 @@ public:
             if (start != dvmh::startsUnset)
                 return true;
             const char* marks = &set[address - range.begin];
+            constexpr std::uint64_t allSet = 0x0101010101010101;
+            if (!copied && bytes == sizeof(double))
+                return valueIn<std::uint64_t>(addressOf(marks)) == allSet;
+            if (!copied && bytes == sizeof(float))
+                return valueIn<std::uint32_t>(addressOf(marks)) == static_cast<std::uint32_t>(allSet);
             return copied ? std::memchr(marks, 1, bytes) != nullptr : std::memchr(marks, 0, bytes) == nullptr;
         }
     };
@@ -47,15 +59,19 @@ public:
         std::fill_n(bytesAt(range.begin), range.size(), std::byte{});
     }
 
+    /// The variable at this stack position, if it is alive and holds all the bytes; otherwise null.
+    Variable* at(Index place, Index alive, Address address, Index bytes) {
+        const bool holds =
+            place < alive && stack_[place].range.begin <= address && address <= stack_[place].range.end - bytes;
+        return holds ? &stack_[place] : nullptr;
+    }
+
     /// Null if no variable holds all the bytes. `hint` is the stack position to try first, and is updated.
     Variable* find(Index alive, Address address, Index bytes, Index& hint) {
-        const auto holds = [&](Index place) {
-            return stack_[place].range.begin <= address && address <= stack_[place].range.end - bytes;
-        };
-        if (hint < alive && holds(hint))
-            return &stack_[hint];
+        if (Variable* hinted = at(hint, alive, address, bytes))
+            return hinted;
         for (Index place = alive; place-- > 0;)
-            if (holds(place))
+            if (at(place, alive, address, bytes) != nullptr)
                 return &stack_[hint = place];
         return nullptr;
     }

@@ -1,5 +1,6 @@
 #include "compare/engine/access/scratch_memory.h"
 
+#include "compare/engine/access/in_parallel.h"
 #include "core-runtime/data/follow_pointers.h"
 
 #include <algorithm>
@@ -21,7 +22,20 @@ ByteRange ScratchArea::blockNear(Address address) const {
     return {row.begin + shift, row.end + shift};
 }
 
-ScratchMemory::ScratchMemory(const StepRun& step, Device& device) : step_(step), device_(device) {
+ByteRange accessibleBytes(const Operand& operand, const StepRun& step) {
+    const ByteRange storage = operand.storage->range;
+    if (!operand.view.hasExtent())
+        return storage;
+    if (operand.form != dvmh::Form::Pointer)
+        return operand.view.declared() & storage;
+    const bool subscripted = std::ranges::any_of(operand.sections, [](const auto& s) { return bool(s.subscripts); });
+    return subscripted || step.region.target.device == nullptr || !operand.hasLastingStorage()
+               ? storage
+               : ByteRange{storage.begin, operand.view.declared().end} & storage;
+}
+
+ScratchMemory::ScratchMemory(const StepRun& step, Device& device, int threads, Loading loading)
+    : step_(step), device_(device), threads_(threads) {
     for (const bool writable : {true, false})
         for (const StepRun::Use& use : step.uses)
             if (use.has(dvmh::InMemory) && use.operand->storage != nullptr && use.has(dvmh::Written) == writable)
@@ -34,7 +48,9 @@ ScratchMemory::ScratchMemory(const StepRun& step, Device& device) : step_(step),
     for (const BoundReduction& reduction : step.reductions)
         for (const ByteRange range : {reduction.values, reduction.wholeLocation})
             priors_.push_back({range, {bytesAt(range.begin), bytesAt(range.end)}});
-    reload();
+    load([&](const Storage*, const Copy& copy) {
+        return loading == Loading::All || !copy.writable ? std::optional<Index>(0) : std::nullopt;
+    });
 }
 
 void ScratchMemory::addArea(const Operand& operand, bool writable) {
@@ -45,11 +61,16 @@ void ScratchMemory::addArea(const Operand& operand, bool writable) {
         copy(areas_.back());
 }
 
+/// The copy is aligned as the original is. Unused addresses around it keep an overrun from reaching another area.
 void ScratchMemory::copy(ScratchArea& area) {
-    Storage& copy = copies_.try_emplace(area.storage, area.range).first->second;
-    copy.allocateOn(device_);
-    area.shift = copy.shift;
-    area.range = {area.range.begin + copy.shift, area.range.end + copy.shift};
+    constexpr Index alignment = 64;
+    constexpr Index largeArea = Index{64} << 10;
+    const Index margin = area.range.size() < largeArea ? 4 * alignment : Index{1} << 20;
+    WorkMemory memory(area.range.size() + (2 * margin), WorkMemory::Contents::Any);
+    const Index shift = floorDivide(addressOf(memory.data()) + margin - area.range.begin, alignment) * alignment;
+    copies_.try_emplace(area.storage, Copy{area.range, std::move(memory), shift, area.writable});
+    area.shift = shift;
+    area.range = {area.range.begin + shift, area.range.end + shift};
 }
 
 /// Moves adjacent arrays apart. A function's accesses name no array, so an overrun into the next one would not show.
@@ -75,20 +96,38 @@ void ScratchMemory::overwrite(Address begin, std::span<const std::byte> bytes) {
         store(prior.range, addressOf(prior.bytes.data()));
 }
 
-void ScratchMemory::reload() {
+void ScratchMemory::load(const std::function<std::optional<Index>(const Storage*, const Copy&)>& sourceShift) {
+    struct Piece {
+        Address to;
+        Address from;
+        Index bytes;
+    };
+    constexpr Index pieceBytes = Index{2} << 20;
+    std::vector<Piece> pieces;
+    Index total = 0;
     for (const auto& [original, copy] : copies_)
-        copy.upload(ByteSet(copy.range));
+        if (const std::optional<Index> source = sourceShift(original, copy)) {
+            total += copy.range.size();
+            for (Address at = copy.range.begin; at < copy.range.end; at += pieceBytes)
+                pieces.push_back({at + copy.shift, at + *source, std::min(pieceBytes, copy.range.end - at)});
+        }
+    forEachInParallel(std::ssize(pieces), total > pieceBytes ? threads_ : 1, [&](Index number) {
+        std::memcpy(bytesAt(pieces[number].to), bytesAt(pieces[number].from), pieces[number].bytes);
+    });
+}
+
+void ScratchMemory::reload() {
+    load([](const Storage*, const Copy&) { return Index{0}; });
 }
 
 void ScratchMemory::reload(const ScratchMemory& other) {
-    for (const auto& [original, copy] : copies_)
-        std::memcpy(bytesAt(copy.range.begin + copy.shift),
-                    bytesAt(copy.range.begin + other.copies_.at(original).shift), copy.range.size());
+    load([&](const Storage* original, const Copy&) { return other.copies_.at(original).shift; });
     priors_ = other.priors_;
 }
 
-void ScratchMemory::deliver(const ScratchArea& area, const ByteSet& bytes) const {
-    copies_.at(area.storage).download(bytes);
+void ScratchMemory::deliver(const ScratchArea& area, const ByteSet& bytes) {
+    bytes.forEachRun(
+        [&](ByteRange run) { std::memcpy(bytesAt(run.begin), bytesAt(run.begin + area.shift), run.size()); });
 }
 
 void ScratchMemory::swapPriors() const {
@@ -105,6 +144,16 @@ std::unique_ptr<KernelLaunch> ScratchMemory::prepareLaunch(bool fused) const {
     auto launch = std::make_unique<KernelLaunch>(step_, KernelLaunch::Target{device_, fused, 1, shiftOf});
     swapPriors();
     return launch;
+}
+
+std::vector<char> ScratchMemory::recordedAreas(const std::vector<const Storage*>& traced) const {
+    std::vector<char> recorded(areas_.size());
+    for (const ScratchArea& area : areas_)
+        recorded[area.number] = area.writable ? 1 : 0;
+    for (const Storage* storage : traced)
+        if (const ScratchArea* area = areaOf(storage))
+            recorded[area->number] = 1;
+    return recorded;
 }
 
 const ScratchArea* ScratchMemory::areaOf(const Storage* storage) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compare/engine/access/work_memory.h"
 #include "core-runtime/execution/kernels/kernel_launch.h"
 
 namespace dvm {
@@ -21,11 +22,20 @@ struct ScratchArea {
     }
 };
 
+/// The host bytes that a variable with a storage may reach. A parameter's declared extent counts only if a device
+/// relies on it.
+ByteRange accessibleBytes(const Operand& operand, const StepRun& step);
+
 /// The memory on which the checker runs a step: the host's own for what the step only reads, and copies of the rest.
 class ScratchMemory {
 public:
+    enum class Loading : char {
+        All,
+        ReadOnly, ///< The writable areas stay unset until `reload`.
+    };
+
     /// Copies the host's values. `device` must be one whose memory the host can address.
-    ScratchMemory(const StepRun& step, Device& device);
+    ScratchMemory(const StepRun& step, Device& device, int threads = 1, Loading loading = Loading::All);
 
     /// Copies the host's values again.
     void reload();
@@ -34,7 +44,7 @@ public:
     /// Replaces the values copied from the host with these, wherever the step may write.
     void overwrite(Address begin, std::span<const std::byte> bytes);
     /// Copies these bytes of a writable area to the host.
-    void deliver(const ScratchArea& area, const ByteSet& bytes) const;
+    static void deliver(const ScratchArea& area, const ByteSet& bytes);
 
     /// Prepares a launch of the step's kernel on this memory. Its reductions start from their original values.
     [[nodiscard]] std::unique_ptr<KernelLaunch> prepareLaunch(bool fused) const;
@@ -46,6 +56,8 @@ public:
     [[nodiscard]] const ScratchArea* areaAt(Address address, Index bytes) const;
     /// The last area that begins at or below the address and the first that begins above it, where those exist.
     [[nodiscard]] std::span<const ScratchArea> areasAround(Address address) const;
+    /// For each area, whether the step may write it or its storage is in `traced`.
+    [[nodiscard]] std::vector<char> recordedAreas(const std::vector<const Storage*>& traced) const;
     [[nodiscard]] const StepRun& step() const { return step_; }
     [[nodiscard]] Device& device() const { return device_; }
 
@@ -56,6 +68,15 @@ private:
         std::vector<std::byte> bytes;
     };
 
+    struct Copy {
+        ByteRange range; ///< The host's.
+        WorkMemory memory;
+        Index shift;
+        bool writable;
+    };
+
+    /// Fills each copy from the addresses that lie `sourceShift` from the host's, unless that gives nothing.
+    void load(const std::function<std::optional<Index>(const Storage*, const Copy&)>& sourceShift);
     void addArea(const Operand& operand, bool writable);
     void copy(ScratchArea& area);
     void separateNeighbours();
@@ -63,7 +84,8 @@ private:
 
     const StepRun& step_;
     Device& device_;
-    std::map<const Storage*, Storage> copies_;
+    int threads_;
+    std::map<const Storage*, Copy> copies_;
     std::vector<ScratchArea> areas_;
     std::map<const Storage*, std::size_t> numbers_;
     mutable std::vector<Prior> priors_;

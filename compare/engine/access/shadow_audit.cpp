@@ -66,7 +66,7 @@ void ShadowAudit::addStoragesToTrace(const StepRun& step, std::vector<const Stor
 }
 
 std::uint64_t ShadowAudit::signature(const StepRun& step) const {
-    if (!step.step.mapped || loop_.simulated.empty())
+    if (!simulates(step))
         return 0;
     std::vector<Index> facts;
     for (const std::size_t number : ShadowReadTracer::staleParts(loop_.simulated))
@@ -81,7 +81,7 @@ std::uint64_t ShadowAudit::signature(const StepRun& step) const {
 }
 
 void ShadowAudit::traceSimulation(const StepRun& step, AccessChecker& checker, Footprint& footprint) const {
-    if (!step.step.mapped || loop_.simulated.empty())
+    if (!simulates(step))
         return;
     ShadowReadTracer tracer(step.space, loop_.simulated);
     checker.runAgain(tracer);

@@ -20,6 +20,8 @@ public:
     [[nodiscard]] bool isShared(const StepRun& step) const { return step.step.mapped && loop_.processes > 1; }
     /// Adds the storages in which the step could read a stale shadow, or a stale copy of remote elements.
     void addStoragesToTrace(const StepRun& step, std::vector<const Storage*>& traced) const;
+    /// Whether `traceSimulation` has anything to do.
+    [[nodiscard]] bool simulates(const StepRun& step) const { return step.step.mapped && !loop_.simulated.empty(); }
     /// A hash that differs between executions for which `traceSimulation` would do different things.
     [[nodiscard]] std::uint64_t signature(const StepRun& step) const;
     /// Adds the shadow reads of the simulated processes to the footprint of the checker's run.

@@ -1,11 +1,21 @@
 #include "compare/engine/access/step_check.h"
 
-#include "compare/engine/access/zeroed_memory.h"
+#include "compare/engine/access/access_proof.h"
+#include "compare/engine/access/reduction_aliases.h"
 
 #include <algorithm>
 
 namespace dvm {
 namespace {
+
+/// A check with fewer accesses is over before a team of threads has started.
+constexpr Index accessesWorthThreads = 20000;
+
+bool reducesAlias(const StepRun& step) {
+    std::vector<const Storage*> storages;
+    addReducedStorages(step, storages);
+    return !storages.empty();
+}
 
 /// The translator cannot see what the step stores in such a variable through its alias.
 bool affectsSubscriptsThroughAlias(const StepRun& step) {
@@ -22,6 +32,7 @@ StepCheck::StepCheck(const StepRun& step, const Context& context)
     if (context.clauses != nullptr)
         traced_ = context.clauses->storagesToTrace(step);
     context.shadows.addStoragesToTrace(step, traced_);
+    traced_.insert(traced_.end(), context.alsoTraced.begin(), context.alsoTraced.end());
     signature_ = signatureOf(step, traced_) + context.shadows.signature(step);
 }
 
@@ -33,18 +44,24 @@ bool StepCheck::isDue() {
         if (allBranches_ == nullptr)
             return true;
     }
-    ZeroedMemory::releaseKept();
     return false;
+}
+
+/// A proof also bounds the subscripts that the data chooses, which a run cannot.
+CheckResult StepCheck::checkAllBranches() const {
+    if (!context_.shadows.simulates(step_))
+        if (std::optional<AccessProof> proof = proveAccesses(step_, traced_); proof && !reducesAlias(step_))
+            return {.footprint = std::move(proof->footprint)};
+    AccessChecker checker(step_, context_.scratch, context_.threads);
+    checker.takeAllBranches();
+    return trace(checker);
 }
 
 /// The data may select a branch in any iteration of any execution. That is harmless if taking all branches would be.
 const Footprint* StepCheck::harmlessFootprintOfAllBranches() const {
     std::optional<CheckResult>& allBranches = context_.history.allBranches(signature_);
-    if (!allBranches) {
-        AccessChecker checker(step_, context_.scratch);
-        checker.takeAllBranches();
-        allBranches = trace(checker);
-    }
+    if (!allBranches)
+        allBranches = checkAllBranches();
     const bool harmless = allBranches->footprint && allBranches->faults.empty() &&
                           (context_.clauses == nullptr || context_.clauses->allows(step_, *allBranches->footprint)) &&
                           context_.shadows.allows(step_, *allBranches->footprint);
@@ -52,6 +69,11 @@ const Footprint* StepCheck::harmlessFootprintOfAllBranches() const {
 }
 
 CheckResult StepCheck::trace(AccessChecker& checker) const {
+    if (context_.history.mayHaveRace())
+        checker.expectFault();
+    if (context_.history.resultFor(signature_) != nullptr &&
+        context_.history.accessesPerIteration * step_.space.iterations < accessesWorthThreads)
+        checker.useOneThread();
     CheckResult checkResult = checker.run(traced_);
     if (checkResult.footprint)
         context_.shadows.traceSimulation(step_, checker, *checkResult.footprint);
@@ -61,8 +83,7 @@ CheckResult StepCheck::trace(AccessChecker& checker) const {
 void StepCheck::run(AccessChecker& checker) {
     const CheckResult checkResult = trace(checker);
     context_.history.remember(signature_, checkResult, checker.cost());
-    context_.history.accessesPerIteration =
-        std::max<Index>(checker.instrumented().accesses / step_.space.iterations, 1);
+    context_.history.accessesPerIteration = std::max<Index>(checker.accesses() / step_.space.iterations, 1);
     ran_ = true;
 }
 

@@ -14,6 +14,9 @@ public:
         const DataAudit* clauses; ///< Null for a loop that no device runs.
         Device& scratch;
         CheckPolicy policy;
+        /// Further storages whose reads the footprint is to have.
+        std::span<const Storage* const> alsoTraced = {};
+        int threads = 1;
     };
 
     StepCheck(const StepRun& step, const Context& context);
@@ -29,6 +32,7 @@ public:
 
 private:
     [[nodiscard]] CheckResult trace(AccessChecker& checker) const;
+    [[nodiscard]] CheckResult checkAllBranches() const;
     [[nodiscard]] const Footprint* harmlessFootprintOfAllBranches() const;
 
     const StepRun& step_;

@@ -1,5 +1,7 @@
 #include "translator/analysis/checker/linear_accesses.h"
 
+#include "translator/analysis/checker/access_formulas.h"
+
 #include <algorithm>
 
 namespace dvm::analysis {
@@ -77,6 +79,9 @@ std::set<const Expression*> findLinearAddresses(const Step& loop, const Effects&
 bool markLinearAccesses(const Step& loop, Effects& effects, const Uses& uses) {
     const auto isArray = [](const Reduction& reduction) { return reduction.variable->rank > 0; };
     if (!effects.callees.empty() || std::ranges::any_of(loop.reductions, isArray))
+        return false;
+    const auto isIndirect = [](const auto& entry) { return entry.second.indirect; };
+    if (std::ranges::none_of(effects.pointsTo, isIndirect) && !findAccessFormulas(loop, effects, uses).empty())
         return false;
     const std::set<const Expression*> linear = findLinearAddresses(loop, effects, uses);
     if (linear.size() < fewestWorthMarking)

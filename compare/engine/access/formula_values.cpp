@@ -1,0 +1,240 @@
+#include "compare/engine/access/formula_values.h"
+
+#include "compare/engine/access/scratch_memory.h"
+#include "core-runtime/include/dvmh_formulas.h"
+
+#include <algorithm>
+
+namespace dvm {
+namespace {
+
+/// Evaluates formulas over linear forms. A value that is not linear becomes a symbol of its own, with its range.
+class FormulaEvaluator {
+public:
+    explicit FormulaEvaluator(const StepRun& step)
+        : step_(step), formulas_(step.step.formulas), written_(step.writtenStorages()), loops_(formulas_.count) {}
+
+    std::optional<SymbolicRun> run() {
+        for (std::size_t axis = 0; axis < step_.space.axes.size(); ++axis)
+            if (step_.space.axes[axis].count > 1)
+                run_.axes.push_back(symbolOfAxis(axis));
+        values_.reserve(formulas_.count);
+        for (const dvmh::Formula& formula : formulas_) {
+            loops_[number()] = loops_[formula.loop];
+            Value value = loops_[number()].passes > 0 ? evaluate(formula) : std::nullopt;
+            if (failed_)
+                return std::nullopt;
+            values_.push_back(value && fits(*value, formula) ? std::move(value) : std::nullopt);
+        }
+        return std::move(run_);
+    }
+
+private:
+    using Wide = LinearForm::Wide;
+    using Kind = dvmh::Formula::Kind;
+    using Value = std::optional<LinearForm>; ///< Nothing if it may be any number.
+
+    static constexpr int digitsOfIndex = 63;
+    static constexpr Index mostPasses = Index{1} << 40;
+
+    /// The inner loops around a formula.
+    struct Nest {
+        Index passes = 1;  ///< At most.
+        bool exact = true; ///< Their indices take all values of their symbols.
+        std::vector<int> symbols;
+    };
+
+    /// The number of the formula that is being evaluated.
+    [[nodiscard]] int number() const { return static_cast<int>(values_.size()); }
+    static int symbolOfAxis(std::size_t axis) { return -1 - static_cast<int>(axis); }
+
+    static Wide greatestOf(const dvmh::Formula& type) { return (Wide{1} << type.digits) - 1; }
+    static Wide leastOf(const dvmh::Formula& type) { return type.isSigned ? -greatestOf(type) - 1 : 0; }
+    static bool fits(const LinearForm& form, const dvmh::Formula& type) {
+        return form.least() >= leastOf(type) && form.greatest() <= greatestOf(type);
+    }
+
+    Value fail() {
+        failed_ = true;
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Value between(Wide least, Wide greatest) const {
+        if (greatest - least >= std::numeric_limits<Index>::max())
+            return std::nullopt;
+        return LinearForm::progression(least, 1, number(), static_cast<Index>(greatest - least + 1));
+    }
+
+    [[nodiscard]] Value anyOf(const dvmh::Formula& type) const {
+        return type.digits > 0 && type.digits < digitsOfIndex ? between(leastOf(type), greatestOf(type)) : std::nullopt;
+    }
+
+    Value evaluate(const dvmh::Formula& f) {
+        const Value& a = f.a < number() ? values_[f.a] : none_;
+        const Value& b = f.b < number() ? values_[f.b] : none_;
+        switch (f.kind) {
+        case Kind::Unknown: break;
+        case Kind::Constant: return LinearForm{f.value};
+        case Kind::Scalar: return operandOf(f).view.base != 0 ? integerAt(operandOf(f).view.base, f) : std::nullopt;
+        case Kind::Shape: return shapeWord(f);
+        case Kind::Start: return LinearForm{operandOf(f).view.firstElement()};
+        case Kind::Axis: {
+            const IterationSpace::Axis& axis = step_.space.axes[f.value];
+            return LinearForm::progression(axis.first, axis.step, symbolOfAxis(f.value), axis.count);
+        }
+        case Kind::Convert: return a && fits(*a, f) ? a : anyOf(f);
+        case Kind::Sum: return a && b ? Value(*a + *b) : std::nullopt;
+        case Kind::Difference: return a && b ? Value(*a - *b) : std::nullopt;
+        case Kind::Product: return a && b ? product(*a, *b) : std::nullopt;
+        case Kind::Quotient:
+        case Kind::Remainder:
+        case Kind::Modulo: return b && (b->least() > 0 || b->greatest() < 0) ? divide(f, a, *b) : fail();
+        case Kind::Minimum:
+        case Kind::Maximum: return a && b ? extremum(f.kind == Kind::Maximum, *a, *b) : std::nullopt;
+        case Kind::Either: return a && b ? either(*a, *b) : std::nullopt;
+        case Kind::Subscript: return a && b ? subscript(*a - *b, values_[f.c]) : fail();
+        case Kind::Loop: return a && b && values_[f.c] ? loop(f, *a, *b, *values_[f.c]) : fail();
+        case Kind::Read:
+        case Kind::Write: return a ? access(f, *a) : fail();
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] const Operand& operandOf(const dvmh::Formula& f) const { return step_.region.operands[f.variable]; }
+
+    static Value integerAt(Address address, const dvmh::Formula& f) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, bytesAt(address), f.value);
+        const int unused = 64 - (8 * static_cast<int>(f.value));
+        return LinearForm{f.isSigned ? Wide{static_cast<Index>(bits << unused) >> unused} : Wide{bits}};
+    }
+
+    [[nodiscard]] Value shapeWord(const dvmh::Formula& f) const {
+        std::vector<dvmh::Word> words;
+        operandOf(f).appendShape(words);
+        return LinearForm{words.at(f.value)};
+    }
+
+    /// The range of an operation that is monotonic in each operand.
+    template <class Operation>
+    [[nodiscard]] Value overCorners(const LinearForm& a, const LinearForm& b, const Operation& operation) const {
+        const auto [least, greatest] =
+            std::minmax({operation(a.least(), b.least()), operation(a.least(), b.greatest()),
+                         operation(a.greatest(), b.least()), operation(a.greatest(), b.greatest())});
+        return between(least, greatest);
+    }
+
+    [[nodiscard]] Value product(const LinearForm& a, const LinearForm& b) const {
+        if (a.isConstant() || b.isConstant())
+            return a.isConstant() ? b * a.constant : a * b.constant;
+        return overCorners(a, b, std::multiplies());
+    }
+
+    [[nodiscard]] Value divide(const dvmh::Formula& f, const Value& a, const LinearForm& divisor) const {
+        if (f.kind == Kind::Quotient)
+            return a ? overCorners(*a, divisor, std::divides()) : std::nullopt;
+        if (divisor.least() < 0)
+            return std::nullopt;
+        const bool natural = a && a->least() >= 0;
+        if (natural && a->isConstant() && divisor.isConstant())
+            return LinearForm{a->constant % divisor.constant};
+        if (natural && a->greatest() < divisor.least())
+            return a;
+        const bool negative = !natural && f.kind == Kind::Remainder && f.isSigned;
+        return between(negative ? 1 - divisor.greatest() : 0, divisor.greatest() - 1);
+    }
+
+    [[nodiscard]] Value extremum(bool greater, const LinearForm& a, const LinearForm& b) const {
+        const LinearForm excess = a - b;
+        if (excess.least() >= 0 || excess.greatest() <= 0)
+            return (excess.least() >= 0) == greater ? a : b;
+        return overCorners(a, b, [&](Wide x, Wide y) { return greater ? std::max(x, y) : std::min(x, y); });
+    }
+
+    [[nodiscard]] Value either(const LinearForm& a, const LinearForm& b) const {
+        if (const LinearForm gap = b - a; gap.isConstant())
+            return a + LinearForm::progression(0, gap.constant, number(), 2);
+        return between(std::min(a.least(), b.least()), std::max(a.greatest(), b.greatest()));
+    }
+
+    Value subscript(const LinearForm& offset, const Value& extent) {
+        const bool within = extent && offset.least() >= 0 &&
+                            (offset.greatest() < extent->least() || *extent == LinearForm{DVMH_UNKNOWN});
+        return within ? offset : fail();
+    }
+
+    Value loop(const dvmh::Formula& f, const LinearForm& first, const LinearForm& limit, const LinearForm& step) {
+        using enum dvmh::Comparison;
+        const Wide sign = step.constant > 0 ? 1 : -1;
+        const bool ascends = f.comparison == Less || f.comparison == LessOrEqual;
+        if (!step.isConstant() || step.constant == 0 || (f.comparison != BySignOfStep && ascends != (sign > 0)) ||
+            !fits(first, f) || !fits(limit, f))
+            return fail();
+        const LinearForm last = limit - LinearForm{f.comparison == Less || f.comparison == Greater ? sign : 0};
+        const LinearForm length = (last - first) * sign;
+        const Wide passes = length.greatest() < 0 ? 0 : (length.greatest() / (step.constant * sign)) + 1;
+        Nest& nest = loops_[number()];
+        if (passes > mostPasses / nest.passes)
+            return fail();
+        nest.passes *= static_cast<Index>(passes);
+        if (passes == 0)
+            return std::nullopt;
+        nest.exact &= length.isConstant();
+        if (passes > 1)
+            nest.symbols.push_back(number());
+        Value index = first + LinearForm::progression(0, step.constant, number(), static_cast<Index>(passes));
+        if (!length.isConstant())
+            index = sign > 0 ? between(first.least(), last.greatest()) : between(last.least(), first.greatest());
+        // The index must not overflow when it leaves the loop.
+        return index && fits(*index + step, f) ? index : fail();
+    }
+
+    Value access(const dvmh::Formula& f, const LinearForm& address) {
+        const Operand& operand = operandOf(f);
+        const auto use = std::ranges::find(step_.uses, &operand, &StepRun::Use::operand);
+        const bool byValue = use != step_.uses.end() && use->has(dvmh::ByValue);
+        if (operand.view.base == 0 || operand.holding == Holding::DeviceAddress ||
+            (!byValue && operand.storage == nullptr))
+            return fail();
+        const ByteRange allowed = byValue ? operand.view.declared() : accessibleBytes(operand, step_);
+        if (address.least() < allowed.begin || address.greatest() + f.value > allowed.end)
+            return fail();
+
+        const Nest& nest = loops_[number()];
+        const bool always = !f.conditional && nest.exact;
+        run_.accessesPerIteration += nest.passes;
+        run_.countIsTight &= always || nest.passes == 1;
+        const auto isIndex = [&](const LinearForm::Term& term) {
+            return term.symbol < 0 || formulas_[term.symbol].kind == Kind::Loop;
+        };
+        if (!byValue && f.value > 0)
+            run_.accesses.push_back({.place = {address, f.value},
+                                     .storage = operand.storage,
+                                     .write = f.kind == Kind::Write,
+                                     .certain = always && std::ranges::all_of(address.terms, isIndex),
+                                     .loops = nest.symbols});
+        // Memory that the step may not read at all need not exist.
+        const bool invariant = address.isConstant() && always && std::ranges::count(written_, operand.storage) == 0;
+        return invariant && f.digits > 0 ? integerAt(static_cast<Address>(address.constant), f) : anyOf(f);
+    }
+
+    const StepRun& step_;
+    dvmh::List<dvmh::Formula> formulas_;
+    std::vector<Storage*> written_;
+    std::vector<Nest> loops_; ///< For each formula. That of a Loop includes itself.
+    std::vector<Value> values_;
+    const Value none_;
+    SymbolicRun run_;
+    bool failed_ = false;
+};
+
+} // namespace
+
+std::optional<SymbolicRun> evaluateFormulas(const StepRun& step) {
+    const auto followsPointers = [](const StepRun::Use& use) { return use.has(dvmh::Followed); };
+    if (step.step.formulas.count == 0 || std::ranges::any_of(step.uses, followsPointers))
+        return std::nullopt;
+    return FormulaEvaluator(step).run();
+}
+
+} // namespace dvm
