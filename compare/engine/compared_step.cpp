@@ -25,13 +25,16 @@ int ComparedStep::start() {
     hashesInputs_ = context_.inputs.followsTiles();
     if (checkResult_ == nullptr || checkResult_->faults.empty()) {
         launch_.emplace(step_, context_.process.settings.strictFp).silence();
-        if (!hashesInputs_)
-            step_.region.target.device->launch(launch_->call());
         // A replay with other rounding may take other branches, and so needs all inputs.
         if (checker_ ? !step_.step.guarded : context_.check == CheckPolicy::Auto)
             saved_ = SavedInputs::of(step_, footprint_, parts_);
         if (checker_ && !saved_)
             checker_->keepInputs();
+        // Only a replay could tell the effect of the lanes' order from a fault.
+        if (!checker_ && !saved_)
+            launch_->keepOrderOfSums(step_);
+        if (!hashesInputs_)
+            step_.region.target.device->launch(launch_->call());
     }
     const int team = step_.startOnCpu(plan());
     if (!context_.history.producedNonFinite)
@@ -131,7 +134,11 @@ CpuPlan ComparedStep::plan() const {
 Index ComparedStep::longestRun() const {
     const Index iterations = step_.space.iterations;
     const Index slices = launch_->records().workers();
-    const Index onDevice = slices > 0 ? roundUp(iterations, slices) / slices : 1;
+    // Without slices, one element of an array may get all the terms. Those of floats are added up as doubles.
+    const bool sharesTotals = std::ranges::any_of(step_.reductions, [](const BoundReduction& reduction) {
+        return reduction.isArray() && reduction.isRealSum() && reduction.element().size > Index{sizeof(float)};
+    });
+    const Index onDevice = slices > 0 || sharesTotals ? divideUp(iterations, std::max<Index>(slices, 1)) : 1;
     const bool unfolded = std::ranges::any_of(step_.reductions, [](const BoundReduction& reduction) {
         return reduction.unproven() && reduction.isRealSum();
     });
@@ -179,7 +186,7 @@ Experiments* ComparedStep::experiments() {
         saved_->restoreIn(restored_.emplace(step_, context_.scratch));
     const ScratchMemory* kept = checker_ ? &checker_->memory() : nullptr;
     if (const ScratchMemory* inputs = restored_ ? &*restored_ : kept; inputs != nullptr && !experiments_)
-        experiments_.emplace(*inputs, step_.region.linked.fuses(context_.process.settings.strictFp));
+        experiments_.emplace(*inputs, launch_->call().launch);
     return experiments_ ? &*experiments_ : nullptr;
 }
 

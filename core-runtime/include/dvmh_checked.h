@@ -204,34 +204,48 @@ DVMH_INLINE Complex<T> roundingBound(Complex<T> value) {
     return Complex<T>(roundingBound(value.re), roundingBound(value.im));
 }
 
-/// Gives the serial result of a reduction. A replay may move that by the bound of its rounding errors.
-template <class T, bool Rounds>
-class CheckedLaneReduction {
-public:
-    DVMH_INLINE CheckedLaneReduction(Checker* checker, T prior) : checker_(checker), value_(prior) {}
+/// Gives the serial result of a reduction.
+template <class T>
+struct SerialReduction {
+    T value;
 
-    [[nodiscard]] DVMH_INLINE T open() const { return value_; }
-    DVMH_INLINE void close(T result) {
-        value_ = result;
-        if constexpr (Rounds)
-            bound_ = static_cast<T>(bound_ + roundingBound(result));
-    }
+    [[nodiscard]] DVMH_INLINE T open() const { return value; }
+    DVMH_INLINE void close(T result) { value = result; }
     template <class Loop>
     [[nodiscard]] DVMH_INLINE T finish(const Loop& /*loop*/) const {
-        if (!checker_->perturbsLaneSums || bound_ == T(0))
-            return value_;
-        return static_cast<T>(value_ + (bound_ * T(dvmh_check_perturbation(checker_))));
+        return value;
     }
+};
 
-private:
-    Checker* checker_;
-    T value_;
-    T bound_ = T(0);
+/// Lets a replay move the result of a reduction by the bound of its rounding errors.
+template <class Reduction, class T, bool Rounds>
+struct PerturbedReduction : Reduction {
+    Checker* checker;
+    T bound = T(0);
+
+    DVMH_INLINE void close(T result) {
+        Reduction::close(result);
+        if constexpr (Rounds)
+            bound = static_cast<T>(bound + roundingBound(result));
+    }
+    template <class Loop>
+    [[nodiscard]] DVMH_INLINE T finish(const Loop& loop) {
+        const T result = Reduction::finish(loop);
+        if (!checker->perturbsLaneSums || bound == T(0))
+            return result;
+        return static_cast<T>(result + (bound * T(dvmh_check_perturbation(checker))));
+    }
 };
 
 template <class Operation, class T>
-DVMH_INLINE CheckedLaneReduction<T, Operation::withPrior> reduceInLanes(const CheckingContext& context, T prior) {
-    return {context.checker, prior};
+DVMH_INLINE auto reduceInLanes(const CheckingContext& context, T prior) {
+    return PerturbedReduction<SerialReduction<T>, T, Operation::withPrior>{{prior}, context.checker};
+}
+
+template <class Operation, class T>
+DVMH_INLINE auto dealToLanes(const CheckingContext& context, T prior) {
+    return PerturbedReduction<DealtReduction<Operation, T>, T, Operation::withPrior>{{prior, context.launch.lanes},
+                                                                                     context.checker};
 }
 
 /// Runs the checker's iterations, row by row. No store can reach the copy of the arguments, so the compiler can

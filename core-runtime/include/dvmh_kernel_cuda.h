@@ -159,7 +159,10 @@ DVMH_INLINE void run(const Arguments<Kernel>& arguments) {
         partials[worker] = partial;
     } else {
         partial.start(words, noWorker);
-        runPoints<Kernel>(context, words, partial);
+        if constexpr (hasBins<Kernel>)
+            runWithBins<Kernel>(context, words, partial);
+        else
+            runPoints<Kernel>(context, words, partial);
         if constexpr (Kernel::reduces) {
             const unsigned thread = (((threadIdx.z * blockDim.y) + threadIdx.y) * blockDim.x) + threadIdx.x;
             mergeBlock(partial, thread, blockDim.x * blockDim.y * blockDim.z);

@@ -10,9 +10,10 @@
 //   DVMH_WITH_LANES(symbol, function)(...)   a call by a team, of a function of another file that may have lanes
 //   synchronize(context)                     a barrier for the team
 //   spread<Nested>(context, range, loop)     the team's share of a loop: `more`, `advance`, `index` and `end`
+//   DVMH_IN_TURNS(lanes) { ...; advance }    such a loop with a light body, whose iterations a GPU overlaps
 //   reduceInLanes<Operation>(context, prior) `open` and `close` around each iteration, and then `finish`
-//   spreadForwards, dealToLanes              the two above for an optional loop, with a GPU's order of sums everywhere
-//   DVMH_USES_LANES()                        whether this launch gives its optional loops to lanes
+//   spreadForwards, dealToLanes              for an optional loop: `spread` and `reduceInLanes` in a GPU's order of
+//   sums DVMH_USES_LANES()                        whether this launch gives its optional loops to lanes
 //   DVMH_SCRATCH(name, type)                 declares a variable in the team's memory
 //   LateArray                                the same for an array that is sized at run time
 //   ScratchScope                             frees both kinds at the end of its scope

@@ -17,6 +17,10 @@
     }
 #define DVMH_SCRATCH(name, ...) auto& name = own<__VA_ARGS__>(takeScratch(context, sizeof(__VA_ARGS__)))
 #define DVMH_LANE_LOOP(...) nullptr
+/// The compiler's own unrolling has a second loop for the remainder, and the lanes of a short loop would part there.
+#define DVMH_IN_TURNS(lanes)                                                                                           \
+    while (lanes.more())                                                                                               \
+    _Pragma("unroll") for (int turn = 0; turn < 4; ++turn) if (lanes.more())
 
 namespace dvmh {
 
@@ -281,18 +285,20 @@ template <class Operation, class T>
 struct LaneReduction {
     T prior;
     T value;
+    bool alone; ///< One thread runs the loop, so it goes on from `prior`.
 
     DVMH_INLINE T open() const { return value; }
     DVMH_INLINE void close(T result) { value = result; }
     template <class Index>
     DVMH_INLINE T finish(const Lanes<Index>& lanes) const {
-        return withPrior<Operation>(prior, lanes.template merge<Operation>(value));
+        return alone ? value : withPrior<Operation>(prior, lanes.template merge<Operation>(value));
     }
 };
 
 template <class Operation, class T>
-DVMH_INLINE LaneReduction<Operation, T> reduceInLanes(const DeviceContext& /*context*/, T prior) {
-    return {prior, Operation::seed(prior)};
+DVMH_INLINE LaneReduction<Operation, T> reduceInLanes(const DeviceContext& context, T prior) {
+    const bool alone = context.team.size == 1;
+    return {prior, alone ? prior : Operation::seed(prior), alone};
 }
 
 DVMH_INLINE bool usesLanes(const DeviceContext& context) {

@@ -6,6 +6,7 @@
 #define DVMH_BY_LEADER(function) function
 #define DVMH_WITH_LANES(symbol, function) function
 #define DVMH_SCRATCH(name, ...) __VA_ARGS__ name
+#define DVMH_IN_TURNS(lanes) while ((lanes).more())
 /// The address of a LaneLoop with this initializer.
 #define DVMH_LANE_LOOP(...)                                                                                            \
     [] {                                                                                                               \
@@ -82,24 +83,25 @@ private:
 };
 
 /// The iterations run backwards, so that every dependence between them is broken. In a kernel that prints or stops,
-/// their order shows, and so is the serial one.
+/// their order shows, and so is the serial one. So it is in a launch with one lane.
 template <bool Nested, class T>
 DVMH_INLINE HostLanes<T> spread(const DeviceContext& context, IndexRange<T> range, const LaneLoop* /*loop*/) {
-    return {range, context.launch.outbox == 0};
+    return {range, context.launch.outbox == 0 && context.launch.lanes != 1};
 }
 
 /// Each iteration starts from the seed, so that a body that is no such reduction fails. The results are dealt to a few
-/// lanes, which are merged in a tree.
+/// lanes, which are merged in a tree. A lane that is `alone` runs the serial loop instead.
 template <class Operation, class T>
 class HostLaneReduction {
 public:
-    DVMH_INLINE explicit HostLaneReduction(T prior) : prior_(prior) {
+    DVMH_INLINE HostLaneReduction(T prior, bool alone) : prior_(prior), alone_(alone) {
         for (T& value : values_)
             value = open();
     }
 
-    [[nodiscard]] DVMH_INLINE T open() const { return Operation::seed(prior_); }
+    [[nodiscard]] DVMH_INLINE T open() const { return alone_ ? prior_ : Operation::seed(prior_); }
     DVMH_INLINE void close(T result) {
+        prior_ = alone_ ? result : prior_;
         T& value = values_[closed_++ % lanes];
         value = Operation::apply(value, result);
     }
@@ -108,20 +110,21 @@ public:
         for (unsigned gap = 1; gap < lanes; gap *= 2)
             for (unsigned lane = 0; lane < lanes; lane += 2 * gap)
                 values_[lane] = Operation::apply(values_[lane], values_[lane + gap]);
-        return withPrior<Operation>(prior_, values_[0]);
+        return alone_ ? prior_ : withPrior<Operation>(prior_, values_[0]);
     }
 
 private:
     static constexpr unsigned lanes = 8;
 
     T prior_;
+    bool alone_;
     T values_[lanes];
     unsigned closed_ = 0;
 };
 
 template <class Operation, class T>
-DVMH_INLINE HostLaneReduction<Operation, T> reduceInLanes(const DeviceContext& /*context*/, T prior) {
-    return HostLaneReduction<Operation, T>(prior);
+DVMH_INLINE HostLaneReduction<Operation, T> reduceInLanes(const DeviceContext& context, T prior) {
+    return {prior, context.launch.lanes == 1};
 }
 
 DVMH_INLINE bool usesLanes(const DeviceContext& context) {

@@ -81,6 +81,7 @@ private:
         needs_.pool |= ofFunction.pool;
         needs_.prints |= ofFunction.prints;
         needs_.stops |= ofFunction.stops;
+        needs_.reordersSums |= ofFunction.reordersSums;
         needs_.promises |= ofFunction.promises;
         needs_.gangBytes += ofFunction.gangBytes;
         needs_.workerBytes += ofFunction.gangBytes;

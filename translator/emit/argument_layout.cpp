@@ -15,17 +15,19 @@ int wordsOfAddressAndShape(const model::Variable& variable, dvmh::Language langu
 
 } // namespace
 
-KernelLayout layOutArguments(const model::Step& step, const analysis::Uses& uses, dvmh::Language language) {
+KernelLayout layOutArguments(const model::Step& step, const analysis::StepFacts& facts, dvmh::Language language) {
     KernelLayout layout;
     int word = static_cast<int>(step.axes.size()) * dvmh::wordsPerAxis;
-    for (const auto& [variable, access] : uses) {
+    for (const auto& [variable, access] : facts.uses) {
         if ((access & (dvmh::ByValue | dvmh::InMemory)) == 0)
             continue;
         layout.firstWords[variable] = word;
         word += (access & dvmh::ByValue) != 0 ? wordsOfValue(*variable) : wordsOfAddressAndShape(*variable, language);
     }
+    layout.bins = analysis::findBins(step, facts.effects);
     layout.arguments.reductions = word;
-    layout.arguments.wordCount = layout.wordOfReduction(step.reductions.size() + step.lastValues.size());
+    layout.arguments.wordCount =
+        layout.wordOfReduction(step.reductions.size() + step.lastValues.size() + layout.bins.atomicSums.size());
     return layout;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "translator/analysis/analysis.h"
+#include "translator/analysis/data_sharing/bins.h"
 
 namespace dvm::emit {
 
@@ -8,13 +9,14 @@ namespace dvm::emit {
 struct KernelLayout {
     model::VariableMap<int> firstWords; ///< Only for the variables that the kernel receives.
     dvmh::ArgumentLayout arguments{};
+    analysis::Bins bins;
 
-    /// Last values are numbered after the reductions.
+    /// Last values are numbered after the reductions, and the arrays of atomic sums after them.
     [[nodiscard]] int wordOfReduction(std::size_t number) const {
         return arguments.reductions + (static_cast<int>(number) * dvmh::wordsPerReduction);
     }
 };
 
-KernelLayout layOutArguments(const model::Step& step, const analysis::Uses& uses, dvmh::Language language);
+KernelLayout layOutArguments(const model::Step& step, const analysis::StepFacts& facts, dvmh::Language language);
 
 } // namespace dvm::emit

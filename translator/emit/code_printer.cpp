@@ -321,6 +321,9 @@ std::string CodePrinter::values(const std::vector<const Expression*>& expression
 std::string CodePrinter::place(const Expression& e, std::string_view access) {
     if (const auto substitute = substitutes.find(&e); substitute != substitutes.end())
         return substitute->second;
+    if (const auto bins = binned.find(&e); bins != binned.end())
+        return fmt::format("{}.{}({}, {})", bins->second.first, access == "read" ? "current" : "at",
+                           bins->second.second, memory(e, access));
     if (e.kind == Kind::Memory)
         return memory(e, access);
     std::string name = nameOf(*e.variable);
@@ -435,6 +438,8 @@ std::string CodePrinter::atomic(const Expression& e) {
     // The checker must see that a sum reads the element too.
     if (e.atomic == AtomicOperation::Add)
         element = fmt::format("(context.read<{}>({}, {}), {})", type, value(*e.operands[0]), at, element);
+    if (const auto bins = binned.find(&e); bins != binned.end())
+        return fmt::format("addInBins({}, {}, {})", bins->second.second, element, value(*e.operands[1]));
     const std::string function = fmt::format("atomics::{}", names.at(static_cast<std::size_t>(e.atomic)));
     return fmt::format("{}({}{}{})", byLeader(function), element, loads ? "" : ", ",
                        values({e.operands.begin() + 1, e.operands.end()}));

@@ -42,6 +42,8 @@ public:
     std::map<const model::Expression*, std::string> loadedAhead;
     /// Accesses whose elements are held elsewhere, each with the text that names its element.
     std::map<const model::Expression*, std::string> substitutes;
+    /// Places and atomic sums that may go to bins, each with its partial result and that result's arguments.
+    std::map<const model::Expression*, std::pair<std::string, std::string>> binned;
     /// The expression that initializes a private variable as soon as it has memory.
     model::VariableMap<std::string> firstContents;
 

@@ -16,14 +16,33 @@ using namespace model;
 constexpr const char* loopPattern = R"({0}{{
 {0}    const auto {lanes}_range = indexRange<{type}>({first}, {limit}, static_cast<i{bits}>({step}), {inclusive});
 {reductions}{0}    auto {lanes} = {spread};
-{0}    for (; {lanes}.more(); {lanes}.advance()) {{
+{0}    {head} {{
 {0}        const auto {lanes}_index = {lanes}.index();
 {declarations}{open}{0}        do {{
 {body}{0}        }} while (false);
-{close}{0}    }}
+{close}{0}        {lanes}.advance();
+{0}    }}
 {0}    {lanes}.end();
 {finish}{0}}}
 )";
+
+/// Whether an iteration makes a few loads and no store, so that the next ones can begin before it ends. Functions such
+/// as `fabs` and `fmax` count as arithmetic.
+bool isLightReduction(const Statement& loop) {
+    constexpr int mostLoads = 6;
+    int loads = 0;
+    bool simple = !loop.loop->reductions.empty();
+    walk(
+        *loop.children[0],
+        [&](const Statement& s) { simple &= s.value == nullptr || s.kind == Statement::Kind::Evaluate; },
+        [&](const Expression& e) {
+            using enum Expression::Kind;
+            loads += e.kind == Memory ? 1 : 0;
+            simple &= e.kind != Call && e.kind != Atomic && (e.kind != Library || e.name.starts_with('f')) &&
+                      (e.kind != Assign || e.operands[0]->kind == Variable);
+        });
+    return simple && loads <= mostLoads;
+}
 
 } // namespace
 
@@ -71,12 +90,14 @@ std::string CodePrinter::laneLoop(const Statement& statement, int depth) {
     const std::string spread =
         dealt ? fmt::format("spreadForwards(context, {}_range)", lanes)
               : fmt::format("spread<{}>(context, {}_range, {})", scope.byTeam, lanes, laneLoopTable(axis));
+    const std::string head =
+        isLightReduction(statement) ? fmt::format("DVMH_IN_TURNS({})", lanes) : fmt::format("while ({}.more())", lanes);
     using fmt::arg;
     return fmt::format(fmt::runtime(loopPattern), margin, arg("lanes", lanes), arg("type", typeName(axis.index->type)),
                        arg("first", first), arg("limit", limit), arg("step", step),
                        arg("bits", 8 * axis.step->type->size), arg("inclusive", inclusive), arg("spread", spread),
-                       arg("reductions", reductions), arg("declarations", declarations), arg("open", open),
-                       arg("body", body), arg("close", close), arg("finish", finish));
+                       arg("head", head), arg("reductions", reductions), arg("declarations", declarations),
+                       arg("open", open), arg("body", body), arg("close", close), arg("finish", finish));
 }
 
 std::string CodePrinter::laneLoopTable(const Axis& axis) {

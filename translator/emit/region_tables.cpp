@@ -4,6 +4,7 @@
 #include "translator/analysis/data_sharing/reduction_fit.h"
 #include "translator/emit/compiled_code.h"
 #include "translator/emit/kernels.h"
+#include "translator/emit/lane_counts.h"
 #include "translator/emit/spelling.h"
 
 #include <fmt/format.h>
@@ -71,7 +72,9 @@ public:
              {"lastValues", lastValues()},
              {"needs", emulated ? printNeeds(step_, facts_.effects) : ""},
              {"wholeOnHost", step_.wholeOnHost},
-             {"gangLoop", step_.levels.gang}});
+             {"gangLoop", step_.levels.gang},
+             {"countLaneIterations", emulated ? printLaneCount(step_, facts_, source_.layout) : ""},
+             {"atomicSums", arrays_.list("int", source_.layout.bins.atomicSums, number)}});
     }
 
 private:
@@ -190,7 +193,7 @@ std::string printRegion(const Region& region, const analysis::RegionFacts& facts
         const KernelSource source{.name = kernelName(step.place.position, kernels.size()),
                                   .step = step,
                                   .facts = stepFacts,
-                                  .layout = layOutArguments(step, stepFacts.uses, unit.language),
+                                  .layout = layOutArguments(step, stepFacts, unit.language),
                                   .regionVariables = region.operands.variables};
         Code& kernel = kernels.emplace_back();
         // The checker runs a region's loops even if no device does.

@@ -79,6 +79,7 @@ void InstrumentedRun::prepare(AccessObserver* observer, Arithmetic arithmetic, L
     badSubscriptSites_.clear();
     foreignUses_.assign(step_.reductions.size(), {});
     launch_ = memory_.prepareLaunch(arithmetic.fused);
+    launch_->useLanes(arithmetic.lanes);
 }
 
 void InstrumentedRun::run(AccessObserver* observer, Arithmetic arithmetic, LaneTracer* lanes) {

@@ -52,6 +52,7 @@ public:
         /// Also perturbs fused multiply-adds, and makes all perturbations about `magnification` ulps.
         bool magnified = false;
         bool laneSums = false; ///< Perturbs the sums of loops for lanes instead of the functions.
+        Index lanes = 0;       ///< Runs optional loops for lanes as a device with this many lanes does.
     };
 
     static constexpr int magnification = 2048;

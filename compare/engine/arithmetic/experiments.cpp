@@ -13,17 +13,18 @@ constexpr long double leastFraction = 0.25;
 
 using Bytes = std::vector<std::byte>;
 
-/// Whether a perturbation and fusing together move the sample about as far as the two sides differ.
-bool movesAsFar(const Sample& sample, const Bytes& perturbed, const Bytes& likeDevice, const Bytes& plain,
-                const Bytes& fused) {
+using Pair = std::pair<const Bytes&, const Bytes&>;
+
+/// Whether two changes together move the sample about as far as the two sides differ. The first must have some effect.
+bool movesAsFar(const Sample& sample, Pair first, Pair second) {
     const dvmh::Type& type = *sample.member.type;
-    if (realBytes(type) == 0 || perturbed == likeDevice)
-        return perturbed != likeDevice;
-    const auto gapOf = [&](const Bytes& a, const Bytes& b) {
-        return distance(type, addressOf(a.data()), addressOf(b.data()));
+    if (realBytes(type) == 0 || first.first == first.second)
+        return first.first != first.second;
+    const auto gapOf = [&](Pair values) {
+        return distance(type, addressOf(values.first.data()), addressOf(values.second.data()));
     };
-    const long double moved = gapOf(perturbed, likeDevice) + gapOf(plain, fused);
-    return std::isnan(moved) || moved >= leastFraction * gapOf(sample.host, sample.device);
+    const long double moved = gapOf(first) + gapOf(second);
+    return std::isnan(moved) || moved >= leastFraction * gapOf({sample.host, sample.device});
 }
 
 } // namespace
@@ -52,48 +53,75 @@ std::vector<Experiments::Value> Experiments::replay(const std::vector<Sample>& s
     return values;
 }
 
+template <class AlreadyMoved>
+void Experiments::dropMoved(std::vector<Replayed>& unexplained, bool laneSums, const AlreadyMoved& alreadyMoved) {
+    for (unsigned seed = 1; seed <= perturbedReplays && !unexplained.empty(); ++seed) {
+        std::vector<Sample> samples;
+        for (const Replayed& one : unexplained)
+            samples.push_back(*one.sample);
+        const std::vector<Value> perturbed =
+            replay(samples, {.fused = fused_, .perturbationSeed = seed, .laneSums = laneSums, .lanes = lanes_});
+        if (instrumented_.perturbationCount() == 0)
+            return;
+        std::vector<Replayed> left;
+        for (std::size_t i = 0; i < samples.size(); ++i)
+            if (!movesAsFar(samples[i], {perturbed[i], unexplained[i].likeDevice}, alreadyMoved(unexplained[i])))
+                left.push_back(unexplained[i]);
+        unexplained = std::move(left);
+    }
+}
+
 std::optional<RoundingCause> Experiments::explain(const Differences& differences) {
     const std::vector<Sample>& samples = differences.samples();
-    const auto agree = [&](const Sample& sample, const Value& a, const Value& b) {
-        return dvm::agree(sample.member, addressOf(a.data()), addressOf(b.data()), differences.tolerances());
+    const auto agree = [&](const Replayed& one, const Value& a, const Value& b) {
+        return dvm::agree(one.sample->member, addressOf(a.data()), addressOf(b.data()), differences.tolerances());
     };
     const std::vector<Value> plain = replay(samples, {.fused = false});
     const std::vector<Value> fused = replay(samples, {.fused = true});
-    const std::vector<Value>& likeDevice = fused_ ? fused : plain;
+    const std::vector<Value>& inOrder = fused_ ? fused : plain;
+    const std::vector<Value> likeDevice = lanes_ > 1 ? replay(samples, {.fused = fused_, .lanes = lanes_}) : inOrder;
+    std::vector<Replayed> unexplained;
+    for (std::size_t i = 0; i < samples.size(); ++i)
+        unexplained.push_back({&samples[i], plain[i], fused[i], likeDevice[i]});
+
+    // The order of sums comes first: where it alone moves a value as far, no other cause is to blame.
+    const bool hasLanes = memory_.step().step.needs.lanes;
+    const auto byOrder = [&](const Replayed& one) { return Pair(one.likeDevice, fused_ ? one.fused : one.plain); };
+    std::erase_if(unexplained, [&](const Replayed& one) {
+        const Sample& sample = *one.sample;
+        return movesAsFar(sample, byOrder(one), {one.plain, one.plain}) && agree(one, sample.device, one.likeDevice) &&
+               (agree(one, sample.host, one.plain) || agree(one, sample.host, one.fused));
+    });
+    if (hasLanes)
+        dropMoved(unexplained, true, byOrder);
+    if (unexplained.empty())
+        return RoundingCause::ReductionOrder;
 
     // Fusing explains a sample if the replay gives the device's value, and switching fusing alone breaks agreement.
-    std::vector<std::size_t> unexplained;
-    for (std::size_t i = 0; i < samples.size(); ++i)
-        if (!agree(samples[i], samples[i].device, likeDevice[i]) || agree(samples[i], plain[i], fused[i]))
-            unexplained.push_back(i);
+    std::erase_if(unexplained, [&](const Replayed& one) {
+        return agree(one, one.sample->device, one.likeDevice) && !agree(one, one.plain, one.fused);
+    });
     if (unexplained.empty())
         return RoundingCause::Fma;
 
     // A source of errors explains a sample if errors of its size move it about as far as the two sides differ.
-    const auto explainsRest = [&](bool laneSums) {
-        for (unsigned seed = 1; seed <= perturbedReplays && !unexplained.empty(); ++seed) {
-            const std::vector<Value> perturbed = replay(samples, {fused_, seed, false, laneSums});
-            if (instrumented_.perturbationCount() == 0)
-                break;
-            std::erase_if(unexplained, [&](std::size_t i) {
-                return movesAsFar(samples[i], perturbed[i], likeDevice[i], plain[i], fused[i]);
-            });
-        }
-        return unexplained.empty();
-    };
-    if (explainsRest(false))
+    const auto byFusing = [](const Replayed& one) { return Pair(one.plain, one.fused); };
+    dropMoved(unexplained, false, byFusing);
+    if (unexplained.empty())
         return RoundingCause::MathLibrary;
-    const bool hasLanes = memory_.step().step.needs.lanes;
-    return hasLanes && explainsRest(true) ? std::optional(RoundingCause::ReductionOrder) : std::nullopt;
+    if (hasLanes)
+        dropMoved(unexplained, true, byFusing);
+    return unexplained.empty() ? std::optional(RoundingCause::ReductionOrder) : std::nullopt;
 }
 
 /// Magnified errors reveal how large a value's terms are: the further they move it, the more digits it has lost.
 bool Experiments::withinRoundingErrors(const Differences& differences) {
     const std::vector<Sample>& samples = differences.samples();
-    const std::vector<Value> fused = replay(samples, {.fused = true});
+    const std::vector<Value> fused = replay(samples, {.fused = true, .lanes = lanes_});
     std::vector<bool> within(samples.size());
     for (unsigned seed = 1; seed <= perturbedReplays; ++seed) {
-        const std::vector<Value> moved = replay(samples, {.fused = true, .perturbationSeed = seed, .magnified = true});
+        const std::vector<Value> moved =
+            replay(samples, {.fused = true, .perturbationSeed = seed, .magnified = true, .lanes = lanes_});
         for (std::size_t i = 0; i < samples.size(); ++i) {
             const auto gapOf = [&](const Value& a, const Value& b) {
                 return distance(*samples[i].member.type, addressOf(a.data()), addressOf(b.data()));

@@ -39,6 +39,12 @@ void chooseLanes(GangPlan& plan, const dvmh::Needs& needs, Index gangs, GangHint
     }
     while (plan.lanes < most && 2 * gangs * plan.lanes < residentThreads)
         plan.lanes *= 2;
+    // Long gangs that fill the GPU only a few times leave much of it idle at the end.
+    constexpr Index longShare = 64;
+    constexpr Index enoughRounds = 16;
+    while (plan.lanes < most && !needs.nestedLanes && length > longShare * plan.lanes &&
+           gangs * plan.lanes < enoughRounds * residentThreads)
+        plan.lanes *= 2;
     while (plan.lanes < mostLanes && needs.gangBytes > plan.lanes * sharedBytesPerThread)
         plan.lanes *= 2;
     if (!needs.nestedLanes)
@@ -77,7 +83,9 @@ Geometry GangPlan::geometry(Index gangs) const {
 
 GangPlan planGangs(const dvmh::Needs& needs, Index iterations, GangHints hints) {
     GangPlan plan{.threads = usualThreads, .usesPool = needs.pool};
-    if (needs.lanes) {
+    if (needs.lanes && needs.laneIterations == 1) {
+        plan.usesPool |= needs.gangBytes > 0;
+    } else if (needs.lanes) {
         chooseLanes(plan, needs, std::min(iterations, residentThreads), hints);
         plan.threads = plan.lanes > warp ? plan.lanes : usualThreads;
         chooseMemory(plan, needs);

@@ -34,6 +34,7 @@ inline bool runsInGangs(const dvmh::Needs& needs) {
     return needs.lanes || needs.pool;
 }
 
+/// If `needs.laneIterations` is 1, each gang is one thread.
 GangPlan planGangs(const dvmh::Needs& needs, Index iterations, GangHints hints);
 
 } // namespace dvm::cuda

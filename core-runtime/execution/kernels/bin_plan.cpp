@@ -11,8 +11,8 @@ namespace {
 /// Of the 48 KiB that every GPU gives a thread block, the rest is for scalar reductions.
 constexpr Index mostBinBytes = Index{40} << 10;
 constexpr Index threadsWithBins = 512;
-/// A few times as many as a large GPU holds at once. Each adds all its bins to the record.
-constexpr Index mostBlocksWithBins = 2048;
+/// About twice as many as a large GPU holds at once. Each adds all its bins to the record.
+constexpr Index mostBlocksWithBins = 1024;
 
 struct BinnedArray {
     dvmh::ReductionArguments* arguments;

@@ -1,6 +1,8 @@
 #include "core-runtime/execution/kernels/kernel_launch.h"
 
 #include "core-runtime/data/device_addresses.h"
+#include "core-runtime/execution/kernels/bin_plan.h"
+#include "core-runtime/execution/kernels/lane_choice.h"
 #include "core-runtime/execution/kernels/tiling_plan.h"
 
 #include <fmt/format.h>
@@ -43,8 +45,10 @@ Index leadOf(const StepRun& step, const KernelLaunch::Target& target) {
 }
 
 /// An iteration that is a gang has enough work to be worth a slice of its own.
-Index slicesFor(const StepRun& step) {
-    return std::min(step.space.iterations / (step.step.needs.lanes ? 1 : iterationsPerSlice), mostSlices);
+Index slicesFor(const StepRun& step, bool fused) {
+    if (runsWithBins(step, fused))
+        return 0;
+    return std::clamp<Index>(step.space.iterations / (step.step.needs.lanes ? 1 : iterationsPerSlice), 1, mostSlices);
 }
 
 /// For a gang, the lanes of each worker and the number of workers.
@@ -83,8 +87,17 @@ std::vector<TilingRequest::Stream> stagedStreams(const StepRun& step, const Kern
 } // namespace
 
 KernelLaunch::KernelLaunch(const StepRun& step, bool strictFp)
-    : KernelLaunch(step, Target{*step.region.target.device, step.region.linked.fuses(strictFp), slicesFor(step),
-                                [](const Storage& storage) { return storage.shift; }}) {}
+    : KernelLaunch(step, Target{*step.region.target.device, step.region.linked.fuses(strictFp),
+                                slicesFor(step, step.region.linked.fuses(strictFp)),
+                                [](const Storage& storage) { return storage.shift; }}) {
+    chooseLanes(step, call_);
+    if (runsWithBins(step, call_.launch.fused != 0))
+        planBins(step, call_);
+}
+
+void KernelLaunch::keepOrderOfSums(const StepRun& step) {
+    dvm::keepOrderOfSums(step, call_);
+}
 
 KernelLaunch::KernelLaunch(const StepRun& step, const Target& target)
     : call_{.region = &step.region.linked,
@@ -102,6 +115,7 @@ KernelLaunch::KernelLaunch(const StepRun& step, const Target& target)
     for (int number = 0; number < step.step.uses.count; ++number)
         passUse(step.uses[number], step.step.uses[number].firstWord, target);
     records_.appendWords(call_.words);
+    call_.words.insert(call_.words.end(), Index{step.step.atomicSums.count} * dvmh::wordsPerReduction, 0);
     if (std::ssize(call_.words) != step.step.arguments.wordCount)
         throw std::logic_error(fmt::format("the kernel {} takes {} words, but was given {}", step.step.kernel,
                                            step.step.arguments.wordCount, call_.words.size()));

@@ -26,6 +26,9 @@ public:
     [[nodiscard]] const KernelCall& call() const { return call_; }
     /// The CPU runs the step too, so the kernel is neither to print nor to end the program.
     void silence() { call_.launch.quiet = 1; }
+    /// For a replay on the host: optional loops are to add up their terms as this many lanes do.
+    void useLanes(Index lanes) { call_.launch.lanes = lanes; }
+    void keepOrderOfSums(const StepRun& step);
     ReductionRecords& records() { return records_; }
     [[nodiscard]] const ReductionRecords& records() const { return records_; }
 

@@ -51,7 +51,7 @@ Index countInSample(const StepRun& step, const KernelCall& call, int sample, dvm
         const double fraction = std::fmod(0.5 + (sample * goldenRatio * static_cast<double>(axis + 1)), 1);
         positions.at(axis) = static_cast<Index>(fraction * static_cast<double>(step.space.axes[axis].count));
     }
-    return std::clamp<Index>(step.step.countLaneIterations(call.words.data(), positions.data(), loader), 1,
+    return std::clamp<Index>(step.step.countLaneIterations(call.words.data(), positions.data(), loader), 2,
                              mostIterations);
 }
 
@@ -82,28 +82,41 @@ Index countLaneIterations(const StepRun& step, const KernelCall& call) {
     return entry->second = loader.failed ? 0 : total / samples;
 }
 
+void useOneLane(const StepRun& step, KernelCall& call) {
+    call.launch.lanes = call.laneIterations = 1;
+    call.blockHint = step.blockHint;
+}
+
 } // namespace
 
 void chooseLanes(const StepRun& step, KernelCall& call) {
     if (!step.step.needs.lanes)
         return;
-    const bool isOptional = step.step.needs.leastLaneIterations > 0;
+    if (call.launch.fused == 0)
+        keepOrderOfSums(step, call);
+    if (call.launch.lanes == 1)
+        return;
+    call.laneIterations = countLaneIterations(step, call);
+    const dvmh::Needs& needs = step.region.linked.needsOf(step.step);
+    if (needs.leastLaneIterations == 0)
+        return;
+
     const auto hasOtherName = [&](const StepRun::Use& use) {
         return use.has(dvmh::Written) && step.isAliased(*use.operand);
     };
+    dvmh::Needs counted = needs;
+    counted.laneIterations = call.needs().laneIterations;
     // The program's own choice of a thread block, or of a single lane, stands.
-    const bool mayReorder = (call.launch.fused != 0 || !step.step.needs.reordersSums) && step.blockHint[0] == 0 &&
-                            call.blockHint[0] != 1 &&
-                            (!step.step.needs.distinctArrays || std::ranges::none_of(step.uses, hasOtherName));
-    if (mayReorder || !isOptional)
-        call.laneIterations = countLaneIterations(step, call);
-    if (!isOptional)
-        return;
-    dvmh::Needs needs = call.needs();
-    needs.lanes = mayReorder && needs.laneIterations >= needs.leastLaneIterations;
-    call.launch.lanes = cuda::planGangs(needs, call.iterations(), {call.blockHint[0], call.blockHint[1]}).lanes;
-    if (!needs.lanes)
-        call.blockHint = step.blockHint;
+    if (counted.laneIterations < needs.leastLaneIterations || step.blockHint[0] != 0 || call.blockHint[0] == 1 ||
+        (needs.distinctArrays && std::ranges::any_of(step.uses, hasOtherName)))
+        useOneLane(step, call);
+    else
+        call.launch.lanes = cuda::planGangs(counted, call.iterations(), {call.blockHint[0], call.blockHint[1]}).lanes;
+}
+
+void keepOrderOfSums(const StepRun& step, KernelCall& call) {
+    if (step.step.axes.count > 0 && step.region.linked.needsOf(step.step).reordersSums)
+        useOneLane(step, call);
 }
 
 } // namespace dvm

@@ -9,4 +9,7 @@ namespace dvm {
 /// iterations, which waits for the device.
 void chooseLanes(const StepRun& step, KernelCall& call);
 
+/// Makes each iteration of a parallel loop add up its reals in the serial order, by giving it one lane.
+void keepOrderOfSums(const StepRun& step, KernelCall& call);
+
 } // namespace dvm

@@ -54,7 +54,7 @@ ReductionRecords::ReductionRecords(const std::vector<BoundReduction>& reductions
         std::fill_n(reinterpret_cast<Index*>(bytesAt(tailOf(r))), reductions[r].grains(), -1);
     }
     records_ = DeviceBuffer::holding(device, image_.data(), size);
-    if (std::ranges::none_of(reductions, &BoundReduction::isArray))
+    if (mostWorkers == 0 || std::ranges::none_of(reductions, &BoundReduction::isArray))
         return;
     workers_ = std::max<Index>(std::min(mostWorkers, mostSliceBytes / std::max<Index>(bytesPerWorker, 1)), 1);
     slices_ = DeviceBuffer(device, workers_ * bytesPerWorker);

@@ -2,6 +2,7 @@
 
 #include "translator/analysis/dataflow/unset_reads.h"
 #include "translator/constructs/planning/lane_loop.h"
+#include "translator/constructs/planning/lane_proof.h"
 #include "translator/constructs/planning/loop_checks.h"
 #include "translator/model/variable_uses.h"
 
@@ -166,10 +167,14 @@ private:
         const Variable* variable = named.variable();
         const bool isNumber =
             isScalar(*variable) && variable->form != dvmh::Form::Pointer && variable->type->kind != TypeKind::Pointer;
+        std::vector<const Expression*> places{isNumber ? nullptr : named.place};
+        // The step's own reduction of an array must still see the updates.
         if (!isNumber && !isScalarParameter(named))
-            return fmt::format("it reduces the array '{}'", variable->name);
-        nest_.reductions.push_back({isNumber ? nullptr : named.place, variable, operationOf(named)});
-        return "";
+            places = surroundings_.results.contains(variable) ? decltype(places)()
+                                                              : findFixedElements(*variable, innermost_.body());
+        for (const Expression* place : places)
+            nest_.reductions.push_back({place, variable, operationOf(named)});
+        return places.empty() ? fmt::format("it reduces the array '{}'", variable->name) : "";
     }
 
     LaneNest& nest_;
@@ -282,6 +287,7 @@ private:
         std::vector<std::string> reduced;
         for (const LaneNest::Reduced& one : nest.reductions)
             reduced.push_back(one.variable->name + (one.inferred ? " (no clause)" : ""));
+        reduced.erase(std::ranges::unique(reduced).begin(), reduced.end());
         if (!reduced.empty())
             text += fmt::format("; it reduces {}", fmt::join(reduced, ", "));
         remarks_.push_back({nest.loops[0]->position, std::move(text)});

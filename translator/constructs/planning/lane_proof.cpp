@@ -64,6 +64,16 @@ bool isEntered(const Statement& part, const Statement& code) {
     return fromOutside > 0;
 }
 
+/// How many bytes into the variable the address lies, if that is a constant.
+std::optional<long> constantOffsetIn(const Variable& variable, const Expression& address) {
+    if (address.kind != Kind::Offset)
+        return address.kind == Kind::AddressOf && address.variable == &variable ? std::optional(0L) : std::nullopt;
+    const std::optional<long> start = constantOffsetIn(variable, *address.operands[0]);
+    if (!start || address.operands[1]->kind != Kind::Integer || address.operands[2]->kind != Kind::Integer)
+        return std::nullopt;
+    return *start + static_cast<long>(address.operands[1]->integer * address.operands[2]->integer);
+}
+
 class LaneProver {
 public:
     LaneProver(const CountedLoop& loop, const ProofContext& context)
@@ -183,6 +193,24 @@ private:
 
 std::optional<LaneProof> proveForLanes(const CountedLoop& loop, const ProofContext& context) {
     return LaneProver(loop, context).prove();
+}
+
+std::vector<const Expression*> findFixedElements(const Variable& array, const Statement& code) {
+    std::map<long, const Expression*> elements;
+    int otherUses = 0;
+    forEachExpression(code, [&](const Expression& e) {
+        otherUses += e.variable == &array ? 1 : 0;
+        const std::optional<long> offset =
+            e.kind == Kind::Memory ? constantOffsetIn(array, *e.operands[0]) : std::nullopt;
+        if (!offset || e.type->isAggregate() || e.type->holdsPointers)
+            return;
+        const Expression& first = *elements.emplace(*offset, &e).first->second;
+        otherUses -= e.type == elements.begin()->second->type && analysis::isSameValue(e, first) ? 1 : 0;
+    });
+    std::vector<const Expression*> places;
+    for (const auto& [offset, place] : elements)
+        places.push_back(place);
+    return otherUses == 0 && !array.outer ? places : std::vector<const Expression*>();
 }
 
 } // namespace dvm::constructs

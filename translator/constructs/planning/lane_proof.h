@@ -1,4 +1,4 @@
-// Proves that lanes may share an inner loop for which no directive promises anything.
+// Proves that lanes may share an inner loop, as far as no directive promises it.
 #pragma once
 
 #include "translator/constructs/planning/lane_loop.h"
@@ -19,5 +19,8 @@ struct LaneProof {
 
 /// Nothing unless the lanes give the serial result, but for the order of reductions.
 std::optional<LaneProof> proveForLanes(const analysis::CountedLoop& loop, const ProofContext& context);
+
+/// One place for each element of a local array that the code uses. Empty unless it names them all by constants.
+std::vector<const model::Expression*> findFixedElements(const model::Variable& array, const model::Statement& code);
 
 } // namespace dvm::constructs

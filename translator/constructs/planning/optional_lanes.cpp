@@ -16,7 +16,7 @@ using namespace model;
 using analysis::CountedLoop;
 
 /// In a shorter loop, a thread uses up each line of memory before the cache loses it.
-constexpr long fewestOptionalIterations = 8;
+constexpr long fewestOptionalIterations = 12;
 /// The weight of code whose length is not known.
 constexpr long unknownWeight = long{1} << 20;
 
