@@ -17,6 +17,7 @@ struct Formula {
         Shape,    ///< Word `value` of the shape of `variable`.
         Start,    ///< The address of `variable`.
         Axis,     ///< The index of the step's axis number `value`.
+        Private,  ///< bytes. A private array begins its life, unset. Its addresses count from zero.
         Convert,  ///< a
         Sum,      ///< a, b; and so on to `Either`.
         Difference,
@@ -29,8 +30,8 @@ struct Formula {
         Either,    ///< One of the two, as the data decides.
         Subscript, ///< a, lower bound, extent. It must lie within them, and its value is `a` less the bound.
         Loop,      ///< first, limit, step. Its value is the loop's index.
-        Read,      ///< address. It reads `value` bytes of `variable`, and has their value if they are an integer.
-        Write,     ///< address. It writes `value` bytes of `variable`.
+        Read,      ///< address, Private or zero. It reads `value` bytes of that array or else of `variable`.
+        Write,     ///< The same for a write. Only a Read has a value, and only if that is an integer.
     };
 
     Kind kind;

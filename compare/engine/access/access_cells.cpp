@@ -12,7 +12,7 @@ int shiftOf(Index multiple) {
 } // namespace
 
 AccessCells::AccessCells(Index bytes, Index elementBytes)
-    : bytes_(bytes), shift_(shiftOf(bytes | elementBytes)), used_{bytes, 0},
+    : bytes_(bytes), shift_(shiftOf(std::max<Index>(elementBytes, 1))), used_{bytes, 0},
       memory_(bytesOfCells(bytes + granule(), shift_), WorkMemory::Contents::Zeros) {}
 
 AccessCells::~AccessCells() {

@@ -2,7 +2,7 @@
 
 #include "compare/engine/access/dependence_lengths.h"
 #include "compare/engine/access/formula_values.h"
-#include "core-runtime/include/dvmh_formulas.h"
+#include "compare/engine/access/private_proof.h"
 
 #include <algorithm>
 #include <set>
@@ -83,19 +83,6 @@ private:
         });
     }
 
-    [[nodiscard]] bool mayConflictInLanes(const SymbolicAccess& a, const SymbolicAccess& b) const {
-        std::vector<int> same = run_.axes;
-        for (const int loop : std::span(a.loops.begin(), std::ranges::mismatch(a.loops, b.loops).in1)) {
-            if (step_.step.formulas[loop].promised) {
-                const auto meetings = findMeetings(a.place, b.place, same, {&loop, 1});
-                if (!meetings || !std::ranges::all_of(*meetings, isZero))
-                    return true;
-            }
-            same.push_back(loop);
-        }
-        return false;
-    }
-
     /// Whether the step's declared dependences order a read and a write that lie so far apart.
     [[nodiscard]] bool isDeclared(const SymbolDistance& distance) const {
         Relation relation{.earlier = {.write = false}, .later = {.write = true}};
@@ -108,7 +95,7 @@ private:
     }
 
     [[nodiscard]] Order orderOf(const SymbolicAccess& access, const SymbolicAccess& write) const {
-        if (mayConflictInLanes(access, write))
+        if (mayConflictInLanes(access, write, run_, step_.step))
             return Order::Unknown;
         if (run_.axes.empty())
             return Order::SameIteration;
@@ -155,7 +142,7 @@ private:
 
 std::optional<AccessProof> proveAccesses(const StepRun& step, const std::vector<const Storage*>& traced) {
     const std::optional<SymbolicRun> run = evaluateFormulas(step);
-    if (!run)
+    if (!run || !provePrivateArrays(*run, step.step))
         return std::nullopt;
     // The number of accesses bounds the terms of a sum, and so its tolerance.
     constexpr Index mostAccesses = Index{1} << 44;

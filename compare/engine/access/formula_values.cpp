@@ -82,6 +82,7 @@ private:
             const IterationSpace::Axis& axis = step_.space.axes[f.value];
             return LinearForm::progression(axis.first, axis.step, symbolOfAxis(f.value), axis.count);
         }
+        case Kind::Private: return LinearForm{};
         case Kind::Convert: return a && fits(*a, f) ? a : anyOf(f);
         case Kind::Sum: return a && b ? Value(*a + *b) : std::nullopt;
         case Kind::Difference: return a && b ? Value(*a - *b) : std::nullopt;
@@ -95,7 +96,7 @@ private:
         case Kind::Subscript: return a && b ? subscript(*a - *b, values_[f.c]) : fail();
         case Kind::Loop: return a && b && values_[f.c] ? loop(f, *a, *b, *values_[f.c]) : fail();
         case Kind::Read:
-        case Kind::Write: return a ? access(f, *a) : fail();
+        case Kind::Write: return a ? (f.b != 0 ? accessPrivate(f, *a) : accessShared(f, *a)) : fail();
         }
         return std::nullopt;
     }
@@ -189,17 +190,10 @@ private:
         return index && fits(*index + step, f) ? index : fail();
     }
 
-    Value access(const dvmh::Formula& f, const LinearForm& address) {
-        const Operand& operand = operandOf(f);
-        const auto use = std::ranges::find(step_.uses, &operand, &StepRun::Use::operand);
-        const bool byValue = use != step_.uses.end() && use->has(dvmh::ByValue);
-        if (operand.view.base == 0 || operand.holding == Holding::DeviceAddress ||
-            (!byValue && operand.storage == nullptr))
-            return fail();
-        const ByteRange allowed = byValue ? operand.view.declared() : accessibleBytes(operand, step_);
-        if (address.least() < allowed.begin || address.greatest() + f.value > allowed.end)
-            return fail();
-
+    /// Gives null if the access may leave the allowed bytes.
+    SymbolicAccess* addAccess(const dvmh::Formula& f, const LinearForm& address, ByteRange allowed) {
+        if (f.value <= 0 || address.least() < allowed.begin || address.greatest() + f.value > allowed.end)
+            return nullptr;
         const Nest& nest = loops_[number()];
         const bool always = !f.conditional && nest.exact;
         run_.accessesPerIteration += nest.passes;
@@ -207,14 +201,38 @@ private:
         const auto isIndex = [&](const LinearForm::Term& term) {
             return term.symbol < 0 || formulas_[term.symbol].kind == Kind::Loop;
         };
-        if (!byValue && f.value > 0)
-            run_.accesses.push_back({.place = {address, f.value},
-                                     .storage = operand.storage,
-                                     .write = f.kind == Kind::Write,
-                                     .certain = always && std::ranges::all_of(address.terms, isIndex),
-                                     .loops = nest.symbols});
+        return &run_.accesses.emplace_back(
+            SymbolicAccess{.place = {address, f.value},
+                           .write = f.kind == Kind::Write,
+                           .certain = always && std::ranges::all_of(address.terms, isIndex),
+                           .loops = nest.symbols});
+    }
+
+    Value accessPrivate(const dvmh::Formula& f, const LinearForm& address) {
+        const Value& bytes = values_[formulas_[f.b].a];
+        SymbolicAccess* access = bytes ? addAccess(f, address, {0, static_cast<Address>(bytes->least())}) : nullptr;
+        if (access == nullptr)
+            return fail();
+        access->privateArray = f.b;
+        access->loopsWithOwnCopies = std::ssize(loops_[f.b].symbols);
+        return anyOf(f);
+    }
+
+    Value accessShared(const dvmh::Formula& f, const LinearForm& address) {
+        const Operand& operand = operandOf(f);
+        const auto use = std::ranges::find(step_.uses, &operand, &StepRun::Use::operand);
+        const bool byValue = use != step_.uses.end() && use->has(dvmh::ByValue);
+        if (operand.view.base == 0 || operand.holding == Holding::DeviceAddress ||
+            (!byValue && operand.storage == nullptr))
+            return fail();
+        SymbolicAccess* access =
+            addAccess(f, address, byValue ? operand.view.declared() : accessibleBytes(operand, step_));
+        if (access == nullptr)
+            return fail();
+        access->storage = byValue ? nullptr : operand.storage;
         // Memory that the step may not read at all need not exist.
-        const bool invariant = address.isConstant() && always && std::ranges::count(written_, operand.storage) == 0;
+        const bool invariant =
+            address.isConstant() && access->certain && std::ranges::count(written_, operand.storage) == 0;
         return invariant && f.digits > 0 ? integerAt(static_cast<Address>(address.constant), f) : anyOf(f);
     }
 
@@ -229,6 +247,24 @@ private:
 };
 
 } // namespace
+
+std::span<const int> commonLoops(const SymbolicAccess& a, const SymbolicAccess& b) {
+    return {a.loops.begin(), std::ranges::mismatch(a.loops, b.loops).in1};
+}
+
+bool mayConflictInLanes(const SymbolicAccess& a, const SymbolicAccess& b, const SymbolicRun& run,
+                        const dvmh::Step& step) {
+    std::vector<int> same = run.axes;
+    for (Index depth = 0; const int loop : commonLoops(a, b)) {
+        if (depth++ >= a.loopsWithOwnCopies && step.formulas[loop].promised) {
+            const auto meetings = findMeetings(a.place, b.place, same, {&loop, 1});
+            if (!meetings || meetings->size() > meetings->count({0}))
+                return true;
+        }
+        same.push_back(loop);
+    }
+    return false;
+}
 
 std::optional<SymbolicRun> evaluateFormulas(const StepRun& step) {
     const auto followsPointers = [](const StepRun::Use& use) { return use.has(dvmh::Followed); };

@@ -249,7 +249,7 @@ std::optional<FaultlessRun> runInParallel(const ScratchMemory& memory, const std
                                           bool takesAllBranches, int threads) {
     std::vector<std::atomic<Index>> multiples(memory.areas().size());
     for (const ScratchArea& area : memory.areas())
-        multiples[area.number] = area.range.size() | area.operand->view.element->size;
+        multiples[area.number] = std::max<Index>(area.operand->view.element->size, 1);
     const Index iterations = memory.step().space.iterations;
     const Index count = std::min<Index>(threads, iterations);
     for (;;) {

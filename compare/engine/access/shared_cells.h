@@ -13,7 +13,7 @@ namespace dvm {
 /// copies it from the host, so a check costs what it touches, however large the area is.
 class SharedCells {
 public:
-    /// The granule is a power of two that divides the area's size.
+    /// The granule is a power of two. Only whole granules within the area may be accessed.
     SharedCells(const ScratchArea& area, Index granule, bool concurrent)
         : area_(area), shift_(std::countr_zero(static_cast<std::uint64_t>(granule))), concurrent_(concurrent),
           cells_(groupCount() * cellsPerGroup * Index{sizeof(Cell)}, WorkMemory::Contents::Zeros),

@@ -53,7 +53,9 @@ std::optional<FormulaKind> formulaKindOf(const Expression& e) {
 /// Follows one iteration through the body, and knows for each private variable the formula that gives its value.
 class FormulaFinder {
 public:
-    FormulaFinder(const Effects& effects, const VariableSet& byValue) : effects_(effects), byValue_(byValue) {}
+    /// `arrays` are the private variables that the body reaches by their addresses alone.
+    FormulaFinder(const Effects& effects, const VariableSet& byValue, const VariableSet& arrays)
+        : effects_(effects), byValue_(byValue), arrays_(arrays) {}
 
     std::vector<AccessFormula> run(const Step& step) {
         const VariableSet assigned = changedIn(*step.body.code);
@@ -62,6 +64,14 @@ public:
             index.value = &axis - step.axes.data();
             (assigned.contains(axis.index) ? values_ : indices_)[axis.index] = add(index);
         }
+        VariableSet ofIteration = arrays_;
+        forEachStatement(*step.body.code, [&](const Statement& s) {
+            if (s.kind == Statement::Kind::For && s.loop->level != Level::Serial)
+                for (const Variable* variable : s.loop->privates)
+                    ofIteration.erase(variable);
+        });
+        for (const Variable* array : ofIteration)
+            beginLife(array);
         visit(*step.body.code);
         if (refused_ || jumpsIntoLoop() || formulas_.size() > mostFormulas)
             return {};
@@ -125,6 +135,31 @@ private:
         if (a == unknownFormula || b == unknownFormula)
             return unknownFormula;
         return a == b ? a : append(formulaOf(FormulaKind::Either, type, a, b));
+    }
+
+    /// An array of run-time size begins its life only at its Reserve. A constant table is set from the start.
+    void beginLife(const Variable* array) {
+        if (array->sizedLate)
+            return;
+        const int life = addPrivate(array, leaf(FormulaKind::Constant, nullptr, array->type->size));
+        if (!array->contents.empty())
+            append({{.kind = FormulaKind::Write, .a = life, .b = life, .value = array->type->size}});
+    }
+
+    int addPrivate(const Variable* array, int bytes) {
+        return lives_[array] =
+                   append({{.kind = FormulaKind::Private, .digits = digitsOfWord, .isSigned = true, .a = bytes}});
+    }
+
+    int reserve(const Expression& e) {
+        const int bytes = value(*e.operands[0]);
+        refused_ |= branches_ > 0 || afterJump_ || !reserved_.insert(e.variable).second;
+        addPrivate(e.variable, bytes);
+        return unknownFormula;
+    }
+
+    int lifeOf(const Variable* array) {
+        return array != nullptr && lives_.contains(array) ? lives_.at(array) : refuse();
     }
 
     /// Runs one of two pieces of code, as the data decides.
@@ -261,9 +296,14 @@ private:
     void visitCountedBody(const Statement& s, int loop) {
         const Variable* index = s.loop->axes[0].index;
         const int outer = std::exchange(loop_, loop);
+        const Values outerLives = lives_;
         indices_[index] = loop;
+        for (const Variable* variable : s.loop->privates)
+            if (s.loop->level != Level::Serial && arrays_.contains(variable))
+                beginLife(variable);
         visit(*s.children[0]);
         indices_.erase(index);
+        lives_ = outerLives;
         loop_ = outer;
     }
 
@@ -279,10 +319,11 @@ private:
         case Kind::Variable:
         case Kind::Memory: return load(e);
         case Kind::Integer: return constant(e);
-        case Kind::AddressOf: return e.variable->outer ? leaf(FormulaKind::Start, e.variable) : refuse();
+        case Kind::AddressOf: return e.variable->outer ? leaf(FormulaKind::Start, e.variable) : lifeOf(e.variable);
         case Kind::Extent: return leaf(FormulaKind::Shape, e.variable, static_cast<long>(e.integer));
         case Kind::Assign: return assign(e);
         case Kind::Choice: return choose(e);
+        case Kind::Reserve: return reserve(e);
         case Kind::Output:
             refused_ |= e.variable->outer;
             values_.erase(e.variable);
@@ -304,8 +345,7 @@ private:
         case Kind::CopyBytes:
         case Kind::FillBytes:
         case Kind::HostOnly:
-        case Kind::HostInOrder:
-        case Kind::Reserve: break;
+        case Kind::HostInOrder: break;
         }
         return refuse();
     }
@@ -417,13 +457,18 @@ private:
         const int address = named ? leaf(FormulaKind::Start, place.variable) : value(*place.operands[0]);
         AccessFormula formula = formulaOf(kind, valueType, address);
         formula.subject = named ? place.variable : effects_.pointsTo.at(place.operands[0]).variable;
+        if (formula.subject == nullptr)
+            formula.b = lifeOf(effects_.pointsTo.at(place.operands[0]).local);
         formula.value = place.type->size;
         formula.conditional = branches_ > 0 || afterJump_;
-        return formula.subject != nullptr && address != unknownFormula ? append(formula) : refuse();
+        return address != unknownFormula ? append(formula) : refuse();
     }
 
     const Effects& effects_;
     const VariableSet& byValue_;
+    const VariableSet& arrays_;
+    Values lives_; ///< The Private formula of each of `arrays_` that is alive.
+    VariableSet reserved_;
     std::vector<AccessFormula> formulas_{AccessFormula{}};
     std::map<std::tuple<FormulaKind, char, bool, int, int, int, long, int, int>, int> numbers_;
     Values values_;
@@ -445,10 +490,22 @@ std::vector<AccessFormula> findAccessFormulas(const Step& step, const Effects& e
     for (const auto& [variable, access] : uses)
         if ((access & dvmh::ByValue) != 0)
             byValue.insert(variable);
-    if (!effects.callees.empty() || effects.limits.noDevice || !step.firstPrivates.empty() ||
-        !std::ranges::all_of(findWatchedVariables(step, byValue), &Variable::outer))
+    if (!effects.callees.empty() || effects.limits.noDevice || !step.firstPrivates.empty())
         return {};
-    return FormulaFinder(effects, byValue).run(step);
+    VariableSet arrays = findWatchedVariables(step, byValue);
+    std::erase_if(arrays, [](const Variable* variable) { return variable->outer; });
+    VariableSet named;
+    forEachExpression(*step.body.code, [&](const Expression& e) {
+        if (e.kind == Kind::AddressOf && !e.variable->outer)
+            arrays.insert(e.variable);
+        if (e.kind == Kind::Variable || e.kind == Kind::Output)
+            named.insert(e.variable);
+    });
+    for (const Reduction* reduction : reductionsInside(*step.body.code))
+        named.insert(reduction->variable);
+    if (intersect(arrays, named))
+        return {};
+    return FormulaFinder(effects, byValue, arrays).run(step);
 }
 
 } // namespace dvm::analysis
