@@ -103,7 +103,8 @@ bool ComparedRegion::checkOnHost(StepRun& step) {
                                     .shadows = state_.shadows,
                                     .history = state_.histories[&step.step],
                                     .scratch = *state_.emulated,
-                                    .check = state_.checkPolicy()};
+                                    .check = state_.checkPolicy(),
+                                    .threads = state_.process.threads};
     const bool runs = hostLoop_.emplace(step, context).check();
     state_.watch.resume();
     return runs;

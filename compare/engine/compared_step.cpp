@@ -79,10 +79,11 @@ void ComparedStep::refreshSparselyUsed(std::span<const Storage* const> storages)
 void ComparedStep::examineAccesses() {
     const std::vector<const Storage*> sparse = sparselyUsedStorages();
     context_.inputs.beforeStep(step_, sparse);
-    StepCheck check(step_, {context_.history, context_.shadows, &context_.audit, context_.scratch, context_.check});
+    StepCheck check(step_, {context_.history, context_.shadows, &context_.audit, context_.scratch, context_.check,
+                            context_.process.threads});
     if (check.isDue()) {
         context_.inputs.finishInputs();
-        check.run(checker_.emplace(step_, context_.scratch));
+        check.run(checker_.emplace(step_, context_.scratch, context_.process.threads));
     }
     checkResult_ = check.checkResult();
     footprint_ = check.footprint();

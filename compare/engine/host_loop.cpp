@@ -36,8 +36,8 @@ bool HostLoop::check() {
         noteUnchecked(fmt::format("the extent of '{}' is not known", unknown->name()));
         return true;
     }
-    StepCheck check(
-        step_, {context_.history, context_.shadows, nullptr, context_.scratch, context_.check, {}, context_.threads});
+    StepCheck check(step_,
+                    {context_.history, context_.shadows, nullptr, context_.scratch, context_.check, context_.threads});
     // One process runs an unproven reduction in the serial order, but several cannot.
     const bool anyUnproven =
         context_.shadows.isShared(step_) && std::ranges::any_of(step_.reductions, &BoundReduction::unproven);

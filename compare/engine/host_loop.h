@@ -15,7 +15,7 @@ public:
         StepHistory& history;
         Device& scratch;
         CheckPolicy check;
-        int threads = 1;
+        int threads;
     };
 
     HostLoop(StepRun& step, const Context& context) : step_(step), context_(context) {}

@@ -27,7 +27,7 @@ struct CheckResult {
 class AccessChecker {
 public:
     /// `scratch` is a device whose memory the host can address.
-    AccessChecker(const StepRun& step, Device& scratch, int threads = 1)
+    AccessChecker(const StepRun& step, Device& scratch, int threads)
         : step_(step), scratch_(scratch), threads_(threads) {}
 
     /// Call before `run`: the step is so short that it is not worth several threads.

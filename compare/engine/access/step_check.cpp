@@ -32,7 +32,6 @@ StepCheck::StepCheck(const StepRun& step, const Context& context)
     if (context.clauses != nullptr)
         traced_ = context.clauses->storagesToTrace(step);
     context.shadows.addStoragesToTrace(step, traced_);
-    traced_.insert(traced_.end(), context.alsoTraced.begin(), context.alsoTraced.end());
     signature_ = signatureOf(step, traced_) + context.shadows.signature(step);
 }
 

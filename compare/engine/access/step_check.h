@@ -14,9 +14,7 @@ public:
         const DataAudit* clauses; ///< Null for a loop that no device runs.
         Device& scratch;
         CheckPolicy policy;
-        /// Further storages whose reads the footprint is to have.
-        std::span<const Storage* const> alsoTraced = {};
-        int threads = 1;
+        int threads;
     };
 
     StepCheck(const StepRun& step, const Context& context);
