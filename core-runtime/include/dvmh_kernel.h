@@ -6,11 +6,14 @@
 #define DVMH_CALLED_ON_HOST __forceinline__
 #define DVMH_SELDOM_CALLED __noinline__
 #define DVMH_MATH(name) ::name
+#define DVMH_UNROLL(count) _Pragma(DVMH_TEXT(unroll count))
+#define DVMH_TEXT(words) #words
 #else
 #define DVMH_INLINE inline __attribute__((always_inline))
 #define DVMH_CALLED_ON_HOST __attribute__((noinline))
 #define DVMH_SELDOM_CALLED __attribute__((noinline))
 #define DVMH_MATH(name) __builtin_##name
+#define DVMH_UNROLL(count)
 #endif
 
 /// Names a function of another file. The access checker redefines this to test whether the function exists.
@@ -358,4 +361,5 @@ DVMH_INLINE void locate(const Word* words, int axes, Word number, Word* position
 #else
 #include "dvmh_kernel_host.h"
 #endif
+#include "dvmh_kernel_jam.h"
 #include "dvmh_kernel_wavefront.h"

@@ -14,6 +14,12 @@ struct Arguments {
 /// A larger partial result stays in memory.
 constexpr unsigned mostBytesInRegisters = 256;
 
+/// Gives a word after the Launch a value that the compiler knows. It may be part of a structure.
+template <class AllArguments>
+DVMH_INLINE void setWord(AllArguments& arguments, int number, u64 value) {
+    memcpy(reinterpret_cast<char*>(&arguments) + sizeof(Launch) + (number * sizeof value), &value, sizeof value);
+}
+
 template <class Partial>
 DVMH_INLINE void mergeWarp(Partial& partial, unsigned lanes) {
     constexpr int pieces = (sizeof(Partial) + 3) / 4;

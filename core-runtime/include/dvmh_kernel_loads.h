@@ -37,4 +37,31 @@ DVMH_INLINE T readOnce(Address element) {
     return own<T>(element);
 }
 
+/// Starts to copy an element to shared memory. On GPUs with asynchronous copies, many are in flight at once, and take
+/// no
+/// registers.
+template <class T>
+DVMH_INLINE void fetchToShared(Address cell, Address element, bool wanted) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    if constexpr (alignof(T) >= 4) {
+        const auto target = static_cast<u32>(__cvta_generic_to_shared(cell));
+#pragma unroll
+        for (u32 piece = 0; piece < sizeof(T); piece += alignof(T))
+            asm volatile("{.reg .pred p; setp.ne.u32 p, %3, 0; @p cp.async.ca.shared.global [%0], [%1], %2;}" ::"r"(
+                             target + piece),
+                         "l"(element + piece), "n"(alignof(T)), "r"(u32{wanted}));
+        return;
+    }
+#endif
+    if (wanted)
+        own<T>(cell) = own<T>(element);
+}
+
+/// Waits for the copies that this thread has started.
+DVMH_INLINE void awaitFetches() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
 } // namespace dvmh

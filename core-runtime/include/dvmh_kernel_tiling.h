@@ -3,7 +3,7 @@
 // Each thread runs a *line* of iterations along one axis, one per step, and starts a *lag* after the lines that it
 // depends on. A thread block's bundle of lines is a *column*. The steps are grouped into *chunks*, and a column runs a
 // chunk once its predecessors have. A *stream* is a group of accesses to one array at constant offsets from each other,
-// which can be staged in shared memory.
+// which can be staged in shared memory. The threads that stage it, and wait for other columns, are the *copiers*.
 #pragma once
 
 #include "dvmh_launch.h"
@@ -81,7 +81,10 @@ struct Tiling {
     int lines;
     int threads;
     int sharedBytes; ///< Zero if the streams are not staged.
-    /// This many low bits of a thread's number select among neighbours in memory: cells of one row if rows are
+    /// Zero, or the first thread after the warps that have lines. In that case shared memory has two halves: while the
+    /// lines work in one, the copiers save the previous chunk from the other, and then load the next.
+    int firstCopier;
+    /// This many low bits of a copier's number select among neighbours in memory: cells of one row if rows are
     /// contiguous, otherwise rows.
     int copierShift;
     bool rowsAreContiguous;

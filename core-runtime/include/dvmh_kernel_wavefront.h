@@ -3,26 +3,27 @@
 // A `ThreadBlock` stands for the threads that work together. It offers:
 //   all(work)             has every thread do `work(lane)`, in no particular order
 //   each(count, work)     the same for the first `count` threads
+//   from(first, work)     the same for the threads from `first` on
 //   last(work)            has the last thread do `work()`
 //   sync()                waits until all threads have finished their work
+//   syncFirst, syncFrom   the same among the first warps, or among the others
+//   runsAnyOf(first, end) whether the caller is, or stands for, one of those threads
 //   await, publish        read and write a column's progress, ordering the accesses around them
-//   fetch, store          copy cells to shared memory, and back
-//   awaitFetches()        waits for the copies to shared memory
+//   store                 copies a cell back from shared memory
 //   mergeLanes(result)    merges the lanes' reductions
 #pragma once
 
 #include "dvmh_kernel.h"
 #include "dvmh_kernel_tiling.h"
 
-#ifdef __CUDACC_RTC__
-#define DVMH_UNROLL(count) _Pragma(DVMH_TEXT(unroll count))
-#define DVMH_TEXT(words) #words
-#else
-#define DVMH_UNROLL(count)
+// Unrolling pays only where the plan's sizes are constants.
+#ifndef DVMH_UNROLLED_STEPS
+#define DVMH_UNROLLED_STEPS 1
 #endif
 
 namespace dvmh {
 
+constexpr int unrolledSteps = DVMH_UNROLLED_STEPS;
 /// The progress of a column that has finished, along with all its predecessors.
 constexpr Word endOfTime = ~u64{0} >> 1;
 constexpr Word noTicket = -1;
@@ -72,6 +73,11 @@ struct Line {
 
 DVMH_INLINE int placeOfThread(const TiledAxis& axis, int thread) {
     return (thread >> axis.threadShift) & (axis.side - 1);
+}
+
+/// Zero if shared memory is not divided.
+DVMH_INLINE int secondHalf(const Tiling& tiling) {
+    return tiling.firstCopier > 0 ? tiling.sharedBytes / 2 : 0;
 }
 
 /// The column that a ticket stands for.
@@ -180,40 +186,60 @@ public:
         Kernel::forEachStream([&](auto stream) { prepare(stream, addresses[stream.number], words, column); });
     }
 
-    DVMH_INLINE void load(Word start) {
+    /// The copiers load a chunk, and save it, in the part of shared memory that begins at `half`.
+    DVMH_INLINE void load(Word start, int half) {
         Kernel::forEachStream([&](auto stream) {
             using T = typename decltype(stream)::Type;
             const Window& window = tiling_.windows[stream.number];
-            forEachBatch(stream, start, [&](const Copy* copies) {
+            forEachBatch(stream, start, half, [&](const Copy* copies) {
                 // Margins may reach outside the array; no iteration reads those cells.
                 const auto last = static_cast<u64>(window.size - Word{sizeof(T)});
                 DVMH_UNROLL(8)
                 for (int n = 0; n < batch; ++n)
-                    ThreadBlock::template fetch<T>(copies[n].cell, deviceAddress(copies[n].address),
-                                                   static_cast<u64>(copies[n].address - window.begin) <= last);
+                    fetchToShared<T>(copies[n].cell, deviceAddress(copies[n].address),
+                                     static_cast<u64>(copies[n].address - window.begin) <= last);
             });
         });
-        ThreadBlock::awaitFetches();
-        threadBlock_.sync();
+        awaitFetches();
     }
 
-    /// Writes back only the cells that the column has changed, since other columns are working on the rest.
-    DVMH_INLINE void save(Word start) {
+    /// Has the lines tell the copiers which cells they have changed, and turn to the half with the next chunk.
+    DVMH_INLINE void handOver(int half, int nextHalf) {
         threadBlock_.each(tiling_.lines, [&](Lane<Kernel>& lane) {
             Kernel::forEachStream([&](auto stream) {
+                lane.rows.first[stream.number] += nextHalf - half;
                 if constexpr (decltype(stream)::written) {
                     const Window& window = tiling_.windows[stream.number];
-                    rowsOf(window)[rowOf(window, lane.thread)].changed = lane.rows.changed[stream.number]
-                                                                         << window.early;
+                    rowsOf(window, half)[rowOf(window, lane.thread)].changed = lane.rows.changed[stream.number]
+                                                                               << window.early;
                     lane.rows.changed[stream.number] = 0;
                 }
             });
         });
-        threadBlock_.sync();
+    }
+
+    /// The next chunk was loaded before this one had run, so it lacks the new values of the cells that both hold.
+    DVMH_INLINE void carryOver(int half, int nextHalf) {
+        threadBlock_.all([&](const Lane<Kernel>& lane) {
+            Kernel::forEachStream([&](auto stream) {
+                using T = typename decltype(stream)::Type;
+                const Window& window = tiling_.windows[stream.number];
+                const auto* from = reinterpret_cast<const T*>(threadBlock_.shared() + (half + window.cellsAt));
+                auto* to = reinterpret_cast<T*>(threadBlock_.shared() + (nextHalf + window.cellsAt));
+                if constexpr (decltype(stream)::written)
+                    for (int row = lane.thread; row < window.rows; row += tiling_.threads)
+                        for (int cell = row * window.pitch; cell < (row * window.pitch) + window.early; ++cell)
+                            to[cell] = from[cell + tiling_.chunk];
+            });
+        });
+    }
+
+    /// Writes back only the cells that the column has changed, since other columns are working on the rest.
+    DVMH_INLINE void save(Word start, int half) {
         Kernel::forEachStream([&](auto stream) {
             using T = typename decltype(stream)::Type;
             if constexpr (decltype(stream)::written)
-                forEachBatch(stream, start, [&](const Copy* copies) {
+                forEachBatch(stream, start, half, [&](const Copy* copies) {
                     T values[batch];
                     DVMH_UNROLL(8)
                     for (int n = 0; n < batch; ++n)
@@ -236,8 +262,8 @@ private:
     /// A thread looks up this many cells before it copies them, so that it waits for shared memory only once.
     static constexpr int batch = 4;
 
-    [[nodiscard]] DVMH_INLINE StagedRow* rowsOf(const Window& window) const {
-        return reinterpret_cast<StagedRow*>(threadBlock_.shared() + window.rowsAt);
+    [[nodiscard]] DVMH_INLINE StagedRow* rowsOf(const Window& window, int half) const {
+        return reinterpret_cast<StagedRow*>(threadBlock_.shared() + (half + window.rowsAt));
     }
 
     [[nodiscard]] DVMH_INLINE int rowOf(const Window& window, int thread) const {
@@ -277,24 +303,24 @@ private:
                 DVMH_UNROLL(16)
                 for (int axis = 0; axis < depth; ++axis)
                     first += line.positions[axis] * address.strides[axis];
-                rowsOf(window)[row] = {first, 0};
+                rowsOf(window, 0)[row] = rowsOf(window, secondHalf(tiling_))[row] = {first, 0};
             }
         });
     }
 
     /// Neighbouring threads take cells that are neighbours in the array. A short batch repeats its last cell.
     template <class Stream, class Visit>
-    DVMH_INLINE void forEachBatch(Stream stream, Word start, const Visit& visit) {
+    DVMH_INLINE void forEachBatch(Stream stream, Word start, int half, const Visit& visit) {
         const Window& window = tiling_.windows[stream.number];
         const Word stride = strides_[stream.number];
         const auto copyOf = [&](StagedRow staged, int row, int time) {
             const int cell = (row * window.pitch) + time;
-            return Copy{threadBlock_.shared() + (window.cellsAt + (cell * int{sizeof(typename Stream::Type)})),
+            return Copy{threadBlock_.shared() + (half + window.cellsAt + (cell * int{sizeof(typename Stream::Type)})),
                         staged.address + (start * stride) + (time * stride), (staged.changed & (u64{1} << time)) != 0};
         };
         const auto sweep = [&](int thread, int neighbours, int others, const auto& copyAt) {
             const int side = 1 << tiling_.copierShift;
-            const int gap = tiling_.threads >> tiling_.copierShift;
+            const int gap = (tiling_.threads - tiling_.firstCopier) >> tiling_.copierShift;
             DVMH_UNROLL(1)
             for (int neighbour = thread & (side - 1); neighbour < neighbours; neighbour += side) {
                 DVMH_UNROLL(1)
@@ -307,13 +333,14 @@ private:
                 }
             }
         };
-        threadBlock_.all([&](const Lane<Kernel>& lane) {
-            const StagedRow* rows = rowsOf(window);
+        threadBlock_.from(tiling_.firstCopier, [&](const Lane<Kernel>& lane) {
+            const StagedRow* rows = rowsOf(window, half);
+            const int copier = lane.thread - tiling_.firstCopier;
             if (tiling_.rowsAreContiguous)
-                sweep(lane.thread, window.length, window.rows,
+                sweep(copier, window.length, window.rows,
                       [&](int time, int row) { return copyOf(rows[row], row, time); });
             else
-                sweep(lane.thread, window.rows, window.length,
+                sweep(copier, window.rows, window.length,
                       [&](int row, int time) { return copyOf(rows[row], row, time); });
         });
     }
@@ -340,6 +367,7 @@ public:
             awaitNeighbours(endOfTime);
         }
         endReductions();
+        threadBlock_.sync();
         publish(endOfTime);
     }
 
@@ -367,21 +395,23 @@ private:
         threadBlock_.sync();
     }
 
+    [[nodiscard]] DVMH_INLINE int firstCopier() const { return Staged ? tiling_.firstCopier : 0; }
+    DVMH_INLINE void syncCopiers() { threadBlock_.syncFrom(firstCopier(), tiling_.threads); }
+
+    /// Only the first two copiers wait.
     DVMH_INLINE void awaitNeighbours(Word time) {
-        threadBlock_.each(2, [&](Lane<Kernel>& lane) {
-            const Word ticket = lane.thread == 0 ? column_.neighbours[0] : column_.neighbours[1];
-            if (ticket != noTicket && lane.seen < time)
+        threadBlock_.from(firstCopier(), [&](Lane<Kernel>& lane) {
+            const int copier = lane.thread - firstCopier();
+            const Word ticket = copier == 0 ? column_.neighbours[0] : column_.neighbours[1];
+            if (copier < 2 && ticket != noTicket && lane.seen < time)
                 lane.seen = ThreadBlock::await(progressOf(ticket), time, Staged);
         });
-        threadBlock_.sync();
     }
 
-    /// The last thread publishes, so that the first can already wait for the next chunk.
+    /// The last thread publishes, so that the first copiers can already wait for the next chunk.
     DVMH_INLINE void publish(Word time) {
-        if (tiling_.progress == 0)
-            return;
-        threadBlock_.sync();
-        threadBlock_.last([&] { ThreadBlock::publish(progressOf(ticket_), time); });
+        if (tiling_.progress != 0)
+            threadBlock_.last([&] { ThreadBlock::publish(progressOf(ticket_), time); });
     }
 
     /// Columns pass their slices on in a fixed order, so that real sums come out the same each time.
@@ -422,21 +452,58 @@ private:
         });
     }
 
-    /// Chunks begin at the same times in all columns.
+    /// Chunks begin at the same times in all columns. Copiers that have no lines work one chunk ahead.
     DVMH_INLINE void runChunks() {
         WindowStaging<Kernel, ThreadBlock> stage(threadBlock_, tiling_);
-        if constexpr (Staged)
+        if constexpr (Staged) {
             stage.prepare(context_, words_, column_);
-        for (Word start = -(column_.delay % tiling_.chunk); start < tiling_.duration; start += tiling_.chunk) {
-            const Word end = column_.delay + start + tiling_.chunk;
-            awaitNeighbours(end);
-            if constexpr (Staged)
-                stage.load(start);
-            runSteps(start);
-            if constexpr (Staged)
-                stage.save(start);
-            publish(end);
+            threadBlock_.sync();
         }
+        const Word first = -(column_.delay % tiling_.chunk);
+        const int lead = firstCopier() > 0 ? tiling_.chunk : 0;
+        int half = secondHalf(tiling_);
+        for (Word start = first - lead;; start += tiling_.chunk) {
+            const int otherHalf = secondHalf(tiling_) - half;
+            if (firstCopier() == 0 || threadBlock_.runsAnyOf(firstCopier(), tiling_.threads)) {
+                if (start > first)
+                    endChunk(stage, start - tiling_.chunk, otherHalf);
+                if (start + lead < tiling_.duration)
+                    beginChunk(stage, start + lead, otherHalf);
+            }
+            if (start >= tiling_.duration)
+                break;
+            if (start >= first) {
+                runSteps(start);
+                if constexpr (Staged)
+                    stage.handOver(half, otherHalf);
+            }
+            threadBlock_.sync();
+            if constexpr (Staged)
+                if (lead > 0 && start >= first) {
+                    stage.carryOver(half, otherHalf);
+                    threadBlock_.sync();
+                }
+            half = otherHalf;
+        }
+    }
+
+    DVMH_INLINE void beginChunk(WindowStaging<Kernel, ThreadBlock>& stage, Word start, int half) {
+        awaitNeighbours(column_.delay + start + tiling_.chunk);
+        syncCopiers();
+        if constexpr (Staged) {
+            stage.load(start, half);
+            if (firstCopier() == 0)
+                threadBlock_.sync();
+        }
+    }
+
+    DVMH_INLINE void endChunk(WindowStaging<Kernel, ThreadBlock>& stage, Word start, int half) {
+        if constexpr (Staged) {
+            stage.save(start, half);
+            if (tiling_.progress != 0)
+                syncCopiers();
+        }
+        publish(column_.delay + start + tiling_.chunk);
     }
 
     [[nodiscard]] DVMH_INLINE int withinChunk(Word step) const {
@@ -445,19 +512,22 @@ private:
     }
 
     DVMH_INLINE void runSteps(Word start) {
+        const int threads = tiling_.lines > 32 ? tiling_.lines : 32;
+        if (!threadBlock_.runsAnyOf(0, threads))
+            return;
         threadBlock_.all([&](Lane<Kernel>& lane) {
             lane.firstStep = withinChunk(lane.line.lag - start);
             lane.endStep = lane.hasLine ? withinChunk(lane.line.lag + tiling_.lineLength - start) : 0;
         });
         const int end = withinChunk(tiling_.duration - start);
-        DVMH_UNROLL(1)
+        DVMH_UNROLL(unrolledSteps)
         for (int step = withinChunk(-start); step < end; ++step) {
             threadBlock_.each(tiling_.lines, [&](Lane<Kernel>& lane) {
                 if (step >= lane.firstStep && step < lane.endStep)
                     iterate(lane, start + step - lane.line.lag, step);
             });
             if (tiling_.inStep)
-                threadBlock_.sync();
+                threadBlock_.syncFirst(threads);
         }
     }
 

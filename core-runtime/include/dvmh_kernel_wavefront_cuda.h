@@ -34,12 +34,34 @@ public:
     }
 
     template <class Work>
+    DVMH_INLINE void from(int first, const Work& work) {
+        if (first == 0 || lane_.thread >= first)
+            work(lane_);
+    }
+
+    template <class Work>
     static DVMH_INLINE void last(const Work& work) {
         if (threadIdx.x == blockDim.x - 1)
             work();
     }
 
+    DVMH_INLINE bool runsAnyOf(int first, int end) const { return lane_.thread >= first && lane_.thread < end; }
+
     static DVMH_INLINE void sync() { __syncthreads(); }
+
+    static DVMH_INLINE void syncFirst(int count) {
+        if (count == 32)
+            __syncwarp();
+        else
+            asm volatile("bar.sync 1, %0;" ::"r"(count) : "memory");
+    }
+
+    static DVMH_INLINE void syncFrom(int first, int end) {
+        if (first == 0)
+            sync();
+        else
+            asm volatile("bar.sync 2, %0;" ::"r"(end - first) : "memory");
+    }
 
     DVMH_INLINE Address shared() const { return static_cast<Address>(__cvta_shared_to_generic(shared_)); }
 
@@ -66,30 +88,6 @@ public:
 #else
         __threadfence();
         *progress = time;
-#endif
-    }
-
-    /// On GPUs with asynchronous copies, all of a window's loads are in flight at once, and take no registers.
-    template <class T>
-    static DVMH_INLINE void fetch(Address cell, Address element, bool wanted) {
-#if __CUDA_ARCH__ >= 800
-        if constexpr (alignof(T) >= 4) {
-            const auto target = static_cast<u32>(__cvta_generic_to_shared(cell));
-#pragma unroll
-            for (u32 piece = 0; piece < sizeof(T); piece += alignof(T))
-                asm volatile("{.reg .pred p; setp.ne.u32 p, %3, 0; @p cp.async.ca.shared.global [%0], [%1], %2;}" ::"r"(
-                                 target + piece),
-                             "l"(element + piece), "n"(alignof(T)), "r"(u32{wanted}));
-            return;
-        }
-#endif
-        if (wanted)
-            own<T>(cell) = own<T>(element);
-    }
-
-    static DVMH_INLINE void awaitFetches() {
-#if __CUDA_ARCH__ >= 800
-        asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
     }
 

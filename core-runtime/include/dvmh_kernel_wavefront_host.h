@@ -24,6 +24,12 @@ public:
     }
 
     template <class Work>
+    DVMH_INLINE void from(int first, const Work& work) {
+        for (int thread = threads_ - 1; thread >= first; --thread)
+            work(lanes_[thread]);
+    }
+
+    template <class Work>
     DVMH_INLINE void all(const Work& work) {
         each(threads_, work);
     }
@@ -33,20 +39,15 @@ public:
         work();
     }
 
+    static bool runsAnyOf(int /*first*/, int /*end*/) { return true; }
     static void sync() {}
+    static void syncFirst(int /*count*/) {}
+    static void syncFrom(int /*first*/, int /*end*/) {}
     Address shared() { return shared_; }
 
     static Word await(const Word* progress, Word time, bool /*eager*/) { return dvmh_await(progress, time); }
     // NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it
     static void publish(Word* progress, Word time) { __atomic_store_n(progress, time, __ATOMIC_RELEASE); }
-
-    template <class T>
-    static DVMH_INLINE void fetch(Address cell, Address element, bool wanted) {
-        if (wanted)
-            own<T>(cell) = own<T>(element);
-    }
-
-    static void awaitFetches() {}
 
     template <class T>
     static DVMH_INLINE void store(Address element, T value, bool wanted) {

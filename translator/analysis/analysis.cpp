@@ -230,6 +230,8 @@ private:
             if (!facts.effects.limits.noDevice)
                 facts.ahead = planLookAhead(step, facts.patterns, facts.iterationsPerThread);
         }
+        if (!region.oneThread)
+            facts.jam = planJam(step, facts.effects, facts.patterns, facts_.functions);
         if (facts.effects.limits.noDevice)
             facts.patterns.streams.clear();
         return facts;

@@ -77,6 +77,15 @@ void addSubscriptRanges(const Step& step, const StepFacts& facts, Lines& lines) 
     }
 }
 
+void addFusedLoops(const std::vector<JamPart>& parts, Lines& lines) {
+    for (const JamPart& part : parts) {
+        if (part.loop)
+            lines.push_back(fmt::format("jammed loop over {}: {} staged, {} promoted", part.loop->index->name,
+                                        part.staged.size(), part.promoted.size()));
+        addFusedLoops(part.body, lines);
+    }
+}
+
 void addSchedule(const Step& step, const StepFacts& facts, Lines& lines) {
     std::vector<std::string_view> order;
     for (const int axis : facts.patterns.order)
@@ -86,6 +95,10 @@ void addSchedule(const Step& step, const StepFacts& facts, Lines& lines) {
     if (!facts.ahead.reads.empty() || !facts.ahead.prefetches.empty())
         lines.push_back(
             fmt::format("loaded ahead: {}; prefetched: {}", facts.ahead.reads.size(), facts.ahead.prefetches.size()));
+    if (facts.patterns.transposes)
+        lines.emplace_back("transposes");
+    if (facts.jam)
+        addFusedLoops(facts.jam->parts, lines);
     if (facts.vectorizes)
         lines.emplace_back("vectorizes on the CPU");
 }

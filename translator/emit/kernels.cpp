@@ -2,6 +2,7 @@
 
 #include "translator/emit/code_printer.h"
 #include "translator/emit/initializer.h"
+#include "translator/emit/jammed_kernel.h"
 #include "translator/emit/spelling.h"
 #include "translator/emit/streams.h"
 
@@ -22,7 +23,7 @@ constexpr const char* kernelPattern = R"(struct {name} {{
         DVMH_INLINE void merge(const Partial& other) {{{merge} }}
         DVMH_INLINE void finish(const Word* words, Word workers, Word lane, Word lanes) const {{{finish} }}
     }};
-{streams}{lookAhead}{probe}    template <bool Staged = false, bool Loaded = false, bool Trusted = Context::trustsLinear>
+{jam}{streams}{lookAhead}{probe}    template <bool Staged = false, bool Loaded = false, bool Trusted = Context::trustsLinear>
     static {inlining} void iterate(Context& context, const Word* words, Partial& partial, const Word* positions,
                                     Word number, Cells* cells = nullptr, const Ahead* ahead = nullptr) {{
 {locals}{open}        do {{
@@ -220,6 +221,14 @@ private:
     std::size_t partials_ = 0;
 };
 
+std::string printJammedForm(const KernelSource& source, const Unit& unit) {
+    // Every variable belongs to one thread here, also those of loops for lanes.
+    const Statement noCode;
+    const Scopes scopes({{}, &noCode}, {}, {}, usualStackBytes);
+    const KernelParts parts(source, scopes);
+    return printJam(source, {scopes, parts.byValue, parts.arguments, parts.open, parts.close}, unit);
+}
+
 /// A parameter that belongs in an arena is copied to a variable there, which hides it.
 std::string declareLocals(const Function& function, const Scopes& scopes) {
     Scope locals = scopes.whole();
@@ -329,8 +338,9 @@ Code printKernel(const KernelSource& source, const analysis::DataGuards& guards,
                     arg("reduces", reduces), arg("reducesArrays", reducesArrays), arg("members", parts.members),
                     arg("start", parts.start), arg("merge", parts.merge), arg("finish", parts.finish),
                     arg("locals", CodePrinter::declare(scopes, scopes.whole(), 2) + parts.arguments),
-                    arg("hasStreams", !streams.empty()), arg("streams", streams),
-                    arg("order", printLookUp(patterns.order)), arg("lookAhead", lookAhead), arg("probe", probe),
+                    arg("jam", facts.jam ? printJammedForm(source, unit) : ""), arg("hasStreams", !streams.empty()),
+                    arg("streams", streams), arg("order", printLookUp(patterns.order)), arg("lookAhead", lookAhead),
+                    arg("probe", probe),
                     arg("inlining", CodePrinter::isLong(facts.effects) ? "DVMH_COMPILED_QUICKLY DVMH_CALLED_ON_HOST"
                                                                        : "DVMH_INLINE"),
                     arg("open", parts.open), arg("body", body), arg("close", parts.close));

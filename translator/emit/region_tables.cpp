@@ -32,6 +32,14 @@ std::string printHostKernel(std::string_view form, const std::string& name, std:
                         {"partialBytes", fmt::format("sizeof({}::Partial)", kernel)}});
 }
 
+std::string printJamTraits(const dvmh::JamTraits& traits) {
+    return initializer({{"bytes", traits.bytes},
+                        {"operations", traits.operations},
+                        {"stagedLoops", traits.stagedLoops},
+                        {"stagedBytes", traits.stagedBytes},
+                        {"storesEarly", traits.storesEarly}});
+}
+
 /// Prints one dvmh::Step.
 class StepPrinter {
 public:
@@ -44,6 +52,8 @@ public:
         const bool checked = !kernel.text.empty();
         const bool emulated = checked && !kernel.checkerOnly;
         const char* emulate = step_.carried.empty() ? "emulate" : "emulateWavefront";
+        if (facts_.jam)
+            emulate = "emulateJammed";
         const char* check = facts_.hasLinearAccesses ? "checkCornersFirst" : "check";
         const auto number = [&](const Variable* variable) { return std::to_string(numberOf(variable)); };
         const dvmh::ArgumentLayout& layout = source_.layout.arguments;
@@ -74,7 +84,9 @@ public:
              {"wholeOnHost", step_.wholeOnHost},
              {"gangLoop", step_.levels.gang},
              {"countLaneIterations", emulated ? printLaneCount(step_, facts_, source_.layout) : ""},
-             {"atomicSums", arrays_.list("int", source_.layout.bins.atomicSums, number)}});
+             {"atomicSums", arrays_.list("int", source_.layout.bins.atomicSums, number)},
+             {"jam", facts_.jam ? printJamTraits(facts_.jam->traits) : ""},
+             {"transposes", facts_.patterns.transposes}});
     }
 
 private:

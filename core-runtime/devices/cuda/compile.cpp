@@ -44,14 +44,16 @@ std::vector<ModuleSource> sourcesOf(const LinkedRegion& region, const Settings& 
     for (const dvmh::Step& step : region.region->steps) {
         if (step.text == nullptr)
             continue;
-        const auto add = [&](const std::optional<GangPlan>& plan) {
+        const auto add = [&](const KernelPlan& plan) {
             sources.push_back({generalSource(region, step, plan), region.fuses(settings.strictFp)});
         };
         const dvmh::Needs& needs = region.needsOf(step);
         if (!runsInGangs(needs) || needs.leastLaneIterations > 0)
-            add(std::nullopt);
+            add({});
         if (runsInGangs(needs))
             add(planGangs(needs, step.axes.count > 0 ? iterations : 1, {}));
+        if (step.jam.bytes > 0 && !needs.pool)
+            add(planForLongLoops(step));
     }
     return sources;
 }

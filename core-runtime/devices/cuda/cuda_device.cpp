@@ -58,7 +58,9 @@ public:
 
     void launch(const KernelCall& call) override {
         const ContextScope scope = use();
-        if (const dvmh::Needs needs = call.needs(); runsInGangs(needs))
+        if (call.launch.jammed != 0)
+            launchJammed(call, planJam(call.step->jam, call.counts));
+        else if (const dvmh::Needs needs = call.needs(); runsInGangs(needs))
             launchGangs(call, planGangs(needs, call.iterations(), {call.blockHint[0], call.blockHint[1]}));
         else
             launchThreads(call);
@@ -156,7 +158,7 @@ private:
     }
 
     void launchThreads(const KernelCall& call) {
-        const KernelLibrary::Choice choice = kernels_.choose(call, std::nullopt);
+        const KernelLibrary::Choice choice = kernels_.choose(call, {});
         const bool sliced = call.wavefront.tickets > 0 ? call.wavefront.sliced : call.launch.workers > 0;
         const Geometry geometry = geometryOf(call, choice.general.mostThreads);
         const Kernel& kernel = choice.fastestFor(geometry);
@@ -176,6 +178,14 @@ private:
                     head.firstWorker += part[0] * part[1] * part[2];
                 }
         });
+    }
+
+    void launchJammed(const KernelCall& call, const JamPlan& plan) {
+        const Geometry geometry{{plan.threads(), 1, 1}, {plan.tiles(call.counts), 1, 1}};
+        const Kernel& kernel = kernels_.choose(call, plan).fastestFor(geometry);
+        dvmh::Launch head = call.launch;
+        head.workers = geometry.grid[0];
+        launchAndFinish(kernel, call, head, false, false, [&] { run(kernel.run, geometry, call, head); });
     }
 
     void launchGangs(const KernelCall& call, const GangPlan& plan) {
@@ -233,7 +243,9 @@ private:
                     bins.sharedBytes};
         if (call.launch.workers > 0)
             return chooseGeometry({call.launch.workers}, 1, {64, 1, 1}, mostThreads);
-        return chooseGeometry(call.counts, call.step->points, call.blockHint, mostThreads);
+        const bool square = call.step->transposes && call.blockHint[0] == 0;
+        return chooseGeometry(call.counts, call.step->points, square ? transposingBlock(call.counts) : call.blockHint,
+                              mostThreads);
     }
 
     /// Whether a row of the grid has `lead` threads to spare.

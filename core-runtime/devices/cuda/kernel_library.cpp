@@ -1,7 +1,6 @@
 #include "core-runtime/devices/cuda/kernel_library.h"
 
 #include "core-runtime/devices/cuda/cache_entry.h"
-#include "core-runtime/devices/cuda/specialized_kernel.h"
 #include "core-runtime/devices/gpu_thread.h"
 #include "core-runtime/include/dvmh_kernel_outbox.h"
 #include "core-runtime/timing/profile.h"
@@ -22,27 +21,30 @@ const char* entryOf(const KernelCall& call) {
     return call.wavefront.sharedBytes > 0 ? "_staged" : "_wave";
 }
 
-bool isWorthVariant(const KernelCall& call, const std::optional<GangPlan>& plan) {
-    return call.wavefront.tickets == 0 && call.iterations() >= specializedIterations / (plan ? plan->lanes : 1);
+bool isWorthVariant(const KernelCall& call, const KernelPlan& plan) {
+    const auto* gangs = std::get_if<GangPlan>(&plan);
+    return (call.wavefront.tickets == 0 || call.wavefront.sharedBytes > 0) &&
+           call.iterations() >= specializedIterations / (gangs != nullptr ? gangs->lanes : 1);
 }
 
 } // namespace
 
-KernelLibrary::Choice KernelLibrary::choose(const KernelCall& call, const std::optional<GangPlan>& plan) {
+KernelLibrary::Choice KernelLibrary::choose(const KernelCall& call, const KernelPlan& plan) {
     Form& form = forms_[{call.step, entryOf(call), plan}];
     // The variant is requested first, so that it is compiled during any wait for the general kernel.
     const Kernel* variant = isWorthVariant(call, plan) ? variantFor(form, call, plan) : nullptr;
     if (form.general.run == nullptr) {
         const Timed timed(Activity::Setup, false);
         const ModuleSource source{generalSource(*call.region, *call.step, plan), call.launch.fused != 0};
-        form.general = load(compiler_.code(source, *call.region->unit),
-                            plan ? specializedName(call.step->kernel) : call.step->kernel, call);
+        form.general =
+            load(compiler_.code(source, *call.region->unit),
+                 std::holds_alternative<std::monostate>(plan) ? call.step->kernel : specializedName(call.step->kernel),
+                 call);
     }
     return {form.general, variant};
 }
 
-const KernelLibrary::Kernel* KernelLibrary::variantFor(Form& form, const KernelCall& call,
-                                                       const std::optional<GangPlan>& plan) {
+const KernelLibrary::Kernel* KernelLibrary::variantFor(Form& form, const KernelCall& call, const KernelPlan& plan) {
     const auto found = form.variants.find(call.shape);
     if (found == form.variants.end()) {
         if (form.variants.size() < mostShapesPerStep) {
@@ -69,10 +71,12 @@ const KernelLibrary::Kernel* KernelLibrary::variantFor(Form& form, const KernelC
     return &variant.kernel;
 }
 
-ModuleSource KernelLibrary::sourceOfVariant(const KernelCall& call, const std::optional<GangPlan>& plan) const {
+ModuleSource KernelLibrary::sourceOfVariant(const KernelCall& call, const KernelPlan& plan) const {
     const std::string source = call.region->kernelSource(*call.step);
-    return {plan ? specializedSource(source, call.step->kernel, call.shape, *plan)
-                 : specializedSource(source, call.step->kernel, call.shape, crowdsCache(call, queue_.gpu().cacheBytes)),
+    const char* kernel = call.step->kernel;
+    return {call.wavefront.tickets > 0
+                ? specializedWavefrontSource(source, kernel, call.shape)
+                : specializedSource(source, kernel, call.shape, crowdsCache(call, queue_.gpu().cacheBytes), plan),
             call.launch.fused != 0};
 }
 

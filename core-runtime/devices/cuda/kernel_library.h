@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core-runtime/devices/cuda/gang_plan.h"
 #include "core-runtime/devices/cuda/queue.h"
+#include "core-runtime/devices/cuda/specialized_kernel.h"
 
 #include <chrono>
 
@@ -36,8 +36,7 @@ public:
     KernelLibrary(Queue& queue, KernelCompiler& compiler, bool comparing)
         : queue_(queue), compiler_(compiler), comparing_(comparing) {}
 
-    /// There is a plan if the step runs in gangs.
-    Choice choose(const KernelCall& call, const std::optional<GangPlan>& plan);
+    Choice choose(const KernelCall& call, const KernelPlan& plan);
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -56,15 +55,15 @@ private:
     };
 
     /// Null unless the variant is ready.
-    const Kernel* variantFor(Form& form, const KernelCall& call, const std::optional<GangPlan>& plan);
-    [[nodiscard]] ModuleSource sourceOfVariant(const KernelCall& call, const std::optional<GangPlan>& plan) const;
+    const Kernel* variantFor(Form& form, const KernelCall& call, const KernelPlan& plan);
+    [[nodiscard]] ModuleSource sourceOfVariant(const KernelCall& call, const KernelPlan& plan) const;
     Kernel load(const std::string& code, const std::string& name, const KernelCall& call);
 
     Queue& queue_;
     KernelCompiler& compiler_;
     bool comparing_;
     /// By step, entry point and plan.
-    std::map<std::tuple<const dvmh::Step*, const char*, std::optional<GangPlan>>, Form> forms_;
+    std::map<std::tuple<const dvmh::Step*, const char*, KernelPlan>, Form> forms_;
 };
 
 } // namespace dvm::cuda

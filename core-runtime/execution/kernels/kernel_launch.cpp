@@ -2,6 +2,7 @@
 
 #include "core-runtime/data/device_addresses.h"
 #include "core-runtime/execution/kernels/bin_plan.h"
+#include "core-runtime/execution/kernels/jam_choice.h"
 #include "core-runtime/execution/kernels/lane_choice.h"
 #include "core-runtime/execution/kernels/tiling_plan.h"
 
@@ -121,6 +122,7 @@ KernelLaunch::KernelLaunch(const StepRun& step, const Target& target)
                                            step.step.arguments.wordCount, call_.words.size()));
     call_.launch.workers = records_.workers();
     call_.launch.fused = target.fused ? 1 : 0;
+    call_.launch.jammed = suitsJamming(step) ? 1 : 0;
     if (step.step.carried.count > 0)
         appendTiling(step, target);
 
@@ -188,6 +190,9 @@ void KernelLaunch::appendTiling(const StepRun& step, const Target& target) {
     const std::size_t first = call_.words.size();
     call_.words.resize(first + (sizeof tiling / sizeof(dvmh::Word)));
     std::memcpy(&call_.words[first], &tiling, sizeof tiling);
+    if (tiling.sharedBytes > 0)
+        for (const std::size_t number : wordsOfColumnShape(step.space.axes.size(), step.step.streams.count))
+            call_.shape.emplace_back(first + number, call_.words[first + number]);
 }
 
 void KernelLaunch::sendGlobals(const StepRun& step, const Target& target) {

@@ -29,6 +29,7 @@ bool spansWavefront(const TiledAxis& axis) {
 struct WindowSize {
     int lines;
     int window;
+    bool overlaps = false; ///< Copying should overlap the steps.
 };
 
 class Planner {
@@ -38,7 +39,8 @@ public:
 
     dvmh::Tiling plan() {
         assignRoles();
-        const auto [lines, window] = preferredSize();
+        const auto [lines, window, overlaps] = preferredSize();
+        wantsOverlap_ = overlaps;
         const Index hint = hintFor(march_);
         if (!stage(lines, hint > 0 ? static_cast<int>(std::min<Index>(hint, dvmh::longestWindow)) : window)) {
             bundle(lines);
@@ -82,7 +84,7 @@ private:
         for (int axis = 0; axis < depth_; ++axis)
             allLines *= axis != march_ && tiling_.axes[axis].role != AxisRole::Phase ? request_.counts[axis] : 1;
         if (allLines < manyLines)
-            return {inner_ >= 0 ? 2 * warp : warp, dvmh::longestWindow};
+            return {inner_ >= 0 ? 2 * warp : warp, dvmh::longestWindow, true};
         if (inner_ < 0 && tiling_.rowsAreContiguous && !request_.streams.empty())
             return {2 * warp, 2 * shortWindow};
         return {dvmh::mostColumnThreads, shortWindow};
@@ -179,6 +181,7 @@ private:
             if (layOutWindows()) {
                 // Threads that have no line still help to copy.
                 tiling_.threads = std::clamp(4 * tiling_.lines, 2 * warp, dvmh::mostColumnThreads);
+                tiling_.firstCopier = overlaps() ? std::max(tiling_.lines, warp) : 0;
                 const int neighbours =
                     tiling_.rowsAreContiguous ? std::min(powerOfTwoDown(length), warp) : std::max(tiling_.lines, warp);
                 tiling_.copierShift = std::countr_zero(static_cast<unsigned>(neighbours));
@@ -194,7 +197,11 @@ private:
         return false;
     }
 
+    /// Overlapping needs threads that have no lines.
+    [[nodiscard]] bool overlaps() const { return wantsOverlap_ && tiling_.lines < dvmh::mostColumnThreads; }
+
     bool layOutWindows() {
+        const int halves = overlaps() ? 2 : 1;
         // Each warp's reductions and the ticket need room too.
         const Index room = dvmh::mostSharedBytes - (warp * request_.partialBytes) - 64;
         Index bytes = 0;
@@ -205,11 +212,11 @@ private:
             bytes += window->rows * Index{sizeof(dvmh::StagedRow)};
             window->cellsAt = static_cast<int>(bytes);
             bytes += roundUp(stream.elementBytes * window->rows * window->pitch, alignof(dvmh::StagedRow));
-            if (bytes > room)
+            if (halves * bytes > room)
                 return false;
             ++window;
         }
-        tiling_.sharedBytes = static_cast<int>(bytes);
+        tiling_.sharedBytes = static_cast<int>(halves * bytes);
         return true;
     }
 
@@ -260,6 +267,7 @@ private:
     int march_ = -1;
     int outer_ = -1;
     int inner_ = -1;
+    bool wantsOverlap_ = false;
     int mostHintedLines_ = dvmh::mostColumnThreads;
     dvmh::Tiling tiling_{};
 };
@@ -268,6 +276,23 @@ private:
 
 dvmh::Tiling planTiling(const TilingRequest& request) {
     return Planner(request).plan();
+}
+
+std::vector<std::size_t> wordsOfColumnShape(std::size_t axes, std::size_t streams) {
+    using dvmh::Tiling;
+    std::vector<std::size_t> numbers;
+    const auto add = [&](std::size_t start, std::size_t begin, std::size_t end) {
+        for (std::size_t offset = begin; offset < end; offset += sizeof(dvmh::Word))
+            numbers.push_back((start + offset) / sizeof(dvmh::Word));
+    };
+    add(0, offsetof(Tiling, skew), offsetof(Tiling, slots));
+    add(0, offsetof(Tiling, chunk), offsetof(Tiling, axes));
+    for (std::size_t axis = 0; axis < axes; ++axis)
+        add(offsetof(Tiling, axes) + (axis * sizeof(TiledAxis)), 0, offsetof(TiledAxis, tiles));
+    for (std::size_t stream = 0; stream < streams; ++stream)
+        add(offsetof(Tiling, windows) + (stream * sizeof(dvmh::Window)), offsetof(dvmh::Window, rowsAt),
+            sizeof(dvmh::Window));
+    return numbers;
 }
 
 bool needsProgress(const dvmh::Tiling& tiling) {

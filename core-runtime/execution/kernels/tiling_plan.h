@@ -26,6 +26,9 @@ struct TilingRequest {
 /// Plans how a GPU runs a loop with dependences. The caller must still set `progress`.
 dvmh::Tiling planTiling(const TilingRequest& request);
 
+/// The numbers of the plan's words that give a column's shape, and so seldom change from one launch to the next.
+std::vector<std::size_t> wordsOfColumnShape(std::size_t axes, std::size_t streams);
+
 /// Whether any column waits for another.
 bool needsProgress(const dvmh::Tiling& tiling);
 

@@ -163,6 +163,38 @@ std::vector<int> findMemoryOrder(const LoopAccesses& accesses, std::size_t depth
     return order;
 }
 
+/// The axis along which the access is contiguous, if each iteration has an element of its own.
+std::optional<int> contiguousAxis(const ElementAccess& access, std::size_t depth) {
+    std::set<int> axes;
+    for (const Subscript& subscript : access.subscripts) {
+        axes.insert(subscript.index.hiddenAxes.begin(), subscript.index.hiddenAxes.end());
+        for (const auto& [axis, scale] : subscript.index.ofAxis)
+            axes.insert(axis);
+    }
+    if (axes.size() == depth)
+        for (const auto& [axis, scale] : access.subscripts.back().index.ofAxis)
+            if (std::abs(scale) == 1)
+                return axis;
+    return std::nullopt;
+}
+
+/// If accesses are contiguous along different axes, puts two of those last in the order. That of the stores becomes the
+/// fastest, since a cache gathers scattered loads far better than scattered stores.
+void orderForTransposition(AccessPatterns& patterns) {
+    std::vector<int>& order = patterns.order;
+    std::set<int> contiguous;
+    std::set<int> ofStores;
+    for (const ElementAccess& access : patterns.accesses.elements)
+        if (const std::optional<int> axis = contiguousAxis(access, order.size())) {
+            contiguous.insert(*axis);
+            if (access.written)
+                ofStores.insert(*axis);
+        }
+    patterns.transposes = contiguous.size() > 1;
+    if (patterns.transposes)
+        std::ranges::stable_sort(order, {}, [&](int axis) { return contiguous.count(axis) + ofStores.count(axis); });
+}
+
 } // namespace
 
 AccessPatterns findAccessPatterns(const model::Step& step) {
@@ -173,6 +205,8 @@ AccessPatterns findAccessPatterns(const model::Step& step) {
         patterns.distances.push_back(findDistances(carried, patterns.accesses, depth));
     if (!step.carried.empty())
         patterns.streams = findStreams(patterns.accesses, depth);
+    else if (depth > 1)
+        orderForTransposition(patterns);
     return patterns;
 }
 
