@@ -102,7 +102,7 @@ std::string heading(const RunProfile& run) {
 
 std::string recopiedData(const RunProfile& run) {
     constexpr std::array<std::string_view, recopyingNames.size()> explanations = {
-        "what stored pointers lead to does not stay on the device; a block behind a pointer variable does",
+        "what stored pointers lead to stays on the device only if a region lists the variable as resident",
         "automatic and local static arrays do not stay on the device; file-scope and heap arrays do",
         "memory of unknown extent does not stay on the device; memory from malloc or ALLOCATE does",
         "what lies before a pointer in its block stays on the device only if a clause gives the pointer a section",

@@ -38,6 +38,8 @@ Policy passPolicyOn(const LaunchOptions& options, Settings settings, ScratchFold
 Report runAndGather(const LaunchOptions& options, ScratchFolder& scratch) {
     const Path executable = findExecutable(options, scratch);
     setenv("DVMH_COMPARE_DEBUG", "1", 1);
+    if (options.resident)
+        setenv("DVMH_COMPARE_RESIDENT", "1", 1);
     setenv("DVMH_REPORT_DIR", scratch.path().c_str(), 1);
     const Words command = prepareLaunch(options, executable);
     const int status = [&] {

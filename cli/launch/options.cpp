@@ -60,6 +60,10 @@ const OptionTable<LaunchOptions>& comparisonOptions() {
           [](LaunchOptions& options, Value where) { options.policy.layer.include.emplace_back(where); }},
          {{"--exclude", Takes::Text, "WHERE", "compare all but these regions"},
           [](LaunchOptions& options, Value where) { options.policy.layer.exclude.emplace_back(where); }},
+         {{.name = "--resident",
+           .help = "check the program as if all data behind stored pointers stayed on the device, and give the "
+                   "directives that make it so"},
+          [](LaunchOptions& options, Value) { options.resident = true; }},
          {{.name = "--stop", .takes = Takes::OnOrOff, .help = "end the run at the first error"},
           [](LaunchOptions& options, Value on) { options.policy.layer.stop = on == "true"; }},
          {{.name = "--no-progress", .help = "show no progress line on a terminal; NO_COLOR=1 turns colours off"},

@@ -10,6 +10,7 @@ enum class LaunchMode : char { Run, Compare };
 struct LaunchOptions {
     LaunchMode mode = LaunchMode::Run;
     bool strictFp = false;
+    bool resident = false;
     bool progress = true;
     OutputNames outputs;
     PolicyFlags policy;

@@ -1,8 +1,8 @@
 #include "core-runtime/data/follow_pointers.h"
 
-#include "core-runtime/data/members.h"
-
+#include <array>
 #include <deque>
+#include <ranges>
 #include <set>
 
 namespace dvm {
@@ -21,21 +21,22 @@ void keepCurrent(Operand& operand, const ByteSet& bytes) {
 
 class PointerWalk {
 public:
-    PointerWalk(AddressSpace& space, std::span<const Operand> named, bool joinsRows)
-        : space_(space), joinsRows_(joinsRows) {
+    PointerWalk(AddressSpace& space, UsedMembers& members, std::span<const Operand> named, bool joinsRows)
+        : space_(space), members_(members), joinsRows_(joinsRows) {
         for (const Operand& operand : named)
-            if (operand.block)
+            if (operand.block && operand.reachedFrom.empty())
                 namedBlocks_.insert(operand.block->range.begin);
     }
 
-    PointerWalk(AddressSpace& space, const BlockFinder& finder) : space_(space), finder_(&finder), joinsRows_(false) {}
+    PointerWalk(AddressSpace& space, UsedMembers& members, const BlockFinder& finder)
+        : space_(space), members_(members), finder_(&finder), joinsRows_(false) {}
 
     /// Breadth first, as a linked list would overflow the stack.
     void from(const Operand& root) {
         const std::size_t first = reached_.size();
-        scan(root, root);
+        scan(root, {root, root.has(dvmh::WrittenBeyond)});
         for (std::size_t next = first; next < reached_.size(); ++next)
-            scan(reached_[next], root);
+            scan(reached_[next], {root, reachedToWrite_[next]});
     }
 
     /// Whether a joined row belongs to a second operand too, and so would have two copies.
@@ -43,25 +44,34 @@ public:
 
     ReachedBlocks finish() {
         return {{std::make_move_iterator(reached_.begin()), std::make_move_iterator(reached_.end())},
-                {stray_.begin(), stray_.end()}};
+                {stray_.begin(), stray_.end()},
+                std::move(pointers_)};
     }
 
 private:
     static constexpr std::size_t longestName = 120;
 
+    /// How the walk has come to some memory.
+    struct Way {
+        const Operand& root;
+        bool toWrite;
+        /// The pointer leads to a pointer. That may be a member which the code does not name.
+        bool asTable = false;
+    };
+
     /// A block, or joined rows.
     struct Visit {
         Address end;
         bool rows = false;
-        bool toRead = false;
-        bool toWrite = false;
+        std::array<std::array<bool, 2>, 2> ways{};
 
-        bool& reachedFor(const Operand& root) { return root.has(dvmh::WrittenBeyond) ? toWrite : toRead; }
+        bool& reachedBy(const Way& way) { return ways.at(way.asTable ? 1 : 0).at(way.toWrite ? 1 : 0); }
     };
 
-    void scan(const Operand& holder, const Operand& root) {
+    void scan(const Operand& holder, const Way& way) {
         const ArrayView& view = holder.view;
-        if (!view.element->holdsPointers)
+        const std::vector<UsedMembers::Pointer>& followed = members_.layoutOf(*view.element).followed;
+        if (followed.empty())
             return;
         // A variable that is passed by value has no sections.
         const ByteRange range = holder.has(dvmh::ByValue) ? holder.whole.value_or(ByteRange{})
@@ -69,32 +79,45 @@ private:
         const Index end = view.elementAt(range.end);
         for (Index number = view.elementAt(range.begin + view.element->size - 1); number < end;) {
             Index taken = 1;
-            forEachMember(*view.element, [&](const Member& member) {
-                if (member.type->kind == dvmh::TypeKind::Pointer && reach(view, number, member, root))
+            for (const UsedMembers::Pointer& pointer : followed)
+                if (reach(view, number, pointer.member, wayThrough(pointer, way)))
                     taken = joinRows(view, {number, end - 1});
-                return true;
-            });
+            for (Index row = number + 1; row < number + taken; ++row)
+                pointers_.add(view.addressOfElement(row), valueIn<Address>(view.addressOfElement(row)));
             number += taken;
         }
     }
 
-    bool leadsToVisited(Address pointer, const Operand& root) {
+    /// What is written of a structure with pointers depends on its members, not on the pointer that leads to it.
+    static Way wayThrough(const UsedMembers::Pointer& pointer, const Way& toHolder) {
+        using enum UsedMembers::Pointer::Target;
+        const dvmh::Type* target = pointer.member.type->inner;
+        while (target != nullptr && target->kind == dvmh::TypeKind::Array)
+            target = target->inner;
+        const bool asTable = target != nullptr && target->kind == dvmh::TypeKind::Pointer;
+        const bool holdsPointers = target != nullptr && target->holdsPointers;
+        const bool toWrite = (holdsPointers && !asTable) || pointer.target == Written ||
+                             (pointer.target == AsHolder && toHolder.toWrite);
+        return {toHolder.root, toWrite && toHolder.root.has(dvmh::WrittenBeyond), asTable};
+    }
+
+    bool leadsToVisited(Address pointer, const Way& way) {
         const auto next = visits_.upper_bound(pointer);
         if (next == visits_.begin())
             return false;
         Visit& visit = std::prev(next)->second;
-        return pointer < visit.end && visit.reachedFor(root);
+        return pointer < visit.end && visit.reachedBy(way);
     }
 
-    /// Returns whether the block had not been visited for the root's kind of access.
-    bool markVisited(ByteRange block, const Operand& root) {
+    /// Returns whether the block had not been visited in this way.
+    bool markVisited(ByteRange block, const Way& way) {
         const auto next = visits_.upper_bound(block.begin);
         if (next != visits_.begin())
             if (Visit& visit = std::prev(next)->second; visit.rows && block.begin < visit.end) {
-                sharesRows_ |= !visit.reachedFor(root);
+                sharesRows_ |= !visit.reachedBy(way);
                 return false;
             }
-        return !std::exchange(visits_.try_emplace(next, block.begin, Visit{block.end})->second.reachedFor(root), true);
+        return !std::exchange(visits_.try_emplace(next, block.begin, Visit{block.end})->second.reachedBy(way), true);
     }
 
     /// A pointer may also point just past its block.
@@ -104,23 +127,29 @@ private:
     }
 
     /// Follows one pointer. Returns whether that added an operand.
-    bool reach(const ArrayView& holder, Index number, const Member& member, const Operand& root) {
+    bool reach(const ArrayView& holder, Index number, const Member& member, const Way& way) {
+        const Operand& root = way.root;
         const Address place = holder.addressOfElement(number) + member.offset;
         StoredPointer stored{place, valueIn<Address>(place), root};
-        if (stored.value == 0 || leadsToVisited(stored.value, root))
+        pointers_.add(place, stored.value);
+        if (stored.value == 0 || leadsToVisited(stored.value, way))
             return false;
         const std::optional<Block> block = finder_ != nullptr ? (*finder_)(stored) : blockOf(stored.value);
         const Address pointer = stored.value;
         if (!block)
             stray_.insert(pointer);
-        if (!block || !markVisited(block->range, root))
+        if (!block || !markVisited(block->range, way))
             return false;
 
         static constexpr dvmh::Type rawByte{dvmh::TypeKind::Bytes, 1, nullptr, {}, false};
         const dvmh::Type* inner = member.type->inner;
         const dvmh::Type* element = inner != nullptr && inner->size > 0 ? inner : &rawByte;
         Operand& operand = reached_.emplace_back();
+        reachedToWrite_.push_back(way.toWrite);
+        const UsedMembers::Layout& layout = members_.layoutOf(*element);
+        const bool written = element->holdsPointers ? root.has(dvmh::WrittenBeyond) && layout.written : way.toWrite;
         operand.reachedFrom = root.view.name;
+        operand.leadsOn = !layout.followed.empty();
         operand.view = {holder.name.size() < longestName ? holder.spell(number) + spellMember(*holder.element, member)
                                                          : root.view.name + "...",
                         element,
@@ -131,7 +160,7 @@ private:
         operand.view.dimensions[0].lower = (operand.view.base - pointer) / element->size;
         operand.form = dvmh::Form::Pointer;
         operand.constant = block->readOnly();
-        operand.access = dvmh::InMemory | (root.has(dvmh::WrittenBeyond) && !block->readOnly() ? dvmh::Written : 0);
+        operand.access = dvmh::InMemory | (written && !block->readOnly() ? dvmh::Written : 0);
         operand.block = block;
         operand.whole = ByteRange{operand.view.base, block->range.end};
         keepCurrent(operand, ByteSet(block->range));
@@ -178,38 +207,35 @@ private:
                            {view.dimensions[0].lower, first.size() / elementBytes, elementBytes}};
         view.strided = true;
         operand.form = dvmh::Form::Array;
-        operand.block.reset();
-        operand.whole = view.declared();
         keepCurrent(operand, view.bytesOf(view.allElements()));
+        operand.whole = operand.block->range = operand.in.hull();
 
         Visit& visit = visits_.at(first.begin);
-        sharesRows_ |= visit.toRead && visit.toWrite;
-        visit.end = view.declared().end;
+        sharesRows_ |= std::ranges::count(visit.ways | std::views::join, true) > 1;
+        visit.end = operand.block->range.end;
         visit.rows = true;
         return rows;
     }
 
     AddressSpace& space_;
+    UsedMembers& members_;
     const BlockFinder* finder_ = nullptr;
     bool joinsRows_;
     bool sharesRows_ = false;
     std::set<Address> namedBlocks_;
     std::deque<Operand> reached_;
+    std::vector<bool> reachedToWrite_;
+    StoredPointers pointers_;
     std::map<Address, Visit> visits_;
     std::set<Address> stray_;
 };
 
-ByteRange rowNumbered(const ArrayView& rows, Index number) {
-    const Address begin = rows.base + (number * rows.dimensions[0].pitch);
-    return {begin, begin + (rows.dimensions[1].extent * rows.element->size)};
-}
-
 } // namespace
 
 ReachedBlocks followPointers(const std::vector<const Operand*>& roots, std::span<const Operand> named,
-                             AddressSpace& space) {
+                             AddressSpace& space, UsedMembers members) {
     for (bool joinsRows = true;; joinsRows = false) {
-        PointerWalk walk(space, named, joinsRows);
+        PointerWalk walk(space, members, named, joinsRows);
         for (const Operand* root : roots)
             walk.from(*root);
         if (!walk.sharesRows())
@@ -217,21 +243,23 @@ ReachedBlocks followPointers(const std::vector<const Operand*>& roots, std::span
     }
 }
 
-ReachedBlocks followPointersTo(const std::vector<const Operand*>& roots, const BlockFinder& finder,
-                               AddressSpace& space) {
-    PointerWalk walk(space, finder);
+ReachedBlocks followPointersTo(const std::vector<const Operand*>& roots, const BlockFinder& finder, AddressSpace& space,
+                               UsedMembers members) {
+    PointerWalk walk(space, members, finder);
     for (const Operand* root : roots)
         walk.from(*root);
     return walk.finish();
 }
 
-ByteRange nearestRow(const Operand& rows, Address address) {
+Rows rowsOf(const Operand& rows) {
     const ArrayView::Dimension& outer = rows.view.dimensions[0];
-    const ByteRange first = rowNumbered(rows.view, 0);
-    // A gap of one element goes with the row before it: loops more often run past the end.
-    const Index before = (outer.pitch - first.size()) / rows.view.element->size / 2 * rows.view.element->size;
-    const Index number = floorDivide(address - first.begin + before, outer.pitch);
-    return rowNumbered(rows.view, std::clamp<Index>(number, 0, outer.extent - 1));
+    return {{rows.view.base, rows.view.base + (rows.view.dimensions[1].extent * rows.view.element->size)},
+            outer.pitch,
+            outer.extent};
+}
+
+ByteRange nearestRow(const Operand& rows, Address address) {
+    return rowsOf(rows).nearest(address, rows.view.element->size);
 }
 
 Operand singleRow(const Operand& rows, ByteRange row) {
@@ -251,8 +279,9 @@ Operand singleRow(const Operand& rows, ByteRange row) {
 }
 
 void forEachRow(const Operand& rows, const std::function<void(ByteRange)>& visit) {
-    for (Index number = 0; number < rows.view.dimensions[0].extent; ++number)
-        visit(rowNumbered(rows.view, number));
+    const Rows all = rowsOf(rows);
+    for (Index number = 0; number < all.count; ++number)
+        visit(all[number]);
 }
 
 } // namespace dvm

@@ -12,6 +12,7 @@ namespace dvm {
 struct ReachedBlocks {
     std::vector<Operand> operands;
     std::vector<Address> strayPointers; ///< Pointers that lead to no known block.
+    StoredPointers pointers;            ///< All that were followed, and the null ones among them.
 };
 
 /// A pointer in memory, and the variable from which it was reached.
@@ -28,13 +29,15 @@ using BlockFinder = std::function<std::optional<Block>(StoredPointer& pointer)>;
 /// The blocks that the pointers held in `roots` lead to, at any depth. They are kept current.
 ///
 /// A matrix may have a block for each of a million rows. Rows that follow each other both in their table and in the
-/// heap make one operand (`Operand::isRows`), unless they have a storage or are the block of one of `named`.
+/// heap make one operand (`Operand::isRows`), unless one has a storage of its own or is the block of one of `named`.
 ReachedBlocks followPointers(const std::vector<const Operand*>& roots, std::span<const Operand> named,
-                             AddressSpace& space);
+                             AddressSpace& space, UsedMembers members = UsedMembers::all());
 /// The same for the blocks that `finder` gives. No rows are joined.
-ReachedBlocks followPointersTo(const std::vector<const Operand*>& roots, const BlockFinder& finder,
-                               AddressSpace& space);
+ReachedBlocks followPointersTo(const std::vector<const Operand*>& roots, const BlockFinder& finder, AddressSpace& space,
+                               UsedMembers members);
 
+/// The blocks of an operand for which `isRows` holds.
+Rows rowsOf(const Operand& rows);
 /// The block of `rows` that holds the address, or else the nearest.
 ByteRange nearestRow(const Operand& rows, Address address);
 /// The operand that one row's block would be on its own.

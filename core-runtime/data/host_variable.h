@@ -12,7 +12,7 @@ struct HostVariable {
     struct Section {
         dvmh::Direction direction;
         std::optional<Box> subscripts; ///< Nothing for the bare name.
-        // Only for clauses that map data.
+        // But for `beyondPointers`, these are only for clauses that map data.
         std::vector<Index> steps{}; ///< For each dimension of `subscripts`; empty if all are 1.
         Box beyondPointers{};       ///< If the elements are pointers: the subscripts of what they point to.
         ByteRange storedPointer{};  ///< The pointer or array descriptor of a structure that leads to the variable.

@@ -30,8 +30,9 @@ std::vector<Operand> readOperands(const dvmh::Operands& operands, dvmh::Language
     for (const dvmh::Variable& variable : operands.variables)
         result.emplace_back(HostVariable::read(variable, language, words));
     for (const dvmh::Section& section : operands.sections) {
-        Operand& operand = result[section.variable];
-        operand.sections.push_back(readSection(section, operand.view, words));
+        // This clause has no words, and says nothing of the variable's own bytes.
+        if (Operand& operand = result[section.variable]; section.direction != dvmh::Direction::Resident)
+            operand.sections.push_back(readSection(section, operand.view, words));
     }
     return result;
 }

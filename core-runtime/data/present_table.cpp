@@ -68,12 +68,18 @@ MappedRange& PresentTable::add(ByteRange bytes, Address origin) {
     mapped.range = bytes;
     mapped.origin = origin;
     mapped.serial = ++serials_;
-    if (!bytes.contains(origin))
-        byOutlyingOrigin_.emplace(origin, &mapped);
+    if (bytes.contains(origin))
+        return mapped;
+    byOutlyingOrigin_.emplace(origin, &mapped);
+    // A known pointer with this value may be meant for the new range from now on.
+    if (const MappedRange* holder = holding({origin, origin}); holder != nullptr && holder->storage)
+        holder->storage->outdateKnownTargets();
     return mapped;
 }
 
 void PresentTable::remove(const MappedRange& mapped) {
+    if (mapped.storage)
+        mapped.storage->outdateKnownTargets();
     const ByteRange range = mapped.range;
     for (auto entry = attachments_.lower_bound(range.begin); entry != attachments_.end() && entry->first < range.end;) {
         releaseTarget(entry->second);

@@ -39,6 +39,9 @@ std::uint64_t RegionRun::hashOfPointers() const {
 bool RegionRun::storedPointersMoved(const AddressSpace& space) {
     if (std::ranges::none_of(operands, [](const Operand& operand) { return operand.has(dvmh::Followed); }))
         return false;
+    // The rules can tell sooner whether known targets still hold.
+    if (knownTargets)
+        return true;
     const auto isGone = [&](ByteRange bytes) {
         const std::optional<Block> block = space.blockAt(bytes.begin);
         return !block || block->range != bytes;
@@ -125,6 +128,8 @@ void RegionRun::rebind(std::vector<Operand> variables, AddressSpace& space) {
     operands = std::move(variables);
     operandOfGlobal_.clear();
     strayPointers.clear();
+    storedPointers = {};
+    knownTargets.reset();
     storages.clear();
     transients.clear();
     space.releaseEnded();

@@ -50,14 +50,14 @@ void RegionRun::bind(AddressSpace& space) {
 void RegionRun::followStoredPointers(AddressSpace& space) {
     if ((target.device != nullptr || space.hasStorage()) && !region().implicit)
         if (const std::vector<const Operand*> roots = pointerHolders(); !roots.empty())
-            addReachedBlocks(followPointers(roots, operands, space));
+            addReachedBlocks(followPointers(roots, operands, space, usedMembers()));
     if (region().hostSections.count > 0)
         pointersWhenBound_ = hashOfPointers();
 }
 
 void RegionRun::followStoredPointers(const BlockFinder& finder, AddressSpace& space) {
     if (const std::vector<const Operand*> roots = pointerHolders(); !roots.empty())
-        addReachedBlocks(followPointersTo(roots, finder, space));
+        addReachedBlocks(followPointersTo(roots, finder, space, usedMembers()));
 }
 
 const Operand& RegionRun::operandOf(const GlobalUse& use) const {
@@ -71,6 +71,23 @@ bool RegionRun::reduces(const Operand& operand) const {
             if (reduction.variable == number || reduction.location == number)
                 return true;
     return false;
+}
+
+bool RegionRun::listsAsResident(const Operand& variable) const {
+    return std::ranges::any_of(region().operands.sections, [&](const dvmh::Section& section) {
+        return section.direction == dvmh::Direction::Resident && &operands[section.variable] == &variable;
+    });
+}
+
+UsedMembers RegionRun::usedMembers() const {
+    if (!linked.noDevice.empty() || linked.unit->language == dvmh::Language::Fortran)
+        return UsedMembers::all();
+    UsedMembers members;
+    members.add(region().members);
+    for (const auto& functions : linked.functionsOfStep)
+        for (const auto& [owner, function] : functions)
+            members.add(function->members);
+    return members;
 }
 
 void RegionRun::addUses() {
@@ -117,13 +134,14 @@ std::vector<const Operand*> RegionRun::pointerHolders() const {
     std::vector<const Operand*> roots;
     for (const Operand& operand : operands)
         if (operand.has(dvmh::Followed))
-            roots.push_back(&operand);
+            roots.insert(listsAsResident(operand) ? roots.begin() : roots.end(), &operand);
     return roots;
 }
 
 void RegionRun::addReachedBlocks(ReachedBlocks blocks) {
     std::ranges::move(blocks.operands, std::back_inserter(operands));
     strayPointers = std::move(blocks.strayPointers);
+    storedPointers = std::move(blocks.pointers);
 }
 
 void RegionRun::allocate(AddressSpace& space) {
@@ -132,7 +150,8 @@ void RegionRun::allocate(AddressSpace& space) {
         if (!operand.has(dvmh::InMemory) || operand.view.base == 0)
             continue;
         if (operand.block && operand.hasLastingStorage() && !target.apart)
-            assignStorage(space.storageOf(*operand.block), operand);
+            assignStorage(operand.isRows() ? space.storageOf(rowsOf(operand)) : space.storageOf(*operand.block),
+                          operand);
         else if (!transientRange(operand).empty())
             withoutBlock.push_back(&operand);
     }

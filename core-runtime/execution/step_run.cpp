@@ -101,6 +101,8 @@ void StepRun::findDependences() {
 bool StepRun::isAliased(const Operand& operand) const {
     const auto isAccess = [](const Use& use) { return use.has(dvmh::InMemory) && use.operand->view.base != 0; };
     const auto named = std::ranges::find(uses, &operand, &Use::operand);
+    if (region.knownTargets && operand.storage != nullptr && operand.storage->isKnownTarget)
+        return true;
     const std::optional<ByteRange> mine = operand.reach();
     for (auto other = uses.begin(); named != uses.end() && other != uses.end(); ++other) {
         if (other == named || !isAccess(*other) || !(named->has(dvmh::Written) || other->has(dvmh::Written)))

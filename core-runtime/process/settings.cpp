@@ -174,6 +174,7 @@ constexpr Setting settingTable[] = {
     {Comparing, "DVMH_COMPARE_DEBUG", "off", "compare without 'dvm cmph', as under srun",
      [](Settings& s, Text t) { s.compare = boolean(t); }},
     {Comparing, "DVMH_COMPARE_CHECK", "", "as --check", [](Settings& s, Text t) { s.check = checkPolicy(t); }},
+    {Comparing, "DVMH_COMPARE_RESIDENT", "off", "as --resident", [](Settings& s, Text t) { s.resident = boolean(t); }},
     {Comparing, "DVMH_COMPARE_FLOATS_EPS", "",
      "the absolute and relative tolerance for float; unless it is set, the absolute one shrinks with the data",
      [](Settings& s, Text t) { s.epsilons[sizeof(float)] = nonNegative(t); }},

@@ -1,6 +1,7 @@
 #include "core-runtime/rules/tracking_rules.h"
 
 #include "core-runtime/rules/control_steps.h"
+#include "core-runtime/rules/unchanged_data.h"
 
 #include <algorithm>
 
@@ -34,11 +35,26 @@ void copyOperands(const RegionRun& run, Selection select, const Copy& copy) {
     copy(reached);
 }
 
+/// A table of pointers seldom changes, and nor does much of what it leads to.
+bool isLikelyUnchanged(const Part& part) {
+    const Operand& operand = *part.operand;
+    return part.storage.lasting && claimedBy(operand).empty() &&
+           (!operand.reachedFrom.empty() ||
+            (operand.has(dvmh::Followed) && part.bytes.size() == part.bytes.hull().size()));
+}
+
 /// Each stage covers all operands before the next begins, as they may overlap.
 void takeToDevice(const RegionRun& run, Selection sent, const DataEnvironment& data) {
+    std::vector<Part> likelyUnchanged;
     forEachOperand(
         run, [](const Operand& operand) { return operand.kept; },
-        [&](const Part& part) { assumeHostWrote(part, data); });
+        [&](Part part) {
+            if (!data.isObserved() && isLikelyUnchanged(part))
+                likelyUnchanged.push_back(std::move(part));
+            else
+                assumeHostWrote(part, data);
+        });
+    outdateIfChanged(likelyUnchanged, data);
     data.noteHostRan(run);
     copyOperands(run, sent, [&](std::span<const Part> parts) { data.transfers().send(parts); });
     forEachOperand(run, claimedBy, [&](const Part& part) { data.claimForDevice(part); });
@@ -48,12 +64,6 @@ void takeToDevice(const RegionRun& run, Selection sent, const DataEnvironment& d
 
 ByteSet claimedBy(const Operand& operand) {
     return operand.out | operand.local;
-}
-
-void assumeHostWrote(const Part& part, const DataEnvironment& data) {
-    data.transfers().claimForHost(
-        {part.storage, part.bytes - part.storage.coherence.staleOnHost(), part.operand, part.execution},
-        HostWrite::Possible);
 }
 
 void TrackingRules::enter(RegionRun& run) {

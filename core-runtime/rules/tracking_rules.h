@@ -27,8 +27,4 @@ protected:
 /// The bytes that become newest on the side that runs the region.
 ByteSet claimedBy(const Operand& operand);
 
-/// Outdates the device's copy of bytes that host code may write without declaring it. Bytes that are newest on the
-/// device stay so.
-void assumeHostWrote(const Part& part, const DataEnvironment& data);
-
 } // namespace dvm

@@ -18,12 +18,17 @@ Recopying reasonFor(const Operand& operand) {
 } // namespace
 
 void RecopyLedger::moving(const Part& part, const ByteSet& bytes) {
-    // Only the operands of a region on a device have a storage.
     const Operand* operand = part.operand;
-    if (operand == nullptr || operand->storage == nullptr || operand->form == dvmh::Form::Scalar ||
-        operand->holding == Holding::Private || operand->kept.empty() || bytes.empty())
+    if (operand == nullptr || bytes.empty())
         return;
-    const Index moved = (bytes & operand->kept).size();
+    // A known target has no operand, and goes by the variable that leads to it.
+    const bool isTarget =
+        operand->has(dvmh::Followed) && part.storage.isKnownTarget && &part.storage != operand->storage;
+    // Only the operands of a region on a device have a storage.
+    if (!isTarget && (operand->storage == nullptr || operand->form == dvmh::Form::Scalar ||
+                      operand->holding == Holding::Private || operand->kept.empty()))
+        return;
+    const Index moved = isTarget ? bytes.size() : (bytes & operand->kept).size();
     if (moved == 0)
         return;
     const dvmh::Place& place = *part.execution.place;

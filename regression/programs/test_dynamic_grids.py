@@ -2,9 +2,10 @@
 subscripts.
 """
 
+import json
 import re
 
-from command_test import INPUTS, CommandTest, main
+from command_test import INPUTS, CommandTest, main, place_of
 from harness import CASES, errors_in
 
 
@@ -34,6 +35,22 @@ class RowTables(CommandTest):
         self.shell.dvm("cmph", "--record", "golden", "./row_tables").exits(0)
         outcome = self.shell.dvm("cmph", "--against", "golden", "./row_tables", "bumps").exits(1)
         self.assertEqual(outcome.err.count("other blocks of a have such elements too"), 1)
+
+
+class BehindPointers(CommandTest):
+    sources = [INPUTS / "behind_pointers.c"]
+
+    def matrices_moved(self) -> tuple[int, int]:
+        """How many times the last run has moved the bytes of a matrix: to the device, and to the host."""
+        self.shell.dvm("pa", "--json", "figures.json", "sts.gz+").exits(0)
+        operations = json.loads(self.shell.read("figures.json"))["intervals"][0]["operations"]
+        sent, fetched = (sum(each["bytes"] for each in operations if each["kind"] == kind) for kind in ("to-device", "to-host"))
+        return sent // (2 << 20), fetched // (2 << 20)
+
+    def test_only_what_is_used_moves_and_only_if_it_may_have_changed(self) -> None:
+        outcome = self.shell.dvm("run", "./behind_pointers", "5").exits(0)
+        self.assertEqual((outcome.out, outcome.err), ("8\n", ""))
+        self.assertEqual(self.matrices_moved(), (5 + 2, 5))
 
 
 class FreedArrays(CommandTest):

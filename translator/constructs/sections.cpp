@@ -45,6 +45,16 @@ std::vector<std::string> boundsOf(const directives::Subscript& subscript, bool s
     return bounds;
 }
 
+void requireHolderOfPointers(const directives::Section& section, const model::Variable& variable,
+                             model::Position position) {
+    if (!section.subscripts.empty())
+        throw Refusal{position, fmt::format("'{}' takes whole variables; list '{}' with no subscripts",
+                                            section.keyword.text, variable.name)};
+    if (!variable.type->holdsPointers)
+        throw Refusal{position, fmt::format("'{}' is for the data behind stored pointers, and '{}' holds none",
+                                            section.keyword.text, variable.name)};
+}
+
 void add(const directives::Section& section, const directives::Directive& directive, SectionScope& scope,
          std::vector<Resolved>& earlier) {
     const std::optional<SectionScope::Listed> listed = scope.variableOf(section);
@@ -53,6 +63,8 @@ void add(const directives::Section& section, const directives::Directive& direct
     const model::Variable* variable = listed->variable;
     const int rank = listed->rank;
     const model::Position position = directive.positionOf(section.variable);
+    if (section.direction == Direction::Resident)
+        requireHolderOfPointers(section, *variable, position);
     const std::size_t given = section.subscripts.size();
     const bool maps = section.direction > Direction::Plain;
     // A section that maps data may leave out C's last subscripts, as `a[0:n]` is an array of rows.
@@ -63,9 +75,9 @@ void add(const directives::Section& section, const directives::Directive& direct
                       fmt::format("'{}' has {} {}, but its section has {}; give a subscript for each, or none",
                                   variable->name, rank, rank == 1 ? "dimension" : "dimensions", given)};
 
-    // The runtime keeps the rows that a table of pointers leads to current as a whole, unless the program maps them.
+    // A region takes the rows that a table of pointers leads to whole, unless the program maps them.
     std::vector<directives::Subscript> subscripts = section.subscripts;
-    if (given > 0 && (!maps || std::cmp_less(given, rank)))
+    if (given > 0 && (section.direction < Direction::Plain || std::cmp_less(given, rank)))
         subscripts.resize(rank);
     const bool stepped =
         std::ranges::any_of(subscripts, [](const auto& subscript) { return subscript.step.has_value(); });

@@ -134,6 +134,8 @@ private:
             if (variable->outer)
                 globals.push_back(initializer({{"variable", numberIn(unit_.globals, variable)},
                                                {"access", accessNames(access | dvmh::InMemory)}}));
+        analysis::MemberUses members;
+        analysis::addMemberUses(function.body, effects, facts_.functions, members);
         return {.signature = printSignature(function, unit_),
                 .code = codeOf(function, reached),
                 .identity = printCallee(function, unit_),
@@ -141,6 +143,7 @@ private:
                 .callees = printCallees(effects, unit_, functionArrays_),
                 .limits = printLimits(effects.limits),
                 .needs = printNeeds(function, effects),
+                .members = printMemberUses(members),
                 .arrays = functionArrays_.takeDefinitions()};
     }
 

@@ -72,6 +72,7 @@ std::string printFunctionEntry(const UnitOutline::Function& outline, const UnitT
          {"callees", function.callees},
          {"limits", function.limits},
          {"needs", function.needs},
+         {"members", function.members},
          {"declaration", stringLiteral(function.signature + ";\n")},
          {"text", stringLiteral(function.code.checkerOnly ? "" : function.code.text)},
          {"code", initializer({{"emulated", address(emulatedNamespace, exported && !function.code.checkerOnly)},

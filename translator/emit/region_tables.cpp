@@ -201,6 +201,7 @@ std::string printRegion(const Region& region, const analysis::RegionFacts& facts
     std::vector<std::string> steps;
     std::vector<std::string> loopDirectives;
     bool calls = false;
+    analysis::MemberUses members;
     for (const auto& [step, stepFacts] : llvm::zip_equal(region.steps, facts.steps)) {
         const KernelSource source{.name = kernelName(step.place.position, kernels.size()),
                                   .step = step,
@@ -214,6 +215,7 @@ std::string printRegion(const Region& region, const analysis::RegionFacts& facts
             kernel =
                 printKernel(source, analysis::findDataGuards(step, stepFacts.effects, stepFacts.uses, functions), unit);
         steps.push_back(StepPrinter(source, tables, loopDirectives).print(kernel, unit));
+        analysis::addMemberUses(step, stepFacts.effects, functions, members);
         calls |= !stepFacts.effects.callees.empty();
     }
     const auto hostSection = [&](const HostSection& section) {
@@ -231,7 +233,8 @@ std::string printRegion(const Region& region, const analysis::RegionFacts& facts
                         {"kind", region.kind},
                         {"defaultMapped", region.defaultMapped},
                         {"followedAtOnce", region.followedAtOnce},
-                        {"loopDirectives", tables.arrays.list("Place", loopDirectives)}});
+                        {"loopDirectives", tables.arrays.list("Place", loopDirectives)},
+                        {"members", printMemberUses(members)}});
 }
 
 } // namespace

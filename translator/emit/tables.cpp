@@ -10,6 +10,16 @@ namespace dvm::emit {
 
 using namespace model;
 
+std::string printMemberUses(const analysis::MemberUses& uses) {
+    const auto list = [](const std::set<std::string>& names) {
+        return names.empty() ? "" : stringLiteral(fmt::to_string(fmt::join(names, " ")));
+    };
+    return initializer({{"used", list(uses.used)},
+                        {"changed", list(uses.changed)},
+                        {"overwrites", uses.overwrites},
+                        {"untyped", uses.untyped}});
+}
+
 std::string printLimits(const analysis::Limits& limits) {
     const auto reason = [](const std::optional<analysis::Obstacle>& obstacle) {
         return obstacle ? stringLiteral(analysis::describe(*obstacle)) : "";

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "translator/analysis/analysis.h"
+#include "translator/analysis/dataflow/member_uses.h"
 #include "translator/emit/initializer.h"
 
 namespace dvm::emit {
 
 /// The initializer of a dvmh::Limits.
+std::string printMemberUses(const analysis::MemberUses& uses);
 std::string printLimits(const analysis::Limits& limits);
 
 /// The initializer of a dvmh::Callee.

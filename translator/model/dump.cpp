@@ -34,6 +34,7 @@ std::string dump(const Operands& operands) {
                                        ", read and written",
                                        ", scratch",
                                        ", read, then scratch",
+                                       ", resident",
                                        ", listed",
                                        ", mapped to and from",
                                        ", mapped to",

@@ -16,9 +16,11 @@ Address beginOf(const ScratchArea& area) {
 } // namespace
 
 ByteRange ScratchArea::blockNear(Address address) const {
-    if (!operand->isRows())
+    if (!operand->isRows() && !storage->rows)
         return range;
-    const ByteRange row = nearestRow(*operand, std::clamp(address, range.begin, range.end) - shift);
+    const Rows rows = storage->rows ? *storage->rows : rowsOf(*operand);
+    const ByteRange row =
+        rows.nearest(std::clamp(address, range.begin, range.end) - shift, operand->view.element->size);
     return {row.begin + shift, row.end + shift};
 }
 

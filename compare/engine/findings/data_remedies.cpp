@@ -69,12 +69,17 @@ std::optional<Faces> facesHolding(const Operand& operand, const std::optional<In
 }
 
 bool isNameable(const Operand& operand, const RegionRun& run) {
+    // A directive that lists a variable applies to what its pointers lead to.
+    if (!operand.reachedFrom.empty())
+        return std::ranges::any_of(run.pointerHolders(), [&](const Operand* root) {
+            return root->view.name == operand.reachedFrom && isNameable(*root, run);
+        });
     if (&operand - run.operands.data() < run.region().operands.variables.count)
         return true;
     std::string root = operand.name().substr(0, operand.name().find_first_of(".-%(["));
     if (operand.view.language == dvmh::Language::Fortran)
         boost::to_lower(root);
-    return operand.reachedFrom.empty() && operand.view.language == run.linked.unit->language &&
+    return operand.view.language == run.linked.unit->language &&
            std::string_view(run.region().visible).find(" " + root + " ") != std::string_view::npos;
 }
 

@@ -1,9 +1,10 @@
 #include "core-runtime/execution/kernels/kernel_launch.h"
 
-#include "core-runtime/data/device_addresses.h"
+#include "core-runtime/data/known_targets.h"
 #include "core-runtime/execution/kernels/bin_plan.h"
 #include "core-runtime/execution/kernels/jam_choice.h"
 #include "core-runtime/execution/kernels/lane_choice.h"
+#include "core-runtime/execution/kernels/relocations.h"
 #include "core-runtime/execution/kernels/tiling_plan.h"
 
 #include <fmt/format.h>
@@ -33,9 +34,18 @@ Index leadOf(const StepRun& step, const KernelLaunch::Target& target) {
         return use.has(dvmh::Written) && use.operand->storage != nullptr && !use.operand->view.dimensions.empty();
     };
     const auto output = std::ranges::find_if(step.uses, isOutput);
-    if (output == step.uses.end() || step.space.axes.empty())
+    if (step.space.axes.empty())
         return 0;
     const IterationSpace::Axis& axis = step.space.axes[step.step.order[step.step.order.count - 1]];
+    // The copy of a block begins a line, and its subscripts mostly begin where the language's do.
+    if (const KnownTargets* known = step.region.knownTargets.get();
+        known != nullptr && output == step.uses.end() && known->writtenElementBytes > 0 && axis.step == 1) {
+        const Index lower = step.region.linked.unit->language == dvmh::Language::Fortran ? 1 : 0;
+        return ((((axis.first % lineBytes) - lower) * known->writtenElementBytes) & (lineBytes - 1)) /
+               known->writtenElementBytes;
+    }
+    if (output == step.uses.end())
+        return 0;
     const std::vector<ArrayView::Dimension>& dimensions = output->operand->view.dimensions;
     const ArrayView::Dimension& row = dimensions.back();
     const auto keepsAlignment = [](const ArrayView::Dimension& outer) { return outer.pitch % lineBytes == 0; };
@@ -129,7 +139,7 @@ KernelLaunch::KernelLaunch(const StepRun& step, const Target& target)
     if (!step.globals().empty())
         sendGlobals(step, target);
     if (std::ranges::any_of(step.uses, [](const StepRun::Use& use) { return use.has(dvmh::Followed); }))
-        sendRelocations(step.region, target);
+        relocations_ = passRelocations(call_.launch, step.region, target.device, target.shiftOf);
 }
 
 void KernelLaunch::passAxes(const IterationSpace& space) {
@@ -208,31 +218,6 @@ void KernelLaunch::sendGlobals(const StepRun& step, const Target& target) {
     }
     globals_ = sendTable(table, target.device);
     call_.launch.globals = globals_.address();
-}
-
-void KernelLaunch::sendRelocations(const RegionRun& region, const Target& target) {
-    std::vector<dvmh::Relocation> table;
-    table.reserve(region.storages.size() + region.strayPointers.size());
-    for (const Storage* storage : region.storages)
-        table.push_back({storage->range.begin, storage->range.end, target.shiftOf(*storage)});
-    // Unless they are relocated, stray pointers would reach the host's memory from the emulated device.
-    for (const Address stray : region.strayPointers) {
-        const auto next = std::ranges::upper_bound(region.storages, stray, {}, &Storage::begin);
-        if (next == region.storages.begin() || stray > (*std::prev(next))->range.end)
-            table.push_back({stray, stray, static_cast<Index>(static_cast<std::uint64_t>(nowhere) - stray)});
-    }
-    for (const auto& [pointer, storage] : region.outlyingPointers) {
-        const auto next = std::ranges::upper_bound(region.storages, pointer, {}, &Storage::begin);
-        if (next == region.storages.begin() || !(*std::prev(next))->range.contains(pointer))
-            table.push_back({pointer, pointer, target.shiftOf(*storage)});
-    }
-    for (const Exposure* alias : region.aliases)
-        if (const Storage* storage = alias->mapped()->storage.get(); std::ranges::count(region.storages, storage) > 0)
-            table.push_back({alias->addresses.begin, alias->addresses.end, alias->toHost() + target.shiftOf(*storage)});
-    std::ranges::sort(table, {}, &dvmh::Relocation::begin);
-    relocations_ = sendTable(table, target.device);
-    call_.launch.relocations = relocations_.address();
-    call_.launch.relocationCount = std::ssize(table);
 }
 
 void runOnDevice(StepRun& step, bool strictFp) {

@@ -36,7 +36,6 @@ private:
     void passAxes(const IterationSpace& space);
     void passUse(const StepRun::Use& use, std::size_t firstWord, const Target& target);
     void sendGlobals(const StepRun& step, const Target& target);
-    void sendRelocations(const RegionRun& region, const Target& target);
     void appendTiling(const StepRun& step, const Target& target);
 
     KernelCall call_;

@@ -62,6 +62,7 @@ std::vector<std::byte> lend(const Loan& loan) {
         storage.addTo(copies, ByteSet(storage.range), storage.cacheOffset());
         copies.download();
         storage.written = !storage.writesComeFirst();
+        storage.coherence.noteHostAccess();
     }
     if (!loan.written && !(cached ? differs(hull, storage.cacheOffset()) : storage.hasNewValues()))
         return {};
@@ -112,6 +113,7 @@ void PlainMapTransfers::copyToDevice(std::span<const Part> parts, CopyReason rea
     for (const Part& part : parts) {
         MappedStorage& storage = MappedStorage::of(part.storage);
         storage.written &= part.bytes.size() < storage.range.size();
+        storage.coherence.noteHostAccess();
         if (storage.hasNewValues())
             storage.noteWrite();
         if (!storage.cache.empty())
@@ -128,6 +130,7 @@ void PlainMapTransfers::copyToHost(std::span<const Part> parts, CopyReason reaso
         storage.addTo(copies, part.bytes);
         if (storage.cache.empty() && part.bytes.size() == storage.range.size())
             storage.written = false;
+        storage.coherence.noteHostAccess();
     }
     copies.downloadLater();
 }

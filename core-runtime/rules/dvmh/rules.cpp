@@ -2,6 +2,7 @@
 
 #include "core-runtime/rules/dvmh/clauses.h"
 #include "core-runtime/rules/dvmh/data_directives.h"
+#include "core-runtime/rules/dvmh/reached_data.h"
 #include "core-runtime/rules/dvmh/terms.h"
 #include "core-runtime/rules/tracking_rules.h"
 
@@ -58,11 +59,26 @@ public:
 
     void map(RegionRun& run) override {
         applyClauses(run);
-        run.followStoredPointers(data_.space());
+        reached_.find(run);
         if (run.target.device == nullptr || run.target.apart)
             takeToHost(run);
         if (run.target.device != nullptr)
             run.allocate(data_.space());
+        reached_.remember(run);
+    }
+
+    /// A target may overlap an operand, so all are sent before any is claimed.
+    void enter(RegionRun& run) override {
+        reached_.sendChanges(run);
+        TrackingRules::enter(run);
+        reached_.settle(run);
+        reached_.noteEntry(run);
+    }
+
+    void resume(RegionRun& run) override {
+        reached_.sendChanges(run);
+        TrackingRules::resume(run);
+        reached_.settle(run);
     }
 
     void carryOverSections(const Operand& before, Operand& now, const dvmh::Place& place) override {
@@ -73,6 +89,7 @@ public:
     void unmap(RegionRun& /*run*/) override {}
 
     void beforeStep(const StepRun& step) override {
+        reached_.settle(step.region);
         TrackingRules::beforeStep(step);
         if (step.computesShadows)
             claimShadows(step);
@@ -91,6 +108,7 @@ public:
             if (ByteSet unsent = std::exchange(operand.unsent, {}); !unsent.empty())
                 transfers_.claimForHost({*operand.storage, std::move(unsent), &operand, run.execution()},
                                         HostWrite::Possible);
+        reached_.takeToHost(run);
         for (const StepRun::Use& use : step.uses)
             data_.fetch(bytesOf(*use.operand), Requester::in(run, *use.operand), FetchReason::Included);
         for (const StepRun::Use& use : step.uses)
@@ -133,6 +151,8 @@ private:
                 hostMayWrite(array.shadows(), array, step.region);
         }
     }
+
+    ReachedData reached_{data_};
 };
 
 } // namespace

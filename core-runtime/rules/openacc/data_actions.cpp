@@ -223,6 +223,9 @@ void MappedData::update(std::span<const ListedData> items, bool ifPresent) {
         (sending ? toHost : toDevice).finish();
         for (const MappedRange* mapped : ranges)
             (sending ? toDevice : toHost).add(item, *mapped);
+        // A construct that lists the rows must attach them again.
+        if (sending && !ranges.empty() && item.clause.operand->view.element->kind == dvmh::TypeKind::Pointer)
+            ranges.front()->storage->outdateKnownTargets();
         if (sending && !ranges.empty())
             table_.overwritePointers(item.bytes);
     }

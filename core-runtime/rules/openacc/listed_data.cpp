@@ -157,7 +157,8 @@ void DataList::add(Operand& operand, const Operand::Section& section) {
     item.zeroed = false;
     if (section.direction != Direction::ToDevice && section.direction != Direction::ToHost)
         items.push_back(std::move(item));
-    addRows(operand, *bytes, section);
+    if (!omitsRows)
+        addRows(operand, *bytes, section);
 }
 
 void DataList::addRows(const Operand& table, const ByteSet& pointers, const Operand::Section& section) {

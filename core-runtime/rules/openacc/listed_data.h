@@ -36,6 +36,7 @@ public:
     std::optional<ByteSet> select(Operand& operand, const Operand::Section& section);
 
     std::vector<ListedData> items;
+    bool omitsRows = false; ///< A section that goes beyond the pointers of a table adds only that table.
 
 private:
     void addRows(const Operand& table, const ByteSet& pointers, const Operand::Section& section);

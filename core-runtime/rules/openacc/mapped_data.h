@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core-runtime/rules/openacc/listed_data.h"
+#include "core-runtime/rules/target_cache.h"
 
 #include <thread>
 
@@ -10,7 +11,8 @@ namespace dvm {
 /// `update`. All of them need a device: with shared memory there is nothing to do.
 class MappedData {
 public:
-    MappedData(AddressSpace& space, MapTransfers& transfers) : space_(space), transfers_(transfers) {}
+    MappedData(AddressSpace& space, MapTransfers& transfers, bool observed)
+        : space_(space), transfers_(transfers), observed_(observed) {}
 
     /// Null while memory is shared with the host.
     [[nodiscard]] Device* device() const { return device_; }
@@ -20,6 +22,8 @@ public:
     [[nodiscard]] PresentTable& table() const { return table_; }
     [[nodiscard]] MapTransfers& transfers() const { return transfers_; }
     [[nodiscard]] AddressSpace& space() const { return space_; }
+    /// Null if the executor must be shown every block of every execution.
+    [[nodiscard]] TargetCache* targetCache() { return observed_ ? nullptr : &targetCache_; }
     [[nodiscard]] DataList newList(Execution execution) const { return {space_, transfers_, execution}; }
 
     /// The queue that a program means by the argument of `async` or `wait`.
@@ -85,6 +89,8 @@ private:
 
     AddressSpace& space_;
     MapTransfers& transfers_;
+    bool observed_;
+    TargetCache targetCache_;
     PresentTable& table_ = PresentTable::ofProgram();
     Device* device_ = nullptr;
     QueueNumber defaultQueue_ = DVMH_DEFAULT_QUEUE;

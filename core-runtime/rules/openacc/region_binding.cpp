@@ -47,6 +47,7 @@ void RegionData::bindVariables() {
         if (operand.storage != nullptr)
             run_.storages.push_back(operand.storage);
     run_.allocateUnmapped();
+    rememberTargets();
 }
 
 void RegionData::bindVariable(Operand& operand) {
@@ -188,6 +189,7 @@ bool RegionData::copiesTargets(const StoredPointer& pointer) const {
 std::optional<Block> RegionData::findTarget(const StoredPointer& pointer) {
     PresentTable& table = data_.table();
     const std::vector<MappedRange*> ranges = table.reachedFrom(pointer.value);
+    anyAmbiguousTarget_ |= ranges.size() > 1;
     if (!ranges.empty()) {
         const MappedRange* attached = table.targetOf(pointer.place);
         const MappedRange& mapped = std::ranges::find(ranges, attached) != ranges.end() ? *attached : *ranges.front();
@@ -201,6 +203,7 @@ std::optional<Block> RegionData::findTarget(const StoredPointer& pointer) {
             run_.outlyingPointers.emplace_back(pointer.value, mapped.storage.get());
         return Block{mapped.range, mapped.readOnly ? DVMH_READ_ONLY : 0};
     }
+    unmappedTargets_.push_back(pointer.value);
     // The look-up also makes a global known, so that a pointer to it is relocated to no memory.
     std::optional<Block> block = data_.space().objectAt(pointer.value);
     if (!block || !copiesTargets(pointer))
@@ -209,7 +212,62 @@ std::optional<Block> RegionData::findTarget(const StoredPointer& pointer) {
     return block;
 }
 
+/// The host borrows the blocks that a condition reads by their operands.
+TargetCache* RegionData::cacheOfTargets() const {
+    const auto follows = [](const Operand& operand) { return operand.has(dvmh::Followed); };
+    const auto runsOnHost = [](const dvmh::Step& step) {
+        return step.emulated.run == nullptr &&
+               std::ranges::any_of(step.uses, [](const dvmh::Use& use) { return (use.access & dvmh::Followed) != 0; });
+    };
+    const auto callsOnHost = [](const dvmh::Step& step) {
+        return step.emulated.run == nullptr && step.callees.count > 0;
+    };
+    const dvmh::List<dvmh::Step>& steps = run_.region().steps;
+    const bool suits = run_.target.device != nullptr && !run_.target.apart && joined_.empty() &&
+                       std::ranges::any_of(run_.operands, follows) && std::ranges::none_of(steps, runsOnHost) &&
+                       std::ranges::none_of(steps, callsOnHost);
+    return suits ? data_.targetCache() : nullptr;
+}
+
+/// Whether a block is copied for the execution depends on much else, so only mapped ones are remembered.
+void RegionData::rememberTargets() {
+    const auto isMapped = [](const Operand& operand) { return operand.holding == Holding::Mapped; };
+    const auto isMappedRoot = [&](const Operand& operand) { return !operand.has(dvmh::Followed) || isMapped(operand); };
+    TargetCache* cache = run_.knownTargets || anyAmbiguousTarget_ ? nullptr : cacheOfTargets();
+    if (cache == nullptr || !std::ranges::all_of(run_.reached(), isMapped) ||
+        (!unmappedTargets_.empty() && !std::ranges::all_of(run_.operands, isMappedRoot)))
+        return;
+    const bool headerFollows = std::ranges::any_of(run_.region().steps, [](const dvmh::Step& step) {
+        return std::ranges::any_of(step.uses, [](const dvmh::Use& use) {
+            return (use.access & dvmh::OnHost) != 0 && (use.access & dvmh::Followed) != 0;
+        });
+    });
+    const std::shared_ptr<KnownTargets> known = takeTargets(
+        run_, [&](const Operand& operand) { return !headerFollows || realBytes(*operand.view.element) > 0; });
+    known->unmappedPointers = std::move(unmappedTargets_);
+    cache->add(TargetCache::keyOf(run_), known);
+}
+
+void RegionData::noteWritesToKnownTargets() const {
+    if (!run_.knownTargets)
+        return;
+    forEachUnsettled(*run_.knownTargets, [this](const KnownTargets::Target& target, bool /*rechecked*/) {
+        if (target.written)
+            data_.transfers().deviceMayWrite(*target.storage);
+    });
+    run_.knownTargets->settledAt = Coherence::hostAccesses;
+}
+
 void RegionData::bindReachedBlocks() {
+    const auto staysUnmapped = [this](const KnownTargets& known) {
+        return std::ranges::all_of(known.unmappedPointers,
+                                   [this](Address pointer) { return data_.table().reachedFrom(pointer).empty(); });
+    };
+    if (TargetCache* cache = cacheOfTargets())
+        if (std::shared_ptr<KnownTargets> known = cache->find(TargetCache::keyOf(run_), staysUnmapped)) {
+            giveTargets(run_, std::move(known));
+            return;
+        }
     const std::size_t first = run_.operands.size();
     const auto find = [this](StoredPointer& pointer) {
         const std::optional<Block> aliased = findAliasedTarget(pointer);

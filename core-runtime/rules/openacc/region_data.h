@@ -27,6 +27,7 @@ public:
     void giveBack();
     /// The step is about to run on the region's target.
     void noteWrites(const StepRun& step) const;
+    void noteWritesToKnownTargets() const;
     void end();
 
     /// A GPU reports a kernel's failure late. This waits for a kernel that may have needed absent data, and names that.
@@ -52,6 +53,9 @@ private:
     [[nodiscard]] bool isFirstPrivateByDefault(const Operand& operand);
     void makePrivate(Operand& operand);
     void applyClauses();
+    /// Empty unless the clauses list the rows of tables of pointers.
+    [[nodiscard]] TargetCache::Key keyOfListedRows() const;
+    void rememberListedRows(TargetCache::Key key);
     [[nodiscard]] bool isNamedAndAbsent(const Operand& operand) const;
 
     // In region_binding.cpp.
@@ -64,6 +68,9 @@ private:
     void holdAbsent(Operand& operand);
     void holdJoined(Operand& operand, const std::vector<MappedRange*>& ranges);
     void bindReachedBlocks();
+    /// Null unless an execution may rely on what an earlier one has found behind the pointers.
+    [[nodiscard]] TargetCache* cacheOfTargets() const;
+    void rememberTargets();
     std::optional<Block> findTarget(const StoredPointer& pointer);
     [[nodiscard]] bool copiesTargets(const StoredPointer& pointer) const;
     void borrowJoinedRanges();
@@ -87,8 +94,10 @@ private:
     std::vector<Loan> regionLoans_;
     std::vector<Loan> stepLoans_;
     std::vector<std::shared_ptr<Storage>> absentStorages_;
-    std::set<Address> unattachedTargets_; ///< Where the ranges begin that an unattached pointer leads to.
-    std::vector<Address> listedPointers_; ///< The places of the stored pointers that the sections name, ascending.
+    std::set<Address> unattachedTargets_;  ///< Where the ranges begin that an unattached pointer leads to.
+    std::vector<Address> unmappedTargets_; ///< The pointers that lead to no mapped range.
+    bool anyAmbiguousTarget_ = false;      ///< A pointer may be meant for several ranges.
+    std::vector<Address> listedPointers_;  ///< The places of the stored pointers that the sections name, ascending.
 };
 
 } // namespace dvm

@@ -5,7 +5,7 @@
 namespace dvm {
 
 OpenAccRules::OpenAccRules(const DataEnvironment& data, const ExecutorRoles& executor)
-    : TrackingRules(data), mapped_(data.space(), *executor.mapTransfers) {}
+    : TrackingRules(data), mapped_(data.space(), *executor.mapTransfers, data.isObserved()) {}
 
 const Terms& OpenAccRules::terms() const {
     return openAccTerms;
@@ -99,6 +99,7 @@ void OpenAccRules::beforeHeader(const StepRun& step) {
 void OpenAccRules::beforeStep(const StepRun& step) {
     TrackingRules::beforeStep(step);
     region_->noteWrites(step);
+    region_->noteWritesToKnownTargets();
 }
 
 void OpenAccRules::afterStep(const StepRun& /*step*/) {

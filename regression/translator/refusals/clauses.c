@@ -12,6 +12,14 @@ void sections(double x)
 #pragma dvm actual(a[0:3])
 // error: 'x' must be an integer, but has the type 'double'
 #pragma dvm actual(flat[0:x])
+// error: 'resident' is for the data behind stored pointers, and 'a' holds none
+#pragma dvm region resident(a)
+    {
+    }
+// error: 'resident' takes whole variables; list 'flat' with no subscripts
+#pragma dvm region resident(flat[0:3])
+    {
+    }
 // error: 'a' cannot be both out and local
 #pragma dvm region out(a) local(a[0][])
     {
@@ -90,7 +98,7 @@ void copies(int n, double s, int at[2], double* p)
         a[n][0] = 1;
 
     struct { int x; } record;
-// error: the reduction 'sum' needs numbers, but 'record' has the type 'struct (unnamed struct at clauses.c:92:5)'
+// error: the reduction 'sum' needs numbers, but 'record' has the type 'struct (unnamed struct at clauses.c:100:5)'
 #pragma dvm parallel([i]) reduction(sum(record))
     for (int i = 0; i < 8; i++)
         a[i][0] = 1;

@@ -118,7 +118,11 @@ const Expression* BodyLowering::cast(const CastExpr& e) {
     default: break;
     }
     Expressions steps = isa<ExplicitCastExpr>(e) ? bindSizes(e.getType()) : Expressions();
-    steps.push_back(build_.convert(value(operand), type));
+    const model::Type* from = e.getCastKind() == CK_BitCast ? types_.lower(operand.getType()) : nullptr;
+    const bool retypes = from != nullptr && from->kind == model::TypeKind::Pointer && type->kind == from->kind &&
+                         type->inner != from->inner && (type->inner->holdsPointers || from->inner->holdsPointers);
+    const Expression* converted = build_.convert(value(operand), type);
+    steps.push_back(retypes ? build_.untyped(converted) : converted);
     return build_.sequence(std::move(steps));
 }
 

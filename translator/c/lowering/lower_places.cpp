@@ -156,8 +156,15 @@ const Expression* BodyLowering::member(const MemberExpr& e) {
     const auto& field = *llvm::cast<FieldDecl>(e.getMemberDecl());
     const Types::Slot slot = types_.slotOf(field);
     const Expression* record = e.isArrow() ? value(*e.getBase()) : build_.addressOf(place(*e.getBase()));
-    return build_.part(memory(limitedByPacking(record, field), e.getBase()->getType()), slot.offset,
-                       types_.lower(e.getType()), slot.bits);
+    const model::Type* type = types_.lower(e.getType());
+    const model::Type* whole = types_.lower(ast_.getRecordType(field.getParent()));
+    // The runtime knows neither which member of a union is active, nor a flexible array.
+    if (whole->holdsPointers && (field.getParent()->isUnion() || field.getType()->isIncompleteArrayType()))
+        record = build_.untyped(record);
+    const Expression* holder = memory(limitedByPacking(record, field), e.getBase()->getType());
+    return whole->holdsPointers && type != nullptr
+               ? build_.member(holder, field.getNameAsString(), slot.offset, type, slot.bits)
+               : build_.part(holder, slot.offset, type, slot.bits);
 }
 
 const Expression* BodyLowering::limitedByPacking(const Expression* operand, const FieldDecl& field) {

@@ -21,6 +21,7 @@ constexpr auto regionClauses = std::to_array<Keyword<RegionClause>>({
     {"inout", RegionClause::InOut},
     {"local", RegionClause::Local},
     {"inlocal", RegionClause::InLocal},
+    {"resident", RegionClause::Resident},
     {"targets", RegionClause::Targets},
     {"async", RegionClause::Async},
 });

@@ -91,6 +91,7 @@ constexpr auto regionClauses = std::to_array<Keyword<RegionClause>>({
     {"INOUT", RegionClause::InOut},
     {"LOCAL", RegionClause::Local},
     {"INLOCAL", RegionClause::InLocal},
+    {"RESIDENT", RegionClause::Resident},
     {"TARGETS", RegionClause::Targets},
     {"ASYNC", RegionClause::Async},
 });

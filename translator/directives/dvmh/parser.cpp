@@ -52,6 +52,7 @@ void DvmhParser::regionClause(RegionClause clause, const Token& word) {
     case RegionClause::InOut: sections(Direction::InOut, word); break;
     case RegionClause::Local: sections(Direction::Local, word); break;
     case RegionClause::InLocal: sections(Direction::InLocal, word); break;
+    case RegionClause::Resident: sections(Direction::Resident, word); break;
     case RegionClause::Targets:
         in_.list(
             [&] { (keyword("target", targetWords) == dvmh::Targets::HostOnly ? allowsHost_ : allowsCuda_) = true; });

@@ -24,7 +24,7 @@ constexpr std::array<std::string_view, Count> wordsOf(const std::array<Keyword<M
     return words;
 }
 
-enum class RegionClause : char { In, Out, InOut, Local, InLocal, Targets, Async };
+enum class RegionClause : char { In, Out, InOut, Local, InLocal, Resident, Targets, Async };
 
 struct ReductionOperation {
     dvmh::Operation operation;
