@@ -43,7 +43,7 @@ class Run:
 
 def run(bench: Bench, version: shapes.Version, shape: str, size: int, check: str | None = None) -> Run:
     """With no `check` the loop runs on CPU threads. Otherwise it is compared, on a GPU if there is one."""
-    settings = {"DVMH_DEVICE": "host"}
+    settings = {"DVMH_NUM_CUDAS": "0"}
     if check:
         device = "cuda" if bench.gpu else "emulated"
         settings = {"DVMH_COMPARE_DEBUG": "1", "DVMH_DEVICE": device, "DVMH_COMPARE_CHECK": check}
