@@ -177,7 +177,7 @@ private:
     }
 
     void visit(const Statement& s) {
-        refused_ |= s.promise != nullptr;
+        refused_ |= s.promise != nullptr || (s.loop != nullptr && !s.loop->firstPrivates.empty());
         switch (s.kind) {
         case Statement::Kind::Block:
             for (const Statement* child : s.children)
