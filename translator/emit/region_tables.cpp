@@ -3,6 +3,7 @@
 #include "translator/analysis/checker/host_code.h"
 #include "translator/analysis/data_sharing/reduction_fit.h"
 #include "translator/emit/compiled_code.h"
+#include "translator/emit/formula_table.h"
 #include "translator/emit/kernels.h"
 #include "translator/emit/lane_counts.h"
 #include "translator/emit/spelling.h"
@@ -83,6 +84,7 @@ public:
              {"needs", emulated ? printNeeds(step_, facts_.effects) : ""},
              {"wholeOnHost", step_.wholeOnHost},
              {"gangLoop", step_.levels.gang},
+             {"formulas", checked ? printFormulas(source_, arrays_) : ""},
              {"countLaneIterations", emulated ? printLaneCount(step_, facts_, source_.layout) : ""},
              {"atomicSums", arrays_.list("int", source_.layout.bins.atomicSums, number)},
              {"jam", facts_.jam ? printJamTraits(facts_.jam->traits) : ""},
