@@ -3,6 +3,7 @@
 #include "translator/analysis/dump.h"
 #include "translator/constructs/dump.h"
 #include "translator/constructs/planning/explanation.h"
+#include "translator/constructs/planning/optional_lanes.h"
 #include "translator/directives/dump.h"
 #include "translator/emit/companion.h"
 #include "translator/emit/dump.h"
@@ -25,9 +26,10 @@ Translation runLinks(FrontEnd& frontEnd, const TranslationRequest& request) {
         return {.dump = constructs::dump(trees)};
 
     // The trees leave out faulty constructs, so lowering can go on to find the errors in the others.
-    const model::Unit& unit = frontEnd.lower(trees);
+    model::Unit& unit = frontEnd.lower(trees);
     if (frontEnd.failed())
         return {};
+    constructs::addOptionalLanes(unit, frontEnd.builder());
     if (request.dump == Link::Model)
         return {.dump = model::dump(unit)};
 

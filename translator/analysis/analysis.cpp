@@ -3,6 +3,7 @@
 #include "translator/analysis/checker/data_guards.h"
 #include "translator/analysis/checker/linear_accesses.h"
 #include "translator/analysis/checker/subscript_variables.h"
+#include "translator/analysis/data_sharing/bins.h"
 #include "translator/analysis/data_sharing/reduction_fit.h"
 #include "translator/analysis/data_sharing/shared_scalars.h"
 #include "translator/analysis/data_sharing/wrong_reductions.h"
@@ -24,14 +25,18 @@ constexpr long largestValueBytes = 64;
 constexpr long mostAccessesOfLightLoop = 8;
 constexpr int iterationsPerLightThread = 4;
 
-/// Whether the body has no loop, jump, call, output or atomic access.
+/// Whether the body has no loop, jump, call, output or atomic access, but for sums in bins.
 bool hasSimpleControlFlow(const StepFacts& facts, const Step& step) {
     bool simple = facts.effects.callees.empty() && !facts.effects.limits.ordered;
     forEachStatement(*step.body.code, [&](const Statement& s) {
         simple &=
             s.kind == Statement::Kind::Block || s.kind == Statement::Kind::Evaluate || s.kind == Statement::Kind::If;
     });
-    forEachExpression(*step.body.code, [&](const Expression& e) { simple &= e.kind != Expression::Kind::Atomic; });
+    const std::vector<const Variable*> binned = findBins(step, facts.effects).atomicSums;
+    forEachExpression(*step.body.code, [&](const Expression& e) {
+        simple &= e.kind != Expression::Kind::Atomic ||
+                  std::ranges::count(binned, facts.effects.pointsTo.at(e.operands[0]).variable) > 0;
+    });
     return simple;
 }
 
@@ -44,8 +49,9 @@ bool canVectorize(const StepFacts& facts, const Step& step) {
     const auto isPrivateMemory = [](const auto& entry) { return !entry.second.shared; };
     // `omp simd` starts a reduction afresh in every row, even when it is told not to vectorize.
     const auto fits = [&](const Reduction& reduction) { return findFit(step.body, reduction).fit == dvmh::Fit::Exact; };
-    return step.carried.empty() && !facts.effects.limits.noDevice && std::ranges::all_of(step.reductions, simple) &&
-           std::ranges::all_of(step.reductions, fits) && std::ranges::all_of(step.lastValues, &LastValue::whole) &&
+    return step.carried.empty() && !facts.effects.limits.noDevice && findBins(step, facts.effects).atomicSums.empty() &&
+           std::ranges::all_of(step.reductions, simple) && std::ranges::all_of(step.reductions, fits) &&
+           std::ranges::all_of(step.lastValues, &LastValue::whole) &&
            std::ranges::none_of(facts.effects.pointsTo, isPrivateMemory);
 }
 

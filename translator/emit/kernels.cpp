@@ -3,6 +3,7 @@
 #include "translator/emit/code_printer.h"
 #include "translator/emit/initializer.h"
 #include "translator/emit/jammed_kernel.h"
+#include "translator/emit/kernel_bins.h"
 #include "translator/emit/spelling.h"
 #include "translator/emit/streams.h"
 
@@ -18,7 +19,7 @@ constexpr const char* kernelPattern = R"(struct {name} {{
     static constexpr int depth = {depth}, wordCount = {wordCount}, points = {points};
     static constexpr bool reduces = {reduces}, reducesArrays = {reducesArrays}, hasStreams = {hasStreams};
     static DVMH_INLINE constexpr int axisAt(int rank) {{ return {order}; }}
-    struct Partial {{
+{bins}    struct Partial {{
 {members}        DVMH_INLINE void start(const Word* words, Word worker) {{{start} }}
         DVMH_INLINE void merge(const Partial& other) {{{merge} }}
         DVMH_INLINE void finish(const Word* words, Word workers, Word lane, Word lanes) const {{{finish} }}
@@ -78,10 +79,12 @@ std::string printLookAhead(const analysis::StepFacts& facts, const std::string& 
                        fmt::arg("prologue", loads.empty() ? "" : prologue), fmt::arg("loads", loads));
 }
 
-std::string partialType(const Reduction& reduction) {
+std::string partialType(const Reduction& reduction, bool hasBins) {
     const std::string operation = operationName(reduction.operation);
     const Type* type = reduction.variable->type;
     const bool realSum = reduction.operation == dvmh::Operation::Sum && type->isFloating();
+    if (reduction.variable->rank > 0 && hasBins)
+        return KernelBins::partialType(reduction);
     if (reduction.variable->rank > 0)
         return fmt::format("ArrayPartial<{}, {}, {}>", operation, typeName(type), realSum);
     if (reduction.location != nullptr)
@@ -127,7 +130,11 @@ std::string initializerOf(const dvmh::Needs& needs) {
                         {"promises", needs.promises},
                         {"gangBytes", needs.gangBytes},
                         {"workerBytes", needs.workerBytes},
-                        {"laneIterations", needs.laneIterations}});
+                        {"laneIterations", needs.laneIterations},
+                        {"leastLaneIterations", needs.leastLaneIterations},
+                        {"reordersSums", needs.reordersSums},
+                        {"distinctArrays", needs.distinctArrays},
+                        {"bins", needs.bins}});
 }
 
 /// The code that takes in a kernel's arguments and keeps its partial results.
@@ -139,7 +146,7 @@ public:
         for (const auto& [variable, firstWord] : layout_.firstWords)
             addUse(*variable, source.facts.uses.at(variable), firstWord);
         for (const Reduction& reduction : source.step.reductions)
-            addReduction(reduction);
+            addReduction(reduction, source.layout.bins.any());
         for (const LastValue& last : source.step.lastValues)
             addLastValue(last);
     }
@@ -178,9 +185,9 @@ private:
             arguments += fmt::format("        const Word* {}_extents = words + {};\n", name, firstWord + 1);
     }
 
-    void addReduction(const Reduction& reduction) {
+    void addReduction(const Reduction& reduction, bool hasBins) {
         const std::string name = nameOf(*reduction.copy);
-        const std::string words = addPartial(partialType(reduction), name);
+        const std::string words = addPartial(partialType(reduction, hasBins), name);
         if (reduction.location == nullptr) {
             initialize(*reduction.copy, fmt::format("partial.{}.open({})", name, words));
             close += fmt::format("        partial.{0}.close({0});\n", name);
@@ -248,7 +255,7 @@ std::string declareLocals(const Function& function, const Scopes& scopes) {
 
 /// The entry points for a GPU. The runtime adds that of a kernel with gangs, once it has chosen their size.
 std::string printEntryPoints(const std::string& name, const Step& step, bool hasLanes, bool hasStreams) {
-    if (hasLanes)
+    if (hasLanes && step.leastLaneIterations == 0)
         return "";
     std::string text = fmt::format("DVMH_KERNEL({})\n", name);
     if (!step.carried.empty())
@@ -267,7 +274,13 @@ std::string printNeeds(const Function& function, const analysis::Effects& effect
 }
 
 std::string printNeeds(const Step& step, const analysis::Effects& effects) {
-    return step.runsOnHost() ? "" : initializerOf(scopesOf(step, effects).needs());
+    if (step.runsOnHost())
+        return "";
+    dvmh::Needs needs = scopesOf(step, effects).needs();
+    needs.leastLaneIterations = step.leastLaneIterations;
+    needs.distinctArrays = step.distinctArrays;
+    needs.bins = analysis::findBins(step, effects).any();
+    return initializerOf(needs);
 }
 
 std::string printSignature(const Function& function, const Unit& unit) {
@@ -318,7 +331,9 @@ Code printKernel(const KernelSource& source, const analysis::DataGuards& guards,
     const std::string prologue = CodePrinter::declare(step.body.locals, 2) + parts.arguments;
     const std::string streams = patterns.streams.empty() ? "" : printStreams(patterns, prologue, printer);
     const std::string lookAhead = printLookAhead(facts, prologue + parts.indices, printer);
+    const KernelBins bins(source);
     printer.firstContents = parts.firstContents;
+    printer.binned = bins.accesses();
     printer.cells = cellsOf(patterns.streams);
     const std::string body = printer.print(step, guards, 3);
     const std::string probe =
@@ -332,18 +347,18 @@ Code printKernel(const KernelSource& source, const analysis::DataGuards& guards,
         std::ranges::any_of(step.lastValues, &LastValue::sliced);
     Code kernel{.sites = sites.takeInitializers(), .checkerOnly = facts.effects.limits.noDevice.has_value()};
     using fmt::arg;
-    kernel.text =
-        fmt::format(fmt::runtime(kernelPattern), arg("name", name), arg("depth", step.axes.size()),
-                    arg("wordCount", layout.arguments.wordCount), arg("points", facts.iterationsPerThread),
-                    arg("reduces", reduces), arg("reducesArrays", reducesArrays), arg("members", parts.members),
-                    arg("start", parts.start), arg("merge", parts.merge), arg("finish", parts.finish),
-                    arg("locals", CodePrinter::declare(scopes, scopes.whole(), 2) + parts.arguments),
-                    arg("jam", facts.jam ? printJammedForm(source, unit) : ""), arg("hasStreams", !streams.empty()),
-                    arg("streams", streams), arg("order", printLookUp(patterns.order)), arg("lookAhead", lookAhead),
-                    arg("probe", probe),
-                    arg("inlining", CodePrinter::isLong(facts.effects) ? "DVMH_COMPILED_QUICKLY DVMH_CALLED_ON_HOST"
-                                                                       : "DVMH_INLINE"),
-                    arg("open", parts.open), arg("body", body), arg("close", parts.close));
+    kernel.text = fmt::format(
+        fmt::runtime(kernelPattern), arg("name", name), arg("depth", step.axes.size()),
+        arg("wordCount", layout.arguments.wordCount), arg("points", facts.iterationsPerThread), arg("reduces", reduces),
+        arg("reducesArrays", bins.reducesArrays(reducesArrays)), arg("bins", bins.members()),
+        arg("members", parts.members), arg("start", parts.start), arg("merge", parts.merge),
+        arg("finish", parts.finish), arg("locals", CodePrinter::declare(scopes, scopes.whole(), 2) + parts.arguments),
+        arg("jam", facts.jam ? printJammedForm(source, unit) : ""), arg("hasStreams", !streams.empty()),
+        arg("streams", streams), arg("order", printLookUp(patterns.order)), arg("lookAhead", lookAhead),
+        arg("probe", probe),
+        arg("inlining",
+            CodePrinter::isLong(facts.effects) ? "DVMH_COMPILED_QUICKLY DVMH_CALLED_ON_HOST" : "DVMH_INLINE"),
+        arg("open", parts.open), arg("body", body), arg("close", parts.close));
     kernel.text += printEntryPoints(name, step, facts.effects.hasLanes, !streams.empty());
     return kernel;
 }
