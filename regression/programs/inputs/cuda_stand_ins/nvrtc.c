@@ -25,7 +25,7 @@ int nvrtcGetSupportedArchs(int* list) {
 int nvrtcCreateProgram(void* program, const char* source) {
     const char* name = strstr(source, "struct dvmh_");
     sscanf(name != NULL ? name : "struct service", "struct %99s", kernel);
-    isVariant = strstr(source, "arguments.words[") != NULL;
+    isVariant = strstr(source, "setWord(") != NULL;
     return 0;
 }
 int nvrtcDestroyProgram(void) {
