@@ -1,12 +1,12 @@
 #include "cli/launch/launch.h"
 
 #include "cli/compiler/build.h"
+#include "cli/system/installation.h"
 #include "cli/system/other_mpi.h"
 #include "cli/system/subprocess.h"
 #include "compare/report/json.h"
 #include "core-runtime/process/log.h"
 
-#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -17,18 +17,25 @@
 namespace dvm {
 namespace {
 
-/// A source that is run directly has no build file to give it `-fopenacc`.
-bool mentionsOpenAcc(const Path& source) {
-    const std::string text = readFile(source);
-    return boost::icontains(text, "$acc") || boost::contains(text, "pragma acc") || boost::contains(text, "openacc.h");
+/// A source that is run directly has no build file to choose a dialect. If this translation fails, the build says why.
+bool hasDvmhDirectives(const std::string& source, const Path& scratch) {
+    Words command = {Installation().root() / "bin/dvm", "c", "-w", "-fdump=directives", source};
+    if (parseBuildOptions({source}, Convention::Classic).language == Language::Fortran) {
+        command[1] = "f";
+        append(command, {"-J", scratch});
+    }
+    try {
+        return !outputOf(command).empty();
+    } catch (const std::runtime_error&) {
+        return false;
+    }
 }
 
 Path buildInScratch(const LaunchOptions& options, ScratchFolder& scratch) {
     Path executable = scratch.path() / "bin" / Path(options.program).stem();
     create_directory(executable.parent_path());
-    BuildOptions wanted = parseBuildOptions(
-        {options.program, "-o", executable, mentionsOpenAcc(options.program) ? "-fopenacc" : "-fno-openacc"},
-        Convention::Classic);
+    const char* dialect = hasDvmhDirectives(options.program, scratch.path()) ? "-fno-openacc" : "-fopenacc";
+    BuildOptions wanted = parseBuildOptions({options.program, "-o", executable, dialect}, Convention::Classic);
     if (wanted.language == Language::Fortran)
         append(wanted.compilerFlags, {"-J", scratch.path()});
     wanted.strictFp = options.strictFp;

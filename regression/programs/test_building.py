@@ -71,5 +71,23 @@ class Information(CommandTest):
             self.assertIn(topic, text)
 
 
+class DialectOfOneSource(CommandTest):
+    LOOP = "for (int i = 0; i < 9; i++) a[i] = i;\n"
+
+    def compared_regions(self, body: str) -> int:
+        self.write("a.c", f"int a[9];\nint main(void) {{\n{body}}}\n")
+        outcome, report = self.shell.compare("a.c")
+        outcome.exits(0)
+        return len(report["regions"])
+
+    def test_openacc_is_found_behind_a_macro_of_a_header(self) -> None:
+        self.write("loops.h", '#define PARALLEL _Pragma("acc parallel loop")\n')
+        self.assertEqual(self.compared_regions('#include "loops.h"\nPARALLEL\n' + self.LOOP), 1)
+
+    def test_a_source_with_both_is_dvmh(self) -> None:
+        region = "#pragma dvm region\n{\n#pragma dvm parallel(1)\n" + self.LOOP + "}\n"
+        self.assertEqual(self.compared_regions("#pragma acc parallel loop\n" + self.LOOP + region), 1)
+
+
 if __name__ == "__main__":
     main()
