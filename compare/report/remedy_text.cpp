@@ -9,6 +9,8 @@ using dvmh::Language;
 using remedy::Position;
 using remedy::Subscript;
 
+namespace {
+
 Edit::Action additionAt(Position position) {
     using enum Edit::Action;
     switch (position) {
@@ -19,6 +21,12 @@ Edit::Action additionAt(Position position) {
     case Position::AtRegionEnd: return AddLast;
     }
     return Add;
+}
+
+} // namespace
+
+Edit additionFor(const Remedy& remedy, std::string name, std::string operand) {
+    return {additionAt(remedy.position), remedy.anchor, std::move(name), std::move(operand)};
 }
 
 std::string subscripted(const std::string& name, const std::vector<std::string>& subscripts, Language language) {

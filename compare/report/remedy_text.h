@@ -4,10 +4,23 @@
 #include "compare/report/edit.h"
 #include "compare/report/remedy.h"
 
+#include <algorithm>
+
 namespace dvm {
 
-/// The edit that adds a directive or clause there.
-Edit::Action additionAt(remedy::Position position);
+/// The edit that adds a directive or clause where the remedy stands.
+Edit additionFor(const Remedy& remedy, std::string name, std::string operand);
+
+/// The edits that a visitor of actions gives for the remedies, each edit once.
+template <class EditsOf>
+Edits collectEdits(const Remedies& remedies, dvmh::Language language) {
+    Edits all;
+    for (const Remedy& remedy : remedies)
+        for (Edit& edit : std::visit(EditsOf(remedy, language), remedy.action))
+            if (std::ranges::find(all, edit) == all.end())
+                all.push_back(std::move(edit));
+    return all;
+}
 
 /// `u[0][i]` or `u(1,i)`; the bare name if there are no subscripts.
 std::string subscripted(const std::string& name, const std::vector<std::string>& subscripts, dvmh::Language language);

@@ -87,7 +87,7 @@ public:
 
 private:
     [[nodiscard]] Edit add(std::string name, std::string operand) const {
-        return {additionAt(remedy_.position), remedy_.anchor, std::move(name), std::move(operand)};
+        return additionFor(remedy_, std::move(name), std::move(operand));
     }
 
     [[nodiscard]] Edit remove(std::string clause, std::string variable) const {
@@ -160,12 +160,7 @@ std::string DvmhSpeller::operation(dvmh::Operation operation, bool located, Lang
 }
 
 Edits DvmhSpeller::edits(const Remedies& remedies, Language language) const {
-    Edits all;
-    for (const Remedy& remedy : remedies)
-        for (Edit& edit : std::visit(EditsOf(remedy, language), remedy.action))
-            if (std::ranges::find(all, edit) == all.end())
-                all.push_back(std::move(edit));
-    return all;
+    return collectEdits<EditsOf>(remedies, language);
 }
 
 std::string DvmhSpeller::advice(const Remedies& remedies, const std::string& file, Language language) const {

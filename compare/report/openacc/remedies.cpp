@@ -72,7 +72,7 @@ public:
 
 private:
     [[nodiscard]] Edit add(std::string name, std::string operand) const {
-        return {additionAt(remedy_.position), remedy_.anchor, std::move(name), std::move(operand)};
+        return additionFor(remedy_, std::move(name), std::move(operand));
     }
 
     [[nodiscard]] Edit move(const std::string& variable, std::string from, std::string to) const {
@@ -119,12 +119,7 @@ std::string OpenAccSpeller::operation(dvmh::Operation operation, bool /*located*
 }
 
 Edits OpenAccSpeller::edits(const Remedies& remedies, Language language) const {
-    Edits all;
-    for (const Remedy& remedy : remedies)
-        for (Edit& edit : std::visit(EditsOf(remedy, language), remedy.action))
-            if (std::ranges::find(all, edit) == all.end())
-                all.push_back(std::move(edit));
-    return all;
+    return collectEdits<EditsOf>(remedies, language);
 }
 
 Remedies OpenAccSpeller::remediesBehind(const Edits& edits, Language /*language*/) const {

@@ -19,10 +19,6 @@ using model::Refusal;
 constexpr std::string_view routineMark = "!device routine ";
 constexpr std::string_view dataMark = "!device data ";
 
-std::string lowered(llvm::StringRef name) {
-    return name.lower();
-}
-
 std::string keyOfVariable(const Symbol& variable) {
     return variable.owner->name + "%" + variable.name;
 }
@@ -88,13 +84,14 @@ void DeviceDeclarations::addRoutine(const SourceDirective& directive, const Pars
     };
 
     const std::optional<std::string> name =
-        listed != nullptr ? lowered(listed->name.text) : interfaceAround(directive.line, *unit, source);
+        listed != nullptr ? llvm::StringRef(listed->name.text).lower() : interfaceAround(directive.line, *unit, source);
     if (name ? name->empty() : scope->kind != Scope::Kind::Procedure)
         directive.refuse("must name its procedure, or stand among the declarations of a procedure or its interface");
     Routine& routine = routines_[keyOfName(name ? *name : scope->name)];
     routine.levels = directive.get<directives::LoopSchedule>().levels;
     if (const auto* other = directive.find<directives::DeviceName>())
-        routine.deviceName = other->isLinkName ? other->name.text : keyOfName(lowered(other->name.text));
+        routine.deviceName =
+            other->isLinkName ? other->name.text : keyOfName(llvm::StringRef(other->name.text).lower());
 }
 
 void DeviceDeclarations::addData(const SourceDirective& directive, const ParsedSource& source) {
@@ -105,8 +102,9 @@ void DeviceDeclarations::addData(const SourceDirective& directive, const ParsedS
     dataDirectives_.emplace(&unit, &directive);
     for (const directives::Section& item : directive.all<directives::Section>()) {
         const std::vector<const Symbol*> variables =
-            item.commonBlock ? membersOfCommon(directive, item, unit.scope)
-                             : std::vector{lookUp(unit.scope, lowered(directive.textOf(item.variable)))};
+            item.commonBlock
+                ? membersOfCommon(directive, item, unit.scope)
+                : std::vector{lookUp(unit.scope, llvm::StringRef(directive.textOf(item.variable)).lower())};
         for (const Symbol* variable : variables) {
             if (variable == nullptr)
                 continue;
@@ -171,7 +169,7 @@ std::vector<const Symbol*> membersOfCommon(const directives::Directive& directiv
     const std::string written = directive.spellCompactly(item.variable);
     for (; scope != nullptr; scope = scope->parent)
         for (const auto& [name, symbol] : scope->names)
-            if (symbol->common != nullptr && symbol->common->name == lowered(written))
+            if (symbol->common != nullptr && symbol->common->name == llvm::StringRef(written).lower())
                 return symbol->common->members;
     throw Refusal{directive.positionOf(item.variable), fmt::format("no COMMON block /{}/ is declared here", written)};
 }

@@ -19,10 +19,6 @@ using model::Refusal;
 /// In a module file, this begins the comment that holds an entry.
 constexpr std::string_view entryMark = "!dvmh";
 
-std::string lowered(const std::string& name) {
-    return llvm::StringRef(name).lower();
-}
-
 /// The reason why the symbol cannot be distributed; null if it can.
 const char* whyNotDistributable(const Symbol* symbol, const Scope* scope, const ParsedSource& source) {
     if (symbol == nullptr || symbol->kind != Symbol::Kind::Variable || symbol->rank == 0)
@@ -91,7 +87,7 @@ void DistributedNames::declare(const SourceDirective& directive, const Scope* sc
     const Entity entity = directive.get<directives::Declares>().entity;
     const bool maps = directive.has<directives::Mapping>();
     for (const directives::ListedName& listed : directive.all<directives::ListedName>()) {
-        const std::string name = lowered(listed.name.text);
+        const std::string name = llvm::StringRef(listed.name.text).lower();
         const bool isArray = entity == Entity::Array && !entries_.contains({scope, name});
         const Symbol* symbol = isArray ? lookUp(scope, name) : nullptr;
         const auto refuse = [&](std::string_view why) {
@@ -124,7 +120,7 @@ const DistributedNames::Entry* DistributedNames::of(const Symbol* symbol) const 
 }
 
 const DistributedNames::Entry* DistributedNames::named(const Scope* scope, const std::string& name) const {
-    const std::string wanted = lowered(name);
+    const std::string wanted = llvm::StringRef(name).lower();
     for (const Scope* outer = scope; outer != nullptr; outer = outer->parent)
         if (const auto found = entries_.find({outer, wanted}); found != entries_.end())
             return found->second.entity != Entity::Array ? &found->second : nullptr;
@@ -143,7 +139,7 @@ std::vector<const DistributedNames::Entry*> DistributedNames::declaredIn(const S
         const auto found = entries_.find({scope, name});
         if (found == entries_.end() || !seen.insert(&found->second).second)
             return;
-        add(lowered(found->second.declaration->get<directives::Mapping>().target.name.text));
+        add(llvm::StringRef(found->second.declaration->get<directives::Mapping>().target.name.text).lower());
         ordered.push_back(&found->second);
     };
     for (const auto& [key, entry] : entries_)
