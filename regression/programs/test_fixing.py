@@ -124,6 +124,39 @@ class WhatTheCompilerRecords(CommandTest):
         text = f"      PROGRAM P\n      TOTAL = 0; BIGGEST = 0\n{text}!DVM$ END REGION\n      END\n"
         self.assertIn(directive + ", &\n!DVM$&    PRIVATE(SCALED)\n", self.fix("f", "a.f", text, "-ffree-form"))
 
+    def test_a_fetch_goes_below_the_loops_in_which_the_host_uses_no_array(self) -> None:
+        region = "#pragma dvm region\n{{\n#pragma dvm parallel(1)\nfor (int i = 0; i < 9; i++) {}[i] += t;\n}}\n"
+        loops = {
+            "a": 'for (int t = 1; t < 3; t++) {\nfor (int k = 0; k < 2; k++) {\n@}\nprintf("%d", t);\n} // end\n^',
+            "b": "for (int t = 1; t < 3; t++) {\n@^if (count > 1) other(b);\n}\n",
+            "c": "for (int t = 1; t < 3; t++) {\n@^if (count > 1) goto print;\n}\n",
+            "d": "for (int t = 1; t < 3; t++) {\n@^if (count > 1) count += same[0];\n}\n",
+            "e": "if (count > 0) for (int t = 1; t < 3; t++) {\n@^}\nelse count = 0;\n",
+            "f": 'for (int t = 1; t < 3; t++) {\n@^} printf("%g", f[3]);\n',
+        }
+        head = "#include <stdio.h>\ndouble a[9], b[9], c[9], d[9], e[9], f[9], *same = d;\nvoid other(double* x) {}\n"
+        head += "int main(int count, char** words) {\n"
+        tail = "print:\n" + "".join(f'printf("%g", {name}[1]);\n' for name in "abcde") + "}\n"
+        marked = {name: loop.replace("@", region.format(name)) for name, loop in loops.items()}
+        fixed = "".join(loop.replace("^", f"#pragma dvm get_actual({name})\n") for name, loop in marked.items())
+        written = "".join(marked.values()).replace("^", "")
+        self.assertEqual(self.fix("c", "a.c", head + written + tail, "-O1"), head + fixed + tail)
+
+    def test_the_same_in_fortran(self) -> None:
+        region = "!DVM$ REGION\n!DVM$ PARALLEL (I)\nDO I = 1, 9\n{0}(I) = {0}(I) + K\nEND DO\n!DVM$ END REGION\n"
+        loops = {
+            "A": "DO K = 1, 2\n@PRINT *, K\nIF (K > 5) EXIT\nEND DO\n^",
+            "B": "DO K = 1, 2\n@^IF (K > 5) PRINT *, B(1)\nEND DO\n",
+            "C": "DO K = 1, 2\n@^IF (K > 5) CALL INNER\nEND DO\n",
+            "D": "DO 10 J = 1, 2\nIF (J > 5) PRINT *, D\nDO 10 K = 1, 2\n@^10 CONTINUE\n",
+        }
+        head = "PROGRAM P\nREAL :: A(9) = 0, B(9) = 0, C(9) = 0, D(9) = 0\n"
+        tail = "".join(f"PRINT *, {name}(1)\n" for name in loops) + "CONTAINS\nSUBROUTINE INNER\nEND SUBROUTINE\nEND\n"
+        marked = {name: loop.replace("@", region.format(name)) for name, loop in loops.items()}
+        fixed = "".join(loop.replace("^", f"!DVM$ GET_ACTUAL({name})\n") for name, loop in marked.items())
+        written = "".join(marked.values()).replace("^", "")
+        self.assertEqual(self.fix("f", "a.f90", head + written + tail, "-std=legacy"), head + fixed + tail)
+
 
 class ReportsOfFormat1(CommandTest):
     """Version 0.1 wrote these reports. They have edits, but no typed remedies and no source form."""

@@ -77,13 +77,11 @@ void ConstructLowering::dispatchDirective(const Construct& construct) {
     }
 }
 
-dvmh::Action actionOfHostAccess(const directives::Directive& directive) {
-    return directive.kind == Kind::HostRead ? dvmh::Action::HostRead : dvmh::Action::HostWrite;
-}
-
 dvmh::Action actionOf(const directives::Directive& directive) {
     using dvmh::Action;
     switch (directive.kind) {
+    case Kind::HostRead: return Action::HostRead;
+    case Kind::HostWrite: return Action::HostWrite;
     case Kind::DataRegion: return Action::BeginData;
     case Kind::HostData: return Action::BeginHostData;
     case Kind::EnterData: return Action::EnterData;

@@ -52,9 +52,7 @@ private:
     model::Diagnostics& diagnostics_;
 };
 
-/// What the runtime does for a directive of the kind HostWrite or HostRead.
-dvmh::Action actionOfHostAccess(const directives::Directive& directive);
-/// What the runtime does for a directive that maps data, waits, or concerns devices.
+/// What the runtime does for a directive that moves or maps data, waits, or concerns devices.
 dvmh::Action actionOf(const directives::Directive& directive);
 
 } // namespace dvm::constructs

@@ -1,5 +1,6 @@
 #include "translator/constructs/tree.h"
 
+#include "translator/constructs/scalar_loops.h"
 #include "translator/model/invariant.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -292,7 +293,9 @@ std::string requiredSubject(const Directive& directive) {
 Tree buildTree(const ProcedureView& procedure, model::Diagnostics& diagnostics) {
     TreeBuilder builder(procedure, diagnostics);
     Constructs constructs = builder.build(procedure.body, Context::HostCode);
-    return {&procedure, std::move(constructs), builder.errors == 0};
+    Tree tree{&procedure, std::move(constructs), builder.errors == 0};
+    markScalarLoops(tree);
+    return tree;
 }
 
 } // namespace dvm::constructs

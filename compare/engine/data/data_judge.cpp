@@ -56,6 +56,18 @@ Remedies fetchAfter(const Writer& writer, HostSectionPlace reader) {
     return {{fetch, Anchor::at(*writer.execution.place), remedy::Position::AfterRegion}};
 }
 
+/// The same, but only once for the loops around the region, if the host uses no array in them.
+Remedies fetchAfterLoops(const Writer& writer, HostSectionPlace reader) {
+    const dvmh::Place& region = *writer.execution.place;
+    Remedies remedies = fetchAfter(writer, reader);
+    if (remedies.empty() || region.lineBelowLoops == 0 || writer.operand.view.dimensions.empty())
+        return remedies;
+    Anchor below = Anchor::at(region);
+    below.line = region.lineBelowLoops;
+    below.regionEnd = {};
+    return {{remedies.front().action, below, remedy::Position::BeforeLine}};
+}
+
 /// Sends the sections before the directive, or at the end of its host section if one has just `ended`. Empty if no
 /// directive can stand there.
 Remedies sendBefore(const dvmh::Place& directive, const dvmh::HostSection* ended,
@@ -300,7 +312,7 @@ Mistake blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& byte
         const std::string& name = writer.operand.name();
         finding.details.push_back(fmt::format("last written by the region at {}:{}{}", region.file, region.line,
                                               name == finding.variable ? "" : ", as " + name));
-        const Remedies fetch = fetchAfter(writer, reader);
+        const Remedies fetch = fetchAfterLoops(writer, reader);
         complete &= !fetch.empty();
         extend(remedies, fetch);
     }

@@ -52,7 +52,7 @@ void FunctionLowering::hostAccess(const Construct& construct) {
     llvm::append_range(words, boundWords(sections));
     host_.add(DirectiveCall{spanOf(marker), unit_.unit.directives.size(), std::move(words)});
     unit_.unit.directives.push_back({unit_.reporter.place(marker.location),
-                                     constructs::actionOfHostAccess(marker.directive),
+                                     constructs::actionOf(marker.directive),
                                      {outer.variables(), sections.sections}});
 }
 
@@ -116,6 +116,7 @@ void FunctionLowering::region(const Construct& construct) {
     const constructs::Sections sections = resolveSections(marker, open.outer, unit_.reporter);
     lowerChildren(construct);
     unit_.reporter.noteEnd(open.region.place, marker.subject().getEndLoc());
+    open.region.place.lineBelowLoops = construct.lineBelowLoops;
     open.region.visible = scope_.globalNames();
     closeRegion(marker, sections.sections, boundWords(sections));
 }

@@ -80,7 +80,7 @@ void ProgramUnitLowering::hostAccess(const Construct& construct) {
     host_.add(DirectiveCall{HostPoint::at(marker.directive), unit_.unit.directives.size(), outer.descriptions(),
                             sections.bounds});
     unit_.unit.directives.push_back({placeOf(marker.node, source_),
-                                     constructs::actionOfHostAccess(marker.directive),
+                                     constructs::actionOf(marker.directive),
                                      {outer.variables(), sections.sections}});
 }
 
@@ -189,6 +189,7 @@ void ProgramUnitLowering::closeWrittenRegion(const Construct& construct, const c
         last.kind == Statement::Kind::Marker ? source_.directiveOf(last).position : source_.position(last.end - 1);
     if (end.file == construct.directive().position.file)
         open_->region.place.endLine = end.line;
+    open_->region.place.lineBelowLoops = construct.lineBelowLoops;
     open_->region.visible = globalNamesIn(open_->scope);
     closeRegion(sections, pointAfter(last, source_));
 }
