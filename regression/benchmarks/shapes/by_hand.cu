@@ -37,7 +37,6 @@ void repeat(Launch launch) {
     while (again()) {
         launch();
         check(cudaGetLastError());
-        check(cudaDeviceSynchronize());
     }
 }
 

@@ -1,6 +1,7 @@
 // driver REPEATS SHAPE N [SHAPE N]...: prints each shape's median milliseconds, and a weighted sum of its result.
 #include "shapes.h"
 
+#include <dlfcn.h>
 #include <math.h>
 #include <omp.h>
 #include <stdint.h>
@@ -13,7 +14,21 @@ enum { MOST_REPEATS = 1000 };
 static double moments[MOST_REPEATS + 1];
 static int repeats, begun;
 
+// A region may end before its kernel does.
+static void wait_for_gpu(void) {
+    static int (*synchronize)(void);
+    void* driver = synchronize == NULL ? dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD) : NULL;
+    if (driver != NULL)
+        synchronize = (int (*)(void))dlsym(driver, "cuCtxSynchronize");
+    if (synchronize != NULL && synchronize() != 0) {
+        fputs("driver: cannot wait for the GPU\n", stderr);
+        exit(1);
+    }
+}
+
 int again(void) {
+    if (begun > 0)
+        wait_for_gpu();
     moments[begun] = omp_get_wtime();
     return begun++ < repeats;
 }
