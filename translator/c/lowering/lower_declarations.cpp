@@ -163,7 +163,9 @@ BodyLowering::Expressions BodyLowering::initialize(model::Variable& variable, co
     std::vector<Initial> initials;
     gather(initializer, 0, {}, initials);
     const Expression* whole = build_.use(&variable);
-    if (initials.size() == 1 && initials[0].value->type == variable.type)
+    // An address does not show what it points to, so its type may differ from that of a pointer variable.
+    if (initials.size() == 1 &&
+        (initials[0].value->type == variable.type || variable.type->kind == model::TypeKind::Pointer))
         return {build_.assign(whole, initials[0].value)};
 
     if (lasting && variable.type->isAggregate()) {
