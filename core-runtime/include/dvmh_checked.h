@@ -10,8 +10,12 @@ namespace dvmh {
 /// Ends the life of a private variable.
 class PrivateScope {
 public:
-    explicit PrivateScope(Checker* checker) : checker_(checker), place_(checker->privates - 1) {}
-    DVMH_INLINE ~PrivateScope() { --checker_->privates; }
+    PrivateScope(Checker* checker, bool copied) : checker_(checker), place_(checker->privates - 1), copied_(copied) {}
+    DVMH_INLINE ~PrivateScope() {
+        if (copied_)
+            dvmh_check_copy_ends(checker_);
+        --checker_->privates;
+    }
     PrivateScope(const PrivateScope&) = delete;
     PrivateScope& operator=(const PrivateScope&) = delete;
 
@@ -19,13 +23,14 @@ public:
     void relocate(Address address, Word bytes, Site* site) const {
         const Word alive = checker_->privates;
         checker_->privates = place_;
-        dvmh_check_private(checker_, address, bytes, startsUnset, site);
+        dvmh_check_private(checker_, address, bytes, copied_ ? startsCopied : startsUnset, site);
         checker_->privates = alive;
     }
 
 private:
     Checker* checker_;
     Word place_; ///< Its position among the variables that are alive.
+    bool copied_;
 };
 
 template <class T>
@@ -84,7 +89,7 @@ struct CheckingContext : DeviceContext {
 
     DVMH_INLINE PrivateScope declare(Address address, Word bytes, int start, Site* site) const {
         dvmh_check_private(checker, address, bytes, start, site);
-        return PrivateScope(checker);
+        return {checker, start == startsCopied};
     }
 
     void reserve(LateArray& array, const PrivateScope& life, Word bytes, Site* site) const {
@@ -189,6 +194,27 @@ private:
 template <bool Nested, class T>
 DVMH_INLINE CheckedLanes<T> spread(const CheckingContext& context, IndexRange<T> range, const LaneLoop* loop) {
     return {context.checker, range, loop};
+}
+
+/// Reports a loop that runs in order as if lanes shared it.
+class TestedPromise {
+public:
+    DVMH_INLINE TestedPromise(Checker* checker, const LaneLoop* loop) : checker_(checker) {
+        dvmh_check_lanes_begin(checker, loop);
+    }
+    DVMH_INLINE ~TestedPromise() { dvmh_check_lanes_end(checker_); }
+    TestedPromise(const TestedPromise&) = delete;
+    TestedPromise& operator=(const TestedPromise&) = delete;
+
+    DVMH_INLINE void next() { dvmh_check_lane(checker_, iterations_++); }
+
+private:
+    Checker* checker_;
+    Word iterations_ = 0;
+};
+
+DVMH_INLINE TestedPromise testPromise(const CheckingContext& context, const LaneLoop* loop) {
+    return {context.checker, loop};
 }
 
 /// The most by which rounding can have changed a result of the arithmetic.

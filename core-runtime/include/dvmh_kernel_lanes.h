@@ -14,6 +14,7 @@
 //   reduceInLanes<Operation>(context, prior) `open` and `close` around each iteration, and then `finish`
 //   spreadForwards, dealToLanes              for an optional loop: `spread` and `reduceInLanes` in a GPU's order of
 //   sums DVMH_USES_LANES()                        whether this launch gives its optional loops to lanes
+//   testPromise(context, loop)               for a loop that runs in order: `next` begins each of its iterations
 //   DVMH_SCRATCH(name, type)                 declares a variable in the team's memory
 //   LateArray                                the same for an array that is sized at run time
 //   ScratchScope                             frees both kinds at the end of its scope
@@ -47,6 +48,15 @@ DVMH_INLINE IndexRange<T> indexRange(T first, Limit limit, Word step, bool inclu
         return {first, step, 0};
     const u64 distance = static_cast<u64>(high) - static_cast<u64>(low) - (includesLimit ? 0 : 1);
     return {first, step, static_cast<Word>(distance / static_cast<u64>(step > 0 ? step : -step)) + 1};
+}
+
+struct UntestedPromise {
+    static DVMH_INLINE void next() {}
+};
+
+/// Only the checker tests a promise of independence.
+DVMH_INLINE UntestedPromise testPromise(const DeviceContext& /*context*/, const void* /*loop*/) {
+    return {};
 }
 
 /// The result of a reduction, from the value before its loop and the lanes' merged values.

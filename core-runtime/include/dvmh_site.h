@@ -75,6 +75,7 @@ struct LaneLoop {
 };
 
 /// What a private variable holds when its life begins. Zero or more is the number of one of the step's reductions.
+constexpr int startsCopied = -3; ///< The first store to each byte copies the value from around the loop.
 constexpr int startsUnset = -2;
 constexpr int startsSet = -1;
 
@@ -106,6 +107,8 @@ void dvmh_check_site(dvmh::Checker* checker, dvmh::Site* site);
 void dvmh_check_subscript(dvmh::Checker* checker, dvmh::Word value, dvmh::Word lower, dvmh::Word extent, int dimension,
                           dvmh::Site* site);
 void dvmh_check_private(dvmh::Checker* checker, char* address, dvmh::Word bytes, int start, dvmh::Site* site);
+/// The life of the latest private variable, which `startsCopied`, is about to end.
+void dvmh_check_copy_ends(dvmh::Checker* checker);
 /// These three surround a LaneLoop, which the checked form runs in order. Private variables that are declared after
 /// an iteration has begun are its own, and all others are shared with the other iterations.
 void dvmh_check_lanes_begin(dvmh::Checker* checker, const dvmh::LaneLoop* loop);

@@ -114,6 +114,8 @@ std::string CodePrinter::print(const Step& step, const analysis::DataGuards& gua
         const bool isArray = reduction.variable->rank > 0;
         starts_[reduction.copy] = isArray ? dvmh::startsSet : static_cast<int>(&reduction - step.reductions.data());
     }
+    if (!step.axes.empty())
+        watchCopies(step, *step.body.code);
     const std::string body = print(step.body, depth);
     std::string text = indent(depth) + "context.begin(number);\n";
     if (guards.unbounded)
@@ -152,6 +154,7 @@ std::string CodePrinter::print(const Body& body, int depth) {
     forEachStatement(*body.code, [&](const Statement& s) {
         if (s.kind != Statement::Kind::For || s.loop->level != Level::Lanes)
             return;
+        watchCopies(*s.loop, s);
         starts_[s.loop->axes[0].index] = dvmh::startsSet;
         for (const Reduction& reduction : s.loop->reductions)
             starts_[reduction.copy] = dvmh::startsSet;
@@ -196,9 +199,8 @@ std::string CodePrinter::print(const Statement& statement, int depth) {
         return line(statement.children.size() > 1 ? text + " else " + body(1) : text);
     case Statement::Kind::For:
     case Statement::Kind::While:
-        text = body();
-        return line(
-            fmt::format("for (; {}; {}) {}", operand, statement.step ? valueOrGiveUp(*statement.step) : "", text));
+        text = fmt::format("for (; {}; {}) ", operand, statement.step ? valueOrGiveUp(*statement.step) : "");
+        return line(statement.children[0]->promise != nullptr ? promisedLoop(statement, text, depth) : text + body());
     case Statement::Kind::DoWhile: return line(fmt::format("do {} while ({});", body(), operand));
     case Statement::Kind::Switch: return line(fmt::format("switch ({}) {}", operand, body()));
     case Statement::Kind::Case: return line(operand.empty() ? "default:;" : fmt::format("case {}:;", operand));

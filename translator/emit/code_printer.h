@@ -54,6 +54,10 @@ private:
     /// Tells the checker of the watched variables of a loop for lanes, or with null of the others.
     std::string watch(const model::For* loop, int depth);
     std::string laneLoop(const model::Statement& statement, int depth);
+    /// A loop whose body has a Promise. `header` is its `for (...)`.
+    std::string promisedLoop(const model::Statement& statement, const std::string& header, int depth);
+    /// Has the checker follow what the iterations change in their firstprivate copies.
+    void watchCopies(const model::For& loop, const model::Statement& body);
     std::string laneLoopTable(const model::Axis& axis);
     /// The left side of an assignment to the place.
     std::string target(const Expression& e);

@@ -4,9 +4,11 @@
 #include "translator/emit/initializer.h"
 #include "translator/emit/spelling.h"
 #include "translator/model/invariant.h"
+#include "translator/model/promise.h"
 #include "translator/model/variable_uses.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace dvm::emit {
 namespace {
@@ -98,6 +100,28 @@ std::string CodePrinter::laneLoop(const Statement& statement, int depth) {
                        arg("bits", 8 * axis.step->type->size), arg("inclusive", inclusive), arg("spread", spread),
                        arg("head", head), arg("reductions", reductions), arg("declarations", declarations),
                        arg("open", open), arg("body", body), arg("close", close), arg("finish", finish));
+}
+
+std::string CodePrinter::promisedLoop(const Statement& statement, const std::string& header, int depth) {
+    const Promise& promise = *statement.children[0]->promise;
+    const std::string table =
+        initializer({{"directive", places_.place(promise.directive)},
+                     {"index", "\"\""},
+                     {"unshared", stringLiteral(fmt::format(" {} ", fmt::join(promise.unshared, " ")))}});
+    return fmt::format("{{ auto promise = testPromise(context, DVMH_LANE_LOOP({})); {}{{ promise.next(); {} }} }}",
+                       table, header, braced(*statement.children[0], depth));
+}
+
+void CodePrinter::watchCopies(const For& loop, const Statement& body) {
+    for (const auto& [copy, original] : loop.firstPrivates) {
+        starts_[copy] = dvmh::startsCopied;
+        // Taking a first value is no use of that value.
+        forEachExpression(body, [&](const Expression& e) {
+            if (e.kind == Expression::Kind::Assign && e.operands[0]->variable == copy &&
+                e.operands[1]->kind == Expression::Kind::Variable && e.operands[1]->variable == original)
+                updates_[e.operands[1]] = {dvmh::Role::Copies};
+        });
+    }
 }
 
 std::string CodePrinter::laneLoopTable(const Axis& axis) {

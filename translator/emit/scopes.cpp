@@ -92,6 +92,7 @@ Scopes::Scopes(const Body& body, const std::vector<Function::Parameter>& paramet
         [&](const Statement& s) {
             if (isLaneLoop(s))
                 loops.push_back(&s);
+            needs_.promises |= s.promise != nullptr;
         },
         [&](const Expression& e) {
             if (const std::optional<dvmh::OutputItem> item = recordedItem(e))

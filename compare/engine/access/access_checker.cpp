@@ -163,6 +163,8 @@ std::vector<Finding> AccessChecker::accessErrors() const {
         findings.push_back(describeAccessError(accessError, instrumented_->loopIsUnsafe(), step_));
         if (accessError.kind == AccessError::Kind::Unset && step_.region.region().kind != dvmh::RegionKind::Tracked)
             placeAtOwner(findings.back(), accessError.loop, !accessError.setLater, step_);
+        if (accessError.kind == AccessError::Kind::Carried)
+            placeAtCopier(findings.back(), accessError.loop, step_);
     }
     return findings;
 }

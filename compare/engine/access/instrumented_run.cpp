@@ -76,6 +76,7 @@ void InstrumentedRun::prepare(AccessObserver* observer, Arithmetic arithmetic, L
     atomicAccesses_ = 0;
     random_.seed(arithmetic.perturbationSeed);
     accessErrors_.clear();
+    privates_.loopBegins(0);
     badSubscriptSites_.clear();
     foreignUses_.assign(step_.reductions.size(), {});
     launch_ = memory_.prepareLaunch(arithmetic.fused);
@@ -268,6 +269,24 @@ bool InstrumentedRun::probe(Address address, Index bytes, dvmh::Site& site) {
     return sinkBuffer(bytes);
 }
 
+void InstrumentedRun::accessCopy(const PrivateVariables::Variable& variable, Address address, Index bytes,
+                                 AccessRecord record) {
+    if (record.write)
+        variable.carried->write(address, bytes, record.site);
+    if (record.write || record.site->role == dvmh::Role::Copies || variable.carried->isOwn(address, bytes))
+        return;
+    // The earlier iterations may be another thread's.
+    if (tentative_)
+        abandon();
+    if (const dvmh::Site* writer = variable.carried->read(address, bytes))
+        note({.kind = AccessError::Kind::Carried,
+              .operand = nullptr,
+              .name = variable.declaration->name,
+              .record = record,
+              .loop = variable.loop,
+              .writer = writer});
+}
+
 void InstrumentedRun::accessPrivate(PrivateVariables::Variable& variable, Address address, Index bytes,
                                     AccessRecord record) {
     if (tracesLanes())
@@ -278,6 +297,8 @@ void InstrumentedRun::accessPrivate(PrivateVariables::Variable& variable, Addres
                       .privatePlace = privates_.placeOf(variable)});
     if (variable.start >= 0) {
         noteReductionUse(variable.start, *record.site, record.write);
+    } else if (variable.carried != nullptr) {
+        accessCopy(variable, address, bytes, record);
     } else if (record.write) {
         variable.noteWrite(address, bytes);
         for (AccessError& accessError : accessErrors_)
@@ -362,6 +383,9 @@ AccessError InstrumentedRun::classify(Address address, const SiteState& state, A
     const Operand* named = state.operand;
     if (state.site->local >= 0)
         return accessError(OutOfBounds, nullptr);
+    for (const BoundReduction& reduction : step_.reductions)
+        if (named == nullptr && reduction.isArray() && reduction.variable->name() == state.site->name)
+            return accessError(OutOfBounds, nullptr);
     if (const auto* variable = named == nullptr ? overrunPrivate(address) : nullptr)
         return {OutOfBounds, nullptr, variable->declaration->name, record};
 
@@ -458,7 +482,12 @@ extern "C" void dvmh_check_private(dvmh::Checker* checker, char* address, dvmh::
                                                     *site);
 }
 
+extern "C" void dvmh_check_copy_ends(dvmh::Checker* checker) {
+    static_cast<InstrumentedRun*>(checker)->privateVariables().copyEnds(checker->privates);
+}
+
 extern "C" void dvmh_check_lanes_begin(dvmh::Checker* checker, const dvmh::LaneLoop* loop) {
+    static_cast<InstrumentedRun*>(checker)->privateVariables().loopBegins(checker->privates);
     if (dvm::LaneTracer* lanes = static_cast<InstrumentedRun*>(checker)->lanes())
         lanes->begin(*loop);
 }

@@ -94,6 +94,7 @@ public:
     void declare(ByteRange range, int start, const dvmh::Site& site) {
         privates_.push(privates++, range, start, &site, lanes_ != nullptr ? lanes_->innermost() : nullptr);
     }
+    [[nodiscard]] PrivateVariables& privateVariables() { return privates_; }
     /// Null if this run does not trace the loops for lanes.
     [[nodiscard]] LaneTracer* lanes() const { return lanes_; }
     int nextPerturbation();
@@ -108,6 +109,7 @@ private:
     [[nodiscard]] bool tracesLanes() const { return lanes_ != nullptr && lanes_->isInLoop(); }
     bool accessesOwnVariable(const SiteState& state, Address address, Index bytes, bool write);
     Address accessElsewhere(Address address, Index bytes, dvmh::Site& site, bool write);
+    void accessCopy(const PrivateVariables::Variable& variable, Address address, Index bytes, AccessRecord record);
     void accessPrivate(PrivateVariables::Variable& variable, Address address, Index bytes, AccessRecord record);
     bool accessSlice(Address address, Index bytes, dvmh::Site& site, bool write);
     void noteReductionUse(std::size_t reduction, const dvmh::Site& site, bool write);

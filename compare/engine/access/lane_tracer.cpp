@@ -13,6 +13,20 @@ constexpr std::size_t fewestEntries = 256;
 constexpr Index largestNumber = 8;
 constexpr Index partBytes = 4;
 
+/// Whether the loop runs in order, and lanes would each have a copy of the variable. A procedure's name for it is that
+/// of a parameter.
+bool isUnshared(const dvmh::LaneLoop& loop, const LaneTracer::Access& access) {
+    const auto lists = [names =
+                            std::string_view(loop.unshared != nullptr ? loop.unshared : "")](std::string_view name) {
+        for (auto at = names.find(name, 1); !name.empty() && at < names.size(); at = names.find(name, at + 1))
+            if (names[at - 1] == ' ' && names[at + name.size()] == ' ')
+                return true;
+        return false;
+    };
+    return lists(access.name) ||
+           (std::string_view(access.record.site->file) == loop.directive.file && lists(access.record.site->name));
+}
+
 } // namespace
 
 LaneTracer::Entry& LaneTracer::Level::at(Address address) {
@@ -78,6 +92,8 @@ void LaneTracer::note(Level& level, Address address, const Access& access) {
 
 void LaneTracer::addConflict(const Level& level, const Entry& entry, const LaneConflict::Side& other,
                              const Access& access) {
+    if (isUnshared(*level.loop, access))
+        return;
     const dvmh::Role own = access.record.site->role;
     if (dvmh::isAtomic(own) && dvmh::isAtomic(other.record.site->role)) {
         const dvmh::Role role = std::max(own, other.record.site->role);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core-runtime/include/dvmh_site.h"
-#include "core-runtime/index/byte_set.h"
+#include "compare/engine/access/carried_values.h"
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 #include <span>
 
 namespace dvm {
@@ -19,6 +19,7 @@ public:
         int start = dvmh::startsSet;
         std::vector<char> set;
         const dvmh::LaneLoop* loop = nullptr; ///< The innermost loop for lanes that it is declared in, if any.
+        CarriedValues* carried = nullptr;     ///< Set if it `startsCopied`.
 
         void noteWrite(Address address, Index bytes) {
             if (start != dvmh::startsUnset)
@@ -53,11 +54,18 @@ public:
         variable.declaration = declaration;
         variable.start = start;
         variable.loop = loop;
+        variable.carried = start == dvmh::startsCopied ? &carried_[{alive, declaration}] : nullptr;
+        if (variable.carried != nullptr)
+            variable.carried->begin(range);
         if (start != dvmh::startsUnset)
             return;
         variable.set.assign(range.size(), 0);
         std::fill_n(bytesAt(range.begin), range.size(), std::byte{});
     }
+
+    /// A loop begins, whose iterations have left nothing yet in the variables that they will declare.
+    void loopBegins(Index alive) { carried_.erase(carried_.lower_bound({alive, nullptr}), carried_.end()); }
+    void copyEnds(Index alive) { stack_[alive - 1].carried->end(); }
 
     /// The variable at this stack position, if it is alive and holds all the bytes; otherwise null.
     Variable* at(Index place, Index alive, Address address, Index bytes) {
@@ -91,6 +99,7 @@ public:
 
 private:
     std::vector<Variable> stack_;
+    std::map<std::pair<Index, const dvmh::Site*>, CarriedValues> carried_; ///< By place on the stack and declaration.
 };
 
 } // namespace dvm

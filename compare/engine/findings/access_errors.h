@@ -21,6 +21,7 @@ struct AccessError {
         BeyondSections, ///< The memory's extent is unknown, so the host's access may be valid.
         StrayPointer,   ///< The access follows a stored pointer to memory of unknown extent.
         Unset,          ///< A private variable is read before it is set.
+        Carried,        ///< A firstprivate copy is read where an earlier iteration has changed its own.
     };
 
     Kind kind;
@@ -34,9 +35,10 @@ struct AccessError {
         int dimension;
     } subscript{};
     Index count = 0;
-    // Only for `Unset`.
+    // Only for `Unset` and `Carried`.
     const dvmh::LaneLoop* loop = nullptr; ///< The loop for lanes that has the variable, if one has.
     bool setLater = false;                ///< Some iteration has assigned it since.
+    const dvmh::Site* writer = nullptr;   ///< A store of the earlier iteration.
 };
 
 /// The uses of a reduction's variable that are not part of that reduction.

@@ -175,6 +175,13 @@ Finding describeAccessError(const AccessError& accessError, bool loopIsUnsafe, c
         finding = atLoop(Cause::Uninitialized, accessError.name, step, "the private {} is read before it is written");
         finding.advice = "set it in every iteration first: a private variable does not inherit a value";
         break;
+    case AccessError::Kind::Carried:
+        finding = atLoop(Cause::Dependence, accessError.name, step,
+                         "an iteration uses what an earlier one has left in {}, so the loop is not parallel");
+        finding.details = {describeFirstAccess(accessError, step),
+                           fmt::format("the earlier one has changed it at {}, but only in its own copy",
+                                       spellLine(*accessError.writer, step))};
+        break;
     }
     if (finding.details.empty())
         finding.details.push_back(describeFirstAccess(accessError, step));

@@ -190,6 +190,14 @@ void placeAtOwner(Finding& finding, const dvmh::LaneLoop* loop, bool isNeverSet,
     }
 }
 
+void placeAtCopier(Finding& finding, const dvmh::LaneLoop* loop, const StepRun& step) {
+    if (loop != nullptr)
+        moveTo(finding, loop->directive);
+    // Any of several directives may carry the value.
+    if (loop != nullptr || std::ranges::all_of(step.step.axes, [](const dvmh::Axis& axis) { return axis.loop == 0; }))
+        finding.remedies = {{remedy::RunInOrder{}, Anchor::at(loop != nullptr ? loop->directive : step.step.place)}};
+}
+
 Finding describeLaneConflict(const LaneConflict& conflict, const StepRun& step) {
     const Place& place = conflict.loop->directive;
     Finding finding = atLoop(Cause::SharedTemporary, conflict.name, step,
@@ -207,6 +215,10 @@ Finding describeLaneConflict(const LaneConflict& conflict, const StepRun& step) 
             std::ranges::count(conflict.sites, site.operation, &dvmh::Site::operation) == std::ssize(conflict.sites))
             finding.remedies = {{remedy::Reduce{finding.variable, site.operation}, Anchor::at(place)}};
         describeUpdates(finding, conflict.sites, conflict.operand, place);
+    } else if (conflict.operand == nullptr && conflict.loop->unshared != nullptr && !conflict.carried) {
+        finding.cause = Cause::SharedAccumulator;
+        finding.message = fmt::format("several iterations set {}, which they all share", finding.variable);
+        finding.remedies = {{remedy::RunInOrder{}, Anchor::at(place)}};
     } else {
         describeDependence(finding, conflict.sites, {&place});
         if (conflict.operand != nullptr)

@@ -16,6 +16,9 @@ void placeAtCarrier(Finding& finding, const Conflict& conflict, const StepRun& s
 /// `isNeverSet` means that no iteration assigns it.
 void placeAtOwner(Finding& finding, const dvmh::LaneLoop* loop, bool isNeverSet, const StepRun& step);
 
+/// The same for a value that one iteration has left in its firstprivate copy for another.
+void placeAtCopier(Finding& finding, const dvmh::LaneLoop* loop, const StepRun& step);
+
 Finding describeLaneConflict(const LaneConflict& conflict, const StepRun& step);
 
 /// Two accesses, by different gangs, that different steps of one region make, or that every gang makes.

@@ -3,6 +3,7 @@
 #include "translator/analysis/checker/linear_accesses.h"
 #include "translator/analysis/dataflow/unset_reads.h"
 #include "translator/model/host_output.h"
+#include "translator/model/promise.h"
 
 #include <algorithm>
 #include <span>
@@ -49,6 +50,19 @@ public:
     GuardFinder(const Body& body, const Effects& effects, const Uses* uses, CalleeSummaries& callees)
         : body_(body), effects_(effects), uses_(uses), callees_(callees), mayBeUnset_(findUnsetReads(body)) {
         std::erase_if(mayBeUnset_, [](const Variable* variable) { return variable->outer; });
+        forEachStatement(*body.code, [&](const Statement& s) {
+            if (s.promise != nullptr)
+                passedOn_.merge(s.promise->sharedLocalsOf(s));
+            if (s.loop != nullptr)
+                addCopies(*s.loop);
+            if (s.promise != nullptr || (s.loop != nullptr && s.loop->axes[0].directive))
+                addSharedArrays(s);
+        });
+    }
+
+    void addCopies(const For& loop) {
+        for (const auto& [copy, original] : loop.firstPrivates)
+            passedOn_.insert(copy);
     }
 
     void addInput(const Variable* variable, bool varies) {
@@ -76,6 +90,19 @@ public:
     Summary summary;
 
 private:
+    /// Adds the locals that an inner loop which promises independence stores into, and does not give each iteration.
+    void addSharedArrays(const Statement& loop) {
+        forEachExpression(loop, [&](const Expression& e) {
+            if (e.kind != Kind::Assign || e.operands[0]->kind != Kind::Memory)
+                return;
+            const Expression& base = baseOf(*e.operands[0]->operands[0]);
+            if (base.kind == Kind::AddressOf && !base.variable->outer &&
+                (loop.promise != nullptr ? !loop.promise->unshared.contains(base.variable->name)
+                                         : std::ranges::count(loop.loop->privates, base.variable) == 0))
+                passedOn_.insert(base.variable);
+        });
+    }
+
     void visit(const Statement& s, bool guarded) {
         guarded |= afterJump_ || guardedLoops_.contains(&s);
         const bool varies = s.value != nullptr && value(*s.value, guarded);
@@ -122,7 +149,7 @@ private:
     bool evaluate(const Expression& e, bool guarded) {
         switch (e.kind) {
         case Kind::Variable:
-            guards.unbounded |= guarded && mayBeUnset_.contains(e.variable);
+            guards.unbounded |= guarded && (mayBeUnset_.contains(e.variable) || passedOn_.contains(e.variable));
             summary.accessesMemory |= e.variable->outer;
             return e.variable->form != dvmh::Form::Pointer && holdsVarying(e.variable);
         case Kind::Memory: return load(e, guarded);
@@ -207,7 +234,8 @@ private:
         if (inMemory) {
             access(place, guarded, true);
         } else {
-            guards.unbounded |= guarded && (place.variable->outer || mayBeUnset_.contains(place.variable));
+            guards.unbounded |= guarded && (place.variable->outer || mayBeUnset_.contains(place.variable) ||
+                                            passedOn_.contains(place.variable));
             summary.accessesMemory |= place.variable->outer;
         }
         if ((varies || guarded) && !place.type->isFloating())
@@ -229,8 +257,10 @@ private:
     /// guard.
     void accessScalar(const Expression& address, bool guarded, bool written) {
         const Expression& base = baseOf(address);
-        if (base.kind == Kind::AddressOf && !base.variable->outer)
+        if (base.kind == Kind::AddressOf && !base.variable->outer) {
+            guards.unbounded |= guarded && passedOn_.contains(base.variable);
             return;
+        }
         if (uses_ == nullptr && &base == &address && base.kind == Kind::Variable && inputs_.contains(base.variable)) {
             if (!guarded && !written)
                 readUnguarded_.insert(base.variable);
@@ -292,6 +322,7 @@ private:
     CalleeSummaries& callees_;
     const Variable unknown_{.number = -1}; ///< Stands for memory that may be any variable's.
     VariableSet mayBeUnset_;
+    VariableSet passedOn_; ///< The locals through which one iteration may reach another.
     VariableSet inputs_;
     VariableSet varying_;
     VariableSet addressTaken_;
@@ -329,6 +360,8 @@ DataGuards findDataGuards(const Step& step, const Effects& effects, const Uses& 
         for (const Variable* copy : {reduction.copy, reduction.locationCopy})
             if (copy != nullptr)
                 finder.addInput(copy, reduction.variable->rank == 0 || copy == reduction.locationCopy);
+    if (!step.axes.empty())
+        finder.addCopies(step);
     finder.run();
     if (finder.guards.unbounded)
         finder.guards.accesses.clear();

@@ -2,6 +2,7 @@
 
 #include "translator/analysis/data_sharing/updates.h"
 #include "translator/analysis/dataflow/unset_reads.h"
+#include "translator/model/promise.h"
 
 namespace dvm::analysis {
 namespace {
@@ -24,6 +25,13 @@ VariableSet watchedInBody(const Body& body, VariableSet initialized, const Varia
         if ((e.kind == Kind::AddressOf || e.kind == Kind::Reserve) &&
             (!e.variable->outer || byValue.contains(e.variable)))
             watched.insert(e.variable);
+    });
+    forEachStatement(*body.code, [&](const Statement& s) {
+        if (s.promise != nullptr)
+            watched.merge(s.promise->sharedLocalsOf(s));
+        if (s.loop != nullptr)
+            for (const auto& [copy, original] : s.loop->firstPrivates)
+                watched.insert(copy);
     });
     std::erase_if(watched, [](const Variable* variable) { return !variable->contents.empty(); });
     return watched;
@@ -53,6 +61,9 @@ VariableSet findWatchedVariables(const Step& step, const VariableSet& byValue) {
             if (copy != nullptr)
                 initialized.insert(copy);
     VariableSet watched = watchedInBody(step.body, std::move(initialized), byValue);
+    if (!step.axes.empty())
+        for (const auto& [copy, original] : step.firstPrivates)
+            watched.insert(copy);
     const Updates updates = step.reductions.empty() ? Updates() : findUpdates(step.body);
     for (const Reduction& reduction : step.reductions)
         if (reduction.variable->rank == 0 && hasForeignUse(reduction, step.body, updates))

@@ -56,13 +56,21 @@ bool isCopiedIn(const FunctionDecl& function, const VarDecl& pointer) {
     return copied;
 }
 
+bool holdsUnion(QualType type) {
+    const RecordDecl* record = type->getAsRecordDecl();
+    return record != nullptr && (record->isUnion() || llvm::any_of(record->fields(), [](const FieldDecl* field) {
+                                     return holdsUnion(field->getType());
+                                 }));
+}
+
 } // namespace
 
 model::Aliasing aliasingOf(const VarDecl& root, QualType type, bool isMember, bool behindPointer) {
     const auto* function = dyn_cast_or_null<FunctionDecl>(root.getParentFunctionOrMethod());
     if (type.isRestrictQualified() && function != nullptr && function->hasBody() && !isCopiedIn(*function, root))
         return model::Aliasing::Exclusive;
-    const bool isObject = type->isPointerType() ? !isMember && ownsItsBlock(root) : !behindPointer;
+    const bool isObject = type->isPointerType() ? !isMember && ownsItsBlock(root)
+                                                : !behindPointer && !(isMember && holdsUnion(root.getType()));
     return isObject ? model::Aliasing::Object : model::Aliasing::Pointer;
 }
 

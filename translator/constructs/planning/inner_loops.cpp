@@ -24,6 +24,7 @@ struct Surroundings {
     bool promised = true;    ///< A directive promises independence unless it says otherwise.
     bool hasOneGang = false; ///< No other gang shares the outer variables.
     bool wantsLanes = false; ///< The program has left the lanes for the body, so they would otherwise idle.
+    bool isDivisible = true; ///< It is not a procedure that is declared for one thread.
     VariableSet indices;     ///< Of the loops around the body.
     VariableSet results;     ///< The locals that are read after the body.
     VariableSet ofGang;      ///< The locals that a clause has given to the whole gang.
@@ -202,9 +203,9 @@ public:
         for (const NotedLoop& loop : loops.all())
             if (loop.parent == nullptr)
                 choose(loop, surroundings_.available);
-        if (nests_.empty())
+        if (nests_.empty() && promises_.empty())
             return {};
-        rewriteLaneLoops(body_, nests_, context_.build);
+        rewriteLaneLoops(body_, nests_, context_.build, promises_);
         VariableSet replaced;
         for (const auto& [code, nest] : nests_)
             replaced.merge(nest.copies());
@@ -225,8 +226,24 @@ private:
         } else if (loop.hasOwnDirective() && (!surroundings_.hasOneGang || loop.order == Order::Free)) {
             remark({.loops = {&loop}}, "runs in order, as " + obstacle);
         }
+        if (!obstacle.empty())
+            notePromise(loop, available);
         for (const NotedLoop* child : (obstacle.empty() ? nest.loops.back() : &loop)->children)
             choose(*child, available);
+    }
+
+    /// No compiler divides a loop where the program has left no level for it, so a program may rely on the order there.
+    /// A loop that cannot be divided anyway does not keep a level from the loops around it.
+    void notePromise(const NotedLoop& loop, Levels available) {
+        const Statement* statement = analysis::loopStatementOf(loop.code());
+        const bool hasLevel = available.vector || (surroundings_.isDivisible && !loops.whySerial(loop).empty());
+        if (loop.order != Order::Free || statement == nullptr || !hasLevel)
+            return;
+        VariableSet live = analysis::findLiveAfter(*body_.code, loop.code());
+        live.insert(surroundings_.results.begin(), surroundings_.results.end());
+        Promise promise = promiseOf(loop, loops, context_.placeOf(loop.directive->position), live);
+        if (!loop.counted || !promise.sharedScalars.empty() || !loops.testOf(loop).findDependence({}).empty())
+            promises_.emplace(statement->children[0], std::move(promise));
     }
 
     /// The levels that the loops and procedures inside the loop will take.
@@ -298,6 +315,7 @@ private:
     const Surroundings surroundings_;
     std::vector<Remark>& remarks_;
     std::map<const Statement*, LaneNest> nests_;
+    Promises promises_;
 };
 
 } // namespace
@@ -330,7 +348,8 @@ void spreadInnerLoops(Step& step, Region& region, const InnerLoopContext& contex
 void spreadInnerLoops(Function& function, const InnerLoopContext& context) {
     Surroundings surroundings{.available =
                                   function.levels.any() ? function.levels | levelsBelow(function.levels) : Levels(),
-                              .wantsLanes = function.levels.any()};
+                              .wantsLanes = function.levels.any(),
+                              .isDivisible = function.levels.any()};
     for (const Function::Parameter& parameter : function.parameters)
         surroundings.ofGang.insert(parameter.variable);
     surroundings.initialized = surroundings.ofGang;

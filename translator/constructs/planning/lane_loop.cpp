@@ -19,6 +19,7 @@ using Statements = std::vector<const Statement*>;
 struct Work {
     Body& body;
     const std::map<const Statement*, LaneNest>& nests;
+    const Promises& promises;
     Builder& build;
     VariableMap<const Expression*> reserves; ///< What gives each array of run-time size its memory.
 
@@ -158,8 +159,11 @@ private:
             loop_.privates.push_back(copyOf(variable));
         for (const Expression* place : nest_.privatePlaces)
             loop_.privates.push_back(copyOf(place));
-        for (const Variable* variable : nest_.copiedIn)
-            start_.push_back(assignment(inner_.renamed.at(variable), outer_.rewrite(*build_.use(variable))));
+        for (const Variable* variable : nest_.copiedIn) {
+            const Expression* original = outer_.rewrite(*build_.use(variable));
+            start_.push_back(assignment(inner_.renamed.at(variable), original));
+            loop_.firstPrivates.emplace_back(inner_.renamed.at(variable), original->variable);
+        }
         for (const Variable* variable : privates)
             if (variable->sizedLate && !reservedInside.contains(variable))
                 start_.push_back(build_.evaluate(inner_.rewrite(*work_.reserves.at(variable))));
@@ -276,11 +280,16 @@ const Statement* chooseForm(const LaneNest& nest, const Statement& forLanes, con
 }
 
 const Statement* LevelRewriter::replace(const Statement& s) {
-    const auto nest = work_.nests.find(&s);
-    if (nest == work_.nests.end())
-        return nullptr;
-    const Statement* forLanes = LaneLoopWriter(nest->second, *this, work_).write();
-    return nest->second.serialStart != nullptr ? chooseForm(nest->second, *forLanes, s, work_) : forLanes;
+    const Statement* made = nullptr;
+    if (const auto nest = work_.nests.find(&s); nest != work_.nests.end()) {
+        const Statement* forLanes = LaneLoopWriter(nest->second, *this, work_).write();
+        made = nest->second.serialStart != nullptr ? chooseForm(nest->second, *forLanes, s, work_) : forLanes;
+    }
+    const auto promise = work_.promises.find(&s);
+    if (promise == work_.promises.end())
+        return made;
+    return work_.build.make(
+        {.children = {made != nullptr ? made : copy(s)}, .promise = std::make_shared<Promise>(promise->second)});
 }
 
 /// Leaves out what only prepares the variables.
@@ -307,8 +316,9 @@ VariableSet LaneNest::copies() const {
     return all;
 }
 
-void rewriteLaneLoops(Body& body, const std::map<const Statement*, LaneNest>& nests, Builder& build) {
-    Work work{body, nests, build};
+void rewriteLaneLoops(Body& body, const std::map<const Statement*, LaneNest>& nests, Builder& build,
+                      const Promises& promises) {
+    Work work{body, nests, promises, build};
     forEachExpression(*body.code, [&](const Expression& e) {
         if (e.kind == Kind::Reserve)
             work.reserves.emplace(e.variable, &e);

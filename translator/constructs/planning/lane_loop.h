@@ -1,7 +1,7 @@
 // Rewrites the loops that were chosen for lanes.
 #pragma once
 
-#include "translator/constructs/planning/noted_loops.h"
+#include "translator/constructs/planning/promises.h"
 #include "translator/model/builder.h"
 
 namespace dvm::constructs {
@@ -32,7 +32,7 @@ struct LaneNest {
 
 /// Rewrites the body, and gives it the locals that the loops need. The nests are keyed by their outermost loops' code.
 void rewriteLaneLoops(model::Body& body, const std::map<const model::Statement*, LaneNest>& nests,
-                      model::Builder& build);
+                      model::Builder& build, const Promises& promises = {});
 
 /// Removes from the body the variables among `candidates` that it no longer uses, and returns them.
 model::VariableSet dropUnused(model::Body& body, const model::VariableSet& candidates, model::Builder& build);

@@ -146,11 +146,21 @@ static void bins(void)
     show("bins", counts[0] + 3 * counts[1] + 7 * counts[2]);
 }
 
+static void overlapping_members(void)
+{
+    static union { double low[M], high[M + 1]; } shifted = {{1}};
+#pragma acc kernels
+    for (int j = 0; j < M; j++)
+        shifted.high[j + 1] = shifted.low[j] + 2;
+    show("union", shifted.high[M]);
+}
+
 int main(int argc, char **argv)
 {
     scalars();
     lanes(argc + 1);
     control(argc + 7);
     bins();
+    overlapping_members();
     return 0;
 }
