@@ -13,7 +13,8 @@ namespace dvm {
 namespace {
 
 /// The emulated device must compute what the kernel's text says, whatever flags the user's own code gets. The
-/// vectorizer of GCC 12 drops the rounding from a pair of doubles to floats and back.
+/// vectorizer of GCC 12 drops the rounding from a pair of doubles to floats and back. Kernels have neither
+/// `errno` nor traps, and either would keep their loops from being vectorized.
 const Words deviceCodeFlags = {"-std=c++17",
                                "-O2",
                                "-fPIC",
@@ -24,6 +25,8 @@ const Words deviceCodeFlags = {"-std=c++17",
                                "-fno-rtti",
                                "-ffp-contract=off",
                                "-fno-tree-slp-vectorize",
+                               "-fno-math-errno",
+                               "-fno-trapping-math",
                                "-fno-lto"};
 
 std::size_t usableCores() {

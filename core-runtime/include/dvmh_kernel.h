@@ -126,6 +126,9 @@ struct DeviceContext {
 
     DVMH_INLINE bool leads() const { return team.lane == 0; }
 #else
+    /// Code that is compiled for any processor uses this one's fused multiply-add, and not the library's function.
+    bool fusesInAssembler = launch.fused != 0 && __builtin_cpu_supports("fma");
+
     static DVMH_INLINE bool leads() { return true; }
 #endif
 
@@ -209,6 +212,14 @@ struct DeviceContext {
 #ifdef __CUDACC_RTC__
         constexpr bool fused = DVMH_FUSED;
 #else
+        if (__builtin_expect(fusesInAssembler, true)) {
+            // Unless it is volatile, the instruction may be moved before the test.
+            if constexpr (sizeof(T) == sizeof(float))
+                asm volatile("vfmadd231ss %2, %1, %0" : "+x"(c) : "x"(a), "x"(b));
+            else
+                asm volatile("vfmadd231sd %2, %1, %0" : "+x"(c) : "x"(a), "x"(b));
+            return c;
+        }
         const bool fused = launch.fused != 0;
 #endif
         if (!fused)

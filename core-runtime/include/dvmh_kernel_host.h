@@ -14,29 +14,48 @@ DVMH_INLINE typename Kernel::Partial* partialsOf(const Launch* launch) {
     return reinterpret_cast<typename Kernel::Partial*>(deviceAddress(launch->partials));
 }
 
-/// Runs a worker's range of iterations, with the same early loads as a GPU. It runs them backwards, so that every
-/// dependence between iterations is broken, and in the same way each time.
+/// The serial numbers of some iterations: from `begin` up to but not including `end`.
+struct IterationRange {
+    Word begin;
+    Word end;
+};
+
+DVMH_INLINE IterationRange shareOf(const Launch* launch, int depth, Word worker) {
+    const Word total = iterationCount(wordsOf(launch), depth);
+    const Word share = (total + launch->workers - 1) / launch->workers;
+    const Word end = launch->end != 0 ? launch->end : total;
+    return {worker * share, (worker + 1) * share < end ? (worker + 1) * share : end};
+}
+
+/// Runs one iteration, with the same early loads as a GPU.
 template <class Kernel>
-void emulate(const Launch* launch, Word worker, void* /*checker*/) {
+DVMH_INLINE void emulateIteration(DeviceContext& context, const Word* words, typename Kernel::Partial& partial,
+                                  const Word* positions, Word number) {
+    typename Kernel::Ahead ahead{};
+    Kernel::lookAhead(context, words, positions, ahead);
+    Kernel::template iterate<false, true>(context, words, partial, positions, number, nullptr, &ahead);
+}
+
+/// The iterations run backwards, so that every dependence between them is broken, and in the same way each time.
+template <class Kernel>
+DVMH_INLINE void runBackwards(const Launch* launch, IterationRange range, typename Kernel::Partial& partial) {
     DeviceContext context{*launch};
     const Word* words = wordsOf(launch);
-    const Word total = iterationCount(words, Kernel::depth);
-    const Word share = (total + launch->workers - 1) / launch->workers;
-    const Word begin = worker * share;
-    const Word end = launch->end != 0 ? launch->end : total;
-    const Word last = (begin + share < end ? begin + share : end) - 1;
-
-    typename Kernel::Partial partial;
-    partial.start(words, worker);
     Word positions[Kernel::depth + 1] = {};
-    locate(words, Kernel::depth, last, positions);
-    for (Word number = last; number >= begin; --number) {
-        typename Kernel::Ahead ahead{};
-        Kernel::lookAhead(context, words, positions, ahead);
-        Kernel::template iterate<false, true>(context, words, partial, positions, number, nullptr, &ahead);
+    locate(words, Kernel::depth, range.end - 1, positions);
+    for (Word number = range.end - 1; number >= range.begin; --number) {
+        emulateIteration<Kernel>(context, words, partial, positions, number);
         for (int axis = Kernel::depth - 1; axis >= 0 && positions[axis]-- == 0; --axis)
             positions[axis] = axisCount(words, axis) - 1;
     }
+}
+
+/// Runs a worker's iterations, one at a time.
+template <class Kernel>
+void emulate(const Launch* launch, Word worker, void* /*checker*/) {
+    typename Kernel::Partial partial;
+    partial.start(wordsOf(launch), worker);
+    runBackwards<Kernel>(launch, shareOf(launch, Kernel::depth, worker), partial);
     partialsOf<Kernel>(launch)[worker] = partial;
 }
 
@@ -51,6 +70,8 @@ void finish(const Launch* launch) {
 }
 
 } // namespace dvmh
+
+#include "dvmh_kernel_vectors_host.h"
 
 // On the host, the entry points are listed in the unit's tables instead.
 #define DVMH_KERNEL(Kernel)

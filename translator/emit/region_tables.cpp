@@ -2,6 +2,7 @@
 
 #include "translator/analysis/checker/host_code.h"
 #include "translator/analysis/data_sharing/reduction_fit.h"
+#include "translator/emit/code_printer.h"
 #include "translator/emit/compiled_code.h"
 #include "translator/emit/formula_table.h"
 #include "translator/emit/kernels.h"
@@ -41,6 +42,18 @@ std::string printJamTraits(const dvmh::JamTraits& traits) {
                         {"storesEarly", traits.storesEarly}});
 }
 
+/// The function template of the kernel prelude that runs the step on the emulated device.
+const char* emulationOf(const Step& step, const analysis::StepFacts& facts, const Unit& unit) {
+    if (facts.jam)
+        return "emulateJammed";
+    if (!step.carried.empty())
+        return "emulateWavefront";
+    const bool innermostIsFastest = !step.axes.empty() && facts.patterns.order.back() == std::ssize(step.axes) - 1;
+    if (!facts.vectorizes || !innermostIsFastest || !step.lastValues.empty() || CodePrinter::isLong(facts.effects))
+        return "emulate";
+    return unit.strictFp ? "emulateInStrictVectors" : "emulateInVectors";
+}
+
 /// Prints one dvmh::Step.
 class StepPrinter {
 public:
@@ -52,9 +65,7 @@ public:
     std::string print(const Code& kernel, const Unit& unit) {
         const bool checked = !kernel.text.empty();
         const bool emulated = checked && !kernel.checkerOnly;
-        const char* emulate = step_.carried.empty() ? "emulate" : "emulateWavefront";
-        if (facts_.jam)
-            emulate = "emulateJammed";
+        const char* emulate = emulationOf(step_, facts_, unit);
         const char* check = facts_.hasLinearAccesses ? "checkCornersFirst" : "check";
         const auto number = [&](const Variable* variable) { return std::to_string(numberOf(variable)); };
         const dvmh::ArgumentLayout& layout = source_.layout.arguments;
