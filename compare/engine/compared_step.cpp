@@ -50,7 +50,7 @@ std::vector<const Storage*> ComparedStep::sparselyUsedStorages() const {
     const Index bytes = step_.space.iterations * context_.history.accessesPerIteration * bytesPerSparseAccess;
     for (const StepRun::Use& use : step_.uses)
         if (const Storage* storage = use.operand->storage;
-            storage != nullptr && storage->range.size() >= bytes && use.has(dvmh::Written) &&
+            storage != nullptr && storage->range.size() >= bytes && use.has(dvmh::InMemory) &&
             Mirror::of(*storage).isDivisible() && std::ranges::count(storages, storage) == 0)
             storages.push_back(storage);
     return storages;
@@ -80,7 +80,7 @@ void ComparedStep::examineAccesses() {
     const std::vector<const Storage*> sparse = sparselyUsedStorages();
     context_.inputs.beforeStep(step_, sparse);
     StepCheck check(step_, {context_.history, context_.shadows, &context_.audit, context_.scratch, context_.check,
-                            context_.process.threads});
+                            context_.process.threads, sparse});
     if (check.isDue()) {
         context_.inputs.finishInputs();
         check.run(checker_.emplace(step_, context_.scratch, context_.process.threads));
@@ -185,7 +185,7 @@ bool ComparedStep::excusedByAtomics(const Operand& differing) {
 Experiments* ComparedStep::experiments() {
     if (saved_ && !restored_)
         saved_->restoreIn(restored_.emplace(step_, context_.scratch));
-    const ScratchMemory* kept = checker_ ? &checker_->memory() : nullptr;
+    const ScratchMemory* kept = checker_ && !saved_ ? &checker_->memory() : nullptr;
     if (const ScratchMemory* inputs = restored_ ? &*restored_ : kept; inputs != nullptr && !experiments_)
         experiments_.emplace(*inputs, launch_->call().launch);
     return experiments_ ? &*experiments_ : nullptr;

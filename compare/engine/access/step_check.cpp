@@ -31,6 +31,9 @@ StepCheck::StepCheck(const StepRun& step, const Context& context)
     : step_(step), context_(context), repeats_(!step.step.guarded && !affectsSubscriptsThroughAlias(step)) {
     if (context.clauses != nullptr)
         traced_ = context.clauses->storagesToTrace(step);
+    for (const Storage* storage : context.alsoTraced)
+        if (std::ranges::count(traced_, storage) == 0)
+            traced_.push_back(storage);
     context.shadows.addStoragesToTrace(step, traced_);
     signature_ = signatureOf(step, traced_) + context.shadows.signature(step);
 }

@@ -15,6 +15,8 @@ public:
         Device& scratch;
         CheckPolicy policy;
         int threads;
+        /// Further storages whose reads the footprint is to have.
+        std::span<const Storage* const> alsoTraced = {};
     };
 
     StepCheck(const StepRun& step, const Context& context);
