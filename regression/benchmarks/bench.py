@@ -127,14 +127,14 @@ class Bench:
         pipe, environment = subprocess.PIPE, self.environment | settings
         return subprocess.Popen(command, cwd=self.folder, env=environment, stdin=pipe, stdout=pipe, stderr=stderr, text=True)
 
-    def usage(self, *command: str, **settings: str) -> Usage:
-        """Runs a command, and returns what it and its child processes have used."""
+    def usage(self, *command: str, status: int = 0, **settings: str) -> Usage:
+        """Runs a command that must exit with `status`, and returns what it and its child processes have used."""
         with self.start(*command, stderr=subprocess.STDOUT, **settings) as child:
             assert child.stdout
             output = child.stdout.read()
-            _, status, used = os.wait4(child.pid, 0)
-            child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode != 0:
+            _, ending, used = os.wait4(child.pid, 0)
+            child.returncode = os.waitstatus_to_exitcode(ending)
+        if child.returncode != status:
             raise Failure(f"`{' '.join(command)}` exits with {child.returncode}:\n{output}")
         return Usage(output, 1e3 * (used.ru_utime + used.ru_stime), used.ru_maxrss * 1024)
 
