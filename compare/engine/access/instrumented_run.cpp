@@ -75,6 +75,7 @@ void InstrumentedRun::prepare(AccessObserver* observer, Arithmetic arithmetic, L
     perturbationCount_ = 0;
     atomicAccesses_ = 0;
     random_.seed(arithmetic.perturbationSeed);
+    fixedPerturbation_ = arithmetic.direction * largestPerturbation;
     accessErrors_.clear();
     privates_.loopBegins(0);
     badSubscriptSites_.clear();
@@ -446,7 +447,8 @@ int InstrumentedRun::nextPerturbation() {
             perturbationCount_ < mostMagnifiedPerturbations + (perturbationsPerIteration * step_.space.iterations);
         return allowed ? std::uniform_int_distribution(0, 2 * magnification)(random_) : 0;
     }
-    return std::uniform_int_distribution(-largestPerturbation, largestPerturbation)(random_);
+    return fixedPerturbation_ != 0 ? fixedPerturbation_
+                                   : std::uniform_int_distribution(-largestPerturbation, largestPerturbation)(random_);
 }
 
 } // namespace dvm

@@ -53,6 +53,7 @@ public:
         bool magnified = false;
         bool laneSums = false; ///< Perturbs the sums of loops for lanes instead of the functions.
         Index lanes = 0;       ///< Runs optional loops for lanes as a device with this many lanes does.
+        int direction = 0;     ///< If 1 or -1, every perturbation is the largest one with that sign.
     };
 
     static constexpr int magnification = 2048;
@@ -133,6 +134,7 @@ private:
     std::vector<ForeignUses> foreignUses_;
     std::deque<DeviceBuffer> sinkBuffers_;
     std::minstd_rand random_;
+    int fixedPerturbation_ = 0;
     Index perturbationCount_ = 0;
     const dvmh::Site* gaveUpAt_ = nullptr;
     Index atomicAccesses_ = 0;

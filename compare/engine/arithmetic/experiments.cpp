@@ -27,6 +27,15 @@ bool movesAsFar(const Sample& sample, Pair first, Pair second) {
     return std::isnan(moved) || moved >= leastFraction * gapOf({sample.host, sample.device});
 }
 
+/// Whether a perturbation changes the value by half of itself. The quotient by a sum near zero may then be anything.
+bool losesAllDigits(const Sample& sample, const Bytes& value, const Bytes& perturbed) {
+    const dvmh::Type& type = *sample.member.type;
+    if (realBytes(type) == 0 || value == perturbed)
+        return false;
+    const long double size = modulus(type, addressOf(value.data()));
+    return size > 0 && 2 * distance(type, addressOf(value.data()), addressOf(perturbed.data())) >= size;
+}
+
 } // namespace
 
 Address Experiments::resultAt(Address host) {
@@ -59,13 +68,17 @@ void Experiments::dropMoved(std::vector<Replayed>& unexplained, bool laneSums, c
         std::vector<Sample> samples;
         for (const Replayed& one : unexplained)
             samples.push_back(*one.sample);
-        const std::vector<Value> perturbed =
-            replay(samples, {.fused = fused_, .perturbationSeed = seed, .laneSums = laneSums, .lanes = lanes_});
+        // A test of one sum is sure to change its outcome in one of the first two replays, if it can at all.
+        const int direction = laneSums && seed <= 2 ? 3 - (2 * static_cast<int>(seed)) : 0;
+        const std::vector<Value> perturbed = replay(
+            samples,
+            {.fused = fused_, .perturbationSeed = seed, .laneSums = laneSums, .lanes = lanes_, .direction = direction});
         if (instrumented_.perturbationCount() == 0)
             return;
         std::vector<Replayed> left;
         for (std::size_t i = 0; i < samples.size(); ++i)
-            if (!movesAsFar(samples[i], {perturbed[i], unexplained[i].likeDevice}, alreadyMoved(unexplained[i])))
+            if (!movesAsFar(samples[i], {perturbed[i], unexplained[i].likeDevice}, alreadyMoved(unexplained[i])) &&
+                !(laneSums && losesAllDigits(samples[i], unexplained[i].likeDevice, perturbed[i])))
                 left.push_back(unexplained[i]);
         unexplained = std::move(left);
     }

@@ -19,6 +19,15 @@ struct FirstLoad final : dvmh::IntegerLoader {
     }
 };
 
+/// Null if no device copy of the region holds the bytes.
+const Storage* storageOnDeviceAt(const RegionRun& region, Address address, int bytes) {
+    const auto found = std::ranges::find_if(region.storages, [&](const Storage* storage) {
+        return address >= storage->range.begin + storage->shift &&
+               address <= storage->range.end + storage->shift - bytes;
+    });
+    return found != region.storages.end() ? *found : nullptr;
+}
+
 /// The kernel may skip a load that the count makes, so each address is checked.
 class DeviceLoader final : public dvmh::IntegerLoader {
 public:
@@ -27,12 +36,8 @@ public:
     bool failed = false;
 
     dvmh::Word load(dvmh::Word address, int bytes) override {
-        const auto holdsIt = [&](const Storage* storage) {
-            return address >= storage->range.begin + storage->shift &&
-                   address <= storage->range.end + storage->shift - bytes;
-        };
         dvmh::Word value = 0;
-        failed |= std::ranges::none_of(region_.storages, holdsIt);
+        failed |= storageOnDeviceAt(region_, address, bytes) == nullptr;
         if (!failed)
             DeviceBuffer::viewOf(*region_.target.device, {address, address + bytes}).copyTo(&value);
         return value;
@@ -65,14 +70,16 @@ Index countLaneIterations(const StepRun& step, const KernelCall& call) {
     const Index inMiddle = countInSample(step, call, 0, first);
     if (first.address == 0)
         return inMiddle;
+    const Storage* bounds = storageOnDeviceAt(step.region, first.address, 1);
+    if (bounds == nullptr)
+        return 0;
 
     // A count that has become outdated costs only time.
     static std::map<std::tuple<const dvmh::Step*, Index, Address>, Index> known;
     if (known.size() == mostKnownCounts)
         known.clear();
     const auto iterationBits = std::bit_width(static_cast<std::uint64_t>(call.iterations()));
-    constexpr int pageBits = 12;
-    const auto [entry, isNew] = known.try_emplace({&step.step, iterationBits, first.address >> pageBits});
+    const auto [entry, isNew] = known.try_emplace({&step.step, iterationBits, bounds->range.begin});
     if (!isNew)
         return entry->second;
     DeviceLoader loader(step.region);

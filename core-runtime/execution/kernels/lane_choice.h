@@ -5,8 +5,8 @@
 
 namespace dvm {
 
-/// Completes a call on the region's device. Bounds in the device's memory are sampled once for each array and number of
-/// iterations, which waits for the device.
+/// Completes a call on the region's device. Bounds in the device's memory are sampled, which waits for the device. That
+/// is done once for each array of bounds, and again if the number of iterations has doubled or halved.
 void chooseLanes(const StepRun& step, KernelCall& call);
 
 /// Makes each iteration of a parallel loop add up its reals in the serial order, by giving it one lane.

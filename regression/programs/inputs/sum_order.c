@@ -67,6 +67,30 @@ static void no_gain(void) {
     report("columns, or one row for all");
 }
 
+// Each sum is zero but for rounding, so its sign and its reciprocal mean nothing.
+static void cancelling(void) {
+    for (int i = 0; i < N; i++) {
+        float sum = 0;
+        for (int j = 0; j < N; j++) {
+            x[j] = 0.011f * (float)(j * j % 37 + 1);
+            a[i][j] = j < N - 1 ? 3.7f * (float)((i * 31 + j * j * 17) % 2001 - 1000) : -sum / x[j];
+            sum += a[i][j] * x[j];
+        }
+    }
+#pragma dvm actual(a, x)
+#pragma dvm region
+    {
+#pragma dvm parallel([i])
+        for (int i = 0; i < N; i++) {
+            float sum = 0;
+            for (int j = 0; j < N; j++)
+                sum += a[i][j] * x[j];
+            y[i] = 1 / (sum + 1e-7f);
+            positive[i] = sum > 0;
+        }
+    }
+}
+
 int main(void) {
     for (int execution = 0; execution < 3; execution++)
         rows("long rows", N);
@@ -74,5 +98,6 @@ int main(void) {
     sparse("long sparse rows", N, N / 2, &a[0][0], y);
     sparse("short sparse rows", N / 2 + 1, 6, &a[0][0], y);
     no_gain();
+    cancelling();
     return 0;
 }

@@ -1,6 +1,7 @@
 #include "translator/analysis/checker/access_formulas.h"
 
 #include "translator/analysis/checker/watched_variables.h"
+#include "translator/model/optional_loop.h"
 #include "translator/model/variable_uses.h"
 
 #include <algorithm>
@@ -177,6 +178,10 @@ private:
     }
 
     void visit(const Statement& s) {
+        if (const Statement* serial = serialFormOf(s)) {
+            visit(*serial);
+            return;
+        }
         refused_ |= s.promise != nullptr || (s.loop != nullptr && !s.loop->firstPrivates.empty());
         switch (s.kind) {
         case Statement::Kind::Block:

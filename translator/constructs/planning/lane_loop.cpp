@@ -1,6 +1,7 @@
 #include "translator/constructs/planning/lane_loop.h"
 
 #include "translator/analysis/data_sharing/updates.h"
+#include "translator/model/optional_loop.h"
 #include "translator/model/rewriter.h"
 #include "translator/model/variable_uses.h"
 
@@ -275,7 +276,7 @@ const Statement* chooseForm(const LaneNest& nest, const Statement& forLanes, con
     if (std::ranges::any_of(nest.reductions, [](const LaneNest::Reduced& one) { return one.place != nullptr; }))
         chosen = build.make({Statement::Kind::If, serial.value, {chosen}});
     return build.make({Statement::Kind::If,
-                       build.named(Kind::Intrinsic, "DVMH_USES_LANES", truth),
+                       build.named(Kind::Intrinsic, usesLanes, truth),
                        {chosen, build.block({nest.serialStart, Relabeller(work).rewrite(serial)})}});
 }
 
