@@ -47,6 +47,10 @@ TEST(Geometry, AUsableHintIsKept) {
     EXPECT_EQ(chooseGeometry({100, 100, 100}, 1, {32, 4, 2}, 1024).block, (Extents{32, 4, 2}));
 }
 
+TEST(Geometry, AKernelWithManyRegistersGetsSmallerBlocks) {
+    EXPECT_EQ(chooseGeometry({1024, 2048}, 1, noHint, 896).block, (Extents{128, 1, 1}));
+}
+
 TEST(Geometry, ShortRowsShareABlock) {
     EXPECT_GT(chooseGeometry({1000, 3}, 1, noHint, 1024).block[1], 8);
 }

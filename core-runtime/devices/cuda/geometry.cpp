@@ -8,25 +8,26 @@ namespace {
 
 constexpr Index warp = 32;
 constexpr Index usualThreads = 256;
+constexpr Index largestBlock = 1024;
 constexpr Index deepestBlock = 64;
 
 Index powerOfTwoUp(Index value) {
-    return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(std::clamp<Index>(value, 1, 1024))));
+    return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(std::clamp<Index>(value, 1, largestBlock))));
 }
 
 Index volume(const Extents& block) {
     return block[0] * block[1] * block[2];
 }
 
-Extents usualBlock(const Extents& threads, int points) {
+Extents usualBlock(const Extents& threads, int points, Index size) {
     // A light stencil waits for the shared cache unless a thread block has two rows, which share their loads.
     const Index leastRows = points > 1 && threads[1] > 1 ? 2 : 1;
-    Extents block{std::min(powerOfTwoUp(threads[0]), usualThreads / leastRows), 1, 1};
+    Extents block{std::min(powerOfTwoUp(threads[0]), size / leastRows), 1, 1};
     // Narrow the thread block while more than an eighth of a row's threads would idle.
     while (block[0] > warp && divideUp(threads[0], block[0]) * block[0] * 7 > threads[0] * 8)
         block[0] /= 2;
-    block[1] = std::min(powerOfTwoUp(threads[1]), usualThreads / block[0]);
-    block[2] = std::min({powerOfTwoUp(threads[2]), usualThreads / volume(block), deepestBlock});
+    block[1] = std::min(powerOfTwoUp(threads[1]), size / block[0]);
+    block[2] = std::min({powerOfTwoUp(threads[2]), size / volume(block), deepestBlock});
     return block;
 }
 
@@ -38,7 +39,9 @@ Geometry chooseGeometry(const std::vector<Index>& counts, int points, Extents hi
         threads[std::min<std::size_t>(counts.size() - 1 - axis, 2)] *= counts[axis];
     threads[0] = divideUp(threads[0], points);
 
-    Extents block = usualBlock(threads, points);
+    // A kernel that cannot have the largest thread block has so many registers that few fit in a multiprocessor.
+    // Smaller ones leave less of it unused.
+    Extents block = usualBlock(threads, points, mostThreads < largestBlock ? usualThreads / 2 : usualThreads);
     if (hint[0] > 0)
         block = {powerOfTwoUp(hint[0]), powerOfTwoUp(hint[1]), std::min(powerOfTwoUp(hint[2]), deepestBlock)};
     for (std::size_t d = block.size(); d-- > 0;)
