@@ -82,6 +82,9 @@ DVMH_INLINE Address deviceAddress(Word word) {
     return reinterpret_cast<Address>(word);
 }
 
+/// The elements that a wavefront has staged (dvmh_kernel_wavefront.h).
+struct Cells;
+
 /// The value at an address, accessed directly: the access checker does not see it.
 template <class T>
 DVMH_INLINE T& own(Address address) { // NOLINT(readability-non-const-parameter): written through the result
@@ -371,6 +374,7 @@ DVMH_INLINE void locate(const Word* words, int axes, Word number, Word* position
 #include "dvmh_kernel_cuda.h"
 #else
 #include "dvmh_kernel_host.h"
-#endif
+// On a GPU only the kernels that use these two include them, since NVRTC reads the prelude anew for each kernel.
 #include "dvmh_kernel_jam.h"
 #include "dvmh_kernel_wavefront.h"
+#endif

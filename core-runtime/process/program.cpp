@@ -101,7 +101,12 @@ private:
 
 std::string LinkedRegion::kernelSource(const dvmh::Step& step) const {
     const auto& functions = functionsOfStep[&step - region->steps.begin()];
-    std::string source = "#include \"dvmh_kernel.h\"\nusing namespace dvmh;\nusing Context = DeviceContext;\n";
+    std::string source = "#include \"dvmh_kernel.h\"\n";
+    if (step.jam.bytes > 0)
+        source += "#include \"dvmh_kernel_jam.h\"\n";
+    if (step.carried.count > 0)
+        source += "#include \"dvmh_kernel_wavefront.h\"\n";
+    source += "using namespace dvmh;\nusing Context = DeviceContext;\n";
     std::set<const LinkedUnit*> owners;
     for (const auto& [owner, function] : functions) {
         if (owners.insert(owner).second)
