@@ -12,25 +12,26 @@ namespace {
 using namespace model;
 using analysis::Change;
 using analysis::CountedLoop;
-using Kind = Expression::Kind;
 
 /// Whether the expression has no effect, and reads only variables that `isSteady` accepts.
 template <class IsSteady>
 bool isSteadyValue(const Expression& value, const IsSteady& isSteady) {
-    constexpr std::array computing = {Kind::Memory, Kind::Integer,   Kind::Zero,     Kind::AddressOf, Kind::Extent,
-                                      Kind::Offset, Kind::Subscript, Kind::Unary,    Kind::Binary,    Kind::Convert,
-                                      Kind::Choice, Kind::Real,      Kind::Intrinsic};
+    using enum Expression::Kind;
+    constexpr std::array computing = {Memory, Integer, Zero,    AddressOf, Extent, Offset,   Subscript,
+                                      Unary,  Binary,  Convert, Choice,    Real,   Intrinsic};
     bool steady = true;
     forEachExpression(value, [&](const Expression& e) {
-        steady &= e.kind == Kind::Variable ? isSteady(e.variable) : std::ranges::count(computing, e.kind) > 0;
+        steady &=
+            e.kind == Expression::Kind::Variable ? isSteady(e.variable) : std::ranges::count(computing, e.kind) > 0;
     });
     return steady;
 }
 
 bool alwaysAccesses(const Expression& e, const Expression& place) {
-    if (e.kind == Kind::Memory && analysis::isSameValue(e, place))
+    if (e.kind == Expression::Kind::Memory && analysis::isSameValue(e, place))
         return true;
-    const bool branches = e.kind == Kind::Choice || (e.kind == Kind::Binary && e.operation >= Operator::And);
+    const bool branches =
+        e.kind == Expression::Kind::Choice || (e.kind == Expression::Kind::Binary && e.operation >= Operator::And);
     const auto accesses = [&](const Expression* operand) { return alwaysAccesses(*operand, place); };
     return branches ? accesses(e.operands[0]) : std::ranges::any_of(e.operands, accesses);
 }
@@ -66,10 +67,12 @@ bool isEntered(const Statement& part, const Statement& code) {
 
 /// How many bytes into the variable the address lies, if that is a constant.
 std::optional<long> constantOffsetIn(const Variable& variable, const Expression& address) {
-    if (address.kind != Kind::Offset)
-        return address.kind == Kind::AddressOf && address.variable == &variable ? std::optional(0L) : std::nullopt;
+    if (address.kind != Expression::Kind::Offset)
+        return address.kind == Expression::Kind::AddressOf && address.variable == &variable ? std::optional(0L)
+                                                                                            : std::nullopt;
     const std::optional<long> start = constantOffsetIn(variable, *address.operands[0]);
-    if (!start || address.operands[1]->kind != Kind::Integer || address.operands[2]->kind != Kind::Integer)
+    if (!start || address.operands[1]->kind != Expression::Kind::Integer ||
+        address.operands[2]->kind != Expression::Kind::Integer)
         return std::nullopt;
     return *start + static_cast<long>(address.operands[1]->integer * address.operands[2]->integer);
 }
@@ -128,15 +131,15 @@ private:
     void reducePlaces() {
         const analysis::Updates updates = analysis::findUpdates({.code = &loop_.body()});
         forEachExpression(loop_.body(), [&](const Expression& e) {
-            if (e.kind == Kind::Assign && updates.contains(e.operands[0]) && !reduced_.contains(e.operands[0]) &&
-                mayKeepInRegister(*e.operands[0]))
+            if (e.kind == Expression::Kind::Assign && updates.contains(e.operands[0]) &&
+                !reduced_.contains(e.operands[0]) && mayKeepInRegister(*e.operands[0]))
                 reducePlace(*e.operands[0], updates);
         });
     }
 
     /// The lanes load and store the element even if the serial loop would skip its updates.
     [[nodiscard]] bool mayKeepInRegister(const Expression& place) const {
-        if (place.kind != Kind::Memory || place.bits.width > 0 || !isInvariant(place) ||
+        if (place.kind != Expression::Kind::Memory || place.bits.width > 0 || !isInvariant(place) ||
             (!place.type->isInteger() && !place.type->isFloating()))
             return false;
         const Variable* root = analysis::rootOf(place);
@@ -154,7 +157,7 @@ private:
         const dvmh::Operation operation = updates.at(&place).operation;
         std::vector<const Expression*> uses;
         forEachExpression(loop_.body(), [&](const Expression& e) {
-            if (e.kind == Kind::Memory && analysis::isSameValue(e, place))
+            if (e.kind == Expression::Kind::Memory && analysis::isSameValue(e, place))
                 uses.push_back(&e);
         });
         const auto accumulates = [&](const Expression* use) {
@@ -201,7 +204,7 @@ std::vector<const Expression*> findFixedElements(const Variable& array, const St
     forEachExpression(code, [&](const Expression& e) {
         otherUses += e.variable == &array ? 1 : 0;
         const std::optional<long> offset =
-            e.kind == Kind::Memory ? constantOffsetIn(array, *e.operands[0]) : std::nullopt;
+            e.kind == Expression::Kind::Memory ? constantOffsetIn(array, *e.operands[0]) : std::nullopt;
         if (!offset || e.type->isAggregate() || e.type->holdsPointers)
             return;
         const Expression& first = *elements.emplace(*offset, &e).first->second;
