@@ -28,9 +28,10 @@ struct Formula {
         Minimum,
         Maximum,
         Either,    ///< One of the two, as the data decides.
+        Follow,    ///< The Read of a stored pointer, whose target it stands for.
         Subscript, ///< a, lower bound, extent. It must lie within them, and its value is `a` less the bound.
         Loop,      ///< first, limit, step. Its value is the loop's index.
-        Read,      ///< address, Private or zero. It reads `value` bytes of that array or else of `variable`.
+        Read,      ///< address, Private, Follow. It reads `value` bytes of what either leads to, or else of `variable`.
         Write,     ///< The same for a write. Only a Read has a value, and only if that is an integer.
     };
 

@@ -26,6 +26,11 @@ ScratchMemory& AccessChecker::ownMemory() {
     return memory_ ? *memory_ : memory_.emplace(step_, scratch_, threads_, ScratchMemory::Loading::ReadOnly);
 }
 
+/// A loop that never runs on other threads may need more stack than they have.
+int AccessChecker::team() const {
+    return brief_ ? 1 : step_.planFor(threads_).threads;
+}
+
 InstrumentedRun& AccessChecker::freshRun() {
     ownMemory().reload();
     if (!instrumented_)
@@ -40,19 +45,19 @@ CheckResult AccessChecker::run(const std::vector<const Storage*>& traced) {
     const bool needsResults =
         allTraced.size() > traced.size() || std::ranges::any_of(step_.reductions, &BoundReduction::unproven);
     std::optional<CheckResult> faultless = needsResults ? std::nullopt : showFaultless(traced);
+    suitsThreads_ = faultless && !faultless->atomicOrder.matters() && step_.dependences.carriers().empty();
     return faultless ? std::move(*faultless) : runSerially(allTraced);
 }
 
 std::optional<CheckResult> AccessChecker::showFaultless(const std::vector<const Storage*>& traced) {
-    if (std::optional<AccessProof> proof = proveAccesses(step_, traced); proof && proof->exact) {
+    if (std::optional<AccessProof> proof = proveAccesses(step_, traced, Knowledge::Contents, threads_);
+        proof && proof->exact) {
         accesses_ = proof->accesses;
         return CheckResult{.footprint = std::move(proof->footprint)};
     }
     if (expectsFault_ || !step_.dependences.carriers().empty())
         return std::nullopt;
-    // A loop that never runs on other threads may need more stack than they have.
-    const int threads = brief_ ? 1 : step_.planFor(threads_).threads;
-    std::optional<FaultlessRun> faultless = runInParallel(ownMemory(), traced, takesAllBranches_, threads);
+    std::optional<FaultlessRun> faultless = runInParallel(ownMemory(), traced, takesAllBranches_, team());
     if (!faultless)
         return std::nullopt;
     accesses_ = faultless->accesses;
@@ -89,6 +94,13 @@ CheckResult AccessChecker::runSerially(const std::vector<const Storage*>& traced
 void AccessChecker::runAgain(AccessObserver& observer) {
     freshRun().run(&observer, {});
     ++passes_;
+}
+
+bool AccessChecker::runAgainInParallel(AccessObserver& observer) {
+    if (!suitsThreads_ || team() == 1)
+        return false;
+    ownMemory().reload();
+    return observeInParallel(*memory_, observer, team());
 }
 
 /// A loop on the CPU may use memory of unknown extent, but the checker cannot follow it there.

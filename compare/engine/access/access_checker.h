@@ -40,6 +40,11 @@ public:
     void takeAllBranches() { takesAllBranches_ = true; }
     /// Call after `run`: shows the same accesses to another observer.
     void runAgain(AccessObserver& observer);
+    /// The same from all threads at once. Returns false if the step is not fit for that, or the observer has abandoned
+    /// it.
+    bool runAgainInParallel(AccessObserver& observer);
+    /// Its writable areas may hold anything.
+    ScratchMemory& ownMemory();
     /// The errors found within single iterations so far. This may be called even if the kernel has crashed.
     [[nodiscard]] std::vector<Finding> accessErrors() const;
 
@@ -58,7 +63,7 @@ public:
     [[nodiscard]] const ScratchMemory& memory() const { return memory_.value(); }
 
 private:
-    ScratchMemory& ownMemory();
+    [[nodiscard]] int team() const;
     /// Loads the memory.
     InstrumentedRun& freshRun();
     std::optional<CheckResult> showFaultless(const std::vector<const Storage*>& traced);
@@ -78,6 +83,7 @@ private:
     LaneTracer lanes_;
     Footprint footprint_;
     Index accesses_ = 0;
+    bool suitsThreads_ = false; ///< The iterations have been shown to make the same accesses in any order.
     int passes_ = 1;
 };
 

@@ -1,10 +1,11 @@
 #include "compare/engine/access/access_proof.h"
 
 #include "compare/engine/access/dependence_lengths.h"
-#include "compare/engine/access/formula_values.h"
+#include "compare/engine/access/in_parallel.h"
 #include "compare/engine/access/private_proof.h"
 
 #include <algorithm>
+#include <atomic>
 #include <set>
 
 namespace dvm {
@@ -17,22 +18,20 @@ bool isZero(const SymbolDistance& distance) {
 /// Proves the accesses to one storage.
 class StorageProof {
 public:
-    StorageProof(const SymbolicRun& run, const StepRun& step, const Operand& name)
-        : run_(run), step_(step), name_(name) {
+    StorageProof(const SymbolicRun& run, const StepRun& step, const ScratchArea& area)
+        : run_(run), step_(step), name_(*area.operand) {
         for (const SymbolicAccess& access : run.accesses) {
             const auto isRepeatedBy = [&](const SymbolicAccess* earlier) {
                 return earlier->place == access.place && earlier->write == access.write &&
                        earlier->loops == access.loops && (earlier->certain || !access.certain);
             };
-            if (access.storage == name.storage && std::ranges::none_of(accesses_, isRepeatedBy))
+            if (access.area == &area && std::ranges::none_of(accesses_, isRepeatedBy))
                 accesses_.push_back(&access);
         }
     }
 
     /// Returns false if the iterations may conflict, or if some access has no simple shape.
     bool addTo(AccessProof& proof) {
-        if (accesses_.empty())
-            return true;
         const Folding folding = footprintFolding(name_.view);
         Footprint::Accesses possible;
         Footprint::Accesses certain;
@@ -85,6 +84,8 @@ private:
 
     /// Whether the step's declared dependences order a read and a write that lie so far apart.
     [[nodiscard]] bool isDeclared(const SymbolDistance& distance) const {
+        if (step_.step.carried.count == 0)
+            return false;
         Relation relation{.earlier = {.write = false}, .later = {.write = true}};
         auto next = distance.begin();
         for (const IterationSpace::Axis& axis : step_.space.axes)
@@ -138,28 +139,88 @@ private:
     std::vector<Write> writes_;
 };
 
-} // namespace
-
-std::optional<AccessProof> proveAccesses(const StepRun& step, const std::vector<const Storage*>& traced) {
-    const std::optional<SymbolicRun> run = evaluateFormulas(step);
+std::optional<AccessProof> provePiece(const FormulaInputs& inputs, const IterationSpace& space,
+                                      const std::set<const Storage*>& traced) {
+    const StepRun& step = inputs.step;
+    const std::optional<SymbolicRun> run = evaluateFormulas(inputs, space);
     if (!run || !provePrivateArrays(*run, step.step))
         return std::nullopt;
     // The number of accesses bounds the terms of a sum, and so its tolerance.
     constexpr Index mostAccesses = Index{1} << 44;
     AccessProof proof{.exact = run->countIsTight || step.reductions.empty(),
                       .accesses = std::min(run->accessesPerIteration, (mostAccesses / step.space.iterations) + 1) *
-                                  step.space.iterations};
-    const std::vector<Storage*> written = step.writtenStorages();
-    std::set<const Storage*> recorded(traced.begin(), traced.end());
-    recorded.insert(written.begin(), written.end());
-    for (const Storage* storage : recorded) {
-        // A run of the checker takes the storage's shape from the same name.
-        const std::vector<const Operand*> names =
-            step.namesOf(*storage, std::ranges::count(written, storage) > 0 ? dvmh::Written : dvmh::InMemory);
-        if (!names.empty() && !StorageProof(*run, step, *names.front()).addTo(proof))
+                                  space.iterations};
+    for (const SymbolicAccess& access : run->accesses) {
+        const ScratchArea* area = access.area;
+        if (area != nullptr && (area->writable || traced.contains(area->storage)) &&
+            !proof.footprint.ofStorage.contains(area->range.begin) && !StorageProof(*run, step, *area).addTo(proof))
             return std::nullopt;
     }
     return proof;
+}
+
+/// Adds the proof for other iterations. Returns false if those conflict with the ones so far.
+bool joinProofs(AccessProof& proof, const AccessProof& other) {
+    proof.exact &= other.exact;
+    proof.accesses += other.accesses;
+    for (const auto& [begin, theirs] : other.footprint.ofStorage) {
+        Footprint::Accesses& ours = proof.footprint.ofStorage[begin];
+        if (!(theirs.written & ours.written).empty() || !(theirs.written & ours.read).empty() ||
+            !(theirs.read & ours.written).empty())
+            return false;
+        ours.read |= theirs.read;
+        ours.written |= theirs.written;
+    }
+    return true;
+}
+
+/// Proves the iterations at each position of the `fixed` axes by themselves.
+std::optional<AccessProof> proveInPieces(const FormulaInputs& inputs, const std::vector<int>& fixed,
+                                         const std::set<const Storage*>& traced, int threads) {
+    const IterationSpace& space = inputs.step.space;
+    Index pieces = 1;
+    for (const int axis : fixed)
+        pieces *= space.axes[axis].count;
+    const auto pieceAt = [&](Index number) {
+        Box positions;
+        for (const IterationSpace::Axis& axis : space.axes)
+            positions.push_back({0, axis.count - 1});
+        for (auto axis = fixed.rbegin(); axis != fixed.rend(); number /= space.axes[*axis++].count)
+            positions[*axis].first = positions[*axis].last = number % space.axes[*axis].count;
+        return space.piece(positions);
+    };
+    // Running a piece with fewer accesses costs less than proving it.
+    constexpr Index accessesWorthProof = 2000;
+    constexpr Index piecesPerBatch = 64;
+    const std::optional<AccessProof> sample = provePiece(inputs, pieceAt(0), traced);
+    if (!sample || (pieces > piecesPerBatch && sample->accesses < accessesWorthProof))
+        return std::nullopt;
+    std::vector<AccessProof> batches(divideUp(pieces, piecesPerBatch));
+    std::atomic<bool> holds = true;
+    forEachInParallel(std::ssize(batches), threads, [&](Index batch) {
+        const Index end = std::min((batch + 1) * piecesPerBatch, pieces);
+        for (Index number = batch * piecesPerBatch; number < end && holds; ++number)
+            if (const auto piece = provePiece(inputs, pieceAt(number), traced);
+                !piece || !joinProofs(batches[batch], *piece))
+                holds = false;
+    });
+    AccessProof proof;
+    const auto joins = [&](const AccessProof& batch) { return joinProofs(proof, batch); };
+    return holds && std::ranges::all_of(batches, joins) ? std::optional(std::move(proof)) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<AccessProof> proveAccesses(const StepRun& step, const std::vector<const Storage*>& traced,
+                                         Knowledge knowledge, int threads) {
+    if (step.step.formulas.count == 0)
+        return std::nullopt;
+    const FormulaInputs inputs{step, knowledge};
+    const std::set<const Storage*> tracedSet(traced.begin(), traced.end());
+    const std::vector<int> fixed = axesThatSelectPointers(step.step);
+    if (fixed.empty())
+        return provePiece(inputs, step.space, tracedSet);
+    return step.step.carried.count == 0 ? proveInPieces(inputs, fixed, tracedSet, threads) : std::nullopt;
 }
 
 } // namespace dvm

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compare/engine/access/footprint.h"
-#include "core-runtime/execution/step_run.h"
+#include "compare/engine/access/formula_values.h"
 
 namespace dvm {
 
@@ -15,6 +15,7 @@ struct AccessProof {
 
 /// Tries to check an execution from the step's formulas, without running it. Gives nothing if that does not succeed,
 /// whether or not the step has a fault. Among the storages that are only read, the footprint has those in `traced`.
-std::optional<AccessProof> proveAccesses(const StepRun& step, const std::vector<const Storage*>& traced);
+std::optional<AccessProof> proveAccesses(const StepRun& step, const std::vector<const Storage*>& traced,
+                                         Knowledge knowledge = Knowledge::NoContents, int threads = 1);
 
 } // namespace dvm

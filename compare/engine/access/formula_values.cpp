@@ -1,6 +1,5 @@
 #include "compare/engine/access/formula_values.h"
 
-#include "compare/engine/access/scratch_memory.h"
 #include "core-runtime/include/dvmh_formulas.h"
 
 #include <algorithm>
@@ -11,12 +10,12 @@ namespace {
 /// Evaluates formulas over linear forms. A value that is not linear becomes a symbol of its own, with its range.
 class FormulaEvaluator {
 public:
-    explicit FormulaEvaluator(const StepRun& step)
-        : step_(step), formulas_(step.step.formulas), written_(step.writtenStorages()), loops_(formulas_.count) {}
+    FormulaEvaluator(const FormulaInputs& inputs, const IterationSpace& space)
+        : inputs_(inputs), step_(inputs.step), space_(space), formulas_(step_.step.formulas), loops_(formulas_.count) {}
 
     std::optional<SymbolicRun> run() {
-        for (std::size_t axis = 0; axis < step_.space.axes.size(); ++axis)
-            if (step_.space.axes[axis].count > 1)
+        for (std::size_t axis = 0; axis < space_.axes.size(); ++axis)
+            if (space_.axes[axis].count > 1)
                 run_.axes.push_back(symbolOfAxis(axis));
         values_.reserve(formulas_.count);
         for (const dvmh::Formula& formula : formulas_) {
@@ -79,7 +78,7 @@ private:
         case Kind::Shape: return shapeWord(f);
         case Kind::Start: return LinearForm{operandOf(f).view.firstElement()};
         case Kind::Axis: {
-            const IterationSpace::Axis& axis = step_.space.axes[f.value];
+            const IterationSpace::Axis& axis = space_.axes[f.value];
             return LinearForm::progression(axis.first, axis.step, symbolOfAxis(f.value), axis.count);
         }
         case Kind::Private: return LinearForm{};
@@ -93,10 +92,11 @@ private:
         case Kind::Minimum:
         case Kind::Maximum: return a && b ? extremum(f.kind == Kind::Maximum, *a, *b) : std::nullopt;
         case Kind::Either: return a && b ? either(*a, *b) : std::nullopt;
+        case Kind::Follow: return a && a->isConstant() ? a : fail();
         case Kind::Subscript: return a && b ? subscript(*a - *b, values_[f.c]) : fail();
         case Kind::Loop: return a && b && values_[f.c] ? loop(f, *a, *b, *values_[f.c]) : fail();
         case Kind::Read:
-        case Kind::Write: return a ? (f.b != 0 ? accessPrivate(f, *a) : accessShared(f, *a)) : fail();
+        case Kind::Write: return a ? access(f, *a) : fail();
         }
         return std::nullopt;
     }
@@ -218,27 +218,51 @@ private:
         return anyOf(f);
     }
 
-    Value accessShared(const dvmh::Formula& f, const LinearForm& address) {
+    /// Null if no area holds the address.
+    [[nodiscard]] const ScratchArea* areaAt(Address address) const {
+        const auto next = std::ranges::upper_bound(inputs_.areas, address, {},
+                                                   [](const ScratchArea& area) { return area.range.begin; });
+        return next != inputs_.areas.begin() && next[-1].range.contains(address) ? &next[-1] : nullptr;
+    }
+
+    Value access(const dvmh::Formula& f, const LinearForm& address) {
+        if (f.b != 0)
+            return accessPrivate(f, address);
+        if (f.c != 0) {
+            const auto pointer = static_cast<Address>(values_[f.c].value_or(LinearForm{}).constant);
+            const ScratchArea* area = areaAt(pointer);
+            const ByteRange block = area != nullptr ? area->blockNear(pointer) : ByteRange{};
+            return block.contains(pointer) ? accessShared(f, address, area, block) : fail();
+        }
         const Operand& operand = operandOf(f);
         const auto use = std::ranges::find(step_.uses, &operand, &StepRun::Use::operand);
-        const bool byValue = use != step_.uses.end() && use->has(dvmh::ByValue);
-        if (operand.view.base == 0 || operand.holding == Holding::DeviceAddress ||
-            (!byValue && operand.storage == nullptr))
+        if (use == step_.uses.end() || operand.view.base == 0 || operand.holding == Holding::DeviceAddress)
             return fail();
-        SymbolicAccess* access =
-            addAccess(f, address, byValue ? operand.view.declared() : accessibleBytes(operand, step_));
-        if (access == nullptr)
+        if (use->has(dvmh::ByValue))
+            return accessShared(f, address, nullptr, operand.view.declared());
+        const ScratchArea* area = operand.storage != nullptr ? areaAt(operand.storage->range.begin) : nullptr;
+        if (area == nullptr || area->storage != operand.storage)
             return fail();
-        access->storage = byValue ? nullptr : operand.storage;
+        return accessShared(f, address, area,
+                            accessibleBytes(operand, step_) & area->blockNear(static_cast<Address>(address.least())));
+    }
+
+    Value accessShared(const dvmh::Formula& f, const LinearForm& address, const ScratchArea* area, ByteRange allowed) {
+        const bool writable = area != nullptr && area->writable;
+        SymbolicAccess* access = addAccess(f, address, allowed);
+        if (access == nullptr || (access->write && !writable))
+            return fail();
+        access->area = area;
         // Memory that the step may not read at all need not exist.
         const bool invariant =
-            address.isConstant() && access->certain && std::ranges::count(written_, operand.storage) == 0;
+            address.isConstant() && access->certain && !writable && inputs_.knowledge == Knowledge::Contents;
         return invariant && f.digits > 0 ? integerAt(static_cast<Address>(address.constant), f) : anyOf(f);
     }
 
+    const FormulaInputs& inputs_;
     const StepRun& step_;
+    const IterationSpace& space_;
     dvmh::List<dvmh::Formula> formulas_;
-    std::vector<Storage*> written_;
     std::vector<Nest> loops_; ///< For each formula. That of a Loop includes itself.
     std::vector<Value> values_;
     const Value none_;
@@ -266,11 +290,23 @@ bool mayConflictInLanes(const SymbolicAccess& a, const SymbolicAccess& b, const 
     return false;
 }
 
-std::optional<SymbolicRun> evaluateFormulas(const StepRun& step) {
-    const auto followsPointers = [](const StepRun::Use& use) { return use.has(dvmh::Followed); };
-    if (step.step.formulas.count == 0 || std::ranges::any_of(step.uses, followsPointers))
-        return std::nullopt;
-    return FormulaEvaluator(step).run();
+std::vector<int> axesThatSelectPointers(const dvmh::Step& step) {
+    std::vector<unsigned> axesOf(step.formulas.count);
+    unsigned selecting = 0;
+    for (int number = 0; const dvmh::Formula& f : step.formulas) {
+        const unsigned axes = axesOf[number++] =
+            f.kind == dvmh::Formula::Kind::Axis ? 1U << f.value : axesOf[f.a] | axesOf[f.b] | axesOf[f.c];
+        selecting |= f.kind == dvmh::Formula::Kind::Follow ? axes : 0;
+    }
+    std::vector<int> numbers;
+    for (int axis = 0; axis < step.axes.count; ++axis)
+        if ((selecting >> axis) % 2 != 0)
+            numbers.push_back(axis);
+    return numbers;
+}
+
+std::optional<SymbolicRun> evaluateFormulas(const FormulaInputs& inputs, const IterationSpace& space) {
+    return FormulaEvaluator(inputs, space).run();
 }
 
 } // namespace dvm

@@ -1,6 +1,7 @@
 #include "compare/engine/access/gang_audit.h"
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <span>
 
@@ -48,7 +49,13 @@ std::vector<Finding> GangAudit::examine(const StepRun& step, AccessChecker& chec
     const auto [entry, isNew] = firstGangs_.try_emplace(length, gangs_);
     gangs_ += isNew ? length : 0;
     firstGang_ = entry->second;
-    checker.runAgain(*this);
+    prepareCells(checker.ownMemory());
+    // Noting an access twice changes nothing, so a serial run can follow one that has stopped at a conflict.
+    concurrent_ = true;
+    const bool done = step.step.gangLoop && checker.runAgainInParallel(*this);
+    concurrent_ = false;
+    if (!done)
+        checker.runAgain(*this);
 
     std::vector<Finding> findings;
     for (const auto& [operand, conflict] : std::exchange(conflicts_, {}))
@@ -73,18 +80,29 @@ bool GangAudit::wants(const ScratchArea& area) const {
            std::ranges::any_of(step_->region.operands, mayWrite);
 }
 
-void GangAudit::onAccess(const Access& access) {
-    const ScratchArea& area = *access.state.area;
-    const ByteRange range = area.storage->range;
-    auto known = cells_.find(range.begin);
-    if (known == cells_.end() || known->second.range != range) {
-        const dvmh::Type& element = *area.operand->view.element;
-        const Index granule =
-            element.kind == dvmh::TypeKind::Record ? 1 : std::min<Index>(element.size, sizeof(double));
-        WorkMemory memory(((range.size() / granule) + 1) * Index{sizeof(Cell)}, WorkMemory::Contents::Zeros);
-        known = cells_.insert_or_assign(range.begin, Cells{range, granule, std::move(memory)}).first;
+void GangAudit::prepareCells(const ScratchMemory& memory) {
+    cellsOfArea_.assign(memory.areas().size(), nullptr);
+    for (const ScratchArea& area : memory.areas()) {
+        if (!wants(area))
+            continue;
+        const ByteRange range = area.storage->range;
+        auto known = cells_.find(range.begin);
+        if (known == cells_.end() || known->second.range != range) {
+            const dvmh::Type& element = *area.operand->view.element;
+            const Index granule =
+                element.kind == dvmh::TypeKind::Record ? 1 : std::clamp<Index>(element.size, 1, sizeof(double));
+            WorkMemory zeros(((range.size() / granule) + 1) * Index{sizeof(Cell)}, WorkMemory::Contents::Zeros);
+            known = cells_.insert_or_assign(range.begin, Cells{range, granule, std::move(zeros)}).first;
+        }
+        cellsOfArea_[area.number] = &known->second;
     }
-    const Cells& cells = known->second;
+}
+
+void GangAudit::onAccess(const Access& access) {
+    const Cells& cells = *cellsOfArea_[access.state.area->number];
+    // Without atomic accesses, only one iteration can reach a cell that the step writes.
+    if (concurrent_ && dvmh::isAtomic(access.state.site->role))
+        InstrumentedRun::abandonHere();
     const Index number = firstGang_ + (access.iteration / iterationsOfGang_);
     const Gang gang = step_->step.gangLoop ? static_cast<Gang>(number % (severalGangs - 1)) + 1 : everyGang;
     // An access to a part of a granule is left out, as its neighbours may be another gang's.
@@ -95,11 +113,16 @@ void GangAudit::onAccess(const Access& access) {
 
 /// Every gang may store the same value, before it reads it or after its own part of a loop.
 void GangAudit::note(Cell& cell, Gang gang, const Access& access) {
-    cell.plain |= !dvmh::isAtomic(access.state.site->role);
+    const std::atomic_ref plain(cell.plain);
+    const std::atomic_ref reader(cell.reader);
+    if (!plain && !dvmh::isAtomic(access.state.site->role))
+        plain.store(true, std::memory_order_relaxed);
     const bool isOwnStore = cell.writer == 0 || cell.writer == gang || (access.write ? gang : cell.writer) == everyGang;
-    const bool isOwnLoad = !access.write || cell.reader == 0 || (cell.reader == gang && gang != everyGang);
+    const bool isOwnLoad = !access.write || reader == 0 || (reader == gang && gang != everyGang);
     const dvmh::List<dvmh::Step> steps = step_->region.region().steps;
-    if (cell.plain && (!isOwnStore || !isOwnLoad)) {
+    if (plain && (!isOwnStore || !isOwnLoad)) {
+        if (concurrent_)
+            InstrumentedRun::abandonHere();
         const ScratchArea& area = *access.state.area;
         const Operand* operand = access.state.operand != nullptr ? access.state.operand : area.operand;
         conflicts_.try_emplace(operand,
@@ -112,11 +135,10 @@ void GangAudit::note(Cell& cell, Gang gang, const Access& access) {
     if (access.write) {
         cell.writer = isOwnStore ? gang : severalGangs;
         cell.writingStep = number;
-    } else if (cell.reader == 0) {
-        cell.reader = gang;
+    } else if (Gang first = reader; first == 0 && reader.compare_exchange_strong(first, gang)) {
         cell.readingStep = number;
-    } else if (cell.reader != gang) {
-        cell.reader = severalGangs;
+    } else if (first != gang && first != severalGangs) {
+        reader.store(severalGangs, std::memory_order_relaxed);
     }
 }
 

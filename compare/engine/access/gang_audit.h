@@ -35,9 +35,12 @@ private:
 
     [[nodiscard]] bool wants(const ScratchArea& area) const override;
     void onAccess(const Access& access) override;
+    void prepareCells(const ScratchMemory& memory);
     void note(Cell& cell, Gang gang, const Access& access);
 
-    std::map<Address, Cells> cells_; ///< By the first address of a storage.
+    std::map<Address, Cells> cells_;        ///< By the first address of a storage.
+    std::vector<const Cells*> cellsOfArea_; ///< For the step being examined; null for an area that is not wanted.
+    bool concurrent_ = false;               ///< Several threads report accesses.
     const StepRun* step_ = nullptr;
     Index iterationsOfGang_ = 1;
     std::map<Index, Index> firstGangs_; ///< By the length of a loop. Each length has numbers of its own.

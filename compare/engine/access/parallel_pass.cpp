@@ -12,9 +12,10 @@
 namespace dvm {
 namespace {
 
-/// What all workers know of one area. Its first access creates its cells or its marks.
+/// What all workers know of one area. A writable one has cells, and the first access to another creates its marks.
 struct SharedArea {
-    std::once_flag creation;
+    std::once_flag opening;
+    bool accessed = false;
     std::optional<SharedCells> cells;
     std::optional<ByteMarks> reads;
 };
@@ -29,6 +30,23 @@ struct SharedState {
     std::vector<SharedArea> areas{memory.areas().size()};
     std::atomic<bool> abandoned = false;
     std::atomic<bool> needsFinerGranules = false;
+    std::optional<WorkMemory> cellMemory{};
+
+    /// One block serves all areas, so that many small ones get huge pages too.
+    void createCells() {
+        const auto granuleOf = [&](const ScratchArea& area) {
+            return multiples[area.number] & -multiples[area.number];
+        };
+        Index bytes = 0;
+        for (const ScratchArea& area : memory.areas())
+            bytes += area.writable ? SharedCells::bytesFor(area, granuleOf(area)) : 0;
+        std::byte* next = cellMemory.emplace(bytes, WorkMemory::Contents::Zeros).data();
+        for (const ScratchArea& area : memory.areas())
+            if (area.writable) {
+                areas[area.number].cells.emplace(area, granuleOf(area), concurrent, next);
+                next += SharedCells::bytesFor(area, granuleOf(area));
+            }
+    }
 };
 
 /// How atomic accesses have used one area.
@@ -110,12 +128,10 @@ private:
 
     [[gnu::noinline]] void open(const ScratchArea& area, OwnArea& own) {
         SharedArea& shared = shared_.areas[area.number];
-        std::call_once(shared.creation, [&] {
-            const Index multiple = shared_.multiples[area.number];
+        std::call_once(shared.opening, [&] {
+            shared.accessed = true;
             try {
-                if (area.writable)
-                    shared.cells.emplace(area, multiple & -multiple, shared_.concurrent);
-                else
+                if (!area.writable)
                     shared.reads.emplace(area.range.size());
             } catch (const Fault&) {
                 shared_.abandoned = true;
@@ -204,11 +220,13 @@ Footprint takeFootprint(SharedState& shared, int threads) {
     std::vector<Part> parts;
     for (const ScratchArea& area : shared.memory.areas()) {
         const SharedArea& record = shared.areas[area.number];
-        const Index count = record.cells ? record.cells->partCount() : record.reads ? record.reads->partCount() : 0;
+        if (!record.accessed)
+            continue;
+        const Index count = record.cells ? record.cells->partCount() : record.reads->partCount();
         for (Index number = 0; number < count; ++number)
             parts.push_back({&area, number});
     }
-    forEachInParallel(std::ssize(parts), threads, [&](Index number) {
+    forEachInParallel(std::ssize(parts), shared.concurrent ? threads : 1, [&](Index number) {
         Part& part = parts[number];
         SharedArea& record = shared.areas[part.area->number];
         if (record.cells)
@@ -227,19 +245,23 @@ Footprint takeFootprint(SharedState& shared, int threads) {
             entry->second.written |= part.accesses.written;
         }
     }
-    for (SharedArea& record : shared.areas)
-        if (record.cells)
-            record.cells->noteCleared();
+    shared.cellMemory->limitChangesTo({});
     return footprint;
 }
 
-void runWorkers(std::deque<PassWorker>& workers, int threads) {
-    const auto runOne = [](const dvmh::Launch*, dvmh::Word worker, void* all) {
-        (*static_cast<std::deque<PassWorker>*>(all))[worker].run();
+/// The iterations of one of `count` workers.
+Interval shareOf(Index worker, Index count, const ScratchMemory& memory) {
+    const Index iterations = memory.step().space.iterations;
+    return {iterations * worker / count, (iterations * (worker + 1) / count) - 1};
+}
+
+/// Calls `work` with each worker's number. A crash ends only the tentative run that it happens in.
+void runWorkers(const KernelCall& call, Index count, int threads, std::function<void(Index)> work) {
+    const auto runOne = [](const dvmh::Launch*, dvmh::Word worker, void* function) {
+        (*static_cast<decltype(work)*>(function))(worker);
     };
-    const dvmh::HostKernel kernel{runOne, [](const dvmh::Launch*) {}, 0};
     const CrashHandler usual = onKernelCrash([](const dvmh::Place&, KernelFailure) { InstrumentedRun::abandonHere(); });
-    runOnHost(kernel, workers.front().instrumented().call(), std::ssize(workers), threads, &workers);
+    runOnHost({runOne, [](const dvmh::Launch*) {}, 0}, call, count, count > 1 ? threads : 1, &work);
     onKernelCrash(usual);
 }
 
@@ -250,15 +272,14 @@ std::optional<FaultlessRun> runInParallel(const ScratchMemory& memory, const std
     std::vector<std::atomic<Index>> multiples(memory.areas().size());
     for (const ScratchArea& area : memory.areas())
         multiples[area.number] = std::max<Index>(area.operand->view.element->size, 1);
-    const Index iterations = memory.step().space.iterations;
-    const Index count = std::min<Index>(threads, iterations);
+    const Index count = std::min<Index>(threads, memory.step().space.iterations);
     for (;;) {
         SharedState shared{memory, memory.recordedAreas(traced), multiples, count > 1};
+        shared.createCells();
         std::deque<PassWorker> workers;
         for (Index number = 0; number < count; ++number)
-            workers.emplace_back(shared, Interval{iterations * number / count, (iterations * (number + 1) / count) - 1},
-                                 takesAllBranches);
-        runWorkers(workers, count > 1 ? threads : 1);
+            workers.emplace_back(shared, shareOf(number, count, memory), takesAllBranches);
+        runWorkers(workers.front().instrumented().call(), count, threads, [&](Index number) { workers[number].run(); });
         if (shared.needsFinerGranules)
             continue;
         const std::optional<AtomicOrder> order = shared.abandoned ? std::nullopt : atomicOrderOf(workers, memory);
@@ -269,6 +290,22 @@ std::optional<FaultlessRun> runInParallel(const ScratchMemory& memory, const std
             faultless.accesses += worker.instrumented().plainAccesses();
         return faultless;
     }
+}
+
+bool observeInParallel(const ScratchMemory& memory, AccessObserver& observer, int threads) {
+    struct alignas(128) Worker : InstrumentedRun {
+        using InstrumentedRun::InstrumentedRun;
+    };
+    const Index count = std::min<Index>(threads, memory.step().space.iterations);
+    std::deque<Worker> workers;
+    for (Index number = 0; number < count; ++number)
+        workers.emplace_back(memory).prepare(&observer, {}, nullptr);
+    std::atomic<bool> finished = true;
+    runWorkers(workers.front().call(), count, threads, [&](Index number) {
+        if (!workers[number].runTentatively(shareOf(number, count, memory)))
+            finished = false;
+    });
+    return finished;
 }
 
 } // namespace dvm

@@ -6,6 +6,8 @@
 
 namespace dvm {
 
+class AccessObserver;
+
 /// What the checker has seen of an execution that has no fault.
 struct FaultlessRun {
     Footprint footprint;
@@ -22,5 +24,9 @@ struct FaultlessRun {
 /// The writable areas of `memory` need not be loaded. Among the others, the footprint has those in `traced`.
 std::optional<FaultlessRun> runInParallel(const ScratchMemory& memory, const std::vector<const Storage*>& traced,
                                           bool takesAllBranches, int threads);
+
+/// Runs an execution that is known to be faultless, and shows its accesses to the observer from all threads at once.
+/// Returns false if the observer has called `InstrumentedRun::abandonHere`. `memory` must be loaded.
+bool observeInParallel(const ScratchMemory& memory, AccessObserver& observer, int threads);
 
 } // namespace dvm

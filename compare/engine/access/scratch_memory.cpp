@@ -24,6 +24,19 @@ ByteRange ScratchArea::blockNear(Address address) const {
     return {row.begin + shift, row.end + shift};
 }
 
+std::vector<ScratchArea> hostAreasOf(const StepRun& step) {
+    std::vector<ScratchArea> areas;
+    for (const bool writable : {true, false})
+        for (const StepRun::Use& use : step.uses)
+            if (const Storage* storage = use.operand->storage;
+                use.has(dvmh::InMemory) && storage != nullptr && use.has(dvmh::Written) == writable)
+                areas.push_back({storage->range, 0, storage, use.operand, writable});
+    std::ranges::stable_sort(
+        areas, {}, [](const ScratchArea& area) { return std::pair(area.range.begin, addressOf(area.storage)); });
+    areas.erase(std::ranges::unique(areas, {}, &ScratchArea::storage).begin(), areas.end());
+    return areas;
+}
+
 ByteRange accessibleBytes(const Operand& operand, const StepRun& step) {
     const ByteRange storage = operand.storage->range;
     if (!operand.view.hasExtent())
@@ -37,13 +50,8 @@ ByteRange accessibleBytes(const Operand& operand, const StepRun& step) {
 }
 
 ScratchMemory::ScratchMemory(const StepRun& step, Device& device, int threads, Loading loading)
-    : step_(step), device_(device), threads_(threads) {
-    for (const bool writable : {true, false})
-        for (const StepRun::Use& use : step.uses)
-            if (use.has(dvmh::InMemory) && use.operand->storage != nullptr && use.has(dvmh::Written) == writable)
-                addArea(*use.operand, writable);
-    if (step.step.callees.count > 0)
-        separateNeighbours();
+    : step_(step), device_(device), threads_(threads), areas_(hostAreasOf(step)) {
+    placeCopies(chooseCopies());
     std::ranges::sort(areas_, {}, beginOf);
     for (ScratchArea& area : areas_)
         numbers_[area.storage] = area.number = &area - areas_.data();
@@ -55,35 +63,40 @@ ScratchMemory::ScratchMemory(const StepRun& step, Device& device, int threads, L
     });
 }
 
-void ScratchMemory::addArea(const Operand& operand, bool writable) {
-    if (!numbers_.try_emplace(operand.storage).second)
-        return;
-    areas_.push_back({operand.storage->range, 0, operand.storage, &operand, writable});
-    if (writable)
-        copy(areas_.back());
+/// Adjacent arrays are moved apart too. A function's accesses name no array, so an overrun into the next would not
+/// show.
+std::vector<char> ScratchMemory::chooseCopies() const {
+    std::vector<char> copied;
+    for (const ScratchArea& area : areas_)
+        copied.push_back(area.writable ? 1 : 0);
+    for (std::size_t number = 1; number < areas_.size() && step_.step.callees.count > 0; ++number) {
+        const ScratchArea& lower = areas_[number - 1];
+        const ScratchArea& upper = areas_[number];
+        if (copied[number - 1] == 0 && copied[number] == 0 && lower.range.end == upper.range.begin &&
+            lower.operand->reach() && upper.operand->reach())
+            copied[upper.range.size() <= lower.range.size() ? number : number - 1] = 1;
+    }
+    return copied;
 }
 
-/// The copy is aligned as the original is. Unused addresses around it keep an overrun from reaching another area.
-void ScratchMemory::copy(ScratchArea& area) {
+/// Each copy is aligned as its original is. Unused addresses around it keep an overrun from reaching another area.
+void ScratchMemory::placeCopies(const std::vector<char>& copied) {
     constexpr Index alignment = 64;
-    constexpr Index largeArea = Index{64} << 10;
-    const Index margin = area.range.size() < largeArea ? 4 * alignment : Index{1} << 20;
-    WorkMemory memory(area.range.size() + (2 * margin), WorkMemory::Contents::Any);
-    const Index shift = floorDivide(addressOf(memory.data()) + margin - area.range.begin, alignment) * alignment;
-    copies_.try_emplace(area.storage, Copy{area.range, std::move(memory), shift, area.writable});
-    area.shift = shift;
-    area.range = {area.range.begin + shift, area.range.end + shift};
-}
-
-/// Moves adjacent arrays apart. A function's accesses name no array, so an overrun into the next one would not show.
-void ScratchMemory::separateNeighbours() {
-    std::ranges::sort(areas_, {}, beginOf);
-    for (std::size_t number = 1; number < areas_.size(); ++number) {
-        ScratchArea& lower = areas_[number - 1];
-        ScratchArea& upper = areas_[number];
-        if (lower.shift == 0 && upper.shift == 0 && lower.range.end == upper.range.begin && lower.operand->reach() &&
-            upper.operand->reach())
-            copy(upper.range.size() <= lower.range.size() ? upper : lower);
+    const auto marginOf = [](const ScratchArea& area) {
+        return std::clamp(area.range.size() / 4, 4 * alignment, Index{1} << 20);
+    };
+    Index bytes = 0;
+    for (std::size_t number = 0; number < areas_.size(); ++number)
+        bytes += copied[number] != 0 ? areas_[number].range.size() + (2 * marginOf(areas_[number])) : 0;
+    Address next = addressOf(memory_.emplace(bytes, WorkMemory::Contents::Any).data());
+    for (std::size_t number = 0; number < areas_.size(); ++number) {
+        ScratchArea& area = areas_[number];
+        if (copied[number] == 0)
+            continue;
+        area.shift = floorDivide(next + marginOf(area) - area.range.begin, alignment) * alignment;
+        next += area.range.size() + (2 * marginOf(area));
+        copies_.try_emplace(area.storage, Copy{area.range, area.shift, area.writable});
+        area.range = {area.range.begin + area.shift, area.range.end + area.shift};
     }
 }
 

@@ -22,6 +22,9 @@ struct ScratchArea {
     }
 };
 
+/// The storages that a step has in memory, at the host's addresses and in their order.
+std::vector<ScratchArea> hostAreasOf(const StepRun& step);
+
 /// The host bytes that a variable with a storage may reach. A parameter's declared extent counts only if a device
 /// relies on it.
 ByteRange accessibleBytes(const Operand& operand, const StepRun& step);
@@ -70,21 +73,20 @@ private:
 
     struct Copy {
         ByteRange range; ///< The host's.
-        WorkMemory memory;
         Index shift;
         bool writable;
     };
 
     /// Fills each copy from the addresses that lie `sourceShift` from the host's, unless that gives nothing.
     void load(const std::function<std::optional<Index>(const Storage*, const Copy&)>& sourceShift);
-    void addArea(const Operand& operand, bool writable);
-    void copy(ScratchArea& area);
-    void separateNeighbours();
+    [[nodiscard]] std::vector<char> chooseCopies() const;
+    void placeCopies(const std::vector<char>& copied);
     void swapPriors() const;
 
     const StepRun& step_;
     Device& device_;
     int threads_;
+    std::optional<WorkMemory> memory_; ///< Holds all copies.
     std::map<const Storage*, Copy> copies_;
     std::vector<ScratchArea> areas_;
     std::map<const Storage*, std::size_t> numbers_;

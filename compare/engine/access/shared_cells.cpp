@@ -13,13 +13,13 @@ Footprint::Accesses SharedCells::takePart(Index part) {
     ByteSetBuilder written(folding);
     const Index endGroup = std::min((part + 1) * groupsPerPart, groupCount());
     for (Index group = part * groupsPerPart; group < endGroup; ++group) {
-        if (touched_.data()[group] == std::byte{})
+        if (touched_[group] == std::byte{})
             continue;
-        touched_.data()[group] = std::byte{};
+        touched_[group] = std::byte{};
         std::uint64_t readBits = 0;
         std::uint64_t writtenBits = 0;
         for (Index number = 0; number < cellsPerGroup; ++number) {
-            const Cell cell = std::exchange(cells()[(group * cellsPerGroup) + number], Cell{});
+            const Cell cell = std::exchange(cells_[(group * cellsPerGroup) + number], Cell{});
             readBits |= std::uint64_t{cell.has(Cell::ReadFirst)} << number;
             writtenBits |= std::uint64_t{cell.has(Cell::Written)} << number;
         }
@@ -28,11 +28,6 @@ Footprint::Accesses SharedCells::takePart(Index part) {
         addMarkedGranules(writtenBits, begin, granule(), written);
     }
     return {read.finish(), written.finish()};
-}
-
-void SharedCells::noteCleared() {
-    cells_.limitChangesTo({});
-    touched_.limitChangesTo({});
 }
 
 } // namespace dvm

@@ -13,18 +13,24 @@ namespace dvm {
 /// copies it from the host, so a check costs what it touches, however large the area is.
 class SharedCells {
 public:
+    /// How much zeroed memory the cells need.
+    static Index bytesFor(const ScratchArea& area, Index granule) {
+        const Index groups = divideUp(area.range.size() / granule, cellsPerGroup);
+        return (groups * cellsPerGroup * Index{sizeof(Cell)}) + roundUp(groups, cellsPerGroup);
+    }
+
     /// The granule is a power of two. Only whole granules within the area may be accessed.
-    SharedCells(const ScratchArea& area, Index granule, bool concurrent)
+    SharedCells(const ScratchArea& area, Index granule, bool concurrent, std::byte* zeros)
         : area_(area), shift_(std::countr_zero(static_cast<std::uint64_t>(granule))), concurrent_(concurrent),
-          cells_(groupCount() * cellsPerGroup * Index{sizeof(Cell)}, WorkMemory::Contents::Zeros),
-          touched_(groupCount(), WorkMemory::Contents::Zeros) {}
+          cells_(reinterpret_cast<Cell*>(zeros)),
+          touched_(reinterpret_cast<std::byte*>(cells_ + (groupCount() * cellsPerGroup))) {}
 
     [[nodiscard]] Index granule() const { return Index{1} << shift_; }
 
     /// Notes an access to the granule that begins at `offset`, and returns the cell as that has left it.
     Cell note(Index offset, Index iteration, bool write, bool plain) {
         const Index number = offset >> shift_;
-        const std::atomic_ref cell(cells()[number]);
+        const std::atomic_ref cell(cells_[number]);
         Cell before = cell.load(std::memory_order_acquire);
         if (before.isUntouched())
             load(number);
@@ -50,8 +56,6 @@ public:
     [[nodiscard]] Index partCount() const { return divideUp(groupCount(), groupsPerPart); }
     /// Returns the accesses in one part, and clears its cells.
     Footprint::Accesses takePart(Index part);
-    /// Call when all parts have been taken.
-    void noteCleared();
 
 private:
     /// One byte tells whether any cell of a group is in use.
@@ -59,7 +63,6 @@ private:
     static constexpr Index groupsPerPart = 4096;
 
     [[nodiscard]] Index groupCount() const { return divideUp(area_.range.size() >> shift_, cellsPerGroup); }
-    [[nodiscard]] Cell* cells() const { return reinterpret_cast<Cell*>(cells_.data()); }
 
     /// A worker that is late with this may undo another's store. But then the two conflict, or only atomic updates
     /// whose results nothing reads are lost.
@@ -73,7 +76,7 @@ private:
             std::memcpy(copy, original, sizeof(float));
         else
             std::memcpy(copy, original, granule());
-        if (const std::atomic_ref touched(touched_.data()[number / cellsPerGroup]);
+        if (const std::atomic_ref touched(touched_[number / cellsPerGroup]);
             touched.load(std::memory_order_relaxed) == std::byte{})
             touched.store(std::byte{1}, std::memory_order_relaxed);
     }
@@ -81,8 +84,8 @@ private:
     ScratchArea area_;
     int shift_;
     bool concurrent_;
-    WorkMemory cells_;
-    WorkMemory touched_;
+    Cell* cells_;
+    std::byte* touched_;
 };
 
 } // namespace dvm

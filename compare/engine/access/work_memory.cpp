@@ -3,6 +3,7 @@
 #include "core-runtime/process/fault.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <deque>
 #include <mutex>
@@ -18,7 +19,7 @@ public:
         return *spares;
     }
 
-    static bool suits(Index size) { return size >= leastBytes && size <= mostBytes / 4; }
+    static bool suits(Index size) { return size >= leastBytes && size <= mostBytes / 2; }
 
     /// The block is empty if there is no spare of this size. Zeros are best served by a block with few changes.
     Block take(Index size, Contents contents) {
@@ -53,6 +54,9 @@ private:
 };
 
 WorkMemory::WorkMemory(Index bytes, Contents contents) {
+    // Steps that write different arrays can then use the same spare.
+    if (Spares::suits(bytes))
+        bytes = roundUp(bytes, static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(bytes))) / 4);
     if (Spares::suits(bytes))
         block_ = Spares::ofProcess().take(bytes, contents);
     if (block_.bytes && contents == Contents::Zeros && !block_.changed.empty())

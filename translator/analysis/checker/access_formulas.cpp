@@ -441,7 +441,8 @@ private:
             scalar.value = place.type->size;
             return add(scalar);
         }
-        refused_ |= place.type->kind == TypeKind::Pointer;
+        if (place.kind == Kind::Memory && place.type->kind == TypeKind::Pointer)
+            return append(formulaOf(FormulaKind::Follow, place.type, access(FormulaKind::Read, place, place.type)));
         const int read = access(FormulaKind::Read, place, isInteger ? place.type : nullptr);
         return formulas_[read].digits > 0 ? read : unknownFormula;
     }
@@ -457,12 +458,21 @@ private:
         return result;
     }
 
+    /// The stored pointer that the address counts from.
+    int pointerBehind(int address) {
+        while (formulas_[address].kind == FormulaKind::Sum)
+            address = formulas_[address].a;
+        return formulas_[address].kind == FormulaKind::Follow ? address : refuse();
+    }
+
     int access(FormulaKind kind, const Expression& place, const Type* valueType) {
         const bool named = place.kind == Kind::Variable;
         const int address = named ? leaf(FormulaKind::Start, place.variable) : value(*place.operands[0]);
         AccessFormula formula = formulaOf(kind, valueType, address);
         formula.subject = named ? place.variable : effects_.pointsTo.at(place.operands[0]).variable;
-        if (formula.subject == nullptr)
+        if (formula.subject == nullptr && effects_.pointsTo.at(place.operands[0]).shared)
+            formula.c = pointerBehind(address);
+        else if (formula.subject == nullptr)
             formula.b = lifeOf(effects_.pointsTo.at(place.operands[0]).local);
         formula.value = place.type->size;
         formula.conditional = branches_ > 0 || afterJump_;

@@ -11,7 +11,7 @@ struct AccessFormula : dvmh::Formula {
 };
 
 /// Describes every access of the step. Gives nothing if the checker has to run the step whatever its data are: if it
-/// has calls, atomic accesses, stored pointers or private scalars that the checker watches, or an address that no
+/// has calls, atomic accesses or private scalars that the checker watches, or an address that no
 /// formula gives.
 std::vector<AccessFormula> findAccessFormulas(const model::Step& step, const Effects& effects, const Uses& uses);
 

@@ -80,7 +80,9 @@ bool markLinearAccesses(const Step& loop, Effects& effects, const Uses& uses) {
     const auto isArray = [](const Reduction& reduction) { return reduction.variable->rank > 0; };
     if (!effects.callees.empty() || std::ranges::any_of(loop.reductions, isArray))
         return false;
-    const auto isIndirect = [](const auto& entry) { return entry.second.indirect; };
+    const auto isIndirect = [](const auto& entry) {
+        return entry.second.indirect || (entry.second.shared && entry.second.variable == nullptr);
+    };
     if (std::ranges::none_of(effects.pointsTo, isIndirect) && !findAccessFormulas(loop, effects, uses).empty())
         return false;
     const std::set<const Expression*> linear = findLinearAddresses(loop, effects, uses);

@@ -34,6 +34,32 @@ static void fill_rows(double* flat, int rows, int pitch, int length) {
     }
 }
 
+static void fill_table(double** row) {
+#pragma dvm region
+    {
+// expect: missing-across|dependence row
+#pragma dvm parallel(2)
+        for (int i = 0; i < 4; i++)
+            for (int j = 0; j < N; j++)
+                row[i][j] = i;
+    }
+}
+
+static void smooth_columns(int levels, int set) {
+#pragma dvm region
+    {
+// expect: uninitialized column
+#pragma dvm parallel([i])
+        for (int i = 0; i < N; i++) {
+            double column[N];
+            for (int k = 0; k < set; k++)
+                column[k] = k;
+            for (int k = 1; k < levels; k++)
+                column[k] = column[k - 1] + column[k];
+        }
+    }
+}
+
 int main(void) {
     // Only the last call of each has a fault.
     shift(wide, wide + 100, 100);
@@ -41,6 +67,11 @@ int main(void) {
     shift(wide, wide + 99, 100);
     fill_rows(wide, 8, 10, 10);
     fill_rows(wide, 8, 10, 11);
+    static double *apart[] = {a[0], a[1], a[2], a[3]}, *overlapping[] = {a[0], a[2], a[4], &a[0][N - 1]};
+    fill_table(apart);
+    fill_table(overlapping);
+    smooth_columns(10, 10);
+    smooth_columns(11, 10);
 
     for (int i = 0; i < N; i++)
         target[i] = i % (N - 1);
