@@ -98,7 +98,7 @@ void MappedData::reportAbsent(const ListedData& item) {
 }
 
 /// Items that overlap share a range. So do a construct's adjacent sections of one variable, which a kernel reaches
-/// through one address.
+/// through one address; and rows whose pointers lead into the row before, as those of a matrix counted from 1 do.
 void MappedData::beginAbsent(std::span<const ListedData> items, Reference kind) {
     std::vector<const ListedData*> absent;
     for (const ListedData& item : items)
@@ -110,6 +110,9 @@ void MappedData::beginAbsent(std::span<const ListedData> items, Reference kind) 
         const DataClause& first = (*next)->clause;
         ByteRange range = (*next)->hull;
         const auto joins = [&](const ListedData& item) {
+            if (item.isRow && range.contains(item.clause.operand->view.base) &&
+                table_.firstIn({range.begin, item.hull.end}) == nullptr)
+                return true;
             return item.hull.begin < range.end || (item.hull.begin == range.end && kind == Reference::Structured &&
                                                    item.clause.operand == first.operand);
         };

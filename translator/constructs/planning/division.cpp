@@ -29,6 +29,17 @@ StatementViews statementsOf(ConstructSpan run) {
     return {run.front().statements.data(), run.back().statements.data() + run.back().statements.size()};
 }
 
+/// The bounds of all axes are evaluated even if an outer one is empty, and a divisor may then be zero.
+bool dividesByVariable(const analysis::CountedLoop& loop) {
+    bool found = false;
+    loop.forEachInBounds([&](const model::Expression& e) {
+        found |= e.kind == model::Expression::Kind::Binary && e.type->isInteger() &&
+                 (e.operation == model::Operator::Divide || e.operation == model::Operator::Remainder) &&
+                 !model::namedIn(*e.operands[1]).empty();
+    });
+    return found;
+}
+
 class Divider {
 public:
     Divider(RegionScope& scope, const ProcedureView& procedure) : scope_(scope), procedure_(procedure) {
@@ -268,7 +279,8 @@ private:
             !whyNoAxis(*loop).empty() || scope_.trial.isParallelStatement(inner.first()))
             return false;
         const bool covered = nest.loops.back()->depth > 1;
-        if (!covered && (!sharesNothing(nest, *loop) || !paysAsAxis(nest, *loop)))
+        if (!covered &&
+            (!sharesNothing(nest, *loop) || !paysAsAxis(nest, *loop) || dividesByVariable(loop->counted.value())))
             return false;
         nest.statements.push_back(&inner.first());
         if (!scope_.trial.canBeAxes(nest.statements)) {

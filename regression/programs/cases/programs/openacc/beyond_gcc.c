@@ -2,6 +2,7 @@
 // device.
 // flags: -fopenacc
 // prints: rows 49 7 0
+// prints: from one 12 35
 // prints: counts 0 0 10 10 10 10 0 0
 // prints: errors 0 5 0
 // prints: total 780
@@ -33,9 +34,25 @@ static void rowsAndScratch(int m)
     printf("rows %d %d %d\n", rows[32][1], work[2], work[3]);
 }
 
+// Each row's pointer leads to the last element of the row before.
+static void rowsCountedFromOne(int m)
+{
+    int *block = calloc(N * m + 1, sizeof *block), *rows[N + 1];
+    for (int k = 1; k <= N; k++)
+        rows[k] = block + (k - 1) * m;
+#pragma acc enter data copyin(rows[1:N][1:m])
+#pragma acc parallel loop collapse(2) present(rows[1:N][1:m])
+    for (int k = 1; k <= N; k++)
+        for (int j = 1; j <= m; j++)
+            rows[k][j] += k * j;
+#pragma acc exit data copyout(rows[1:N][1:m])
+    printf("from one %d %d\n", rows[12][1], rows[7][m]);
+}
+
 int main(void)
 {
     rowsAndScratch(9);
+    rowsCountedFromOne(5);
     int *counts = calloc(8, sizeof *counts), errors[3] = {0}, which = 1, consistent = 0;
     struct {
         long total;

@@ -155,12 +155,24 @@ static void overlapping_members(void)
     show("union", shifted.high[M]);
 }
 
+// There are no parts, so the inner bound must not be evaluated.
+static void empty_nest(int parts)
+{
+#pragma acc parallel loop
+    for (int i = 0; i < parts; i++)
+#pragma acc loop
+        for (int j = 0; j < M / parts; j++)
+            b[i][j] = 0;
+    show("empty", parts);
+}
+
 int main(int argc, char **argv)
 {
     scalars();
     lanes(argc + 1);
     control(argc + 7);
     bins();
+    empty_nest(argc - 1);
     overlapping_members();
     return 0;
 }
