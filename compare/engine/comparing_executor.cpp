@@ -1,4 +1,5 @@
 #include "compare/engine/compared_region.h"
+#include "compare/engine/findings/data_wording.h"
 #include "compare/engine/uncompared_region.h"
 #include "compare/policy/checks_off.h"
 #include "core-runtime/distributed/mpi_presence.h"
@@ -185,6 +186,8 @@ private:
             enterMappingRegion(run, coverage);
             return;
         }
+        for (const int variable : run.assumedResident)
+            state_.journal.record(assumedResident(run.operands[variable], run));
         state_.scalars.enter(run);
         mirrorStorages(run);
         strategy_->enter(run, coverage);

@@ -27,11 +27,12 @@ enum class Cause : char {
     LooseTolerance,
     Departure, ///< From a golden run.
     Rounding,
-    Mismatch, ///< Values differ for no known reason. It must stay last.
+    Mismatch, ///< Values differ for no known reason.
+    Recopied, ///< Each execution of a region copies data that could stay on the device. It must stay last.
 };
 
 inline constexpr auto allCauses = [] {
-    std::array<Cause, static_cast<std::size_t>(Cause::Mismatch) + 1> causes{};
+    std::array<Cause, static_cast<std::size_t>(Cause::Recopied) + 1> causes{};
     for (std::size_t number = 0; number < causes.size(); ++number)
         causes[number] = static_cast<Cause>(number);
     return causes;

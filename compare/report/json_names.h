@@ -23,9 +23,10 @@ inline constexpr auto dialects = std::to_array<std::string_view>({"dvmh", "opena
 inline constexpr auto mappings = std::to_array<std::string_view>(
     {"to-and-from", "to", "from", "only", "must-be-mapped", "if-mapped", "unmap", "attach"});
 constexpr int firstMapping = static_cast<int>(dvmh::Direction::MapToFrom);
-inline constexpr auto remedyActions = std::to_array<std::string_view>(
-    {"await-queues", "update-host", "update-device", "copy-remote", "send-whole", "privatize", "reduce",
-     "order-iterations", "renew-shadows", "copy-with-mapping", "make-atomic", "run-in-order", "initialize-private"});
+inline constexpr auto remedyActions =
+    std::to_array<std::string_view>({"await-queues", "update-host", "update-device", "copy-remote", "send-whole",
+                                     "privatize", "reduce", "order-iterations", "renew-shadows", "copy-with-mapping",
+                                     "make-atomic", "run-in-order", "initialize-private", "make-resident"});
 static_assert(remedyActions.size() == std::variant_size_v<remedy::Action>);
 
 } // namespace dvm::json_names

@@ -139,9 +139,16 @@ struct InitializePrivate {
     bool operator==(const InitializePrivate&) const = default;
 };
 
+/// Have the blocks that the variable's pointers lead to stay on the device.
+struct MakeResident {
+    std::string variable;
+    bool operator==(const MakeResident&) const = default;
+};
+
 /// New directives at one place are written in this order.
-using Action = std::variant<AwaitQueues, UpdateHost, UpdateDevice, CopyRemote, SendWhole, Privatize, Reduce,
-                            OrderIterations, RenewShadows, CopyWithMapping, MakeAtomic, RunInOrder, InitializePrivate>;
+using Action =
+    std::variant<AwaitQueues, UpdateHost, UpdateDevice, CopyRemote, SendWhole, Privatize, Reduce, OrderIterations,
+                 RenewShadows, CopyWithMapping, MakeAtomic, RunInOrder, InitializePrivate, MakeResident>;
 
 /// Where an action takes place, relative to its anchor.
 enum class Position : char {

@@ -44,7 +44,8 @@ KindOfFinding commonKind(Cause cause) {
     case UnsetOnDevice:
     case UnorderedNeighbours:
     case StaleShadow:
-    case RemoteRead: break;
+    case RemoteRead:
+    case Recopied: break;
     }
     return {};
 }

@@ -50,6 +50,7 @@ std::string_view whatElementsDo(const Finding& finding, bool one) {
     case Cause::WrongReduction:
     case Cause::StaleShadow:
     case Cause::RemoteRead:
+    case Cause::Recopied:
     case Cause::LooseTolerance:
     case Cause::Departure:
     case Cause::Rounding:

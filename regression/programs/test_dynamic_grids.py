@@ -52,6 +52,20 @@ class BehindPointers(CommandTest):
         self.assertEqual((outcome.out, outcome.err), ("8\n", ""))
         self.assertEqual(self.matrices_moved(), (5 + 2, 5))
 
+    def test_a_run_names_the_clause_once_and_a_fix_writes_it(self) -> None:
+        [notice] = self.shell.dvm("run", "./behind_pointers", "40").exits(0).err.splitlines()
+        self.assertIn(place_of(self.sources[0], "dvm region"), notice)
+        self.assertIn("add resident(s)", notice)
+        _, report = self.shell.compare("--resident", "./behind_pointers", "3")
+        kinds = {finding["kind"] for finding in report["findings"]}
+        self.assertEqual(kinds, {"missing-resident", "missing-actual", "missing-get-actual"})
+        self.shell.dvm("fix", "--write", "report.json").exits(0)
+        self.assertIn("#pragma dvm region resident(s)", self.shell.read("behind_pointers.c"))
+        self.shell.dvm("c", "-O1", "behind_pointers.c", "-o", "fixed").exits(0)
+        self.assertFalse(self.shell.compare("./fixed", "3")[1]["findings"])
+        outcome = self.shell.dvm("run", "./fixed", "40").exits(0)
+        self.assertEqual((outcome.out, outcome.err), ("78\n", ""))
+
 
 class FreedArrays(CommandTest):
     def test_a_later_pass_that_uses_a_freed_array_is_stopped(self) -> None:

@@ -52,6 +52,16 @@ Finding discardedByUpdate(ElementSet& elements, Execution execution, const std::
                        spell(Wording::UpdateDiscardsDeviceValues, variable, execution.place->dialect));
 }
 
+Finding assumedResident(const Operand& variable, const RegionRun& run) {
+    Finding finding = makeFinding(Cause::Recopied, &variable, run.execution(),
+                                  "each execution copies the data behind the pointers in {}");
+    finding.severity = Severity::Warning;
+    finding.details.emplace_back("this run has checked the program as if that data stayed on the device");
+    propose(finding, {remedy::MakeResident{variable.name()}, Anchor::at(run.region().place)},
+            isNameable(variable, run));
+    return finding;
+}
+
 Finding changedGlobalScalar(const Operand& scalar, Execution execution, bool nameable) {
     Finding finding = makeFinding(Cause::StaleOnDevice, &scalar, execution, Wording::GlobalScalarChanged);
     finding.severity = Severity::Warning;

@@ -15,6 +15,8 @@ Finding staleOnDevice(Differences& differences, Execution execution, Consumer co
 Finding staleRead(ElementSet& elements, Execution execution, std::string_view reader, const std::string& variable);
 Finding discardedByUpdate(ElementSet& elements, Execution execution, const std::string& variable);
 
+/// The run has taken the data behind the variable's pointers as resident, though no clause says so.
+Finding assumedResident(const Operand& variable, const RegionRun& run);
 Finding changedGlobalScalar(const Operand& scalar, Execution execution, bool nameable);
 
 Finding writtenUndeclared(ElementSet& elements, Execution region);

@@ -29,6 +29,7 @@ public:
     Edits operator()(const UpdateDevice& update) const { return {add("actual", section(update.section))}; }
     Edits operator()(const CopyRemote& copy) const { return {add("remote_access", section(copy.section))}; }
     Edits operator()(const Privatize& privatize) const { return {add("private", privatize.variable)}; }
+    Edits operator()(const MakeResident& resident) const { return {add("resident", resident.variable)}; }
 
     /// `in` leaves alone the sections that are listed as `out` or `local`.
     Edits operator()(const SendWhole& send) const {

@@ -16,6 +16,7 @@ KindOfFinding kindFor(Cause cause) {
     case UnorderedNeighbours: return {"missing-across", "A dependence of constant length is not covered by across."};
     case StaleShadow: return {"missing-shadow-renew", "A loop reads shadow elements that are out of date."};
     case RemoteRead: return {"missing-remote-access", "A process reads beyond its own elements and its shadows."};
+    case Recopied: return {"missing-resident", "Each execution of a region copies the data behind stored pointers."};
     default: return commonKind(cause);
     }
 }

@@ -21,7 +21,8 @@ bool suits(const Remedy& remedy, Role role) {
     const bool isRegion = role == Role::Region || role == Role::RegionAndLoop;
     switch (remedy.position) {
     case Position::InDirective:
-        if (std::holds_alternative<remedy::SendWhole>(remedy.action))
+        if (std::holds_alternative<remedy::SendWhole>(remedy.action) ||
+            std::holds_alternative<remedy::MakeResident>(remedy.action))
             return isRegion;
         if (std::holds_alternative<remedy::CopyWithMapping>(remedy.action))
             return isRegion || role == Role::Standalone;
