@@ -23,8 +23,12 @@ struct KnownTargets {
     std::vector<Address> strayPointers;
     std::vector<Address> unmappedPointers; ///< Only if the program maps its data.
 
-    std::vector<dvmh::Relocation> ranges;      ///< For the storages that last.
-    std::vector<dvmh::Relocation> otherRanges; ///< Those that the last launch added.
+    /// For the pointers into storages that last; empty if there are none.
+    DeviceBuffer relocations;
+    dvmh::Word pointerHash = 0;
+    /// The other pointers, which each launch relocates; and the table that the last one made.
+    std::vector<Address> otherPointers;
+    std::vector<dvmh::Word> otherWords;
     DeviceBuffer otherRelocations;
     QueueNumber queue = noQueue; ///< The only one whose kernels use the two tables.
 

@@ -184,32 +184,6 @@ struct DeviceContext {
         return globals() + entryOfGlobal(number).shape;
     }
 
-    /// Relocates a pointer that was loaded from memory. Stored pointers stay host addresses, so both copies are equal.
-    Address follow(Address pointer) const {
-        const auto* table = reinterpret_cast<const Relocation*>(deviceAddress(launch.relocations));
-        const auto address = reinterpret_cast<Word>(pointer);
-#ifndef __CUDACC_RTC__
-        // Cache the table's entry, since an inner loop follows the same few pointers. A wrong guess does no harm.
-        static thread_local Word guesses[256];
-        Word& guess = guesses[static_cast<u64>(address) * 0x9E3779B97F4A7C15U >> 56];
-        if (guess < launch.relocationCount && table[guess].begin <= address && address < table[guess].end)
-            return deviceAddress(address + table[guess].shift);
-#endif
-        Word low = 0;
-        Word high = launch.relocationCount;
-        while (low < high) {
-            const Word middle = (low + high) / 2;
-            if (table[middle].begin <= address)
-                low = middle + 1;
-            else
-                high = middle;
-        }
-#ifndef __CUDACC_RTC__
-        guess = low > 0 ? low - 1 : 0;
-#endif
-        return low > 0 && address <= table[low - 1].end ? deviceAddress(address + table[low - 1].shift) : pointer;
-    }
-
     template <class T>
     [[nodiscard]] DVMH_INLINE T mulAdd(T a, T b, T c) const {
 #ifdef __CUDACC_RTC__

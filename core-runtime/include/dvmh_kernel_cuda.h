@@ -128,19 +128,31 @@ DVMH_INLINE void runPoints(DeviceContext& context, const Word* words, typename K
             positions[Kernel::axisAt(depth - 1)] = position;
         return static_cast<u64>(position) < static_cast<u64>(counts[depth + 1]);
     };
-    // All points load first, since the compiler cannot move a point's loads before the previous point's stores.
-    typename Kernel::Ahead ahead[Kernel::points] = {};
+    typename Kernel::Row row = {};
+    if constexpr (!__is_empty(typename Kernel::Row))
+        Kernel::loadRow(context, words, positions, row);
+    // The points of a batch load first, since the compiler cannot move a point's loads before the previous point's
+    // stores. More at once would take too many registers.
+    constexpr int batch = Kernel::points < 4 ? Kernel::points : 4;
+#pragma unroll 1
+    for (int first = 0; first < Kernel::points; first += batch) {
+        typename Kernel::Ahead ahead[batch] = {};
+        typename Kernel::Values values[batch];
 #pragma unroll
-    for (int point = 0; point < Kernel::points; ++point)
-        if (moveTo(point))
-            Kernel::lookAhead(context, words, positions, ahead[point]);
-    if constexpr (Kernel::points > 1 && !__is_empty(typename Kernel::Ahead))
-        awaitLoads(ahead);
+        for (int point = 0; point < batch; ++point) {
+            static_cast<typename Kernel::Row&>(ahead[point]) = row;
+            if (moveTo(first + point))
+                Kernel::template lookAhead<true>(context, words, positions, ahead[point]);
+            values[point] = ahead[point];
+        }
+        if constexpr (batch > 1 && !__is_empty(typename Kernel::Values))
+            awaitLoads(values);
 #pragma unroll
-    for (int point = 0; point < Kernel::points; ++point)
-        if (moveTo(point))
-            Kernel::template iterate<false, true>(context, words, partial, positions,
-                                                  serialNumber<depth>(words, positions), nullptr, &ahead[point]);
+        for (int point = 0; point < batch; ++point)
+            if (moveTo(first + point))
+                Kernel::template iterate<false, true>(context, words, partial, positions,
+                                                      serialNumber<depth>(words, positions), nullptr, &ahead[point]);
+    }
 }
 
 template <class Kernel>

@@ -1,9 +1,53 @@
-// Loads with hints for a GPU's cache. On the host they are plain loads.
+// Loads of stored pointers, and loads with hints for a GPU's cache, which on the host are plain loads.
 #pragma once
 
 #include "dvmh_kernel.h"
+#include "dvmh_kernel_relocations.h"
 
 namespace dvmh {
+
+DVMH_INLINE const RelocatedPointer* slotsOf(Word table) {
+    return &own<RelocatedPointer>(deviceAddress(table) + sizeof(RelocationTable));
+}
+
+/// For a pointer that is not in its first slot. One that no table covers is returned as it is.
+inline DVMH_SELDOM_CALLED Word relocateSlowly(Word pointer, Word firstTable) {
+    Word relocated = pointer;
+    for (Word table = firstTable; table != 0; table = own<RelocationTable>(deviceAddress(table)).next) {
+        const RelocationTable& head = own<RelocationTable>(deviceAddress(table));
+        const RelocatedPointer* slots = slotsOf(table);
+        if (const RelocatedPointer& slot = slots[findSlot(slots, head.hash, pointer)]; slot.onHost == pointer)
+            return slot.onDevice;
+        const auto* ranges = reinterpret_cast<const Relocation*>(slots + head.hash.slots());
+        if (const Relocation* range = findRelocation(ranges, head.rangeCount, pointer)) {
+            relocated = pointer + range->shift;
+            // Where a range ends, one of the next table may begin.
+            if (pointer < range->end)
+                break;
+        }
+    }
+    return relocated;
+}
+
+/// Relocates pointers that were loaded from memory. Stored pointers stay host addresses, so both copies are equal. All
+/// slots are loaded before any is examined. The launch must have a table.
+template <class... Pointers>
+DVMH_INLINE void followAll(const Launch& launch, Pointers&... pointers) {
+    const PointerHash hash{launch.relocationCount};
+    const RelocatedPointer slots[] = {slotsOf(launch.relocations)[hash.firstSlot(fromBits<Word>(pointers))]...};
+    const RelocatedPointer* slot = slots;
+    ((pointers = deviceAddress(slot->onHost == fromBits<Word>(pointers)
+                                   ? slot->onDevice
+                                   : relocateSlowly(fromBits<Word>(pointers), launch.relocations)),
+      ++slot),
+     ...);
+}
+
+inline Address follow(const Launch& launch, Address pointer) {
+    if (launch.relocations != 0)
+        followAll(launch, pointer);
+    return pointer;
+}
 
 /// Prefetches an element that is read later.
 DVMH_INLINE void prefetch([[maybe_unused]] Address element) {

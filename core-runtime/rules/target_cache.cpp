@@ -19,7 +19,22 @@ Index weightOf(const KnownTargets& known) {
 
 void relocateLasting(KnownTargets& known, std::vector<Storage*> storages, const RegionRun& run) {
     sortUnique(storages);
-    known.ranges = relocationsOf(storages, run, [](const Storage& storage) { return storage.shift; });
+    const std::vector<dvmh::Relocation> ranges =
+        relocationsOf(storages, run, [](const Storage& storage) { return storage.shift; });
+    std::vector<Address> inside;
+    for (const Address pointer : known.pointers.values()) {
+        // Where a storage ends, another may begin that is not among these.
+        const dvmh::Relocation* range = findRelocation(ranges, pointer);
+        if (range != nullptr && (pointer < range->end || pointer == range->begin))
+            inside.push_back(pointer);
+        else if (pointer != 0)
+            known.otherPointers.push_back(pointer);
+    }
+    if (ranges.empty())
+        return;
+    const std::vector<dvmh::Word> table = makeRelocationTable(ranges, std::move(inside));
+    known.relocations = sendRelocationTable(table, *run.target.device);
+    known.pointerHash = table.front();
 }
 
 int numberOfRoot(const Operand& reached, const RegionRun& run) {

@@ -24,6 +24,8 @@ constexpr long largestValueBytes = 64;
 /// so it runs several iterations.
 constexpr long mostAccessesOfLightLoop = 8;
 constexpr int iterationsPerLightThread = 4;
+/// A thread that first looks up its row's pointers runs this many times as many iterations, to make up for that.
+constexpr int batchesPerRow = 2;
 
 /// Whether the body has no loop, jump, call, output or atomic access, but for sums in bins.
 bool hasSimpleControlFlow(const StepFacts& facts, const Step& step) {
@@ -231,10 +233,11 @@ private:
         facts.hasLinearAccesses = markLinearAccesses(step, facts.effects, facts.uses);
         if (hasSimpleControlFlow(facts, step)) {
             facts.vectorizes = !region.oneThread && canVectorize(facts, step);
-            if (std::ssize(facts.effects.pointsTo) <= mostAccessesOfLightLoop)
-                facts.iterationsPerThread = iterationsPerLightThread;
+            RowValues row = facts.effects.limits.noDevice ? RowValues() : findRowValues(step, facts.patterns);
+            if ((row.items.empty() ? std::ssize(facts.effects.pointsTo) : row.otherAccesses) <= mostAccessesOfLightLoop)
+                facts.iterationsPerThread = iterationsPerLightThread * (row.items.empty() ? 1 : batchesPerRow);
             if (!facts.effects.limits.noDevice)
-                facts.ahead = planLookAhead(step, facts.patterns, facts.iterationsPerThread);
+                facts.ahead = planLookAhead(step, facts.patterns, facts.iterationsPerThread, std::move(row));
         }
         if (!region.oneThread)
             facts.jam = planJam(step, facts.effects, facts.patterns, facts_.functions);

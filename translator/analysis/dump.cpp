@@ -92,6 +92,11 @@ void addSchedule(const Step& step, const StepFacts& facts, Lines& lines) {
         order.emplace_back(step.axes[axis].index->name);
     lines.push_back(fmt::format("indices, slowest in memory first: {}", fmt::join(order, ", ")));
     lines.push_back(fmt::format("iterations for each GPU thread: {}", facts.iterationsPerThread));
+    const auto isLoad = [](const RowValues::Item& item) {
+        return item.expression->kind == model::Expression::Kind::Memory;
+    };
+    if (const auto loads = std::ranges::count_if(facts.ahead.row.items, isLoad); loads > 0)
+        lines.push_back(fmt::format("loaded once for a row: {}", loads));
     if (!facts.ahead.reads.empty() || !facts.ahead.prefetches.empty())
         lines.push_back(
             fmt::format("loaded ahead: {}; prefetched: {}", facts.ahead.reads.size(), facts.ahead.prefetches.size()));

@@ -270,12 +270,10 @@ std::string CodePrinter::value(const Expression& e) {
     case Kind::Memory:
         if (e.bits.width > 0)
             return fmt::format("getBits({}, {}, {})", place(e, "read"), e.bits.shift, e.bits.width);
-        // A pointer in a local variable is already the device's; one in memory may be the host's.
-        if (e.type->kind == TypeKind::Pointer && e.kind == Kind::Memory)
-            return fmt::format("context.follow({})", place(e, "read"));
         if (const auto member = loadedAhead.find(&e); member != loadedAhead.end())
-            return fmt::format("(Loaded ? ahead->{} : {})", member->second, place(e, "read"));
-        return cellOrPlace(e, "read");
+            return printsLookAhead ? "ahead." + member->second
+                                   : fmt::format("(Loaded ? ahead->{} : {})", member->second, load(e));
+        return load(e);
     case Kind::Integer: return integerLiteral(e.integer, *e.type);
     case Kind::Real: return realLiteral(e.real, *e.type);
     case Kind::Zero: return type + "()";
@@ -311,6 +309,13 @@ std::string CodePrinter::value(const Expression& e) {
     if (isOutput(e))
         return output(e);
     throw std::logic_error("a kernel was printed, though " + e.name);
+}
+
+/// A pointer in a local variable is already the device's; one in memory may be the host's.
+std::string CodePrinter::load(const Expression& e) {
+    return e.type->kind == TypeKind::Pointer && e.kind == Kind::Memory
+               ? fmt::format("follow(context.launch, {})", place(e, "read"))
+               : cellOrPlace(e, "read");
 }
 
 std::string CodePrinter::values(const std::vector<const Expression*>& expressions) {

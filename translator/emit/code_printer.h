@@ -40,6 +40,8 @@ public:
     std::map<const model::Expression*, std::string> cells;
     /// Reads whose values a device may have loaded ahead, each with the member that holds it.
     std::map<const model::Expression*, std::string> loadedAhead;
+    /// Set while the loads ahead are printed, which may use the members that were loaded before them.
+    bool printsLookAhead = false;
     /// Accesses whose elements are held elsewhere, each with the text that names its element.
     std::map<const model::Expression*, std::string> substitutes;
     /// Places and atomic sums that may go to bins, each with its partial result and that result's arguments.
@@ -77,6 +79,7 @@ private:
     std::string subscript(const Expression& e);
     std::string assignment(const Expression& e);
     std::string binary(const Expression& e);
+    std::string load(const model::Expression& e);
     std::string cellOrPlace(const Expression& e, std::string_view access);
     std::string atomic(const Expression& e);
     std::string reserve(const Expression& e);

@@ -4,6 +4,7 @@
 #include "translator/emit/initializer.h"
 #include "translator/emit/jammed_kernel.h"
 #include "translator/emit/kernel_bins.h"
+#include "translator/emit/look_ahead.h"
 #include "translator/emit/spelling.h"
 #include "translator/emit/streams.h"
 
@@ -33,11 +34,6 @@ constexpr const char* kernelPattern = R"(struct {name} {{
 }};
 )";
 
-constexpr const char* lookAheadPattern = R"(    struct Ahead {{{members} }};
-    static DVMH_INLINE void lookAhead(Context& context, const Word* words, const Word* positions, Ahead& ahead) {{
-{prologue}{loads}    }}
-)";
-
 constexpr const char* probePattern = R"(    static constexpr bool branches = {branches};
     template <class Prober>
     static DVMH_COMPILED_QUICKLY DVMH_CALLED_ON_HOST void probe(Context& context, Prober& prober, const Word* words,
@@ -58,25 +54,6 @@ bool hasBranches(const Body& body) {
         branches |= shortCircuits || e.kind == Expression::Kind::Choice || e.kind == Expression::Kind::Block;
     });
     return branches;
-}
-
-/// Prints the loads that a device makes ahead of an iteration, and tells the printer which values the body may reuse.
-std::string printLookAhead(const analysis::StepFacts& facts, const std::string& prologue, CodePrinter& printer) {
-    const analysis::LookAhead& ahead = facts.ahead;
-    std::string members;
-    std::string loads;
-    for (const Expression* place : ahead.reads) {
-        const std::string member = fmt::format("value{}", printer.loadedAhead.size());
-        members += fmt::format(" {} {};", typeName(place->type), member);
-        loads +=
-            fmt::format("        ahead.{} = {}<{}>({});\n", member, facts.iterationsPerThread == 1 ? "readOnce" : "own",
-                        typeName(place->type), printer.value(*place->operands[0]));
-        printer.loadedAhead[place] = member;
-    }
-    for (const Expression* address : ahead.prefetches)
-        loads += fmt::format("        prefetch({});\n", printer.value(*address));
-    return fmt::format(fmt::runtime(lookAheadPattern), fmt::arg("members", members),
-                       fmt::arg("prologue", loads.empty() ? "" : prologue), fmt::arg("loads", loads));
 }
 
 std::string partialType(const Reduction& reduction, bool hasBins) {

@@ -15,7 +15,7 @@ const Storage* storageUpTo(const std::vector<Storage*>& storages, Address addres
     return next != storages.begin() ? *std::prev(next) : nullptr;
 }
 
-std::vector<dvmh::Relocation> tableOfLaunch(const RegionRun& region, const ShiftOf& shiftOf) {
+std::vector<dvmh::Word> tableOfLaunch(const RegionRun& region, const ShiftOf& shiftOf) {
     std::vector<dvmh::Relocation> ranges = relocationsOf(region.storages, region, shiftOf);
     // Unless they are relocated, stray pointers would reach the host's memory from the emulated device.
     for (const Address stray : region.strayPointers)
@@ -25,7 +25,20 @@ std::vector<dvmh::Relocation> tableOfLaunch(const RegionRun& region, const Shift
         if (const Storage* storage = alias->mapped()->storage.get(); std::ranges::count(region.storages, storage) > 0)
             ranges.push_back({alias->addresses.begin, alias->addresses.end, alias->toHost() + shiftOf(*storage)});
     std::ranges::sort(ranges, {}, &dvmh::Relocation::begin);
-    return ranges;
+
+    // One launch searches a few ranges in less time than the host needs to hash very many pointers.
+    constexpr std::size_t fewRanges = 16;
+    constexpr std::size_t manyPointers = 4096;
+    const std::vector<Address>& pointers =
+        region.knownTargets ? region.knownTargets->otherPointers : region.storedPointers.values();
+    const bool searches = ranges.size() <= fewRanges && pointers.size() > manyPointers;
+    return makeRelocationTable(ranges, searches ? std::vector<Address>() : pointers);
+}
+
+void chain(const DeviceBuffer& table, const DeviceBuffer& next) {
+    const dvmh::Word address = next.address();
+    const ByteRange bytes{addressOf(&address), addressOf(&address + 1)};
+    table.device().upload(bytes, table.address() + Index{offsetof(dvmh::RelocationTable, next)} - bytes.begin);
 }
 
 } // namespace
@@ -43,27 +56,28 @@ std::vector<dvmh::Relocation> relocationsOf(const std::vector<Storage*>& storage
     return ranges;
 }
 
+DeviceBuffer sendRelocationTable(const std::vector<dvmh::Word>& table, Device& device) {
+    return DeviceBuffer::holding(device, table.data(), std::ssize(table) * Index{sizeof(dvmh::Word)});
+}
+
 DeviceBuffer passRelocations(dvmh::Launch& launch, const RegionRun& region, Device& device, const ShiftOf& shiftOf) {
-    std::vector<dvmh::Relocation> table = tableOfLaunch(region, shiftOf);
-    const auto send = [&] {
-        return DeviceBuffer::holding(device, table.data(), std::ssize(table) * Index{sizeof(dvmh::Relocation)});
-    };
+    std::vector<dvmh::Word> table = tableOfLaunch(region, shiftOf);
+    launch.relocationCount = table.front();
     KnownTargets* known = region.knownTargets.get();
     if (known == nullptr) {
-        DeviceBuffer sent = send();
+        DeviceBuffer sent = sendRelocationTable(table, device);
         launch.relocations = sent.address();
-        launch.relocationCount = std::ssize(table);
         return sent;
     }
-    const auto bytesOf = [](const auto& ranges) { return std::as_bytes(std::span(ranges)); };
-    if (!known->otherRelocations || !std::ranges::equal(bytesOf(table), bytesOf(known->otherRanges))) {
-        known->otherRanges = table;
-        table.insert(table.end(), known->ranges.begin(), known->ranges.end());
-        std::ranges::sort(table, {}, &dvmh::Relocation::begin);
-        known->otherRelocations = send();
+    if (table != known->otherWords) {
+        known->otherRelocations = sendRelocationTable(table, device);
+        known->otherWords = std::move(table);
+        if (known->relocations)
+            chain(known->relocations, known->otherRelocations);
     }
-    launch.relocations = known->otherRelocations.address();
-    launch.relocationCount = std::ssize(known->ranges) + std::ssize(known->otherRanges);
+    launch.relocations = (known->relocations ? known->relocations : known->otherRelocations).address();
+    if (known->relocations)
+        launch.relocationCount = known->pointerHash;
     return {};
 }
 

@@ -180,7 +180,7 @@ void rows(int n, double* in, double* unused, int* index, double* out) {
     }
 #pragma acc data copyin(a[0 : n][0 : n]) copy(b[0 : n][0 : n])
     while (again()) {
-#pragma dvm region
+#pragma dvm region resident(a, b)
         {
 #pragma dvm parallel(2)
 #pragma acc parallel loop collapse(2)
@@ -211,7 +211,7 @@ void blocks(int n, double* in, double* unused, int* index, double* out) {
 #pragma acc enter data copyin(block[k].u[0 : n])
     }
     while (again()) {
-#pragma dvm region
+#pragma dvm region resident(block)
         {
 #pragma dvm parallel(2)
 #pragma acc parallel loop collapse(2) present(block[0 : BLOCKS])

@@ -223,7 +223,7 @@ contains
 !$acc enter data copyin(a(i)%u, b(i)%u)
     end do
     do while (again() /= 0)
-!DVM$ REGION
+!DVM$ REGION RESIDENT(a, b)
 !DVM$ PARALLEL (i, j)
 !$acc parallel loop collapse(2) present(a, b)
       do i = 2, n - 1
@@ -253,7 +253,7 @@ contains
 !$acc enter data copyin(part(k)%u)
     end do
     do while (again() /= 0)
-!DVM$ REGION
+!DVM$ REGION RESIDENT(part)
 !DVM$ PARALLEL (k, i)
 !$acc parallel loop collapse(2) present(part)
       do k = 1, block_count
