@@ -113,10 +113,11 @@ Path openAccHeader(const Toolchain& tools) {
     return tools.installation.runtimeHeaders() / "openacc_lib.h";
 }
 
-/// Sources that were written for NVIDIA's compiler have long lines, calls whose arguments differ in type, and names
-/// that begin with an underscore.
+/// Sources that were written for NVIDIA's compiler have long lines, calls whose arguments differ in type, names
+/// that begin with an underscore, and Cray pointers.
 Words openAccFlags(const BuildOptions& options) {
-    return options.openAcc ? Words{"-ffree-line-length-none", "-fallow-argument-mismatch", "-fallow-leading-underscore"}
+    return options.openAcc ? Words{"-ffree-line-length-none", "-fallow-argument-mismatch", "-fallow-leading-underscore",
+                                   "-fcray-pointer"}
                            : Words();
 }
 
@@ -138,6 +139,27 @@ std::optional<Path> copyWithoutIndentedDirectives(const Input& input, const Path
     return scratch / "unindented";
 }
 
+/// With OpenACC, NVIDIA's compiler takes a line that begins with `!@acc` as code.
+void activateConditionalLines(FortranSettings& settings, const Input& input, const Path& scratch) {
+    constexpr llvm::StringLiteral sentinel = "!@acc";
+    std::string text = fmt::format("# 1 \"{}\"\n", input.word);
+    bool changed = false;
+    const std::string source = readFile(settings.textFile);
+    for (const llvm::StringRef line : llvm::split(source, '\n')) {
+        const llvm::StringRef code = line.ltrim();
+        const bool isConditional = code.starts_with_insensitive(sentinel) &&
+                                   (code.size() == sentinel.size() || !llvm::isAlnum(code[sentinel.size()]));
+        const std::size_t blanked = isConditional ? line.size() - code.size() + sentinel.size() : 0;
+        text += std::string(blanked, ' ') + line.drop_front(blanked).str() + "\n";
+        changed |= isConditional;
+    }
+    if (!changed)
+        return;
+    settings.textFile = scratch / "activated";
+    settings.originalIsUnusable = true;
+    writeFile(settings.textFile, text);
+}
+
 } // namespace
 
 std::optional<FortranSettings> prepareFortran(const Input& input, const Path& scratch, const BuildOptions& options,
@@ -155,6 +177,8 @@ std::optional<FortranSettings> prepareFortran(const Input& input, const Path& sc
                                     {"-E", copy.value_or(input.word), "-o", settings.textFile}})) != 0)
             return std::nullopt;
     }
+    if (options.openAcc)
+        activateConditionalLines(settings, input, scratch);
     const FortranDialect dialect = probeFortran(fortranCommand(options, tools), scratch);
     settings.integerKind = dialect.integerKind;
     settings.realKind = dialect.realKind;

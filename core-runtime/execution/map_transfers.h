@@ -48,6 +48,8 @@ struct Loan {
 
 class MapTransfers {
 public:
+    /// A declaration has asked for a copy of the bytes, but they are mapped only once there is a device.
+    virtual void deferCopy(ByteRange /*bytes*/, Execution /*declaration*/) {}
     /// Gives a new range its storage, whose bytes in that range are undefined on the device. Throws OutOfDeviceMemory.
     virtual void beginMapping(MappedRange& mapped) = 0;
     /// The range is about to leave the table. `clause` is null unless it is `Released`.

@@ -78,6 +78,15 @@ void dvmh_point_like_(dvmh_word pointer, const void* original, dvmh_word address
     dvm::FortranArray::pointLike(pointer, original, address);
 }
 DVMH_OTHER_NAMES(dvmh_point_like);
+
+/// Null unless the section is contiguous. gfortran may pass a copy of a pointer's target, so a section of a pointer
+/// comes with the whole pointer and the true address of its first element.
+void* dvmh_contiguous_address_(const void* section, const void* pointer, const dvmh_word* first) {
+    using dvm::FortranArray;
+    const bool isCopy = pointer != nullptr && FortranArray(pointer).base() != *first;
+    return !isCopy && FortranArray::isContiguous(section) ? dvm::bytesAt(FortranArray(section).base()) : nullptr;
+}
+DVMH_OTHER_NAMES(dvmh_contiguous_address);
 // NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
 
 void* dvmh_partial(const dvmh_tile* tile, int number) {

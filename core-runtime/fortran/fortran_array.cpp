@@ -42,6 +42,18 @@ void FortranArray::pointLike(Address pointer, const void* descriptor, Address ba
     std::memcpy(bytesAt(pointer), &base, sizeof base);
 }
 
+bool FortranArray::isContiguous(const void* descriptor) {
+    const FortranArray array(descriptor);
+    Index run = array.elementBytes_;
+    for (const auto& [pitch, extent] : array.dimensions_) {
+        if (pitch != run && extent > 1)
+            return false;
+        run *= extent;
+    }
+    // The elements of a pointer to components are farther apart than their size.
+    return static_cast<const Descriptor*>(descriptor)->span <= array.elementBytes_;
+}
+
 std::vector<Index> FortranArray::slice(const void* descriptor, Interval positions) {
     const auto* words = static_cast<const Index*>(descriptor);
     const int rank = static_cast<unsigned char>(static_cast<const Descriptor*>(descriptor)->rank);

@@ -19,6 +19,7 @@ public:
     [[nodiscard]] Address base() const { return base_; }
     /// Makes the Fortran pointer at `pointer` select elements as the descriptor does, but from `base` on.
     static void pointLike(Address pointer, const void* descriptor, Address base);
+    static bool isContiguous(const void* descriptor);
     /// Makes a copy of the descriptor whose last subscript is limited to these positions.
     static std::vector<Index> slice(const void* descriptor, Interval positions);
 

@@ -254,6 +254,13 @@ module dvmh_host
       type(*), target :: original(..)
     end subroutine
 
+    type(c_ptr) function dvmh_contiguous_address(section, pointer, first)
+      import
+      type(*), target :: section(..)
+      type(*), target, optional :: pointer(..)
+      integer(c_long), optional :: first
+    end function
+
     subroutine dvmh_give_back(unit, use)
       import
       integer(c_long), value :: unit

@@ -76,7 +76,8 @@ private:
         inquire(original,
                 {fmt::format("call dvmh_point_like(dvmh_loc({}), {}, {})", holder, original.designator, address),
                  fmt::format("{0}%view{1} => {0}%view", holder, shape(lowerBounds))});
-        declarations.push_back(fmt::format("{}, pointer :: {}{}", view.type, view.name, deferred));
+        declarations.push_back(fmt::format("{}, pointer{} :: {}{}", view.type, view.isContiguous ? ", contiguous" : "",
+                                           view.name, deferred));
         placing.push_back(fmt::format("{} => {}%view", view.name, holder));
     }
 
@@ -116,6 +117,33 @@ Enclosure viewsInFortran(const Statements& call, std::size_t sections, const std
          {code.outerDeclarations, call, code.inquiries, Statements{"block"}, code.declarations, code.placing})
         append_range(before, part);
     return {before, {"end block", "end block"}};
+}
+
+std::string contiguousViewInFortran(std::size_t number) {
+    return fmt::format("dvmh_contiguous{}", number);
+}
+
+Enclosure callInPlaceInFortran(const std::vector<ContiguousArgument>& arguments, const std::string& inPlace) {
+    Statements declarations = {"block", "logical :: dvmh_in_place"};
+    Statements tests = {"dvmh_in_place = .true."};
+    for (const auto& [number, argument] : llvm::enumerate(arguments)) {
+        const std::string view = contiguousViewInFortran(number);
+        const HostVariable& array = argument.array;
+        declarations.push_back(fmt::format("{}, pointer, contiguous :: {}({})", argument.type, view,
+                                           fmt::join(Words(argument.rank, ":"), ",")));
+        tests.push_back(fmt::format("nullify({})", view));
+        for (const std::string& guard : array.guards)
+            tests.push_back(fmt::format("if ({}) then", guard));
+        tests.push_back(fmt::format(
+            "if (dvmh_size({0}, kind=8) > 0) call dvmh_point(dvmh_contiguous_address({0}{1}), {2}, dvmh_shape({0}, 8))",
+            argument.text, argument.isPointer ? fmt::format(", {}, {}", array.designator, addressOfElement(array)) : "",
+            view));
+        tests.push_back(fmt::format("dvmh_in_place = dvmh_in_place .and. dvmh_associated({})", view));
+        tests.insert(tests.end(), array.guards.size(), "end if");
+    }
+    append_range(declarations, tests);
+    append_range(declarations, Statements{"if (dvmh_in_place) then", inPlace, "else"});
+    return {declarations, {"end if", "end block"}};
 }
 
 } // namespace dvm::emit

@@ -24,14 +24,6 @@ std::string inquiry(std::string_view function, const HostVariable& variable, int
     return fmt::format("dvmh_{}({}, {}, 8)", function, variable.designator, dimension + 1);
 }
 
-/// The address of the first element, or with `lastAlong` of the last one along that dimension.
-std::string addressOfElement(const HostVariable& variable, int lastAlong = -1) {
-    Words subscripts;
-    for (int d = 0; d < variable.rank; ++d)
-        subscripts.push_back(inquiry(d == lastAlong ? "ubound" : "lbound", variable, d));
-    return fmt::format("dvmh_loc({}({}))", variable.designator, fmt::join(subscripts, ", "));
-}
-
 Words wordsOf(const HostVariable& variable) {
     if (variable.form == Form::Spelled)
         return variable.words;
@@ -267,6 +259,13 @@ std::string declareCommon(const std::string& linkName) {
 }
 
 } // namespace
+
+std::string addressOfElement(const HostVariable& variable, int lastAlong) {
+    Words subscripts;
+    for (int d = 0; d < variable.rank; ++d)
+        subscripts.push_back(inquiry(d == lastAlong ? "ubound" : "lbound", variable, d));
+    return fmt::format("dvmh_loc({}({}))", variable.designator, fmt::join(subscripts, ", "));
+}
 
 Statements wordsInFortran(const std::vector<HostVariable>& variables) {
     Statements text;

@@ -40,6 +40,9 @@ struct HostVariable {
 /// A literal for a word, which may be DVMH_UNKNOWN.
 std::string wordInFortran(long value);
 
+/// The address of the first element, or with `lastAlong` of the last one along that dimension.
+std::string addressOfElement(const HostVariable& variable, int lastAlong = -1);
+
 /// Passes the words of the variables to the runtime's next call.
 Statements wordsInFortran(const std::vector<HostVariable>& variables);
 

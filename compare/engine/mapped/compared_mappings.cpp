@@ -5,6 +5,7 @@
 #include "compare/engine/mapped/mapping_wording.h"
 #include "core-runtime/include/dvmh_watch.h"
 #include "core-runtime/process/guard.h"
+#include "core-runtime/process/read_only_memory.h"
 #include "core-runtime/rules/openacc/mapped_data.h"
 
 #include <algorithm>
@@ -88,9 +89,24 @@ void ComparedMappings::withUse(MappedCopy& copy, const DeviceCall& call,
     act({named, {&place, ++callCounts_[&place]}, queue_, call.function, false});
 }
 
+void ComparedMappings::deferCopy(ByteRange bytes, Execution declaration) {
+    const auto paused = context_.watch.pause();
+    if (!isReadOnlyMemory(bytes.begin))
+        declaredValues_[{declaration.place, bytes.begin}].assign(bytesAt(bytes.begin), bytesAt(bytes.end));
+}
+
+bool ComparedMappings::swapDeclaredValues(const MappedRange& mapped) {
+    const auto kept = declaredValues_.find({mapped.execution.place, mapped.range.begin});
+    if (kept == declaredValues_.end() || std::ssize(kept->second) != mapped.range.size())
+        return false;
+    std::swap_ranges(kept->second.begin(), kept->second.end(), bytesAt(mapped.range.begin));
+    return true;
+}
+
 void ComparedMappings::beginMapping(MappedRange& mapped) {
     const auto paused = context_.watch.pause();
     activeMappings = this;
+    swapDeclaredValues(mapped);
     MappedCopy& copy = judges.copies.begin(mapped, *context_.device, context_.spare);
     copy.synchronizedIn = directives_;
     judges.values.mappingBegins(copy);
@@ -126,6 +142,10 @@ void ComparedMappings::copyToDevice(std::span<const Part> parts, CopyReason reas
             judges.waits.accessesDevice(copy, part.bytes, true, use);
             judges.values.copiesToDevice(copy, part.bytes, use, reason);
         });
+        if (reason == CopyReason::Mapping && swapDeclaredValues(*copy.mapped)) {
+            declaredValues_.erase({copy.mapped->execution.place, copy.mapped->range.begin});
+            copy.synchronize(part.bytes);
+        }
     }
 }
 

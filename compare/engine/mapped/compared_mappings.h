@@ -28,6 +28,8 @@ public:
     /// The function is about to free the block, or to move it. Any thread may call this.
     void blockEnds(ByteRange block, const char* function, const void* caller);
 
+    /// Other compilers copy a declared variable when the program starts, so the values of that moment are kept.
+    void deferCopy(ByteRange bytes, Execution declaration) override;
     void beginMapping(MappedRange& mapped) override;
     void endMapping(const MappedRange& mapped, MappingEnd end, const DataClause* clause) override;
     void copyToDevice(std::span<const Part> parts, CopyReason reason) override;
@@ -76,6 +78,8 @@ private:
     const dvmh::Place& placeOf(const CallSite& site);
     void takesUnmapped(const RegionRun& run, const Operand& operand);
     void switchWatch();
+    /// Exchanges the host's values with those that `deferCopy` has kept for the range. Returns false if there are none.
+    bool swapDeclaredValues(const MappedRange& mapped);
 
     static inline std::atomic<ComparedMappings*> activeMappings = nullptr;
 
@@ -89,6 +93,7 @@ private:
     /// The variables that the present directive lacks, by their addresses, with the bytes that it has asked for.
     std::map<Address, ByteRange> absent_;
     std::vector<std::weak_ptr<Storage>> standIns_;
+    std::map<std::pair<const dvmh::Place*, Address>, std::vector<std::byte>> declaredValues_;
 };
 
 } // namespace dvm

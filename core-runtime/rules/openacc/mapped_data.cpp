@@ -138,11 +138,14 @@ void MappedData::endFreed() {
 }
 
 void MappedData::declare(std::span<const ListedData> items) {
-    for (const ListedData& item : items)
-        if (!item.hull.empty())
-            unmappedDeclarations_.insert_or_assign(
-                item.hull.begin,
-                Declaration{*item.clause.operand, item.clause.direction, item.clause.execution, item.hull});
+    for (const ListedData& item : items) {
+        if (item.hull.empty())
+            continue;
+        unmappedDeclarations_.insert_or_assign(item.hull.begin, Declaration{*item.clause.operand, item.clause.direction,
+                                                                            item.clause.execution, item.hull});
+        if (device_ == nullptr && item.clause.direction == dvmh::Direction::MapTo)
+            transfers_.deferCopy(item.hull, item.clause.execution);
+    }
     mapDeclared();
 }
 

@@ -109,8 +109,8 @@ void RegionData::makePrivate(Operand& operand) {
                 fmt::format("the extent of the private '{}' is not known: list it with a section", operand.view.name));
         bytes |= *selected;
     }
-    // The translator's own temporaries have no values before the region, and none after it.
-    if (!operand.sections.empty() && operand.sections.front().implicit &&
+    // The translator's own arrays have no values before the region, and none after it.
+    if (!isScalar(operand) && !operand.sections.empty() && operand.sections.front().implicit &&
         operand.sections.front().direction == Direction::Private && operand.has(dvmh::InMemory) &&
         !run_.reduces(operand)) {
         operand.local = bytes;

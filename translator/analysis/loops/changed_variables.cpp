@@ -5,6 +5,8 @@
 #include "translator/model/host_output.h"
 #include "translator/model/variable_uses.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include <algorithm>
 
 namespace dvm::analysis {
@@ -19,7 +21,8 @@ struct VariableUses {
     std::vector<const Expression*> places; ///< Where it is read or assigned by name.
     const Expression* change = nullptr;    ///< The first that may change it.
     bool assigned = false;
-    bool readFirst = false;
+    bool readFirst = false;                     ///< It is read before any change, and not in a branch of an inner loop.
+    std::vector<const Expression*> assignments; ///< By name.
     bool addressed = false;
     bool atomic = false;
 };
@@ -34,6 +37,9 @@ public:
     void visit(const Statement& s) {
         if (s.value != nullptr)
             visit(*s.value);
+        using enum Statement::Kind;
+        const llvm::SaveAndRestore loop(inLoop_, inLoop_ || s.kind == For || s.kind == While || s.kind == DoWhile);
+        const llvm::SaveAndRestore branch(inBranch_, inBranch_ || (inLoop_ && (s.kind == If || s.kind == Switch)));
         for (const Statement* child : s.children)
             visit(*child);
         if (s.step != nullptr)
@@ -46,7 +52,7 @@ private:
             visit(*e.statement);
         if (e.kind == Kind::Variable) {
             VariableUses& own = uses[e.variable];
-            own.readFirst |= own.change == nullptr;
+            own.readFirst |= own.change == nullptr && !inBranch_;
             own.places.push_back(&e);
         } else if (e.kind == Kind::Output) {
             noteChange(e, e).assigned = true;
@@ -71,6 +77,7 @@ private:
         VariableUses& own = noteChange(place, e);
         own.assigned = true;
         own.places.push_back(&place);
+        own.assignments.push_back(&e);
     }
 
     void visitOperand(const Expression& e, std::size_t number) {
@@ -96,7 +103,7 @@ private:
             visitAddress(*address.operands[0], written, access);
         } else if (address.kind == Kind::AddressOf) {
             VariableUses& own = written ? noteChange(address, access) : uses[address.variable];
-            own.readFirst |= own.change == nullptr;
+            own.readFirst |= own.change == nullptr && !inBranch_;
             own.addressed = true;
             own.atomic |= access.kind == Kind::Atomic;
         } else {
@@ -114,7 +121,18 @@ private:
     }
 
     KnownCallees& callees_;
+    bool inLoop_ = false;
+    bool inBranch_ = false; ///< Of a statement in a loop.
 };
+
+/// Whether some assignment gives the variable a value that does not depend on its earlier one.
+bool isOverwritten(const VariableUses& uses, const Updates& updates) {
+    return uses.addressed || std::ranges::any_of(uses.assignments, [&](const Expression* assignment) {
+               const Expression* place = assignment->operands[0];
+               const bool isExtremum = updates.contains(place) && updates.at(place).role == dvmh::Role::Accumulates;
+               return !isExtremum && !namedIn(*assignment->operands[1]).contains(place->variable);
+           });
+}
 
 /// The operation of a reduction that is sure to give the serial result but for rounding, if there is one.
 std::optional<Operation> reductionOf(const VariableUses& uses, const Updates& updates, dvmh::Language language) {
@@ -167,7 +185,8 @@ Changes findChanges(const Statement& body, KnownCallees& callees, dvmh::Language
         else if (const std::optional<Operation> operation = reductionOf(uses, updates, language))
             change = {Change::Kind::Reduced, *operation, change.position};
         else
-            change.kind = uses.readFirst ? Change::Kind::Carried : Change::Kind::LikelyTemporary;
+            change.kind =
+                uses.readFirst || !isOverwritten(uses, updates) ? Change::Kind::Carried : Change::Kind::LikelyTemporary;
     }
     return changes;
 }

@@ -8,8 +8,8 @@ namespace dvm::analysis {
 struct Change {
     enum class Kind : char {
         Temporary, ///< A scalar that each iteration sets before it reads it.
-        /// A scalar whose first use in the source sets it, but which some path may read unset. Most such paths cannot
-        /// be taken.
+        /// A scalar that some path may read unset, though it is set before its first read in the source, or that read
+        /// is under a condition in an inner loop, as in `if (k > 1)`. Most such paths cannot be taken.
         LikelyTemporary,
         Reduced,        ///< A scalar that is only updated with `operation`.
         Carried,        ///< A scalar that an iteration may read as an earlier one left it.

@@ -1,5 +1,6 @@
 #include "translator/constructs/planning/noted_loops.h"
 
+#include "translator/analysis/data_sharing/updates.h"
 #include "translator/directives/dialect.h"
 #include "translator/model/variable_uses.h"
 
@@ -51,6 +52,34 @@ bool contends(const NotedLoop& loop, const analysis::Changes& changes) {
         found |= fixed;
     });
     return found;
+}
+
+/// Whether the clause is a reduction in Fortran that may leave out some elements of its array.
+bool reducesSection(const NamedVariable& named) {
+    const auto limits = [](const directives::Subscript& range) { return range.first || range.last; };
+    return named.as<directives::Reduction>() != nullptr && named.variable() != nullptr &&
+           named.directive->dialect->language() == dvmh::Language::Fortran &&
+           std::ranges::any_of(named.subscripts(), limits);
+}
+
+/// Whether the code stores into one element of the array, and does something other than accumulate with another.
+bool mixesUses(const Statement& code, const Variable* array) {
+    const analysis::Updates updates = analysis::findUpdates({.code = &code});
+    const auto isElement = [&](const Expression& e) {
+        return e.kind == Expression::Kind::Memory && analysis::rootOf(e) == array;
+    };
+    std::vector<const Expression*> stored;
+    std::vector<const Expression*> plain;
+    forEachExpression(code, [&](const Expression& e) {
+        if (e.kind == Expression::Kind::Assign && isElement(*e.operands[0]))
+            stored.push_back(e.operands[0]);
+        if (isElement(e) && (!updates.contains(&e) || updates.at(&e).role == dvmh::Role::Plain))
+            plain.push_back(&e);
+    });
+    return std::ranges::any_of(plain, [&](const Expression* use) {
+        return std::ranges::any_of(stored,
+                                   [&](const Expression* place) { return !analysis::isSameValue(*use, *place); });
+    });
 }
 
 } // namespace
@@ -174,10 +203,32 @@ const std::string& NotedLoops::whySerial(const NotedLoop& loop) {
         return why.emplace("its iterations cannot be counted beforehand");
     if (analysis::jumpsOut(loop.body()))
         return why.emplace("a jump leaves it");
+    if (const NamedVariable* mixed = mixedReductionOf(loop))
+        return why.emplace(fmt::format("it reduces a section of '{}', and uses that array in other ways too",
+                                       mixed->variable()->name));
     const bool isInner = loop.hasOwnDirective() && (loop.parent != nullptr || !around_.empty());
     if (isInner && loop.isShort() && !loop.levels.any() && contends(loop, changesOf(loop)))
         return why.emplace("its few iterations would only wait for each other's atomic accesses");
     return why.emplace(loop.order == Order::Free ? "" : findDependence(loop));
+}
+
+const NamedVariable* NotedLoops::mixedReductionOf(const NotedLoop& loop) {
+    std::vector<const NamedVariable*> clauses;
+    for (const NamedVariable& named : ofRegion_)
+        clauses.push_back(&named);
+    for (const NotedLoop* outer = &loop; outer != nullptr; outer = outer->parent)
+        for (const auto& [variable, named] : outer->reductions)
+            clauses.push_back(&named);
+    // A loop takes over the reduction of an array that only its inner loops use.
+    const std::vector<const NotedLoop*> inner = loopsInside(loop);
+    for (const NotedLoop* one : inner)
+        for (const auto& [variable, named] : one->reductions)
+            if (reducesSection(named) && isConfined(variable, loop.body(), inner, &NotedLoop::reductions))
+                clauses.push_back(&named);
+    const auto found = std::ranges::find_if(clauses, [&](const NamedVariable* named) {
+        return reducesSection(*named) && mixesUses(loop.body(), named->variable());
+    });
+    return found != clauses.end() ? *found : nullptr;
 }
 
 std::string NotedLoops::findDependence(const NotedLoop& loop) {

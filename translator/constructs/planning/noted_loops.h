@@ -56,6 +56,8 @@ public:
     /// The program asks for one thread at each of these levels. A loop that has no other level may then rely on the
     /// order of its iterations, so its independence must be proved.
     void distrust(model::Levels single);
+    /// The reductions among these clauses of the region apply to all loops.
+    void inherit(std::span<const NamedVariable> named) { ofRegion_ = named; }
 
     [[nodiscard]] const std::list<NotedLoop>& all() const { return loops_; }
     /// The loop of a front end's statement; null if that is none.
@@ -68,6 +70,10 @@ public:
     const analysis::DependenceTest& testOf(const NotedLoop& loop);
     /// Why the iterations must run in order, as the end of a sentence; empty if they need not.
     const std::string& whySerial(const NotedLoop& loop);
+
+    /// In Fortran the copy for a reduction is the whole array, so a loop that reduces a section and also uses the array
+    /// in other ways must run in order. Returns that clause, or null.
+    const NamedVariable* mixedReductionOf(const NotedLoop& loop);
 
     /// The loop that is the whole body of this one, if its bounds stay the same throughout `outermost`; otherwise null.
     const NotedLoop* rectangularChild(const NotedLoop& loop, const NotedLoop& outermost);
@@ -86,6 +92,7 @@ private:
 
     bool promised_;
     model::VariableSet around_;
+    std::span<const NamedVariable> ofRegion_;
     dvmh::Language language_ = dvmh::Language::C;
     std::map<const model::Statement*, const LoweringNotes::Lowered*> notes_; ///< By their code.
     std::list<NotedLoop> loops_;

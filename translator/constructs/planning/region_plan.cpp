@@ -64,6 +64,10 @@ private:
             directives::RegionDefaults::Unlisted::Refused)
             requireListed();
         for (const NotedLoop& loop : scope_.loops.all())
+            if (loop.hasOwnDirective() && loop.order == NotedLoop::Order::Free &&
+                scope_.loops.mixedReductionOf(loop) != nullptr)
+                diagnostics_.warning(loop.position, "this loop runs in order, as " + scope_.loops.whySerial(loop));
+        for (const NotedLoop& loop : scope_.loops.all())
             for (const NamedVariable& named : loop.ignored)
                 diagnostics_.warning(named.directive->positionOf(named.name),
                                      fmt::format("'{}' is the index of a loop around this one, so a private copy would "
@@ -209,7 +213,10 @@ private:
     }
 
     /// Whether a loop relies on having one thread. Its step then takes the lanes, so that no loop inside gets them.
-    bool needsOneLane(const NotedLoop& loop) { return loop.distrusted && !scope_.loops.whySerial(loop).empty(); }
+    bool needsOneLane(const NotedLoop& loop) {
+        return (loop.distrusted && !scope_.loops.whySerial(loop).empty()) ||
+               scope_.loops.mixedReductionOf(loop) != nullptr;
+    }
 
     /// An innermost axis that names no level takes the lanes, unless a loop or a procedure inside it asks for them.
     bool takesLanes(const NotedLoop* innermost) {

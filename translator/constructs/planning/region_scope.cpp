@@ -29,6 +29,7 @@ RegionScope::RegionScope(const Construct& construct, const Trial& lowered)
         });
     };
     using enum dvmh::DirectiveClause;
+    loops.inherit(trial.named);
     loops.distrust({isOne(Gangs), isOne(Workers), isOne(Lanes)});
     changes_ = loops.changesOf(*trial.body.code);
     findLostResults();

@@ -20,6 +20,8 @@ public:
     void dataRegion(const constructs::Construct& construct, const std::function<void()>& lowerSubject);
     void hostData(const constructs::Construct& construct, const std::function<void()>& lowerSubject);
 
+    /// Whether some names stand for addresses on the device here.
+    [[nodiscard]] bool hasViews() const { return !viewed_.empty(); }
     /// Whether an enclosing construct or a declaration maps the variable.
     [[nodiscard]] bool isListed(const Symbol& variable) const { return directionAround(variable).has_value(); }
     /// What becomes of the region's variables that no clause lists. An enclosing construct may have said so.

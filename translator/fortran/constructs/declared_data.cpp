@@ -57,6 +57,11 @@ void mapInModule(const ProgramUnit& module, const SourceDirective& directive, Un
 
 void mapInProcedure(const ProgramUnit& procedure, const SourceDirective& directive, emit::Enclosure& calls,
                     UnitLowering& unit) {
+    forEachStatement(procedure.body, [&](const Statement& s) {
+        if (s.kind == Statement::Kind::Block && unit.source.lineOf(s.source.begin) < directive.line &&
+            directive.line < unit.source.lineOf(s.end - 1))
+            directive.refuse("is not supported in a BLOCK; use a data construct");
+    });
     const auto isLasting = [&](const auto& item) { return outlivesCall(directive, item, procedure.scope); };
     const auto isTransient = [&](const auto& item) {
         return !isLasting(item) && item.direction != Direction::IsDeviceAddress;
@@ -116,7 +121,7 @@ std::vector<const Symbol*> allocatedBy(const Statement& s, const ParsedSource& s
 emit::Enclosure mapDeclaredData(const ProgramUnit& programUnit, UnitLowering& unit) {
     // A procedure that devices call finds its data where its caller has them, and a pure one can call no runtime.
     const Symbol* procedure = programUnit.scope->kind == Scope::Kind::Procedure ? programUnit.symbol : nullptr;
-    if (procedure != nullptr && (procedure->pure || unit.declarations.isRoutine(*procedure)))
+    if (procedure != nullptr && (unit.isPure(programUnit) || unit.declarations.isRoutine(*procedure)))
         return {};
     emit::Enclosure calls;
     for (const SourceDirective* directive : unit.declarations.dataDirectivesOf(programUnit))

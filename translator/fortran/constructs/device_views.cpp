@@ -54,7 +54,8 @@ FortranView viewOf(const OuterVariables::Entry& entry, std::size_t section, bool
     return {.original = entry.description,
             .type = spellAnyType(entry.last->type),
             .section = section,
-            .isPointer = isPointer};
+            .isPointer = isPointer,
+            .isContiguous = entry.last->rank > 0 && !entry.variable->strided};
 }
 
 emit::Enclosure addViews(const Marker& marker, const OuterVariables& outer, const MappedSections& mapped,

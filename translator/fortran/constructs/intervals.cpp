@@ -36,10 +36,9 @@ public:
                 inRegion = !region->closes;
             const bool isStep =
                 parallel != nullptr && (parallel->has<directives::OnOwner>() || request_.threadsOutsideRegions);
-            const bool isLoop = s.kind == Kind::Do || s.kind == Kind::DoWhile;
             const bool timed = timesLoops && !inRegion && !isStep && s.kind != Kind::Concurrent &&
-                               s.kind != Kind::Forall && !(isLoop && followsOtherDirective(s));
-            if (timed && isLoop && (parallel != nullptr || isWanted(s))) {
+                               s.kind != Kind::Forall && !(isSerialLoop(s) && followsOtherDirective(s));
+            if (timed && isSerialLoop(s) && (parallel != nullptr || isWanted(s))) {
                 timeLoop(s);
             } else {
                 walk(s.body, timed);

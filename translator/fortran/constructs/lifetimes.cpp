@@ -91,8 +91,7 @@ void announceObjects(const ProgramUnit& programUnit, const emit::Enclosure& mapp
     ProcedureSummary found = summarize(programUnit, unit.source);
     // A distributed array lives as long as its declared memory, so that must be announced.
     found.hasDirectives |= !unit.distributed.declaredIn(programUnit.scope).empty() || !mappings.before.empty();
-    if (programUnit.body.empty() || (!found.hasDirectives && !found.calls) ||
-        (programUnit.symbol != nullptr && programUnit.symbol->pure))
+    if (programUnit.body.empty() || (!found.hasDirectives && !found.calls) || unit.isPure(programUnit))
         return;
     const std::vector<const Symbol*> objects =
         objectsOf(programUnit, isMain || found.hasDirectives ? 1 : bytesWorthAnnouncing, unit);

@@ -2,6 +2,7 @@
 #include "translator/fortran/constructs/program_unit_lowering.h"
 
 #include "translator/fortran/constructs/attachment_calls.h"
+#include "translator/fortran/constructs/contiguous_arguments.h"
 #include "translator/fortran/constructs/declared_data.h"
 #include "translator/fortran/constructs/implicit_calls.h"
 #include "translator/fortran/constructs/parallel_loop.h"
@@ -47,10 +48,21 @@ void ProgramUnitLowering::hostStatement(const Construct& construct) {
         return;
     if (replaceAttachmentCall(statement, unit_))
         unit_.useRuntimeIn(programUnit_);
+    else if (source_.dialect() != dvmh::Dialect::Dvmh)
+        waitingCalls_.push_back(&statement);
+    rewriteWaitingCalls();
     if (const emit::Statements calls = mapAllocatedData(statement, unit_); !calls.empty()) {
         unit_.useRuntimeIn(programUnit_);
         host_.add(Insertion{HostPoint::after(statement.end), calls});
     }
+}
+
+void ProgramUnitLowering::rewriteWaitingCalls() {
+    if (data_.hasViews())
+        return;
+    for (const Statement* statement : std::exchange(waitingCalls_, {}))
+        if (passContiguousInPlace(*statement, unit_))
+            unit_.useRuntimeIn(programUnit_);
 }
 
 void ProgramUnitLowering::dataRegion(const Construct& construct) {
@@ -61,6 +73,7 @@ void ProgramUnitLowering::dataRegion(const Construct& construct) {
 void ProgramUnitLowering::hostData(const Construct& construct) {
     callRuntimeAt(markerOf(construct.first()));
     data_.hostData(construct, [&] { lowerChildren(construct); });
+    rewriteWaitingCalls();
 }
 
 void ProgramUnitLowering::mappingDirective(const Construct& construct) {
@@ -222,8 +235,7 @@ void ProgramUnitLowering::mappingRegion(const Construct& construct) {
     described.around.after.insert(described.around.after.begin(), block.after.begin(), block.after.end());
     // The loops around a combined construct may end with the same statement as its own.
     forEachStatement(programUnit_.body, [&](const Statement& outer) {
-        const bool isLoop = outer.kind == Statement::Kind::Do || outer.kind == Statement::Kind::DoWhile;
-        if (isLoop && outer.end == construct.statements.back().as<Statement>().end &&
+        if (isSerialLoop(outer) && outer.end == construct.statements.back().as<Statement>().end &&
             outer.source.begin < marker.node.source.begin)
             described.around.after.push_back(giveOwnEnd(outer, unit_));
     });

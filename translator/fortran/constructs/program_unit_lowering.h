@@ -38,9 +38,10 @@ private:
     void mappingDirective(const Construct& construct) override;
 
     [[nodiscard]] Marker markerOf(const constructs::StatementView& view) const;
-    [[nodiscard]] bool isPure() const { return programUnit_.symbol != nullptr && programUnit_.symbol->pure; }
+    [[nodiscard]] bool isPure() const { return unit_.isPure(programUnit_); }
     const VariableFlow& flow() { return flow_ ? *flow_ : flow_.emplace(programUnit_, unit_); }
     void callRuntimeAt(const Marker& marker);
+    void rewriteWaitingCalls();
     void callDistribution(const Marker& marker);
     void ownerBlock(const Construct& construct);
     bool becomesRegion(const Marker& marker, const Statement& loop);
@@ -68,7 +69,8 @@ private:
     SerialStatements serial_{programUnit_, unit_};
     SerialStatements::Context context_;
     DataDirectives data_{unit_, host_};
-    std::optional<VariableFlow> flow_; ///< Made for the first parallel loop.
+    std::vector<const Statement*> waitingCalls_; ///< For passContiguousInPlace, once their names have all their views.
+    std::optional<VariableFlow> flow_;           ///< Made for the first parallel loop.
     OpenRegion* open_ = nullptr;
     PlannedRegion* planned_ = nullptr; ///< Set if the open region maps data.
 };

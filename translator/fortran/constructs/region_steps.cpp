@@ -55,9 +55,8 @@ void ProgramUnitLowering::control(const Construct& construct) {
         lowerChildren(construct);
         return;
     }
-    const bool isLoop = s.kind == Statement::Kind::Do || s.kind == Statement::Kind::DoWhile;
-    const bool sharesEnd =
-        isLoop && !s.body.empty() && s.body.back().end == s.end && s.body.back().kind != Statement::Kind::Nothing;
+    const bool sharesEnd = isSerialLoop(s) && !s.body.empty() && s.body.back().end == s.end &&
+                           s.body.back().kind != Statement::Kind::Nothing;
     if (sharesEnd && planned_ == nullptr)
         throw model::Refusal{source_.position(s.source.begin),
                              "this loop holds steps of a region, so it needs a CONTINUE or END DO of its own"};

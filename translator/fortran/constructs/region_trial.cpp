@@ -13,6 +13,39 @@ namespace dvm::fortran {
 using constructs::StatementView;
 using Kind = Statement::Kind;
 
+namespace {
+
+/// Whether constants show that the subscript is outside the range of a clause.
+bool isOutside(const Expr& subscript, const directives::Subscript& range, const Marker& clauses) {
+    const auto valueOf = [&](const std::optional<directives::Phrase>& bound) {
+        return bound ? constantOf(&clauses.expression(*bound)) : std::nullopt;
+    };
+    const std::optional<long> value = constantOf(&subscript);
+    return value && (*value < valueOf(range.first).value_or(*value) ||
+                     *value > valueOf(range.single ? range.first : range.last).value_or(*value));
+}
+
+/// An iteration gets a copy of the whole array, so it cannot reach the shared elements beside a private section.
+void requireWithinSection(const directives::Private& clause, const Marker& clauses, const Statement& loop) {
+    const Symbol* array = clauses.variable(clause.variable).symbol;
+    const auto check = [&](const Expr& e) {
+        if (e.kind != Expr::Kind::Element || e.operands[0]->symbol != array)
+            return;
+        for (const auto& [subscript, range] : llvm::zip(llvm::drop_begin(e.operands), clause.subscripts))
+            if (isOutside(*subscript, range, clauses))
+                throw model::Refusal{clauses.directive.positionOf(clause.variable),
+                                     fmt::format("the loop uses '{}' outside its private section; keep the private "
+                                                 "elements in an array of their own",
+                                                 clauses.directive.textOf(clause.variable))};
+    };
+    forEachStatement({&loop, 1}, [&](const Statement& s) {
+        for (const Expr* operand : s.kind != Kind::Marker ? std::span(s.operands) : std::span<const Expr* const>())
+            forEachPart(operand, check);
+    });
+}
+
+} // namespace
+
 RegionTrial::RegionTrial(const constructs::Construct& construct, const ProgramUnit& programUnit,
                          const RegionContext& region, IsMapped isMapped)
     : programUnit_(programUnit), unit_(region.unit), changed_(region.changed), isMapped_(std::move(isMapped)),
@@ -40,6 +73,10 @@ RegionTrial::RegionTrial(const constructs::Construct& construct, const ProgramUn
 void RegionTrial::readClauses(const Statement& marker, Statements region) {
     const Marker clauses(marker, unit_.source);
     const auto listed = [&](directives::Phrase name, const char* role, bool isWritten) -> const Symbol& {
+        if (clauses.expression(name).kind == Expr::Kind::Component)
+            throw model::Refusal{clauses.directive.positionOf(name),
+                                 fmt::format("'{}' cannot be {}: it is a component; use a variable of its own",
+                                             clauses.directive.textOf(name), role)};
         const Symbol& variable = *clauses.variable(name).symbol;
         const char* obstacle = isOpenEnded(variable) ? "its size is not known" : nullptr;
         if (isWritten && variable.intentIn && !variable.pointer)
@@ -53,6 +90,8 @@ void RegionTrial::readClauses(const Statement& marker, Statements region) {
         listed(clause.variable, "a reduction variable", true);
     for (const directives::Private& clause : clauses.directive.all<directives::Private>()) {
         const Symbol* variable = &listed(clause.variable, "private", false);
+        // The loop is the marker's neighbour in its list.
+        requireWithinSection(clause, clauses, *(&marker + 1));
         if (variable->pointer && repoints(region, *variable) && !llvm::is_contained(privatePointers_, variable))
             privatePointers_.push_back(variable);
     }

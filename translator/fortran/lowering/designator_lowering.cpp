@@ -22,15 +22,6 @@ const Expr& unconverted(const Expr& e) {
     return e.kind == Part::Intrinsic && e.name == "convert" ? unconverted(*e.operands[0]) : e;
 }
 
-/// A contiguous section has whole dimensions, then at most one range with a stride of one, then single subscripts.
-bool keepsContiguous(llvm::ArrayRef<const Expr*> subscripts) {
-    const auto isRange = [](const Expr* e) { return e->kind == Part::Triplet && constantOf(e->operands[2]) == 1; };
-    subscripts = subscripts.drop_while(
-        [&](const Expr* e) { return isRange(e) && e->operands[0] == nullptr && e->operands[1] == nullptr; });
-    subscripts = subscripts.drop_front(!subscripts.empty() && isRange(subscripts[0]) ? 1 : 0);
-    return llvm::all_of(subscripts, [](const Expr* e) { return e->kind != Part::Triplet && e->rank == 0; });
-}
-
 /// Throws Unsupported if the triplet ends with a dimension whose extent is not known.
 bool takesWholeDimension(const Expr& triplet, std::optional<long> stride, std::optional<long> extent) {
     if (!triplet.operands[1] && extent == DVMH_UNKNOWN)
@@ -143,7 +134,7 @@ Entity DesignatorLowering::subscripted(const Entity& array, const Expr& e) {
     /// Gives a subscript of the array from a position in the section.
     using Selector = std::function<const Expression*(const Expression*)>;
     std::vector<std::pair<Selector, bool>> selectors;
-    Entity section{array.type, {}, {}, array.stored, e.rank == 0 || (array.contiguous && keepsContiguous(written))};
+    Entity section{array.type, {}, {}, array.stored, e.rank == 0 || (array.contiguous && keepsContiguous(e))};
     for (const auto& [subscript, dimension] : llvm::zip_equal(written, array.dimensions)) {
         if (subscript->kind == Part::Triplet) {
             const Expression* first = tripletPart(*subscript, 0, dimension.lower);

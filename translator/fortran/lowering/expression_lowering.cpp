@@ -37,6 +37,11 @@ void appendReal(std::vector<unsigned char>& bytes, long double value, long size)
 
 } // namespace
 
+bool isConstantData(const Expr& e) {
+    const bool hasParts = e.kind == Part::Structure || (e.kind == Part::Array && !e.shape.empty());
+    return e.kind == Part::Constant || (hasParts && llvm::all_of(llvm::make_pointee_range(e.operands), isConstantData));
+}
+
 Entity ExpressionLowering::expression(const Expr& e) {
     switch (e.kind) {
     case Part::Constant: return constant(e);
@@ -63,7 +68,7 @@ Entity ExpressionLowering::captured(const Expr& e) {
 
 Entity ExpressionLowering::constant(const Expr& e) {
     const model::Type* type = unit_.types.lower(e.type);
-    if (e.rank > 0 || type->kind == TypeKind::Bytes)
+    if (e.rank > 0 || e.kind != Part::Constant || type->kind == TypeKind::Bytes)
         return table(e);
     const auto& [integer, real, imaginary] = e.numbers[0];
     if (type->kind == TypeKind::Complex)
@@ -72,9 +77,27 @@ Entity ExpressionLowering::constant(const Expr& e) {
     return CodeWriter::scalar(type->isInteger() ? build_.integer(type, integer) : build_.real(type, real));
 }
 
-Entity ExpressionLowering::table(const Expr& e) {
+std::vector<unsigned char> ExpressionLowering::bytesOf(const Expr& e) {
     const model::Type* type = unit_.types.lower(e.type);
     std::vector<unsigned char> bytes;
+    if (type->holdsPointers)
+        throw Unsupported{"it uses a constant structure that has allocatable or pointer components"};
+    if (e.kind == Part::Array) {
+        for (const Expr* element : e.operands)
+            llvm::append_range(bytes, bytesOf(*element));
+        return bytes;
+    }
+    if (e.kind == Part::Structure) {
+        bytes.resize(type->size);
+        for (const auto& [component, value] : llvm::zip_equal(e.components, e.operands)) {
+            const model::Field field = unit_.types.fieldOf(*e.type.record, *component).value();
+            const std::vector<unsigned char> own = bytesOf(*value);
+            if (std::ssize(own) != field.type->size)
+                throw Unsupported{fmt::format("it uses a constant whose component '{}' dvm cannot read", field.name)};
+            std::ranges::copy(own, bytes.begin() + field.offset);
+        }
+        return bytes;
+    }
     if (type->kind == TypeKind::Bytes && llvm::any_of(e.name, [](unsigned char c) { return c > '~' || c == '\\'; }))
         throw Unsupported{"it uses a string with a backslash or letters beyond ASCII"};
     bytes.assign(e.name.begin(), e.name.end());
@@ -86,6 +109,12 @@ Entity ExpressionLowering::table(const Expr& e) {
         if (type->kind == TypeKind::Complex)
             appendReal(bytes, imaginary, type->inner->size);
     }
+    return bytes;
+}
+
+Entity ExpressionLowering::table(const Expr& e) {
+    const model::Type* type = unit_.types.lower(e.type);
+    std::vector<unsigned char> bytes = bytesOf(e);
     model::Variable& variable = out_.local("t", unit_.types.arrayOf(type, std::ssize(bytes) / type->size));
     variable.contents = std::move(bytes);
     Expressions extents;

@@ -9,6 +9,9 @@ class DesignatorLowering;
 class IntrinsicLowering;
 class MaskedStores;
 
+/// Whether the expression is a constant, or a constant structure or array of structures.
+bool isConstantData(const Expr& e);
+
 /// Lowers any expression. Constants and constructors are made here; the other kinds are passed on.
 class ExpressionLowering : LoweringPart {
 public:
@@ -20,10 +23,12 @@ public:
     const Expression* scalar(const Expr& e) { return expression(e).value(); }
     /// As `expression`, but the result stays right if variables change afterwards.
     Entity captured(const Expr& e);
+    /// `e` must pass `isConstantData`. An array or a structure becomes a table in read-only memory.
     Entity constant(const Expr& e);
 
 private:
     Entity table(const Expr& e);
+    std::vector<unsigned char> bytesOf(const Expr& e);
     void gather(std::span<const Expr* const> values, std::vector<Entity>& items);
     Entity arrayConstructor(const Expr& e);
     Entity structure(const Expr& e);

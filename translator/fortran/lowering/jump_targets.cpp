@@ -1,5 +1,7 @@
 #include "translator/fortran/lowering/jump_targets.h"
 
+#include "translator/fortran/source/references.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -9,10 +11,6 @@ namespace {
 
 using Made = model::Statement::Kind;
 using Written = Statement::Kind;
-
-bool isLoop(const Statement& s) {
-    return s.kind == Written::Do || s.kind == Written::DoWhile || s.kind == Written::Concurrent;
-}
 
 } // namespace
 

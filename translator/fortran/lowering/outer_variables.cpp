@@ -103,6 +103,14 @@ private:
     emit::HostVariable description_;
 };
 
+/// Whether a private copy of the path's variable would hold a copy of the path too.
+bool isCopyable(const Expr& path) {
+    if (path.kind == Kind::Name)
+        return !isOpenEnded(*path.symbol) && !path.symbol->pointer;
+    return path.kind == Kind::Component && !isIndirect(*path.symbol) && !path.operands[0]->type.polymorphic &&
+           isCopyable(*path.operands[0]);
+}
+
 bool mayBeStrided(const Symbol& symbol) {
     return symbol.rank > 0 && !isOpenEnded(symbol) &&
            (symbol.type.polymorphic || symbol.kind == Symbol::Kind::Association ||
@@ -161,7 +169,7 @@ const model::Variable* OuterVariables::describe(const Expr& path, const Scope* s
     variable.member = path.kind != Kind::Name;
     variable.aliasing = aliasingOfPath(path);
     variable.constant = symbol.intentIn && !symbol.pointer && path.type.category != Category::Derived;
-    variable.copyable = !variable.member && !isOpenEnded(symbol) && !symbol.pointer;
+    variable.copyable = isCopyable(path);
     variable.distributionKind = path.kind == Kind::Name && distributed_.of(&symbol) != nullptr
                                     ? dvmh::DistributionKind::Array
                                     : dvmh::DistributionKind::None;

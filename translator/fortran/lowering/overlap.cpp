@@ -135,6 +135,14 @@ bool hasIndependentIterations(const Statement& forall) {
     return independent;
 }
 
+/// A contiguous section has whole dimensions, then at most one range with a stride of one, then single subscripts.
+bool keepsContiguous(const Expr& section) {
+    const auto isRange = [](const Expr* e) { return e->kind == Kind::Triplet && constantOf(e->operands[2]) == 1; };
+    auto subscripts = llvm::ArrayRef(section.operands).drop_front().drop_while(isWholeRange);
+    subscripts = subscripts.drop_front(!subscripts.empty() && isRange(subscripts[0]) ? 1 : 0);
+    return llvm::all_of(subscripts, [](const Expr* e) { return e->kind != Kind::Triplet && e->rank == 0; });
+}
+
 bool isSame(const Expr* a, const Expr* b) {
     if (a == nullptr || b == nullptr)
         return a == b;

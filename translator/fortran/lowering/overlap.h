@@ -19,6 +19,8 @@ bool readsMemoryOf(const Expr& target, const Expr* value, const std::function<bo
 std::vector<const Expr*> targetsIn(const Statement& construct);
 /// Whether no element that the FORALL stores is read in another iteration, so that it is a plain loop.
 bool hasIndependentIterations(const Statement& forall);
+/// Whether the subscripts of the section are sure to select contiguous elements of a contiguous array.
+bool keepsContiguous(const Expr& section);
 /// Whether the two expressions are written alike. Either may be null.
 bool isSame(const Expr* a, const Expr* b);
 

@@ -2,6 +2,7 @@
 
 #include "translator/emit/spelling.h"
 #include "translator/fortran/lowering/body_lowering.h"
+#include "translator/fortran/lowering/impure_procedures.h"
 #include "translator/fortran/source/references.h"
 
 #include <fmt/format.h>
@@ -35,6 +36,7 @@ UnitLowering::UnitLowering(const ParsedSource& parsed, const DistributedNames& n
     for (const auto& [number, symbol] : llvm::enumerate(source.program().symbols))
         if (symbol.declaration)
             symbolsByOffset_.emplace(symbol.declaration->begin, number);
+    madeImpure_ = makeImpureWhereNeeded(*this);
 }
 
 emit::Statements UnitLowering::addDirective(model::Position position, dvmh::Action action, const OuterVariables& outer,

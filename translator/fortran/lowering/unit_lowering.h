@@ -55,6 +55,10 @@ public:
 
     /// Null unless the procedure is an internal one.
     [[nodiscard]] const ProgramUnit* internalProcedure(const Symbol& procedure) const;
+    /// Whether the unit is pure in the host's text, and so cannot call the runtime.
+    [[nodiscard]] bool isPure(const ProgramUnit& programUnit) const {
+        return programUnit.symbol != nullptr && programUnit.symbol->pure && !madeImpure_.contains(programUnit.symbol);
+    }
     /// Makes sure that the unit can call the runtime. Must come before any other change at its start.
     void useRuntimeIn(const ProgramUnit& programUnit);
     /// Adds a subroutine without arguments to the module. It can call the runtime, and C can call it.
@@ -80,6 +84,7 @@ private:
     std::map<std::string, const model::Function*> functions_;
     std::set<const ProgramUnit*> usingRuntime_;
     std::set<const ProgramUnit*> extendedModules_;
+    std::set<const Symbol*> madeImpure_;
     std::deque<Expr> paths_;
 };
 

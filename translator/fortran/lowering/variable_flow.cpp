@@ -13,10 +13,6 @@ namespace {
 using analysis::FlowGraph;
 using Kind = Statement::Kind;
 
-bool isLoop(const Statement& s) {
-    return s.kind == Kind::Do || s.kind == Kind::DoWhile || s.kind == Kind::Concurrent;
-}
-
 bool isTyped(const Statement& s) {
     bool typed = s.kind != Kind::Other;
     for (const Expr* operand : s.operands)

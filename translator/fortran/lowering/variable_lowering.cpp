@@ -12,7 +12,6 @@ namespace dvm::fortran {
 namespace {
 
 using Dimensions = std::vector<Entity::Dimension>;
-using Part = Expr::Kind;
 
 bool hasOwnMemory(const Symbol& symbol, const Bindings& names) {
     return symbol.kind == Symbol::Kind::Variable ||
@@ -160,8 +159,8 @@ Entity VariableLowering::declare(const Symbol& symbol) {
         (symbol.kind == Symbol::Kind::Constant ||
          (!names_.procedures().empty() && llvm::none_of(names_.procedures(), isChanged)))) {
         // Any value but a table would need statements before every use.
-        if (symbol.value->kind != Part::Constant || symbol.value->rank != symbol.rank)
-            throw Unsupported{fmt::format("it subscripts '{}', a constant array of structures", symbol.name)};
+        if (!isConstantData(*symbol.value) || symbol.value->rank != symbol.rank)
+            throw Unsupported{fmt::format("it uses '{}', whose initial value dvm cannot read", symbol.name)};
         Expressions lowers;
         for (const Entity::Dimension& dimension : declaredDimensions(symbol))
             lowers.push_back(dimension.lower);

@@ -84,6 +84,24 @@ void HostText::replace(Span span, const emit::Statements& statements) {
     changes_[source_.logicalLine(span.begin).begin].push_back({span, joined(statements)});
 }
 
+std::string HostText::current(Span span) const {
+    std::map<std::size_t, const Change*> within;
+    if (const auto line = changes_.find(source_.logicalLine(span.begin).begin); line != changes_.end())
+        for (const Change& change : line->second)
+            if (change.replacesPartOf(span))
+                within[change.span.begin] = &change;
+    std::string text;
+    for (const auto& [begin, change] : within)
+        text += source_.spell({std::exchange(span.begin, change->span.end), begin}) + change->text;
+    return text + source_.spell(span);
+}
+
+void HostText::overwrite(Span span, const emit::Statements& statements) {
+    std::erase_if(changes_[source_.logicalLine(span.begin).begin],
+                  [&](const Change& change) { return change.replacesPartOf(span); });
+    replace(span, statements);
+}
+
 void HostText::append(const emit::Statements& statements) {
     llvm::append_range(at(source_.listing().lines().size() - 1).after, statements);
 }

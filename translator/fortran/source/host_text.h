@@ -23,6 +23,10 @@ public:
     /// them, after those made so far.
     void declareAtEntry(std::size_t offset, const emit::Statements& declarations, const emit::Statements& values);
     void replace(Span span, const emit::Statements& statements);
+    /// The text of a part of a statement, with the replacements made within it so far.
+    [[nodiscard]] std::string current(Span span) const;
+    /// Like `replace`, but discards the earlier replacements within the span.
+    void overwrite(Span span, const emit::Statements& statements);
     void append(const emit::Statements& statements);
     void drop(std::size_t line) { at(line).dropped = true; }
     /// Drops the program's own OpenMP directives and `!$` lines, except the lines in `kept`.
@@ -35,6 +39,10 @@ private:
     struct Change {
         Span span;
         std::string text;
+
+        [[nodiscard]] bool replacesPartOf(Span outer) const {
+            return outer.begin <= span.begin && span.begin < span.end && span.end <= outer.end;
+        }
     };
 
     /// The statements inserted around one line of the listing.

@@ -13,9 +13,7 @@ void findEscapes(Statements statements, std::vector<const Statement*>& enclosing
                  std::vector<const Statement*>& escapes) {
     for (const Statement& s : statements) {
         const auto isTarget = [&](const Statement* outer) {
-            const bool isLoop =
-                outer->kind == Kind::Do || outer->kind == Kind::DoWhile || outer->kind == Kind::Concurrent;
-            return s.name.empty() ? isLoop : outer->name == s.name;
+            return s.name.empty() ? isLoop(*outer) : outer->name == s.name;
         };
         if (s.kind == Kind::Return ||
             ((s.kind == Kind::Exit || s.kind == Kind::Cycle) && llvm::none_of(enclosing, isTarget) &&

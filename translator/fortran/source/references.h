@@ -34,6 +34,16 @@ inline bool isLogicalIf(const Statement& s) {
     return s.kind == Statement::Kind::If && !s.operandSources.empty();
 }
 
+/// Whether it is a DO or DO WHILE loop, whose iterations run in order.
+inline bool isSerialLoop(const Statement& s) {
+    return s.kind == Statement::Kind::Do || s.kind == Statement::Kind::DoWhile;
+}
+
+/// Whether it is a construct that CYCLE and EXIT belong to.
+inline bool isLoop(const Statement& s) {
+    return isSerialLoop(s) || s.kind == Statement::Kind::Concurrent;
+}
+
 /// The text of an assignment after its `=`.
 Span valueTextOf(const Statement& assignment, const ParsedSource& source);
 

@@ -6,10 +6,24 @@ subroutine clauses(a, open_ended, total, n)
   real, intent(in) :: total
   real :: a(n), open_ended(*)
   integer :: i
+  type :: budget
+    real :: heat
+  end type
+  type(budget) :: sums
+! error: 'sums%heat' cannot be a reduction variable: it is a component; use a variable of its own
+  !$acc parallel loop reduction(+:sums%heat)
+  do i = 1, n
+    sums%heat = sums%heat + a(i)
+  end do
 ! error: 'open_ended' cannot be private: its size is not known
   !$acc parallel loop private(open_ended)
   do i = 1, n
     a(i) = 0
+  end do
+! error: the loop uses 'a' outside its private section; keep the private elements in an array of their own
+  !$acc parallel loop private(a(1:2))
+  do i = 1, n
+    a(1) = a(3)
   end do
 ! error: 'total' cannot be a reduction variable: it is INTENT(IN)
   !$acc parallel loop reduction(+:total)

@@ -49,3 +49,12 @@ subroutine undeclared_index(a)
     a(i) = 1
   end do
 end subroutine
+
+subroutine in_block()
+  block
+    real :: work(4)
+! error: 'declare' is not supported in a BLOCK; use a data construct
+    !$acc declare create(work)
+    work = 0
+  end block
+end subroutine

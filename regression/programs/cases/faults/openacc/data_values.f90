@@ -1,17 +1,56 @@
-! Each subroutine leaves out one update or copy. The arrays have bounds of their own.
+! Each subroutine leaves out one update, copy or clause. The arrays have bounds of their own.
 ! flags: -fopenacc -d
+module constants
+  real(8) :: gravity = 1
+  !$acc declare copyin(gravity)
+end module
+
 program data_values
+  use constants
   implicit none
   type :: field
     real(8), allocatable :: u(:,:)
   end type field
 
+  call declared_not_sent()
+  call structure_shared()
   call face_not_sent(12, 9)
   call component_not_fetched(10)
   call local_dropped()
   call unset_halo_read(14)
 
 contains
+
+  subroutine declared_not_sent()
+    real(8) :: weight(4)
+    integer :: i
+
+    gravity = 9.81d0
+    ! expect: missing-update-device gravity
+    !$acc parallel loop
+    do i = 1, 4
+      weight(i) = i * gravity
+    end do
+    print '(a, f12.5)', 'declared', sum(weight)
+  end subroutine declared_not_sent
+
+  subroutine structure_shared()
+    type :: point
+      real(8) :: x, y
+    end type
+    type(point) :: p
+    real(8) :: area(9)
+    integer :: i
+
+    ! expect: missing-private p
+    !$acc parallel loop
+    do i = 1, 9
+      p%x = i
+      p%y = i + 1
+      area(i) = p%x * p%y
+    end do
+    print '(a, f12.5)', 'structure', sum(area)
+  end subroutine structure_shared
 
   subroutine face_not_sent(n, m)
     integer, intent(in) :: n, m

@@ -41,7 +41,7 @@ end module
 
 program device_addresses
   use, intrinsic :: iso_c_binding
-  use, intrinsic :: openacc
+  !@acc use, intrinsic :: openacc
   use scaling
   implicit none
   type(holder) :: h
