@@ -1,7 +1,7 @@
 """OpenACC's data rules in a normal run, where the device has its own memory; and the choice of that device."""
 
 from command_test import INPUTS, CommandTest, main, place_of
-from harness import Outcome
+from harness import CASES, Outcome
 
 SOURCE = INPUTS / "openacc" / "separate_memory.c"
 NO_GPU = {"CUDA_VISIBLE_DEVICES": "", "DVMH_DEVICE": "auto"}
@@ -74,6 +74,14 @@ class SeparateMemory(CommandTest):
         self.shell.dvm("c", "-fopenacc", "-shared", "-fPIC", "part.c", "-o", "libpart.so").exits(0)
         self.shell.call("gcc", "-fopenmp", "main.c", "./libpart.so", "-o", "main").exits(0)
         self.assertEqual(self.shell.call("./main").exits(0).out, "1\n")
+
+
+class Fixes(CommandTest):
+    sources = [CASES / "faults" / "openacc" / "data_values.c"]
+    flags = ["-O0", "-fopenacc"]
+
+    def test_a_bare_pointer_gets_the_length_that_its_caller_maps(self) -> None:
+        self.assertIn("update self(to[0:n])", self.shell.dvm("cmph", "./data_values").exits(1).err)
 
 
 if __name__ == "__main__":
