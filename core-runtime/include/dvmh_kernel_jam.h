@@ -339,7 +339,8 @@ DVMH_INLINE void runTile(DeviceContext& context, const Word* words, typename Ker
         const Word rest = axisCount(words, Kernel::axisAt(rank)) - position;
         room[depth - 1 - rank] = rest < side ? static_cast<int>(rest) : side;
     }
-    if constexpr (Plan::hasWholeForm && !Kernel::Jam::narrows)
+    // On the host, a second form would only take time to compile.
+    if constexpr (Plan::threadColumns > 1 && !Kernel::Jam::narrows)
         if (room[0] == width && room[1] == height) {
             JammedTile<Kernel, Plan, true> tile(corner, width, height, thread);
             Kernel::Jam::run(context, words, partial, tile);
@@ -373,7 +374,6 @@ template <class Kernel>
 struct EmulatedJamPlan {
     static constexpr int threadColumns = 1, threadRows = 1, columns = 4, rows = Kernel::depth > 1 ? 4 : 1;
     static constexpr int adjacent = 2, mostPasses = 16, unroll = 1;
-    static constexpr bool hasWholeForm = false;
 };
 
 /// Runs a worker's range of tiles, backwards; or the plain form, if that is what a GPU would run.

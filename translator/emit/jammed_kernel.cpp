@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace dvm::emit {
 namespace {
 
@@ -25,9 +27,6 @@ constexpr const char* jamPattern = R"(    struct Jam {{
 {arguments}{body}        }}
     }};
 )";
-
-/// A loop with at most this many passes is unrolled completely.
-constexpr long mostUnrolledPasses = 16;
 
 class JamPrinter {
 public:
@@ -168,9 +167,8 @@ private:
     static std::string loopFunction(const JamPart& part) {
         if (!part.staged.empty())
             return "stagedLoop";
-        const long passes = part.loop->count().value_or(0);
         const long otherwise = part.body.size() > 1 ? 1 : 0;
-        return fmt::format("template loop<{}>", passes > 0 && passes <= mostUnrolledPasses ? passes : otherwise);
+        return fmt::format("template loop<{}>", part.unrolled ? part.loop->count().value_or(1) : otherwise);
     }
 
     std::string rangeOf(const CountedLoop& loop) {

@@ -243,9 +243,7 @@ private:
                     bins.sharedBytes};
         if (call.launch.workers > 0)
             return chooseGeometry({call.launch.workers}, 1, {64, 1, 1}, mostThreads);
-        const bool square = call.step->transposes && call.blockHint[0] == 0;
-        return chooseGeometry(call.counts, call.step->points, square ? transposingBlock(call.counts) : call.blockHint,
-                              mostThreads);
+        return chooseGeometry(call.counts, call.step->points, call.blockHint, mostThreads);
     }
 
     /// Whether a row of the grid has `lead` threads to spare.

@@ -54,10 +54,4 @@ Geometry chooseGeometry(const std::vector<Index>& counts, int points, Extents hi
     return {block, {divideUp(threads[0], block[0]), divideUp(threads[1], block[1]), divideUp(threads[2], block[2])}};
 }
 
-Extents transposingBlock(const std::vector<Index>& counts) {
-    constexpr Index columns = 8;
-    const Index rows = std::min(powerOfTwoUp(counts.end()[-2]), usualThreads / columns);
-    return {std::min(powerOfTwoUp(counts.back()), usualThreads / rows), rows, 1};
-}
-
 } // namespace dvm::cuda

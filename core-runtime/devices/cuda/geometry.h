@@ -20,7 +20,4 @@ struct Geometry {
 /// A hint is rounded to what the kernel can use.
 Geometry chooseGeometry(const std::vector<Index>& counts, int points, Extents hint, Index mostThreads);
 
-/// The hint for a loop whose accesses are contiguous along x and along y, so that each warp covers some of both.
-Extents transposingBlock(const std::vector<Index>& counts);
-
 } // namespace dvm::cuda

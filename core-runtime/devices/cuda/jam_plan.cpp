@@ -1,26 +1,35 @@
 #include "core-runtime/devices/cuda/jam_plan.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace dvm::cuda {
 namespace {
 
 constexpr Index jamThreads = 128;
-/// With fewer tiles, a large GPU's multiprocessors have too few warps.
-constexpr Index enoughTiles = 256;
 /// A thread keeps at most this much of its points' results in registers.
-constexpr Index resultBytes = 256;
-/// Loads take little of the time of a pass with more operations than this.
-constexpr Index operationsOfLightPass = 12;
+constexpr Index mostResultBytes = 512;
+/// The most operations that a thread makes in a pass. Beyond that, its loads take little of the time.
+constexpr Index mostOperationsInPass = 192;
 constexpr Index widestLoadBytes = 16;
+/// With fewer tiles, a large GPU's multiprocessors have too few warps.
+constexpr Index enoughTiles = 1024;
+/// The same for tiles that stage their rows and columns, which need fewer warps; and even fewer if they are small.
+constexpr Index enoughStagedTiles = 400;
+constexpr Index stagedTilesForPoint = 40;
 
 Index mostPointsOf(const dvmh::JamTraits& traits, bool hasRows) {
-    if (traits.operations > operationsOfLightPass)
+    const Index operations = std::max(traits.operations, 1);
+    if (hasRows && traits.stagedLoops > 0)
+        return std::min({Index{64}, mostResultBytes / traits.bytes, mostOperationsInPass / operations});
+    return std::min(
+        {Index{hasRows ? 16 : 4}, mostResultBytes / 4 / traits.bytes, mostOperationsInPass / 2 / operations});
+}
+
+/// Leaves a thread about twice the registers that its results take, and at least 128.
+Index residentBlocksFor(Index resultBytes) {
+    if (resultBytes > mostResultBytes / 2)
         return 2;
-    const Index limit = traits.stagedLoops > 0 && hasRows ? 64 : 8;
-    return static_cast<Index>(
-        std::bit_floor(static_cast<std::size_t>(std::clamp(resultBytes / traits.bytes, Index{1}, limit))));
+    return resultBytes > mostResultBytes / 4 ? 3 : 4;
 }
 
 } // namespace
@@ -35,29 +44,30 @@ Index JamPlan::tiles(const std::vector<Index>& counts) const {
 JamPlan planJam(const dvmh::JamTraits& traits, const std::vector<Index>& counts) {
     const bool hasRows = counts.size() > 1;
     const bool stagesBoth = hasRows && traits.stagedLoops > 0;
-    JamPlan plan{.threadColumns = jamThreads, .mostPasses = jamThreads, .unroll = 4, .residentBlocks = 4};
+    JamPlan plan{.threadColumns = jamThreads, .mostPasses = 2 * jamThreads, .unroll = 8};
     if (stagesBoth)
-        plan = {.threadColumns = 16, .mostPasses = 16, .unroll = 8, .residentBlocks = 3};
+        plan = {.threadColumns = 16, .mostPasses = 32, .unroll = 8};
     else if (hasRows)
-        plan.threadColumns = 32;
+        plan = {.threadColumns = 32, .unroll = 4};
     plan.threadRows = jamThreads / plan.threadColumns;
 
     const auto grow = [&](Index JamPlan::* side, Index threads, Index count) {
         JamPlan larger = plan;
         larger.*side *= 2;
-        const bool grows = threads * plan.*side < count && larger.tiles(counts) >= enoughTiles &&
-                           larger.columns * larger.rows <= mostPointsOf(traits, hasRows);
+        const Index points = larger.columns * larger.rows;
+        const Index fewestTiles = stagesBoth ? std::min(points * stagedTilesForPoint, enoughStagedTiles) : enoughTiles;
+        const bool grows = threads * plan.*side < count && larger.tiles(counts) >= fewestTiles &&
+                           points <= mostPointsOf(traits, hasRows);
         plan = grows ? larger : plan;
         return grows;
     };
     for (bool grown = true; grown;) {
         grown = hasRows && grow(&JamPlan::rows, plan.threadRows, counts.end()[-2]);
-        // Without staging, rows go first: their points share what a stencil reads.
-        if (stagesBoth || !grown)
-            grown |= grow(&JamPlan::columns, plan.threadColumns, counts.back());
+        grown |= grow(&JamPlan::columns, plan.threadColumns, counts.back());
     }
     if (stagesBoth)
         plan.adjacent = std::min(plan.columns, widestLoadBytes / traits.stagedBytes);
+    plan.residentBlocks = residentBlocksFor(plan.columns * plan.rows * traits.bytes);
     return plan;
 }
 

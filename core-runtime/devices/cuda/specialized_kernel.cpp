@@ -30,7 +30,6 @@ struct GangPlan {{
 constexpr const char* jamPlanPattern = R"(struct JamPlan {{
     static constexpr int threadColumns = {}, threadRows = {}, columns = {}, rows = {}, adjacent = {};
     static constexpr int mostPasses = {}, unroll = {};
-    static constexpr bool hasWholeForm = true;
 }};)";
 
 /// How an entry point runs its kernel.

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace dvm {
@@ -26,14 +27,15 @@ Address kernelAddress(const Operand& operand, const KernelLaunch::Target& target
     return operand.view.base == 0 ? 0 : nowhere;
 }
 
+bool isOutputArray(const StepRun::Use& use) {
+    return use.has(dvmh::Written) && use.operand->storage != nullptr && !use.operand->view.dimensions.empty();
+}
+
 /// Computes `KernelCall::lead`, guessing that the fastest loop index is the last subscript of the first written array.
 /// A wrong guess costs no more than no guess. Zero unless all rows have the same alignment.
 Index leadOf(const StepRun& step, const KernelLaunch::Target& target) {
     constexpr Index lineBytes = 128;
-    const auto isOutput = [](const StepRun::Use& use) {
-        return use.has(dvmh::Written) && use.operand->storage != nullptr && !use.operand->view.dimensions.empty();
-    };
-    const auto output = std::ranges::find_if(step.uses, isOutput);
+    const auto output = std::ranges::find_if(step.uses, isOutputArray);
     if (step.space.axes.empty())
         return 0;
     const IterationSpace::Axis& axis = step.space.axes[step.step.order[step.step.order.count - 1]];
@@ -62,10 +64,26 @@ Index slicesFor(const StepRun& step, bool fused) {
     return std::clamp<Index>(step.space.iterations / (step.step.needs.lanes ? 1 : iterationsPerSlice), 1, mostSlices);
 }
 
+/// A thread block whose warps are one sector of memory wide, so that they use whole sectors along both x and y.
+std::array<Index, 3> transposingBlock(const StepRun& step) {
+    constexpr Index sectorBytes = 32;
+    constexpr Index fewestThreads = 128;
+    const auto output = std::ranges::find_if(step.uses, isOutputArray);
+    const Index elementBytes = output != step.uses.end() ? output->operand->view.element->size : sizeof(double);
+    // A thread that has one iteration leaves the rest of a cache line to its neighbours.
+    const bool light = step.step.points > 1;
+    const Index columns = light ? sectorBytes / std::clamp<Index>(elementBytes, 1, sizeof(double)) : 16;
+    const Index rows =
+        std::min<Index>(step.space.axes[step.step.order[step.step.order.count - 2]].count, light ? 32 : 16);
+    return {std::max(columns, fewestThreads / static_cast<Index>(std::bit_ceil(static_cast<unsigned>(rows)))), rows, 1};
+}
+
 /// For a gang, the lanes of each worker and the number of workers.
 std::array<Index, 3> blockHintOf(const StepRun& step) {
     const auto [gangs, workers, lanes] = step.region.levelSizes;
-    return step.step.needs.lanes ? std::array<Index, 3>{lanes, workers, 0} : step.blockHint;
+    if (step.step.needs.lanes)
+        return {lanes, workers, 0};
+    return step.step.transposes && step.blockHint[0] == 0 ? transposingBlock(step) : step.blockHint;
 }
 
 template <class T>

@@ -23,6 +23,17 @@ void jammed(int n) {
                         sum += b[k][j];
                 c[i][j] = sum;
             }
+        // Other iterations read the element that this one skips.
+#pragma dvm parallel([i])
+        for (int i = 0; i < n; i++) {
+            double sum = 0;
+            for (int j = 0; j < n; j++) {
+                if (j == i)
+                    continue;
+                sum += 1 / (a[0][j] - a[0][i]);
+            }
+            c[0][i] = sum;
+        }
     }
 }
 

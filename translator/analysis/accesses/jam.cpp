@@ -4,6 +4,7 @@
 #include "translator/model/variable_uses.h"
 
 #include <array>
+#include <utility>
 
 namespace dvm::analysis {
 namespace {
@@ -12,7 +13,11 @@ using namespace model;
 using Kind = Expression::Kind;
 using StatementList = std::vector<const Statement*>;
 
-constexpr long mostBytesOfPoint = 512;
+/// Each point gets a copy of the code. A longer body would take too long to compile, and too many registers.
+constexpr int mostJammedExpressions = 1000;
+/// This many expressions count as an operation of a pass, so that longer bodies get fewer points.
+constexpr int expressionsPerOperation = 64;
+constexpr long mostUnrolledOperations = 128;
 constexpr std::size_t mostReductionsOfPoint = 4;
 constexpr std::size_t mostStagedElements = 8;
 constexpr long largestStagedElement = 16;
@@ -57,6 +62,12 @@ bool continuesOut(const Statement& s) {
            (!isLoopStatement(s) && std::ranges::any_of(s.children, [](const auto* c) { return continuesOut(*c); }));
 }
 
+bool holdsJump(const Statement& code) {
+    bool jumps = false;
+    forEachStatement(code, [&](const Statement& s) { jumps |= s.isJump(); });
+    return jumps;
+}
+
 /// `last` is the last statement of the loop's body.
 bool endsIteration(const Statement& s, const Statement& last) {
     return s.kind == Statement::Kind::Continue ||
@@ -83,6 +94,18 @@ int costOf(const Expression& e) {
     return cost;
 }
 
+/// At least 1, and more than can be unrolled if a loop among the parts is not.
+long unrolledCostOf(const std::vector<JamPart>& parts) {
+    long cost = 0;
+    for (const JamPart& part : parts) {
+        forEachStatement(blockOf(part.statements),
+                         [&](const Statement& s) { cost += s.value != nullptr ? costOf(*s.value) : 0; });
+        if (part.loop)
+            cost += part.unrolled ? part.loop->count().value_or(1) * unrolledCostOf(part.body) : mostUnrolledOperations;
+    }
+    return std::max(cost, long{1});
+}
+
 /// Whether a thread may run the step's iterations side by side, each with its own variables.
 bool allowsJamming(const Step& step, const Effects& effects, const FunctionEffects& functions) {
     const auto isPure = [&](const Function* callee) {
@@ -90,18 +113,14 @@ bool allowsJamming(const Step& step, const Effects& effects, const FunctionEffec
         return known != functions.end() && known->second.access.empty() && known->second.callees.empty() &&
                !known->second.hasLanes;
     };
-    long bytes = 0;
-    bool allowed = true;
-    for (const Variable* local : step.body.locals) {
-        bytes += local->contents.empty() ? local->type->size : 0;
-        allowed &= !local->sizedLate && !local->outer;
-    }
+    bool allowed = std::ranges::none_of(step.body.locals, [](const Variable* v) { return v->sizedLate || v->outer; });
     forEachExpression(*step.body.code, [&](const Expression& e) {
         allowed &= e.kind != Kind::Atomic && e.kind != Kind::CopyBytes && e.kind != Kind::FillBytes;
-        allowed &= e.kind != Kind::AddressOf || e.variable->outer || e.variable->type->isAggregate();
+        // One variable in memory would keep all those of the thread's points out of registers.
+        allowed &= e.kind != Kind::AddressOf || e.variable->outer || !e.variable->contents.empty();
     });
-    return allowed && bytes <= mostBytesOfPoint && step.carried.empty() && !effects.limits.noGpu &&
-           !effects.limits.noDevice && !effects.limits.ordered && std::ranges::all_of(effects.callees, isPure) &&
+    return allowed && step.carried.empty() && !effects.limits.noGpu && !effects.limits.noDevice &&
+           !effects.limits.ordered && std::ranges::all_of(effects.callees, isPure) &&
            std::ranges::all_of(step.lastValues, [](const LastValue& last) { return last.whole && !last.sliced; }) &&
            step.reductions.size() + step.lastValues.size() <= mostReductionsOfPoint &&
            std::ranges::all_of(step.reductions, [](const Reduction& r) { return r.variable->rank == 0; });
@@ -128,17 +147,21 @@ public:
         forEachExpression(*step.body.code, [&](const Expression& e) {
             if (e.kind == Kind::Assign && e.operands[0]->kind == Kind::Memory)
                 stores_.insert(e.operands[0]);
+            ++expressions_;
             followsPointers_ |= e.kind == Kind::Memory && targetOf(e).shared && targetOf(e).variable == nullptr;
         });
     }
 
     std::optional<Jam> run() {
+        if (expressions_ > mostJammedExpressions)
+            return std::nullopt;
         jam_.parts = divide(takeTest(flatten(*step_.body.code)));
-        if (!possible_ || !sharesLoads_ || (jam_.traits.storesEarly && followsPointers_))
+        if (!possible_ || !pays() || (jam_.traits.storesEarly && followsPointers_))
             return std::nullopt;
         for (const Variable* variable : updated_)
             jam_.traits.bytes += static_cast<int>(variable->type->size);
         jam_.traits.bytes = std::max(jam_.traits.bytes, 1);
+        jam_.traits.operations += expressions_ / expressionsPerOperation;
         return std::move(jam_);
     }
 
@@ -148,6 +171,12 @@ private:
         std::vector<CountedLoop> open; ///< The loops around the current statement.
         std::vector<PromotedElement> promoted;
     };
+
+    /// Without staging or a sliding window, only points that share many loads for their arithmetic gain.
+    [[nodiscard]] bool pays() const {
+        return sharesLoads_ && (jam_.traits.stagedLoops > 0 || slides_ ||
+                                (step_.axes.size() > 1 && jam_.traits.operations < costOfFunction));
+    }
 
     [[nodiscard]] const PointsTo& targetOf(const Expression& place) const {
         return effects_.pointsTo.at(place.operands[0]);
@@ -185,7 +214,8 @@ private:
             return;
         const unsigned variation = variationOf(*e->operands[1]);
         variations_[variable] = variation;
-        jam_.definitions[variable] = e->operands[1];
+        if ((variation & Unpredictably) == 0)
+            jam_.definitions[variable] = e->operands[1];
     }
 
     /// Splits off a test around the rest of the body, as in a loop over a triangle. Returns what follows it.
@@ -266,6 +296,9 @@ private:
         part.body = divide(flatten(loop.body()));
         if (part.body.size() == 1)
             stage(part, outermost);
+        const long passes = loop.count().value_or(0);
+        part.unrolled =
+            passes > 0 && part.staged.empty() && passes <= mostUnrolledOperations / unrolledCostOf(part.body);
         for (JamPart& inner : part.body)
             inner.harmless = isHarmless(inner, part);
         nest_.open.pop_back();
@@ -275,7 +308,7 @@ private:
         variations_ = outside;
     }
 
-    /// Checks the statements of a part, which are all known, and takes note of what they do in a fused loop.
+    /// Checks the statements of a part, and takes note of what they do in a fused loop.
     void examine(const JamPart& part) {
         const Statement code = blockOf(part.statements);
         possible_ &= !jumpsOut(code) && !(part.loop && continuesOut(code));
@@ -294,24 +327,13 @@ private:
         forEachExpression(code, [&](const Expression& e) {
             if (e.kind == Kind::Memory && targetOf(e).shared)
                 examineAccess(e);
-            else if (e.kind == Kind::Memory && stores_.contains(&e) && targetOf(e).local != nullptr)
-                updated_.insert(targetOf(e).local);
         });
-        for (const Statement* s : certainStatements(part.statements))
+        for (const Statement* s : part.statements) {
+            if (holdsJump(*s))
+                break;
             if (s->kind == Statement::Kind::Evaluate && s->value->kind == Kind::Assign)
                 noteCertainStore(*s->value->operands[0]);
-    }
-
-    /// The statements that begin in every pass.
-    static StatementList certainStatements(const StatementList& statements) {
-        StatementList certain;
-        bool jumps = false;
-        for (const Statement* s : statements) {
-            if (!jumps)
-                certain.push_back(s);
-            forEachStatement(*s, [&](const Statement& inner) { jumps |= inner.isJump(); });
         }
-        return certain;
     }
 
     void examineAccess(const Expression& place) {
@@ -325,11 +347,36 @@ private:
         possible_ &= !stores_.contains(&place);
         if (isWritten(targetOf(place).variable))
             readWhileWritten_.insert(targetOf(place).variable);
-        // Where each iteration has elements of its own, only dense rows suit a tile.
-        if ((variation & WithPass) != 0 && (variation & wholeTile_) == wholeTile_)
-            possible_ &= isDenseAlong(place, patterns_.order.back());
-        else if ((variation & WithPass) != 0)
-            sharesLoads_ = true;
+        if ((variation & WithPass) == 0)
+            return;
+        // Where each iteration has elements of its own, a tile gains only if they are a window that slides along rows.
+        const bool isOwn = (variation & wholeTile_) == wholeTile_;
+        possible_ &= !isOwn || (isDenseAlong(place, patterns_.order.back()) && slides(*place.operands[0]));
+        (isOwn ? slides_ : sharesLoads_) = true;
+    }
+
+    /// The expression, or if it is a variable whose value is known, that value.
+    [[nodiscard]] const Expression& resolved(const Expression& e) const {
+        const bool defined = e.kind == Kind::Variable && jam_.definitions.contains(e.variable);
+        return defined ? resolved(*jam_.definitions.at(e.variable)) : e;
+    }
+
+    /// The variation of the indices that a sum holds as terms of their own.
+    [[nodiscard]] unsigned variationOfTerms(const Expression& sum) const {
+        const Expression& e = resolved(sum);
+        const bool adds = e.kind == Kind::Binary && (e.operation == Operator::Add || e.operation == Operator::Subtract);
+        unsigned variation = e.kind == Kind::Variable ? variationOf(e) : 0;
+        if (adds || e.kind == Kind::Convert)
+            for (const Expression* operand : e.operands)
+                variation |= variationOfTerms(*operand);
+        return variation;
+    }
+
+    /// Whether the address adds the index of a fused loop to one of the tile, as a convolution does.
+    [[nodiscard]] bool slides(const Expression& address) const {
+        const unsigned terms = variationOfTerms(address);
+        return ((terms & WithPass) != 0 && (terms & wholeTile_) != 0) ||
+               std::ranges::any_of(resolved(address).operands, [&](const Expression* e) { return slides(*e); });
     }
 
     void noteCertainStore(const Expression& place) {
@@ -403,12 +450,49 @@ private:
         return scales.contains(axis) && std::abs(scales.at(axis)) <= largestDenseStride;
     }
 
+    /// Whether the statement is a branch on that comparison, in which at most one column finds the operands equal.
+    [[nodiscard]] bool singlesOutColumn(const Statement& s, Operator comparison) const {
+        const auto unwidened = [](const Expression* e) {
+            while (e->kind == Kind::Convert && e->type->isInteger() && e->type->size >= e->operands[0]->type->size)
+                e = e->operands[0];
+            return e;
+        };
+        const auto comparesColumn = [&](const Expression* index, const Expression* other) {
+            return unwidened(index)->kind == Kind::Variable &&
+                   unwidened(index)->variable == step_.axes[patterns_.order.back()].index &&
+                   (variationOf(*other) & (WithColumn | Unpredictably)) == 0;
+        };
+        const Expression* test = s.kind == Statement::Kind::If ? unwidened(s.value) : nullptr;
+        return test != nullptr && test->kind == Kind::Binary && test->operation == comparison &&
+               (comparesColumn(test->operands[0], test->operands[1]) ||
+                comparesColumn(test->operands[1], test->operands[0]));
+    }
+
+    /// Adds the places that all iterations read in every pass; or, if `butOne`, all but those of one column, as after
+    /// `if (j == i) continue;`.
+    void addReadsOfPass(const StatementList& statements, bool butOne, std::set<const Expression*>& reads) const {
+        for (const Statement* s : statements) {
+            if (s->value != nullptr && !isLoopStatement(*s))
+                addCertainReads(*s->value, reads);
+            if (butOne && singlesOutColumn(*s, Operator::NotEqual))
+                addReadsOfPass(flatten(*s->children[0]), false, reads);
+            if (butOne && singlesOutColumn(*s, Operator::Equal) && s->children.size() == 1)
+                butOne = false;
+            else if (holdsJump(*s))
+                return;
+        }
+    }
+
     /// Staging pays in a long loop where rows and columns each share loads, or where a tile is one row.
     void stage(JamPart& part, bool outermost) {
         std::set<const Expression*> certain;
-        for (const Statement* s : certainStatements(part.body[0].statements))
-            if (s->value != nullptr && !isLoopStatement(*s))
-                addCertainReads(*s->value, certain);
+        addReadsOfPass(part.body[0].statements, false, certain);
+        // An element that a row shares is still read if one column leaves out the pass.
+        std::set<const Expression*> nearlyCertain;
+        addReadsOfPass(part.body[0].statements, jam_.test == nullptr, nearlyCertain);
+        for (const Expression* place : nearlyCertain)
+            if ((variationOf(*place) & WithColumn) == 0)
+                certain.insert(place);
         std::vector<StagedElement> staged;
         unsigned sides = 0;
         forEachExpression(part.loop->body(), [&](const Expression& e) {
@@ -458,6 +542,7 @@ private:
     const Effects& effects_;
     const AccessPatterns& patterns_;
     unsigned wholeTile_;
+    int expressions_ = 0;
     std::set<const Expression*> stores_;
     VariableMap<unsigned> variations_; ///< Of the variables whose values are known at the current statement.
     Nest nest_;
@@ -467,6 +552,7 @@ private:
     Jam jam_;
     bool possible_ = true;
     bool sharesLoads_ = false;
+    bool slides_ = false;
     bool followsPointers_ = false;
     bool hasStored_ = false;
 };

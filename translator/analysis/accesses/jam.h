@@ -33,6 +33,7 @@ struct JamPart {
     bool harmless = false;
     std::optional<CountedLoop> loop; ///< It has the same bounds in all iterations of a tile.
     std::vector<JamPart> body;
+    bool unrolled = false; ///< The loop is short, and is unrolled completely.
     std::vector<StagedElement> staged;
     std::vector<PromotedElement> promoted; ///< Only for an outermost loop, and for all that it holds.
 };

@@ -127,6 +127,14 @@ static void pairs(int sources) {
                 body[i].force += distance;
                 body[i].pulls += distance > 0;
             }
+#pragma dvm parallel([i])
+        for (int i = 0; i < BODIES; i++) {
+            float sum = 0;
+            for (int k = 0; k < sources; k++)
+                if (k != i)
+                    sum += source[k] * (i % 3);
+            body[i].force += sum;
+        }
     }
 #pragma dvm get_actual(body)
     double sum = 0;
