@@ -52,9 +52,9 @@ TEST(AddressSpace, StorageIsFoundByAnyOverlap) {
     space.beginBlock({low});
     space.beginBlock({high});
     EXPECT_THAT(space.storagesIn({0, 2000}), IsEmpty());
-    Storage* first = &space.storageOf({low});
-    Storage* second = &space.storageOf({high});
-    EXPECT_EQ(&space.storageOf({low}), first);
+    Storage* first = &space.storageOf(Block{low});
+    Storage* second = &space.storageOf(Block{high});
+    EXPECT_EQ(&space.storageOf(Block{low}), first);
     EXPECT_THAT(space.storagesIn({1099, 1101}), ElementsAre(first, second));
     EXPECT_THAT(space.storagesIn({1100, 1101}), ElementsAre(second));
     EXPECT_THAT(space.storagesIn({1300, 1400}), IsEmpty());
@@ -63,12 +63,12 @@ TEST(AddressSpace, StorageIsFoundByAnyOverlap) {
 TEST(AddressSpace, AReusedAddressStartsWithNothingOnTheDevice) {
     AddressSpace space;
     space.beginBlock({low});
-    space.storageOf({low}).coherence.deviceWrites(ByteSet(low));
+    space.storageOf(Block{low}).coherence.deviceWrites(ByteSet(low));
     space.endBlock(low.begin);
     space.beginBlock({low});
     EXPECT_THAT(space.storagesIn(low), IsEmpty());
     space.releaseEnded();
-    EXPECT_TRUE(space.storageOf({low}).coherence.onDevice().empty());
+    EXPECT_TRUE(space.storageOf(Block{low}).coherence.onDevice().empty());
 }
 
 TEST(AddressSpace, ThreadsBeginAndEndBlocksConcurrently) {
