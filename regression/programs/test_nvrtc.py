@@ -51,11 +51,16 @@ class Cubins(CommandTest):
         self.assertGreater(self.compile_kernels("run", "--strict-fp", "./jacobi").keys(), fused.keys())
 
 
-class Gangs(CommandTest):
+class PlannedKernels(CommandTest):
     def test_kernels_with_lanes_and_output_compile(self) -> None:
-        sources = sorted((CASES / "programs" / "openacc" / "lanes.case").glob("*.c"))
-        self.shell.dvm("c", "-fopenacc", *sources, "-o", "lanes").exits(0)
-        outcome = self.shell.dvm("run", "./lanes", DVMH_COMPILE_KERNELS_FOR="90")
+        self.expect_planned_kernels("c", *sorted((CASES / "programs" / "openacc" / "lanes.case").glob("*.c")))
+
+    def test_jammed_kernels_compile(self) -> None:
+        self.expect_planned_kernels("f", CASES / "programs" / "openacc" / "jammed_products.f90")
+
+    def expect_planned_kernels(self, compiler: str, *sources: Path) -> None:
+        self.shell.dvm(compiler, "-fopenacc", *sources, "-o", "planned").exits(0)
+        outcome = self.shell.dvm("run", "./planned", DVMH_COMPILE_KERNELS_FOR="90")
         if outcome.lacks_nvrtc:
             self.skipTest("NVRTC is not installed")
         outcome.exits(0)
