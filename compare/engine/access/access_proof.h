@@ -16,6 +16,6 @@ struct AccessProof {
 /// Tries to check an execution from the step's formulas, without running it. Gives nothing if that does not succeed,
 /// whether or not the step has a fault. Among the storages that are only read, the footprint has those in `traced`.
 std::optional<AccessProof> proveAccesses(const StepRun& step, const std::vector<const Storage*>& traced,
-                                         Knowledge knowledge = Knowledge::NoContents, int threads = 1);
+                                         Knowledge knowledge, int threads);
 
 } // namespace dvm

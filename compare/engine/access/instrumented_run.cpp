@@ -203,28 +203,34 @@ inline void InstrumentedRun::observe(const SiteState& state, Address address, In
 /// Handles the usual access to a private variable: to the same one as the site's last, and with nothing to report.
 inline bool InstrumentedRun::accessesOwnVariable(const SiteState& state, Address address, Index bytes, bool write) {
     PrivateVariables::Variable* variable = privates_.at(state.privateHint, privates, address, bytes);
-    if (variable == nullptr || state.operand != nullptr || tracesLanes() || !accessErrors_.empty() ||
-        (state.site->local >= 0 && state.site->local != variable->declaration->local))
+    if (variable == nullptr || (state.site->local >= 0 && state.site->local != variable->local) || tracesLanes() ||
+        !accessErrors_.empty())
         return false;
     if (variable->start != dvmh::startsUnset)
         return variable->start == dvmh::startsSet;
-    if (write)
-        variable->noteWrite(address, bytes);
-    return write || variable->mayRead(address, bytes, false);
+    return bytes == sizeof(std::uint64_t)
+               ? variable->accessNumber<std::uint64_t>(address, write)
+               : bytes == sizeof(std::uint32_t) && variable->accessNumber<std::uint32_t>(address, write);
 }
 
 template <bool Write>
+[[gnu::noinline]] Address InstrumentedRun::accessKnownArea(const SiteState& state, Address address, Index bytes) {
+    if (state.observed)
+        observe(state, address, bytes, Write);
+    else
+        trust(*state.site, state.allowed, bytes);
+    return address;
+}
+
+/// It makes only tail calls, and so saves no registers.
+template <bool Write>
 Address InstrumentedRun::access(Address address, Index bytes, dvmh::Site& site) {
     const auto* state = static_cast<const SiteState*>(slots[site.slot].state);
-    if (state == nullptr || !holds(state->allowed, address, bytes))
-        return state != nullptr && accessesOwnVariable(*state, address, bytes, Write)
-                   ? address
-                   : accessElsewhere(address, bytes, site, Write);
-    if (state->observed)
-        observe(*state, address, bytes, Write);
-    else
-        trust(site, state->allowed, bytes);
-    return address;
+    if (state != nullptr && holds(state->allowed, address, bytes))
+        return accessKnownArea<Write>(*state, address, bytes);
+    if (state != nullptr && state->operand == nullptr && accessesOwnVariable(*state, address, bytes, Write))
+        return address;
+    return accessElsewhere(address, bytes, site, Write);
 }
 
 bool InstrumentedRun::probe(Address address, Index bytes, dvmh::Site& site) {
@@ -240,7 +246,7 @@ bool InstrumentedRun::probe(Address address, Index bytes, dvmh::Site& site) {
     const AccessRecord record{&site, iteration, write};
     if (state.operand == nullptr) {
         PrivateVariables::Variable* variable = privates_.find(privates, address, bytes, state.privateHint);
-        if (variable != nullptr && (site.local < 0 || site.local == variable->declaration->local)) {
+        if (variable != nullptr && (site.local < 0 || site.local == variable->local)) {
             accessPrivate(*variable, address, bytes, record);
             return address;
         }

@@ -109,6 +109,8 @@ private:
     void observe(const SiteState& state, Address address, Index bytes, bool write);
     [[nodiscard]] bool tracesLanes() const { return lanes_ != nullptr && lanes_->isInLoop(); }
     bool accessesOwnVariable(const SiteState& state, Address address, Index bytes, bool write);
+    template <bool Write>
+    Address accessKnownArea(const SiteState& state, Address address, Index bytes);
     Address accessElsewhere(Address address, Index bytes, dvmh::Site& site, bool write);
     void accessCopy(const PrivateVariables::Variable& variable, Address address, Index bytes, AccessRecord record);
     void accessPrivate(PrivateVariables::Variable& variable, Address address, Index bytes, AccessRecord record);

@@ -16,21 +16,25 @@ public:
     struct Variable {
         ByteRange range;
         const dvmh::Site* declaration = nullptr;
+        int local = -1; ///< As in the declaration, which is a load further away.
         int start = dvmh::startsSet;
         std::vector<char> set;
         const dvmh::LaneLoop* loop = nullptr; ///< The innermost loop for lanes that it is declared in, if any.
         CarriedValues* carried = nullptr;     ///< Set if it `startsCopied`.
 
         void noteWrite(Address address, Index bytes) {
-            if (start != dvmh::startsUnset)
-                return;
+            if (start == dvmh::startsUnset)
+                std::memset(&set[address - range.begin], 1, bytes);
+        }
+
+        /// Notes a write of one number, or tests a read. The variable must start unset.
+        template <class Marks>
+        bool accessNumber(Address address, bool write) {
+            constexpr auto allSet = static_cast<Marks>(0x0101010101010101);
             char* marks = &set[address - range.begin];
-            if (bytes == sizeof(double))
-                std::memset(marks, 1, sizeof(double));
-            else if (bytes == sizeof(float))
-                std::memset(marks, 1, sizeof(float));
-            else
-                std::memset(marks, 1, bytes);
+            if (write)
+                std::memcpy(marks, &allSet, sizeof allSet);
+            return write || valueIn<Marks>(addressOf(marks)) == allSet;
         }
 
         /// An object that is copied whole may have padding and unused members, so any set byte suffices.
@@ -38,11 +42,6 @@ public:
             if (start != dvmh::startsUnset)
                 return true;
             const char* marks = &set[address - range.begin];
-            constexpr std::uint64_t allSet = 0x0101010101010101;
-            if (!copied && bytes == sizeof(double))
-                return valueIn<std::uint64_t>(addressOf(marks)) == allSet;
-            if (!copied && bytes == sizeof(float))
-                return valueIn<std::uint32_t>(addressOf(marks)) == static_cast<std::uint32_t>(allSet);
             return copied ? std::memchr(marks, 1, bytes) != nullptr : std::memchr(marks, 0, bytes) == nullptr;
         }
     };
@@ -52,6 +51,7 @@ public:
         Variable& variable = alive < std::ssize(stack_) ? stack_[alive] : stack_.emplace_back();
         variable.range = range;
         variable.declaration = declaration;
+        variable.local = declaration->local;
         variable.start = start;
         variable.loop = loop;
         variable.carried = start == dvmh::startsCopied ? &carried_[{alive, declaration}] : nullptr;

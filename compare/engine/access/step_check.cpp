@@ -52,7 +52,8 @@ bool StepCheck::isDue() {
 /// A proof also bounds the subscripts that the data chooses, which a run cannot.
 CheckResult StepCheck::checkAllBranches() const {
     if (!context_.shadows.simulates(step_))
-        if (std::optional<AccessProof> proof = proveAccesses(step_, traced_); proof && !reducesAlias(step_))
+        if (auto proof = proveAccesses(step_, traced_, Knowledge::NoContents, context_.threads);
+            proof && !reducesAlias(step_))
             return {.footprint = std::move(proof->footprint)};
     AccessChecker checker(step_, context_.scratch, context_.threads);
     checker.takeAllBranches();
