@@ -9,7 +9,7 @@ from bench import BOUND_THREADS, FLAGS, MIB, Bench, Failure, Row
 
 REPEATS = 5
 TIME_LIMIT = 12
-MEMORY_LIMIT = 3
+MEMORY_LIMIT = 5
 GROWTH = 10
 GROWTH_LIMIT = 1.25 * GROWTH
 VERSIONS = [version for version in shapes.VERSIONS if version.language == "C"]
@@ -24,14 +24,15 @@ class Loop:
     small: int
 
 
-COLUMNS = Loop("columns", "private arrays", 2**20, 640)
+# The checker has to run this loop. It can prove the others right from their subscripts.
+INDIRECT = Loop("sparse", "indirect subscripts", 2**22, 2**13)
 LOOPS = [
     Loop("rows", "a stencil on a table of rows", 8192, 128),
-    COLUMNS,
+    Loop("columns", "private arrays", 2**20, 512),
     Loop("transposition", "a transposition", 8192, 128),
-    Loop("sparse", "indirect subscripts", 2**22, 2**10),
+    INDIRECT,
 ]
-COLUMN_BYTES = 96 * 8
+RESULT_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -68,14 +69,14 @@ def time_row(bench: Bench, version: shapes.Version, loop: Loop) -> Row:
 
 def growth_rows(bench: Bench) -> Iterator[Row]:
     """The checker's memory is what `--check=all` takes beyond `--check=none`."""
-    large = getattr(COLUMNS, bench.size)
+    large = getattr(INDIRECT, bench.size)
     times, memories = [], []
     for size in (large // GROWTH, large):
-        checked, unchecked = (run(bench, VERSIONS[0], COLUMNS.shape, size, check) for check in ("all", "none"))
+        checked, unchecked = (run(bench, VERSIONS[0], INDIRECT.shape, size, check) for check in ("all", "none"))
         times.append(checked.milliseconds)
         memories.append(max(checked.peak_bytes - unchecked.peak_bytes, 1) / MIB)
-    yield Row(f"memory, {COLUMNS.title}", memories[1], "the written array", large * COLUMN_BYTES / MIB, "MiB", MEMORY_LIMIT)
-    yield Row(f"time for {GROWTH} times the columns", times[1], "the smaller size", times[0], limit=GROWTH_LIMIT)
+    yield Row(f"memory, {INDIRECT.title}", memories[1], "the written array", large * RESULT_BYTES / MIB, "MiB", MEMORY_LIMIT)
+    yield Row(f"time for {GROWTH} times the rows", times[1], "the smaller size", times[0], limit=GROWTH_LIMIT)
 
 
 def measure(bench: Bench) -> Iterator[Row]:
