@@ -71,8 +71,8 @@ std::optional<Faces> facesHolding(const Operand& operand, const std::optional<In
 bool isNameable(const Operand& operand, const RegionRun& run) {
     // A directive that lists a variable applies to what its pointers lead to.
     if (!operand.reachedFrom.empty())
-        return std::ranges::any_of(run.pointerHolders(), [&](const Operand* root) {
-            return root->view.name == operand.reachedFrom && isNameable(*root, run);
+        return std::ranges::any_of(run.operands, [&](const Operand& root) {
+            return root.has(dvmh::Followed) && root.view.name == operand.reachedFrom && isNameable(root, run);
         });
     if (&operand - run.operands.data() < run.region().operands.variables.count)
         return true;
