@@ -9,6 +9,7 @@ from harness import CASES
 DEMANDING = [
     *("complex_functions.c", "linked_lists.c", "math_functions.c", "pointer_arithmetic.c", "reduction_locations.c"),
     *("more_intrinsics.f90", "polymorphic_objects.f90", "atomics.c", "values_after_loops.c"),
+    *("reduction_arrays.c", "inner_loops.c"),
 ]
 
 
