@@ -14,14 +14,20 @@ enum { MOST_REPEATS = 1000 };
 static double moments[MOST_REPEATS + 1];
 static int repeats, begun;
 
-// A region may end before its kernel does.
+// A region may end before its kernel does. All versions use the first GPU's primary context.
 static void wait_for_gpu(void) {
-    static int (*synchronize)(void);
-    void* driver = synchronize == NULL ? dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD) : NULL;
-    if (driver != NULL)
-        synchronize = (int (*)(void))dlsym(driver, "cuCtxSynchronize");
-    if (synchronize != NULL && synchronize() != 0) {
-        fputs("driver: cannot wait for the GPU\n", stderr);
+    static void *driver, *context;
+    static int (*push)(void*), (*synchronize)(void), (*pop)(void**);
+    if (driver == NULL) {
+        if ((driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD)) == NULL)
+            return;
+        ((int (*)(void**, int))dlsym(driver, "cuDevicePrimaryCtxRetain"))(&context, 0);
+        push = dlsym(driver, "cuCtxPushCurrent_v2");
+        synchronize = dlsym(driver, "cuCtxSynchronize");
+        pop = dlsym(driver, "cuCtxPopCurrent_v2");
+    }
+    if (context != NULL && (push(context) != 0 || synchronize() != 0 || pop(&context) != 0)) {
+        fputs("driver: a kernel has failed\n", stderr);
         exit(1);
     }
 }
