@@ -58,7 +58,7 @@ TEST(Geometry, ShortRowsShareABlock) {
 TEST(Geometry, OnlyALightLoopOfSeveralRowsPutsTwoRowsInABlock) {
     EXPECT_EQ(chooseGeometry({16382, 16382}, 4, noHint, 1024).block, (Extents{128, 2, 1}));
     EXPECT_EQ(chooseGeometry({16382, 16382}, 1, noHint, 1024).block, (Extents{256, 1, 1}));
-    EXPECT_EQ(chooseGeometry({16382}, 4, noHint, 1024).block, (Extents{256, 1, 1}));
+    EXPECT_EQ(chooseGeometry({16382}, 4, noHint, 1024).block, (Extents{128, 1, 1}));
 }
 
 class KernelCacheTest : public testing::Test {

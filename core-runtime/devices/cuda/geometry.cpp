@@ -40,10 +40,11 @@ Geometry chooseGeometry(const std::vector<Index>& counts, int points, Extents hi
     threads[0] = divideUp(threads[0], points);
 
     // A kernel that cannot have the largest thread block has so many registers that few fit in a multiprocessor.
-    // Smaller ones leave less of it unused. They also suit threads that run several batches of points.
+    // Smaller ones leave less of it unused. They also suit threads that run several batches of points, and a
+    // light loop of one row.
     constexpr int pointsOfBatch = 4;
-    Extents block = usualBlock(threads, points,
-                               mostThreads < largestBlock || points > pointsOfBatch ? usualThreads / 2 : usualThreads);
+    const bool small = mostThreads < largestBlock || points > (counts.size() == 1 ? 1 : pointsOfBatch);
+    Extents block = usualBlock(threads, points, small ? usualThreads / 2 : usualThreads);
     if (hint[0] > 0)
         block = {powerOfTwoUp(hint[0]), powerOfTwoUp(hint[1]), std::min(powerOfTwoUp(hint[2]), deepestBlock)};
     for (std::size_t d = block.size(); d-- > 0;)
