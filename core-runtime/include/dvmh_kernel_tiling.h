@@ -32,6 +32,7 @@ struct TiledAxis {
     AxisRole role;
     int side;        ///< A column's number of lines along the axis; a power of two.
     int threadShift; ///< The lowest of the bits of a thread's number that select among those lines.
+    int padding;
     Word tiles;
 };
 
@@ -89,6 +90,7 @@ struct Tiling {
     int copierShift;
     bool rowsAreContiguous;
     bool inStep; ///< Lines of one column depend on each other, so threads synchronize after every step.
+    char padding[6];
     TiledAxis axes[mostTiledAxes];
     Window windows[mostStreams];
 };

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <ranges>
+#include <type_traits>
 
 namespace dvm {
 namespace {
@@ -280,6 +281,7 @@ dvmh::Tiling planTiling(const TilingRequest& request) {
 
 std::vector<std::size_t> wordsOfColumnShape(std::size_t axes, std::size_t streams) {
     using dvmh::Tiling;
+    static_assert(std::has_unique_object_representations_v<Tiling>, "equal plans must have equal words");
     std::vector<std::size_t> numbers;
     const auto add = [&](std::size_t start, std::size_t begin, std::size_t end) {
         for (std::size_t offset = begin; offset < end; offset += sizeof(dvmh::Word))
