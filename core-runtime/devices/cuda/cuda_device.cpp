@@ -234,7 +234,7 @@ private:
             outbox_.deliver(call.step->place);
     }
 
-    static Geometry geometryOf(const KernelCall& call, int mostThreads) {
+    [[nodiscard]] Geometry geometryOf(const KernelCall& call, int mostThreads) const {
         if (const KernelCall::Wavefront& wavefront = call.wavefront; wavefront.tickets > 0)
             return {{wavefront.threads, 1, 1}, {wavefront.tickets, 1, 1}, wavefront.sharedBytes};
         if (const KernelCall::Bins& bins = call.bins; bins.blocks > 0)
@@ -243,7 +243,13 @@ private:
                     bins.sharedBytes};
         if (call.launch.workers > 0)
             return chooseGeometry({call.launch.workers}, 1, {64, 1, 1}, mostThreads);
-        return chooseGeometry(call.counts, call.step->points, call.blockHint, mostThreads);
+        const Geometry usual = chooseGeometry(call.counts, call.step->points, call.blockHint, mostThreads);
+        // Two rows of a heavy stencil share some loads. That shows where its planes stay in the cache.
+        constexpr Index wideRow = 256;
+        const bool pairsRows = call.blockHint[0] == 0 && call.counts.size() == 3 && call.counts[1] >= wideRow / 2 &&
+                               usual.block == Extents{wideRow, 1, 1} && call.step->singleUseBytes > 0 &&
+                               !crowdsCache(call, queue_.gpu().cacheBytes);
+        return pairsRows ? chooseGeometry(call.counts, call.step->points, {wideRow, 2, 1}, mostThreads) : usual;
     }
 
     /// Whether a row of the grid has `lead` threads to spare.
