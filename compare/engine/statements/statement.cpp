@@ -8,6 +8,8 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 
 namespace dvm {
 namespace {
@@ -48,8 +50,7 @@ Statement fortranStatement(const FortranText& text, std::size_t index) {
 }
 
 /// The line, and any further lines that it takes to close its parentheses.
-Statement cStatement(std::string_view source, const Line& line, int number) {
-    const std::string masked = blankOutNonCode(source);
+Statement cStatement(const std::string& masked, const Line& line, int number) {
     std::size_t end = line.begin;
     for (int depth = 0; end < masked.size() && (end < line.end() || (depth > 0 && masked[end] != ';')); ++end)
         depth += static_cast<int>(masked[end] == '(') - static_cast<int>(masked[end] == ')');
@@ -116,16 +117,37 @@ bool assigns(std::string_view after) {
     return after.starts_with('=') && !after.starts_with("==");
 }
 
+/// A source file, which is scanned once however many findings point into it.
+struct ScannedSource {
+    ScannedSource(std::string text, const std::string& path) : source(std::move(text)), lines(linesOf(source)) {
+        if (isFortran(source, path))
+            fortran = readFortran(source, path);
+        else
+            masked = blankOutNonCode(source);
+    }
+    ScannedSource(const ScannedSource&) = delete;
+    ScannedSource& operator=(const ScannedSource&) = delete;
+
+    std::string source;
+    std::vector<Line> lines;
+    std::optional<FortranText> fortran;
+    std::string masked; ///< In C, the source without comments and the contents of strings.
+};
+
 } // namespace
 
 Statement statementAt(const std::string& path, int line) {
-    const std::string source = readSource(path).value_or("");
-    const std::vector<Line> lines = linesOf(source);
-    if (line < 1 || line > std::ssize(lines))
+    static std::mutex mutex;
+    static auto& scannedByPath = *new std::map<std::string, std::optional<ScannedSource>>;
+    const std::lock_guard lock(mutex);
+    std::optional<ScannedSource>& scanned = scannedByPath[path];
+    if (std::string source = readSource(path).value_or(""); !scanned || scanned->source != source)
+        scanned.emplace(std::move(source), path);
+    if (line < 1 || line > std::ssize(scanned->lines))
         return {line};
-    if (!isFortran(source, path))
-        return cStatement(source, lines[line - 1], line);
-    const FortranText text = readFortran(source, path);
+    if (!scanned->fortran)
+        return cStatement(scanned->masked, scanned->lines[line - 1], line);
+    const FortranText& text = *scanned->fortran;
     return text.lines[line - 1].kind == FortranLine::Kind::Comment ? Statement{line} : fortranStatement(text, line - 1);
 }
 
