@@ -57,7 +57,7 @@ template <class Real>
     Index close = 0;
 #pragma omp simd reduction(+ : close)
     for (Index i = 0; i < count; ++i)
-        close += surelyClose<Real>(ours[i], theirs[i], absolute, relative) ? 1 : 0;
+        close += surelyClose(ours[i], theirs[i], absolute, relative) ? 1 : 0;
     return close * Index{sizeof(Real)} == host.size();
 }
 

@@ -5,9 +5,8 @@ namespace dvm {
 
 /// A quick test that settles most chunks. It never passes values that the full rule of tolerances would fail. It has no
 /// branches, so that a loop over it is vectorised.
-template <class Real>
-bool surelyClose(Real host, Real device, double absolute, double relative) {
-    const double signedDifference = static_cast<double>(device) - host;
+inline bool surelyClose(double host, double device, double absolute, double relative) {
+    const double signedDifference = device - host;
     const double difference = signedDifference < 0 ? -signedDifference : signedDifference;
     const double size = host < 0 ? -host : host;
     const bool equal = host == device;
