@@ -218,8 +218,7 @@ TEST(Journal, HoldsTheLastReportOfEachProcess) {
 TEST(Journal, AddsTheLoggedFindingsOfAProcessThatDied) {
     ScratchFolder folder;
     Report report = faultyRun(0, 1);
-    report.finished = false;
-    report.findings.resize(1);
+    report.finished = report.gathered = false;
     saveProcessReport(folder.path(), report);
     Finding repeated = report.findings.at(0);
     repeated.occurrences = 77;
