@@ -74,8 +74,6 @@ void Runtime::selectDevice(acc_device_t named, std::optional<Index> number, Exec
     MappedData& data = dataOnDevice();
     const bool held = data.holdsData();
     data.shutDown(execution);
-    if (TargetCache* cache = data.targetCache())
-        cache->clear();
     if (held || device_->bytesInUse() > 0)
         throw Fault(*execution.place,
                     fmt::format("GPU {} cannot be chosen while GPU {} holds data: a process uses one GPU at a time, so "

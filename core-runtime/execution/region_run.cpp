@@ -80,7 +80,7 @@ bool RegionRun::listsAsResident(const Operand& variable) const {
 }
 
 UsedMembers RegionRun::usedMembers() const {
-    if (!linked.noDevice.empty() || linked.unit->language == dvmh::Language::Fortran)
+    if (!linked.noDevice.empty())
         return UsedMembers::all();
     UsedMembers members;
     members.add(region().members);

@@ -262,10 +262,16 @@ const CallSite& HostWatch::siteOf(const Reader& reader, const Operand& operand) 
 
 void HostWatch::noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader) {
     const CallSite& site = siteOf(reader, copy.writers().back().operand);
-    auto known = std::ranges::find(readings_, &copy, &StaleReads::copy);
+    // A loop over many rows reads each for a while.
+    auto known = !readings_.empty() && readings_.back().copy == &copy
+                     ? std::prev(readings_.end())
+                     : std::ranges::find(readings_, &copy, &StaleReads::copy);
     if (known == readings_.end()) {
+        const bool repeats =
+            !readings_.empty() && readings_.back().site == &site &&
+            readings_.back().copy->writers().back().operand.name() == copy.writers().back().operand.name();
         known = readings_.insert(known, {&copy, &site, reader, copy.describe(bytes.begin), copies_.hostSection()});
-        if (const auto fault = describe(*known, ByteSet(bytes)))
+        if (const auto fault = repeats ? std::nullopt : describe(*known, ByteSet(bytes)))
             journal_.saveProvisionally(fault->finding);
     }
     StaleReads& reading = *known;

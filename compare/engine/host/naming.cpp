@@ -59,12 +59,13 @@ std::string nameIn(const Statement& statement, std::optional<int> argument, cons
         return statement.fortran ? boost::iequals(a, b) : a == b;
     };
     const std::vector<Mention> mentions = mentionsIn(statement, argument);
-    const Names alike = namesOfLikeArrays(operand, copies);
+    if (std::ranges::any_of(mentions, [&](const Mention& mention) { return same(mention.name, operand.name()); }))
+        return operand.name();
+    // A table may lead to very many blocks, and all go by its name.
+    const Names alike = operand.reachedFrom.empty() ? namesOfLikeArrays(operand, copies) : Names();
     Names known;
     Names subscripted;
     for (const Mention& mention : mentions) {
-        if (same(mention.name, operand.name()))
-            return operand.name();
         for (const std::string& name : alike)
             if (same(mention.name, name))
                 known.insert(name);

@@ -10,6 +10,7 @@ constexpr Index warp = 32;
 constexpr Index usualThreads = 256;
 constexpr Index largestBlock = 1024;
 constexpr Index deepestBlock = 64;
+constexpr int pointsOfBatch = 4;
 
 Index powerOfTwoUp(Index value) {
     return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(std::clamp<Index>(value, 1, largestBlock))));
@@ -21,7 +22,9 @@ Index volume(const Extents& block) {
 
 Extents usualBlock(const Extents& threads, int points, Index size) {
     // A light stencil waits for the shared cache unless a thread block has two rows, which share their loads.
-    const Index leastRows = points > 1 && threads[1] > 1 ? 2 : 1;
+    // Threads with several batches of points cover a row quickly, and do best with four.
+    const Index wantedRows = points > pointsOfBatch ? 4 : std::min(points, 2);
+    const Index leastRows = std::min(wantedRows, powerOfTwoUp(threads[1]));
     Extents block{std::min(powerOfTwoUp(threads[0]), size / leastRows), 1, 1};
     // Narrow the thread block while more than an eighth of a row's threads would idle.
     while (block[0] > warp && divideUp(threads[0], block[0]) * block[0] * 7 > threads[0] * 8)
@@ -42,7 +45,6 @@ Geometry chooseGeometry(const std::vector<Index>& counts, int points, Extents hi
     // A kernel that cannot have the largest thread block has so many registers that few fit in a multiprocessor.
     // Smaller ones leave less of it unused. They also suit threads that run several batches of points, and a
     // light loop of one row.
-    constexpr int pointsOfBatch = 4;
     const bool small = mostThreads < largestBlock || points > (counts.size() == 1 ? 1 : pointsOfBatch);
     Extents block = usualBlock(threads, points, small ? usualThreads / 2 : usualThreads);
     if (hint[0] > 0)

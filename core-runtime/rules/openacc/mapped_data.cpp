@@ -194,6 +194,7 @@ void MappedData::shutDown(Execution execution) {
         return;
     transfers_.await(allQueues, noQueue, execution);
     endFreed();
+    targetCache_.clear();
     while (!table_.empty()) {
         MappedRange& mapped = table_.ranges().begin()->second;
         if (mapped.declared)

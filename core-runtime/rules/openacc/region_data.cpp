@@ -122,7 +122,47 @@ void RegionData::makePrivate(Operand& operand) {
     bytes.forEachRun([&](ByteRange run) { saved_.push_back({run.begin, {bytesAt(run.begin), bytesAt(run.end)}}); });
 }
 
+TargetCache::Key RegionData::keyOfListedRows() const {
+    TargetCache::Key key;
+    for (const Operand& operand : run_.operands)
+        for (const Operand::Section& section : operand.sections) {
+            if (section.beyondPointers.empty())
+                continue;
+            key.insert(key.end(), {addressOf(&run_.region().operands), operand.view.base});
+            for (const Box& box : {section.subscripts.value_or(Box()), section.beyondPointers})
+                for (const Interval bounds : box) {
+                    // Such a section ends where its mapped range does.
+                    if (bounds.last == DVMH_UNKNOWN)
+                        return {};
+                    key.insert(key.end(), {bounds.first, bounds.last});
+                }
+        }
+    return key;
+}
+
+/// Rows that are present and stay attached anyway would only have their counts raised and lowered again.
+void RegionData::rememberListedRows(TargetCache::Key key) {
+    auto known = std::make_shared<KnownTargets>();
+    for (const ListedData& item : list_.items) {
+        if (!item.isRow)
+            continue;
+        const MappedRange* mapped = data_.table().find(item.heldRange, item.heldSerial);
+        const MappedRange* table = data_.table().holding(item.storedPointer);
+        const auto attachment = data_.table().attachments().find(item.storedPointer.begin);
+        const bool isEmpty = item.hull.empty();
+        if (table == nullptr || (!isEmpty && (mapped == nullptr || !item.attached || attachment->second.count < 2)))
+            return;
+        known->pointers.add(item.storedPointer.begin, valueIn<Address>(item.storedPointer.begin));
+        table->storage->isKnownTarget = true;
+        if (!isEmpty)
+            mapped->storage->isKnownTarget = true;
+    }
+    data_.targetCache()->add(std::move(key), std::move(known));
+}
+
 void RegionData::applyClauses() {
+    TargetCache::Key rows = data_.targetCache() != nullptr ? keyOfListedRows() : TargetCache::Key();
+    list_.omitsRows = !rows.empty() && data_.targetCache()->find(rows, [](const KnownTargets&) { return true; });
     for (Operand& operand : run_.operands) {
         // A scalar that is copied both ways needs no range, and its reductions then need no wait.
         const auto isCopy = [](const Operand::Section& section) {
@@ -142,6 +182,8 @@ void RegionData::applyClauses() {
     for (const ListedData& item : list_.items)
         variableOfItem_.push_back(item.isRow ? -1 : item.clause.operand - run_.operands.data());
     data_.enter(list_.items, Reference::Structured);
+    if (!rows.empty() && !list_.omitsRows)
+        rememberListedRows(std::move(rows));
 }
 
 void RegionData::borrowFor(const StepRun& step, bool isControl) {

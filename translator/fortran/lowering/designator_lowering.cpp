@@ -52,9 +52,10 @@ Entity DesignatorLowering::component(const Entity& base, const Expr& e) {
     if (!field)
         throw Unsupported{fmt::format("it uses the component '{}', whose place dvm does not know", symbol.name)};
     const model::Type* type = unit_.types.lower(symbol.type);
+    const std::string member = base.type->holdsPointers ? field->name : "";
     if (isIndirect(symbol))
-        return pointedTo(part(base, field->offset, field->type).value(), symbol);
-    Entity first = part(base, field->offset, type);
+        return pointedTo(part(base, field->offset, field->type, member).value(), symbol);
+    Entity first = part(base, field->offset, type, member);
     if (symbol.rank == 0)
         return first;
     if (base.isArray())
@@ -93,10 +94,11 @@ Entity DesignatorLowering::distributedElements(const Expr& e) {
     return subscripted(out_.objectAt(build_.addressOf(build_.use(array)), unit_.types.lower(name.type), dimensions), e);
 }
 
-Entity DesignatorLowering::part(const Entity& base, long offset, const model::Type* type) {
+Entity DesignatorLowering::part(const Entity& base, long offset, const model::Type* type, const std::string& member) {
     const Entity whole = base.stored ? base : out_.snapshot(base);
-    const auto at = [this, whole, offset, type](const Expressions& subscripts) {
-        return build_.part(whole.at(subscripts), offset, type);
+    const auto at = [this, whole, offset, type, member](const Expressions& subscripts) {
+        return member.empty() ? build_.part(whole.at(subscripts), offset, type)
+                              : build_.member(whole.at(subscripts), member, offset, type);
     };
     const Entity parts{type, whole.dimensions, at, true, !whole.isArray()};
     return whole.isArray() ? out_.rebased(parts, Expressions(whole.dimensions.size(), build_.index(1))) : parts;

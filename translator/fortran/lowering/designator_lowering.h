@@ -33,7 +33,7 @@ private:
     };
 
     Entity distributedElements(const Expr& e);
-    Entity part(const Entity& base, long offset, const model::Type* type);
+    Entity part(const Entity& base, long offset, const model::Type* type, const std::string& member = "");
     Entity pointedTo(const Expression* holder, const Symbol& component);
     const Expression* tripletPart(const Expr& triplet, int number, const Expression* omitted);
     Entity subscripted(const Entity& array, const Expr& e);
