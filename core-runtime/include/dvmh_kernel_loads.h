@@ -33,7 +33,7 @@ inline DVMH_SELDOM_CALLED Word relocateSlowly(Word pointer, Word firstTable) {
 /// slots are loaded before any is examined. The launch must have a table.
 template <class... Pointers>
 DVMH_INLINE void followAll(const Launch& launch, Pointers&... pointers) {
-    const PointerHash hash{launch.relocationCount};
+    const PointerHash hash{launch.pointerHash};
     const RelocatedPointer slots[] = {slotsOf(launch.relocations)[hash.firstSlot(fromBits<Word>(pointers))]...};
     const RelocatedPointer* slot = slots;
     ((pointers = deviceAddress(slot->onHost == fromBits<Word>(pointers)

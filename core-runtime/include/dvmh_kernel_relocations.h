@@ -6,6 +6,13 @@
 
 namespace dvmh {
 
+/// A block of host memory that stored pointers lead to, and the distance to its copy.
+struct Relocation {
+    Word begin;
+    Word end; ///< A pointer may point here too.
+    Word shift;
+};
+
 /// An empty slot holds zeros, which is right for a null pointer.
 struct alignas(2 * sizeof(Word)) RelocatedPointer {
     Word onHost;

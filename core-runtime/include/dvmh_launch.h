@@ -8,18 +8,11 @@ using Word = long;
 /// Objects carry this, and a runtime refuses those of another.
 constexpr int interfaceVersion = 6;
 
-/// A block of host memory that stored pointers lead to, and the distance to its copy.
-struct Relocation {
-    Word begin;
-    Word end;
-    Word shift;
-};
-
 /// The head of a kernel's arguments. The words of an ArgumentLayout follow it.
 struct Launch {
     Word globals;     ///< Address of the table of globals: a GlobalEntry for each, and then their shapes.
-    Word relocations; ///< Address of the relocations, in ascending order.
-    Word relocationCount;
+    Word relocations; ///< Address of a RelocationTable, if the kernel follows stored pointers.
+    Word pointerHash; ///< That table's PointerHash.
     Word partials; ///< Address of one partial result for each worker.
     Word workers;
     Word fused;         ///< Whether multiply-adds round once.

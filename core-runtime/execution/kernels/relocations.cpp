@@ -62,7 +62,7 @@ DeviceBuffer sendRelocationTable(const std::vector<dvmh::Word>& table, Device& d
 
 DeviceBuffer passRelocations(dvmh::Launch& launch, const RegionRun& region, Device& device, const ShiftOf& shiftOf) {
     std::vector<dvmh::Word> table = tableOfLaunch(region, shiftOf);
-    launch.relocationCount = table.front();
+    launch.pointerHash = table.front();
     KnownTargets* known = region.knownTargets.get();
     if (known == nullptr) {
         DeviceBuffer sent = sendRelocationTable(table, device);
@@ -77,7 +77,7 @@ DeviceBuffer passRelocations(dvmh::Launch& launch, const RegionRun& region, Devi
     }
     launch.relocations = (known->relocations ? known->relocations : known->otherRelocations).address();
     if (known->relocations)
-        launch.relocationCount = known->pointerHash;
+        launch.pointerHash = known->pointerHash;
     return {};
 }
 
