@@ -96,7 +96,11 @@ PendingFetches& DataJudge::notePendingFetches(const Part& part) {
     const dvmh::HostSection* ended = copies_.hostSection().sectionOf(part.execution.place);
     PendingFetches& pendingFetches =
         pendingFetches_[{ended != nullptr ? &ended->last : part.execution.place, operand.name()}];
-    for (const Writer& writer : Mirror::of(part.storage).hostCopy.writers()) {
+    const HostCopy& copy = Mirror::of(part.storage).hostCopy;
+    if (std::ranges::all_of(copy.sourcesOfWriters(),
+                            [&](const Writers::Source& source) { return pendingFetches.fetches.contains(source); }))
+        return pendingFetches;
+    for (const Writer& writer : copy.writers()) {
         if (writer.bytes.empty() || !writer.hull.overlaps(operand.whole.value_or(part.storage.range)))
             continue;
         const auto [entry, isNew] = pendingFetches.fetches.try_emplace({writer.execution.place, writer.operand.name()});

@@ -105,11 +105,11 @@ void HostCopy::takeOver(const HostCopy& retired) {
     all_.outdated.forEachSet(common, [&](ByteRange run) {
         std::memcpy(bytesAt(run.begin + asideOffset()), bytesAt(run.begin + retired.asideOffset()), run.size());
     });
-    for (Writer writer : retired.writers_) {
+    for (Writer writer : retired.writers()) {
         writer.hull = writer.hull & common;
         writer.bytes = writer.bytes & ByteSet(common);
         if (!writer.hull.empty())
-            writers_.push_back(std::move(writer));
+            writers_.addLast(std::move(writer));
     }
 }
 
@@ -183,14 +183,14 @@ void HostCopy::fetchDeviceOnly(const ByteSet& bytes) {
 
 void HostCopy::noteName(const Part& part) {
     const ByteRange hull = part.bytes.hull();
-    if (std::ranges::none_of(writers_, [&](const Writer& writer) { return (writer.hull & hull) == hull; }))
-        writers_.insert(writers_.begin(), {part.execution, *part.operand, false, storage_.range, {}});
+    if (std::ranges::none_of(writers(), [&](const Writer& writer) { return (writer.hull & hull) == hull; }))
+        writers_.addFirst({part.execution, *part.operand, false, storage_.range, {}});
 }
 
 /// Values that an earlier mapping has lost stay with the directive that lost them.
 void HostCopy::dropMapping(const Part& part) {
     ByteSet lost;
-    for (const Writer& writer : writers_)
+    for (const Writer& writer : writers())
         if (!writer.dropped)
             lost |= writer.bytes;
     noteWriter(part, lost, true, true);
@@ -200,17 +200,9 @@ void HostCopy::noteWriter(const Part& part, const ByteSet& bytes, bool nameable,
     if (bytes.empty())
         return;
     Writer writer{part.execution, *part.operand, nameable, bytes.hull(), bytes, dropped};
-    const auto earlier = std::ranges::find_if(writers_, [&](const Writer& other) {
-        return other.execution.place == part.execution.place && other.operand.view.name == part.operand->view.name &&
-               other.dropped == dropped && (other.operand.view.base == part.operand->view.base || other.bytes.empty());
-    });
-    if (earlier != writers_.end()) {
-        writer.bytes |= earlier->bytes;
-        writer.hull = {std::min(writer.hull.begin, earlier->hull.begin), std::max(writer.hull.end, earlier->hull.end)};
-        writers_.erase(earlier);
-    }
+    writers_.absorbEarlier(writer);
     dropDeviceValues(bytes);
-    writers_.push_back(std::move(writer));
+    writers_.addLast(std::move(writer));
 }
 
 void HostCopy::markWrong(const ByteSet& bytes) {
@@ -227,9 +219,9 @@ void HostCopy::unmarkWrong(const ByteSet& bytes) {
 }
 
 ByteSet HostCopy::currentAmong(const ByteSet& bytes) const {
-    if (bytes.empty() || writers_.empty())
+    if (bytes.empty() || writers().empty())
         return bytes;
-    ByteSetBuilder current(writers_.back().operand.view.folding());
+    ByteSetBuilder current(writers().back().operand.view.folding());
     const SparseBits::Visit add = [&](ByteRange run) { current.add(run); };
     bytes.forEachRun([&](ByteRange run) { all_.outdated.forEachUnset(run, add); });
     return current.finish();
@@ -247,14 +239,11 @@ void HostCopy::dropDeviceValues(const ByteSet& bytes) {
     for (ByteSet* set : {&deviceOnly_, &saved_, &liveInputs_})
         if (!set->empty())
             *set -= bytes;
-    const ByteRange hull = bytes.hull();
-    for (Writer& writer : writers_)
-        if (writer.hull.overlaps(hull))
-            writer.bytes -= bytes;
+    writers_.drop(bytes);
 }
 
 const Writer* HostCopy::writerAt(Address address) const {
-    for (const Writer& writer : std::views::reverse(writers_))
+    for (const Writer& writer : std::views::reverse(writers()))
         if (writer.hull.contains(address))
             return &writer;
     return nullptr;
@@ -386,7 +375,7 @@ std::string HostCopy::describe(Address address) const {
 
 bool HostCopy::differsFrom(const ByteSet& bytes, Index offset) const {
     bool differs = false;
-    for (const Writer& writer : writers_)
+    for (const Writer& writer : writers())
         (bytes & writer.bytes).forEachRun([&](ByteRange run) {
             differs = differs || !sameBytes({run.begin + offset, run.end + offset}, asideOffset() - offset);
         });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compare/engine/data/writers.h"
 #include "compare/engine/findings/process_journal.h"
 #include "compare/engine/instrumentation/sparse_bits.h"
 #include "core-runtime/data/members.h"
@@ -8,19 +9,6 @@
 #include <mutex>
 
 namespace dvm {
-
-/// A region that has left the newest values of some bytes on the device.
-struct Writer {
-    Execution execution; ///< The region's latest execution.
-    Operand operand;
-    bool nameable;  ///< A directive next to the region can name the operand.
-    ByteRange hull; ///< The hull of all bytes that the region has claimed.
-    ByteSet bytes;  ///< The bytes that have been neither fetched nor claimed by another region since.
-    /// The execution did not write the values, but ended their mapping without copying them back.
-    bool dropped = false;
-
-    [[nodiscard]] bool hasValuesOnDevice() const { return !dropped && !bytes.empty(); }
-};
 
 /// The running region and its latest host section; either may be null.
 struct HostSectionPlace {
@@ -88,7 +76,8 @@ public:
 
     [[nodiscard]] Storage& storage() const { return storage_; }
     /// The most recent writer is last.
-    [[nodiscard]] const std::vector<Writer>& writers() const { return writers_; }
+    [[nodiscard]] const std::list<Writer>& writers() const { return writers_.all(); }
+    [[nodiscard]] const std::set<Writers::Source>& sourcesOfWriters() const { return writers_.sources(); }
 
     /// A region claims the part for the device, so that the host's values become outdated.
     void deviceClaims(const Part& part, bool nameable);
@@ -144,7 +133,7 @@ private:
 
     Storage& storage_;
     HostCopies& all_;
-    std::vector<Writer> writers_;
+    Writers writers_;
     /// Bytes known to be outdated, valid while `clearings_` equals the count in `outdated`. It saves testing every bit.
     ByteSet setAside_;
     Index clearings_ = 0;
