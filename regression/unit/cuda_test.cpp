@@ -126,7 +126,10 @@ TEST(SpecializedKernel, IsTheOnlyKernelInItsCubin) {
             static constexpr bool reduces = false, reducesArrays = false;
             static constexpr int axisAt(int rank) { return rank; }
             using Partial = ScalarPartial<Sum, int>;
-            struct Ahead {};
+            struct Row {};
+            struct Values {};
+            struct Ahead : Row, Values {};
+            template <bool = false>
             static void lookAhead(DeviceContext&, const Word*, const Word*, Ahead&) {}
             template <bool, bool>
             static void iterate(DeviceContext&, const Word* words, Partial&, const Word* positions, Word, Cells*, Ahead*) {
