@@ -13,7 +13,7 @@ struct Launch {
     Word globals;     ///< Address of the table of globals: a GlobalEntry for each, and then their shapes.
     Word relocations; ///< Address of a RelocationTable, if the kernel follows stored pointers.
     Word pointerHash; ///< That table's PointerHash.
-    Word partials; ///< Address of one partial result for each worker.
+    Word partials;    ///< Address of one partial result for each worker.
     Word workers;
     Word fused;         ///< Whether multiply-adds round once.
     Word firstBlock[2]; ///< Of y and z, for a GPU grid that takes several launches.
