@@ -97,11 +97,9 @@ PendingFetches& DataJudge::notePendingFetches(const Part& part) {
     PendingFetches& pendingFetches =
         pendingFetches_[{ended != nullptr ? &ended->last : part.execution.place, operand.name()}];
     const HostCopy& copy = Mirror::of(part.storage).hostCopy;
-    if (std::ranges::all_of(copy.sourcesOfWriters(),
-                            [&](const Writers::Source& source) { return pendingFetches.fetches.contains(source); }))
-        return pendingFetches;
-    for (const Writer& writer : copy.writers()) {
-        if (writer.bytes.empty() || !writer.hull.overlaps(operand.whole.value_or(part.storage.range)))
+    for (const auto position : copy.writersIn(operand.whole.value_or(part.storage.range))) {
+        const Writer& writer = *position;
+        if (writer.bytes.empty())
             continue;
         const auto [entry, isNew] = pendingFetches.fetches.try_emplace({writer.execution.place, writer.operand.name()});
         if (isNew)

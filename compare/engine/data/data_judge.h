@@ -11,7 +11,7 @@ namespace dvm {
 /// What must be fetched before a whole variable may be sent to the device at a directive, over all its executions.
 struct PendingFetches {
     /// One fetch for each region whose results were still on the device, by its place and its name for the variable.
-    std::map<Writers::Source, Remedies> fetches;
+    std::map<std::pair<const dvmh::Place*, std::string>, Remedies> fetches;
     std::optional<Remedies> advised;
     std::optional<Finding> reported;
 };

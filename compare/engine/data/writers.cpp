@@ -13,7 +13,6 @@ int sizeClassOf(ByteRange hull) {
 } // namespace
 
 void Writers::insert(Position before, Writer writer) {
-    sources_.emplace(writer.execution.place, writer.operand.name());
     const auto added = all_.insert(before, std::move(writer));
     index_[sizeClassOf(added->hull)].emplace(added->hull.begin, added);
 }

@@ -5,7 +5,6 @@
 
 #include <list>
 #include <map>
-#include <set>
 
 namespace dvm {
 
@@ -25,8 +24,7 @@ struct Writer {
 /// The writers of one storage. A region that is called for each row of a block makes thousands, so they are indexed.
 class Writers {
 public:
-    /// A region, and its name for the variable.
-    using Source = std::pair<const dvmh::Place*, std::string>;
+    using Position = std::list<Writer>::iterator;
 
     Writers() = default;
     Writers(const Writers&) = delete;
@@ -34,7 +32,8 @@ public:
 
     /// The most recent is last.
     [[nodiscard]] const std::list<Writer>& all() const { return all_; }
-    [[nodiscard]] const std::set<Source>& sources() const { return sources_; }
+    /// Those whose hulls overlap the range, in no particular order.
+    [[nodiscard]] std::vector<Position> overlapping(ByteRange range) const;
 
     void addFirst(Writer writer) { insert(all_.begin(), std::move(writer)); }
     void addLast(Writer writer) { insert(all_.end(), std::move(writer)); }
@@ -44,16 +43,12 @@ public:
     void drop(const ByteSet& bytes);
 
 private:
-    using Position = std::list<Writer>::iterator;
-
     void insert(Position before, Writer writer);
     void erase(Position writer);
-    [[nodiscard]] std::vector<Position> overlapping(ByteRange range) const;
 
     std::list<Writer> all_;
     /// By the number of bits in the hull's size, and then by its first byte.
     std::map<int, std::multimap<Address, Position>> index_;
-    std::set<Source> sources_;
 };
 
 } // namespace dvm
