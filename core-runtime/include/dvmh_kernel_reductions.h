@@ -226,7 +226,8 @@ DVMH_INLINE bool sameLocation(const Location& a, const Location& b) {
 #pragma unroll(sizeof(Location) > 32 ? 1 : 64)
 #endif
     for (unsigned at = 0; at < sizeof(Location); at += piece) {
-        const u8 *ofA = reinterpret_cast<const u8*>(&a) + at, *ofB = reinterpret_cast<const u8*>(&b) + at;
+        const u8* ofA = reinterpret_cast<const u8*>(&a) + at;
+        const u8* ofB = reinterpret_cast<const u8*>(&b) + at;
         differences |= piece == 1 ? *ofA ^ *ofB : fromBytes<u32>(ofA) ^ fromBytes<u32>(ofB);
     }
     return differences == 0;

@@ -18,7 +18,7 @@ int dvmh_get_num_procs(int axis);
 /* Each process does these for itself, with its rank in place of `%d`. */
 int dvmh_remove_local(const char* name);
 int dvmh_rename_local(const char* from, const char* to);
-struct _IO_FILE* dvmh_tmpfile_local(void);
+struct _IO_FILE* dvmh_tmpfile_local(void); /* NOLINT: this is FILE, without all of stdio.h. */
 char* dvmh_tmpnam_local(char* name);
 
 #ifdef __cplusplus

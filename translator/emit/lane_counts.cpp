@@ -64,7 +64,7 @@ private:
             return fmt::format("indexValue<Word>(words, {0}, positions[{0}])", axis - step_.axes.begin());
         if (const auto& definitions = facts_.patterns.accesses.definitions; definitions.contains(&variable))
             return print(*definitions.at(&variable)->operands[1]);
-        const std::string first = word(variable, 0);
+        std::string first = word(variable, 0);
         if (failed || variable.form == dvmh::Form::Pointer)
             return first;
         if ((facts_.uses.at(&variable) & dvmh::ByValue) == 0)

@@ -83,15 +83,15 @@ private:
         }
         case Kind::Private: return LinearForm{};
         case Kind::Convert: return a && fits(*a, f) ? a : anyOf(f);
-        case Kind::Sum: return a && b ? Value(*a + *b) : std::nullopt;
-        case Kind::Difference: return a && b ? Value(*a - *b) : std::nullopt;
-        case Kind::Product: return a && b ? product(*a, *b) : std::nullopt;
+        case Kind::Sum:
+        case Kind::Difference:
+        case Kind::Product:
+        case Kind::Minimum:
+        case Kind::Maximum:
+        case Kind::Either: return a && b ? combine(f.kind, *a, *b) : std::nullopt;
         case Kind::Quotient:
         case Kind::Remainder:
         case Kind::Modulo: return b && (b->least() > 0 || b->greatest() < 0) ? divide(f, a, *b) : fail();
-        case Kind::Minimum:
-        case Kind::Maximum: return a && b ? extremum(f.kind == Kind::Maximum, *a, *b) : std::nullopt;
-        case Kind::Either: return a && b ? either(*a, *b) : std::nullopt;
         case Kind::Follow: return a && a->isConstant() ? a : fail();
         case Kind::Subscript: return a && b ? subscript(*a - *b, values_[f.c]) : fail();
         case Kind::Loop: return a && b && values_[f.c] ? loop(f, *a, *b, *values_[f.c]) : fail();
@@ -99,6 +99,17 @@ private:
         case Kind::Write: return a ? access(f, *a) : fail();
         }
         return std::nullopt;
+    }
+
+    /// For the operations that never fail.
+    Value combine(Kind kind, const LinearForm& a, const LinearForm& b) {
+        switch (kind) {
+        case Kind::Sum: return a + b;
+        case Kind::Difference: return a - b;
+        case Kind::Product: return product(a, b);
+        case Kind::Either: return either(a, b);
+        default: return extremum(kind == Kind::Maximum, a, b);
+        }
     }
 
     [[nodiscard]] const Operand& operandOf(const dvmh::Formula& f) const { return step_.region.operands[f.variable]; }

@@ -77,7 +77,9 @@ public:
     [[nodiscard]] Storage& storage() const { return storage_; }
     /// The most recent writer is last.
     [[nodiscard]] const std::list<Writer>& writers() const { return writers_.all(); }
-    [[nodiscard]] std::vector<Writers::Position> writersIn(ByteRange range) const { return writers_.overlapping(range); }
+    [[nodiscard]] std::vector<Writers::Position> writersIn(ByteRange range) const {
+        return writers_.overlapping(range);
+    }
 
     /// A region claims the part for the device, so that the host's values become outdated.
     void deviceClaims(const Part& part, bool nameable);

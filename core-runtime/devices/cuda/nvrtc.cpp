@@ -83,7 +83,7 @@ std::string Nvrtc::compile(const std::string& source, std::span<const SourceFile
     destroy_(&program);
     if (!compiled)
         throw Fault("NVRTC " + version().spelling() + " cannot compile a kernel for " + target + ":\n" +
-                    output.c_str());
+                    output.substr(0, output.find('\0')));
     return output;
 }
 

@@ -532,7 +532,7 @@ private:
             [&](const Statement& s) { harmless &= !isLoopStatement(s) && s.kind != Statement::Kind::Goto; },
             [&](const Expression& e) {
                 harmless &= e.kind != Kind::Call && !(isDivision(e) && e.type->isInteger()) &&
-                            !(e.kind == Kind::Intrinsic && (e.type == nullptr || !e.type->isFloating())) &&
+                            (e.kind != Kind::Intrinsic || (e.type != nullptr && e.type->isFloating())) &&
                             (e.kind != Kind::Memory || isAtHand(e));
             });
         return harmless;

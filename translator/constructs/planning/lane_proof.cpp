@@ -116,15 +116,16 @@ private:
         if (live.contains(loop_.index) || changes_.of.contains(loop_.index) ||
             std::ranges::any_of(assigned, &Variable::outer))
             return false;
+        bool allFit = true;
         for (const auto& [variable, change] : changes_.of) {
             if (change.kind == Change::Kind::Reduced)
                 proof_.nest.reductions.push_back({nullptr, variable, change.operation, true});
             else if (change.kind == Change::Kind::Temporary && !live.contains(variable))
                 proof_.nest.privates.insert(variable);
-            else if (change.kind != Change::Kind::Parts || !variable->outer)
-                return false;
+            else
+                allFit &= change.kind == Change::Kind::Parts && variable->outer;
         }
-        return true;
+        return allFit;
     }
 
     /// Finds the elements, such as `y[i]`, in which the loop accumulates.
