@@ -53,6 +53,8 @@ private:
         return form.least() >= leastOf(type) && form.greatest() <= greatestOf(type);
     }
 
+    static bool excludesZero(const LinearForm& form) { return form.least() > 0 || form.greatest() < 0; }
+
     Value fail() {
         failed_ = true;
         return std::nullopt;
@@ -91,7 +93,7 @@ private:
         case Kind::Either: return a && b ? combine(f.kind, *a, *b) : std::nullopt;
         case Kind::Quotient:
         case Kind::Remainder:
-        case Kind::Modulo: return b && (b->least() > 0 || b->greatest() < 0) ? divide(f, a, *b) : fail();
+        case Kind::Modulo: return b && excludesZero(*b) ? divide(f, a, *b) : fail();
         case Kind::Follow: return a && a->isConstant() ? a : fail();
         case Kind::Subscript: return a && b ? subscript(*a - *b, values_[f.c]) : fail();
         case Kind::Loop: return a && b && values_[f.c] ? loop(f, *a, *b, *values_[f.c]) : fail();

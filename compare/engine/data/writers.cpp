@@ -54,6 +54,7 @@ void Writers::absorbEarlier(Writer& writer) {
     erase(*found);
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the writers through the index.
 void Writers::drop(const ByteSet& bytes) {
     for (const auto writer : overlapping(bytes.hull()))
         writer->bytes -= bytes;
