@@ -5,10 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void* copy_of(const void* values, size_t bytes) {
-    return memcpy(malloc(bytes), values, bytes);
-}
-
 void triad(int n, double* a, double* b, int* index, double* out) {
 #pragma acc data copyin(a[0 : n], b[0 : n]) copyout(out[0 : n])
     while (again()) {
@@ -44,7 +40,7 @@ void matrix_vector(int n, double* matrix, double* x, int* index, double* y) {
 }
 
 void sparse(int n, double* value, double* x, int* index, double* y) {
-    int *start = copy_of(index, (n + 1) * sizeof *index), *column = copy_of(index + n + 1, index[n] * sizeof *index);
+    const int *start = index, *column = index + n + 1;
 #pragma acc data copyin(start[0 : n + 1], column[0 : start[n]], value[0 : start[n]], x[0 : n]) copyout(y[0 : n])
     while (again()) {
 #pragma dvm region out(y)
@@ -61,7 +57,6 @@ void sparse(int n, double* value, double* x, int* index, double* y) {
         }
     }
 #pragma dvm get_actual(y)
-    free(start), free(column);
 }
 
 void matrix_product(int n, double* left, double* right, int* index, double* out) {
@@ -173,11 +168,15 @@ void columns(int n, double* diagonals, double* sides, int* index, double* out) {
 #pragma dvm get_actual(x)
 }
 
+static double* copy_of(const double* values, int n) {
+    return memcpy(malloc(n * sizeof *values), values, n * sizeof *values);
+}
+
 void rows(int n, double* in, double* unused, int* index, double* out) {
     double **a = malloc(n * sizeof *a), **b = malloc(n * sizeof *b);
     for (long i = 0; i < n; i++) {
-        a[i] = copy_of(in + i * n, n * sizeof *out);
-        b[i] = copy_of(out + i * n, n * sizeof *out);
+        a[i] = copy_of(in + i * n, n);
+        b[i] = copy_of(out + i * n, n);
     }
 #pragma acc data copyin(a[0 : n][0 : n]) copy(b[0 : n][0 : n])
     while (again()) {
@@ -206,7 +205,7 @@ struct Block {
 void blocks(int n, double* in, double* unused, int* index, double* out) {
     struct Block* block = malloc(BLOCKS * sizeof *block);
     for (long k = 0; k < BLOCKS; k++)
-        block[k] = (struct Block){n, copy_of(in + k * n, n * sizeof *in)};
+        block[k] = (struct Block){n, copy_of(in + k * n, n)};
 #pragma acc enter data copyin(block[0 : BLOCKS])
     for (int k = 0; k < BLOCKS; k++) {
 #pragma acc enter data copyin(block[k].u[0 : n])
