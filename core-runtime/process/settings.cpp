@@ -201,6 +201,8 @@ constexpr Setting settingTable[] = {
      [](Settings& s, Text t) { s.policyOfFlags = path(t); }},
     {Internal, "DVMH_ALONE_IN_STEP", "", "the Slurm step in which this process is alone; findPlacement reads it",
      [](Settings&, Text) {}},
+    {Internal, "DVMH_STATISTICS_DIR", "", "the folder for the statistics of a run by 'dvm fix'; the Gatherer reads it",
+     [](Settings&, Text) {}},
 };
 
 /// Variables of the original DVM system that change nothing here. Their values are still checked.

@@ -41,6 +41,8 @@ Gatherer::Gatherer(const Process& process, const Environment& environment)
             run_ += value->second + " ";
     std::error_code ignored;
     folder_ = std::filesystem::current_path(ignored);
+    if (const auto folder = environment.find("DVMH_STATISTICS_DIR"); folder != environment.end())
+        folder_ /= folder->second;
     Profile::here = &profile_;
 }
 
