@@ -7,7 +7,8 @@ namespace dvm {
 namespace {
 
 bool selects(const Where& where, const dvmh::Place& place) {
-    return where.selects(place.file, place.line, place.text != nullptr ? place.text : "");
+    return where.selects({place.file, place.line, place.text != nullptr ? place.text : "", place.procedure,
+                          place.language == dvmh::Language::Fortran});
 }
 
 auto narrownessOf(const ToleranceRule& rule) {

@@ -107,6 +107,14 @@ public:
         return values;
     }
 
+    /// `spelling` is the key's value, or one of its values.
+    [[nodiscard]] Where place(std::string_view key, const std::string& spelling) const {
+        Where where(spelling);
+        if (!where.problem().empty())
+            refuse(table_.get(key)->source(), fmt::format("'{}' has '{}': {}", key, spelling, where.problem()));
+        return where;
+    }
+
     template <class Read>
     [[nodiscard]] auto tables(std::string_view key, Names known, const Read& read) const {
         std::vector<decltype(read(*this))> items;
@@ -132,19 +140,20 @@ ToleranceRule readTolerance(const Fields& fields) {
     const auto type = fields.choice("type", typeNames);
     return {.realBytes = type ? typeBytes.at(*type) : 0,
             .variable = fields.text("variable"),
-            .region = Where(fields.text("region")),
+            .region = fields.place("region", fields.text("region")),
             .tolerance = {fields.bound("absolute"), fields.bound("relative"), fields.bound("ulps")}};
 }
 
 Waiver readWaiver(const Fields& fields) {
     Waiver waiver{.kind = fields.text("kind"),
                   .variable = fields.text("variable"),
-                  .at = Where(fields.text("at")),
+                  .at = fields.place("at", fields.text("at")),
                   .reason = fields.text("reason")};
     if (fields.has("kind") && !causeOfKind(waiver.kind))
         fields.expected("kind", "one of " + listKinds());
-    if (waiver.at.namesLineNumber())
-        fields.expected("at", "FILE or FILE:TEXT, with some text of the line: a line number would go out of date");
+    if (waiver.at.namesOneLine())
+        fields.expected("at", "a file, a procedure, a range, or FILE:TEXT with some text of the line: a line number "
+                              "would go out of date");
     if (waiver.kind.empty() && waiver.variable.empty() && waiver.at.empty())
         fields.refuse("a waiver needs 'kind', 'variable' or 'at'");
     if (waiver.reason.empty())
@@ -177,8 +186,10 @@ std::optional<std::int64_t> readRecordLimit(const Fields& fields) {
 }
 
 std::vector<Where> readPlaces(const Fields& fields, std::string_view key) {
-    const std::vector<std::string> texts = fields.texts(key);
-    return {texts.begin(), texts.end()};
+    std::vector<Where> places;
+    for (const std::string& spelling : fields.texts(key))
+        places.push_back(fields.place(key, spelling));
+    return places;
 }
 
 toml::table parse(std::string_view text, const std::string& file) {

@@ -13,7 +13,8 @@ namespace {
 bool covers(const Waiver& waiver, const Finding& finding) {
     return (waiver.kind.empty() || waiver.kind == kindOf(finding)) &&
            matchesName(waiver.variable, finding.variable, finding.language == dvmh::Language::C) &&
-           waiver.at.selects(finding.file, finding.line, finding.source);
+           waiver.at.selects(
+               {finding.file, finding.line, finding.source, "", finding.language == dvmh::Language::Fortran});
 }
 
 bool fails(const Gate& gate, std::string_view kind, Severity severity) {

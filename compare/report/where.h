@@ -2,29 +2,50 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace dvm {
 
-/// Selects lines of sources: `FILE`, `FILE:LINE`, or `FILE:TEXT` for the lines that hold the text, wherever they move.
-/// FILE may have wildcards, and may leave out leading folders. An empty spelling selects everything.
+/// A line of a source, as a Where sees it.
+struct SelectableLine {
+    std::string_view file;
+    int number = 0;
+    std::string_view text;
+    std::string_view procedure; ///< See dvmh::Place.
+    bool isFortran = false;
+};
+
+/// Selects lines of sources: `FILE`, `FILE:LINE`, `FILE:FIRST-LAST`, `FILE:TEXT` for the lines that hold the text, or
+/// `NAME()` for those of a procedure. A file or a module may come before the name, as in `solver::relax()`.
+/// FILE and NAME may have wildcards, and FILE may leave out leading folders. An empty spelling selects everything.
 class Where {
 public:
     Where() = default;
     explicit Where(std::string spelling);
 
-    [[nodiscard]] bool selects(const std::string& file, int line, std::string_view source) const;
+    /// What is wrong with the spelling; empty if nothing is.
+    [[nodiscard]] const std::string& problem() const { return problem_; }
+    [[nodiscard]] bool selects(const SelectableLine& line) const;
     [[nodiscard]] bool empty() const { return spelling_.empty(); }
-    [[nodiscard]] bool namesLineNumber() const { return line_ >= 0; }
-    /// 0 for everything, 1 for files, 2 for lines.
+    [[nodiscard]] bool namesOneLine() const { return kind_ == Kind::Line; }
+    /// 0 for everything; then files, procedures, ranges and single lines.
     [[nodiscard]] int narrowness() const;
     [[nodiscard]] const std::string& spelling() const { return spelling_; }
     bool operator==(const Where&) const = default;
 
 private:
+    enum class Kind : char { Everything, File, Procedure, Range, Line, Text };
+
+    void readLines(std::string_view numbers);
+
     std::string spelling_;
+    std::string problem_;
+    Kind kind_ = Kind::Everything;
     std::string file_;
     std::string text_;
-    long line_ = -1;
+    std::vector<std::string> names_; ///< The procedure's name, after those of its file, module or host.
+    long firstLine_ = 0;
+    long lastLine_ = 0;
 };
 
 /// Without blanks and in lower case, so that a change of layout changes nothing.

@@ -146,6 +146,8 @@ struct Place {
     /// If a region begins here, in loops whose host code uses no array: the line below those loops. Otherwise zero.
     int lineBelowLoops = 0;
     Dialect dialect = Dialect::Dvmh;
+    Language language = Language::C;
+    const char* procedure = ""; ///< The one that holds the line. In Fortran its hosts come first: `module::name`.
 };
 
 /// The variables and sections whose words a directive passes.

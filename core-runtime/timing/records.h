@@ -1,6 +1,8 @@
 // What a run leaves for `dvm pa`, as plain data.
 #pragma once
 
+#include "core-runtime/include/dvmh_unit.h"
+
 #include <optional>
 #include <set>
 #include <string>
@@ -80,7 +82,9 @@ struct SourceLine {
     std::string file;
     int line = 0;
     std::string text;
+    std::string procedure; ///< Empty in the files of earlier releases.
 
+    static SourceLine of(const dvmh::Place& place) { return {place.file, place.line, place.text, place.procedure}; }
     auto operator<=>(const SourceLine&) const = default;
 };
 
@@ -124,6 +128,16 @@ struct RecopiedData {
     long bytes = 0; ///< Both ways.
 };
 
+/// The copies of one variable, in one direction, that one directive or region has caused.
+struct Traffic {
+    SourceLine place;
+    std::string variable; ///< Empty if the directive names none.
+    std::string array;    ///< The name under which the same memory was first copied.
+    bool toDevice = false;
+    long copies = 0;
+    long bytes = 0;
+};
+
 struct ProcessStatistics {
     std::string program;
     std::string run; ///< The launcher's name for the run, if it has one.
@@ -141,6 +155,7 @@ struct ProcessStatistics {
     bool timelineCut = false;
     std::vector<CopyAudit> copies;
     std::vector<RecopiedData> recopied;
+    std::vector<Traffic> traffic;
 };
 
 } // namespace dvm
