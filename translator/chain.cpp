@@ -48,7 +48,7 @@ Translation runLinks(FrontEnd& frontEnd, const TranslationRequest& request) {
         return {.dump = translation.host};
     if (unit.empty())
         return translation;
-    emit::DeviceOutput device = emit::printDeviceOutput(unit, facts, frontEnd.startup());
+    emit::DeviceOutput device = emit::printDeviceOutput(unit, facts, frontEnd.startup(), emit::ProcedureNames(trees));
     device.carried.outline.source = request.source;
     translation.companion = std::move(device.companion);
     translation.carried = std::move(device.carried);

@@ -16,6 +16,10 @@ int analyse(const AnalyserOptions& options) {
             throw std::runtime_error(
                 fmt::format("'{}' would be overwritten; two runs are compared with --against", output));
 
+    if (!options.full) {
+        fmt::print("{}", asOverview(run));
+        return 0;
+    }
     if (!options.json.empty())
         replaceFile(options.json, figuresAsJson(run));
     if (!options.timeline.empty())

@@ -11,7 +11,8 @@ namespace {
 /// means that this process only repeats the serial code of another.
 std::optional<TimeCategory> categoryOf(const Tally& tally, bool repeats) {
     using enum Activity;
-    if (isCopy(tally.activity) && (tally.cause == Region || tally.cause == Fetch))
+    if (isCopy(tally.activity) &&
+        (tally.cause == Region || tally.cause == Fetch || tally.cause == Mapping || tally.cause == Update))
         return TimeCategory::Copies;
     switch (tally.cause) {
     case Serial: return repeats ? TimeCategory::Repeated : TimeCategory::Serial;

@@ -19,6 +19,8 @@ std::string titleOf(IntervalKind kind, const SourceLine& place, std::optional<lo
 /// An operation's title, such as `copies to the device, for shadows`.
 std::string titleOf(Activity activity, Activity cause);
 
+/// One screen: where the time went, the costliest procedures, the arrays that move most, and the largest notes.
+std::string asOverview(const RunProfile& run);
 std::string asText(const RunProfile& run, const Detail& detail);
 std::string sideBySide(const RunProfile& before, const RunProfile& after, const Detail& detail);
 std::string figuresAsJson(const RunProfile& run);

@@ -39,6 +39,7 @@ Json write(const RunProfile& run, const RunProfile::Interval& interval) {
     Json json = {{"kind", nameOf(interval.kind)},
                  {"file", interval.place.file},
                  {"line", interval.place.line},
+                 {"procedure", interval.place.procedure},
                  {"source", interval.place.text},
                  {"label", interval.label ? Json(*interval.label) : Json()},
                  {"level", interval.level},
@@ -70,7 +71,8 @@ std::string figuresAsJson(const RunProfile& run) {
                  {"processes", Json::array()},
                  {"intervals", Json::array()},
                  {"idle_copies", Json::array()},
-                 {"recopied", Json::array()}};
+                 {"recopied", Json::array()},
+                 {"traffic", Json::array()}};
     for (const ProcessStatistics& process : run.processes)
         json["processes"].push_back({{"rank", process.rank},
                                      {"threads", process.threads},
@@ -96,6 +98,16 @@ std::string figuresAsJson(const RunProfile& run) {
                                     {"reason", nameOf(data.reason)},
                                     {"executions", data.executions},
                                     {"bytes", data.bytes}});
+    for (const Traffic& traffic : run.traffic())
+        json["traffic"].push_back({{"file", traffic.place.file},
+                                   {"line", traffic.place.line},
+                                   {"procedure", traffic.place.procedure},
+                                   {"source", traffic.place.text},
+                                   {"variable", traffic.variable},
+                                   {"array", traffic.array},
+                                   {"to", traffic.toDevice ? "device" : "host"},
+                                   {"copies", traffic.copies},
+                                   {"bytes", traffic.bytes}});
     return dump(json, 1);
 }
 

@@ -58,7 +58,9 @@ void addSections(AnalyserOptions& options, Value list) {
 const OptionTable<AnalyserOptions>& analyserOptions() {
     static const OptionTable<AnalyserOptions> table{
         "Options",
-        {{{"--against", Takes::FileName, "FILE", "show the run beside an earlier one"},
+        {{{"--full", Takes::Nothing, "", "show every interval and note, as any other option or a REPORT does too"},
+          [](AnalyserOptions& options, Value) { options.full = true; }},
+         {{"--against", Takes::FileName, "FILE", "show the run beside an earlier one"},
           [](AnalyserOptions& options, Value file) { options.against = file; }},
          {{"--json", Takes::FileName, "FILE", "write the figures as JSON"},
           [](AnalyserOptions& options, Value file) { options.json = file; }},
@@ -84,6 +86,7 @@ AnalyserOptions parseAnalyserOptions(const Words& arguments) {
         throw std::runtime_error("'dvm pa' takes a file of statistics, and perhaps a file for the report");
     options.statistics = files.front();
     options.report = files.size() == 2 ? files.back() : "";
+    options.full |= arguments.size() > 1;
     return options;
 }
 

@@ -12,6 +12,7 @@ struct AnalyserOptions {
     std::string against;
     std::string json;
     std::string timeline;
+    bool full = false; ///< Otherwise only the overview is shown.
     Detail detail;
 };
 

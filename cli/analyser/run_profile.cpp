@@ -95,6 +95,14 @@ private:
     std::map<int, std::vector<int>> children_;
 };
 
+template <class Key, class Sum>
+std::vector<Sum> largestFirst(const std::map<Key, Sum>& sums) {
+    std::vector<Sum> all;
+    std::ranges::copy(std::views::values(sums), std::back_inserter(all));
+    std::ranges::stable_sort(all, std::greater(), &Sum::bytes);
+    return all;
+}
+
 } // namespace
 
 long RunProfile::Interval::count() const {
@@ -132,10 +140,19 @@ std::vector<RecopiedData> RunProfile::recopiedData() const {
             sum.executions += data.executions;
             sum.bytes += data.bytes;
         }
-    std::vector<RecopiedData> all;
-    std::ranges::copy(std::views::values(sums), std::back_inserter(all));
-    std::ranges::stable_sort(all, std::greater(), &RecopiedData::bytes);
-    return all;
+    return largestFirst(sums);
+}
+
+std::vector<Traffic> RunProfile::traffic() const {
+    std::map<std::tuple<SourceLine, std::string, std::string, bool>, Traffic> sums;
+    for (const ProcessStatistics& process : processes)
+        for (const Traffic& own : process.traffic)
+            if (const auto [sum, isNew] = sums.try_emplace({own.place, own.variable, own.array, own.toDevice}, own);
+                !isNew) {
+                sum->second.copies += own.copies;
+                sum->second.bytes += own.bytes;
+            }
+    return largestFirst(sums);
 }
 
 std::vector<std::string> RunProfile::caveats() const {

@@ -34,6 +34,9 @@ struct RunProfile {
     /// The data that a process copied in several executions, at least a mebibyte each time; summed and sorted in the
     /// same way.
     [[nodiscard]] std::vector<RecopiedData> recopiedData() const;
+    /// The copies of each variable that each directive or region has caused, summed over the processes and sorted in
+    /// the same way. A variable has an entry for each array that it has stood for. Earlier releases recorded none.
+    [[nodiscard]] std::vector<Traffic> traffic() const;
     /// Notes on what the statistics leave out.
     [[nodiscard]] std::vector<std::string> caveats() const;
 };

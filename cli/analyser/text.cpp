@@ -1,9 +1,8 @@
 #include "cli/analyser/formats.h"
-#include "core-runtime/devices/device.h"
+#include "cli/analyser/tables.h"
 #include "core-runtime/rules/dvmh/terms.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -11,43 +10,7 @@
 namespace dvm {
 namespace {
 
-using Row = std::vector<std::string>;
-
-/// Lays out a table, with the first column aligned left and the others right.
-std::string formatTable(const std::vector<Row>& rows) {
-    std::map<std::size_t, std::size_t> widths;
-    for (const Row& row : rows)
-        for (std::size_t column = 0; column < row.size(); ++column)
-            widths[column] = std::max(widths[column], row[column].size());
-    std::string text;
-    for (const Row& row : rows) {
-        std::string line = fmt::format("  {:<{}}", row[0], widths[0]);
-        for (std::size_t column = 1; column < row.size(); ++column)
-            line += fmt::format("  {:>{}}", row[column], widths[column]);
-        text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
-    }
-    return text;
-}
-
-std::string time(double seconds) {
-    if (seconds >= 1)
-        return fmt::format("{:.3f} s", seconds);
-    if (seconds >= 1e-3)
-        return fmt::format("{:.3f} ms", seconds * 1e3);
-    return seconds > 0 ? fmt::format("{:.1f} us", seconds * 1e6) : "-";
-}
-
-std::string bytes(double count) {
-    return count > 0 ? spellBytes(static_cast<Index>(count)) : "-";
-}
-
-std::string percent(double part, double whole) {
-    return whole > 0 ? fmt::format("{:.1f}%", 100 * part / whole) : "-";
-}
-
-std::string counted(long count, std::string_view one, std::string_view many) {
-    return fmt::format("{} {}", count, count == 1 ? one : many);
-}
+using table::bytes, table::counted, table::heading, table::percent, table::Row, table::time;
 
 std::string_view plainTitleOf(Activity activity) {
     using enum Activity;
@@ -85,21 +48,6 @@ std::string indentedTitle(const RunProfile::Interval& interval) {
     return std::string(2 * interval.level, ' ') + titleOf(interval.kind, interval.place, interval.label);
 }
 
-std::string heading(const RunProfile& run) {
-    const ProcessStatistics& first = run.processes.front();
-    std::map<std::string, int> kinds;
-    for (const ProcessStatistics& process : run.processes)
-        ++kinds[counted(process.threads, "thread", "threads") +
-                (process.device.empty() ? "" : " and " + process.device)];
-    Row parts;
-    for (const auto& [kind, count] : kinds)
-        parts.push_back(counted(count, "process", "processes") + " with " + kind);
-    std::string text = fmt::format("{}: {}, on {}\n", run.file, first.program, fmt::join(parts, ", "));
-    for (const std::string& caveat : run.caveats())
-        text += "  note: " + caveat + "\n";
-    return text;
-}
-
 std::string recopiedData(const RunProfile& run) {
     constexpr std::array<std::string_view, recopyingNames.size()> explanations = {
         "what stored pointers lead to stays on the device only if a region lists the variable as resident",
@@ -109,22 +57,19 @@ std::string recopiedData(const RunProfile& run) {
         "data that is not present is copied for each construct; an enclosing data construct keeps it on the device"};
     std::string text;
     for (const RecopiedData& data : run.recopiedData())
-        text += fmt::format("\n{}:{}: note: each execution copies {} anew\n{:>5} | {}\n"
+        text += fmt::format("\n{}:{}: note: {}\n{:>5} | {}\n"
                             "      | {} in {} executions\n      | {}\n",
-                            data.place.file, data.place.line, fmt::join(data.variables, ", "), data.place.line,
-                            data.place.text, bytes(data.bytes), data.executions,
-                            explanations.at(static_cast<std::size_t>(data.reason)));
+                            data.place.file, data.place.line, table::messageOf(data), data.place.line, data.place.text,
+                            bytes(data.bytes), data.executions, explanations.at(static_cast<std::size_t>(data.reason)));
     return text;
 }
 
 std::string redundantCopies(const RunProfile& run) {
     std::string text;
     for (const CopyAudit& audit : run.redundantCopies())
-        text += fmt::format("\n{}:{}: note: the copies of {} to the {} move {} new\n{:>5} | {}\n"
+        text += fmt::format("\n{}:{}: note: {}\n{:>5} | {}\n"
                             "      | {}, {} in all; in the {} checked, {} of the bytes were there already\n",
-                            audit.place.file, audit.place.line, audit.variable.empty() ? "all data" : audit.variable,
-                            audit.toDevice ? "device" : "host",
-                            audit.unchangedBytes == audit.checkedBytes ? "nothing" : "little", audit.place.line,
+                            audit.place.file, audit.place.line, table::messageOf(audit), audit.place.line,
                             audit.place.text, counted(audit.copies, "copy", "copies"), bytes(audit.bytes),
                             audit.checkedCopies, percent(audit.unchangedBytes, audit.checkedBytes));
     return text;
@@ -149,7 +94,7 @@ std::string mainFigures(const Figures& figures) {
     }
     if (several)
         add("load imbalance", figures.imbalance);
-    return formatTable(rows);
+    return table::format(rows);
 }
 
 std::string operations(const Figures& figures, const Detail& detail) {
@@ -170,7 +115,7 @@ std::string operations(const Figures& figures, const Detail& detail) {
         for (const auto& [seconds, rank] : several ? std::vector{least, most} : std::vector<std::pair<double, int>>())
             rows.back().push_back(fmt::format("{} (rank {})", time(seconds), rank));
     }
-    return rows.size() > 1 ? "\n" + formatTable(rows) : "";
+    return rows.size() > 1 ? "\n" + table::format(rows) : "";
 }
 
 std::string processes(const RunProfile& run, const Figures& figures, const Detail& detail) {
@@ -184,7 +129,7 @@ std::string processes(const RunProfile& run, const Figures& figures, const Detai
                             time(breakdown[TimeCategory::Communication]), time(breakdown[TimeCategory::Runtime]),
                             time(breakdown[TimeCategory::Idle])});
     }
-    return rows.size() > 1 ? "\n" + formatTable(rows) : "";
+    return rows.size() > 1 ? "\n" + table::format(rows) : "";
 }
 
 /// A key for each interval, to match it in another run. It uses the text of source lines, since their numbers change
@@ -238,7 +183,7 @@ std::string asText(const RunProfile& run, const Detail& detail) {
             sections += fmt::format("{:>5} | {}\n", interval.place.line, interval.place.text);
         sections += "\n" + mainFigures(figures) + operations(figures, detail) + processes(run, figures, detail);
     }
-    return heading(run) + "\n" + formatTable(overview) + recopiedData(run) + redundantCopies(run) + sections;
+    return heading(run) + "\n" + table::format(overview) + recopiedData(run) + redundantCopies(run) + sections;
 }
 
 std::string sideBySide(const RunProfile& before, const RunProfile& after, const Detail& detail) {
@@ -269,7 +214,7 @@ std::string sideBySide(const RunProfile& before, const RunProfile& after, const 
     for (std::size_t number = 0; number < earlier.size(); ++number)
         if (std::ranges::count(later, earlier[number]) == 0)
             add(before.intervals[number], number, later.size());
-    return "A is " + heading(before) + "B is " + heading(after) + "\n" + formatTable(rows) + recopiedData(after) +
+    return "A is " + heading(before) + "B is " + heading(after) + "\n" + table::format(rows) + recopiedData(after) +
            redundantCopies(after);
 }
 

@@ -1,5 +1,7 @@
 #include "core-runtime/statistics/copy_auditor.h"
 
+#include "core-runtime/statistics/storage_notes.h"
+
 #include <bit>
 #include <cstring>
 
@@ -8,11 +10,6 @@ namespace {
 
 constexpr Index windowBytes = Index{16} << 20;
 constexpr Index wordBytes = 8;
-
-/// The bytes of a storage that each directive has outdated on the device, and that have not been sent since.
-struct Outdated final : Storage::Notes {
-    std::map<CopyAudit*, ByteSet> by;
-};
 
 /// Checks the 2nd, 16th, 128th copy and so on: a copy that is made only once is not worth the cost.
 bool isDue(long copy) {
@@ -45,23 +42,20 @@ CopyAudit& CopyAuditor::auditOf(const Part& part, bool toDevice) {
     const std::string variable = part.operand != nullptr ? part.operand->name() : "";
     const auto [entry, isNew] = audits_.try_emplace({&place, variable});
     if (isNew)
-        entry->second = {{place.file, place.line, place.text}, variable, toDevice};
+        entry->second = {SourceLine::of(place), variable, toDevice};
     return entry->second;
 }
 
 void CopyAuditor::declared(const Part& part) {
     const ByteSet held = part.bytes & part.storage.coherence.onDevice();
-    if (held.empty())
-        return;
-    if (!part.storage.notes)
-        part.storage.notes = std::make_unique<Outdated>();
-    static_cast<Outdated&>(*part.storage.notes).by[&auditOf(part, true)] |= held;
+    if (!held.empty())
+        StatisticsNotes::of(part.storage).outdatedBy[&auditOf(part, true)] |= held;
 }
 
 void CopyAuditor::sending(const Part& part, const ByteSet& bytes) {
     if (!part.storage.notes || bytes.empty())
         return;
-    for (auto& [audit, outdated] : static_cast<Outdated&>(*part.storage.notes).by) {
+    for (auto& [audit, outdated] : StatisticsNotes::of(part.storage).outdatedBy) {
         if (const ByteSet sent = outdated & bytes; !sent.empty()) {
             count(*audit, part.storage, sent);
             outdated -= sent;

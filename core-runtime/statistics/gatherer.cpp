@@ -49,12 +49,20 @@ Gatherer::Gatherer(const Process& process, const Environment& environment)
 void Gatherer::sending(const Part& part, const ByteSet& copied) {
     copies_.sending(part, copied);
     recopied_.moving(part, copied);
+    traffic_.moving(part, copied, true);
 }
 
 void Gatherer::fetching(const Part& part, const ByteSet& copied, FetchReason reason) {
     if (reason != FetchReason::Precaution && reason != FetchReason::Forwarded)
         copies_.fetching(part, copied);
     recopied_.moving(part, copied);
+    traffic_.moving(part, copied, false);
+}
+
+void Gatherer::copyingMapped(const Part& part, bool toDevice, CopyReason reason) {
+    if (reason == CopyReason::Update)
+        copies_.updating(part, toDevice);
+    traffic_.moving(part, part.bytes, toDevice);
 }
 
 std::string Gatherer::lineOfThisProcess(const Device* device, bool inCluster) {
@@ -69,6 +77,7 @@ std::string Gatherer::lineOfThisProcess(const Device* device, bool inCluster) {
     statistics.untimedRegions = untimedRegions;
     statistics.copies = copies_.audits();
     statistics.recopied = recopied_.entries();
+    statistics.traffic = traffic_.entries();
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     statistics.userSeconds = secondsOf(usage.ru_utime);

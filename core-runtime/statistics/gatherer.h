@@ -4,6 +4,7 @@
 #include "core-runtime/execution/plain/plain_executor.h"
 #include "core-runtime/statistics/copy_auditor.h"
 #include "core-runtime/statistics/recopy_ledger.h"
+#include "core-runtime/statistics/traffic_ledger.h"
 
 #include <atomic>
 #include <filesystem>
@@ -19,7 +20,7 @@ public:
     void sending(const Part& part, const ByteSet& copied) override;
     void fetching(const Part& part, const ByteSet& copied, FetchReason reason) override;
     void hostWriteDeclared(const Part& part) override { copies_.declared(part); }
-    void updating(const Part& part, bool toDevice) override { copies_.updating(part, toDevice); }
+    void copyingMapped(const Part& part, bool toDevice, CopyReason reason) override;
 
     /// Executions of regions on other threads than the timed one.
     std::atomic<long> untimedRegions = 0;
@@ -34,6 +35,7 @@ private:
     Profile profile_;
     CopyAuditor copies_;
     RecopyLedger recopied_;
+    TrafficLedger traffic_;
     std::string run_;
     std::filesystem::path folder_;
 };

@@ -36,7 +36,7 @@ void RecopyLedger::moving(const Part& part, const ByteSet& bytes) {
     const auto [found, isNew] = entries_.try_emplace({&place, reason});
     auto& [data, latestExecution] = found->second;
     if (isNew)
-        data = {{place.file, place.line, place.text}, reason};
+        data = {SourceLine::of(place), reason};
     data.variables.insert(operand->name());
     data.bytes += moved;
     if (std::exchange(latestExecution, part.execution.number) != part.execution.number)

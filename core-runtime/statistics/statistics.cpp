@@ -51,8 +51,16 @@ void from_json(const Json& json, Recopying& reason) {
     reason = named<Recopying>(json, recopyingNames);
 }
 
+void to_json(Json& json, const SourceLine& place) {
+    json = {{"file", place.file}, {"line", place.line}, {"text", place.text}, {"procedure", place.procedure}};
+}
+
+void from_json(const Json& json, SourceLine& place) {
+    place = {json.at("file"), json.at("line"), json.at("text"), json.value("procedure", "")};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Traffic, place, variable, array, toDevice, copies, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, activity, cause, count, seconds, bytes, least, most)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CopyAudit, place, variable, toDevice, copies, bytes, checkedCopies, checkedBytes,
                                    unchangedBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RecopiedData, place, reason, variables, executions, bytes)
@@ -92,6 +100,7 @@ std::string toLine(const ProcessStatistics& statistics) {
     json["dvmhStatistics"] = format;
     if (!statistics.recopied.empty())
         json["recopied"] = statistics.recopied;
+    json["traffic"] = statistics.traffic;
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
@@ -104,6 +113,7 @@ ProcessStatistics statisticsFromLine(const std::string& line) {
     try {
         auto process = json.get<ProcessStatistics>();
         process.recopied = json.value("recopied", process.recopied);
+        process.traffic = json.value("traffic", process.traffic);
         requireConsistent(process);
         return process;
     } catch (const Json::exception& error) {

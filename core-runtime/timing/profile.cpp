@@ -37,7 +37,7 @@ int Profile::childOf(int parent, IntervalKind kind, const dvmh::Place& place, st
         label.reset();
     const auto [entry, isNew] = labelled.try_emplace(label, statistics_.intervals.size());
     if (isNew)
-        statistics_.intervals.push_back({parent, kind, {place.file, place.line, place.text}, label});
+        statistics_.intervals.push_back({parent, kind, SourceLine::of(place), label});
     return entry->second;
 }
 

@@ -44,7 +44,7 @@ class SeparateMemory(CommandTest):
 
     def test_the_statistics_name_directives_and_calls(self) -> None:
         self.shell.dvm("run", "./separate_memory").exits(0)
-        text = self.shell.dvm("pa", "sts.gz+").exits(0).out
+        text = self.shell.dvm("pa", "--full", "sts.gz+").exits(0).out
         for words in ("enter data at", "exit data at", "call of acc_wait_any", "for data clauses", "host, for update"):
             self.assertIn(words, text)
 

@@ -57,6 +57,9 @@ class OneProcess(StatisticsTest):
         self.assertEqual(operation(program, "kernel"), (20, 0))
         self.assertEqual(operation(program, "to-host", "get-actual"), (20, 20 * 8000))
         self.assertEqual(operation(program, "to-device", "region"), (40, 21 * 8000 + 19 * 8))
+        sent = [each for each in self.figures()["traffic"] if each["to"] == "device"]
+        self.assertEqual(sum(each["bytes"] for each in sent), 21 * 8000 + 19 * 8)
+        self.assertEqual([sent[0][key] for key in ("variable", "procedure", "copies")], ["fixed", "main", 20])
         self.shell.dvm("run", "./timed", DVMH_DEVICE="auto", DVMH_NUM_CUDAS="0").exits(0)
         self.assertEqual([each["kind"] for each in self.figures()["intervals"][0]["operations"]], ["cpu-loop"])
 
@@ -121,7 +124,10 @@ class OneProcess(StatisticsTest):
 
     def test_options_choose_the_detail(self) -> None:
         self.shell.dvm("run", "./timed").exits(0)
-        self.assertIn("copies to the host", self.shell.dvm("pa", "sts.gz+").exits(0).out)
+        full = self.shell.dvm("pa", "--full", "sts.gz+").exits(0).out
+        self.assertIn("copies to the host", full)
+        self.shell.dvm("pa", "sts.gz+", "report.txt").exits(0)
+        self.assertEqual(self.shell.read("report.txt"), full)
         text = self.shell.dvm("pa", "-l", "1", "-v", "cpu", "sts.gz+").exits(0).out
         self.assertIn("== level 1", text)
         self.assertNotRegex(text, "== level 2|copies to the host")
@@ -155,6 +161,8 @@ class OneProcess(StatisticsTest):
         figures = self.figures(str(INPUTS / "format-1" / "sts.gz+"))
         self.assertEqual(operation(figures["intervals"][0], "to-host", "get-actual"), (20, 20 * 8000))
         self.assertEqual([each["variable"] for each in figures["idle_copies"]], ["fixed"])
+        screen = self.shell.dvm("pa", str(INPUTS / "format-1" / "sts.gz+")).exits(0).out
+        self.assertRegex(screen, r"(?s)\n  timed.c .* 20  timed.c:\d+\n.*KiB were copied.*copies of fixed")
 
 
 class DataWithoutLastingCopies(StatisticsTest):
@@ -182,6 +190,40 @@ class DataWithoutLastingCopies(StatisticsTest):
         self.assertEqual(self.shell.dvm("run", "recopied.c").exits(0).out, "3 4\n")
         reasons = [each["reason"] for each in self.figures()["recopied"]]
         self.assertEqual(reasons, ["stored-pointers", "automatic", "unknown-extent"])
+
+
+class FirstScreen(StatisticsTest):
+    def test_each_array_counts_under_its_first_name_at_the_line_that_moves_it(self) -> None:
+        self.write("passed.f90", (INPUTS / "passed_arrays.f90").read_text())
+        self.shell.dvm("f", "-fopenacc", "passed.f90").exits(0)
+        self.shell.dvm("run", "./passed").exits(0)
+        keys = ("procedure", "variable", "array", "to", "copies", "bytes")
+        self.assertCountEqual(
+            [tuple(each[key] for key in keys) for each in self.figures()["traffic"]],
+            [
+                ("passed", "heat", "heat", "device", 1, 800),
+                ("passed", "heat", "heat", "host", 1, 800),
+                ("passed", "mass", "mass", "device", 1, 400),
+                ("steps::advance", "field", "heat", "host", 3, 3 * 400),
+                ("steps::advance", "field", "mass", "host", 3, 3 * 400),
+            ],
+        )
+        screen = self.shell.dvm("pa", "sts.gz+").exits(0).out
+        self.assertRegex(screen, r"\n  steps::advance .* 6  passed.f90:\d+\n")
+        update = line_of(INPUTS / "passed_arrays.f90", "update self")
+        self.assertRegex(screen, rf"\n  mass +1.562 KiB +400 bytes +1.172 KiB +4  passed.f90:{update} \(75.0%\)\n")
+
+    def test_a_large_program_fits_one_screen(self) -> None:
+        name = "a_procedure_with_a_name_that_is_far_longer_than_its_column_"
+        region = "#pragma dvm actual(a{0})\n#pragma dvm region in(a{0})\n{{ sum += a{0}[0]; }}\n"
+        procedures = "".join(f"double a{n}[99];\nvoid {name}{n}(void) {{\n{region.format(n)}}}\n" for n in range(11))
+        calls = "".join(f"{name}{n}();" for n in range(11))
+        self.write("many.c", f"double sum;\n{procedures}int main(void) {{ for (int i = 0; i < 3; i++) {{ {calls} }} }}\n")
+        self.shell.dvm("run", "many.c").exits(0)
+        screen = self.shell.dvm("pa", "sts.gz+").exits(0).out
+        self.assertLessEqual(len(screen.splitlines()), 40)
+        self.assertLessEqual(max(map(len, screen.splitlines())), 120)
+        self.assertRegex(screen, r"(?s)\n  3 others .*\n  4 others .*\nand 7 smaller notes\n.*--full")
 
 
 class DistributedArrays(StatisticsTest):

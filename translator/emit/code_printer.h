@@ -102,7 +102,7 @@ private:
     model::VariableSet watched_; ///< The private variables whose accesses the checker sees.
     /// The `start` of dvmh_check_private, for each variable that has a value at the start of its scope.
     model::VariableMap<int> starts_;
-    TablePrinter places_{unit_.dialect};
+    TablePrinter places_{unit_};
     std::vector<std::string> probes_;
     std::set<std::string> probedSubscripts_;
 };

@@ -45,8 +45,8 @@ std::string printDistributionSymbols(const Unit& unit) {
 
 class UnitPrinter {
 public:
-    UnitPrinter(const Unit& unit, const analysis::UnitFacts& facts, Startup startup)
-        : unit_(unit), facts_(facts), startup_(std::move(startup)) {
+    UnitPrinter(const Unit& unit, const analysis::UnitFacts& facts, Startup startup, ProcedureNames procedures)
+        : unit_(unit), facts_(facts), startup_(std::move(startup)), tables_(unit, std::move(procedures)) {
         for (const Function& function : unit.functions)
             if (function.defined()) {
                 numbers_.emplace(&function, defined_.size());
@@ -228,14 +228,15 @@ private:
     std::vector<const Function*> defined_;
     std::map<const Function*, std::size_t> numbers_; ///< The inverse of `defined_`.
     Arrays functionArrays_{"ofFunction"};
-    TablePrinter tables_{unit_.dialect};
+    TablePrinter tables_;
     DeviceOutput output_;
 };
 
 } // namespace
 
-DeviceOutput printDeviceOutput(const Unit& unit, const analysis::UnitFacts& facts, Startup startup) {
-    return UnitPrinter(unit, facts, std::move(startup)).print();
+DeviceOutput printDeviceOutput(const Unit& unit, const analysis::UnitFacts& facts, Startup startup,
+                               ProcedureNames procedures) {
+    return UnitPrinter(unit, facts, std::move(startup), std::move(procedures)).print();
 }
 
 } // namespace dvm::emit

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "translator/analysis/analysis.h"
+#include "translator/emit/procedure_names.h"
 #include "translator/emit/startup.h"
 
 namespace dvm::emit {
@@ -14,6 +15,7 @@ struct DeviceOutput {
 };
 
 /// The outline's `source` is left to the caller.
-DeviceOutput printDeviceOutput(const model::Unit& unit, const analysis::UnitFacts& facts, Startup startup);
+DeviceOutput printDeviceOutput(const model::Unit& unit, const analysis::UnitFacts& facts, Startup startup,
+                               ProcedureNames procedures);
 
 } // namespace dvm::emit

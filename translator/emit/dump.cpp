@@ -32,7 +32,7 @@ std::string dumpKernels(const Unit& unit, const analysis::UnitFacts& facts) {
         if (function.defined() && !facts.functions.at(&function).limits.noDevice)
             text +=
                 underTitle("function " + function.name, printFunction(function, facts.functions.at(&function), unit));
-    TablePrinter tables(unit.dialect);
+    TablePrinter tables(unit);
     const std::vector<Code> kernels = printRegions(unit, facts, tables).kernels;
     auto kernel = kernels.begin();
     for (const Region& region : unit.regions)

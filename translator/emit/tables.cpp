@@ -48,6 +48,7 @@ std::string TablePrinter::place(const Place& place) {
         const Anchor anchor = anchorIn(file->first, place.position.line, place.fixedColumns);
         file->second = {stringLiteral(anchor.path), stringLiteral(anchor.digest)};
     }
+    const std::string procedure(procedures_.at(place.position));
     return initializer({{"file", stringLiteral(file->first)},
                         {"line", place.position.line},
                         {"text", stringLiteral(place.text)},
@@ -57,7 +58,9 @@ std::string TablePrinter::place(const Place& place) {
                         {"endLine", place.endLine},
                         {"endColumn", place.endColumn},
                         {"lineBelowLoops", place.lineBelowLoops},
-                        {"dialect", dialect_ != dvmh::Dialect{} ? enumeratorName(dialect_) : ""}});
+                        {"dialect", dialect_ != dvmh::Dialect{} ? enumeratorName(dialect_) : ""},
+                        {"language", language_ != dvmh::Language{} ? enumeratorName(language_) : ""},
+                        {"procedure", procedure.empty() ? "" : stringLiteral(procedure)}});
 }
 
 std::string TablePrinter::remoteSection(const RemoteSection& section) {

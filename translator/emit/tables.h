@@ -4,6 +4,7 @@
 #include "translator/analysis/analysis.h"
 #include "translator/analysis/dataflow/member_uses.h"
 #include "translator/emit/initializer.h"
+#include "translator/emit/procedure_names.h"
 
 namespace dvm::emit {
 
@@ -20,7 +21,8 @@ std::string printCallees(const analysis::Effects& effects, const model::Unit& un
 /// Each function returns an initializer, and defines the arrays and types that it refers to.
 class TablePrinter {
 public:
-    explicit TablePrinter(dvmh::Dialect dialect) : dialect_(dialect) {}
+    explicit TablePrinter(const model::Unit& unit, ProcedureNames procedures = {})
+        : dialect_(unit.dialect), language_(unit.language), procedures_(std::move(procedures)) {}
 
     std::string place(const model::Place& place);
     std::string remoteSection(const model::RemoteSection& section);
@@ -42,6 +44,8 @@ private:
     std::string type(const model::Type* type);
 
     dvmh::Dialect dialect_;
+    dvmh::Language language_;
+    ProcedureNames procedures_;
     std::vector<std::string> types_;
     std::map<const model::Type*, std::size_t> typeNumbers_;
     std::map<std::string, FileIdentity> files_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core-runtime/execution/map_transfers.h"
 #include "core-runtime/execution/transfers.h"
 
 namespace dvm {
@@ -12,8 +13,7 @@ public:
     virtual void fetching(const Part& part, const ByteSet& copied, FetchReason reason) = 0;
     /// A directive is about to outdate the device's copy of the part.
     virtual void hostWriteDeclared(const Part& part) = 0;
-    /// The program asks for a copy of mapped data.
-    virtual void updating(const Part& part, bool toDevice) = 0;
+    virtual void copyingMapped(const Part& part, bool toDevice, CopyReason reason) = 0;
 
 protected:
     ~CopyObserver() = default;

@@ -105,8 +105,8 @@ void PlainMapTransfers::beginMapping(MappedRange& mapped) {
 void PlainMapTransfers::copyToDevice(std::span<const Part> parts, CopyReason reason) {
     CopyList copies;
     for (const Part& part : parts) {
-        if (observer_ != nullptr && reason == CopyReason::Update)
-            observer_->updating(part, true);
+        if (observer_ != nullptr)
+            observer_->copyingMapped(part, true, reason);
         part.storage.addTo(copies, part.bytes);
     }
     copies.upload();
@@ -124,8 +124,8 @@ void PlainMapTransfers::copyToDevice(std::span<const Part> parts, CopyReason rea
 void PlainMapTransfers::copyToHost(std::span<const Part> parts, CopyReason reason) {
     CopyList copies;
     for (const Part& part : parts) {
-        if (observer_ != nullptr && reason == CopyReason::Update)
-            observer_->updating(part, false);
+        if (observer_ != nullptr)
+            observer_->copyingMapped(part, false, reason);
         MappedStorage& storage = MappedStorage::of(part.storage);
         storage.addTo(copies, part.bytes);
         if (storage.cache.empty() && part.bytes.size() == storage.range.size())

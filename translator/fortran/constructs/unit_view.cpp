@@ -72,6 +72,8 @@ const Statement* elseIfOf(const Statement& branch) {
 
 UnitView::UnitView(const ProgramUnit& unit, const ParsedSource& source) : programUnit(unit), source_(source) {
     name = unit.scope->name;
+    for (const Scope* host = unit.scope->parent; host != nullptr && !host->name.empty(); host = host->parent)
+        name = host->name + "::" + name;
     body = viewsOf(unit.body, nullptr);
 }
 
