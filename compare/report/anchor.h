@@ -8,13 +8,14 @@
 
 namespace dvm {
 
-/// The line of a source that a remedy changes, or puts a directive beside.
+/// The directive or statement of a source that a remedy changes, or puts a directive beside.
 struct Anchor {
-    /// The last line of a region, and in C the column of its `}`. Both count from 1, and are zero if unknown.
+    /// The last character of a statement or region. Both count from 1, and are zero if unknown, as is the column of a
+    /// region's end in Fortran.
     struct End {
         int line = 0;
         int column = 0;
-        bool operator==(const End&) const = default;
+        auto operator<=>(const End&) const = default;
     };
 
     std::string file; ///< As findings spell it.
@@ -24,12 +25,15 @@ struct Anchor {
     /// The source form that a Fortran file was compiled in: its last column, or zero for free form. Old reports lack
     /// it.
     std::optional<int> fixedColumns;
-    End regionEnd; ///< If the line begins a region.
+    End end; ///< If the line begins a region, or the anchor is a statement.
+    /// For a statement: the column of its first character, or of the first directive that applies to it.
+    int column = 0;
+    bool isBareBody = false; ///< The statement is the body of a logical IF, or in C of a statement without braces.
 
     static Anchor at(const dvmh::Place& place) {
         return {place.file, place.line, place.path, place.digest, place.fixedColumns, {place.endLine, place.endColumn}};
     }
-    bool operator==(const Anchor&) const = default;
+    auto operator<=>(const Anchor&) const = default;
 };
 
 /// A short hash, which tells whether a file has changed.

@@ -18,6 +18,10 @@ struct Edit {
         AddLine,   ///< Adds the directive `name(operand)` before the anchor's line, which need hold no directive.
         AddLast,   ///< Adds it as the last thing inside the region that the anchor begins.
         Move,      ///< Moves what the clause `from` says of the variable `operand` to the clause `name`.
+        AddBeforeStatement, ///< Adds the directive `name(operand)` before the anchor's statement.
+        AddAfterStatement,
+        AddAround,    ///< Adds the construct `name(operand)` around the anchor's statements.
+        RemoveListed, ///< Removes the one operand that is written as `operand` from the clause `name`.
     };
 
     Action action = Action::Add;

@@ -167,7 +167,9 @@ Anchor readAnchor(const Json& json) {
             .path = json.at("path"),
             .digest = json.at("digest"),
             .fixedColumns = optional(json, "fixed_columns", readColumns),
-            .regionEnd = optional(json, "region_end", readEnd)};
+            .end = optional(json, "region_end", readEnd),
+            .column = optional(json, "column", readSmallNumber),
+            .isBareBody = json.value("bare_body", false)};
 }
 
 Edit readEdit(const Json& json) {
@@ -177,7 +179,7 @@ Edit readEdit(const Json& json) {
 
 remedy::Subscript readSubscript(const Json& json) {
     return {readName<remedy::Subscript::Kind>(json.at("kind"), json_names::subscriptKinds),
-            json.value("expression", "")};
+            json.value("expression", ""), json.value("last", ""), json.value("length", "")};
 }
 
 template <class WithSection>
@@ -185,6 +187,24 @@ template <class WithSection>
 void readAction(const Json& json, WithSection& action) {
     action.section = {json.at("variable"), listOf(readSubscript)(json.at("subscripts")), json.value("text", ""),
                       json.value("may_be_absent", false)};
+}
+
+dvmh::Direction readDirection(const Json& name) {
+    return readName<dvmh::Direction>(name, json_names::directions);
+}
+
+remedy::Listed readListed(const Json& json) {
+    remedy::Listed listed{readDirection(json.at("direction"))};
+    readAction(json, listed);
+    return listed;
+}
+
+void readAction(const Json& json, remedy::Relist& relist) {
+    relist = {json.at("listed"), readDirection(json.at("from")), listOf(readListed)(json.at("replacement"))};
+}
+
+void readAction(const Json& json, remedy::MapAround& map) {
+    map.listed = readListed(json);
 }
 
 void readAction(const Json& json, remedy::SendWhole& send) {
@@ -204,10 +224,7 @@ void readAction(const Json& json, remedy::AwaitQueues& await) {
 }
 
 void readAction(const Json& json, remedy::CopyWithMapping& copy) {
-    const auto readMapping = [](const Json& name) {
-        return static_cast<dvmh::Direction>(json_names::firstMapping + readName<int>(name, json_names::mappings));
-    };
-    copy = {json.at("variable"), readMapping(json.at("from")), readMapping(json.at("to"))};
+    copy = {json.at("variable"), readDirection(json.at("from")), readDirection(json.at("to"))};
 }
 
 void readAction(const Json& json, remedy::Reduce& reduce) {
@@ -263,6 +280,19 @@ Remedies readRemedies(const Json& finding) {
                : words.remediesBehind(edits, language);
 }
 
+FileLine readFileLine(const Json& json) {
+    return {json.at("path"), readSmallNumber(json.at("line"))};
+}
+
+Trace readTrace(const Json& json) {
+    const auto readAccess = [](const Json& access) {
+        return HostAccess{access.at("writes"), listOf(readFileLine)(access.at("stack"))};
+    };
+    const auto readVariable = [](const Json& region) { return readText(region.at("variable")); };
+    return {listOf(readFileLine)(json.at("regions")), listOf(readVariable)(json.at("regions")),
+            listOf(readAccess)(json.at("accesses"))};
+}
+
 Finding readFinding(const Json& json) {
     const auto readSeverity = [](const Json& name) {
         return std::optional(readName<Severity>(name, json_names::severities));
@@ -293,7 +323,9 @@ Finding readFinding(const Json& json) {
                     .foundAs = optional(json, "found_as", readSeverity),
                     .waivedBecause = json.value("waived_because", ""),
                     .writtenAt = json.value("written_at", ""),
-                    .dialect = readDialect(json)};
+                    .dialect = readDialect(json),
+                    .trace = optional(json, "trace", readTrace),
+                    .compiledFrom = json.value("compiled_from", "")};
     // Advice that only describes the remedies must follow them, when reports are merged.
     if (finding.advice == describeRemedies(finding.remedies, finding))
         finding.advice.clear();
@@ -381,7 +413,8 @@ Report readReport(const Json& json) {
             .gate = optional(json, "policy", readGate),
             .waived = optional(json, "waived", listOf(readFinding)),
             .hostLoops = optional(json, "host_loops", readCount),
-            .hostLoopsChecked = optional(json, "host_loops_checked", readCount)};
+            .hostLoopsChecked = optional(json, "host_loops_checked", readCount),
+            .objects = optional(json, "objects", listOf(readText))};
 }
 
 /// A pipe has no size to ask for, so the limit is also kept while reading.

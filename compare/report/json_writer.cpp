@@ -52,8 +52,12 @@ Json withAnchor(Json json, const Anchor& anchor) {
     json.update({{"file", anchor.file}, {"line", anchor.line}, {"path", anchor.path}, {"digest", anchor.digest}});
     if (anchor.fixedColumns)
         json["fixed_columns"] = *anchor.fixedColumns;
-    if (anchor.regionEnd.line > 0)
-        json["region_end"] = {anchor.regionEnd.line, anchor.regionEnd.column};
+    if (anchor.end.line > 0)
+        json["region_end"] = {anchor.end.line, anchor.end.column};
+    if (anchor.column > 0)
+        json["column"] = anchor.column;
+    if (anchor.isBareBody)
+        json["bare_body"] = true;
     return json;
 }
 
@@ -71,6 +75,8 @@ Json writeSubscript(const remedy::Subscript& subscript) {
     Json json = {{"kind", nameIn(json_names::subscriptKinds, subscript.kind)}};
     if (subscript.kind == remedy::Subscript::Kind::Expression)
         json["expression"] = subscript.expression;
+    if (subscript.kind == remedy::Subscript::Kind::Range)
+        json.update({{"expression", subscript.expression}, {"last", subscript.last}, {"length", subscript.length}});
     return json;
 }
 
@@ -84,6 +90,22 @@ Json writeAction(const WithSection& action) {
     if (section.mayBeAbsent)
         json["may_be_absent"] = true;
     return json;
+}
+
+Json writeListed(const remedy::Listed& listed) {
+    Json json = writeAction(listed);
+    json["direction"] = nameIn(json_names::directions, listed.direction);
+    return json;
+}
+
+Json writeAction(const remedy::Relist& relist) {
+    return {{"listed", relist.listed},
+            {"from", nameIn(json_names::directions, relist.from)},
+            {"replacement", writeList(relist.replacement, writeListed)}};
+}
+
+Json writeAction(const remedy::MapAround& map) {
+    return writeListed(map.listed);
 }
 
 Json writeAction(const remedy::SendWhole& send) {
@@ -104,10 +126,9 @@ Json writeAction(const remedy::AwaitQueues& await) {
 }
 
 Json writeAction(const remedy::CopyWithMapping& copy) {
-    const auto name = [](dvmh::Direction direction) {
-        return nameIn(json_names::mappings, static_cast<int>(direction) - json_names::firstMapping);
-    };
-    return {{"variable", copy.variable}, {"from", name(copy.from)}, {"to", name(copy.to)}};
+    return {{"variable", copy.variable},
+            {"from", nameIn(json_names::directions, copy.from)},
+            {"to", nameIn(json_names::directions, copy.to)}};
 }
 
 Json writeAction(const remedy::Reduce& reduce) {
@@ -140,6 +161,20 @@ Json writeRemedy(const Remedy& remedy) {
     return withAnchor(std::move(json), remedy.anchor);
 }
 
+Json writeFileLine(const FileLine& place) {
+    return {{"path", place.path}, {"line", place.line}};
+}
+
+Json writeTrace(const Trace& trace) {
+    const auto writeAccess = [](const HostAccess& access) {
+        return Json{{"writes", access.writes}, {"stack", writeList(access.stack, writeFileLine)}};
+    };
+    Json regions = writeList(trace.regions, writeFileLine);
+    for (std::size_t number = 0; number < regions.size(); ++number)
+        regions[number]["variable"] = trace.variables.at(number);
+    return {{"regions", regions}, {"accesses", writeList(trace.accesses, writeAccess)}};
+}
+
 Json writeFinding(const Finding& finding) {
     Json json = {{"kind", kindOf(finding)},
                  {"severity", nameOf(finding.severity)},
@@ -167,6 +202,10 @@ Json writeFinding(const Finding& finding) {
         json["waived_because"] = finding.waivedBecause;
     if (!finding.writtenAt.empty())
         json["written_at"] = finding.writtenAt;
+    if (!finding.compiledFrom.empty())
+        json["compiled_from"] = finding.compiledFrom;
+    if (finding.trace != Trace())
+        json["trace"] = writeTrace(finding.trace);
     if (finding.ulps > 0)
         json["ulps"] = finding.ulps;
     if (finding.passingTolerance > 0)
@@ -243,6 +282,7 @@ std::string toJson(const Report& report) {
                  {"host_loops", report.hostLoops},
                  {"host_loops_checked", report.hostLoopsChecked},
                  {"notes", report.notes},
+                 {"objects", report.objects},
                  {"policy", writeGate(report.gate)}});
     json["regions"] = writeList(report.regions, writeRegion);
     json["findings"] = writeList(report.findings, writeFinding);

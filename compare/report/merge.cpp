@@ -48,6 +48,7 @@ void absorb(Finding& known, const Finding& finding) {
     known.ulps = std::max(known.ulps, finding.ulps);
     known.passingTolerance = std::max(known.passingTolerance, finding.passingTolerance);
     extend(known.remedies, finding.remedies);
+    known.trace.add(finding.trace);
 }
 
 void addFinding(std::vector<Finding>& findings, const Finding& finding) {
@@ -192,6 +193,7 @@ void addPart(Report& whole, const Report& part) {
     addGate(whole.gate, part.gate);
     unite(whole.checksOff, part.checksOff);
     unite(whole.notes, part.notes);
+    unite(whole.objects, part.objects);
     whole.hostLoops += part.hostLoops;
     whole.hostLoopsChecked += part.hostLoopsChecked;
     whole.finished &= part.finished;

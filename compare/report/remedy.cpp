@@ -1,6 +1,7 @@
 #include "compare/report/remedy.h"
 
 #include <algorithm>
+#include <map>
 
 namespace dvm {
 namespace {
@@ -9,16 +10,63 @@ using namespace remedy;
 
 // Each `absorb` makes `known` do the work of `other` too. If it cannot, it changes nothing and returns false.
 
-bool covers(const Section& section, const Section& other) {
-    return section.variable == other.variable && (section.mayBeAbsent || !other.mayBeAbsent) &&
-           ((section.subscripts.empty() && section.text.empty()) ||
-            (section.subscripts == other.subscripts && section.text == other.text));
+bool absorb(Section& known, const Section& other) {
+    if (!covers(known, other))
+        return false;
+    known.mayBeAbsent |= other.mayBeAbsent;
+    return true;
 }
 
 template <class WithSection>
     requires requires(WithSection action) { action.section; }
-bool absorb(const WithSection& known, const WithSection& other) {
-    return covers(known.section, other.section);
+bool absorb(WithSection& known, const WithSection& other) {
+    return absorb(known.section, other.section);
+}
+
+/// The clause that copies all that either of two does; nothing if both must stay.
+std::optional<dvmh::Direction> joinDirections(dvmh::Direction one, dvmh::Direction other) {
+    using enum dvmh::Direction;
+    const auto [low, high] = std::minmax(one, other);
+    if (low == high)
+        return low;
+    if (high <= InOut)
+        return InOut;
+    if (low >= MapToFrom && high <= MapOnly)
+        return high == MapOnly ? low : MapToFrom;
+    return std::nullopt;
+}
+
+/// A region may read one section and write another, but a variable is mapped in one piece.
+bool absorb(Listed& known, const Listed& other) {
+    const std::optional<dvmh::Direction> joined = joinDirections(known.direction, other.direction);
+    if (!joined ||
+        (*joined != known.direction && *joined == dvmh::Direction::InOut && !covers(other.section, known.section)))
+        return false;
+    if (!absorb(known.section, other.section))
+        return false;
+    known.direction = *joined;
+    return true;
+}
+
+/// Adds an item that no other absorbs, in place of those that it absorbs.
+template <class Item, class Absorb>
+void addAbsorbing(std::vector<Item>& items, Item next, const Absorb& absorbs) {
+    if (std::ranges::any_of(items, [&](Item& known) { return absorbs(known, next); }))
+        return;
+    std::erase_if(items, [&](const Item& known) { return absorbs(next, known); });
+    items.push_back(std::move(next));
+}
+
+bool absorb(MapAround& known, const MapAround& other) {
+    return absorb(known.listed, other.listed);
+}
+
+bool absorb(Relist& known, const Relist& other) {
+    if (known.listed != other.listed || known.from != other.from)
+        return false;
+    for (const Listed& listed : other.replacement)
+        addAbsorbing(known.replacement, listed, [](Listed& one, const Listed& next) { return absorb(one, next); });
+    return true;
 }
 
 bool absorb(SendWhole& known, const SendWhole& other) {
@@ -86,8 +134,7 @@ bool absorb(RenewShadows& known, const RenewShadows& other) {
 }
 
 bool absorbRemedy(Remedy& known, const Remedy& other) {
-    if (known.anchor != other.anchor || known.position != other.position ||
-        known.action.index() != other.action.index())
+    if (known.action.index() != other.action.index())
         return false;
     return std::visit([&]<class Kind>(Kind& action) { return absorb(action, std::get<Kind>(other.action)); },
                       known.action);
@@ -100,9 +147,23 @@ bool remedy::canStandAt(const Action& action, Position position) {
         return position == Position::InDirective || position == Position::BeforeLine;
     if (std::holds_alternative<MakeAtomic>(action))
         return position == Position::BeforeLine;
+    if (std::holds_alternative<MapAround>(action) || position == Position::AroundStatements)
+        return std::holds_alternative<MapAround>(action) && position == Position::AroundStatements;
     const bool isDirective = std::holds_alternative<AwaitQueues>(action) ||
                              std::holds_alternative<UpdateHost>(action) || std::holds_alternative<UpdateDevice>(action);
     return isDirective == (position != Position::InDirective);
+}
+
+bool remedy::covers(const Section& section, const Section& other) {
+    if (section.variable != other.variable)
+        return false;
+    if (!section.text.empty())
+        return section.text == other.text;
+    const auto includes = [](const Subscript& own, const Subscript& others) {
+        return own.kind == Subscript::Kind::All || own == others;
+    };
+    return section.subscripts.empty() ||
+           (other.text.empty() && std::ranges::equal(section.subscripts, other.subscripts, includes));
 }
 
 bool extend(Remedies& remedies, const Remedies& more) {
@@ -113,14 +174,25 @@ bool extend(Remedies& remedies, const Remedies& more) {
     return remedies.size() > known;
 }
 
+std::vector<Remedies> groupByPlace(const Remedies& remedies) {
+    std::vector<Remedies> groups;
+    std::map<std::pair<Anchor, Position>, std::size_t> numbers;
+    for (const Remedy& remedy : remedies) {
+        const auto [number, isNew] = numbers.try_emplace({remedy.anchor, remedy.position}, groups.size());
+        if (isNew)
+            groups.emplace_back();
+        groups[number->second].push_back(remedy);
+    }
+    return groups;
+}
+
 Remedies reconcile(const Remedies& remedies) {
     Remedies joined;
-    for (Remedy next : remedies) {
-        if (std::ranges::any_of(joined, [&](Remedy& known) { return absorbRemedy(known, next); }))
-            continue;
-        // A whole array takes the place of its sections.
-        std::erase_if(joined, [&](const Remedy& known) { return absorbRemedy(next, known); });
-        joined.push_back(std::move(next));
+    for (Remedies& group : groupByPlace(remedies)) {
+        Remedies kept;
+        for (Remedy& next : group)
+            addAbsorbing(kept, std::move(next), absorbRemedy);
+        std::ranges::move(kept, std::back_inserter(joined));
     }
     return joined;
 }

@@ -12,16 +12,19 @@ namespace remedy {
 
 /// Selects indices of one dimension, in a way that stays right for other problem sizes.
 struct Subscript {
-    enum class Kind : char { All, First, Last, Expression };
+    enum class Kind : char { All, First, Last, Expression, Range };
 
     Kind kind = Kind::All;
-    std::string expression; ///< As the program writes this subscript.
+    // These are expressions of the source. Where a Range lacks its first or last index, the array's own bound is meant.
+    std::string expression; ///< The one index of an Expression, or the first of a Range.
+    std::string last;
+    std::string length; ///< How many indices a Range has, if it has a `last`.
 
     bool operator==(const Subscript&) const = default;
 };
 
 struct Section {
-    std::string variable;
+    std::string variable;              ///< Any designator, such as `s->atoms->r` or `chunk%tiles(t)%u`.
     std::vector<Subscript> subscripts; ///< In the order of the source. There are none for the whole variable.
     std::string text;         ///< The section as a directive has written it. If it is set, it takes precedence.
     bool mayBeAbsent = false; ///< The data is not always mapped where the remedy stands.
@@ -145,10 +148,31 @@ struct MakeResident {
     bool operator==(const MakeResident&) const = default;
 };
 
+/// A section, and the clause or data directive that lists it.
+struct Listed {
+    dvmh::Direction direction = dvmh::Direction::Plain;
+    Section section;
+    bool operator==(const Listed&) const = default;
+};
+
+/// Take one operand out of a directive, and list others there. A clause or data directive that is left empty goes.
+struct Relist {
+    std::string listed; ///< The operand as it is written, without blanks. If it is empty, nothing is taken out.
+    dvmh::Direction from = dvmh::Direction::Plain;
+    std::vector<Listed> replacement;
+    bool operator==(const Relist&) const = default;
+};
+
+/// Keep the section mapped while the anchor's statements run.
+struct MapAround {
+    Listed listed;
+    bool operator==(const MapAround&) const = default;
+};
+
 /// New directives at one place are written in this order.
-using Action =
-    std::variant<AwaitQueues, UpdateHost, UpdateDevice, CopyRemote, SendWhole, Privatize, Reduce, OrderIterations,
-                 RenewShadows, CopyWithMapping, MakeAtomic, RunInOrder, InitializePrivate, MakeResident>;
+using Action = std::variant<AwaitQueues, UpdateHost, UpdateDevice, CopyRemote, SendWhole, Privatize, Reduce,
+                            OrderIterations, RenewShadows, CopyWithMapping, MakeAtomic, RunInOrder, InitializePrivate,
+                            MakeResident, Relist, MapAround>;
 
 /// Where an action takes place, relative to its anchor.
 enum class Position : char {
@@ -157,10 +181,16 @@ enum class Position : char {
     AfterRegion,
     BeforeLine,  ///< The line need hold no directive.
     AtRegionEnd, ///< As the last thing inside the region.
+    BeforeStatement,
+    AfterStatement,
+    AroundStatements, ///< From the anchor's first character to its last.
 };
 
 /// Whether the action can take place there. One that was read from a file may not.
 bool canStandAt(const Action& action, Position position);
+
+/// Whether `section` surely has all elements of `other`.
+bool covers(const Section& section, const Section& other);
 
 } // namespace remedy
 
@@ -177,6 +207,9 @@ using Remedies = std::vector<Remedy>;
 
 /// Adds the remedies of `more` that `remedies` lacks, and returns whether there were any.
 bool extend(Remedies& remedies, const Remedies& more);
+
+/// The remedies of each anchor and position, in the order in which those first occur.
+std::vector<Remedies> groupByPlace(const Remedies& remedies);
 
 /// Joins the remedies that concern one variable at one place, into one that does the work of them all.
 Remedies reconcile(const Remedies& remedies);

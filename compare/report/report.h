@@ -4,8 +4,10 @@
 #include "compare/report/measurement.h"
 #include "compare/report/remedy.h"
 #include "compare/report/sketch.h"
+#include "compare/report/trace.h"
 #include "compare/report/where.h"
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -58,6 +60,12 @@ struct Finding {
     std::string waivedBecause;
     std::string writtenAt; ///< For `StaleOnDevice`: the host statements that wrote, as the details list them.
     dvmh::Dialect dialect = dvmh::Dialect::Dvmh; ///< Whose words it is spelled in.
+    Trace trace;                                 ///< For `StaleOnHost` and `StaleOnDevice`, over all occurrences.
+    std::string compiledFrom;   ///< For a finding of the compiler: the real path of the source that it was compiling.
+    std::string procedure;      ///< The one that holds the line, as `module::name` for a module's; empty if unknown.
+    std::uintptr_t address = 0; ///< Where the variable begins in its process, if that is known. It is not saved.
+    std::string storage;        ///< Equal for findings about one array, whatever its names; empty if unknown.
+    long moment = 0;            ///< How many executions of any region its process had begun when it was first seen.
 };
 
 /// The name that the finding's directive language has for its cause.
@@ -83,6 +91,7 @@ struct RegionCoverage {
     long unsampled = 0;   ///< Executions that ran on the device alone, under `--sample`.
     long golden = 0;      ///< Executions that were recorded, or compared with a golden run.
     std::vector<Measurement> measurements;
+    std::string procedure;
 };
 
 /// Selects findings that a team has decided to accept. A member that is left empty matches every finding.
@@ -134,9 +143,10 @@ struct Report {
     std::vector<std::string> notes;
     std::optional<Shortfall> obstacle; ///< A shortfall that the other members do not show.
     Gate gate;
-    std::vector<Finding> waived; ///< Waived findings are not among `findings`.
-    long hostLoops = 0;          ///< Executions of parallel loops that no device runs.
-    long hostLoopsChecked = 0;   ///< How many of those executions had their accesses checked.
+    std::vector<Finding> waived;      ///< Waived findings are not among `findings`.
+    long hostLoops = 0;               ///< Executions of parallel loops that no device runs.
+    long hostLoopsChecked = 0;        ///< How many of those executions had their accesses checked.
+    std::vector<std::string> objects; ///< The paths of the executable, and of its libraries that are not the system's.
 };
 
 } // namespace dvm

@@ -13,7 +13,7 @@ using dvmh::Direction;
 using dvmh::Operation;
 
 Remedy at(int line, Action action, Position position = Position::InDirective, Anchor::End end = {}) {
-    return {std::move(action), {.line = line, .regionEnd = end}, position};
+    return {std::move(action), {.line = line, .end = end}, position};
 }
 
 std::string inC(std::string_view source, const Remedies& remedies) {

@@ -104,10 +104,10 @@ TEST(RewriteC, FindsTheEndOfARegionPastCommentsStringsAndBranches) {
 TEST(RewriteC, TakesTheEndOfARegionFromTheCompiler) {
     const std::string region = "#pragma dvm region\n{\n  FOR_ALL(i) a[i] = 0; }\n  }";
     Remedy fetch = fetchAfter(1, "a");
-    fetch.anchor.regionEnd = {4, 3};
+    fetch.anchor.end = {4, 3};
     EXPECT_EQ(inC(region + "\n", {fetch}), region + "\n#pragma dvm get_actual(a)\n");
     for (const Anchor::End wrong : {Anchor::End{4, 2}, {4, 0}, {1, 0}, {4, 99}, {9, 1}}) {
-        fetch.anchor.regionEnd = wrong;
+        fetch.anchor.end = wrong;
         EXPECT_THROW(inC(region + "\n", {fetch}), Unfixable);
     }
 }
@@ -232,7 +232,7 @@ TEST(RewriteFortran, TakesTheFormAndTheEndOfARegionFromTheCompiler) {
 
     const std::string region = "!dvm$ region\n#ifdef A\n!dvm$ end region\n#else\n!dvm$ end region\n";
     Remedy fetch = fetchAfter(1, "u");
-    fetch.anchor.regionEnd = {5, 0};
+    fetch.anchor.end = {5, 0};
     EXPECT_EQ(inFreeForm(region + "#endif\n", {fetch}), region + "!dvm$ get_actual(u)\n#endif\n");
 }
 

@@ -64,7 +64,7 @@ Remedies fetchAfterLoops(const Writer& writer, HostSectionPlace reader) {
         return remedies;
     Anchor below = Anchor::at(region);
     below.line = region.lineBelowLoops;
-    below.regionEnd = {};
+    below.end = {};
     return {{remedies.front().action, below, remedy::Position::BeforeLine}};
 }
 

@@ -64,7 +64,7 @@ bool proposeAtomics(Finding& finding, const Sites& sites, const Place& loop) {
     for (const int line : lines) {
         Anchor anchor = Anchor::at(loop);
         anchor.line = line;
-        anchor.regionEnd = {};
+        anchor.end = {};
         finding.remedies.push_back({remedy::MakeAtomic{finding.variable}, anchor, remedy::Position::BeforeLine});
     }
     return true;

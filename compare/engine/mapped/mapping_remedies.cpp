@@ -61,7 +61,7 @@ std::optional<Anchor> anchorOfStatement(std::string_view path, int line, const d
         return std::nullopt;
     Anchor anchor = Anchor::at(directive);
     anchor.line = line;
-    anchor.regionEnd = {};
+    anchor.end = {};
     return anchor;
 }
 

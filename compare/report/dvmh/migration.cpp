@@ -77,10 +77,14 @@ public:
             return newDirective(edit, edit.name == "remote_access" ? Position::BeforeLine : Position::BeforeDirective);
         case AddAfter: return newDirective(edit, Position::AfterRegion);
         case AddLine: return newDirective(edit, Position::BeforeLine);
+        case AddBeforeStatement: return newDirective(edit, Position::BeforeStatement);
+        case AddAfterStatement: return newDirective(edit, Position::AfterStatement);
         case Add: return edit.name == "tie" ? std::nullopt : std::optional(Remedy{clause(edit), edit.anchor});
         case Remove:
         case Replace:
         case AddLast:
+        case AddAround:
+        case RemoveListed:
         case Move: break;
         }
         return std::nullopt;

@@ -20,6 +20,21 @@ std::string keyword(const std::string& word, Language language) {
     return language == Language::Fortran ? boost::to_upper_copy(word) : word;
 }
 
+std::string listNameOf(dvmh::Direction direction) {
+    using enum dvmh::Direction;
+    switch (direction) {
+    case In: return "in";
+    case Out: return "out";
+    case InOut: return "inout";
+    case Local: return "local";
+    case InLocal: return "inlocal";
+    case Resident: return "resident";
+    case ToDevice: return "actual";
+    case ToHost: return "get_actual";
+    default: throw std::runtime_error("a remedy names a clause that DVMH does not have");
+    }
+}
+
 /// Gives the edits of one remedy.
 class EditsOf {
 public:
@@ -30,6 +45,10 @@ public:
     Edits operator()(const CopyRemote& copy) const { return {add("remote_access", section(copy.section))}; }
     Edits operator()(const Privatize& privatize) const { return {add("private", privatize.variable)}; }
     Edits operator()(const MakeResident& resident) const { return {add("resident", resident.variable)}; }
+
+    Edits operator()(const Relist& relist) const {
+        return relistingEdits(relist, remedy_.anchor, listNameOf, [&](const Section& part) { return section(part); });
+    }
 
     /// `in` leaves alone the sections that are listed as `out` or `local`.
     Edits operator()(const SendWhole& send) const {
@@ -99,35 +118,18 @@ private:
         std::vector<std::string> subscripts;
         for (const Subscript& subscript : section.subscripts)
             subscripts.push_back(spellIndex(subscript, section.variable, subscripts.size(), language_));
-        return subscripted(section.variable, subscripts, language_);
+        return section.text.empty() ? subscripted(section.variable, subscripts, language_) : section.text;
     }
 
     const Remedy& remedy_;
     Language language_;
 };
 
-/// `get_actual(u, v)`, or `tie(a[i]) across(a[1:0])`: what edits at one place add, with the operands of a name joined.
-std::string describeAdditions(const Edits& edits, Language language) {
-    std::string text;
-    const Edit* previous = nullptr;
-    for (const Edit& edit : edits) {
-        if (edit.action == Remove || edit.action == Replace)
-            continue;
-        if (previous != nullptr && previous->name == edit.name)
-            text.replace(text.size() - 1, 1, ", ");
-        else if (previous != nullptr)
-            text += fmt::format("{}{}(", language == Language::C ? " " : ", ", keyword(edit.name, language));
-        else
-            text = (edit.action == Add ? keyword(edit.name, language) : edit.name) + "(";
-        text += edit.operand + ")";
-        previous = &edit;
-    }
-    return text;
-}
-
-std::string describeNewDirective(const Remedy& remedy, const Edits& edits, const std::string& file, Language language) {
-    return fmt::format("{} add  {} {}", describePosition(remedy, file),
-                       language == Language::Fortran ? "!DVM$" : "#pragma dvm", describeAdditions(edits, language));
+/// `tie(a[i]) across(a[1:0])`: the clauses that the edits add.
+std::string describeAdditions(Edits edits, Language language) {
+    for (Edit& edit : edits)
+        edit.name = keyword(edit.name, language);
+    return joinClauses(edits, language == Language::C ? " " : ", ");
 }
 
 std::string describeClauses(const Remedy& remedy, const Edits& edits, Language language) {
@@ -144,13 +146,6 @@ std::string describeClauses(const Remedy& remedy, const Edits& edits, Language l
     return text;
 }
 
-/// Whether one directive or clause lists the operands of both.
-bool shareList(const Remedy& one, const Remedy& other) {
-    const bool listsSections = one.position != Position::InDirective || std::holds_alternative<CopyRemote>(one.action);
-    return listsSections && one.anchor == other.anchor && one.position == other.position &&
-           one.action.index() == other.action.index();
-}
-
 } // namespace
 
 std::string DvmhSpeller::operation(dvmh::Operation operation, bool located, Language language) const {
@@ -165,16 +160,21 @@ Edits DvmhSpeller::edits(const Remedies& remedies, Language language) const {
 }
 
 std::string DvmhSpeller::advice(const Remedies& remedies, const std::string& file, Language language) const {
-    std::vector<std::string> steps;
-    for (auto first = remedies.begin(); first != remedies.end();) {
-        const auto end =
-            std::find_if_not(first + 1, remedies.end(), [&](const Remedy& next) { return shareList(*first, next); });
-        const Edits own = edits({first, end}, language);
-        steps.push_back(first->position == Position::InDirective ? describeClauses(*first, own, language)
-                                                                 : describeNewDirective(*first, own, file, language));
-        first = end;
-    }
-    return fmt::to_string(fmt::join(steps, "  and "));
+    const auto describeAll = [&](const Remedies& clauses) {
+        std::vector<std::string> steps;
+        for (auto first = clauses.begin(); first != clauses.end();) {
+            // Remote elements share one clause.
+            const auto end = std::find_if(first + 1, clauses.end(), [&](const Remedy& next) {
+                return !std::holds_alternative<CopyRemote>(first->action) ||
+                       next.action.index() != first->action.index();
+            });
+            steps.push_back(describeClauses(*first, edits({first, end}, language), language));
+            first = end;
+        }
+        return fmt::to_string(fmt::join(steps, "  and "));
+    };
+    return describePlaces(remedies, file, *this, language, language == Language::Fortran ? "!DVM$ " : "#pragma dvm ",
+                          describeAll);
 }
 
 } // namespace dvm

@@ -22,8 +22,13 @@ std::string clauseOf(dvmh::Direction direction) {
     case MapFrom: return "copyout";
     case MapOnly: return "create";
     case MustBeMapped: return "present";
+    case IfMapped: return "no_create";
     case Unmap: return "delete";
-    default: throw std::runtime_error("a remedy names a clause that neither maps nor unmaps data");
+    case Attach: return "attach";
+    case Detach: return "detach";
+    case ToDevice: return "device";
+    case ToHost: return "self";
+    default: throw std::runtime_error("a remedy names a clause that OpenACC does not have");
     }
 }
 
@@ -45,6 +50,20 @@ public:
         if (copy.to == dvmh::Direction::IfMapped)
             return {add("if_present", "")};
         return {move(copy.variable, clauseOf(copy.from), clauseOf(copy.to))};
+    }
+
+    Edits operator()(const MapAround& map) const {
+        return {add("data " + clauseOf(map.listed.direction), spell(map.listed.section))};
+    }
+
+    Edits operator()(const Relist& relist) const {
+        Edits edits =
+            relistingEdits(relist, remedy_.anchor, clauseOf, [&](const Section& part) { return spell(part); });
+        if (std::ranges::any_of(relist.replacement, [](const Listed& listed) {
+                return listed.section.mayBeAbsent && listed.direction >= dvmh::Direction::ToDevice;
+            }))
+            edits.push_back(add("if_present", ""));
+        return edits;
     }
 
     Edits operator()(const Reduce& reduce) const {
@@ -83,14 +102,29 @@ private:
                 .from = std::move(from)};
     }
 
-    [[nodiscard]] Edit update(const std::string& side, const Section& section) const {
+    /// In C a subscript is `first:length`.
+    [[nodiscard]] std::string spell(const Subscript& subscript, const std::string& variable,
+                                    std::size_t dimension) const {
+        const std::string index = spellIndex(subscript, variable, dimension, language_);
+        if (language_ == Language::Fortran)
+            return index;
+        if (subscript.kind != Subscript::Kind::Range)
+            return index + (index.empty() ? ":" : ":1");
+        if (subscript.last.empty() || !subscript.length.empty())
+            return subscript.expression + ":" + subscript.length;
+        return fmt::format("{}:({}) + 1{}", subscript.expression, subscript.last,
+                           subscript.expression.empty() ? "" : " - (" + subscript.expression + ")");
+    }
+
+    [[nodiscard]] std::string spell(const Section& section) const {
         std::vector<std::string> subscripts;
-        for (const Subscript& subscript : section.subscripts) {
-            const std::string index = spellIndex(subscript, section.variable, subscripts.size(), language_);
-            subscripts.push_back(language_ == Language::Fortran ? index : index + (index.empty() ? ":" : ":1"));
-        }
-        Edit edit = add("update " + side,
-                        section.text.empty() ? subscripted(section.variable, subscripts, language_) : section.text);
+        for (const Subscript& subscript : section.subscripts)
+            subscripts.push_back(spell(subscript, section.variable, subscripts.size()));
+        return section.text.empty() ? subscripted(section.variable, subscripts, language_) : section.text;
+    }
+
+    [[nodiscard]] Edit update(const std::string& side, const Section& section) const {
+        Edit edit = add("update " + side, spell(section));
         edit.suffix = section.mayBeAbsent ? "if_present" : "";
         return edit;
     }
@@ -106,7 +140,7 @@ std::string describeClauses(const Remedy& remedy, const Edits& edits, const std:
                            last.from);
     if (edits.size() > 1 && last.operand.empty())
         return fmt::format("{} make the loop {}", describePosition(remedy, file), last.name);
-    return (edits.size() > 1 ? "make it " : "add ") + joinDirectives({last}).front();
+    return (edits.size() > 1 ? "make it " : "add ") + joinClauses({last}, " ");
 }
 
 } // namespace
@@ -129,21 +163,14 @@ Remedies OpenAccSpeller::remediesBehind(const Edits& edits, Language /*language*
 }
 
 std::string OpenAccSpeller::advice(const Remedies& remedies, const std::string& file, Language language) const {
-    const std::string opening = language == Language::Fortran ? "!$acc " : "#pragma acc ";
-    std::vector<std::string> steps;
-    for (auto first = remedies.begin(); first != remedies.end();) {
-        const auto end = std::find_if(first + 1, remedies.end(), [&](const Remedy& next) {
-            return first->position == Position::InDirective || next.position != first->position ||
-                   next.anchor != first->anchor;
-        });
-        const Edits own = edits({first, end}, language);
-        steps.push_back(first->position == Position::InDirective
-                            ? describeClauses(*first, own, file)
-                            : fmt::format("{} add  {}{}", describePosition(*first, file), opening,
-                                          fmt::join(joinDirectives(own), "  and  " + opening)));
-        first = end;
-    }
-    return fmt::to_string(fmt::join(steps, "  and "));
+    const auto describeAll = [&](const Remedies& clauses) {
+        std::vector<std::string> steps;
+        for (const Remedy& remedy : clauses)
+            steps.push_back(describeClauses(remedy, edits({remedy}, language), file));
+        return fmt::to_string(fmt::join(steps, "  and "));
+    };
+    return describePlaces(remedies, file, *this, language, language == Language::Fortran ? "!$acc " : "#pragma acc ",
+                          describeAll);
 }
 
 } // namespace dvm

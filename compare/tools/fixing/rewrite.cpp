@@ -33,6 +33,9 @@ bool suits(const Remedy& remedy, Role role) {
     case Position::AtRegionEnd: return isRegion || role == Role::Unknown;
     case Position::BeforeDirective:
     case Position::BeforeLine: break;
+    case Position::BeforeStatement:
+    case Position::AfterStatement:
+    case Position::AroundStatements: return false;
     }
     return role != Role::RegionEnd && role != Role::RegionOrLoopEnd;
 }
@@ -75,8 +78,8 @@ class RemediesAtAnchor {
 public:
     void add(const Remedy& remedy) {
         remedies_.push_back({remedy.action, {}, remedy.position});
-        if (remedy.anchor.regionEnd.line > 0)
-            regionEnd_ = remedy.anchor.regionEnd;
+        if (remedy.anchor.end.line > 0)
+            regionEnd_ = remedy.anchor.end;
     }
 
     [[nodiscard]] Anchor::End regionEnd() const { return regionEnd_; }
@@ -87,9 +90,7 @@ public:
 
     /// The code of one directive for each kind of action.
     [[nodiscard]] std::vector<std::string> newDirectives(Position position, const Source& source) const {
-        Remedies own = at(position);
-        std::ranges::stable_sort(own, {}, [](const Remedy& remedy) { return remedy.action.index(); });
-        return joinDirectives(source.speller.edits(own, source.language));
+        return newDirectivesFor(at(position), source.speller, source.language);
     }
 
 private:
