@@ -47,8 +47,7 @@ void absorb(Finding& known, const Finding& finding) {
     known.occurrences += finding.occurrences;
     known.ulps = std::max(known.ulps, finding.ulps);
     known.passingTolerance = std::max(known.passingTolerance, finding.passingTolerance);
-    extend(known.remedies, finding.remedies);
-    known.trace.add(finding.trace);
+    addFixOf(known, finding);
 }
 
 void addFinding(std::vector<Finding>& findings, const Finding& finding) {
@@ -227,6 +226,14 @@ Report sumOf(std::vector<Report>& reports) {
 }
 
 } // namespace
+
+bool addFixOf(Finding& known, const Finding& repeat) {
+    // Advice for a fix by hand would hide what `dvm fix` is now going to write.
+    if (known.remedies.empty() && !repeat.remedies.empty())
+        known.advice = repeat.advice;
+    const bool traced = known.trace.add(repeat.trace);
+    return extend(known.remedies, repeat.remedies) || traced;
+}
 
 Report merge(std::vector<Report> reports) {
     std::ranges::stable_sort(reports, {}, &Report::ranks);

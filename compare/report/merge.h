@@ -12,4 +12,7 @@ Report merge(std::vector<Report> reports);
 /// makes the whole incomplete.
 Report mergeRuns(std::vector<std::pair<std::string, Report>> runs);
 
+/// Gives a finding the remedies and the trace of a repeat, and returns whether any of that was new.
+bool addFixOf(Finding& known, const Finding& repeat);
+
 } // namespace dvm

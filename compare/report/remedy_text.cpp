@@ -1,5 +1,7 @@
 #include "compare/report/remedy_text.h"
 
+#include "compare/report/source/fortran_text.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -74,6 +76,14 @@ std::string describeRelisting(const Remedies& remedies, const std::string& file,
 
 } // namespace
 
+Language languageAt(const Anchor& anchor, Language ofFinding) {
+    if (anchor.column == 0)
+        return ofFinding;
+    if (anchor.file.ends_with(".c"))
+        return Language::C;
+    return hasFortranSuffix(anchor.file) ? Language::Fortran : ofFinding;
+}
+
 Edit additionFor(const Remedy& remedy, std::string name, std::string operand) {
     return {additionAt(remedy.position), remedy.anchor, std::move(name), std::move(operand)};
 }
@@ -143,7 +153,7 @@ std::string joinClauses(const Edits& edits, std::string_view separator) {
 }
 
 std::string describePlaces(const Remedies& remedies, const std::string& file, const Speller& speller, Language language,
-                           std::string_view opening,
+                           const std::array<std::string_view, 2>& openings,
                            const std::function<std::string(const Remedies&)>& describeClauses) {
     constexpr std::size_t mostPlaces = 4;
     const std::vector<Remedies> places = groupByPlace(remedies);
@@ -151,6 +161,8 @@ std::string describePlaces(const Remedies& remedies, const std::string& file, co
     std::vector<std::string> steps;
     for (const Remedies& place : std::span(places).first(shown)) {
         if (place.front().position != Position::InDirective) {
+            const std::string_view opening =
+                openings.at(languageAt(place.front().anchor, language) == Language::C ? 0 : 1);
             steps.push_back(
                 fmt::format("{} add  {}{}", describePosition(place.front(), file), opening,
                             fmt::join(newDirectivesFor(place, speller, language), fmt::format("  and  {}", opening))));

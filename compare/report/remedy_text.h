@@ -4,9 +4,13 @@
 #include "compare/report/speller.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 namespace dvm {
+
+/// The language of the anchor's file. A statement may be in another language than the finding's region.
+dvmh::Language languageAt(const Anchor& anchor, dvmh::Language ofFinding);
 
 /// The edit that adds a directive or clause where the remedy stands.
 Edit additionFor(const Remedy& remedy, std::string name, std::string operand);
@@ -16,7 +20,7 @@ template <class EditsOf>
 Edits collectEdits(const Remedies& remedies, dvmh::Language language) {
     Edits all;
     for (const Remedy& remedy : remedies)
-        for (Edit& edit : std::visit(EditsOf(remedy, language), remedy.action))
+        for (Edit& edit : std::visit(EditsOf(remedy, languageAt(remedy.anchor, language)), remedy.action))
             if (std::ranges::find(all, edit) == all.end())
                 all.push_back(std::move(edit));
     return all;
@@ -51,10 +55,10 @@ std::vector<std::string> newDirectivesFor(Remedies remedies, const Speller& spel
 /// `name(u, v) other(w)`: the clauses that the edits add.
 std::string joinClauses(const Edits& edits, std::string_view separator);
 
-/// The remedies in words, place by place, and only the first few. A new directive begins with `opening`, and
-/// `describeClauses` words any remedy within a directive but a Relist.
+/// The remedies in words, place by place, and only the first few. A new directive begins with the `openings` of C or
+/// Fortran, and `describeClauses` words any remedy within a directive but a Relist.
 std::string describePlaces(const Remedies& remedies, const std::string& file, const Speller& speller,
-                           dvmh::Language language, std::string_view opening,
+                           dvmh::Language language, const std::array<std::string_view, 2>& openings,
                            const std::function<std::string(const Remedies&)>& describeClauses);
 
 } // namespace dvm

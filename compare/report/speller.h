@@ -48,12 +48,14 @@ struct Keyword {
     };
 
     Role role = Role::Unknown;
-    std::size_t length = 0; ///< Without blanks, which Fortran allows within a word.
+    std::size_t length = 0;     ///< Without blanks, which Fortran allows within a word.
+    bool onlyMovesData = false; ///< The directive does nothing once it lists no data.
 };
 
 struct ClauseSyntax {
     bool blanksSeparate = true; ///< Otherwise blanks mean nothing, and commas separate clauses.
     bool hasModifiers = false;  ///< A list may begin with `word:`, which holds for all of it.
+    bool mayFollowLabel = true; ///< In C, a directive that stands alone may come straight after a label.
 };
 
 struct KindOfFinding {
@@ -92,6 +94,8 @@ public:
     [[nodiscard]] virtual Keyword keywordOf(std::string_view code) const = 0;
     /// Whether this word is a whole clause without a list. Any other such word is a macro.
     [[nodiscard]] virtual bool isBareClause(std::string_view name) const = 0;
+    /// Whether the clause only says when or how its directive acts on the data that other clauses list.
+    [[nodiscard]] virtual bool isOption(std::string_view /*clause*/) const { return false; }
     /// The name that edits use for a clause that has several.
     [[nodiscard]] virtual std::string_view usualName(std::string_view clause) const { return clause; }
     /// The variable that an operand of the clause speaks of: `s` of `sum(s)`, or `u` of `u[1:0][]`.

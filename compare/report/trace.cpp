@@ -1,8 +1,13 @@
 #include "compare/report/trace.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace dvm {
+
+FileLine FileLine::of(const std::string& path, int line) {
+    return {std::filesystem::path(path).lexically_normal(), line};
+}
 
 bool Trace::add(const FileLine& region, const std::string& variable) {
     if (regions.size() >= mostRegions)

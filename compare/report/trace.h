@@ -7,15 +7,19 @@
 namespace dvm {
 
 struct FileLine {
-    std::string path; ///< Absolute, like Anchor::path.
+    std::string path; ///< Absolute, like Anchor::path, but without `.` and `..`.
     int line = 0;
+
+    static FileLine of(const std::string& path, int line);
     auto operator<=>(const FileLine&) const = default;
 };
 
 /// A host statement that read stale elements, or wrote without telling the device.
 struct HostAccess {
     bool writes = false;
-    std::vector<FileLine> stack; ///< The program's own frames, also inlined ones, with the innermost first.
+    /// The program's own frames, also inlined ones, with the innermost first; none if the code has no line numbers. The
+    /// callers of a statement that writes are those of its first execution.
+    std::vector<FileLine> stack;
     auto operator<=>(const HostAccess&) const = default;
 };
 

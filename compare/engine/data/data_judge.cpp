@@ -186,10 +186,13 @@ void DataJudge::mayRead(const StepRun& step) {
             deviceReads({*storage, use.operand->in, use.operand, step.region.execution()});
 }
 
-void DataJudge::hostReads(const Part& part) {
+void DataJudge::hostReads(const Part& part, const std::function<HostAccess()>& access) {
     const dvmh::Place& place = *part.execution.place;
-    confirm(part.storage, Mirror::of(part.storage).latent.takeFromHost(part.bytes),
-            place.line > 0 ? "they are read at " + spell(place) : "");
+    std::vector<LatentFault> faults = Mirror::of(part.storage).latent.takeFromHost(part.bytes);
+    for (LatentFault& fault : faults)
+        if (access && fault.finding.cause == Cause::StaleOnHost)
+            fault.finding.trace.add(access());
+    confirm(part.storage, std::move(faults), place.line > 0 ? "they are read at " + spell(place) : "");
 }
 
 void DataJudge::noteUnannounced(const Part& part, Consumer consumer) {
@@ -206,6 +209,7 @@ void DataJudge::noteUnannounced(const Part& part, Consumer consumer) {
         mirror.dropUndefined(bytes);
         const ByteSet differing = mirror.changedAmong(bytes, nameOf(part).view);
         Finding finding = staleOnDevice(differences, part.execution, consumer);
+        traceUse(finding, *part.execution.place, nameOf(part));
         proposeUpdates(finding, part, nameOf(part), pendingFetches);
         addLatent(part.storage, {.finding = std::move(finding),
                                  .onDevice = differing,
@@ -255,6 +259,8 @@ void DataJudge::declares(const Part& part) {
     LatentFault fault{.finding = discardedByUpdate(elements, part.execution, operand.name()), .onHost = discarded};
     fault.finding.details.insert(fault.finding.details.begin(), "first: " + example);
     blameWriters(fault.finding, copy, newer, copies_.hostSection());
+    traceUse(fault.finding, *part.execution.place, operand);
+    blame_.traceWriters(fault.finding.trace, blame_.writersOf(copy.currentAmong(newer)));
     // Where the device has computed alone, the values are lost to the comparison run too.
     if (!(fault.onHost & copy.deviceOnly()).empty())
         confirm(part.storage, {std::move(fault)}, "");
@@ -272,6 +278,7 @@ void DataJudge::addLatent(const Storage& storage, LatentFault fault, bool warn) 
         const auto [entry, isNew] =
             unread_.try_emplace(key, LatentFault{.finding = fault.finding, .writers = fault.writers});
         entry->second.finding.occurrences += isNew ? 0 : 1;
+        entry->second.writers.insert(fault.writers.begin(), fault.writers.end());
     }
     Mirror::of(storage).latent.add(std::move(fault));
 }
@@ -302,9 +309,18 @@ void DataJudge::finish() {
     }
 }
 
+void traceDeviceWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes) {
+    const dvmh::Place* previous = nullptr;
+    for (const Writer& writer : copy.writers())
+        if (!(writer.bytes & bytes).empty() &&
+            std::exchange(previous, writer.execution.place) != writer.execution.place)
+            traceUse(finding, *writer.execution.place, writer.operand);
+}
+
 Mistake blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes, HostSectionPlace reader) {
     if (copy.owner != nullptr)
         return copy.owner->explainStale(finding, bytes);
+    traceDeviceWriters(finding, copy, bytes);
     Remedies remedies;
     bool complete = true;
     for (const Writer& writer : copy.writers()) {

@@ -39,8 +39,8 @@ public:
     void deviceReadsLatent(const Part& part);
     /// For a step whose accesses are not known.
     void mayRead(const StepRun& step);
-    /// The part's place is that of the reading statement.
-    void hostReads(const Part& part);
+    /// The part's place is that of the reading statement. `access` is called only if the statement reveals a fault.
+    void hostReads(const Part& part, const std::function<HostAccess()>& access = nullptr);
     void readsUndefined(const Part& part, UndefinedBytes::Cause cause, Consumer consumer);
 
     /// Records a latent fault. With `warn`, it becomes a warning if it never becomes an error.
@@ -70,6 +70,9 @@ private:
     std::map<Key, LatentFault> unread_;
     std::set<Key> confirmed_;
 };
+
+/// Adds to the finding's trace the directives that last wrote any of `bytes` on the device.
+void traceDeviceWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes);
 
 /// Adds to a `StaleOnHost` finding the regions that last wrote any of `bytes`, and its remedies.
 Mistake blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& bytes, HostSectionPlace reader);

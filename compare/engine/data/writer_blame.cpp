@@ -19,7 +19,21 @@ WriterBlame::Statements WriterBlame::statementsOf(const Writers& writers) {
     return statements;
 }
 
+void WriterBlame::traceWriters(Trace& trace, const Writers& writers) {
+    for (const LastWriters::Number writer : writers) {
+        const auto [entry, isNew] = accesses_.try_emplace(writer);
+        if (isNew) {
+            const CallStack stack = lastWriters.stackOf(writer);
+            const auto separator = std::ranges::find(stack, LastWriters::stackSeparator);
+            entry->second =
+                sites.accessBy({separator != stack.end() ? separator + 1 : stack.begin(), stack.end()}, true);
+        }
+        trace.add(entry->second);
+    }
+}
+
 void WriterBlame::nameWriters(Finding& finding, const Writers& writers) {
+    traceWriters(finding.trace, writers);
     if (const Statements statements = statementsOf(writers); !statements.empty()) {
         finding.writtenAt = listSites(statements);
         finding.details.push_back("written by the CPU at " + finding.writtenAt);

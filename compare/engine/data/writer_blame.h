@@ -13,7 +13,9 @@ public:
     explicit WriterBlame(const Program& program) : sites(program) {}
 
     [[nodiscard]] Writers writersOf(const ByteSet& bytes) const { return lastWriters.writersOf(bytes); }
+    /// Puts the writers in the finding's details and trace.
     void nameWriters(Finding& finding, const Writers& writers);
+    void traceWriters(Trace& trace, const Writers& writers);
     /// Several regions may follow one statement whose write is not announced. If an earlier finding has already blamed
     /// all these writers for this variable or storage, the finding becomes a repeat of that one.
     void joinEarlier(Finding& finding, const Writers& writers, Address storage);
@@ -33,6 +35,7 @@ private:
     Statements statementsOf(const Writers& writers);
 
     std::map<LastWriters::Number, const CallSite*> statements_;
+    std::map<LastWriters::Number, HostAccess> accesses_;
     std::vector<Blamed> blamed_;
 };
 

@@ -35,6 +35,12 @@ void sendAll(Finding& finding, const Operand& operand, Execution region) {
 
 } // namespace
 
+void traceUse(Finding& finding, const dvmh::Place& directive, const Operand& operand) {
+    if (*directive.path != '\0' && !operand.name().empty())
+        finding.trace.add(FileLine::of(directive.path, directive.line),
+                          operand.view.name.empty() ? operand.name() : operand.view.name);
+}
+
 Finding staleOnDevice(Differences& differences, Execution execution, Consumer consumer) {
     return makeFinding(Cause::StaleOnDevice, differences, execution,
                        consumer == Consumer::Fetch

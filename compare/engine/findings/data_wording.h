@@ -9,6 +9,9 @@ namespace dvm {
 /// What is about to use the values.
 enum class Consumer : char { Region, Fetch, HostCode };
 
+/// Notes in the finding's trace that the directive uses the data under the operand's name.
+void traceUse(Finding& finding, const dvmh::Place& directive, const Operand& operand);
+
 /// These three leave the remedies to the caller.
 Finding staleOnDevice(Differences& differences, Execution execution, Consumer consumer);
 /// `reader` is `the CPU` or `MPI_Send`, and `variable` the name at that place.

@@ -3,9 +3,11 @@
 #include "compare/policy/idle_rules.h"
 #include "compare/report/gate.h"
 #include "compare/report/journal.h"
+#include "compare/report/merge.h"
 #include "compare/report/text.h"
 #include "compare/report/verdict.h"
 #include "core-runtime/execution/executor.h"
+#include "core-runtime/process/loaded_objects.h"
 
 #include <fmt/format.h>
 
@@ -28,6 +30,18 @@ Report emptyReport(const Placement& placement) {
     report.processes = placement.processes;
     report.ranks = {placement.rank};
     return report;
+}
+
+/// Adds the executable, and the libraries that are not the system's. One that is unloaded later stays in the list.
+void addLoadedObjects(std::vector<std::string>& paths) {
+    forEachLoadedObject([&](const LoadedObject& object) {
+        std::error_code missing;
+        const std::string path =
+            std::filesystem::canonical(object.path().empty() ? "/proc/self/exe" : object.path(), missing);
+        const bool isSystems = !object.path().empty() && (path.starts_with("/usr/lib") || path.starts_with("/lib"));
+        if (!missing && !isSystems && std::ranges::find(paths, path) == paths.end())
+            paths.push_back(path);
+    });
 }
 
 /// A finding lists the elements of only one of the blocks that its variable's pointers lead to.
@@ -61,6 +75,7 @@ ProcessJournal::ProcessJournal(const Process& process, const Policy& policy)
     report_.measuredAll = policy.measureAll;
     report_.recordedIn = policy.record;
     report_.comparedWith = policy.against;
+    noteObjects();
     save();
     on_exit([](int status, void* journal) { static_cast<ProcessJournal*>(journal)->noteExitStatus(status & 0xFF); },
             this);
@@ -89,6 +104,11 @@ void ProcessJournal::noteExitStatus(int status) {
     }
 }
 
+void ProcessJournal::noteObjects() {
+    if (const auto now = loadCount(); std::exchange(librariesLoaded_, now) != now)
+        addLoadedObjects(report_.objects);
+}
+
 void ProcessJournal::noteDevice(const Device& device) {
     report_.device = device.isGpu() ? "cuda" : "emulated";
     report_.deviceName = device.description();
@@ -99,6 +119,8 @@ void ProcessJournal::noteDevice(const Device& device) {
 /// Regions are told apart by place, as each file that includes a region from a header has a copy of it.
 RegionCoverage& ProcessJournal::coverageOf(const dvmh::Region& region, const dvmh_unit& unit) {
     const auto [entry, isNew] = regions_.try_emplace({region.place.file, region.place.line}, report_.regions.size());
+    if (isNew)
+        noteObjects();
     if (isNew)
         report_.regions.push_back({.file = region.place.file,
                                    .line = region.place.line,
@@ -133,7 +155,7 @@ void ProcessJournal::record(Finding finding) {
             noteOtherBlock(known, finding);
         known.ulps = std::max(known.ulps, finding.ulps);
         known.passingTolerance = std::max(known.passingTolerance, finding.passingTolerance);
-        if (extend(known.remedies, finding.remedies))
+        if (addFixOf(known, finding))
             save(known);
     }
 }
@@ -232,6 +254,7 @@ void ProcessJournal::finish() {
                 coverageOf(region, *linked.unit);
     for (const std::string& sentence : describeIdleRules(policy_, process_.program))
         note(sentence);
+    noteObjects();
     report_.finished = true;
     save();
     const Report last = judged();

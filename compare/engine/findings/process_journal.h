@@ -24,8 +24,8 @@ public:
     /// The reference holds until the next call.
     RegionCoverage& coverageOf(const dvmh::Region& region, const dvmh_unit& unit);
     RegionCoverage& coverageOf(const RegionRun& run) { return coverageOf(run.region(), *run.linked.unit); }
-    /// Counts the finding as a repeat if its cause, variable and place are known. A repeat may add remedies.
-    /// An error ends the process if the policy says `stop`.
+    /// Counts the finding as a repeat if its cause, variable and place are known. A repeat may add remedies, and to the
+    /// trace. An error ends the process if the policy says `stop`.
     void record(Finding finding);
     /// The same for an error, which is a repeat of the first one that this mistake has caused, wherever that was.
     void record(Finding finding, Mistake mistake);
@@ -63,6 +63,7 @@ private:
 
     void announce(Finding finding);
     void noteExitStatus(int status);
+    void noteObjects();
     void print(const std::string& lines) const;
     [[nodiscard]] Report judged() const;
     void save();
@@ -79,6 +80,7 @@ private:
     std::vector<Finding> provisional_; ///< Dropped when the next finding is recorded.
     std::string folder_;
     int processId_;
+    unsigned long long librariesLoaded_ = 0; ///< The count when the report's objects were last listed.
     bool foundFault_ = false;
     std::chrono::steady_clock::time_point nextSave_;
 };

@@ -125,6 +125,8 @@ void HostWatch::aboutToWrite(const MessageBuffer& buffer, const MpiCall& call) {
     const Reader writer{call.returnAddress, call.function, buffer.argument, call.hasBuffers};
     if (GuardOwner* owner = hostGuards_)
         buffer.forEachRun([&](ByteRange run) { checkGuards(owner, run, true, writer); });
+    const std::lock_guard lock(copies_.mutex);
+    postings_[buffer.base] = &stacks_.from(call.returnAddress);
 }
 
 void HostWatch::aboutToRead(const MessageBuffer& buffer, const MpiCall& call) {
@@ -134,7 +136,14 @@ void HostWatch::aboutToRead(const MessageBuffer& buffer, const MpiCall& call) {
 
 void HostWatch::written(const MessageBuffer& buffer) {
     LastWriters::Number writer = LastWriters::none;
-    buffer.forEachRun([&](ByteRange run) { instrumentation::noteWriteOfRun(run, writer); });
+    std::unique_lock lock(copies_.mutex);
+    const auto posting = postings_.extract(buffer.base);
+    lock.unlock();
+    buffer.forEachRun([&](ByteRange run) {
+        if (writer == LastWriters::none && posting && lastWriters_.watchesAny(run))
+            writer = lastWriters_.identifyCaller(posting.mapped());
+        instrumentation::noteWriteOfRun(run, writer);
+    });
 }
 
 RemoteCall HostWatch::locate(const MpiCall& call) {
@@ -224,8 +233,10 @@ void HostWatch::readStored(ByteRange bytes, const Reader& reader) {
         } else {
             examined_.insert(copy);
             if (Mirror::of(storage).latent.anyOnHostIn(bytes)) {
-                const dvmh::Place place = placeOf(siteOf(reader, copy->writers().back().operand));
-                judge_.hostReads({copy->storage(), ByteSet(bytes & storage.range), nullptr, {&place}});
+                const CallSite& site = siteOf(reader, copy->writers().back().operand);
+                const dvmh::Place place = placeOf(site);
+                judge_.hostReads({copy->storage(), ByteSet(bytes & storage.range), nullptr, {&place}},
+                                 [&] { return accessBy(site, stackOf(reader)); });
             }
             bool anyStale = false;
             const auto note = [&](ByteRange stale) {
@@ -260,6 +271,14 @@ const CallSite& HostWatch::siteOf(const Reader& reader, const Operand& operand) 
     return *entry->second;
 }
 
+const CallStack* HostWatch::stackOf(const Reader& reader) {
+    return reader.remote != nullptr ? nullptr : &stacks_.from(reader.caller);
+}
+
+HostAccess HostWatch::accessBy(const CallSite& site, const CallStack* stack) const {
+    return stack != nullptr ? sites_.accessBy(*stack, false, &site) : HostAccess();
+}
+
 void HostWatch::noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader) {
     const CallSite& site = siteOf(reader, copy.writers().back().operand);
     // A loop over many rows reads each for a while.
@@ -271,10 +290,12 @@ void HostWatch::noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader)
             !readings_.empty() && readings_.back().site == &site &&
             readings_.back().copy->writers().back().operand.name() == copy.writers().back().operand.name();
         known = readings_.insert(known, {&copy, &site, reader, copy.describe(bytes.begin), copies_.hostSection()});
+        known->statements.emplace(&site, stackOf(reader));
         if (const auto fault = repeats ? std::nullopt : describe(*known, ByteSet(bytes)))
             journal_.saveProvisionally(fault->finding);
     }
     StaleReads& reading = *known;
+    reading.statements.insert({&site, stackOf(reader)});
     if (reading.site == &site) {
         readBytes_.set(bytes);
         reading.hull = hullOf(reading.hull, bytes);
@@ -314,6 +335,8 @@ std::optional<LatentFault> HostWatch::describe(const StaleReads& reading, const 
         finding.details.emplace_back("the read comes after this region, in code that has no line numbers (-g)");
     if (!reading.otherSites.empty())
         finding.details.push_back("stale values are also read at " + listSites(reading.otherSites));
+    for (const auto& [site, stack] : reading.statements)
+        finding.trace.add(accessBy(*site, stack));
     const Mistake mistake = blameWriters(finding, copy, waiting | ByteSet(reading.otherHull), reading.hostSection);
     return LatentFault{.finding = std::move(finding), .mistake = mistake};
 }

@@ -99,6 +99,7 @@ private:
         ByteRange hull; ///< The hull of what the statement at `site` has read.
         std::set<const CallSite*> otherSites;
         ByteRange otherHull;
+        std::set<std::pair<const CallSite*, const CallStack*>> statements; ///< All that have read, with their callers.
     };
 
     void start(WriterBlame& blame);
@@ -109,6 +110,9 @@ private:
     void read(ByteRange bytes, const Reader& reader) noexcept;
     void readStored(ByteRange bytes, const Reader& reader);
     const CallSite& siteOf(const Reader& reader, const Operand& operand);
+    /// A read through a window has no stack in this process.
+    const CallStack* stackOf(const Reader& reader);
+    [[nodiscard]] HostAccess accessBy(const CallSite& site, const CallStack* stack) const;
     void noteStale(HostCopy& copy, ByteRange bytes, const Reader& reader);
     [[nodiscard]] std::optional<LatentFault> describe(const StaleReads& reading, const ByteSet& bytes) const;
     void report(const StaleReads& reading);
@@ -129,6 +133,8 @@ private:
     std::map<std::pair<const CallSite*, std::string>, const CallSite*> loadSites_; ///< By site and array name.
     std::map<std::tuple<const CallSite*, const char*, std::string>, const CallSite*> mpiSites_;
     std::set<std::string> remoteReaders_;
+    CallStacks stacks_;
+    std::map<Address, const CallStack*> postings_; ///< The calls that have started pending receives, by buffer.
     std::vector<StaleReads> readings_;
     SparseBits readBytes_;
     std::set<HostCopy*> examined_;

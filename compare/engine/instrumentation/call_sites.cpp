@@ -96,30 +96,55 @@ const CallSite* CallSites::ofFrame(std::uintptr_t instruction) {
     return at(instruction);
 }
 
+HostAccess CallSites::accessBy(std::span<const Address> instructions, bool writes, const CallSite* statement) {
+    std::vector<const CallSite*> sites;
+    for (const Address instruction : instructions) {
+        for (const Address jump : instrumentation::tailCallsReturningTo(instruction + 1))
+            if (at(jump) != nullptr) {
+                std::ranges::copy(allAt(jump), std::back_inserter(sites));
+                break;
+            }
+        std::ranges::copy(allAt(instruction), std::back_inserter(sites));
+    }
+    if (statement != nullptr && statement->statement.line > 0) {
+        sites.resize(std::max<std::size_t>(sites.size(), 1));
+        sites.front() = statement;
+    }
+    HostAccess access{writes};
+    for (const CallSite* site : sites)
+        access.stack.push_back(FileLine::of(site->path, site->statement.line));
+    return access;
+}
+
 const CallSite* CallSites::at(std::uintptr_t instruction) {
+    const std::vector<const CallSite*>& sites = allAt(instruction);
+    return sites.empty() ? nullptr : sites.front();
+}
+
+const std::vector<const CallSite*>& CallSites::allAt(std::uintptr_t instruction) {
     const auto [entry, isNew] = byInstruction_.try_emplace(instruction);
+    std::vector<const CallSite*>& sites = entry->second;
     if (!isNew)
-        return entry->second;
+        return sites;
     if (const auto now = loadCount(); std::exchange(librariesLoaded_, now) != now)
         state_ = backtrace_create_state(nullptr, 0, ignoreError, nullptr);
     if (isInMpi(instruction))
-        return nullptr;
+        return sites;
 
     // The callback sees inlined functions first, innermost to outermost.
-    std::pair<const char*, int> place;
+    std::vector<std::pair<const char*, int>> places;
     const auto callback = [](void* data, std::uintptr_t, const char* path, int line, const char*) {
-        if (path == nullptr || line == 0 || isSystemSource(path))
-            return 0;
-        *static_cast<decltype(place)*>(data) = {path, line};
-        return 1;
+        if (path != nullptr && line != 0 && !isSystemSource(path))
+            static_cast<decltype(places)*>(data)->emplace_back(path, line);
+        return 0;
     };
-    backtrace_pcinfo(state_, instruction, callback, ignoreError, &place);
-    if (place.first == nullptr)
-        return nullptr;
+    backtrace_pcinfo(state_, instruction, callback, ignoreError, &places);
+    for (const auto& [path, line] : places)
+        sites.push_back(&intern(path, line));
     // A line in a library is useful only if its source file can be read.
-    const CallSite& site = intern(place.first, place.second);
-    const bool useful = !site.statement.firstLine.empty() || isInProgram(static_cast<Address>(instruction));
-    return entry->second = useful ? &site : nullptr;
+    if (!sites.empty() && sites.front()->statement.firstLine.empty() && !isInProgram(static_cast<Address>(instruction)))
+        sites.clear();
+    return sites;
 }
 
 const CallSite& CallSites::intern(const char* path, int line) {

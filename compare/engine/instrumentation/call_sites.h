@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/engine/statements/statement.h"
+#include "compare/report/trace.h"
 #include "core-runtime/index/byte_set.h"
 
 #include <map>
@@ -31,6 +32,10 @@ public:
     /// The same for a stack that was recorded earlier, innermost call first.
     const CallSite& of(std::span<const Address> instructions);
 
+    /// All statements of the program on a stack that was recorded earlier, inlined calls too. The innermost is
+    /// `statement`, unless that is null.
+    HostAccess accessBy(std::span<const Address> instructions, bool writes, const CallSite* statement = nullptr);
+
     /// Line zero gives the call site that stands for an unknown statement.
     const CallSite& atLine(const std::string& path, int line);
 
@@ -42,12 +47,14 @@ private:
     /// a tail call.
     const CallSite* ofFrame(std::uintptr_t instruction);
     const CallSite* at(std::uintptr_t instruction);
+    /// With the statements that it is inlined in.
+    const std::vector<const CallSite*>& allAt(std::uintptr_t instruction);
     const CallSite& intern(const char* path, int line);
 
     const Program& program_;
     backtrace_state* state_ = nullptr;
     unsigned long long librariesLoaded_ = 0; ///< The count when `state_` was created; it knows no later library.
-    std::unordered_map<std::uintptr_t, const CallSite*> byInstruction_;
+    std::unordered_map<std::uintptr_t, std::vector<const CallSite*>> byInstruction_;
     std::map<std::pair<std::string, int>, CallSite> byPlace_;
     CallSite unknown_;
 };

@@ -2,32 +2,8 @@
 
 #include <algorithm>
 #include <limits>
-#include <unwind.h>
 
 namespace dvm {
-namespace {
-
-constexpr std::size_t mostFrames = 40;
-
-struct StackFrame {
-    Address instruction;
-    Address stackPointer;
-};
-
-std::vector<StackFrame> unwindStack() {
-    std::vector<StackFrame> frames;
-    const auto callback = [](_Unwind_Context* context, void* data) {
-        auto& all = *static_cast<decltype(frames)*>(data);
-        int interrupted = 0;
-        const auto next = static_cast<Address>(_Unwind_GetIPInfo(context, &interrupted));
-        all.push_back({interrupted != 0 ? next : next - 1, static_cast<Address>(_Unwind_GetCFA(context))});
-        return all.size() < mostFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
-    };
-    _Unwind_Backtrace(callback, &frames);
-    return frames;
-}
-
-} // namespace
 
 LastWriters::LastWriters(const CallSites& sites)
     : sites_(sites), leaves_(static_cast<Number**>(reserveZeros(leafCount * sizeof(Number*)))),
@@ -49,14 +25,14 @@ void LastWriters::erase(ByteRange range) {
 }
 
 LastWriters::Identity LastWriters::identify(Address instruction, Address stackPointer) {
-    std::vector<StackFrame> frames = unwindStack();
-    frames.erase(frames.begin(), std::ranges::find(frames, instruction, &StackFrame::instruction));
+    std::vector<UnwoundFrame> frames = unwindStack();
+    frames.erase(frames.begin(), std::ranges::find(frames, instruction, &UnwoundFrame::instruction));
 
     const std::lock_guard lock(mutex_);
     const auto programFrame =
-        std::ranges::find_if(frames, [&](StackFrame frame) { return isInProgram(frame.instruction); });
+        std::ranges::find_if(frames, [&](UnwoundFrame frame) { return isInProgram(frame.instruction); });
     std::vector<Address> stack;
-    std::ranges::transform(frames, std::back_inserter(stack), &StackFrame::instruction);
+    std::ranges::transform(frames, std::back_inserter(stack), &UnwoundFrame::instruction);
     CacheEntry cached{instruction, stackPointer, nullptr, 0, numberOf(std::move(stack))};
     if (programFrame != frames.begin() && programFrame != frames.end()) {
         cached.returnSlot = reinterpret_cast<const Address*>(programFrame->stackPointer) - 1;
@@ -68,9 +44,13 @@ LastWriters::Identity LastWriters::identify(Address instruction, Address stackPo
     return {cached.writer, isInProgram(instruction)};
 }
 
-LastWriters::Number LastWriters::identifyCaller() {
+LastWriters::Number LastWriters::identifyCaller(const CallStack* posting) {
     std::vector<Address> stack;
-    std::ranges::transform(unwindStack(), std::back_inserter(stack), &StackFrame::instruction);
+    std::ranges::transform(unwindStack(), std::back_inserter(stack), &UnwoundFrame::instruction);
+    if (posting != nullptr) {
+        stack.push_back(stackSeparator);
+        stack.insert(stack.end(), posting->begin(), posting->end());
+    }
     const std::lock_guard lock(mutex_);
     return numberOf(std::move(stack));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/engine/instrumentation/call_sites.h"
+#include "compare/engine/instrumentation/call_stacks.h"
 #include "compare/engine/instrumentation/sparse_bits.h"
 
 #include <mutex>
@@ -15,6 +16,8 @@ class LastWriters {
 public:
     using Number = std::uint16_t;
     static constexpr Number none = 0;
+    /// In the stack of a call that completes a transfer, it precedes the stack of the call that has started it.
+    static constexpr Address stackSeparator = 0;
 
     explicit LastWriters(const CallSites& sites);
 
@@ -58,7 +61,7 @@ public:
     /// Unwinds the stack to identify the writer. The instruction must be on the present stack.
     Identity identify(Address instruction, Address stackPointer);
     /// Identifies the writer as the present call stack, for writes that the runtime is told of, such as MPI's.
-    Number identifyCaller();
+    Number identifyCaller(const CallStack* posting = nullptr);
 
     [[nodiscard]] std::set<Number> writersOf(const ByteSet& bytes) const;
     /// The writer's call stack, innermost call first; empty if it is not known.

@@ -1,5 +1,6 @@
 #include "compare/engine/mapped/mapped_copies.h"
 
+#include "compare/engine/data/data_judge.h"
 #include "compare/engine/instrumentation/instrumentation.h"
 #include "compare/engine/mapped/mapping_wording.h"
 #include "compare/report/speller.h"
@@ -53,6 +54,9 @@ const Operand* MappedCopy::operandNamed(const std::string& name) const {
 Mistake MappedCopy::explainStale(Finding& finding, const ByteSet& bytes) const {
     finding.dialect = mappingDialect;
     const HostCopy& copy = mirror().hostCopy;
+    traceDeviceWriters(finding, copy, bytes);
+    if (mapped != nullptr)
+        traceUse(finding, *mapped->execution.place, mapped->operand);
     const Writer* loser = nullptr;
     bool onDevice = false;
     for (const Writer& writer : copy.writers()) {

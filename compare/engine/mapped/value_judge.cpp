@@ -109,6 +109,8 @@ std::optional<LatentFault> ValueJudge::staleAmong(MappedCopy& copy, const ByteSe
     mirror.hostCopy.fetchDeviceOnly(stale);
     LatentFault fault{.finding = takesStaleValues(elements, use, example), .onHost = stale};
     fault.mistake = copy.explainStale(fault.finding, stale);
+    traceUse(fault.finding, use.place(), use.operand);
+    context_.blame.traceWriters(fault.finding.trace, context_.blame.writersOf(mirror.hostCopy.currentAmong(newer)));
     return fault;
 }
 
@@ -221,6 +223,11 @@ void ValueJudge::readsChanged(MappedCopy& copy, const ByteSet& bytes, const Data
 
 ValueJudge::Proposal ValueJudge::proposeSending(Finding& finding, const MappedCopy& copy, const ByteSet& bytes,
                                                 const DataUse& use) const {
+    traceUse(finding, use.place(), use.operand);
+    traceUse(finding, *copy.mapped->execution.place, copy.mapped->operand);
+    // The run goes on as if all of the host's changes had been sent, so no later finding would name their writers.
+    const ByteSet changed = copy.mirror().changedAmong(copy.mirror().unannounced(), use.operand.view);
+    context_.blame.traceWriters(finding.trace, context_.blame.writersOf(bytes | changed));
     if (copy.skippedSend != nullptr)
         finding.details.push_back(describeSkippedCopy(*copy.skippedSend, true));
     const auto change = std::ranges::find_if(

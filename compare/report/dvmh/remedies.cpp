@@ -173,8 +173,7 @@ std::string DvmhSpeller::advice(const Remedies& remedies, const std::string& fil
         }
         return fmt::to_string(fmt::join(steps, "  and "));
     };
-    return describePlaces(remedies, file, *this, language, language == Language::Fortran ? "!DVM$ " : "#pragma dvm ",
-                          describeAll);
+    return describePlaces(remedies, file, *this, language, {"#pragma dvm ", "!DVM$ "}, describeAll);
 }
 
 } // namespace dvm

@@ -22,7 +22,7 @@ Keyword DvmhSpeller::keywordOf(std::string_view code) const {
         {"redistribute", Standalone}, {"realign", Standalone}};
     for (const auto& [word, role] : keywords)
         if (boost::istarts_with(code, word))
-            return {role, word.size()};
+            return {role, word.size(), word.ends_with("actual")};
     return {};
 }
 

@@ -24,6 +24,7 @@ public:
     [[nodiscard]] ClauseSyntax syntax(dvmh::Language language) const override;
     [[nodiscard]] Keyword keywordOf(std::string_view code) const override;
     [[nodiscard]] bool isBareClause(std::string_view name) const override;
+    [[nodiscard]] bool isOption(std::string_view clause) const override;
     [[nodiscard]] std::string_view usualName(std::string_view clause) const override;
     [[nodiscard]] std::string variableOf(std::string_view clause, std::string_view operand) const override;
 };

@@ -169,8 +169,7 @@ std::string OpenAccSpeller::advice(const Remedies& remedies, const std::string& 
             steps.push_back(describeClauses(remedy, edits({remedy}, language), file));
         return fmt::to_string(fmt::join(steps, "  and "));
     };
-    return describePlaces(remedies, file, *this, language, language == Language::Fortran ? "!$acc " : "#pragma acc ",
-                          describeAll);
+    return describePlaces(remedies, file, *this, language, {"#pragma acc ", "!$acc "}, describeAll);
 }
 
 } // namespace dvm

@@ -12,7 +12,7 @@ std::string_view OpenAccSpeller::sentinel(dvmh::Language language) const {
 }
 
 ClauseSyntax OpenAccSpeller::syntax(dvmh::Language /*language*/) const {
-    return {.blanksSeparate = true, .hasModifiers = true};
+    return {.blanksSeparate = true, .hasModifiers = true, .mayFollowLabel = false};
 }
 
 Keyword OpenAccSpeller::keywordOf(std::string_view code) const {
@@ -37,7 +37,7 @@ Keyword OpenAccSpeller::keywordOf(std::string_view code) const {
                                                                        {"shutdown", Standalone}};
     for (const auto& [word, role] : keywords)
         if (boost::istarts_with(code, word))
-            return {role, word.size()};
+            return {role, word.size(), word.ends_with("data") || word == "update" || word == "declare"};
     return {};
 }
 
@@ -48,7 +48,13 @@ bool OpenAccSpeller::isBareClause(std::string_view name) const {
     return std::ranges::find(words, name) != words.end();
 }
 
+bool OpenAccSpeller::isOption(std::string_view clause) const {
+    return clause == "if" || clause == "async" || clause == "wait";
+}
+
 std::string_view OpenAccSpeller::usualName(std::string_view clause) const {
+    if (clause == "host")
+        return "self";
     if (constexpr std::string_view prefix = "present_or_"; clause.starts_with(prefix))
         return clause.substr(prefix.size());
     return clause.starts_with("pc") ? clause.substr(1) : clause;

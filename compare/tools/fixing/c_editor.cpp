@@ -1,8 +1,6 @@
-#include "compare/report/source/lines.h"
-#include "compare/tools/fixing/c_statements.h"
+#include "compare/tools/fixing/c_insertions.h"
 #include "compare/tools/fixing/clauses.h"
 #include "compare/tools/fixing/source_editor.h"
-#include "translator/c/source/written_text.h"
 
 #include <fmt/format.h>
 
@@ -53,19 +51,18 @@ private:
 class CEditor final : public SourceEditor {
 public:
     CEditor(std::string_view source, const Speller& speller)
-        : speller_(speller), source_(source), lines_(linesOf(source)), logical_(c::lexAsWritten(std::string(source))),
-          width_(usualWidth(source)) {}
+        : speller_(speller), text_(source, speller.sentinel(dvmh::Language::C)) {}
 
     [[nodiscard]] std::vector<DirectiveText> directivesAt(int number) const override {
-        if (number < 1 || number > std::ssize(lines_))
+        if (number < 1 || number > std::ssize(text_.lines))
             return {};
-        const WrittenLine& line = *logicalLineAt(lines_[number - 1].begin);
-        if (line.isPragma(sentinel_))
+        const WrittenLine& line = *text_.logicalLineAt(text_.lines[number - 1].begin);
+        if (line.isPragma(text_.sentinel))
             return {readPragma(line)};
         std::vector<DirectiveText> directives = readOperators(line);
         if (directives.empty() && mayBeMacroCall(line)) {
             directives.push_back(start(line.begin, usualOpening(line.begin)));
-            directives.back().read(slice(line.begin, line.end), Role::Frame);
+            directives.back().read(text_.slice(line.begin, line.end), Role::Frame);
         }
         return directives;
     }
@@ -74,7 +71,7 @@ public:
                                                const std::vector<std::string>& before,
                                                const std::vector<std::string>& after) const override {
         const std::string& lineEnd = anchor.layout.lineEnd;
-        const bool ownLine = logicalLineAt(anchor.begin())->begin == anchor.begin();
+        const bool ownLine = text_.logicalLineAt(anchor.begin())->begin == anchor.begin();
         std::string head;
         for (const std::string& code : before)
             head +=
@@ -90,14 +87,14 @@ public:
             tail += lineEnd + anchor.renderSibling(code);
         if (const auto brace = openingBrace(anchor)) {
             splices.insert(splices.begin(), *brace);
-            tail += lineEnd + std::string(indentationAt(brace->begin - 1)) + "}";
+            tail += lineEnd + std::string(text_.indentationAt(brace->begin - 1)) + "}";
         }
-        const WrittenLine& last = *logicalLineAt(end - 1);
+        const WrittenLine& last = *text_.logicalLineAt(end - 1);
         if (last.tokens.back().end == end || tail.empty())
             splices.push_back({last.end, last.end, tail});
         else
-            splices.push_back(
-                {end, source_.find_first_not_of(" \t", end), tail + lineEnd + std::string(indentationAt(end))});
+            splices.push_back({end, text_.source.find_first_not_of(" \t", end),
+                               tail + lineEnd + std::string(text_.indentationAt(end))});
         return splices;
     }
 
@@ -108,30 +105,51 @@ public:
     }
 
     [[nodiscard]] int lineForStandalone(int line) const override {
-        auto first = firstOnItsLine(CStatements(logical_).outermostWithoutBraces(startOf(line)));
-        while (first != logical_.begin() && std::prev(first)->isPragma("omp"))
+        auto first = firstOnItsLine(text_.statements.outermostWithoutBraces(startOf(line)));
+        while (first != text_.logical.begin() && std::prev(first)->isPragma("omp"))
             --first;
         return numberOf(first->begin);
     }
 
     [[nodiscard]] int lineOfSimpleStatement(int line) const override {
-        return numberOf(firstOnItsLine(CStatements(logical_).simpleStatement(startOf(line)))->begin);
+        return numberOf(firstOnItsLine(text_.statements.simpleStatement(startOf(line)))->begin);
     }
 
     [[nodiscard]] std::vector<Splice> append(const DirectiveText& anchor, Anchor::End regionEnd,
                                              const std::vector<std::string>& codes) const override {
         const std::size_t end = regionEnd.line > 0 ? afterBrace(regionEnd) : endOfBlockAfter(anchor.end());
         const std::string& lineEnd = anchor.layout.lineEnd;
-        const std::string indentation(indentationAt(end - 1));
+        const std::string indentation(text_.indentationAt(end - 1));
         std::string text;
         for (const std::string& code : codes)
             text += anchor.renderSibling(code) + lineEnd;
-        const WrittenLine& last = *logicalLineAt(end - 1);
-        const auto next = std::next(logicalLineAt(anchor.begin()));
-        if (next != logical_.end() && next->token(0) == "{" && last.tokens.front().end == end)
+        const WrittenLine& last = *text_.logicalLineAt(end - 1);
+        const auto next = std::next(text_.logicalLineAt(anchor.begin()));
+        if (next != text_.logical.end() && next->token(0) == "{" && last.tokens.front().end == end)
             return {{last.begin, last.begin, text}};
         return {{anchor.end(), anchor.end(), lineEnd + indentation + "{"},
                 {end, end, lineEnd + text + indentation + "}"}};
+    }
+
+    [[nodiscard]] std::vector<Splice> insert(const std::vector<Insertion>& insertions) const override {
+        return insertInC(text_, insertions, speller_.syntax(dvmh::Language::C).mayFollowLabel);
+    }
+
+    [[nodiscard]] bool runsWithLine(const Anchor& statement, bool above) const override {
+        const std::size_t first = offsetOf(text_.lines, statement.line, statement.column);
+        const std::size_t last = offsetOf(text_.lines, statement.end.line, statement.end.column);
+        const std::vector<WrittenToken>& tokens = text_.logicalLineAt(above ? first : last)->tokens;
+        if (statement.isBareBody || tokens.empty())
+            return false;
+        return above ? tokens.front().begin == first && text_.statements.afterLabels(first) == first
+                     : tokens.back().end == last + 1;
+    }
+
+    [[nodiscard]] std::vector<Splice> remove(const DirectiveText& directive, Anchor::End /*regionEnd*/) const override {
+        const WrittenLine& line = *text_.logicalLineAt(directive.begin());
+        if (directive.begin() != line.begin || line.tokens.back().end > directive.end())
+            return {{directive.begin(), directive.end(), ""}};
+        return {{line.begin, line.end + lineAround(text_.lines, line.end).ending.size(), ""}};
     }
 
     [[nodiscard]] std::string matchCase(const std::string& code, bool /*keywordFirst*/,
@@ -141,47 +159,31 @@ public:
 
 private:
     [[nodiscard]] std::size_t startOf(int line) const {
-        if (line < 1 || line > std::ssize(lines_))
+        if (line < 1 || line > std::ssize(text_.lines))
             throw Unfixable("the file has no line " + std::to_string(line));
-        return lines_[line - 1].begin;
+        return text_.lines[line - 1].begin;
     }
 
     [[nodiscard]] int numberOf(std::size_t offset) const {
-        return static_cast<int>(&lineAround(lines_, offset) - lines_.data()) + 1;
+        return static_cast<int>(&lineAround(text_.lines, offset) - text_.lines.data()) + 1;
     }
 
     [[nodiscard]] std::vector<WrittenLine>::const_iterator firstOnItsLine(const WrittenToken& token) const {
-        const auto line = logicalLineAt(token.begin);
+        const auto line = text_.logicalLineAt(token.begin);
         if (line->tokens.front().begin != token.begin)
             throw Unfixable(fmt::format("the statement at line {} needs a line of its own", numberOf(token.begin)));
         return line;
     }
 
-    [[nodiscard]] std::string_view slice(std::size_t begin, std::size_t end) const {
-        return source_.substr(begin, end - begin);
-    }
-
-    [[nodiscard]] std::vector<WrittenLine>::const_iterator logicalLineAt(std::size_t offset) const {
-        return std::prev(std::ranges::upper_bound(logical_, offset, {}, &WrittenLine::begin));
-    }
-
-    [[nodiscard]] std::string_view indentationAt(std::size_t offset) const {
-        return lineAround(lines_, offset).indentation();
-    }
-
     [[nodiscard]] std::string usualOpening(std::size_t offset) const {
-        return fmt::format("{}#pragma {} ", indentationAt(offset), sentinel_);
+        return fmt::format("{}#pragma {} ", text_.indentationAt(offset), text_.sentinel);
     }
 
     /// A directive that has read no bytes yet.
     [[nodiscard]] DirectiveText start(std::size_t offset, const std::string& opening) const {
         DirectiveText directive(offset);
-        const std::string_view ending = lineAround(lines_, offset).ending;
-        directive.layout = {.opening = opening,
-                            .lineEnd = std::string(ending.empty() ? lines_.front().ending : ending),
-                            .breakMark = " \\",
-                            .continuation = std::string(indentationAt(offset)) + "    ",
-                            .columns = width_};
+        directive.layout = text_.layoutAt(offset, text_.indentationAt(offset));
+        directive.layout.opening = opening;
         return directive;
     }
 
@@ -191,7 +193,7 @@ private:
                 return comment.begin <= offset && offset < comment.end;
             }))
             return Role::Comment;
-        const Line& physical = lineAround(lines_, offset);
+        const Line& physical = lineAround(text_.lines, offset);
         if (offset >= physical.end())
             return Role::LineEnd;
         const std::size_t last = physical.text.find_last_not_of(" \t");
@@ -201,27 +203,30 @@ private:
 
     void readCode(DirectiveText& directive, std::size_t end, const WrittenLine& line) const {
         for (std::size_t at = directive.end(); at < end; ++at)
-            directive.read(source_.substr(at, 1), roleOf(at, line));
+            directive.read(text_.source.substr(at, 1), roleOf(at, line));
     }
 
     [[nodiscard]] DirectiveText readPragma(const WrittenLine& line) const {
-        const std::string_view opening = slice(line.begin, line.tokens.size() > 3 ? line.tokens[3].begin : line.end);
+        const std::string_view opening =
+            text_.slice(line.begin, line.tokens.size() > 3 ? line.tokens[3].begin : line.end);
         const bool plain = opening.find_first_of("/\\") == nowhere;
         DirectiveText directive = start(line.begin, plain ? std::string(opening) : usualOpening(line.begin));
-        directive.read(slice(line.begin, line.tokens[2].end), Role::Frame);
+        directive.read(text_.slice(line.begin, line.tokens[2].end), Role::Frame);
         readCode(directive, line.end, line);
-        if (const Line& last = lineAround(lines_, line.end); last.begin > line.begin && !last.indentation().empty())
+        if (const Line& last = lineAround(text_.lines, line.end);
+            last.begin > line.begin && !last.indentation().empty())
             directive.layout.continuation = last.indentation();
         return directive;
     }
 
     /// Where the directive's code begins in the string of a `_Pragma`; nothing if the string is another pragma's.
     [[nodiscard]] std::optional<std::size_t> codeIn(const WrittenToken& string) const {
-        const std::size_t word = source_.find_first_not_of(blanks, string.begin + 1);
-        if (!string.text.starts_with('"') || word >= string.end || !slice(word, string.end).starts_with(sentinel_))
+        const std::size_t word = text_.source.find_first_not_of(blanks, string.begin + 1);
+        if (!string.text.starts_with('"') || word >= string.end ||
+            !text_.slice(word, string.end).starts_with(text_.sentinel))
             return std::nullopt;
-        const std::size_t code = source_.find_first_not_of(blanks, word + sentinel_.size());
-        return code > word + sentinel_.size() && code < string.end ? std::optional(code) : std::nullopt;
+        const std::size_t code = text_.source.find_first_not_of(blanks, word + text_.sentinel.size());
+        return code > word + text_.sentinel.size() && code < string.end ? std::optional(code) : std::nullopt;
     }
 
     [[nodiscard]] std::vector<DirectiveText> readOperators(const WrittenLine& line) const {
@@ -234,26 +239,26 @@ private:
             if (!code)
                 continue;
             const std::size_t at = line.tokens[number].begin;
-            const std::size_t first = trimmed(slice(line.begin, at)).empty() ? line.begin : at;
-            DirectiveText& directive =
-                directives.emplace_back(start(first, fmt::format("{}_Pragma(\"{} ", indentationAt(at), sentinel_)));
+            const std::size_t first = trimmed(text_.slice(line.begin, at)).empty() ? line.begin : at;
+            DirectiveText& directive = directives.emplace_back(
+                start(first, fmt::format("{}_Pragma(\"{} ", text_.indentationAt(at), text_.sentinel)));
             directive.layout.closing = "\")";
             directive.layout.columns = 0;
-            directive.read(slice(first, *code), Role::Frame);
+            directive.read(text_.slice(first, *code), Role::Frame);
             readCode(directive, string.end - 1, line);
-            directive.read(slice(string.end - 1, line.tokens[number + 3].end), Role::Frame);
+            directive.read(text_.slice(string.end - 1, line.tokens[number + 3].end), Role::Frame);
         }
         return directives;
     }
 
     /// The offset just after the `}` or `;` that the compiler has recorded.
     [[nodiscard]] std::size_t afterBrace(Anchor::End brace) const {
-        if (brace.line <= std::ssize(lines_)) {
-            const std::size_t end = lines_[brace.line - 1].begin + brace.column;
+        if (brace.line <= std::ssize(text_.lines)) {
+            const std::size_t end = text_.lines[brace.line - 1].begin + brace.column;
             const auto isIt = [&](const WrittenToken& token) {
                 return token.end == end && isAnyOf(token.text, {"}", ";"});
             };
-            if (std::ranges::any_of(logicalLineAt(end - 1)->tokens, isIt))
+            if (std::ranges::any_of(text_.logicalLineAt(end - 1)->tokens, isIt))
                 return end;
         }
         throw Unfixable("the region's '}' is not found");
@@ -263,7 +268,7 @@ private:
     [[nodiscard]] std::size_t endOfBlockAfter(std::size_t offset) const {
         FirstBranches branches;
         int depth = 0;
-        for (const WrittenLine& line : std::ranges::subrange(logicalLineAt(offset), logical_.end())) {
+        for (const WrittenLine& line : std::ranges::subrange(text_.logicalLineAt(offset), text_.logical.end())) {
             if (line.isForPreprocessor())
                 branches.pass(line);
             if (line.isForPreprocessor() || !branches.taken())
@@ -285,14 +290,14 @@ private:
     /// can stand beside it.
     [[nodiscard]] std::optional<Splice> openingBrace(const DirectiveText& region) const {
         bool conditional = false;
-        for (auto line = std::next(logicalLineAt(region.begin())); line != logical_.begin();) {
+        for (auto line = std::next(text_.logicalLineAt(region.begin())); line != text_.logical.begin();) {
             --line;
             const auto next = std::ranges::lower_bound(line->tokens, region.begin(), {}, &WrittenToken::begin);
             if (next == line->tokens.begin())
                 continue;
             if (isOpenMpConstruct(*line))
                 return Splice{line->end, line->end,
-                              region.layout.lineEnd + std::string(indentationAt(line->begin)) + "{"};
+                              region.layout.lineEnd + std::string(text_.indentationAt(line->begin)) + "{"};
             if (line->isForPreprocessor()) {
                 conditional |= line->token(1).starts_with("el") || line->token(1) == "endif";
                 continue;
@@ -308,11 +313,7 @@ private:
     }
 
     const Speller& speller_;
-    std::string_view sentinel_ = speller_.sentinel(dvmh::Language::C);
-    std::string_view source_;
-    std::vector<Line> lines_;
-    std::vector<WrittenLine> logical_;
-    std::size_t width_;
+    CText text_;
 };
 
 } // namespace

@@ -3,6 +3,13 @@
 #include "compare/tools/fixing/directive_text.h"
 
 namespace dvm {
+namespace {
+
+int bracketStep(std::string_view token) {
+    return static_cast<int>(isAnyOf(token, {"(", "[", "{"})) - static_cast<int>(isAnyOf(token, {")", "]", "}"}));
+}
+
+} // namespace
 
 CStatements::CStatements(const std::vector<c::WrittenLine>& lines) {
     for (const c::WrittenLine& line : lines)
@@ -13,18 +20,31 @@ CStatements::CStatements(const std::vector<c::WrittenLine>& lines) {
             }
 }
 
+std::size_t CStatements::numberFrom(std::size_t offset) const {
+    return std::ranges::lower_bound(tokens_, offset, {}, &c::WrittenToken::begin) - tokens_.begin();
+}
+
+std::string_view CStatements::textAt(std::size_t number) const {
+    return number < tokens_.size() ? std::string_view(tokens_[number]->text) : std::string_view();
+}
+
 std::size_t CStatements::firstOn(std::size_t line) const {
-    const auto found = std::ranges::lower_bound(tokens_, line, {}, &c::WrittenToken::begin);
-    if (found == tokens_.end())
+    if (from(line) == nullptr)
         throw Unfixable("no statement is found at the line");
-    return found - tokens_.begin();
+    return numberFrom(line);
+}
+
+std::size_t CStatements::closing(std::size_t open) const {
+    for (int depth = 0; open < tokens_.size(); ++open)
+        if (depth += bracketStep(textAt(open)); depth == 0)
+            break;
+    return open;
 }
 
 std::size_t CStatements::opening(std::size_t close) const {
     int depth = 0;
     for (std::size_t at = close + 1; at-- > 0;) {
-        depth += static_cast<int>(isAnyOf(tokens_[at]->text, {")", "]", "}"})) -
-                 static_cast<int>(isAnyOf(tokens_[at]->text, {"(", "[", "{"}));
+        depth += bracketStep(textAt(at));
         if (depth == 0)
             return at;
     }
@@ -74,6 +94,55 @@ const c::WrittenToken& CStatements::simpleStatement(std::size_t line) const {
         followed)
         throw Unfixable("the update needs a line of its own");
     return *tokens_[at];
+}
+
+const c::WrittenToken* CStatements::before(std::size_t offset) const {
+    const std::size_t next = numberFrom(offset);
+    return next > 0 ? tokens_[next - 1] : nullptr;
+}
+
+const c::WrittenToken* CStatements::from(std::size_t offset) const {
+    const std::size_t next = numberFrom(offset);
+    return next < tokens_.size() ? tokens_[next] : nullptr;
+}
+
+const c::WrittenToken& CStatements::headerOf(std::size_t body) const {
+    std::size_t at = std::max<std::size_t>(firstOn(body), 1) - 1;
+    if (textAt(at) == ")")
+        at = std::max<std::size_t>(opening(at), 1) - 1;
+    return *tokens_[at];
+}
+
+std::size_t CStatements::afterLabels(std::size_t offset) const {
+    // A directive may come first.
+    std::size_t at = firstOn(offset);
+    if (tokens_[at]->begin != offset)
+        return offset;
+    while (textAt(at) == "case" || (tokens_[at]->isWord && textAt(at + 1) == ":")) {
+        for (int colons = 1; colons > 0 && at + 2 < tokens_.size();) {
+            ++at;
+            colons += static_cast<int>(textAt(at) == "?") - static_cast<int>(textAt(at) == ":");
+        }
+        offset = tokens_[at]->end;
+        if (++at == tokens_.size())
+            break;
+    }
+    return offset;
+}
+
+bool CStatements::isOneBlockOrLoop(std::size_t begin, std::size_t end) const {
+    const std::size_t first = firstOn(begin);
+    std::size_t at = first;
+    while (isAnyOf(textAt(at), {"for", "while"}))
+        at = closing(at + 1) + 1;
+    if (textAt(at) == "{")
+        at = closing(at);
+    else if (at == first || isAnyOf(textAt(at), {"if", "do", "switch"}))
+        return false;
+    else
+        while (at < tokens_.size() && textAt(at) != ";")
+            at = closing(at) + 1;
+    return at < tokens_.size() && tokens_[at]->end == end;
 }
 
 } // namespace dvm

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace dvm {
 namespace {
@@ -50,12 +51,36 @@ public:
         if (edit.operand.empty())
             removeClause(edit.name);
         else
-            takeOperands(edit.name, edit.operand);
+            takeVariable(edit.name, edit.operand);
+    }
+
+    /// Without an operand, it asks for a directive that applies to all data.
+    void removeListed(const Edit& edit) {
+        refuseMacros();
+        const auto isIt = [&](const Clause& /*clause*/, std::string_view text) { return same(text, edit.operand); };
+        const Clause* clause = find(edit.name);
+        if (edit.operand.empty() ? clause == nullptr || clause->hasList : takeOperands(edit.name, isIt).empty())
+            throw Unfixable(fmt::format("the directive does not list {} in {}", edit.operand, edit.name));
+    }
+
+    /// The names of the keyword and the clauses, with `()` after each that has a list.
+    [[nodiscard]] std::string outline() const {
+        std::string text;
+        for (const Clause& clause : clauses_)
+            text += fmt::format("{}{}{}", text.empty() ? "" : " ", speller_.usualName(clause.name),
+                                clause.hasList ? "()" : "");
+        return text;
+    }
+
+    [[nodiscard]] bool listsData() const {
+        return std::ranges::any_of(clauses_, [&](const Clause& clause) {
+            return !clause.operands.empty() && !speller_.isOption(clause.name);
+        });
     }
 
     void move(const Edit& edit) {
         refuseMacros();
-        const std::vector<std::string> operands = takeOperands(edit.from, edit.operand);
+        const std::vector<std::string> operands = takeVariable(edit.from, edit.operand);
         if (operands.empty())
             throw Unfixable(fmt::format("the directive does not list {} in {}", edit.operand, edit.from));
         // Data clauses belong to the region. A loop inside it shares the region's variable once it has no copy.
@@ -80,7 +105,11 @@ public:
         const Clause* clause = find(edit.name);
         if (clause != nullptr && clause->hasModifier)
             clause = nullptr;
-        if (clause != nullptr && clause->operands.empty())
+        if (clause == nullptr && speller_.keywordOf(edit.name).onlyMovesData)
+            throw Unfixable(fmt::format("{} is a directive, and cannot be added to another", edit.name));
+        if (clause != nullptr && !clause->hasList && !edit.operand.empty())
+            insert(clause->whole.end, "(" + edit.operand + ")");
+        else if (clause != nullptr && clause->operands.empty())
             insert(clause->whole.end - 1, edit.operand);
         else if (clause != nullptr)
             insert(clause->operands.back().end, ", " + edit.operand);
@@ -177,13 +206,14 @@ private:
     }
 
     [[nodiscard]] const Clause* find(std::string_view name) const {
-        const auto found = std::ranges::find(clauses_, boost::to_lower_copy(std::string(name)), &Clause::name);
+        const auto found = std::ranges::find_if(
+            clauses_, [&](const Clause& clause) { return boost::iequals(speller_.usualName(clause.name), name); });
         return found == clauses_.end() ? nullptr : &*found;
     }
 
     [[nodiscard]] bool holds(const Edit& edit) const {
         return std::ranges::any_of(clauses_, [&](const Clause& clause) {
-            return boost::iequals(clause.name, edit.name) &&
+            return boost::iequals(speller_.usualName(clause.name), edit.name) &&
                    (edit.operand.empty() ||
                     same(textOf(clause.whole),
                          fmt::format("{}({})", textOf({clause.whole.begin, clause.nameEnd}), edit.operand)) ||
@@ -192,13 +222,19 @@ private:
     }
 
     /// Removes what clauses of that name say of the variable, and returns it.
-    std::vector<std::string> takeOperands(std::string_view name, std::string_view variable) {
+    std::vector<std::string> takeVariable(std::string_view name, std::string_view variable) {
+        return takeOperands(name, [&](const Clause& clause, std::string_view operand) {
+            return same(speller_.variableOf(clause.name, withoutBlanks(operand)), variable);
+        });
+    }
+
+    std::vector<std::string> takeOperands(std::string_view name,
+                                          const std::function<bool(const Clause&, std::string_view)>& isMeant) {
         std::vector<std::string> taken;
         for (std::size_t c = 0; c < clauses_.size();) {
             const std::vector<Span>& list = clauses_[c].operands;
-            const auto found = std::ranges::find_if(list, [&](Span span) {
-                return same(speller_.variableOf(clauses_[c].name, withoutBlanks(textOf(span))), variable);
-            });
+            const auto found =
+                std::ranges::find_if(list, [&](Span span) { return isMeant(clauses_[c], textOf(span)); });
             if (!boost::iequals(speller_.usualName(clauses_[c].name), name) || found == list.end()) {
                 ++c;
                 continue;
@@ -254,16 +290,28 @@ std::string conditionOf(DirectiveText directive, const Speller& speller, dvmh::L
     return ClauseEditor(directive, speller, language).textOfClause("if");
 }
 
-void editClauses(DirectiveText& directive, const Edits& edits, const Speller& speller, dvmh::Language language) {
+bool canTakeOperandOf(DirectiveText directive, const Edit& edit, const Speller& speller, dvmh::Language language) {
+    // A `_Pragma` may share its line with other code.
+    if (!keywordOf(directive, speller).onlyMovesData || !directive.layout.closing.empty())
+        return false;
+    const std::string outline = ClauseEditor(directive, speller, language).outline();
+    return outline == edit.name + "()" + (edit.suffix.empty() ? "" : " " + edit.suffix);
+}
+
+bool editClauses(DirectiveText& directive, const Edits& edits, const Speller& speller, dvmh::Language language) {
     ClauseEditor editor(directive, speller, language);
     for (const auto& [action, carryOut] : {std::pair{Edit::Action::Remove, &ClauseEditor::remove},
+                                           {Edit::Action::RemoveListed, &ClauseEditor::removeListed},
                                            {Edit::Action::Replace, &ClauseEditor::replace},
                                            {Edit::Action::Move, &ClauseEditor::move},
                                            {Edit::Action::Add, &ClauseEditor::add}})
         for (const Edit& edit : edits)
             if (edit.action == action)
                 (editor.*carryOut)(edit);
+    if (keywordOf(directive, speller).onlyMovesData && !editor.listsData())
+        return false;
     editor.dropEmptiedClauses();
+    return true;
 }
 
 } // namespace dvm

@@ -1,5 +1,5 @@
-#include "compare/report/source/fortran_text.h"
 #include "compare/tools/fixing/clauses.h"
+#include "compare/tools/fixing/fortran_insertions.h"
 #include "compare/tools/fixing/source_editor.h"
 
 #include <boost/algorithm/string/case_conv.hpp>
@@ -38,6 +38,13 @@ public:
     FortranEditor(std::string_view source, fortran::SourceForm form, const Speller& speller)
         : speller_(speller), text_(source, form, speller.sentinel(dvmh::Language::Fortran)),
           width_(form.fixed() ? form.fixedColumns : usualWidth(source)) {
+        for (std::size_t index = 0; index < text_.lines.size(); ++index) {
+            const FortranLine& line = text_.lines[index];
+            if (line.kind == Kind::Directive)
+                directiveLines_.push_back(index);
+            if (line.kind == Kind::Directive && line.continues && form.fixed() && !continuationMark_)
+                continuationMark_ = line.text[markColumn];
+        }
         // A name's spelling in a directive takes precedence over its spelling in a statement.
         for (const Kind kind : {Kind::Directive, Kind::Statement})
             for (const FortranLine& line : text_.lines)
@@ -66,18 +73,32 @@ public:
         return splices;
     }
 
-    /// Copies the style of the nearest directive.
     [[nodiscard]] Splice precede(int line, const std::string& code) const override {
-        std::optional<int> nearest;
-        for (int index = 0; index < std::ssize(text_.lines); ++index)
-            if (text_.lines[index].kind == Kind::Directive &&
-                (!nearest || std::abs(index - line) < std::abs(*nearest - line)))
-                nearest = index;
-        if (!nearest || line < 1 || line > std::ssize(text_.lines))
-            throw Unfixable("the statement is in a file that has no directives");
-        const DirectiveText model = read(text_.linesWith(*nearest));
-        const std::size_t at = text_.lines[line - 1].begin;
-        return {at, at, model.renderSibling(matchCase(code, true, model)) + model.layout.lineEnd};
+        if (line < 1 || line > std::ssize(text_.lines))
+            throw Unfixable("the file has no line " + std::to_string(line));
+        const FortranLine& below = text_.lines[line - 1];
+        const DirectiveText model = modelFor(line - 1, below.indentation());
+        return {below.begin, below.begin, model.renderSibling(matchCase(code, true, model)) + model.layout.lineEnd};
+    }
+
+    [[nodiscard]] std::vector<Splice> insert(const std::vector<Insertion>& insertions) const override {
+        return insertions_.insert(insertions);
+    }
+
+    [[nodiscard]] bool runsWithLine(const Anchor& statement, bool above) const override {
+        return insertions_.runsWithLine(statement, above);
+    }
+
+    [[nodiscard]] std::vector<Splice> remove(const DirectiveText& directive, Anchor::End regionEnd) const override {
+        const auto withLineEnd = [&](const DirectiveText& own) {
+            const auto below = std::ranges::upper_bound(text_.lines, own.end(), {}, &FortranLine::begin);
+            return Splice{own.begin(), own.end() + std::prev(below)->ending.size(), ""};
+        };
+        if (keywordOf(directive, speller_).role == Keyword::Role::Standalone)
+            return {withLineEnd(directive)};
+        if (regionEnd.line == 0)
+            throw Unfixable("the end of the construct is not known");
+        return {withLineEnd(directive), withLineEnd(endDirective(directive, regionEnd))};
     }
 
     [[nodiscard]] int lineForStandalone(int line) const override {
@@ -110,9 +131,13 @@ public:
         const std::string keyword(trimmed(anchor.code()).substr(0, 2));
         const bool upper = keyword == boost::to_upper_copy(keyword);
         std::string result;
+        int depth = 0;
+        bool afterColon = false;
         forEachToken(code, [&](const std::string& token) {
+            depth += nesting(token.front());
+            afterColon |= depth == 0 && token == ":";
             const auto known = spellings_.find(boost::to_lower_copy(token));
-            const bool isKeyword = keywordFirst && result.empty();
+            const bool isKeyword = keywordFirst && depth == 0 && !afterColon;
             if (known != spellings_.end() && !isKeyword)
                 result += known->second;
             else
@@ -122,6 +147,46 @@ public:
     }
 
 private:
+    /// A directive in the style of the nearest one, or else in that of the line's statement.
+    [[nodiscard]] DirectiveText modelFor(std::size_t line, std::string_view indentation) const {
+        if (directiveLines_.empty())
+            return firstDirective(line, indentation);
+        auto nearest = std::ranges::lower_bound(directiveLines_, line);
+        if (nearest == directiveLines_.end() ||
+            (nearest != directiveLines_.begin() && line - nearest[-1] < *nearest - line))
+            --nearest;
+        return read(text_.linesWith(*nearest));
+    }
+
+    [[nodiscard]] DirectiveText firstDirective(std::size_t line, std::string_view indentation) const {
+        const std::string_view text = text_.lines[line].text;
+        const auto* const letter = std::ranges::find_if(text, [](unsigned char c) { return std::isalpha(c) != 0; });
+        const bool upper = letter != text.end() && std::isupper(static_cast<unsigned char>(*letter)) != 0;
+        const std::string sentinel(speller_.sentinel(dvmh::Language::Fortran));
+        const std::string start = std::string(text_.form.fixed() ? "" : indentation) + "!" +
+                                  (upper ? boost::to_upper_copy(sentinel) : sentinel);
+        const std::string_view ending = text_.lines.front().ending;
+        DirectiveText model(0);
+        model.read(upper ? "AA" : "aa", Role::Code);
+        model.layout = {.opening = start + " ",
+                        .lineEnd = ending.empty() ? "\n" : std::string(ending),
+                        .breakMark = text_.form.fixed() ? "" : " &",
+                        .continuation = start + "&    ",
+                        .columns = width_,
+                        .fixedForm = text_.form.fixed()};
+        return model;
+    }
+
+    /// Where the file indents its directives, the new one is indented like its statement.
+    [[nodiscard]] std::string renderBeside(const std::string& code, std::size_t line,
+                                           std::string_view indentation) const {
+        DirectiveText model = modelFor(line, indentation);
+        if (!text_.form.fixed() && model.layout.opening.find_first_not_of(blanks) > 0)
+            for (std::string* start : {&model.layout.opening, &model.layout.continuation})
+                start->replace(0, start->find_first_not_of(blanks), indentation);
+        return model.renderSibling(matchCase(code, true, model));
+    }
+
     [[nodiscard]] std::vector<std::size_t> statementAt(int line) const {
         if (line < 1 || line > std::ssize(text_.lines) || text_.lines[line - 1].kind != Kind::Statement)
             throw Unfixable("no statement is found at line " + std::to_string(line));
@@ -176,11 +241,8 @@ private:
                       .breakMark = fixed ? "" : " &",
                       .columns = width_,
                       .fixedForm = fixed};
-        const auto continued = std::ranges::find_if(
-            text_.lines, [](const FortranLine& line) { return line.kind == Kind::Directive && line.continues; });
-        const char mark = fixed && continued != text_.lines.end() ? continued->text[markColumn] : '&';
         const std::size_t sentinelEnd = first.indentation().size() + markColumn;
-        layout.continuation = std::string(first.text.substr(0, sentinelEnd)) + mark + "    ";
+        layout.continuation = std::string(first.text.substr(0, sentinelEnd)) + continuationMark_.value_or('&') + "    ";
         if (const std::string own = leadOf(text_.lines[indices.back()]); indices.size() > 1 && own.size() < width_ / 2)
             layout.continuation = own;
         return layout;
@@ -219,6 +281,9 @@ private:
     FortranText text_;
     std::size_t width_;
     std::map<std::string, std::string> spellings_;
+    std::vector<std::size_t> directiveLines_;
+    std::optional<char> continuationMark_; ///< Of the directives in fixed form.
+    FortranInsertions insertions_{text_, std::bind_front(&FortranEditor::renderBeside, this)};
 };
 
 } // namespace

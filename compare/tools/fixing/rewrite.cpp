@@ -3,12 +3,12 @@
 #include "compare/report/remedy_text.h"
 #include "compare/report/source/fortran_text.h"
 #include "compare/tools/fixing/clauses.h"
-#include "compare/tools/fixing/source_editor.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace dvm {
 namespace {
@@ -24,7 +24,8 @@ bool suits(const Remedy& remedy, Role role) {
         if (std::holds_alternative<remedy::SendWhole>(remedy.action) ||
             std::holds_alternative<remedy::MakeResident>(remedy.action))
             return isRegion;
-        if (std::holds_alternative<remedy::CopyWithMapping>(remedy.action))
+        if (std::holds_alternative<remedy::CopyWithMapping>(remedy.action) ||
+            std::holds_alternative<remedy::Relist>(remedy.action))
             return isRegion || role == Role::Standalone;
         if (std::holds_alternative<remedy::InitializePrivate>(remedy.action))
             return isRegion || role == Role::ParallelLoop;
@@ -83,6 +84,10 @@ public:
     }
 
     [[nodiscard]] Anchor::End regionEnd() const { return regionEnd_; }
+    void drop(Position position, std::size_t action) {
+        std::erase_if(remedies_,
+                      [&](const Remedy& own) { return own.position == position && own.action.index() == action; });
+    }
 
     [[nodiscard]] Edits clauseEdits(const Source& source) const {
         return source.speller.edits(at(Position::InDirective), source.language);
@@ -93,13 +98,13 @@ public:
         return newDirectivesFor(at(position), source.speller, source.language);
     }
 
-private:
     [[nodiscard]] Remedies at(Position position) const {
-        Remedies own = reconcile(remedies_);
+        Remedies own = remedies_;
         std::erase_if(own, [&](const Remedy& remedy) { return remedy.position != position; });
-        return own;
+        return reconcile(own);
     }
 
+private:
     Remedies remedies_;
     Anchor::End regionEnd_;
 };
@@ -130,54 +135,142 @@ std::vector<Splice> splicesAt(DirectiveText anchor, const RemediesAtAnchor& reme
         edit.name = editor.matchCase(edit.name, true, anchor);
         edit.operand = editor.matchCase(edit.operand, edit.startsWithKeyword, anchor);
     }
-    editClauses(anchor, edits, speller, language);
-    splices.push_back({anchor.begin(), anchor.end(), anchor.render()});
+    if (editClauses(anchor, edits, speller, language))
+        splices.push_back({anchor.begin(), anchor.end(), anchor.render()});
+    else
+        std::ranges::move(editor.remove(anchor, remedies.regionEnd()), std::back_inserter(splices));
     return splices;
 }
 
-fortran::SourceForm formOf(std::string_view source, const std::string& path, const Remedies& remedies,
-                           const Speller& speller) {
-    for (const Remedy& remedy : remedies)
-        if (const std::optional<int> columns = remedy.anchor.fixedColumns)
-            return {*columns};
-    return inferForm(source, path, speller.sentinel(dvmh::Language::Fortran));
-}
+/// The remedies of one file, by where they stand.
+class Sites {
+public:
+    explicit Sites(const Source& source) : source_(source) {}
+
+    void add(const Remedy& remedy) {
+        const Anchor& anchor = remedy.anchor;
+        if (remedy.position >= Position::BeforeStatement) {
+            const Extent extent{anchor.line, anchor.column, -anchor.end.line, -anchor.end.column};
+            byStatement_.try_emplace(extent, anchor, RemediesAtAnchor()).first->second.second.add(remedy);
+        } else if (remedy.position == Position::BeforeLine) {
+            byLine_[lineOf(remedy, source_.editor)].add(remedy);
+        } else {
+            at(anchorOf(remedy, source_)).add(remedy);
+        }
+        if (remedy.position != Position::InDirective && remedy.position != Position::AfterStatement &&
+            remedy.position != Position::AroundStatements)
+            linesPreceded_.insert(anchor.line);
+        if (remedy.position != Position::InDirective)
+            edges_[remedy.position == Position::AfterStatement ? anchor.end.line + 1 : anchor.line].insert(
+                remedy.position);
+        if (remedy.position == Position::AroundStatements)
+            edges_[anchor.end.line + 1].insert(remedy.position);
+    }
+
+    std::vector<Splice> splices() {
+        std::vector<Insertion> insertions;
+        for (auto& [extent, work] : byStatement_) {
+            auto& [anchor, remedies] = work;
+            joinNeighbour(anchor, remedies, Position::BeforeStatement);
+            joinNeighbour(anchor, remedies, Position::AfterStatement);
+            const std::vector<std::string> construct = remedies.newDirectives(Position::AroundStatements, source_);
+            Insertion insertion{anchor, construct.empty() ? "" : construct.front(),
+                                remedies.newDirectives(Position::BeforeStatement, source_),
+                                remedies.newDirectives(Position::AfterStatement, source_),
+                                linesPreceded_.contains(anchor.line)};
+            if (insertion.hasStandalones() || !construct.empty())
+                insertions.push_back(std::move(insertion));
+        }
+        std::vector<Splice> splices = source_.editor.insert(insertions);
+        for (const auto& [begin, work] : byDirective_)
+            std::ranges::move(splicesAt(work.first, work.second, source_), std::back_inserter(splices));
+        for (const auto& [line, work] : byLine_)
+            for (const std::string& code : work.newDirectives(Position::BeforeLine, source_))
+                splices.push_back(source_.editor.precede(line, code));
+        return splices;
+    }
+
+private:
+    /// The beginning, and the negated end, so that a statement comes before those within it.
+    using Extent = std::array<int, 4>;
+
+    RemediesAtAnchor& at(const DirectiveText& directive) {
+        return byDirective_.try_emplace(directive.begin(), directive, RemediesAtAnchor()).first->second.second;
+    }
+
+    /// Moves the updates that would stand next to a directive of their own kind into that directive.
+    void joinNeighbour(const Anchor& statement, RemediesAtAnchor& remedies, Position position) {
+        const bool above = position == Position::BeforeStatement;
+        Remedies own = remedies.at(position);
+        const int edge = above ? statement.line : statement.end.line + 1;
+        if (own.empty() || edges_.at(edge).size() > 1 || !source_.editor.runsWithLine(statement, above))
+            return;
+        const auto kindOf = [](const Remedy& remedy) { return remedy.action.index(); };
+        const std::size_t kind = kindOf(above ? std::ranges::min(own, {}, kindOf) : std::ranges::max(own, {}, kindOf));
+        std::erase_if(own, [&](const Remedy& remedy) { return kindOf(remedy) != kind; });
+        const std::vector<DirectiveText> found = source_.editor.directivesAt(above ? edge - 1 : edge);
+        const auto fits = [&](const Edit& edit) {
+            return canTakeOperandOf(found.front(), edit, source_.speller, source_.language);
+        };
+        if (found.size() != 1 || !std::ranges::all_of(source_.speller.edits(own, source_.language), fits))
+            return;
+        for (const Remedy& remedy : own) {
+            const auto* fetch = std::get_if<remedy::UpdateHost>(&remedy.action);
+            const remedy::Listed listed =
+                fetch != nullptr
+                    ? remedy::Listed{dvmh::Direction::ToHost, fetch->section}
+                    : remedy::Listed{dvmh::Direction::ToDevice, std::get<remedy::UpdateDevice>(remedy.action).section};
+            at(found.front()).add({remedy::Relist{.replacement = {listed}}});
+        }
+        remedies.drop(position, kind);
+    }
+
+    const Source& source_;
+    std::map<std::size_t, std::pair<DirectiveText, RemediesAtAnchor>> byDirective_;
+    std::map<int, RemediesAtAnchor> byLine_;
+    std::map<Extent, std::pair<Anchor, RemediesAtAnchor>> byStatement_;
+    std::set<int> linesPreceded_;
+    /// For each line, the positions of the new directives that will stand just above it.
+    std::map<int, std::set<Position>> edges_;
+};
 
 } // namespace
 
-std::string rewrite(std::string_view source, const std::string& path, dvmh::Dialect dialect, dvmh::Language language,
-                    const Remedies& remedies) {
-    const Speller& words = speller(dialect);
-    const auto editor = language == dvmh::Language::C
-                            ? makeCEditor(source, words)
-                            : makeFortranEditor(source, formOf(source, path, remedies, words), words);
-    const Source file{*editor, words, language};
-    std::map<std::size_t, std::pair<DirectiveText, RemediesAtAnchor>> byDirective;
-    std::map<int, RemediesAtAnchor> byLine;
-    for (const Remedy& remedy : remedies) {
-        if (remedy.position == Position::BeforeLine) {
-            byLine[lineOf(remedy, *editor)].add(remedy);
-            continue;
-        }
-        const DirectiveText anchor = anchorOf(remedy, file);
-        byDirective.try_emplace(anchor.begin(), anchor, RemediesAtAnchor()).first->second.second.add(remedy);
-    }
-    std::vector<Splice> splices;
-    for (const auto& [begin, work] : byDirective)
-        std::ranges::move(splicesAt(work.first, work.second, file), std::back_inserter(splices));
-    for (const auto& [line, work] : byLine)
-        for (const std::string& code : work.newDirectives(Position::BeforeLine, file))
-            splices.push_back(editor->precede(line, code));
-    std::ranges::stable_sort(splices, {}, [](const Splice& splice) { return std::pair(splice.begin, splice.end); });
+SourceRewriter::SourceRewriter(std::string_view source, const std::string& path, dvmh::Dialect dialect,
+                               dvmh::Language language, const Anchor& anchor)
+    : source_(source), speller_(speller(dialect)), language_(language) {
+    if (language == dvmh::Language::C)
+        editor_ = makeCEditor(source, speller_);
+    else if (anchor.fixedColumns)
+        editor_ = makeFortranEditor(source, {*anchor.fixedColumns}, speller_);
+    else
+        editor_ = makeFortranEditor(source, inferForm(source, path, speller_.sentinel(language)), speller_);
+}
 
+std::vector<Splice> SourceRewriter::splicesFor(const Remedies& remedies) const {
+    const Source file{*editor_, speller_, language_};
+    Sites sites(file);
+    for (const Remedy& remedy : remedies)
+        sites.add(remedy);
+    std::vector<Splice> splices = sites.splices();
+    std::ranges::stable_sort(splices, {}, [](const Splice& splice) { return std::pair(splice.begin, splice.end); });
+    return splices;
+}
+
+std::string SourceRewriter::rewritten(const Remedies& remedies) const {
     std::string result;
     std::size_t done = 0;
-    for (const Splice& splice : splices) {
-        result += source.substr(done, std::max(splice.begin, done) - done);
+    for (const Splice& splice : splicesFor(remedies)) {
+        result += source_.substr(done, std::max(splice.begin, done) - done);
         result += splice.text;
         done = std::max(done, splice.end);
     }
-    return result += source.substr(done);
+    return result += source_.substr(done);
+}
+
+std::string rewrite(std::string_view source, const std::string& path, dvmh::Dialect dialect, dvmh::Language language,
+                    const Remedies& remedies) {
+    return SourceRewriter(source, path, dialect, language, remedies.at(0).anchor).rewritten(remedies);
 }
 
 } // namespace dvm

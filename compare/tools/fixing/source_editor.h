@@ -3,6 +3,7 @@
 #include "compare/report/source/source_form.h"
 #include "compare/report/speller.h"
 #include "compare/tools/fixing/directive_text.h"
+#include "compare/tools/fixing/insertion.h"
 
 #include <memory>
 
@@ -31,8 +32,15 @@ public:
     /// Puts new directives last inside the region that `anchor` begins. Throws Unfixable.
     [[nodiscard]] virtual std::vector<Splice> append(const DirectiveText& anchor, Anchor::End regionEnd,
                                                      const std::vector<std::string>& codes) const = 0;
-    /// The code in the letter case that the file would use beside `anchor`. With `keywordFirst`, its first word
-    /// is the dialect's, even if the program has such a name too.
+    /// Puts new directives beside statements, with the braces, block IFs and line breaks that they need. The insertions
+    /// are in the order of their beginnings, and the longer first. Throws Unfixable.
+    [[nodiscard]] virtual std::vector<Splice> insert(const std::vector<Insertion>& insertions) const = 0;
+    /// Whether a directive on the line above the statement, or below it, runs just when the statement does.
+    [[nodiscard]] virtual bool runsWithLine(const Anchor& statement, bool above) const = 0;
+    /// Deletes a directive, and any that closes its construct at `regionEnd`. Throws Unfixable.
+    [[nodiscard]] virtual std::vector<Splice> remove(const DirectiveText& directive, Anchor::End regionEnd) const = 0;
+    /// The code in the letter case that the file would use beside `anchor`. With `keywordFirst`, its words outside
+    /// parentheses and before any colon are the dialect's, even if the program has such names too.
     [[nodiscard]] virtual std::string matchCase(const std::string& code, bool keywordFirst,
                                                 const DirectiveText& anchor) const = 0;
 };

@@ -15,6 +15,17 @@ using namespace model;
 using dvmh::Role;
 using Kind = Expression::Kind;
 
+/// `'i', 'j' and 'k'`
+std::string quoteNames(const std::vector<const Variable*>& variables) {
+    std::string text;
+    for (const Variable* const& variable : variables) {
+        if (!text.empty())
+            text += &variable == &variables.back() ? " and " : ", ";
+        text += fmt::format("'{}'", variable->name);
+    }
+    return text;
+}
+
 /// How a body uses one variable, in the order of evaluation.
 struct Usage {
     Usage(const Statement& body, const Variable* variable) : variable_(variable) { visit(body, false); }
@@ -196,8 +207,8 @@ private:
         }
         if (locations.size() > 1) {
             finding.advice =
-                fmt::format("keep '{}' and '{}' in one array, and name that as the location in {}", locations[0]->name,
-                            locations[1]->name, speller(dialect_).operation(clause.operation, true, language_));
+                fmt::format("keep {} in one array, and name that as the location in {}", quoteNames(locations),
+                            speller(dialect_).operation(clause.operation, true, language_));
             return;
         }
         if (!locations.empty()) {
@@ -212,7 +223,7 @@ private:
         Finding finding = findingAbout(Cause::SharedAccumulator, variable, usage,
                                        usage.reads.empty() ? "set the flag" : "accumulate into");
         if (!locations.empty())
-            finding.message += fmt::format(", and note its location in '{}'", locations[0]->name);
+            finding.message += fmt::format(", and note its location in {}", quoteNames(locations));
         proposeReduction(finding, {variable.name, operation}, variable, locations);
         report(std::move(finding));
     }
