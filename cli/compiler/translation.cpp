@@ -2,6 +2,7 @@
 
 #include "cli/compiler/fortran.h"
 #include "cli/compiler/front_end_arguments.h"
+#include "cli/system/build_variables.h"
 #include "cli/system/report_file.h"
 
 #include <fmt/format.h>
@@ -26,12 +27,25 @@ std::optional<Translation> translate(const Unit& unit, TranslationRequest& reque
     return translateC(request);
 }
 
+std::string realPathOf(const Input& input) {
+    std::error_code ignored;
+    return weakly_canonical(absolute(Path(input.word)), ignored);
+}
+
+std::vector<ReportFile> openReportFiles(const BuildOptions& options) {
+    Words sources;
+    for (const Input& input : options.inputs)
+        if (input.kind == Input::Kind::Source)
+            sources.push_back(realPathOf(input));
+    return {{options.jsonFile, sources, options.output}, {findingsVariable.text(), sources, options.output}};
+}
+
 } // namespace
 
 std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, const Toolchain& tools,
                                                  ScratchFolder& scratch) {
-    const ReportFile reportFile(options.jsonFile, options.output);
-    Report report{.onlyCompiled = true};
+    const std::vector<ReportFile> reportFiles = openReportFiles(options);
+    std::vector<Finding> findings;
     TranslationRequest request{.strictFp = options.strictFp,
                                .ownOpenMp = asksForOpenMp(options, tools.c),
                                .openAcc = options.openAcc,
@@ -42,7 +56,7 @@ std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, co
                                .threadsOutsideRegions = options.threadsOutsideRegions,
                                .timing = options.timing,
                                .warnings = options.warnings,
-                               .findings = &report.findings,
+                               .findings = &findings,
                                .dump = options.dump};
 
     std::vector<Unit> units;
@@ -59,8 +73,12 @@ std::optional<std::vector<Unit>> translateInputs(const BuildOptions& options, co
         request.unitTag = unit.tag = unitTag(options, input, position);
         unit.translation = translate(unit, request, options, tools);
         wellFormed &= unit.translation.has_value();
+        for (Finding& finding : findings)
+            if (finding.compiledFrom.empty())
+                finding.compiledFrom = realPathOf(input);
     }
-    reportFile.write(report);
+    for (const ReportFile& file : reportFiles)
+        file.write(findings);
     return wellFormed ? std::optional(std::move(units)) : std::nullopt;
 }
 

@@ -4,7 +4,7 @@
 
 namespace dvm {
 
-/// Returns the exit status of `dvm fix`. Throws if the report cannot be read.
+/// Returns the exit status of `dvm fix`. Throws if it can do nothing, and then leaves the sources as they were.
 int fixSources(const FixOptions& options);
 
 } // namespace dvm

@@ -18,33 +18,22 @@ namespace dvm {
 namespace {
 
 /// A source that is run directly has no build file to choose a dialect. If this translation fails, the build says why.
-bool hasDvmhDirectives(const std::string& source, const Path& scratch) {
-    Words command = {Installation().root() / "bin/dvm", "c", "-w", "-fdump=directives", source};
-    if (parseBuildOptions({source}, Convention::Classic).language == Language::Fortran) {
-        command[1] = "f";
-        append(command, {"-J", scratch});
-    }
+bool hasDvmhDirectives(const SourceBuild& source) {
     try {
-        return !outputOf(command).empty();
+        return !outputOf(concatenate({source.compiler, {"-w", "-fdump=directives"}, source.arguments})).empty();
     } catch (const std::runtime_error&) {
         return false;
     }
 }
 
 Path buildInScratch(const LaunchOptions& options, ScratchFolder& scratch) {
-    Path executable = scratch.path() / "bin" / Path(options.program).stem();
-    create_directory(executable.parent_path());
-    const char* dialect = hasDvmhDirectives(options.program, scratch.path()) ? "-fno-openacc" : "-fopenacc";
-    BuildOptions wanted = parseBuildOptions({options.program, "-o", executable, dialect}, Convention::Classic);
-    if (wanted.language == Language::Fortran)
-        append(wanted.compilerFlags, {"-J", scratch.path()});
-    wanted.strictFp = options.strictFp;
-    wanted.watchHostCode = options.mode == LaunchMode::Compare;
+    const SourceBuild source(options, scratch);
+    BuildOptions wanted = parseBuildOptions(source.arguments, Convention::Classic);
     wanted.jsonFile = scratch.path() / "findings";
     if (!build(wanted))
         throw SourceRefused(fmt::format("'{}' does not build", options.program),
                             fromJson(readFile(wanted.jsonFile)).findings);
-    return executable;
+    return source.executable;
 }
 
 Words mpiLauncher(int processes) {
@@ -61,6 +50,20 @@ Words mpiLauncher(int processes) {
 }
 
 } // namespace
+
+SourceBuild::SourceBuild(const LaunchOptions& options, ScratchFolder& scratch)
+    : executable(scratch.path() / "bin" / Path(options.program).stem()), arguments{options.program} {
+    create_directory(executable.parent_path());
+    const bool isFortran = parseBuildOptions(arguments, Convention::Classic).language == Language::Fortran;
+    compiler = {Installation().root() / "bin/dvm", isFortran ? "f" : "c"};
+    if (isFortran)
+        append(arguments, {"-J", scratch.path()});
+    append(arguments, {hasDvmhDirectives(*this) ? "-fno-openacc" : "-fopenacc", "-o", executable});
+    if (options.strictFp)
+        arguments.emplace_back("--strict-fp");
+    if (options.mode == LaunchMode::Compare)
+        arguments.emplace_back("-d");
+}
 
 Settings checkSettings() {
     Settings settings = readSettings(currentEnvironment());

@@ -19,6 +19,15 @@ struct SourceRefused : std::runtime_error {
 /// process.
 Settings checkSettings();
 
+/// The call of `dvm c` or `dvm f` that builds a source which is named as the program.
+struct SourceBuild {
+    SourceBuild(const LaunchOptions& options, ScratchFolder& scratch);
+
+    Path executable; ///< In the scratch folder.
+    Words compiler;
+    Words arguments;
+};
+
 /// Returns the file to execute. A source is first built into `scratch`. Throws if there is no such file.
 Path findExecutable(const LaunchOptions& options, ScratchFolder& scratch);
 

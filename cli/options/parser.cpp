@@ -83,6 +83,21 @@ OptionParser::Prefix OptionParser::parseUpToProgram(const Words& arguments) cons
     return prefix;
 }
 
+Words OptionParser::spell(const OptionSyntax& option, const std::string& value) {
+    const std::string name(option.name);
+    switch (option.takes) {
+    case Takes::Nothing: break;
+    case Takes::OnOrOff:
+    case Takes::OptionalValue:
+        if (value == "false")
+            return {"--no-" + name.substr(2)};
+        return {value == "true" ? name : name + "=" + value};
+    case Takes::Text:
+    case Takes::FileName: return {name, value};
+    }
+    return {name};
+}
+
 std::runtime_error OptionParser::unknown(const std::string& option) const {
     return std::runtime_error(fmt::format("'{}' is not an option of '{}'", option, command_));
 }

@@ -19,6 +19,14 @@ public:
             options_.push_back({&option.syntax, [&](const std::string& value) { option.apply(target, value); }});
     }
 
+    /// Accepts the table's options for another command, and adds them to `words`, which must outlive the parser.
+    template <class Target>
+    void passOn(const OptionTable<Target>& table, Words& words) {
+        for (const Option<Target>& option : table.options)
+            options_.push_back(
+                {&option.syntax, [&](const std::string& value) { append(words, spell(option.syntax, value)); }});
+    }
+
     /// Options may stand anywhere. Returns the other words.
     [[nodiscard]] Words parse(const Words& arguments) const;
 
@@ -35,6 +43,7 @@ public:
     };
 
 private:
+    static Words spell(const OptionSyntax& option, const std::string& value);
     [[nodiscard]] std::runtime_error unknown(const std::string& option) const;
 
     std::string command_;

@@ -4,9 +4,13 @@
 
 namespace dvm {
 
-Words BuildVariable::words() const {
+std::string BuildVariable::text() const {
     const char* value = std::getenv(name);
-    const Words given = splitWords(value != nullptr ? value : "");
+    return std::string(value != nullptr && *value != 0 ? value : byDefault);
+}
+
+Words BuildVariable::words() const {
+    const Words given = splitWords(text());
     return given.empty() ? splitWords(std::string(byDefault)) : given;
 }
 

@@ -10,7 +10,9 @@ struct BuildVariable {
     std::string_view help;
     std::string_view byDefault;
 
-    /// Split as a shell would. A variable that is empty counts as not set.
+    /// A variable that is empty counts as not set.
+    [[nodiscard]] std::string text() const;
+    /// The same, split as a shell would.
     [[nodiscard]] Words words() const;
     /// Whether it is set to anything but 0.
     [[nodiscard]] bool isOn() const;
@@ -21,6 +23,8 @@ inline constexpr BuildVariable cxxCompilerVariable{"PCXX", "the C++ compiler, wh
 inline constexpr BuildVariable fortranCompilerVariable{"PFORT", "the Fortran compiler, with flags if you like",
                                                        "gfortran"};
 inline constexpr BuildVariable librariesVariable{"USER_LIBS", "more libraries for every link"};
+inline constexpr BuildVariable findingsVariable{"dvmjson",
+                                                "a file that gathers the compiler's findings, as with --json"};
 inline constexpr BuildVariable showCommandsVariable{"dvmshow", "1 shows the commands that dvm runs, as -v does"};
 inline constexpr BuildVariable keepTranslationVariable{"dvmsave",
                                                        "1 keeps the translation, as NAME.DVMH.c and NAME.DVMH.cpp"};

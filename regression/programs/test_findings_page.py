@@ -43,6 +43,7 @@ class FindingsPage(CommandTest):
         """The standard error and the findings of the compiler; or if the program compiles, those of a comparison."""
         name = "example.c" if example.language == "c" else "example.f90"
         (self.folder / name).write_text(program)
+        (self.folder / "report.json").unlink(missing_ok=True)
         flags = re.findall(r"(?://|!) Built with (\S+)", program) + ["-fopenacc"] * ("acc " in program)
         outcome = self.shell.dvm(example.language[0], *flags, "--json", "report.json", name, "-lm")
         if outcome.status == 0:

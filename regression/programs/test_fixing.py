@@ -82,7 +82,7 @@ class Fixing(CommandTest):
         self.assertEqual(self.source.read_bytes(), self.original)
 
     def test_wrong_calls_exit_with_2(self) -> None:
-        for arguments in ([], ["absent.json"], [self.source.name], ["--now", "report.json"]):
+        for arguments in ([], ["absent.json"], [self.source.stem], ["--now", "report.json"]):
             self.assert_stops_with_one_message(self.shell.dvm("fix", *arguments).exits(2), "dvm: error")
 
     def edit(self, old: bytes, new: bytes) -> None:
