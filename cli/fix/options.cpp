@@ -32,9 +32,13 @@ ProgramInput readInput(Value text) {
     return input;
 }
 
+/// The other jobs take no source, and no options but the common ones.
 bool asksForLoop(const Words& arguments) {
-    return contains(arguments, "--build") || anyStartsWith(arguments, "--build=") ||
-           std::ranges::any_of(arguments, hasSourceSuffix);
+    return std::ranges::any_of(arguments, [](Value word) {
+        const auto isWord = [&](const Option<FixOptions>& option) { return option.syntax.name == word; };
+        return hasSourceSuffix(word) ||
+               (word.starts_with("--") && word != "--" && std::ranges::none_of(fixOptions().options, isWord));
+    });
 }
 
 FixOptions parseLoopOptions(const Words& arguments) {
