@@ -8,11 +8,22 @@
 #include "translator/emit/companion.h"
 #include "translator/emit/dump.h"
 #include "translator/model/dump.h"
+#include "translator/outline/dump.h"
 
 #include <fmt/format.h>
 
 namespace dvm {
 namespace {
+
+/// A program is right without its outline, so a failure here only makes its fixes coarser.
+std::optional<outline::Unit> outlineToCarry(const FrontEnd& frontEnd) {
+    try {
+        outline::Unit unit = frontEnd.makeOutline();
+        return unit.procedures.empty() && unit.variables.empty() ? std::nullopt : std::optional(std::move(unit));
+    } catch (const std::exception&) {
+        return std::nullopt;
+    }
+}
 
 /// Throws model::Refusal.
 Translation runLinks(FrontEnd& frontEnd, const TranslationRequest& request) {
@@ -32,6 +43,8 @@ Translation runLinks(FrontEnd& frontEnd, const TranslationRequest& request) {
     constructs::addOptionalLanes(unit, frontEnd.builder());
     if (request.dump == Link::Model)
         return {.dump = model::dump(unit)};
+    if (request.dump == Link::Outline)
+        return {.dump = outline::dump(frontEnd.makeOutline())};
 
     const analysis::UnitFacts facts = analysis::analyse(unit, frontEnd.diagnostics());
     if (frontEnd.failed())
@@ -43,13 +56,15 @@ Translation runLinks(FrontEnd& frontEnd, const TranslationRequest& request) {
     if (request.dump == Link::Kernels)
         return {.dump = emit::dumpKernels(unit, facts)};
 
+    std::optional<outline::Unit> sourceOutline = outlineToCarry(frontEnd);
     Translation translation = frontEnd.editHost(facts);
+    translation.outline = std::move(sourceOutline);
     if (request.dump == Link::Host)
         return {.dump = translation.host};
     if (unit.empty())
         return translation;
     emit::DeviceOutput device = emit::printDeviceOutput(unit, facts, frontEnd.startup(), emit::ProcedureNames(trees));
-    device.carried.outline.source = request.source;
+    device.carried.index.source = request.source;
     translation.companion = std::move(device.companion);
     translation.carried = std::move(device.carried);
     return translation;

@@ -22,6 +22,8 @@ public:
     virtual model::Unit& lower(std::span<const constructs::Tree> trees) = 0;
     /// The owner of that unit's nodes.
     virtual model::Builder& builder() = 0;
+    /// The trees and the model must be free of errors.
+    [[nodiscard]] virtual outline::Unit makeOutline() const = 0;
     virtual Translation editHost(const analysis::UnitFacts& facts) = 0;
     /// The language's part of the code that starts the unit.
     [[nodiscard]] virtual emit::Startup startup() const { return {}; }

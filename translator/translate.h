@@ -2,6 +2,7 @@
 
 #include "translator/emit/unit_text.h"
 #include "translator/link.h"
+#include "translator/outline/outline.h"
 #include "translator/timing.h"
 
 #include <array>
@@ -62,6 +63,8 @@ struct Translation {
     std::string companion;
     /// What the object file carries for the link. Absent if the file has neither directives nor functions.
     std::optional<emit::CarriedUnit> carried;
+    /// What the object file carries for the placement of fixes. Absent if the file defines nothing, or was not read.
+    std::optional<outline::Unit> outline;
     bool usesOpenMp = false; ///< The host source needs `-fopenmp`.
     bool usesCrayPointers = false;
     std::string dump; ///< If the request asks for a dump, this is the only result.

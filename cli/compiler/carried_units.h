@@ -19,11 +19,11 @@ public:
     /// unit.
     void add(std::string_view section, const Path& file);
 
-    [[nodiscard]] const std::vector<emit::UnitOutline>& outlines() const { return outlines_; }
-    [[nodiscard]] emit::UnitText textOf(const emit::UnitOutline& outline) const;
+    [[nodiscard]] const std::vector<emit::UnitIndex>& indices() const { return indices_; }
+    [[nodiscard]] emit::UnitText textOf(const emit::UnitIndex& index) const;
 
 private:
-    std::vector<emit::UnitOutline> outlines_;
+    std::vector<emit::UnitIndex> indices_;
     std::map<std::string, std::string> compressedTexts_; ///< By tag.
 };
 

@@ -1,5 +1,6 @@
 #include "cli/compiler/compile.h"
 
+#include "cli/compiler/carried_outlines.h"
 #include "cli/compiler/device_code.h"
 #include "cli/compiler/fortran.h"
 #include "cli/compiler/join_objects.h"
@@ -192,15 +193,18 @@ private:
                             {"-x", "c", input_.word}});
     }
 
-    /// Adds the texts of the functions. In Fortran, it also points the host code at the unit's own tables, and at the
-    /// runtime's wrapper for the packing of arguments.
+    /// Adds the texts of the functions, and the outline. In Fortran, it also points the host code at the unit's own
+    /// tables, and at the runtime's wrapper for the packing of arguments.
     [[nodiscard]] bool editObject(const Path& object) const {
         Words edits;
-        if (translation_.carried) {
-            const Path record = scratch_ / "unit";
-            writeFile(record, encode(*translation_.carried));
-            edits.push_back(fmt::format("--add-section={}={}", carriedUnitsSection, record.string()));
-        }
+        const auto addSection = [&](const char* name, const std::string& record) {
+            writeFile(scratch_ / name, record);
+            edits.push_back(fmt::format("--add-section={}={}", name, (scratch_ / name).string()));
+        };
+        if (translation_.carried)
+            addSection(carriedUnitsSection, encode(*translation_.carried));
+        if (translation_.outline)
+            addSection(carriedOutlinesSection, encode(*translation_.outline));
         if (input_.isFortran())
             append(edits, {"--redefine-sym=dvmh_this_unit=dvmh_unit_" + tag_,
                            "--redefine-sym=_gfortran_internal_pack=dvmh_internal_pack"});

@@ -88,19 +88,18 @@ void DeviceObject::finish(int status) const {
 
 Words linkTimeObjects(const CarriedUnits& units, const Words& exported, const Toolchain& tools,
                       ScratchFolder& scratch) {
-    const emit::LinkPlan plan = emit::planLink(units.outlines(), exported);
+    const emit::LinkPlan plan = emit::planLink(units.indices(), exported);
     std::vector<DeviceObject> objects;
-    for (const emit::UnitOutline& outline : units.outlines()) {
-        if (!plan.functions.contains(outline.tag))
+    for (const emit::UnitIndex& index : units.indices()) {
+        if (!plan.functions.contains(index.tag))
             continue;
-        const std::string text =
-            emit::printAddedFunctions(outline, units.textOf(outline), plan.functions.at(outline.tag));
+        const std::string text = emit::printAddedFunctions(index, units.textOf(index), plan.functions.at(index.tag));
         if (keepTranslationVariable.isOn())
-            writeFile(Path(outline.source).stem() += ".DVMH.linked.cpp", text);
-        objects.emplace_back(text, outline.source, scratch.path(), tools);
+            writeFile(Path(index.source).stem() += ".DVMH.linked.cpp", text);
+        objects.emplace_back(text, index.source, scratch.path(), tools);
     }
     if (!plan.startup.empty())
-        objects.emplace_back(plan.startup, units.outlines().front().source, scratch.path(), tools);
+        objects.emplace_back(plan.startup, units.indices().front().source, scratch.path(), tools);
     compileMissing(objects);
     Words files;
     for (const DeviceObject& object : objects)

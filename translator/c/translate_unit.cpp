@@ -8,6 +8,7 @@
 #include "translator/c/distributed/distributed_declarations.h"
 #include "translator/c/distributed/serial_references.h"
 #include "translator/c/lowering/layout_assertions.h"
+#include "translator/c/outline/unit_outline.h"
 #include "translator/c/source/record_layouts.h"
 #include "translator/chain.h"
 
@@ -106,6 +107,11 @@ public:
             lowerFunction(*function, treeOf[function]);
         unit_.unit.globals = unit_.globals.variables();
         return unit_.unit;
+    }
+
+    [[nodiscard]] outline::Unit makeOutline() const override {
+        return outlineOf({unit_.ast, file_.preprocessor, file_.pragmas, file_.editor, file_.reporter, unit_.distributed,
+                          request_.unitTag});
     }
 
     Translation editHost(const analysis::UnitFacts& facts) override {

@@ -12,8 +12,9 @@ namespace dvm::c {
 /// What the front end records about a file while Clang parses it.
 struct ParsedFile {
     ParsedFile(const clang::Preprocessor& preprocessor, const clang::SourceManager& sources, bool warnings)
-        : reporter(sources, warnings), editor(preprocessor), files(sources) {}
+        : preprocessor(preprocessor), reporter(sources, warnings), editor(preprocessor), files(sources) {}
 
+    const clang::Preprocessor& preprocessor;
     Reporter reporter;
     Pragmas pragmas;
     TokenEditor editor;

@@ -58,23 +58,23 @@ public:
     }
 
     DeviceOutput print() {
-        UnitOutline& outline = output_.carried.outline;
-        outline.tag = unit_.tag;
-        outline.hasCompanion = !unit_.regions.empty() || !unit_.directives.empty() || unit_.distributed;
+        UnitIndex& index = output_.carried.index;
+        index.tag = unit_.tag;
+        index.hasCompanion = !unit_.regions.empty() || !unit_.directives.empty() || unit_.distributed;
         for (const Function* function : defined_)
-            outline.functions.push_back(outlineOf(*function));
+            index.functions.push_back(entryOf(*function));
         const std::set<std::size_t> reached = markReachedFunctions();
         for (const Function* function : defined_)
             output_.carried.text.functions.push_back(textOf(*function, reached.contains(numbers_.at(function))));
 
-        if (!outline.hasCompanion) {
-            outline.announcements = std::exchange(startup_.announcements, {});
+        if (!index.hasCompanion) {
+            index.announcements = std::exchange(startup_.announcements, {});
             output_.carried.text.tables = printUnit("", "");
             return std::move(output_);
         }
         const PrintedRegions regions = printRegions(unit_, facts_, tables_);
         const CompiledCode code =
-            printCompiledCode(outline, output_.carried.text, reached, regions.kernels, outline.imports);
+            printCompiledCode(index, output_.carried.text, reached, regions.kernels, index.imports);
         output_.companion = code.source + printUnit(code.functionTable, regions.list);
         return std::move(output_);
     }
@@ -92,27 +92,27 @@ private:
         }
     }
 
-    UnitOutline::Function outlineOf(const Function& function) {
-        UnitOutline::Function outline{.symbol = symbolOf(function, unit_)};
+    UnitIndex::Function entryOf(const Function& function) {
+        UnitIndex::Function entry{.symbol = symbolOf(function, unit_)};
         if (!function.internal)
-            outline.hostName = function.linkName.empty() ? function.name : function.linkName;
-        addCalls(facts_.functions.at(&function), outline.calls);
-        return outline;
+            entry.hostName = function.linkName.empty() ? function.name : function.linkName;
+        addCalls(facts_.functions.at(&function), entry.calls);
+        return entry;
     }
 
-    /// Notes in the outline what the unit's regions reach, and returns the numbers of its own such functions.
+    /// Notes in the index what the unit's regions reach, and returns the numbers of its own such functions.
     std::set<std::size_t> markReachedFunctions() {
-        UnitOutline& outline = output_.carried.outline;
+        UnitIndex& index = output_.carried.index;
         Calls calls;
         for (const analysis::RegionFacts& region : facts_.regions)
             for (const analysis::StepFacts& step : region.steps)
                 addCalls(step.effects, calls);
-        outline.imports.insert(calls.imports.begin(), calls.imports.end());
-        std::set<std::size_t> reached = reachedFrom(calls.functions, outline);
+        index.imports.insert(calls.imports.begin(), calls.imports.end());
+        std::set<std::size_t> reached = reachedFrom(calls.functions, index);
         for (const std::size_t number : reached) {
-            UnitOutline::Function& function = outline.functions[number];
+            UnitIndex::Function& function = index.functions[number];
             function.compiled = true;
-            outline.imports.insert(function.calls.imports.begin(), function.calls.imports.end());
+            index.imports.insert(function.calls.imports.begin(), function.calls.imports.end());
         }
         return reached;
     }

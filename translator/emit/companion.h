@@ -14,7 +14,7 @@ struct DeviceOutput {
     CarriedUnit carried;
 };
 
-/// The outline's `source` is left to the caller.
+/// The index's `source` is left to the caller.
 DeviceOutput printDeviceOutput(const model::Unit& unit, const analysis::UnitFacts& facts, Startup startup,
                                ProcedureNames procedures);
 

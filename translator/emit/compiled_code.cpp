@@ -61,10 +61,10 @@ private:
     std::size_t siteCount_ = 0;
 };
 
-std::string printFunctionEntry(const UnitOutline::Function& outline, const UnitText::Function& function) {
-    const bool exported = !outline.hostName.empty() && !function.code.text.empty();
+std::string printFunctionEntry(const UnitIndex::Function& entry, const UnitText::Function& function) {
+    const bool exported = !entry.hostName.empty() && !function.code.text.empty();
     const auto address = [&](const char* form, bool exists) {
-        return exists ? fmt::format("(const void*)&{}::{}", form, outline.symbol) : "";
+        return exists ? fmt::format("(const void*)&{}::{}", form, entry.symbol) : "";
     };
     return initializer(
         {{"identity", function.identity},
@@ -81,19 +81,19 @@ std::string printFunctionEntry(const UnitOutline::Function& outline, const UnitT
 
 } // namespace
 
-std::set<std::size_t> reachedFrom(const std::vector<std::size_t>& roots, const UnitOutline& outline) {
+std::set<std::size_t> reachedFrom(const std::vector<std::size_t>& roots, const UnitIndex& index) {
     std::set<std::size_t> reached;
     for (std::vector<std::size_t> pending = roots; !pending.empty();) {
         const std::size_t number = pending.back();
         pending.pop_back();
-        const std::vector<std::size_t>& callees = outline.functions.at(number).calls.functions;
+        const std::vector<std::size_t>& callees = index.functions.at(number).calls.functions;
         if (reached.insert(number).second)
             pending.insert(pending.end(), callees.begin(), callees.end());
     }
     return reached;
 }
 
-CompiledCode printCompiledCode(const UnitOutline& outline, const UnitText& text, const std::set<std::size_t>& functions,
+CompiledCode printCompiledCode(const UnitIndex& index, const UnitText& text, const std::set<std::size_t>& functions,
                                const std::vector<Code>& kernels, std::set<std::string> kernelImports) {
     std::set<std::string> imported = std::move(kernelImports);
     Forms forms;
@@ -102,12 +102,12 @@ CompiledCode printCompiledCode(const UnitOutline& outline, const UnitText& text,
     std::vector<std::string> entries;
     for (const std::size_t number : functions) {
         const UnitText::Function& function = text.functions.at(number);
-        const std::vector<std::string>& imports = outline.functions.at(number).calls.imports;
+        const std::vector<std::string>& imports = index.functions.at(number).calls.imports;
         imported.insert(imports.begin(), imports.end());
         declarations += function.signature + ";\n";
         forms.add(function.code);
         arraysOfFunctions += function.arrays;
-        entries.push_back(printFunctionEntry(outline.functions[number], function));
+        entries.push_back(printFunctionEntry(index.functions[number], function));
     }
     for (const Code& kernel : kernels)
         forms.add(kernel);
@@ -123,7 +123,7 @@ CompiledCode printCompiledCode(const UnitOutline& outline, const UnitText& text,
         {{"functions", arrays.list("Function", entries)}, {"imports", arrays.list("Import", imported, printImport)}});
     using fmt::arg;
     return {fmt::format(fmt::runtime(forms.checked.empty() ? tablesPattern : codePattern),
-                        arg("globalBase", globalBaseSymbol(outline.tag)), arg("imports", imports),
+                        arg("globalBase", globalBaseSymbol(index.tag)), arg("imports", imports),
                         arg("emulated", emulatedNamespace), arg("checked", checkedNamespace),
                         arg("declarations", declarations), arg("emulatedCode", forms.emulated),
                         arg("checkedCode", forms.checked), arg("sites", forms.sites),

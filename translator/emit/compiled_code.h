@@ -7,7 +7,7 @@
 namespace dvm::emit {
 
 /// The numbers of the functions in `roots`, and of all that they call in the unit, directly or not.
-std::set<std::size_t> reachedFrom(const std::vector<std::size_t>& roots, const UnitOutline& outline);
+std::set<std::size_t> reachedFrom(const std::vector<std::size_t>& roots, const UnitIndex& index);
 
 struct CompiledCode {
     std::string source;        ///< The start of a C++ file, whose definitions are all internal to it.
@@ -16,7 +16,7 @@ struct CompiledCode {
 
 /// `functions` must hold all that they and the kernels call in the unit, and `kernelImports` what the kernels call
 /// outside it.
-CompiledCode printCompiledCode(const UnitOutline& outline, const UnitText& text, const std::set<std::size_t>& functions,
+CompiledCode printCompiledCode(const UnitIndex& index, const UnitText& text, const std::set<std::size_t>& functions,
                                const std::vector<Code>& kernels = {}, std::set<std::string> kernelImports = {});
 
 // The namespaces of the two forms.

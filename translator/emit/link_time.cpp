@@ -36,8 +36,8 @@ std::string_view withoutOuterUnderscores(std::string_view name) {
 /// Follows calls from file to file.
 class Reachability {
 public:
-    explicit Reachability(const std::vector<UnitOutline>& units) {
-        for (const UnitOutline& unit : units)
+    explicit Reachability(const std::vector<UnitIndex>& units) {
+        for (const UnitIndex& unit : units)
             for (std::size_t number = 0; number < unit.functions.size(); ++number)
                 if (!unit.functions[number].hostName.empty())
                     definitions_.emplace(unit.functions[number].symbol, Definition{&unit, number});
@@ -64,9 +64,9 @@ public:
     }
 
 private:
-    using Definition = std::pair<const UnitOutline*, std::size_t>;
+    using Definition = std::pair<const UnitIndex*, std::size_t>;
 
-    void add(const UnitOutline& unit, std::size_t root) {
+    void add(const UnitIndex& unit, std::size_t root) {
         std::set<std::size_t>& missing = missing_[unit.tag];
         for (std::vector<std::size_t> callees = {root}; !callees.empty();) {
             const std::size_t number = callees.back();
@@ -101,7 +101,7 @@ std::string printStartup(const Announcements& announcements) {
 
 } // namespace
 
-LinkPlan planLink(const std::vector<UnitOutline>& units, const std::vector<std::string>& exported) {
+LinkPlan planLink(const std::vector<UnitIndex>& units, const std::vector<std::string>& exported) {
     std::unordered_set<std::string_view> exports;
     for (const std::string& name : exported)
         exports.insert(withoutOuterUnderscores(name));
@@ -109,10 +109,10 @@ LinkPlan planLink(const std::vector<UnitOutline>& units, const std::vector<std::
     Reachability reachability(units);
     Announcements announcements;
     bool anyCompanion = false;
-    for (const UnitOutline& unit : units) {
+    for (const UnitIndex& unit : units) {
         for (const std::string& symbol : unit.imports)
             reachability.require(symbol);
-        for (const UnitOutline::Function& function : unit.functions)
+        for (const UnitIndex::Function& function : unit.functions)
             if (!function.hostName.empty() && exports.contains(withoutOuterUnderscores(function.hostName)))
                 reachability.require(function.symbol);
         Announcements own = unit.announcements;
@@ -130,11 +130,10 @@ LinkPlan planLink(const std::vector<UnitOutline>& units, const std::vector<std::
     return plan;
 }
 
-std::string printAddedFunctions(const UnitOutline& outline, const UnitText& text,
-                                const std::set<std::size_t>& functions) {
-    const CompiledCode code = printCompiledCode(outline, text, functions);
+std::string printAddedFunctions(const UnitIndex& index, const UnitText& text, const std::set<std::size_t>& functions) {
+    const CompiledCode code = printCompiledCode(index, text, functions);
     return fmt::format("{}{}extern \"C\" __attribute__((visibility(\"hidden\"))) const FunctionTable {} = {};\n",
-                       code.source, text.tables, addedFunctionsSymbol(outline.tag), code.functionTable);
+                       code.source, text.tables, addedFunctionsSymbol(index.tag), code.functionTable);
 }
 
 } // namespace dvm::emit

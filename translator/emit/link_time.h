@@ -15,10 +15,9 @@ struct LinkPlan {
 
 /// `units` are those of one executable or shared library, and `exported` is what it offers to the dynamic linker. The
 /// plan has the functions that its regions reach, and those that regions elsewhere could reach through its exports.
-LinkPlan planLink(const std::vector<UnitOutline>& units, const std::vector<std::string>& exported);
+LinkPlan planLink(const std::vector<UnitIndex>& units, const std::vector<std::string>& exported);
 
 /// C++ that adds these functions to their unit.
-std::string printAddedFunctions(const UnitOutline& outline, const UnitText& text,
-                                const std::set<std::size_t>& functions);
+std::string printAddedFunctions(const UnitIndex& index, const UnitText& text, const std::set<std::size_t>& functions);
 
 } // namespace dvm::emit

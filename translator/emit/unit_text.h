@@ -32,7 +32,7 @@ struct Announcements {
 };
 
 /// The part that every link reads, to find out what it must compile.
-struct UnitOutline {
+struct UnitIndex {
     struct Function {
         std::string symbol;
         std::string hostName; ///< The linker's name for the host's function; empty if no other file can call it.
@@ -69,7 +69,7 @@ struct UnitText {
 };
 
 struct CarriedUnit {
-    UnitOutline outline;
+    UnitIndex index;
     UnitText text;
 };
 

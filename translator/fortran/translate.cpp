@@ -9,6 +9,7 @@
 #include "translator/fortran/constructs/unit_view.h"
 #include "translator/fortran/distributed/distributed_arrays.h"
 #include "translator/fortran/lowering/globals.h"
+#include "translator/fortran/outline/unit_outline.h"
 #include "translator/fortran/source/references.h"
 #include "translator/fortran/source/reporter.h"
 
@@ -88,6 +89,10 @@ public:
             timeIntervals(view.programUnit, unit_, edits_, request_);
         }
         return unit_.unit;
+    }
+
+    [[nodiscard]] outline::Unit makeOutline() const override {
+        return outlineOf(source_, request_.source, distributed_, unit_.settings);
     }
 
     Translation editHost(const analysis::UnitFacts& facts) override {

@@ -35,14 +35,14 @@ struct Expression {
         Multiply,
         Divide,
         Negate,
-        Reinterpret, ///< a pointer or array, which is cast to a pointer to another type
+        Reinterpret, ///< a pointer or array, cast to a pointer to `value` bytes of another type, or given new bounds
         Assign,      ///< target, value
-        Modify,      ///< target, value; as in `+=` and `++`
-        Point,       ///< pointer, target: Fortran's `=>`, ASSOCIATE, MOVE_ALLOC and C_F_POINTER
+        Modify,      ///< target, value; `text` is the operator: `+=`, `++`, or `=` for a part of a scalar
+        Point,       ///< pointer, target: Fortran's `=>`, NULLIFY, ASSOCIATE, MOVE_ALLOC and C_F_POINTER
         Allocate,    ///< what Fortran's ALLOCATE makes, then a Range for each dimension, then any SOURCE
         Deallocate,  ///< what Fortran's DEALLOCATE ends
         Call,        ///< the arguments, in the order of the parameters. `text` is the key of the procedure.
-        CallUnknown, ///< the arguments of a call through a pointer or a binding
+        CallUnknown, ///< the arguments of a call through a pointer, or through a binding to the key `text`
         Procedure,   ///< A procedure that is named but not called. `text` is its key.
         Inquiry,     ///< what `sizeof`, SIZE, LBOUND and the like are asked about. They read no element.
         Choice,      ///< the operands of `?:`, `&&` and `||`. Only the first is sure to be evaluated.
@@ -53,7 +53,8 @@ struct Expression {
     Kind kind = Kind::Absent;
     Type type = Type::Scalar;
     std::int64_t value = 0;
-    /// For Inquiry and Other of type Integer, the source's own text, if it means the same wherever its variables do.
+    /// For Inquiry, Choice and Other of type Integer, the source's own text, if it means the same wherever its
+    /// variables do. As an operand it may need parentheses. A `sizeof` that is constant also has its `value`.
     std::string text;
     std::vector<Expression> operands;
 
@@ -71,6 +72,7 @@ struct Variable {
     };
 
     /// In Fortran a bound that only the array itself knows is Absent, and the last of an assumed-size array is Other.
+    /// The bounds of a module's variable or component are given only in the module's own unit.
     /// In C the first bound is 0, and the last is Absent for a pointer's own dimension.
     struct Bounds {
         Expression first;
@@ -80,7 +82,8 @@ struct Variable {
 
     /// As the source spells it. A variable that procedures know by several names has an entry for each name.
     std::string name;
-    /// For a global or a member. It is equal wherever the same one is meant, also in other files.
+    /// For a global or a member. It is equal wherever the same one is meant, also in other files. In COMMON it is
+    /// `/block/offset`, so variables with different keys overlap if procedures divide the block differently.
     std::string key;
     Kind kind = Kind::Local;
     Type type = Type::Scalar;
@@ -88,13 +91,17 @@ struct Variable {
     std::vector<Bounds> bounds;
     Type elementType = Type::Scalar; ///< What those subscripts lead to: Pointer for `double** u`.
     int elementBytes = 0;
-    bool isPointer = false;     ///< Fortran's POINTER.
+    int rowElementBytes = 0;    ///< If its elements are pointers, the size of what they lead to in the end.
+    bool isPointer = false;     ///< Fortran's POINTER, or an associate name.
     bool isAllocatable = false; ///< Fortran's ALLOCATABLE.
     bool isOptional = false;
     bool isByValue = false;     ///< A parameter that is a copy of its argument, as all are in C.
     bool isOverlaid = false;    ///< It shares memory with another, through EQUIVALENCE or a union.
     bool isDistributed = false; ///< A directive divides it among the processes.
-    Expression initial;         ///< The value that a global or saved integer or pointer starts with.
+    /// The value that a global or saved integer or pointer starts with. For a table of pointers it is an Other.
+    Expression initial;
+    /// In C, for a global, the first of Unit::procedures that follows its declaration; -1 if it has none at file scope.
+    int firstProcedure = -1;
 
     bool operator==(const Variable&) const = default;
 };
@@ -109,7 +116,8 @@ struct Point {
 /// A variable or section that a directive lists.
 struct Listing {
     dvmh::Direction direction = dvmh::Direction::Plain;
-    Expression data;  ///< Each subscript that selects several elements is a Range, with first and last index.
+    /// Each subscript that selects several elements is a Range, with first and last index. Absent stands for all data.
+    Expression data;
     std::string text; ///< As written, without blanks.
     bool operator==(const Listing&) const = default;
 };
@@ -146,13 +154,13 @@ struct Statement {
     std::vector<Expression> expressions;
     std::vector<std::vector<Statement>> lists;
     std::vector<Listing> listings;
-    std::vector<int> declared; ///< In C, the variables whose scope begins here.
+    std::vector<int> declared; ///< The variables whose scope begins here, also in BLOCK and ASSOCIATE.
     int depth = 0;
     int label = 0;            ///< Not zero if a jump may lead here.
     std::vector<int> targets; ///< Labels. In C, `case` is no label, but a `switch` that falls through has Jumps.
 
-    /// Whether a directive can stand just before it, and just after it. That is not so within a macro, under another
-    /// compiler's directive, in WHERE, FORALL or DO CONCURRENT, or where it ends together with a loop around it.
+    /// Whether a directive can stand just before `begin`, and just after `end`. That is not so within a macro, under
+    /// another directive, in WHERE, FORALL or DO CONCURRENT, or where it ends together with a loop around it.
     bool canBePreceded = true;
     bool canBeFollowed = true;
     bool isBareBody = false;    ///< It is the body of a logical IF, or in C of any statement without braces.
@@ -173,9 +181,12 @@ struct Procedure {
     std::vector<int> parameters; ///< Indices in Unit::variables; -1 for one that is no variable.
     int result = -1;             ///< The variable that holds a Fortran function's value.
     std::vector<int> visible;    ///< In Fortran, all of the unit's variables that it can name.
+    std::vector<int> constants;  ///< In Fortran, the Unit::constants that it can name.
     std::vector<Statement> body;
     bool isMain = false;
     bool isPure = false; ///< No directive may stand in it.
+    /// It does something that `body` does not show: it has an ENTRY, a `setjmp`, or a statement that was not read.
+    bool isIncomplete = false;
 
     bool operator==(const Procedure&) const = default;
 };
@@ -193,8 +204,10 @@ struct Unit {
     dvmh::Dialect dialect = dvmh::Dialect::Dvmh; ///< The one whose directives count in it, even if it has none.
     std::vector<File> files;                     ///< The source, and the files with statements that it includes.
     std::vector<Variable> variables;
+    std::vector<Expression> constants; ///< In Fortran, the named integers.
     std::vector<Procedure> procedures;
-    std::vector<Listing> declaredData; ///< What directives outside procedures map for the whole run.
+    std::vector<Listing> declaredData;   ///< What directives outside procedures map for the whole run.
+    std::vector<std::string> overridden; ///< The keys of the type-bound procedures that its types override.
 
     bool operator==(const Unit&) const = default;
 };
