@@ -41,7 +41,7 @@ add_custom_command(OUTPUT ${embedded_source}
 # The program that compiles kernels in the background goes inside the library.
 set(compile_server ${PROJECT_BINARY_DIR}/generated/compile_server)
 add_executable(compile_server ${cuda_folder}/compile_server/main.cpp ${cuda_folder}/cache_entry.cpp
-    ${cuda_folder}/nvrtc.cpp core-runtime/index/hash.cpp)
+    ${cuda_folder}/nvrtc.cpp core-runtime/index/digest.cpp core-runtime/index/hash.cpp)
 set_target_properties(compile_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(compile_server PRIVATE dvm_common ${CMAKE_DL_LIBS})
 target_link_options(compile_server PRIVATE LINKER:--gc-sections,--strip-all)

@@ -1,7 +1,7 @@
 #include "cli/compiler/build_cache.h"
 
 #include "cli/system/files.h"
-#include "core-runtime/index/hash.h"
+#include "core-runtime/index/digest.h"
 
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
@@ -30,11 +30,6 @@ Path cacheFolder() {
         return cache / "dvmh/build";
     const Path home = variable("HOME");
     return home.is_absolute() ? home / ".cache/dvmh/build" : Path();
-}
-
-std::string digestOf(std::string_view bytes) {
-    return fmt::format("{:016x}{:016x}", hashBytes(bytes.data(), bytes.size(), 0),
-                       hashBytes(bytes.data(), bytes.size(), 1));
 }
 
 /// A file that does not exist counts as old.
@@ -98,8 +93,8 @@ bool areSelfContained(const Words& command) {
 CacheEntry::CacheEntry(const Words& key) {
     std::string digests;
     for (const std::string& part : key)
-        digests += digestOf(part);
-    name_ = digestOf(digests);
+        digests += longDigestOf(part);
+    name_ = longDigestOf(digests);
 }
 
 std::optional<std::string> CacheEntry::read() const {
@@ -107,19 +102,13 @@ std::optional<std::string> CacheEntry::read() const {
     if (folder.empty())
         return std::nullopt;
     const Path file = folder / name_;
-    std::ifstream stream(file, std::ios::binary);
-    std::string digest;
-    std::getline(stream, digest);
-    std::ostringstream rest;
-    rest << stream.rdbuf();
-    if (digestOf(rest.view()) != digest)
-        return std::nullopt;
-    if (std::error_code error; isOlderThan(file, timeBetweenSweeps))
+    std::optional<std::string> bytes = readWithDigest(file);
+    if (std::error_code error; bytes && isOlderThan(file, timeBetweenSweeps))
         last_write_time(file, fs::file_time_type::clock::now(), error);
-    return std::move(rest).str();
+    return bytes;
 }
 
-/// An entry begins with the digest of the rest, and gets its name only when it is complete.
+/// An entry gets its name only when it is complete.
 void CacheEntry::write(const std::string& bytes) const {
     const Path folder = cacheFolder();
     if (folder.empty())
@@ -127,7 +116,7 @@ void CacheEntry::write(const std::string& bytes) const {
     std::error_code error;
     create_directories(folder, error);
     const Path unfinished = folder / fmt::format("{}.{}", name_, getpid());
-    if (std::ofstream(unfinished, std::ios::binary) << digestOf(bytes) << '\n' << bytes << std::flush)
+    if (std::ofstream(unfinished, std::ios::binary) << withDigest(bytes) << std::flush)
         rename(unfinished, folder / name_, error);
     fs::remove(unfinished, error);
     removeUnusedEntries(folder);

@@ -7,6 +7,7 @@
 #include "compare/report/json.h"
 #include "core-runtime/process/log.h"
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -17,9 +18,17 @@
 namespace dvm {
 namespace {
 
-/// A source that is run directly has no build file to choose a dialect. If this translation fails, the build says why.
+/// A source that is run directly has no build file to choose a dialect. Its text decides, unless it shows the sentinels
+/// of both dialects or of neither. Then it is translated on trial; if that fails, the build says why.
 bool hasDvmhDirectives(const SourceBuild& source) {
     try {
+        const std::string text = boost::to_lower_copy(readFile(source.arguments.front()));
+        const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
+        const bool showsOpenAcc = has("pragma acc") || has("$acc");
+        if (!showsOpenAcc && (has("pragma dvm") || has("dvm$")))
+            return true;
+        if (showsOpenAcc && !has("dvm") && !has("include \"") && !has("include '"))
+            return false;
         return !outputOf(concatenate({source.compiler, {"-w", "-fdump=directives"}, source.arguments})).empty();
     } catch (const std::runtime_error&) {
         return false;

@@ -1,17 +1,11 @@
 #include "compare/report/anchor.h"
 
 #include "compare/report/source/lines.h"
-#include "core-runtime/index/hash.h"
-
-#include <fmt/format.h>
+#include "core-runtime/index/digest.h"
 
 #include <filesystem>
 
 namespace dvm {
-
-std::string digestOf(std::string_view bytes) {
-    return fmt::format("{:016x}", hashBytes(bytes.data(), bytes.size()));
-}
 
 Anchor anchorIn(const std::string& file, int line, int fixedColumns) {
     const auto source = readSource(file);

@@ -1,15 +1,8 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include "core-runtime/index/digest.h"
 
 namespace dvm::cuda {
-
-/// 32 hexadecimal digits that identify the bytes.
-std::string digestOf(std::string_view bytes);
-
-/// The code in a file of the kernel cache; nothing if the file is missing, damaged or half written.
-std::optional<std::string> readCacheEntry(const std::string& file);
 
 /// The right to write one file of the kernel cache. One process has it at a time, and the others find its result.
 class CacheEntryLock {

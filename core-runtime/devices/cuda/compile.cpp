@@ -74,7 +74,7 @@ std::vector<ModuleSource> sourcesOf(const dvmh_unit& unit, const Process& proces
 KernelCompiler::KernelCompiler(const Process& process, Compiler compiler)
     : process_(process), compiler_(compiler), cache_(KernelCache::folderFor(process.settings), process.log) {
     for (const SourceFile& header : embeddedSources())
-        preludeDigest_ = digestOf(preludeDigest_ + header.text);
+        preludeDigest_ = longDigestOf(preludeDigest_ + header.text);
 }
 
 std::vector<std::string> KernelCompiler::optionsFor(const ModuleSource& source) const {
@@ -90,7 +90,7 @@ std::string KernelCompiler::keyOf(const ModuleSource& source) const {
 }
 
 std::optional<std::string> KernelCompiler::cached(const ModuleSource& source) const {
-    return readCacheEntry(cache_.fileFor(keyOf(source)));
+    return readWithDigest(cache_.fileFor(keyOf(source)));
 }
 
 std::string KernelCompiler::compileNow(const ModuleSource& source) {
@@ -122,7 +122,7 @@ std::string KernelCompiler::code(const ModuleSource& source, const dvmh_unit& un
 
 std::optional<std::string> KernelCompiler::request(const ModuleSource& source, bool urgent) {
     std::string file = cache_.fileFor(keyOf(source));
-    return readCacheEntry(file) || submit(source, urgent) ? std::optional(std::move(file)) : std::nullopt;
+    return readWithDigest(file) || submit(source, urgent) ? std::optional(std::move(file)) : std::nullopt;
 }
 
 bool KernelCompiler::submit(const ModuleSource& source, bool urgent) {

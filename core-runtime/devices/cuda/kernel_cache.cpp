@@ -26,7 +26,7 @@ std::filesystem::path KernelCache::folderFor(const Settings& settings) {
 }
 
 std::string KernelCache::fileFor(const std::string& key) const {
-    return folder_.empty() ? "" : (folder_ / (digestOf(key) + ".cubin")).string();
+    return folder_.empty() ? "" : (folder_ / (longDigestOf(key) + ".cubin")).string();
 }
 
 bool KernelCache::isWritable() {
@@ -49,7 +49,7 @@ void KernelCache::stopWriting(const std::error_code& reason) {
 
 std::string KernelCache::get(const std::string& key, const std::function<std::string()>& compile) {
     const std::string file = fileFor(key);
-    if (auto cached = readCacheEntry(file))
+    if (auto cached = readWithDigest(file))
         return *cached;
     std::optional<CacheEntryLock> lock;
     try {
@@ -58,7 +58,7 @@ std::string KernelCache::get(const std::string& key, const std::function<std::st
     } catch (const std::system_error& error) {
         stopWriting(error.code());
     }
-    if (auto cached = readCacheEntry(file))
+    if (auto cached = readWithDigest(file))
         return *cached;
     std::string code = compile();
     if (lock)

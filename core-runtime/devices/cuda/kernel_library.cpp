@@ -62,7 +62,7 @@ const KernelLibrary::Kernel* KernelLibrary::variantFor(Form& form, const KernelC
         return nullptr;
     const Timed timed(Activity::Setup, false);
     const std::optional<std::string> code =
-        comparing_ || !variant.file ? compiler_.code(sourceOfVariant(call, plan)) : readCacheEntry(*variant.file);
+        comparing_ || !variant.file ? compiler_.code(sourceOfVariant(call, plan)) : readWithDigest(*variant.file);
     if (!code) {
         variant.nextLook = now + ((now - variant.requested) / partsOfDelay);
         return nullptr;

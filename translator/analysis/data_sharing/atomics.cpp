@@ -1,6 +1,7 @@
 #include "translator/analysis/data_sharing/atomics.h"
 
 #include "translator/analysis/data_sharing/updates.h"
+#include "translator/model/conversions.h"
 
 #include <algorithm>
 
@@ -11,10 +12,6 @@ using namespace model;
 using directives::AtomicClause;
 using dvmh::Role;
 using Kind = Expression::Kind;
-
-const Expression& unconverted(const Expression& e) {
-    return e.kind == Kind::Convert ? unconverted(*e.operands[0]) : e;
-}
 
 /// Whether other iterations may reach the place.
 bool isShared(const Expression& place) {

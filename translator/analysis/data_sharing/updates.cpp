@@ -17,14 +17,14 @@ bool isZero(const Expression& e) {
 }
 
 /// The expression without conversions, including that of a number to a truth value.
-const Expression& unconverted(const Expression& e) {
+const Expression& bareValue(const Expression& e) {
     const bool tests = e.kind == Kind::Binary && e.operation == Operator::NotEqual && isZero(*e.operands[1]);
-    return e.kind == Kind::Convert || tests ? unconverted(*e.operands[0]) : e;
+    return e.kind == Kind::Convert || tests ? bareValue(*e.operands[0]) : e;
 }
 
 bool same(const Expression& left, const Expression& right) {
-    const Expression& a = unconverted(left);
-    const Expression& b = unconverted(right);
+    const Expression& a = bareValue(left);
+    const Expression& b = bareValue(right);
     return a.kind == b.kind && a.operation == b.operation && a.integer == b.integer && a.real == b.real &&
            a.variable == b.variable && a.function == b.function && a.statement == b.statement && a.name == b.name &&
            a.bits.shift == b.bits.shift &&
@@ -47,7 +47,7 @@ bool mentions(const Expression& e, const Expression& place) {
 
 /// Whether replacing `place` with `candidate` when `condition` holds keeps a maximum or a minimum.
 std::optional<Operation> extremumOf(const Expression& condition, const Expression& place, const Expression& candidate) {
-    const Expression& test = unconverted(condition);
+    const Expression& test = bareValue(condition);
     if (test.kind == Kind::Unary && test.operation == Operator::Not)
         return extremumOf(*test.operands[0], candidate, place);
     if (test.kind != Kind::Binary)
@@ -85,7 +85,7 @@ std::optional<Operation> selectionBy(const Function& function) {
     std::vector<const Statement*> list;
     flatten(*function.body.code, list);
     if (list.size() == 1 && list[0]->kind == Statement::Kind::Return && list[0]->value != nullptr)
-        return unconverted(*list[0]->value).kind == Kind::Call ? std::nullopt : selection(unconverted(*list[0]->value));
+        return bareValue(*list[0]->value).kind == Kind::Call ? std::nullopt : selection(bareValue(*list[0]->value));
     if (list.empty() || list[0]->kind != Statement::Kind::If)
         return std::nullopt;
     std::vector<const Statement*> ends;
@@ -131,7 +131,7 @@ std::optional<Operation> arithmeticOperation(const Expression& e, bool first) {
 
 /// Recognises a macro that evaluates each argument once: `({ double a = best, b = x; a > b ? a : b; })`.
 bool gatherThroughLocals(const Expression& block, const Expression& place, std::set<Operation>& operations) {
-    const Expression* result = block.operands.empty() ? nullptr : &unconverted(*block.operands[0]);
+    const Expression* result = block.operands.empty() ? nullptr : &bareValue(*block.operands[0]);
     const std::optional<Operation> operation = result != nullptr ? selection(*result) : std::nullopt;
     if (!operation || occurrences(block, place).size() != 1)
         return false;
@@ -147,7 +147,7 @@ bool gatherThroughLocals(const Expression& block, const Expression& place, std::
 
 /// Adds the operations by which `value` is made from `place`. Returns false if it is made in any other way.
 bool gatherOperations(const Expression& value, const Expression& place, std::set<Operation>& operations) {
-    const Expression& e = unconverted(value);
+    const Expression& e = bareValue(value);
     if (same(e, place))
         return true;
     if (e.kind == Kind::Block)
@@ -187,7 +187,7 @@ Operation operationOfFlag(__int128_t constant, const Type& type) {
 /// Whether the condition holds for equal values. Nothing unless it is one comparison with `place`, perhaps under a
 /// mask.
 std::optional<bool> holdsForEqualValues(const Expression& condition, const Expression& place, bool mayBeMasked = true) {
-    const Expression& test = unconverted(condition);
+    const Expression& test = bareValue(condition);
     if (occurrences(test, place).size() != 1)
         return std::nullopt;
     if (test.kind == Kind::Unary) {
@@ -243,7 +243,7 @@ bool controlsOtherCode(const Statement& choice) {
 
 /// Whether the store rounds the candidate, so that a worse candidate may later beat the stored value.
 bool isRounded(const Expression& candidate, const Expression& place) {
-    const Type& compared = *unconverted(candidate).type;
+    const Type& compared = *bareValue(candidate).type;
     return compared.isFloating() && (place.type->isInteger() || place.type->size < compared.size);
 }
 
@@ -276,7 +276,7 @@ private:
         if (e.kind != Kind::Assign)
             return;
         const Expression& place = *e.operands[0];
-        const Expression& value = unconverted(*e.operands[1]);
+        const Expression& value = bareValue(*e.operands[1]);
         std::set<Operation> operations;
         if (gatherOperations(value, place, operations) && operations.size() == 1) {
             const Fit fit = fitOfValue(*e.operands[1], place, *operations.begin());

@@ -1,5 +1,6 @@
 #include "translator/analysis/loops/counted_loop.h"
 
+#include "translator/model/conversions.h"
 #include "translator/model/variable_uses.h"
 
 #include <algorithm>
@@ -10,10 +11,6 @@ namespace {
 using namespace model;
 using dvmh::Comparison;
 using Kind = Expression::Kind;
-
-const Expression& unconverted(const Expression& e) {
-    return e.kind == Kind::Convert ? unconverted(*e.operands[0]) : e;
-}
 
 std::optional<long> constantOf(const Expression& value) {
     const Expression& e = unconverted(value);

@@ -24,10 +24,6 @@ const char* wordOf(AtomicClause clause) {
     return "capture";
 }
 
-const Expr& unconverted(const Expr& e) {
-    return e.kind == Expr::Kind::Intrinsic && e.name == "convert" ? unconverted(*e.operands[0]) : e;
-}
-
 bool uses(const Expr& value, const Expr& variable) {
     bool found = false;
     forEachPart(&value, [&](const Expr& part) { found |= isSame(&part, &variable); });

@@ -18,10 +18,6 @@ using Part = Expr::Kind;
 
 constexpr long wordBytes = 8;
 
-const Expr& unconverted(const Expr& e) {
-    return e.kind == Part::Intrinsic && e.name == "convert" ? unconverted(*e.operands[0]) : e;
-}
-
 /// Throws Unsupported if the triplet ends with a dimension whose extent is not known.
 bool takesWholeDimension(const Expr& triplet, std::optional<long> stride, std::optional<long> extent) {
     if (!triplet.operands[1] && extent == DVMH_UNKNOWN)

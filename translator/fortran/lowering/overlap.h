@@ -24,4 +24,9 @@ bool keepsContiguous(const Expr& section);
 /// Whether the two expressions are written alike. Either may be null.
 bool isSame(const Expr* a, const Expr* b);
 
+/// The expression without the conversions around it.
+inline const Expr& unconverted(const Expr& e) {
+    return e.kind == Expr::Kind::Intrinsic && e.name == "convert" ? unconverted(*e.operands[0]) : e;
+}
+
 } // namespace dvm::fortran

@@ -37,7 +37,7 @@ void runJob(const CompileMessage& setup, const CompileMessage& job) {
         return;
     const std::string& file = job[JobPart::CacheFile];
     const CacheEntryLock lock(file, false);
-    if (!lock.held() || readCacheEntry(file))
+    if (!lock.held() || readWithDigest(file))
         return;
     static const Nvrtc nvrtc(dlopen(setup.front().c_str(), RTLD_NOW));
     std::vector<SourceFile> headers;
