@@ -37,8 +37,9 @@ const FunctionDecl* functionAt(SourceLocation token, const DeclContext& scope) {
     return nullptr;
 }
 
-const FunctionDecl& subjectOf(const directives::Directive& directive, SourceLocation follower, const ASTContext& ast) {
-    const auto* listed = directive.find<directives::ListedName>();
+/// `listed` is null if the directive names no function.
+const FunctionDecl& subjectOf(const directives::Directive& directive, const directives::ListedName* listed,
+                              SourceLocation follower, const ASTContext& ast) {
     const FunctionDecl* function = listed != nullptr ? functionNamed(listed->name.text, *ast.getTranslationUnitDecl())
                                                      : functionAt(follower, *ast.getTranslationUnitDecl());
     if (function == nullptr && listed != nullptr)
@@ -51,8 +52,7 @@ const FunctionDecl& subjectOf(const directives::Directive& directive, SourceLoca
 } // namespace
 
 Routines::Routines(const ASTContext& ast, const Pragmas& pragmas, Reporter& reporter) {
-    const auto add = [&](const directives::Directive& directive, SourceLocation follower) {
-        const FunctionDecl& function = subjectOf(directive, follower, ast);
+    const auto add = [&](const directives::Directive& directive, const FunctionDecl& function) {
         levels_[&function] = directive.get<directives::LoopSchedule>().levels;
         const auto* bound = directive.find<directives::DeviceName>();
         if (bound == nullptr || bound->name.text == function.getName())
@@ -66,7 +66,13 @@ Routines::Routines(const ASTContext& ast, const Pragmas& pragmas, Reporter& repo
         substitutes_[&function] = {bound->name.text, other};
     };
     for (const auto& routine : pragmas.routines)
-        reporter.attempt([&] { add(routine.second.directive, routine.first); });
+        reporter.attempt([&] {
+            const directives::Directive& directive = routine.second.directive;
+            for (const directives::ListedName& listed : directive.all<directives::ListedName>())
+                add(directive, subjectOf(directive, &listed, routine.first, ast));
+            if (!directive.has<directives::ListedName>())
+                add(directive, subjectOf(directive, nullptr, routine.first, ast));
+        });
 }
 
 model::Levels Routines::levelsOf(const FunctionDecl& function) const {

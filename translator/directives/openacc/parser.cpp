@@ -169,7 +169,9 @@ void OpenAccParser::readOperands() {
             variable();
         });
     } else if (directive_.kind == Kind::Routine && in_.accept("(")) {
-        add(ListedName{in_.name("a procedure")});
+        do
+            add(ListedName{in_.name("a procedure")});
+        while (in_.accept(","));
         in_.expect(")");
     }
 }

@@ -2,6 +2,8 @@
 
 #include "translator/fortran/constructs/lifetimes.h"
 #include "translator/fortran/constructs/mapped_sections.h"
+#include "translator/fortran/source/enclosing_units.h"
+#include "translator/fortran/source/jumps.h"
 #include "translator/fortran/source/references.h"
 #include "translator/fortran/source/tokens.h"
 
@@ -55,26 +57,39 @@ void mapInModule(const ProgramUnit& module, const SourceDirective& directive, Un
     unit.addToModule(module, unit.creators.back(), call);
 }
 
-void mapInProcedure(const ProgramUnit& procedure, const SourceDirective& directive, emit::Enclosure& calls,
-                    UnitLowering& unit) {
-    forEachStatement(procedure.body, [&](const Statement& s) {
-        if (s.kind == Statement::Kind::Block && unit.source.lineOf(s.source.begin) < directive.line &&
-            directive.line < unit.source.lineOf(s.end - 1))
-            directive.refuse("is not supported in a BLOCK; use a data construct");
-    });
-    const auto isLasting = [&](const auto& item) { return outlivesCall(directive, item, procedure.scope); };
+/// The calls for a directive in a procedure or a BLOCK. Those after its statements end the mappings.
+emit::Enclosure mapLocally(const SourceDirective& directive, const Scope* scope, UnitLowering& unit) {
+    const auto isLasting = [&](const auto& item) { return outlivesCall(directive, item, scope); };
     const auto isTransient = [&](const auto& item) {
         return !isLasting(item) && item.direction != Direction::IsDeviceAddress;
     };
-    llvm::append_range(
-        calls.before, addDirective(withItems(directive, isLasting), Action::DeclareData, procedure.scope, unit).before);
-    const emit::Enclosure transient =
-        addDirective(withItems(directive, isTransient), Action::BeginData, procedure.scope, unit);
-    if (!transient.before.empty() && !hasKnownExits(procedure, unit))
+    emit::Statements before = addDirective(withItems(directive, isLasting), Action::DeclareData, scope, unit).before;
+    const emit::Enclosure transient = addDirective(withItems(directive, isTransient), Action::BeginData, scope, unit);
+    llvm::append_range(before, transient.before);
+    return {before, transient.after};
+}
+
+void mapInBlock(const Statement& block, const ProgramUnit& procedure, const SourceDirective& directive,
+                UnitLowering& unit) {
+    if (block.body.empty())
+        return;
+    const Span end = unit.source.logicalLine(block.end - 1);
+    if (!findExits(block.body).empty() || block.endLabel != 0 || end.begin < block.body.back().source.end)
+        directive.refuse("is supported in a BLOCK only if that always runs to its END BLOCK, on a line of its own");
+    const emit::Enclosure calls = mapLocally(directive, block.body[0].scope, unit);
+    unit.useRuntimeIn(procedure);
+    unit.host.insertAtEntry(block.body[0].source.begin, calls.before);
+    unit.host.insertBefore(end.begin, calls.after);
+}
+
+void mapInProcedure(const ProgramUnit& procedure, const SourceDirective& directive, emit::Enclosure& calls,
+                    UnitLowering& unit) {
+    const emit::Enclosure own = mapLocally(directive, procedure.scope, unit);
+    if (!own.after.empty() && !hasKnownExits(procedure, unit))
         directive.refuse("cannot stand in a procedure with an ENTRY, an alternate return, or a statement that dvm "
                          "cannot read");
-    llvm::append_range(calls.before, transient.before);
-    llvm::append_range(calls.after, transient.after);
+    llvm::append_range(calls.before, own.before);
+    llvm::append_range(calls.after, own.after);
 }
 
 /// The names that begin the items of an ALLOCATE statement, which Flang gives only as text.
@@ -128,6 +143,8 @@ emit::Enclosure mapDeclaredData(const ProgramUnit& programUnit, UnitLowering& un
         unit.diagnostics.attempt([&] {
             if (programUnit.scope->kind == Scope::Kind::Module)
                 mapInModule(programUnit, *directive, unit);
+            else if (const Statement* block = blockAround(directive->line, programUnit, unit.source))
+                mapInBlock(*block, programUnit, *directive, unit);
             else
                 mapInProcedure(programUnit, *directive, calls, unit);
         });

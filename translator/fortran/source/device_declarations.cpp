@@ -83,15 +83,23 @@ void DeviceDeclarations::addRoutine(const SourceDirective& directive, const Pars
         return procedure != nullptr ? keyOfProcedure(*procedure) : name + "_";
     };
 
-    const std::optional<std::string> name =
-        listed != nullptr ? llvm::StringRef(listed->name.text).lower() : interfaceAround(directive.line, *unit, source);
-    if (name ? name->empty() : scope->kind != Scope::Kind::Procedure)
-        directive.refuse("must name its procedure, or stand among the declarations of a procedure or its interface");
-    Routine& routine = routines_[keyOfName(name ? *name : scope->name)];
-    routine.levels = directive.get<directives::LoopSchedule>().levels;
-    if (const auto* other = directive.find<directives::DeviceName>())
-        routine.deviceName =
-            other->isLinkName ? other->name.text : keyOfName(llvm::StringRef(other->name.text).lower());
+    std::vector<std::string> names;
+    for (const directives::ListedName& each : directive.all<directives::ListedName>())
+        names.push_back(llvm::StringRef(each.name.text).lower());
+    if (listed == nullptr) {
+        const std::optional<std::string> name = interfaceAround(directive.line, *unit, source);
+        if (name ? name->empty() : scope->kind != Scope::Kind::Procedure)
+            directive.refuse(
+                "must name its procedure, or stand among the declarations of a procedure or its interface");
+        names.push_back(name.value_or(scope->name));
+    }
+    for (const std::string& name : names) {
+        Routine& routine = routines_[keyOfName(name)];
+        routine.levels = directive.get<directives::LoopSchedule>().levels;
+        if (const auto* other = directive.find<directives::DeviceName>())
+            routine.deviceName =
+                other->isLinkName ? other->name.text : keyOfName(llvm::StringRef(other->name.text).lower());
+    }
 }
 
 void DeviceDeclarations::addData(const SourceDirective& directive, const ParsedSource& source) {
@@ -100,11 +108,12 @@ void DeviceDeclarations::addData(const SourceDirective& directive, const ParsedS
     if (interfaceAround(directive.line, unit, source))
         return;
     dataDirectives_.emplace(&unit, &directive);
+    const Statement* block = blockAround(directive.line, unit, source);
+    const Scope* scope = block != nullptr && !block->body.empty() ? block->body[0].scope : unit.scope;
     for (const directives::Section& item : directive.all<directives::Section>()) {
         const std::vector<const Symbol*> variables =
-            item.commonBlock
-                ? membersOfCommon(directive, item, unit.scope)
-                : std::vector{lookUp(unit.scope, llvm::StringRef(directive.textOf(item.variable)).lower())};
+            item.commonBlock ? membersOfCommon(directive, item, scope)
+                             : std::vector{lookUp(scope, llvm::StringRef(directive.textOf(item.variable)).lower())};
         for (const Symbol* variable : variables) {
             if (variable == nullptr)
                 continue;

@@ -1,5 +1,7 @@
 #include "translator/fortran/source/enclosing_units.h"
 
+#include "translator/fortran/source/references.h"
+
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/Regex.h>
 
@@ -36,6 +38,15 @@ const ProgramUnit& unitDeclaring(const SourceDirective& directive, const ParsedS
     if (unit == nullptr)
         directive.refuse("must stand among the declarations of a program unit");
     return *unit;
+}
+
+const Statement* blockAround(std::size_t line, const ProgramUnit& unit, const ParsedSource& source) {
+    const Statement* block = nullptr;
+    forEachStatement(unit.body, [&](const Statement& s) {
+        if (s.kind == Statement::Kind::Block && source.lineOf(s.source.begin) < line && line < source.lineOf(s.end - 1))
+            block = &s;
+    });
+    return block;
 }
 
 std::optional<std::string> interfaceAround(std::size_t line, const ProgramUnit& unit, const ParsedSource& source) {

@@ -53,8 +53,9 @@ end subroutine
 subroutine in_block()
   block
     real :: work(4)
-! error: 'declare' is not supported in a BLOCK; use a data construct
+! error: 'declare' is supported in a BLOCK only if that always runs to its END BLOCK, on a line of its own
     !$acc declare create(work)
     work = 0
+    if (work(1) > 0) return
   end block
 end subroutine

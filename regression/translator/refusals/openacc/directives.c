@@ -11,7 +11,7 @@ double halved(double);
 // error: 'copy' can be declared only inside a function
 #pragma acc declare copy(a)
 // error: 'missing' is not a function
-#pragma acc routine(missing) seq
+#pragma acc routine(twice, missing) seq
 // error: 'halved' cannot stand for 'twice' on a device, as their types differ
 #pragma acc routine(twice) seq bind(halved)
 // error: 'routine' must name a function, or be followed by the declaration of one
