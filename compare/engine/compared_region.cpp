@@ -80,6 +80,7 @@ int ComparedRegion::startStep(StepRun& step) {
                                         .journal = state_.journal,
                                         .audit = *audit_,
                                         .shadows = state_.shadows,
+                                        .requests = state_.requests,
                                         .gangs = gangs_,
                                         .history = state_.histories[&step.step],
                                         .scratch = *state_.emulated,
@@ -96,11 +97,13 @@ bool ComparedRegion::checkOnHost(StepRun& step) {
             fmt::format("the loop at {}:{}, which the policy leaves out", region.place.file, region.place.line));
         return true;
     }
-    if (step.space.axes.empty() || state_.policy.check == CheckPolicy::None)
+    if (!HostLoop::isParallel(step) || state_.policy.check == CheckPolicy::None)
         return true;
     state_.watch.suspend();
     const HostLoop::Context context{.journal = state_.journal,
                                     .shadows = state_.shadows,
+                                    .requests = state_.requests,
+                                    .gangs = gangs_,
                                     .history = state_.histories[&step.step],
                                     .scratch = *state_.emulated,
                                     .check = state_.checkPolicy(),
@@ -147,6 +150,7 @@ void ComparedRegion::afterRebinding() {
 }
 
 void ComparedRegion::leave(const RegionRun& run) {
+    gangs_ = {};
     if (audit_ == nullptr)
         return;
     reportUnfinished();
@@ -155,7 +159,6 @@ void ComparedRegion::leave(const RegionRun& run) {
     coverage.checked += audit_->complete() ? 1 : 0;
     takeOutputs(run);
     audit_ = nullptr;
-    gangs_ = {};
     clauses_.reset();
     mappings_.reset();
 }

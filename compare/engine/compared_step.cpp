@@ -79,8 +79,8 @@ void ComparedStep::refreshSparselyUsed(std::span<const Storage* const> storages)
 void ComparedStep::examineAccesses() {
     const std::vector<const Storage*> sparse = sparselyUsedStorages();
     context_.inputs.beforeStep(step_, sparse);
-    StepCheck check(step_, {context_.history, context_.shadows, &context_.audit, context_.scratch, context_.check,
-                            context_.process.threads, sparse});
+    StepCheck check(step_, {context_.history, context_.shadows, context_.requests, &context_.audit, context_.scratch,
+                            context_.check, context_.process.threads, sparse});
     if (check.isDue()) {
         context_.inputs.finishInputs();
         check.run(checker_.emplace(step_, context_.scratch, context_.process.threads));
@@ -94,6 +94,7 @@ void ComparedStep::examineAccesses() {
     }
     if (checker_ && footprint_ != nullptr && checkResult_->faults.empty())
         recordFaults(context_.gangs.examine(step_, *checker_));
+    context_.requests.judge(step_, footprint_);
     if (footprint_ != nullptr)
         context_.audit.noteAccesses(step_, *footprint_, checkResult_->exempt);
     else

@@ -2,6 +2,7 @@
 
 #include "compare/engine/access/data_audit.h"
 #include "compare/engine/access/gang_audit.h"
+#include "compare/engine/access/request_audit.h"
 #include "compare/engine/access/shadow_audit.h"
 #include "compare/engine/arithmetic/experiments.h"
 #include "compare/engine/arithmetic/saved_inputs.h"
@@ -26,6 +27,7 @@ public:
         ProcessJournal& journal;
         DataAudit& audit;
         ShadowAudit& shadows;
+        RequestAudit& requests;
         GangAudit& gangs;
         StepHistory& history;
         Device& scratch;

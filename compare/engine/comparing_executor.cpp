@@ -82,6 +82,11 @@ private:
         const Part stale{part.storage, part.bytes & part.storage.coherence.staleOnHost(), part.operand, part.execution};
         const ByteSet& settled = reason == FetchReason::Named ? part.bytes : stale.bytes;
         state_.watch.fetching(stale, mirror.hostCopy);
+        // What a region fetches by itself it has sent just before, with no call of MPI in between.
+        if (state_.copies.running == nullptr || reason == FetchReason::Named)
+            state_.requests.judge(stale.bytes, true,
+                                  {part.operand != nullptr ? *part.operand : mirror.lastName, part.execution,
+                                   "the copy to the host", RequestAudit::Side::Host});
         if (mirror.mirroringStopped())
             mirror.hostCopy.fetchDeviceOnly(stale.bytes);
         else

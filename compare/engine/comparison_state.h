@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compare/engine/access/request_audit.h"
 #include "compare/engine/access/shadow_audit.h"
 #include "compare/engine/data/global_scalars.h"
 #include "compare/engine/data/late_refresh.h"
@@ -37,10 +38,11 @@ struct ComparisonState {
     HostWatch watch{process.settings, journal, copies, judge, blame};
     AliasWatch aliases{journal, copies, blame.sites};
     ShadowAudit shadows{journal, watch};
+    RequestAudit requests{journal, copies, watch};
     Device* device = nullptr; ///< The device that the program's regions run on.
     /// For regions that a GPU cannot run, and for the checker's scratch copies.
     std::unique_ptr<Device> emulated = makeEmulatedDevice(process.threads, std::nullopt);
-    ComparedMappings mappings{{process, journal, copies, judge, blame, watch, device, *emulated}};
+    ComparedMappings mappings{{process, journal, copies, judge, blame, watch, requests, device, *emulated}};
     std::map<const dvmh::Step*, StepHistory> histories;
 };
 

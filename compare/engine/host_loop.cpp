@@ -26,6 +26,10 @@ bool mayCallOverride(const StepRun& step) {
 
 } // namespace
 
+bool HostLoop::isParallel(const StepRun& step) {
+    return !step.space.axes.empty() || step.step.gangLoop || hasLoopsToTrace(step);
+}
+
 bool HostLoop::check() {
     if (step_.step.checked.run == nullptr || mayCallOverride(step_)) {
         noteUnchecked(step_.region.linked.noDevice);
@@ -36,8 +40,8 @@ bool HostLoop::check() {
         noteUnchecked(fmt::format("the extent of '{}' is not known", unknown->name()));
         return true;
     }
-    StepCheck check(step_,
-                    {context_.history, context_.shadows, nullptr, context_.scratch, context_.check, context_.threads});
+    StepCheck check(step_, {context_.history, context_.shadows, context_.requests, nullptr, context_.scratch,
+                            context_.check, context_.threads});
     // One process runs an unproven reduction in the serial order, but several cannot.
     const bool anyUnproven =
         context_.shadows.isShared(step_) && std::ranges::any_of(step_.reductions, &BoundReduction::unproven);
@@ -53,6 +57,9 @@ bool HostLoop::check() {
         record(checkResult->faults);
         record(context_.shadows.judge(step_, checkResult->faults, check.footprint()));
     }
+    if (checker_ && check.footprint() != nullptr && checkResult->faults.empty())
+        record(context_.gangs.examine(step_, *checker_));
+    context_.requests.judge(step_, check.footprint());
     comparesReductions_ = anyUnproven && checkResult->faults.empty();
     if (!checker_ || !checker_->replacesLoop())
         return true;
@@ -78,7 +85,7 @@ void HostLoop::record(std::vector<Finding> faults) {
     }
 }
 
-/// A loop that a normal run executes in serial order on one process gives the serial result, and needs no check.
+/// Even in the serial order a loop may read a private variable that it has not set, or leave an array's bounds.
 void HostLoop::noteUnchecked(const std::string& reason) {
     context_.journal.countHostLoop(false);
     const dvmh::Place& place = step_.step.place;
@@ -86,8 +93,10 @@ void HostLoop::noteUnchecked(const std::string& reason) {
     const bool threaded = step_.planFor(2).threads > 1;
     const std::string_view onOneProcess = threaded ? "on several threads" : "serially";
     const std::string_view manner = shared ? "on several processes" : onOneProcess;
-    if (shared || threaded)
-        context_.journal.noteUnjudged(fmt::format("the loop at {}:{} cannot be checked", place.file, place.line));
+    const dvmh::Place& region = step_.region.region().place;
+    context_.journal.noteUnjudged(
+        fmt::format("the loop at {}:{} cannot be checked; check it yourself, and then exclude {}:{}", place.file,
+                    place.line, region.file, region.line));
     context_.journal.noteCheckOff(
         fmt::format("the loop at {}:{}, which runs {}: {}", place.file, place.line, manner, reason));
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compare/engine/access/gang_audit.h"
+#include "compare/engine/access/request_audit.h"
 #include "compare/engine/access/shadow_audit.h"
 #include "compare/engine/findings/tolerance_tracker.h"
 
@@ -12,6 +14,8 @@ public:
     struct Context {
         ProcessJournal& journal;
         ShadowAudit& shadows;
+        RequestAudit& requests;
+        GangAudit& gangs;
         StepHistory& history;
         Device& scratch;
         CheckPolicy check;
@@ -20,6 +24,8 @@ public:
 
     HostLoop(StepRun& step, const Context& context) : step_(step), context_(context) {}
 
+    /// Whether the step is a parallel loop, or has loops in it that promise independence.
+    [[nodiscard]] static bool isParallel(const StepRun& step);
     /// Returns false if the user's code would go out of bounds. It must then not run: the checker's results replace it.
     bool check();
     /// Call this after the CPU has delivered its reductions.

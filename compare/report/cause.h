@@ -11,8 +11,9 @@ enum class Cause : char {
     LostDeviceWrite,     ///< A region writes values that are wanted later, but that are not among its outputs.
     UnsetOnDevice,       ///< Values that were neither sent to the device nor written there are used.
     NotMapped,           ///< A region or directive uses data that has no copy on the device, or no attached pointer.
+    FreedWhileMapped,    ///< The host's memory is freed before its mapping has been ended.
     DeviceAddressOnHost, ///< Host code accesses memory through an address on the device.
-    UnawaitedWork,       ///< Data is accessed while queued work uses it, and one of the two writes.
+    UnawaitedWork,       ///< Data is accessed while queued work or an MPI request uses it, and one of the two writes.
     SharedElements,      ///< Iterations update elements that the data chooses.
     SharedTemporary,     ///< Iterations share a variable that each one writes before it reads it.
     SharedAccumulator,   ///< Iterations accumulate into a shared variable.

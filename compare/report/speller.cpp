@@ -23,8 +23,10 @@ KindOfFinding commonKind(Cause cause) {
     using enum Cause;
     switch (cause) {
     case NotMapped: return {"not-present", "Data is absent from the device, or a pointer to it was never attached."};
+    case FreedWhileMapped: return {"missing-delete", "Data is freed while it is still present on the device."};
     case DeviceAddressOnHost: return {"device-address", "Host code accesses memory through an address on the device."};
-    case UnawaitedWork: return {"missing-wait", "Data is used while queued work has it, and one of the two writes."};
+    case UnawaitedWork:
+        return {"missing-wait", "Data is used while queued work or MPI has it, and one of the two writes."};
     case SharedElements: return {"missing-atomic", "Iterations update elements that the data chooses."};
     case SharedTemporary:
         return {"missing-private", "Several iterations write a shared variable, each before reading it."};

@@ -36,6 +36,7 @@ std::string_view whatElementsDo(const Finding& finding, bool one) {
     case Cause::StaleOnHost: return one ? "is stale" : "are stale";
     case Cause::UnsetOnDevice: return one ? "is undefined" : "are undefined";
     case Cause::OutOfBounds: return one ? "is out of bounds" : "are out of bounds";
+    case Cause::UnawaitedWork:
     case Cause::SharedElements:
     case Cause::SharedTemporary:
     case Cause::SharedAccumulator:
@@ -45,7 +46,7 @@ std::string_view whatElementsDo(const Finding& finding, bool one) {
     case Cause::NonFinite: return one ? "is not finite" : "are not finite";
     case Cause::NotMapped:
     case Cause::DeviceAddressOnHost:
-    case Cause::UnawaitedWork:
+    case Cause::FreedWhileMapped:
     case Cause::StaleOnDevice:
     case Cause::WrongReduction:
     case Cause::StaleShadow:

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace dvm::mpi {
 
 std::optional<Index> bytesArrived(Transfer::Amount amount, const MPI_Status* status) {
@@ -25,6 +27,16 @@ void StagedTransfer::begin(const MpiCall& call) const {
         onDevice->fetch(call);
 }
 
+std::vector<PendingBuffer> StagedTransfer::pendingBuffers(const MpiCall& call) const {
+    std::vector<PendingBuffer> buffers = onDevice ? onDevice->pendingBuffers(call) : std::vector<PendingBuffer>();
+    for (const bool written : {false, true}) {
+        std::vector<ByteRange> runs = runsOf(written ? onHost.written : onHost.read);
+        std::ranges::sort(runs, {}, &ByteRange::begin);
+        buffers.push_back({unite(runs), written, false});
+    }
+    return buffers;
+}
+
 Requests& Requests::ofProgram() {
     static auto* const requests = new Requests; // Never destroyed: exit handlers may call MPI.
     return *requests;
@@ -35,7 +47,10 @@ void Requests::onCompletion(Handle request, Completion completion) {
     active_.emplace(std::pair(request, count_++), std::move(completion));
 }
 
-void Requests::post(Handle request, StagedTransfer transfer) {
+void Requests::post(Handle request, StagedTransfer transfer, const MpiCall& start) {
+    if (RequestObserver* observer = RequestObserver::ofProgram)
+        onCompletion(request, [observer, number = observer->requestBegins(transfer.pendingBuffers(start), start)](
+                                  const MPI_Status*, const MpiCall&) { observer->requestEnds(number); });
     if (transfer.onHost.written.empty() && !transfer.onDevice)
         return;
     const PendingReceives::Ticket ticket = PendingReceives::ofProgram().post(std::move(transfer.onHost.written));
@@ -73,7 +88,7 @@ void Requests::start(Handle request, const MpiCall& call) {
         transfer = prepared->second;
     }
     transfer.begin(call);
-    post(request, std::move(transfer));
+    post(request, std::move(transfer), call);
 }
 
 void Requests::rename(Handle old, Handle request) {

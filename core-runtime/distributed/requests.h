@@ -16,6 +16,7 @@ struct StagedTransfer {
 
     /// Call just before MPI starts on the buffers.
     void begin(const MpiCall& call) const;
+    [[nodiscard]] std::vector<PendingBuffer> pendingBuffers(const MpiCall& call) const;
 };
 
 /// The actions to run when the program's MPI requests complete.
@@ -30,7 +31,7 @@ public:
 
     void onCompletion(Handle request, Completion completion);
     /// Records a transfer that has begun, and that ends when the request completes.
-    void post(Handle request, StagedTransfer transfer);
+    void post(Handle request, StagedTransfer transfer, const MpiCall& start);
     /// Records a persistent request, which is pending only from each start to its completion.
     void prepare(Handle request, StagedTransfer transfer);
     /// Throws SetupFault if transfers are being observed and the request was not prepared.

@@ -53,13 +53,6 @@ std::vector<MessageBuffer> takePieces(std::vector<MessageBuffer>& pieces, int ar
     return taken;
 }
 
-std::vector<ByteRange> runsOf(const std::vector<MessageBuffer>& pieces) {
-    std::vector<ByteRange> runs;
-    for (const MessageBuffer& piece : pieces)
-        piece.forEachRun([&](ByteRange run) { runs.push_back(run); });
-    return runs;
-}
-
 /// The smallest range that holds `hull` and all the pieces.
 ByteRange hullOf(const std::vector<MessageBuffer>& pieces, ByteRange hull) {
     for (const MessageBuffer& piece : pieces)
@@ -71,7 +64,25 @@ DeviceCall deviceCallOf(const MpiCall& call, int argument) {
     return {call.function, call.returnAddress, call.hasBuffers ? std::optional(argument) : std::nullopt};
 }
 
+/// The host addresses of the pieces, as far as they lie on the device.
+ByteSet hostBytesBehind(const std::vector<MessageBuffer>& pieces) {
+    std::vector<ByteRange> runs;
+    for (const ByteRange run : runsOf(pieces))
+        DeviceAddresses::ofProgram().forEachPart(run, [&](const Exposure& exposure, ByteRange part) {
+            runs.push_back({part.begin + exposure.toHost(), part.end + exposure.toHost()});
+        });
+    std::ranges::sort(runs, {}, &ByteRange::begin);
+    return unite(runs);
+}
+
 } // namespace
+
+std::vector<ByteRange> runsOf(const std::vector<MessageBuffer>& pieces) {
+    std::vector<ByteRange> runs;
+    for (const MessageBuffer& piece : pieces)
+        piece.forEachRun([&](ByteRange run) { runs.push_back(run); });
+    return runs;
+}
 
 void Staging::take(int argument, Exposure& exposure, Transfer& transfer) {
     Buffer buffer{.argument = argument,
@@ -111,6 +122,16 @@ std::shared_ptr<const Staging> Staging::of(Transfer& transfer, BufferArguments a
 
 bool Staging::receives() const {
     return std::ranges::any_of(buffers_, [](const Buffer& buffer) { return !buffer.written.empty(); });
+}
+
+std::vector<PendingBuffer> Staging::pendingBuffers(const MpiCall& call) const {
+    std::vector<PendingBuffer> pending;
+    DeviceAddresses::ofProgram().exclusively(deviceCallOf(call, 0), [&] {
+        for (const Buffer& buffer : buffers_)
+            for (const bool written : {false, true})
+                pending.push_back({hostBytesBehind(written ? buffer.written : buffer.read), written, true});
+    });
+    return pending;
 }
 
 void Staging::fetch(const MpiCall& call) const {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core-runtime/data/device_addresses.h"
-#include "core-runtime/distributed/transfer.h"
+#include "core-runtime/distributed/request_observer.h"
 
 #include <span>
 
@@ -24,6 +24,7 @@ public:
     /// Call when the transfer has ended. `bytes` is the length of a short message.
     void deliver(std::optional<Index> bytes, const MpiCall& call) const;
     [[nodiscard]] bool receives() const;
+    [[nodiscard]] std::vector<PendingBuffer> pendingBuffers(const MpiCall& call) const;
 
 private:
     /// The pieces of one argument, and the distance from them to the host memory that stands in for them.
@@ -39,6 +40,9 @@ private:
 
     std::vector<Buffer> buffers_;
 };
+
+/// The runs of all the pieces, in the order of the message.
+std::vector<ByteRange> runsOf(const std::vector<MessageBuffer>& pieces);
 
 /// For a call that cannot be staged. Throws Fault if one of its arguments is a device address that MPI cannot take.
 void refuseDeviceAddresses(Staging::BufferArguments arguments, const MpiCall& call);

@@ -52,7 +52,7 @@ int runImmediate(const Call& call, Transfer described, const std::function<Reque
     StagedTransfer transfer = stage(call, std::move(described));
     const int result = begin(call, transfer);
     if (result == MPI_SUCCESS)
-        Requests::ofProgram().post(request(), std::move(transfer));
+        Requests::ofProgram().post(request(), std::move(transfer), call.site);
     return result;
 }
 

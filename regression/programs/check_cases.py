@@ -132,8 +132,11 @@ class CaseChecker:
         require(not others, f"a false alarm: {run}")
 
         faulty = bool(self.case.findings)
-        run.exits(1 if faulty else 0)
-        require(report["verdict"] == ("fail" if faulty else "pass"), f"the verdict is {report['verdict']}")
+        # A region that the compiler warns of may have a loop that cannot be checked.
+        unchecked = any(f"and then exclude {warning.place}" in run.err for warning in self.case.warnings)
+        status = 1 if faulty else 2 if unchecked else 0
+        run.exits(status)
+        require(report["verdict"] == ("pass", "fail", "incomplete")[status], f"the verdict is {report['verdict']}")
         require(report["device"] == self.device, f"compared with the {report['device']} device")
         regions = [region for region in report["regions"] if region["reason"] != "it has targets(HOST)"]
         for warning in self.case.warnings:

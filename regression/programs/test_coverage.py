@@ -32,11 +32,14 @@ SECOND_LOOP = """\
 class LoopsThatCannotBeChecked(CommandTest):
     sources = [LIBRARY_IN_LOOP]
 
-    def test_in_a_device_region_the_loop_runs_serially_and_passes(self) -> None:
+    def test_in_a_device_region_the_loop_runs_serially_and_the_run_is_incomplete(self) -> None:
         run = self.shell.dvm("run", "./library_in_loop", DVMH_NUM_THREADS="4")
         self.assertEqual(run.exits(0).out, self.serial_output(LIBRARY_IN_LOOP))
-        outcome = self.shell.dvm("cmph", "./library_in_loop").exits(0)
+        outcome = self.shell.dvm("cmph", "./library_in_loop").exits(2)
         self.assertIn(f"not checked: the loop at {RECURRENCE}, which runs serially: it calls", outcome.err)
+        region = place_of(LIBRARY_IN_LOOP, "// for the device")
+        self.assertIn(f"and then exclude {region}", outcome.err)
+        self.shell.dvm("cmph", "--exclude", region, "./library_in_loop").exits(0)
 
     def test_on_threads_the_run_is_incomplete_unless_the_policy_leaves_it_out(self) -> None:
         self.shell.dvm("c", "-DTHREADS", LIBRARY_IN_LOOP.name, "-o", "threads").exits(0)

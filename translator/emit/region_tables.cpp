@@ -92,7 +92,7 @@ public:
              {"reaches", reaches()},
              {"remoteReads", remoteReads()},
              {"lastValues", lastValues()},
-             {"needs", emulated ? printNeeds(step_, facts_.effects) : ""},
+             {"needs", emulated ? printNeeds(step_, facts_.effects) : needsOnCpu()},
              {"wholeOnHost", step_.wholeOnHost},
              {"gangLoop", step_.levels.gang},
              {"formulas", checked ? printFormulas(source_, arrays_) : ""},
@@ -103,6 +103,15 @@ public:
     }
 
 private:
+    /// The CPU runs all inner loops in order, also those for lanes.
+    [[nodiscard]] std::string needsOnCpu() const {
+        if (step_.runsOnHost())
+            return "";
+        bool promises = facts_.effects.hasLanes && step_.leastLaneIterations == 0;
+        forEachStatement(*step_.body.code, [&](const Statement& s) { promises |= s.promise != nullptr; });
+        return promises ? initializer({{"promises", true}}) : "";
+    }
+
     [[nodiscard]] long numberOf(const Variable* variable) const { return numberIn(source_.regionVariables, variable); }
 
     std::string axes() {
@@ -223,8 +232,9 @@ std::string printRegion(const Region& region, const analysis::RegionFacts& facts
                                   .regionVariables = region.operands.variables};
         Code& kernel = kernels.emplace_back();
         // The checker runs a region's loops even if no device does.
+        const bool mayHoldLoops = region.kind != dvmh::RegionKind::Tracked && !step.runsOnHost();
         if ((facts.hasKernels && !step.runsOnHost()) ||
-            (!step.axes.empty() && analysis::checkerCanRun(step.body, stepFacts.effects)))
+            ((!step.axes.empty() || mayHoldLoops) && analysis::checkerCanRun(step.body, stepFacts.effects)))
             kernel =
                 printKernel(source, analysis::findDataGuards(step, stepFacts.effects, stepFacts.uses, functions), unit);
         steps.push_back(StepPrinter(source, tables, loopDirectives).print(kernel, unit));

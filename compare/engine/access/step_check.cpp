@@ -35,6 +35,7 @@ StepCheck::StepCheck(const StepRun& step, const Context& context)
         if (std::ranges::count(traced_, storage) == 0)
             traced_.push_back(storage);
     context.shadows.addStoragesToTrace(step, traced_);
+    context.requests.addStoragesToTrace(step, traced_);
     signature_ = signatureOf(step, traced_) + context.shadows.signature(step);
 }
 
@@ -67,7 +68,8 @@ const Footprint* StepCheck::harmlessFootprintOfAllBranches() const {
         allBranches = checkAllBranches();
     const bool harmless = allBranches->footprint && allBranches->faults.empty() &&
                           (context_.clauses == nullptr || context_.clauses->allows(step_, *allBranches->footprint)) &&
-                          context_.shadows.allows(step_, *allBranches->footprint);
+                          context_.shadows.allows(step_, *allBranches->footprint) &&
+                          context_.requests.allows(*allBranches->footprint);
     return harmless ? &*allBranches->footprint : nullptr;
 }
 

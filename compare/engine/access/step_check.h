@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/engine/access/data_audit.h"
+#include "compare/engine/access/request_audit.h"
 #include "compare/engine/access/shadow_audit.h"
 
 namespace dvm {
@@ -11,6 +12,7 @@ public:
     struct Context {
         StepHistory& history;
         const ShadowAudit& shadows;
+        const RequestAudit& requests;
         const DataAudit* clauses; ///< Null for a loop that no device runs.
         Device& scratch;
         CheckPolicy policy;

@@ -209,6 +209,10 @@ Finding describeLaneConflict(const LaneConflict& conflict, const StepRun& step) 
             finding.remedies = {{remedy::Privatize{finding.variable}, Anchor::at(place)}};
         else
             finding.advice = "give each iteration a variable of its own";
+    } else if (conflict.operand == nullptr && conflict.loop->unshared != nullptr && conflict.carried &&
+               (mentions(place, finding.variable) || conflict.readBack)) {
+        describeDependence(finding, conflict.sites, {&place});
+        finding.message = fmt::format("the loop uses the running value of {}, so it is not parallel", finding.variable);
     } else if (areUpdates(conflict.sites)) {
         const dvmh::Site& site = **conflict.sites.begin();
         if (canBePrivate(conflict, step) &&

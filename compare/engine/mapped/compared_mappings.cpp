@@ -6,7 +6,7 @@
 #include "core-runtime/include/dvmh_watch.h"
 #include "core-runtime/process/guard.h"
 #include "core-runtime/process/read_only_memory.h"
-#include "core-runtime/rules/openacc/mapped_data.h"
+#include "core-runtime/rules/openacc/region_data.h"
 
 #include <algorithm>
 #include <ranges>
@@ -36,7 +36,8 @@ bool hasLastValue(const RegionRun& run, const Operand& operand) {
 } // namespace
 
 ComparedMappings::ComparedMappings(const Context& context)
-    : judges(context.process, context.journal, context.hostCopies, context.latent, context.blame, context.watch),
+    : judges(context.process, context.journal, context.hostCopies, context.latent, context.blame, context.watch,
+             context.requests),
       context_(context) {
     DeviceAddresses::ofProgram().watch(*this);
 }
@@ -111,7 +112,7 @@ void ComparedMappings::beginMapping(MappedRange& mapped) {
     copy.synchronizedIn = directives_;
     judges.values.mappingBegins(copy);
     if (mapped.direction == dvmh::Direction::MapTo || mapped.direction == dvmh::Direction::MapToFrom)
-        judges.scalars.reads(mapped.range, *mapped.execution.place);
+        judges.scalars.sends(mapped.range, *mapped.execution.place);
     else
         judges.scalars.forget(mapped.range);
 }
@@ -318,6 +319,17 @@ ByteSet ComparedMappings::unsetOnDevice(Storage& storage) {
     return judges.copies.of(storage).unset();
 }
 
+void ComparedMappings::warnOfPresentData(ByteRange block, const char* function, const void* caller) {
+    for (const MappedCopy* copy : judges.copies.overlapping(block)) {
+        if (copy->mapped == nullptr || copy->freed || copy->mapped->declared)
+            continue;
+        const dvmh::Place& place = placeOf(context_.blame.sites.of(caller));
+        const Execution execution{place.line > 0 ? &place : copy->mapped->execution.place, ++callCounts_[&place]};
+        const Operand& named = copy->mapped->operand.name().empty() ? copy->mirror().lastName : copy->mapped->operand;
+        judges.journal.record(freedWhilePresent({named, execution, noQueue, function}, *copy->mapped));
+    }
+}
+
 void ComparedMappings::blockEnds(ByteRange block, const char* function, const void* caller) {
     context_.watch.aboutToFree(block, function, caller);
     // Most blocks have never been mapped, and need not wait for the lock.
@@ -325,6 +337,7 @@ void ComparedMappings::blockEnds(ByteRange block, const char* function, const vo
         !judges.journal.foundFault())
         return;
     const auto paused = context_.watch.pause();
+    warnOfPresentData(block, function, caller);
     judges.copies.blockEnds(block);
     judges.mistakes.blockEnds(block);
 }
@@ -362,9 +375,11 @@ void ComparedMappings::takesUnmapped(const RegionRun& run, const Operand& operan
             judges.waits.accessesHost(bytes, false, use, Certainty::Implied);
         if (reduced || !operand.has(dvmh::InMemory))
             judges.values.takesFromHost(bytes, use);
-        if (isScalar)
-            judges.scalars.reads(bytes.hull(), use.place());
     }
+    if (const std::optional<dvmh::Direction> hint = hintOf(operand);
+        isScalar &&
+        (hint ? hint == dvmh::Direction::InLocal : !mayBeTemporary && !hasSection(operand, dvmh::Direction::Private)))
+        judges.scalars.reads(bytes.hull(), use.place());
     if (isScalar && isResult)
         judges.scalars.forget(bytes.hull());
     if (reduced || isResult)
@@ -380,6 +395,8 @@ void ComparedMappings::regionBegins(const RegionRun& run) {
             copy.synchronizedIn = directives_;
             judges.remedies.regionTakes(operand, run);
             judges.values.regionTakes(copy, useBy(run, operand));
+            if (isScalar(operand) && (operand.has(dvmh::Written) || run.reduces(operand)))
+                judges.scalars.forget(operand.view.declared());
         } else if ((operand.holding == Holding::Copied || operand.holding == Holding::Private) &&
                    operand.view.base != 0 && judges.joinedIn(operand).empty()) {
             takesUnmapped(run, operand);

@@ -17,6 +17,7 @@ public:
         DataJudge& latent;
         WriterBlame& blame;
         HostWatch& watch;
+        RequestAudit& requests;
         Device* const& device;
         Device& spare; ///< Its memory is the host's.
     };
@@ -77,6 +78,7 @@ private:
     [[nodiscard]] DataUse useOf(const Loan& loan, const MappedCopy& copy) const;
     const dvmh::Place& placeOf(const CallSite& site);
     void takesUnmapped(const RegionRun& run, const Operand& operand);
+    void warnOfPresentData(ByteRange block, const char* function, const void* caller);
     void switchWatch();
     /// Exchanges the host's values with those that `deferCopy` has kept for the range. Returns false if there are none.
     bool swapDeclaredValues(const MappedRange& mapped);

@@ -8,10 +8,11 @@ namespace dvm {
 /// The parts that judge mapped data, which last for the whole run.
 struct MappingJudges {
     MappingJudges(const Process& process, ProcessJournal& processJournal, HostCopies& allHostCopies, DataJudge& latent,
-                  WriterBlame& blame, HostWatch& watch)
+                  WriterBlame& blame, HostWatch& watch, RequestAudit& requests)
         : journal(processJournal), hostCopies(allHostCopies), remedies(process.program, order),
           copies(hostCopies, remedies, process.threads),
-          values({journal, hostCopies, latent, blame, copies, remedies, mistakes}), guards(watch) {}
+          values({journal, hostCopies, latent, blame, copies, remedies, mistakes}), guards(watch),
+          waits(journal, guards, order, remedies, requests) {}
 
     /// Something other than a kernel writes the device's copy. `write` puts the new values into the host's memory.
     void writeAsDevice(MappedCopy& copy, const ByteSet& bytes, const DataUse& use, const std::function<void()>& write) {
@@ -41,7 +42,7 @@ struct MappingJudges {
     Mistakes mistakes{journal};
     ValueJudge values;
     HostGuards guards;
-    WaitJudge waits{journal, guards, order, remedies};
+    WaitJudge waits;
     WrongScalars scalars{journal, guards};
     Loans loans{values, waits};
 };

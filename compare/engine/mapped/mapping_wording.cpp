@@ -5,6 +5,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace dvm {
 namespace {
 
@@ -106,6 +108,15 @@ Finding followsUnattached(const DataUse& use) {
     return finding;
 }
 
+Finding freedWhilePresent(const DataUse& use, const MappedRange& mapped) {
+    Finding finding = findingOf(Cause::FreedWhileMapped, &use.operand, use, "{0} is freed while it is still present");
+    finding.severity = Severity::Warning;
+    finding.details = {"it was mapped at " + spellPlace(*mapped.execution.place),
+                       "dvm ends the mapping here; other compilers keep it, for whatever gets this address next"};
+    finding.advice = "delete it from the device first, with exit data";
+    return finding;
+}
+
 Finding losesResult(const Operand& operand, const RegionRun& run, const dvmh::Step* loop, bool isPresent) {
     const dvmh::Place& region = run.region().place;
     const DataUse use{operand, {loop != nullptr ? &loop->place : &region, run.execution().number}};
@@ -119,6 +130,21 @@ Finding losesResult(const Operand& operand, const RegionRun& run, const dvmh::St
     if (loop != nullptr)
         finding.details.emplace_back("if several iterations may set it, it needs a reduction");
     finding.remedies = {{remedy::SendWhole{finding.variable, remedy::SendWhole::Use::Update}, Anchor::at(region)}};
+    return finding;
+}
+
+/// A copy clause would make all gangs share the scalar.
+Finding losesTemporary(const Operand& operand, const RegionRun& run) {
+    Finding finding = losesResult(operand, run, nullptr, false);
+    if (run.region().kind == dvmh::RegionKind::Kernels)
+        finding.details = {"the iterations at " + spellPlace(run.region().place) + " each have a copy of it"};
+    finding.details.push_back(
+        fmt::format("if {} is meant to keep its value, list it in firstprivate", finding.variable));
+    const auto isParallel = [](const dvmh::Step& step) { return step.axes.count > 0 || step.needs.lanes; };
+    if (std::ranges::any_of(run.region().steps, isParallel) || !operand.has(dvmh::Written)) {
+        finding.remedies.clear();
+        finding.advice = fmt::format("set {} on the host, or in a serial construct that copies it", finding.variable);
+    }
     return finding;
 }
 

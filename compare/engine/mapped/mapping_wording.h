@@ -29,9 +29,12 @@ std::string describeSkippedCopy(const dvmh::Place& directive, bool toDevice);
 Finding describeAbsence(const Absence& absence, const DataUse& use);
 Finding leavesMappedParts(ElementSet& elements, const DataUse& use);
 Finding followsUnattached(const DataUse& use);
+Finding freedWhilePresent(const DataUse& use, const MappedRange& mapped);
 
 /// The region has set only its private copy of a scalar. `loop` is the parallel loop that has, if one has.
 Finding losesResult(const Operand& operand, const RegionRun& run, const dvmh::Step* loop, bool isPresent);
+/// The same for a scalar that the region also uses.
+Finding losesTemporary(const Operand& operand, const RegionRun& run);
 /// A copy to the host covers a pointer of the operand that is attached to the target.
 Finding fetchesAttached(const Operand& operand, const MappedRange& target, Execution execution);
 /// Says where the wrong value is read. With `moves`, the finding then stands there.

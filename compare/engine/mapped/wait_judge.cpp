@@ -7,8 +7,9 @@
 
 namespace dvm {
 
-WaitJudge::WaitJudge(ProcessJournal& journal, HostGuards& guards, QueueOrder& order, MappingRemedies& remedies)
-    : journal_(journal), guards_(guards), order_(order), remedies_(remedies) {
+WaitJudge::WaitJudge(ProcessJournal& journal, HostGuards& guards, QueueOrder& order, MappingRemedies& remedies,
+                     RequestAudit& requests)
+    : journal_(journal), guards_(guards), order_(order), remedies_(remedies), requests_(requests) {
     guards.addListener([this](const GuardedAccess& access) { touched(access); });
 }
 
@@ -21,8 +22,15 @@ void WaitJudge::report(const DataUse& use, bool writes, const QueuedAccess& queu
     await(allQueues, noQueue);
 }
 
+/// The messages of a halo exchange often overlap in corners that nothing uses, so MPI's own calls are not checked.
+void WaitJudge::checkRequests(const ByteSet& bytes, bool writes, const DataUse& use, RequestAudit::Side side) {
+    if (!std::string_view(use.user).starts_with("MPI_"))
+        requests_.judge(bytes, writes, {use.operand, use.execution, use.user, side});
+}
+
 void WaitJudge::accessesDevice(MappedCopy& copy, const ByteSet& bytes, bool writes, const DataUse& use,
                                const dvmh::Step* estimatedFor) {
+    checkRequests(bytes, writes, use, RequestAudit::Side::Device);
     if (!order_.wasUsed() || bytes.empty())
         return;
     copy.queued.take([&](const QueuedAccess& access) { return order_.precedes(access.stamp, noQueue); });
@@ -39,7 +47,7 @@ void WaitJudge::accessesDevice(MappedCopy& copy, const ByteSet& bytes, bool writ
 }
 
 ByteSet WaitJudge::contested(const MappedCopy& copy, bool writes, QueueNumber queue) const {
-    ByteSet bytes;
+    ByteSet bytes = requests_.contested(copy.storage->range, writes, RequestAudit::Side::Device);
     for (const QueuedAccess& access : copy.queued.all())
         if ((writes || access.writes) && !order_.precedes(access.stamp, queue))
             bytes |= access.bytes;
@@ -64,6 +72,7 @@ const QueuedAccess* WaitJudge::conflictOnHost(const ByteSet& bytes, bool writes,
 }
 
 void WaitJudge::checkHost(const ByteSet& bytes, bool writes, const DataUse& use) {
+    checkRequests(bytes, writes, use, RequestAudit::Side::Host);
     if (const QueuedAccess* conflict = conflictOnHost(bytes, writes, use.queue))
         report(use, writes, *conflict);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compare/engine/access/request_audit.h"
 #include "compare/engine/mapped/host_guards.h"
 #include "compare/engine/mapped/mapped_copies.h"
 
@@ -7,6 +8,7 @@ namespace dvm {
 
 /// Under comparison all work runs at once. This class remembers what a normal run's queues may still have to access,
 /// and reports other accesses to that. After a finding it goes on as if the host had waited for all queues.
+/// It also has each access checked against MPI's pending requests.
 class WaitJudge {
 public:
     /// How surely a normal run leaves an access to the host's memory in its queue.
@@ -17,7 +19,8 @@ public:
         IfRead,
     };
 
-    WaitJudge(ProcessJournal& journal, HostGuards& guards, QueueOrder& order, MappingRemedies& remedies);
+    WaitJudge(ProcessJournal& journal, HostGuards& guards, QueueOrder& order, MappingRemedies& remedies,
+              RequestAudit& requests);
 
     /// `estimatedFor` is as in QueuedAccess.
     void accessesDevice(MappedCopy& copy, const ByteSet& bytes, bool writes, const DataUse& use,
@@ -47,6 +50,7 @@ private:
         std::optional<StackFrame> frame; ///< Not set if the copy was asked for.
     };
 
+    void checkRequests(const ByteSet& bytes, bool writes, const DataUse& use, RequestAudit::Side side);
     void touched(const GuardedAccess& access);
     /// Forgets the accesses that turn out not to count.
     const QueuedAccess* conflictOnHost(const ByteSet& bytes, bool writes, QueueNumber queue);
@@ -57,6 +61,7 @@ private:
     HostGuards& guards_;
     QueueOrder& order_;
     MappingRemedies& remedies_;
+    RequestAudit& requests_;
     QueuedAccesses onHost_;
     std::map<Address, Subject> subjects_; ///< By the variable's address, which is the subject of its accesses.
     /// For each step whose estimate has conflicted: whether its real accesses have been seen since.

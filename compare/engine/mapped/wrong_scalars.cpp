@@ -22,6 +22,16 @@ const dvmh::Step* loopThatSets(const Operand& operand, const RegionRun& run) {
     return found != steps.end() ? found : nullptr;
 }
 
+/// Whether a step that `counts` changes the region's own copy of the variable.
+template <class Counts>
+bool someStepSets(const Operand& operand, const RegionRun& run, const Counts& counts) {
+    const auto number = &operand - run.operands.data();
+    return std::ranges::any_of(run.region().steps, [&](const dvmh::Step& step) {
+        const dvmh::Use* use = std::ranges::find(step.uses, number, &dvmh::Use::variable);
+        return counts(step) && use != step.uses.end() && (use->access & dvmh::Written) != 0;
+    });
+}
+
 } // namespace
 
 WrongScalars::WrongScalars(ProcessJournal& journal, HostGuards& guards) : journal_(journal), guards_(guards) {
@@ -31,24 +41,39 @@ WrongScalars::WrongScalars(ProcessJournal& journal, HostGuards& guards) : journa
 void WrongScalars::regionBegins(const RegionRun& run) {
     beforeRegion_.clear();
     for (const Operand& operand : run.operands)
-        if (operand.holding == Holding::Private && isMeantAsResult(operand))
-            beforeRegion_.emplace(operand.view.base, valueAt(operand.view.declared()));
+        if (const std::optional<dvmh::Direction> hint = hintOf(operand);
+            hint && hint != dvmh::Direction::In && operand.view.base != 0 && operand.isTracked())
+            beforeRegion_.emplace(&operand - run.operands.data(), valueAt(operand.view.declared()));
 }
 
 void WrongScalars::regionEnds(const RegionRun& run) {
-    for (const Operand& operand : run.operands) {
-        auto before = beforeRegion_.extract(operand.holding == Holding::Private ? operand.view.base : 0);
-        if (before.empty() || before.mapped() == valueAt(operand.view.declared()))
-            continue;
-        const dvmh::Step* loop = loopThatSets(operand, run);
+    for (auto& [number, before] : std::exchange(beforeRegion_, {}))
+        judgeLoss(run.operands[number], std::move(before), run);
+}
+
+void WrongScalars::judgeLoss(const Operand& operand, std::vector<std::byte> before, const RegionRun& run) {
+    const bool changed = operand.holding == Holding::Private && before != valueAt(operand.view.declared());
+    const dvmh::Step* loop = loopThatSets(operand, run);
+    const Address place = operand.view.base;
+    if (hintOf(operand) == dvmh::Direction::Out) {
+        if (!changed)
+            return;
         const bool isPresent = PresentTable::ofProgram().holding(operand.view.declared()) != nullptr;
         Finding finding = losesResult(operand, run, loop, isPresent);
         // The program can only have meant the device's copy.
         if (isPresent)
             journal_.record(std::move(finding));
         else
-            add(before.key(), std::move(before.mapped()), std::move(finding), loop == nullptr);
+            add(place, std::move(before), std::move(finding), loop == nullptr);
+        return;
     }
+    // Iterations that share the scalar are reported by the access checker.
+    if (someStepSets(operand, run, [](const dvmh::Step& step) { return step.axes.count > 0; }))
+        return;
+    const bool onlyInCopies = hintOf(operand) != dvmh::Direction::Plain && loop == nullptr && !run.reduces(operand) &&
+                              !someStepSets(operand, run, [](const dvmh::Step&) { return true; });
+    if (changed || onlyInCopies)
+        add(place, std::move(before), losesTemporary(operand, run), true, !changed);
 }
 
 void WrongScalars::copiesToHost(const ByteSet& bytes, const Operand& operand, Execution execution) {
@@ -63,10 +88,12 @@ void WrongScalars::copiesToHost(const ByteSet& bytes, const Operand& operand, Ex
     }
 }
 
-void WrongScalars::add(Address place, std::vector<std::byte> value, Finding finding, bool standsAtReader) {
+void WrongScalars::add(Address place, std::vector<std::byte> value, Finding finding, bool standsAtReader,
+                       bool isTemporary) {
     const ByteRange bytes{place, place + std::ssize(value)};
     forget(bytes);
-    scalars_.emplace(place, Scalar{std::move(value), StackFrame::holding(place), std::move(finding), standsAtReader});
+    scalars_.emplace(
+        place, Scalar{std::move(value), StackFrame::holding(place), std::move(finding), standsAtReader, isTemporary});
     guards_.set(ByteSet(bytes), true);
 }
 
@@ -98,6 +125,12 @@ void WrongScalars::reads(ByteRange bytes, const dvmh::Place& reader) {
         addReader(scalar.finding, reader, scalar.standsAtReader);
         journal_.record(std::move(scalar.finding));
     }
+}
+
+void WrongScalars::sends(ByteRange bytes, const dvmh::Place& directive) {
+    if (const auto scalar = scalars_.find(bytes.begin); scalar != scalars_.end() && scalar->second.isTemporary)
+        forget(bytes);
+    reads(bytes, directive);
 }
 
 void WrongScalars::touched(const GuardedAccess& access) {

@@ -18,6 +18,8 @@ public:
     void copiesToHost(const ByteSet& bytes, const Operand& operand, Execution execution);
 
     void reads(ByteRange bytes, const dvmh::Place& reader);
+    /// A mapping begins with a copy of the bytes. Programs list temporaries in such clauses too.
+    void sends(ByteRange bytes, const dvmh::Place& directive);
     /// The bytes get new values, or are no longer the host's alone.
     void forget(ByteRange bytes);
 
@@ -27,9 +29,12 @@ private:
         std::optional<StackFrame> frame;
         Finding finding;
         bool standsAtReader;
+        bool isTemporary; ///< Iterations have set copies of it, whose values are not known.
     };
 
-    void add(Address place, std::vector<std::byte> value, Finding finding, bool standsAtReader);
+    void add(Address place, std::vector<std::byte> value, Finding finding, bool standsAtReader,
+             bool isTemporary = false);
+    void judgeLoss(const Operand& operand, std::vector<std::byte> before, const RegionRun& run);
     /// Removes and returns those that overlap the bytes.
     std::map<Address, Scalar> take(ByteRange bytes);
     void touched(const GuardedAccess& access);
@@ -37,7 +42,8 @@ private:
     ProcessJournal& journal_;
     HostGuards& guards_;
     std::map<Address, Scalar> scalars_;
-    std::map<Address, std::vector<std::byte>> beforeRegion_; ///< The values of the running region's results.
+    /// The values of the scalars that the running region may set, by the numbers of their operands.
+    std::map<std::size_t, std::vector<std::byte>> beforeRegion_;
 };
 
 } // namespace dvm

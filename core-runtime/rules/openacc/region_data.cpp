@@ -27,8 +27,9 @@ bool isScalar(const Operand& operand) {
            kind != dvmh::TypeKind::Array;
 }
 
-bool isMeantAsResult(const Operand& operand) {
-    return operand.sections.size() == 1 && operand.sections.front().direction == Direction::Out;
+std::optional<Direction> hintOf(const Operand& operand) {
+    const bool isHint = operand.sections.size() == 1 && operand.sections.front().direction < Direction::MapToFrom;
+    return isHint ? std::optional(operand.sections.front().direction) : std::nullopt;
 }
 
 RegionData::RegionData(RegionRun& run, MappedData& data)
@@ -84,7 +85,7 @@ void RegionData::findUsage() {
 
 bool RegionData::isFirstPrivateByDefault(const Operand& operand) {
     if (run_.region().kind == dvmh::RegionKind::Kernels || !isScalar(operand) ||
-        (!operand.sections.empty() && !isMeantAsResult(operand)) || usageOf(operand).byCallee)
+        (!operand.sections.empty() && !hintOf(operand)) || usageOf(operand).byCallee)
         return false;
     // A kernel takes `s.n` as a variable of its own, but it has the defaults of its structure.
     const dvmh::List<dvmh::Variable> variables = run_.region().operands.variables;

@@ -9,9 +9,9 @@ namespace dvm {
 
 /// Whether OpenACC counts the variable as a scalar, which is neither an array nor a structure.
 bool isScalar(const Operand& operand);
-/// Whether the variable is a scalar in no clause that the construct sets but never uses, as if for the host. The
-/// translator marks it with an implicit `Out`, which changes nothing in a normal run.
-bool isMeantAsResult(const Operand& operand);
+/// What the construct does with a scalar that it may set and that no clause lists. The translator tells that with an
+/// implicit section, which changes nothing in a normal run: see `RegionScope::hintFor`.
+std::optional<dvmh::Direction> hintOf(const Operand& operand);
 
 /// The data of one execution of a compute construct, from its clauses to its end.
 class RegionData {

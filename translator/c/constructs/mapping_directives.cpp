@@ -44,7 +44,7 @@ void replaceUses(const Stmt& subject, const Path& path, const std::string& copy,
 
 void FunctionLowering::mappingRegion(const Construct& construct) {
     const Marker marker = markerOf(construct);
-    const RegionTrial trial(marker, function_, unit_, newOuterVariables(), mappedAround_);
+    const RegionTrial trial(marker, function_, unit_, newOuterVariables(), mappedAround_, flow());
     const constructs::RegionPlan plan = constructs::planRegion(construct, view_, trial, unit_.reporter);
 
     OpenRegion open = openRegion(marker);

@@ -31,8 +31,9 @@ bool declaresTypes(const Stmt& statement) {
 } // namespace
 
 RegionTrial::RegionTrial(const Marker& marker, const FunctionDecl& function, UnitLowering& unit, OuterVariables outer,
-                         std::vector<MappedVariable> around)
-    : marker_(marker), function_(function), unit_(unit), outer_(std::move(outer)), around_(std::move(around)) {
+                         std::vector<MappedVariable> around, const VariableFlow& flow)
+    : marker_(marker), function_(function), unit_(unit), outer_(std::move(outer)), around_(std::move(around)),
+      flow_(flow) {
     traverse(&marker.node, [&](const Stmt& inner) {
         if (const std::optional<Marker> own = Marker::at(inner, unit.pragmas))
             markers_.emplace(&own->directive, *own);
@@ -104,6 +105,11 @@ bool RegionTrial::isMappedAround(const model::Variable& variable) const {
 
 bool RegionTrial::canBeCopied(const model::Variable& variable) const {
     return !variable.member && variable.copyable && !variable.constant;
+}
+
+bool RegionTrial::mayBeReadAfter(const model::Variable& variable) const {
+    const Path* path = outer_.pathOf(variable);
+    return path != nullptr && flow_.after(marker_.node, *path->root) != analysis::Liveness::Dead;
 }
 
 bool RegionTrial::canBeAxes(std::span<const constructs::StatementView* const> nest) const {

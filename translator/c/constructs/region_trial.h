@@ -1,6 +1,7 @@
 #pragma once
 
 #include "translator/c/lowering/body_lowering.h"
+#include "translator/c/lowering/variable_flow.h"
 #include "translator/constructs/planning/region_plan.h"
 
 namespace dvm::c {
@@ -10,12 +11,13 @@ class RegionTrial final : public constructs::Trial {
 public:
     /// `outer` must be empty. `around` is what enclosing directives have mapped. Throws model::Refusal.
     RegionTrial(const Marker& marker, const clang::FunctionDecl& function, UnitLowering& unit, OuterVariables outer,
-                std::vector<MappedVariable> around);
+                std::vector<MappedVariable> around, const VariableFlow& flow);
 
     [[nodiscard]] bool isMappedAround(const model::Variable& variable) const override;
     [[nodiscard]] bool canStandBetweenSteps(const constructs::StatementView& statement) const override;
     [[nodiscard]] bool canBeAxes(std::span<const constructs::StatementView* const> nest) const override;
     [[nodiscard]] bool canBeCopied(const model::Variable& variable) const override;
+    [[nodiscard]] bool mayBeReadAfter(const model::Variable& variable) const override;
     [[nodiscard]] model::Place placeOf(model::Position position) const override { return unit_.placeOf(position); }
 
     [[nodiscard]] const Marker& marker() const { return marker_; }
@@ -41,6 +43,7 @@ private:
     UnitLowering& unit_;
     OuterVariables outer_;
     std::vector<MappedVariable> around_;
+    const VariableFlow& flow_;
     BodyLowering lowering_{unit_, outer_, body};
     std::set<const clang::VarDecl*> changed_; ///< What the region declares, assigns or takes the address of.
     std::map<const directives::Directive*, Marker> markers_;

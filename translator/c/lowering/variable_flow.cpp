@@ -133,14 +133,19 @@ void VariableFlow::addBlocks() {
         for (const CFGBlock* successor : llvm::drop_begin(block->succs(), isMarker ? 1 : 0))
             if (successor != nullptr)
                 graph_.nodes[node].successors.push_back(nodeOf(*successor));
+        // A marker's first branch is empty, and so leads to what follows the directive's statement.
+        if (isMarker && *block->succ_begin() != nullptr)
+            exits_[branch] = nodeOf(**block->succ_begin());
+        else if (isMarker && block->succ_begin()->getPossiblyUnreachableBlock() != nullptr)
+            exits_[branch] = nodeOf(*block->succ_begin()->getPossiblyUnreachableBlock());
         if (isa_and_nonnull<ForStmt>(branch) && *block->succ_rbegin() != nullptr)
-            loopExits_[branch] = nodeOf(**block->succ_rbegin());
+            exits_[branch] = nodeOf(**block->succ_rbegin());
     }
 }
 
-analysis::Liveness VariableFlow::after(const ForStmt& loop, const VarDecl& variable) const {
-    const auto exit = loopExits_.find(&loop);
-    if (exit == loopExits_.end())
+analysis::Liveness VariableFlow::after(const Stmt& loopOrMarker, const VarDecl& variable) const {
+    const auto exit = exits_.find(&loopOrMarker);
+    if (exit == exits_.end())
         return analysis::Liveness::Possible;
     const VarDecl* key = variable.getCanonicalDecl();
     return graph_.liveness(exit->second, key,

@@ -7,12 +7,12 @@
 
 namespace dvm::c {
 
-/// Liveness analysis of a function: which variables may be read after each of its `for` loops.
+/// Liveness analysis of a function: which variables may be read after each of its `for` loops and directives.
 class VariableFlow {
 public:
     VariableFlow(const clang::FunctionDecl& function, const Pragmas& pragmas);
 
-    [[nodiscard]] analysis::Liveness after(const clang::ForStmt& loop, const clang::VarDecl& variable) const;
+    [[nodiscard]] analysis::Liveness after(const clang::Stmt& loopOrMarker, const clang::VarDecl& variable) const;
 
 private:
     using Use = analysis::FlowGraph::Use;
@@ -30,7 +30,7 @@ private:
     std::set<const clang::Stmt*> classified_; ///< The names whose use is already in `uses_`.
     std::set<const clang::VarDecl*> aliased_;
     analysis::FlowGraph graph_;
-    std::map<const clang::Stmt*, std::size_t> loopExits_;
+    std::map<const clang::Stmt*, std::size_t> exits_;
 };
 
 } // namespace dvm::c

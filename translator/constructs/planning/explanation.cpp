@@ -41,6 +41,9 @@ void addData(const Region& region, std::vector<Remark>& remarks) {
     std::map<std::pair<bool, Direction>, std::vector<std::string>> names; // By whether no clause lists them.
     VariableSet listed;
     for (const Section& section : region.operands.sections) {
+        // Such a section is only a hint for a comparison.
+        if (treatmentOf(section.direction) == nullptr)
+            continue;
         listed.insert(section.variable);
         names[{section.implicit, section.direction}].push_back(section.variable->name);
     }

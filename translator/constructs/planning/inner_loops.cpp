@@ -88,6 +88,8 @@ private:
     }
 
     std::string share(const Variable* variable) {
+        if (usesRunningValue(outermost_, variable))
+            return fmt::format("it uses the running value of its reduction '{}'", variable->name);
         if (outermost_.reductions.contains(variable))
             return reduce(outermost_.reductions.at(variable));
         if (outermost_.privates.contains(variable))

@@ -6,6 +6,10 @@
 
 namespace dvm::constructs {
 
+/// Whether the loop reduces the scalar, and its results depend on the value so far. A test of an extremum or a flag
+/// does not count, since it mostly just saves work.
+bool usesRunningValue(const NotedLoop& loop, const model::Variable* variable);
+
 /// `live` are the variables that may be read after the loop.
 model::Promise promiseOf(const NotedLoop& loop, NotedLoops& loops, model::Place directive,
                          const model::VariableSet& live);

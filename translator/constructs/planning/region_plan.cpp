@@ -47,8 +47,10 @@ public:
             for (const Variable* variable : model::namedIn(*scope_.trial.body.code))
                 if (model::isScalar(*variable) && !variable->member && scope_.isMapped(variable))
                     addSection(variable, Direction::MapToFrom);
-        for (const Variable* variable : scope_.lostResults)
-            addSection(variable, Direction::Out);
+        warnOfLostPointers();
+        for (const Variable* variable : model::namedIn(*scope_.trial.body.code))
+            if (const std::optional<Direction> hint = scope_.hintFor(variable, inputs_.contains(variable)))
+                addSection(variable, *hint);
         return std::move(plan_);
     }
 
@@ -90,6 +92,18 @@ private:
                         fmt::format("'{}' may be read after this loop; there it has the value that the "
                                     "loop leaves, as in the serial program, but not with other compilers",
                                     variable->name));
+    }
+
+    /// A comparison cannot watch such a pointer, as the host may read it only to free its memory.
+    void warnOfLostPointers() {
+        for (const Variable* pointer : model::assignedIn(*scope_.trial.body.code))
+            if (pointer->outer && pointer->form == dvmh::Form::Pointer && !pointer->member &&
+                inputs_.contains(pointer) && scope_.privateSectionOf(pointer) == nullptr &&
+                scope_.trial.mayBeReadAfter(*pointer))
+                diagnostics_.warning(scope_.directive.position,
+                                     fmt::format("the construct changes only its own copy of the pointer '{}', which "
+                                                 "may be read afterwards; list it in firstprivate if that is meant",
+                                                 pointer->name));
     }
 
     void requireListed() const {
@@ -178,7 +192,30 @@ private:
                 (loop.directive != nullptr || division_.whySerial.contains(&loop)))
                 remarkSerial(loop, "one thread runs it");
         }
-        step.levels.gang |= levelsOfCallees(code).gang;
+        step.levels.gang |= levelsOfCallees(code).gang || addsOwnParts(code);
+    }
+
+    /// Whether all that the code does to shared data is to add each gang's own results to the region's reductions.
+    bool addsOwnParts(const model::Statement& code) {
+        const auto isOwn = [&](const Variable* variable) {
+            return !variable->outer || scope_.isScalarOfGang(variable) || scope_.privateSectionOf(variable) != nullptr;
+        };
+        const VariableSet named = model::namedIn(code);
+        bool usesPart = false;
+        for (const auto& [statement, step] : plan_.steps)
+            for (const PlannedReduction& part : step.reductions)
+                usesPart |= step.levels.gang && isOwn(part.variable) && named.contains(part.variable);
+        const analysis::Changes changes = scope_.loops.changesOf(code);
+        VariableSet shared = changes.variables();
+        shared.insert(changes.targets.begin(), changes.targets.end());
+        std::erase_if(shared, [&](const Variable* v) { return isOwn(v) && !changes.targets.contains(v); });
+        // The other operations give the same result however many gangs repeat them.
+        return !shared.empty() && std::ranges::all_of(shared, [&](const Variable* variable) {
+            using enum dvmh::Operation;
+            const NamedVariable* clause = scope_.reductionOf(variable);
+            return clause != nullptr && (usesPart || (operationOf(*clause) != Sum && operationOf(*clause) != Product &&
+                                                      operationOf(*clause) != Xor));
+        });
     }
 
     void planParallelStep(const Construct& part) {

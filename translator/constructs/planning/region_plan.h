@@ -32,6 +32,8 @@ public:
     [[nodiscard]] virtual bool isParallelStatement(const StatementView& /*statement*/) const { return false; }
     /// Whether an iteration can have its own copy of the outer scalar, which no clause lists.
     [[nodiscard]] virtual bool canBeCopied(const model::Variable& variable) const = 0;
+    /// Whether code after the region may read the outer scalar before it sets it.
+    [[nodiscard]] virtual bool mayBeReadAfter(const model::Variable& variable) const = 0;
     [[nodiscard]] virtual model::Place placeOf(model::Position position) const = 0;
 };
 
@@ -83,8 +85,7 @@ struct RegionPlan {
     /// - A Loop directive whose loop the host runs. Its only child is a Control.
     Constructs parts;
     /// To be added to the region's own, as `implicit`: for reduction variables, scalars that are mapped around the
-    /// region, and private variables of loops that the host runs. `Out` marks a firstprivate scalar whose value is
-    /// lost.
+    /// region, and private variables of loops that the host runs. The hints of `RegionScope::hintFor` are among them.
     std::vector<ImplicitSection> sections;
     std::vector<model::Remark> remarks; ///< For Region::remarks.
     std::map<const StatementView*, StepPlan> steps;

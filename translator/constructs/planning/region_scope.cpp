@@ -46,6 +46,28 @@ void RegionScope::findLostResults() {
     }
 }
 
+std::optional<dvmh::Direction> RegionScope::hintFor(const model::Variable* variable, bool isInput) const {
+    using Change = analysis::Change::Kind;
+    using dvmh::Direction;
+    if (lostResults.contains(variable))
+        return Direction::Out;
+    const auto change = changes_.of.find(variable);
+    if (change == changes_.of.end() || !variable->outer || variable->form != dvmh::Form::Scalar ||
+        !model::isScalar(*variable) || variable->member || variable->constant || isMapped(variable))
+        return std::nullopt;
+    const Change how = change->second.kind;
+    const bool usesHostValue = how == Change::Carried || how == Change::Reduced || how == Change::Atomic;
+    const auto lists = [&](const NotedLoop& loop) { return loop.privates.contains(variable); };
+    // Where scalars are copied back, only a temporary that has no last value is lost.
+    const bool isLost =
+        isScalarOfGang(variable) || (kind == dvmh::RegionKind::Kernels && how == Change::LikelyTemporary);
+    if (!isLost || std::ranges::any_of(loops.all(), lists) || (!usesHostValue && !trial.mayBeReadAfter(*variable)))
+        return isInput && !usesHostValue ? std::optional(Direction::In) : std::nullopt;
+    if (how == Change::ThroughAddress)
+        return Direction::Plain;
+    return usesHostValue ? Direction::InLocal : Direction::Local;
+}
+
 bool RegionScope::isNeverSet(const model::Variable* variable) const {
     const NamedVariable* named = sectionOf(variable);
     return named != nullptr && named->as<directives::Section>()->direction == dvmh::Direction::Private &&

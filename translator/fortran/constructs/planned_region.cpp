@@ -24,7 +24,7 @@ void endHeader(StepBuilder& builder) {
 PlannedRegion::PlannedRegion(const Construct& construct, const UnitView& view, const VariableFlow& flow,
                              OpenRegion& open, RegionTrial::IsMapped isMapped)
     : marker_(construct.first().as<Statement>()), programUnit_(view.programUnit), flow_(flow), open_(open),
-      trial_(construct, programUnit_, open.context(), std::move(isMapped)),
+      trial_(construct, programUnit_, open.context(), flow, std::move(isMapped)),
       plan_(constructs::planRegion(construct, view, trial_, unit_.diagnostics)) {
     open.region.remarks = plan_.remarks;
     unit_.usesOpenMp = true;
@@ -40,8 +40,12 @@ std::vector<model::Section> PlannedRegion::implicitSections() const {
         if (const auto entry = llvm::find_if(open_.outer.entries(), isIt); entry != open_.outer.entries().end())
             sections.push_back({.variable = entry->variable, .direction = direction, .implicit = true});
     };
-    for (const constructs::RegionPlan::ImplicitSection& section : plan_.sections)
+    for (const constructs::RegionPlan::ImplicitSection& section : plan_.sections) {
+        // A comparison watches a temporary even if the steps use only copies of it.
+        if (section.direction == dvmh::Direction::Local && trial_.canBeCopied(*section.variable))
+            open_.outer.get(unit_.pathOf({trial_.symbolOf(*section.variable)}), open_.scope);
         add(trial_.symbolOf(*section.variable), section.direction);
+    }
     for (const Symbol* temporary : temporaries_)
         add(temporary, dvmh::Direction::Private);
     return sections;

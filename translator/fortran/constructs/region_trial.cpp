@@ -47,8 +47,9 @@ void requireWithinSection(const directives::Private& clause, const Marker& claus
 } // namespace
 
 RegionTrial::RegionTrial(const constructs::Construct& construct, const ProgramUnit& programUnit,
-                         const RegionContext& region, IsMapped isMapped)
-    : programUnit_(programUnit), unit_(region.unit), changed_(region.changed), isMapped_(std::move(isMapped)),
+                         const RegionContext& region, const VariableFlow& flow, IsMapped isMapped)
+    : programUnit_(programUnit), unit_(region.unit), changed_(region.changed), flow_(flow),
+      last_(construct.statements.back().as<Statement>()), isMapped_(std::move(isMapped)),
       arrays_(region.unit, region.scope, region.changed) {
     const auto& marker = construct.first().as<Statement>();
     forEachStatement(nodesOf(construct.statements), [&](const Statement& s) {
@@ -163,6 +164,11 @@ bool RegionTrial::canBeCopied(const model::Variable& variable) const {
     return symbol != nullptr && symbol->kind == Symbol::Kind::Variable && !symbol->equivalenced &&
            !symbol->crayPointee && !symbol->optional && !isIndirect(*symbol) &&
            outer_.entryOf(&variable).description.use.empty();
+}
+
+bool RegionTrial::mayBeReadAfter(const model::Variable& variable) const {
+    const Symbol* symbol = symbolOf(variable);
+    return symbol != nullptr && flow_.after(last_, *symbol) != analysis::Liveness::Dead;
 }
 
 model::Place RegionTrial::placeOf(model::Position position) const {

@@ -3,6 +3,7 @@
 #include "translator/constructs/planning/region_plan.h"
 #include "translator/fortran/constructs/array_statements.h"
 #include "translator/fortran/constructs/step_builder.h"
+#include "translator/fortran/lowering/variable_flow.h"
 
 namespace dvm::fortran {
 
@@ -13,13 +14,14 @@ public:
 
     /// Throws model::Refusal.
     RegionTrial(const constructs::Construct& construct, const ProgramUnit& programUnit, const RegionContext& region,
-                IsMapped isMapped);
+                const VariableFlow& flow, IsMapped isMapped);
 
     [[nodiscard]] bool isMappedAround(const model::Variable& variable) const override;
     [[nodiscard]] bool canStandBetweenSteps(const constructs::StatementView& statement) const override;
     [[nodiscard]] bool canBeAxes(std::span<const constructs::StatementView* const> nest) const override;
     [[nodiscard]] bool isParallelStatement(const constructs::StatementView& statement) const override;
     [[nodiscard]] bool canBeCopied(const model::Variable& variable) const override;
+    [[nodiscard]] bool mayBeReadAfter(const model::Variable& variable) const override;
     [[nodiscard]] model::Place placeOf(model::Position position) const override;
 
     /// The variable of the source; null for a member of a structure, or for one that the region declares.
@@ -36,6 +38,8 @@ private:
     const ProgramUnit& programUnit_;
     UnitLowering& unit_;
     const SymbolSet& changed_;
+    const VariableFlow& flow_;
+    const Statement& last_;
     IsMapped isMapped_;
     OuterVariables outer_ = unit_.newOuterVariables();
     std::vector<const Symbol*> privatePointers_;

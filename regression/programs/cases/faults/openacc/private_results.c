@@ -9,7 +9,7 @@ static volatile double used;
 int main(void)
 {
     int negative = 0, huge = 0, count = 0, list[N] = {0};
-    double corner = 0, present = 0, unused = 0, scale = 3;
+    double corner = 0, present = 0, unused = 0, scale = 3, pivot = 0;
     for (int i = 0; i < N; i++)
         a[i] = i % 7 - 1;
 
@@ -26,7 +26,7 @@ int main(void)
     unused = 2;
     used = negative + huge + unused;
 
-#pragma acc serial
+#pragma acc serial firstprivate(scale)
     {
         scale /= 2;
         a[0] *= scale;
@@ -44,6 +44,26 @@ int main(void)
     }
     // expect: missing-copyout count
     used = count;
+
+#pragma acc serial
+    {
+        pivot = a[1] + 2;
+        a[1] /= pivot;
+    }
+    // expect: missing-copyout pivot
+    used = pivot;
+
+    // Each gang adds its own part to the construct's reduction, which is right.
+    double total = 0;
+#pragma acc parallel reduction(+:total)
+    {
+        double part = 0;
+#pragma acc loop gang
+        for (int i = 0; i < N; i++)
+            part += a[i];
+        total += part;
+    }
+    printf("%g\n", total);
 
 #pragma acc enter data copyin(present)
 // expect: missing-copyout present

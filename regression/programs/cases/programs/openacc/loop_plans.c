@@ -94,7 +94,7 @@ static void lanes(int stride)
 static void control(int passes)
 {
     double weight = 1, all = 1, any = 0;
-#pragma acc parallel num_gangs(1) copy(b)
+#pragma acc parallel num_gangs(1) copy(b) firstprivate(weight)
     {
         const int width = M - 1;
         weight /= 2;
