@@ -2,6 +2,7 @@
 
 #include "cli/fix/fix_loop.h"
 #include "cli/fix/saved_originals.h"
+#include "cli/gate/placed_fixes.h"
 #include "compare/report/json.h"
 #include "compare/report/notation.h"
 #include "compare/report/verdict.h"
@@ -18,7 +19,9 @@ Report findingsIn(const Words& files) {
     Report all;
     for (const std::string& file : files) {
         try {
-            std::ranges::move(loadReport(file).findings, std::back_inserter(all.findings));
+            Report report = loadReport(file);
+            placeFixesOf(report);
+            std::ranges::move(report.findings, std::back_inserter(all.findings));
         } catch (const std::runtime_error&) {
             const auto isProgram = [](const std::string& word) {
                 return access(word.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(word) &&

@@ -1,5 +1,6 @@
 #include "cli/gate/saved_reports.h"
 
+#include "cli/gate/placed_fixes.h"
 #include "cli/system/files.h"
 #include "compare/policy/layers.h"
 #include "compare/report/gate.h"
@@ -38,7 +39,7 @@ Runs loadRuns(const Words& files) {
             processes[Path(file).lexically_normal().parent_path()].push_back(std::move(report));
     }
     for (auto& [folder, reports] : processes)
-        runs.emplace_back(folder.empty() ? "." : folder, merge(std::move(reports)));
+        placeFixesOf(runs.emplace_back(folder.empty() ? "." : folder, merge(std::move(reports))).second);
     return runs;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/launch/comparison.h"
 
+#include "cli/gate/placed_fixes.h"
 #include "cli/gate/progress.h"
 #include "cli/launch/launch.h"
 #include "cli/system/messages.h"
@@ -89,6 +90,7 @@ Report runCompared(const LaunchOptions& options) {
         golden::verify(policy.against);
     }
     Report report = runAndGather(options, scratch);
+    placeFixesOf(report);
     report.command = options.command;
     if (recording && !report.recordedIn.empty())
         commitIfPassed(*recording, report);

@@ -1,0 +1,140 @@
+#include "compare/tools/placement/place.h"
+
+#include "compare/tools/placement/evidence.h"
+#include "compare/tools/placement/planner.h"
+#include "compare/tools/placement/region_clauses.h"
+#include "compare/tools/placement/to_remedies.h"
+
+#include <fmt/format.h>
+
+namespace dvm {
+namespace {
+
+using namespace placement;
+
+bool isUpdate(const Remedy& remedy) {
+    return std::holds_alternative<remedy::UpdateHost>(remedy.action) ||
+           std::holds_alternative<remedy::UpdateDevice>(remedy.action) ||
+           std::holds_alternative<remedy::AwaitQueues>(remedy.action);
+}
+
+/// A fault that another clause repairs needs no update.
+bool needsUpdates(const Finding& finding) {
+    return !finding.trace.accesses.empty() && std::ranges::all_of(finding.remedies, [](const Remedy& remedy) {
+        return isUpdate(remedy) || std::holds_alternative<remedy::MakeResident>(remedy.action);
+    });
+}
+
+bool sendsWhole(const Finding& finding) {
+    return finding.dialect == dvmh::Dialect::Dvmh && std::ranges::any_of(finding.remedies, [](const Remedy& remedy) {
+               return std::holds_alternative<remedy::SendWhole>(remedy.action);
+           });
+}
+
+struct Case {
+    Finding* finding;
+    Evidence evidence;
+
+    [[nodiscard]] bool names(const std::set<const flow::Use*>& uses) const {
+        return std::ranges::any_of(evidence.uses, [&](const flow::Use* use) { return uses.contains(use); });
+    }
+};
+
+/// The finding whose fix also has the directives that no run has asked for: the first about the same data.
+Case& ownerOf(const flow::Data& data, std::vector<Case>& cases) {
+    const auto own =
+        std::ranges::find_if(cases, [&](const Case& one) { return flow::overlap(one.evidence.data, data); });
+    return own == cases.end() ? cases.front() : *own;
+}
+
+void giveRemedies(std::vector<Case>& cases, const Plan& plan, Flows& flows) {
+    const flow::WholeProgram& program = flows.context().program;
+    for (Case& one : cases) {
+        std::erase_if(one.finding->remedies, isUpdate);
+        one.finding->advice.clear();
+        for (const flow::Use* send : one.evidence.discarding)
+            extend(one.finding->remedies, {relist(*send->statement, *send->listing, {}, program)});
+    }
+    std::vector<const Transfer*> unasked;
+    for (const Transfer& transfer : plan.transfers) {
+        bool isAsked = false;
+        for (Case& one : cases)
+            if (one.names(transfer.uses) && flow::overlap(one.evidence.data, transfer.data)) {
+                extend(one.finding->remedies, remediesFor(transfer, flows));
+                isAsked = true;
+            }
+        if (!isAsked)
+            unasked.push_back(&transfer);
+    }
+    for (const Transfer* transfer : unasked)
+        extend(ownerOf(transfer->data, cases).finding->remedies, remediesFor(*transfer, flows));
+    std::set<std::pair<std::string, int>> lines;
+    for (const flow::Use* use : plan.unserved)
+        if (const std::string& file = program.fileOf(*use->statement).name;
+            lines.emplace(file, use->statement->begin.line).second)
+            ownerOf(use->data, cases)
+                .finding->details.push_back(
+                    fmt::format("other input may need a directive for {}:{} too, but the fix has none", file,
+                                use->statement->begin.line));
+}
+
+/// Takes out the cases that the plan does not serve, and returns whether there were any.
+bool dropUnserved(std::vector<Case>& cases, const Plan& plan) {
+    return std::erase_if(cases, [&](const Case& one) {
+               return one.names(plan.unserved) || (!one.evidence.discarding.empty() &&
+                                                   std::ranges::any_of(plan.unserved, [&](const flow::Use* use) {
+                                                       return flow::overlap(use->data, one.evidence.data);
+                                                   }));
+           }) > 0;
+}
+
+void placeUpdates(std::vector<Case> cases, dvmh::Dialect dialect, sections::Context& context) {
+    while (!cases.empty()) {
+        Premises premises{.dialect = dialect};
+        Demands demands;
+        for (const Case& one : cases) {
+            demands.data.insert(one.evidence.data.begin(), one.evidence.data.end());
+            demands.uses.insert(one.evidence.uses.begin(), one.evidence.uses.end());
+            for (const flow::Use* send : one.evidence.discarding) {
+                premises.removed.insert(send->listing);
+                demands.data.insert(send->data.begin(), send->data.end());
+            }
+        }
+        Flows flows(context, std::move(premises));
+        const Plan plan = planTransfers(demands, flows);
+        if (!dropUnserved(cases, plan))
+            return giveRemedies(cases, plan, flows);
+    }
+}
+
+} // namespace
+
+bool hasFixesToPlace(const Report& report) {
+    return std::ranges::any_of(report.findings,
+                               [](const Finding& finding) { return needsUpdates(finding) || sendsWhole(finding); });
+}
+
+void placeFixes(Report& report, std::vector<outline::Unit> outlines) {
+    const flow::WholeProgram program(std::move(outlines));
+    const flow::Effects effects(program);
+    sections::Context context(effects);
+    for (const dvmh::Dialect dialect : {dvmh::Dialect::Dvmh, dvmh::Dialect::OpenAcc}) {
+        Flows flows(context, {.dialect = dialect});
+        std::vector<Case> cases;
+        for (Finding& finding : report.findings) {
+            if (finding.dialect != dialect)
+                continue;
+            if (sendsWhole(finding))
+                narrowClauses(finding, flows);
+            else if (std::optional<Evidence> evidence =
+                         needsUpdates(finding) ? findEvidence(finding, flows) : std::nullopt)
+                cases.push_back({&finding, std::move(*evidence)});
+        }
+        placeUpdates(std::move(cases), dialect, context);
+    }
+    // The traces have served, and placing their fixes again would double them.
+    for (Finding& finding : report.findings)
+        finding.trace = {};
+}
+
+} // namespace dvm

@@ -1,0 +1,273 @@
+#include "compare/tools/placement/positions.h"
+
+#include "compare/tools/flow/jumps.h"
+#include "compare/tools/placement/mapped_bounds.h"
+
+namespace dvm::placement {
+namespace {
+
+using flow::Expression;
+using sections::Hoisting;
+
+/// A loop over the directions or the neighbours of a grid has at most this many passes.
+constexpr long fewPasses = 27;
+
+/// Takes one access up through the statements around it.
+class Climb {
+public:
+    Climb(const Node& node, Flows& flows, const FetchesWithin* fetches)
+        : use_(*node.use), instance_(node.instance), flows_(flows), context_(flows.context()), fetches_(fetches),
+          hoisting_(Hoisting::from(use_, context_)) {}
+
+    /// The outermost place that is worth reaching.
+    std::optional<Transfer> findPlace();
+    /// For a receive that goes on after its call: the place before it, and the one after the wait for it.
+    std::optional<std::pair<Transfer, Transfer>> findCompletion(const flow::Data& request);
+
+private:
+    [[nodiscard]] bool sends() const { return fetches_ != nullptr; }
+    bool ascend();
+    std::optional<Transfer> transferAt(const Statement& statement, Hoisting hoisting, bool isAfter);
+    bool isObstacle(const Statement& statement, const flow::Data& data);
+    bool staysInside(const Transfer& best, const Footprint& inner);
+    [[nodiscard]] bool hasFixedCondition(const Statement& branch) const;
+    [[nodiscard]] bool completes(const Statement& statement, const flow::Data& request) const;
+
+    const flow::Use& use_;
+    const flow::Instance* instance_;
+    Flows& flows_;
+    sections::Context& context_;
+    const FetchesWithin* fetches_; ///< Null for a read.
+    std::optional<Hoisting> hoisting_;
+};
+
+bool Climb::ascend() {
+    const Statement* parent = context_.program.siteOf(hoisting_->statement()).parent;
+    if (parent != nullptr)
+        return parent->kind != Statement::Kind::HostSection && hoisting_->toParent();
+    const flow::Instance& callee = *std::exchange(instance_, instance_->caller);
+    return hoisting_->toCaller(callee);
+}
+
+std::optional<Transfer> Climb::transferAt(const Statement& statement, Hoisting hoisting, bool isAfter) {
+    const flow::Spot spot{&statement, instance_};
+    if (!(isAfter ? statement.canBeFollowed : statement.canBePreceded) || !canHoldDirective(spot, flows_) ||
+        (sends() && !hoisting.outlast(statement)))
+        return std::nullopt;
+    Transfer transfer{sends() ? flow::Touch::Send : flow::Touch::Fetch, &statement, isAfter, hoisting.footprint(),
+                      flows_.dataOf(hoisting.footprint(), use_),        {&use_}};
+    Footprint& footprint = transfer.footprint;
+    const outline::Variable& array = context_.program.variable(footprint.array.value);
+    // A parallel loop also reads shadows, which no section names.
+    if (array.isDistributed && !sends() && !footprint.isOneElement())
+        footprint.forgetAll();
+    tidy(footprint, statement, context_);
+    const bool isElementOfCaller = array.kind == outline::Variable::Kind::Parameter &&
+                                   !flow::isAddress(footprint.array) &&
+                                   std::ranges::any_of(transfer.data, [&](flow::Datum datum) {
+                                       return datum.object >= context_.program.variableCount() ||
+                                              context_.program.variable(datum.object).type == outline::Type::Array;
+                                   });
+    const bool lacksExtent = !array.bounds.empty() && array.bounds.back().last.kind == Expression::Kind::Other &&
+                             instance_->routine->isFortran() &&
+                             (footprint.extents.empty() || flow::isAbsent(footprint.extents.back().last));
+    if (isElementOfCaller || lacksExtent || !addMappedBounds(footprint, transfer.data, spot, flows_))
+        return std::nullopt;
+    return transfer;
+}
+
+bool Climb::isObstacle(const Statement& statement, const flow::Data& data) {
+    const DatumFlow::Activity activity = flows_.activityIn(statement, data);
+    if (activity.deviceWrites || activity.isRemapped || flow::canBeEntered(statement, context_.program))
+        return true;
+    return sends() && (activity.deviceReads || activity.isFetched || flow::canBeLeft(statement) ||
+                       std::ranges::any_of(data, [&](flow::Datum datum) {
+                           return fetches_->contains(datum) && fetches_->at(datum).contains(&statement);
+                       }));
+}
+
+/// Whether the branch goes the same way in all passes of the loop around it.
+bool Climb::hasFixedCondition(const Statement& branch) const {
+    for (const flow::Spot around : flow::spotsAround({&branch, instance_}, context_.program))
+        if (flow::isLoop(*around.statement))
+            return std::ranges::none_of(branch.expressions, [&](const Expression& condition) {
+                return flow::overlap(context_.effects.changedBy(*around.statement),
+                                     context_.effects.inputsOf(condition));
+            });
+    return true;
+}
+
+/// Whether a few directives that move a part each are better than one outside the statement that has been reached.
+bool Climb::staysInside(const Transfer& best, const Footprint& inner) {
+    const Statement& statement = hoisting_->statement();
+    if (statement.kind == Statement::Kind::Branch)
+        return !best.footprint.isOneElement() && hasFixedCondition(statement);
+    if (!flow::isLoop(statement) || (best.footprint.isOneElement() && use_.call == nullptr))
+        return false;
+    const Footprint& outer = hoisting_->footprint();
+    const bool isCounted = statement.kind == Statement::Kind::CountedLoop;
+    const std::optional<long> passes =
+        isCounted
+            ? context_.algebra.valueOf(sections::operator/(
+                  sections::operator-(statement.expressions[2], statement.expressions[1]), statement.expressions[3]))
+            : std::nullopt;
+    const bool isWider =
+        outer.knownBounds() < best.footprint.knownBounds() && outer.knownBounds() < inner.knownBounds();
+    const bool isMessage = use_.buffer != nullptr && use_.buffer->datatype;
+    return (isWider || (inner.isExact && !outer.isExact)) && (isMessage || passes.value_or(fewPasses) < fewPasses);
+}
+
+std::optional<Transfer> Climb::findPlace() {
+    if (!hoisting_)
+        return std::nullopt;
+    const Statement& own = *use_.statement;
+    const bool isBlocked = isObstacle(own, flows_.dataOf(hoisting_->footprint(), use_));
+    std::optional<Transfer> best;
+    if (!sends() || own.kind != Statement::Kind::Return)
+        best = transferAt(own, *hoisting_, sends());
+    if (isBlocked && own.kind != Statement::Kind::Return) {
+        const DatumFlow::Activity activity = flows_.activityIn(own, use_.data);
+        return sends() && !own.lists.empty() && (activity.deviceReads || activity.deviceWrites) ? std::nullopt : best;
+    }
+    for (bool hasLeftLoop = false;;) {
+        // A routine that handles more than one element is worth a directive of its own.
+        const bool isAtTop = context_.program.siteOf(hoisting_->statement()).parent == nullptr;
+        if (isAtTop && best && !hasLeftLoop && (!best->footprint.isOneElement() || use_.call != nullptr))
+            return best;
+        const Footprint inner = hoisting_->footprint();
+        if (!ascend() || (best && staysInside(*best, inner)))
+            return best;
+        const Statement& statement = hoisting_->statement();
+        if (isObstacle(statement, flows_.dataOf(hoisting_->footprint(), use_))) {
+            // A return leaves no call behind.
+            if (best || !sends() || flows_.activityIn(statement, use_.data).deviceReads || flow::isLoop(statement) ||
+                !flow::canBeLeft(statement))
+                return best;
+            continue;
+        }
+        hasLeftLoop |= flow::isLoop(statement);
+        if (std::optional<Transfer> here =
+                !best || hasLeftLoop ? transferAt(statement, *hoisting_, sends()) : std::nullopt) {
+            best = std::move(here);
+            hasLeftLoop = false;
+        }
+    }
+}
+
+bool Climb::completes(const Statement& statement, const flow::Data& request) const {
+    return std::ranges::any_of(context_.effects.usesUnder(statement), [&](const flow::Use* use) {
+        return use->touch == flow::Touch::Complete && flow::overlap(use->data, request);
+    });
+}
+
+std::optional<std::pair<Transfer, Transfer>> Climb::findCompletion(const flow::Data& request) {
+    for (bool isNamed = hoisting_.has_value(); isNamed; isNamed = ascend()) {
+        const Statement& posting = hoisting_->statement();
+        const flow::Data data = flows_.dataOf(hoisting_->footprint(), use_);
+        if (flows_.activityIn(posting, data).deviceWrites)
+            return std::nullopt;
+        // Of several waits, only the last before the device reads is sure to have completed the request.
+        const flow::Site& site = context_.program.siteOf(posting);
+        const Statement* wait = nullptr;
+        for (const Statement& later : std::span(*site.list).subspan(site.index + 1)) {
+            const DatumFlow::Activity activity = flows_.activityIn(later, data);
+            const bool isUsed = activity.deviceReads || activity.deviceWrites;
+            if (isUsed && wait == nullptr && completes(later, request))
+                return std::nullopt;
+            if (isUsed && wait != nullptr)
+                break;
+            wait = completes(later, request) ? &later : wait;
+        }
+        if (wait == nullptr)
+            continue;
+        Hoisting until = *hoisting_;
+        bool isOverwritten = false;
+        for (const Statement& between : std::span(&posting, wait + 1)) {
+            isOverwritten |= flows_.activityIn(between, data).deviceWrites;
+            if (!until.outlast(between))
+                return std::nullopt;
+        }
+        std::optional<Transfer> before = transferAt(posting, until, false);
+        std::optional<Transfer> after = transferAt(*wait, until, true);
+        if (before && after && (after->footprint.isExact || !isOverwritten))
+            return std::pair(std::move(*before), std::move(*after));
+    }
+    return std::nullopt;
+}
+
+/// The condition of a loop is read again after each pass.
+bool addFetchesForLaterPasses(Transfers& fetches, const Statement& loop, const flow::WholeProgram& program) {
+    Transfer fetch = fetches.front();
+    bool isPossible = true;
+    flow::forEachStatement(loop, [&](const Statement& inner) {
+        int depth = 0;
+        for (const Statement* at = &inner; inner.kind == Statement::Kind::Continue && at != &loop;) {
+            at = program.siteOf(*at).parent;
+            depth += flow::isLoop(*at) ? 1 : 0;
+        }
+        fetch.isAfter = &inner == &loop.lists[0].back() && inner.kind != Statement::Kind::Continue;
+        if (fetch.isAfter || (depth > 0 && depth == inner.depth)) {
+            fetch.statement = &inner;
+            fetches.push_back(fetch);
+            isPossible &= fetch.isAfter ? inner.canBeFollowed : inner.canBePreceded;
+        }
+    });
+    return isPossible;
+}
+
+} // namespace
+
+bool canHoldDirective(flow::Spot spot, const Flows& flows) {
+    const flow::Effects& effects = flows.context().effects;
+    const flow::Routine& routine = *spot.instance->routine;
+    if (routine.procedure->isPure || effects.isKernelCode(routine) || routine.unit->dialect != flows.premises().dialect)
+        return false;
+    for (const flow::Spot around : flow::spotsAround(spot, effects.program())) {
+        const Statement& outer = *around.statement;
+        if (outer.kind == Statement::Kind::HostSection)
+            return true;
+        if (outer.isParallel || outer.isMasked || (outer.isThreaded && !effects.runsRegion(outer)))
+            return false;
+    }
+    return true;
+}
+
+Transfers placeFetch(const Node& read, Flows& flows) {
+    const std::optional<Transfer> fetch = Climb(read, flows, nullptr).findPlace();
+    if (!fetch)
+        return {};
+    Transfers fetches = {*fetch};
+    const Statement& own = *read.statement;
+    if (own.kind == Statement::Kind::Loop && !own.lists[0].empty() && flows.activityIn(own, fetch->data).deviceWrites &&
+        !addFetchesForLaterPasses(fetches, own, flows.context().program))
+        return {};
+    return fetches;
+}
+
+Transfers placeSend(const Node& write, const FetchesWithin& fetches, Flows& flows) {
+    const flow::Use& use = *write.use;
+    const flow::LibraryCall::Position request =
+        use.buffer != nullptr ? flow::libraryCall(*use.call).request : std::nullopt;
+    std::optional<Transfer> send;
+    Transfer fetch;
+    if (request) {
+        const flow::Data requests = flows.context().effects.storage().passedBy(use.call->operands[*request],
+                                                                               write.instance->routine->isFortran());
+        if (auto both = Climb(write, flows, &fetches).findCompletion(requests))
+            std::tie(fetch, send) = std::move(*both);
+    } else if ((send = Climb(write, flows, &fetches).findPlace())) {
+        fetch = *send;
+    }
+    if (!send)
+        return {};
+    fetch.direction = flow::Touch::Fetch;
+    fetch.isAfter = false;
+    const bool writesAll = send->footprint.isExact && send->footprint.isCertain;
+    if (writesAll || !flows.holdsAt(*fetch.statement, Node::Kind::Enter, fetch.data, &DatumFlow::mayBeStale))
+        return {*send};
+    const bool canFetch =
+        fetch.statement->canBePreceded && !flows.activityIn(*fetch.statement, fetch.data).deviceWrites;
+    return canFetch ? Transfers{fetch, *send} : Transfers();
+}
+
+} // namespace dvm::placement
