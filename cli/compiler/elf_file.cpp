@@ -55,16 +55,16 @@ std::string ElfFile::section(std::string_view name) {
     return contents;
 }
 
-Words ElfFile::exportedSymbols() {
+Words ElfFile::dynamicSymbols(bool defined) {
     const auto table = std::ranges::find(sections_, Elf64_Word{SHT_DYNSYM}, &Elf64_Shdr::sh_type);
     if (table == sections_.end())
         return {};
     const std::string names = contentsOf(table->sh_link);
-    Words exported;
+    Words symbols;
     for (const Elf64_Sym& symbol : read<Elf64_Sym>(table->sh_offset, table->sh_size / sizeof(Elf64_Sym)))
-        if (symbol.st_shndx != SHN_UNDEF)
-            exported.emplace_back(stringAt(names, symbol.st_name));
-    return exported;
+        if ((symbol.st_shndx != SHN_UNDEF) == defined)
+            symbols.emplace_back(stringAt(names, symbol.st_name));
+    return symbols;
 }
 
 } // namespace dvm

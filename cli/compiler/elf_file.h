@@ -18,11 +18,14 @@ public:
     /// The contents of all sections of that name, one after the other.
     std::string section(std::string_view name);
     /// The symbols that it defines for the dynamic linker.
-    Words exportedSymbols();
+    Words exportedSymbols() { return dynamicSymbols(true); }
+    /// Those that it expects from shared libraries.
+    Words importedSymbols() { return dynamicSymbols(false); }
 
 private:
     template <class T>
     std::vector<T> read(std::uint64_t offset, std::uint64_t count);
+    Words dynamicSymbols(bool defined);
     std::string contentsOf(std::size_t section);
 
     Path file_;

@@ -1,0 +1,30 @@
+#include "compare/tools/tuning/tune.h"
+
+#include "compare/tools/tuning/clauses.h"
+#include "compare/tools/tuning/data_regions.h"
+#include "compare/tools/tuning/updates.h"
+
+namespace dvm {
+
+std::vector<Saving> tune(std::vector<outline::Unit> outlines, const std::vector<Traffic>& traffic,
+                         const std::set<std::string>& imports) {
+    const flow::WholeProgram program(std::move(outlines));
+    const flow::Effects effects(program);
+    sections::Context context(effects);
+    std::vector<Saving> savings;
+    const auto add = [&](std::vector<Saving> more) { std::ranges::move(more, std::back_inserter(savings)); };
+
+    tuning::Survey tracked(context, dvmh::Dialect::Dvmh, traffic, imports);
+    add(tuneUpdates(tracked));
+    add(tuneRegionClauses(tracked));
+
+    tuning::Survey mapped(context, dvmh::Dialect::OpenAcc, traffic, imports);
+    add(tuneRepeatedMappings(mapped));
+    add(tuneUpdates(mapped));
+    add(tuneMappings(mapped));
+
+    std::ranges::stable_sort(savings, std::greater(), &Saving::bytes);
+    return savings;
+}
+
+} // namespace dvm
