@@ -19,6 +19,7 @@ Help help() {
                            {"2", "a wrong call, no report, a program that cannot be judged, or a file that cannot be "
                                  "replaced; nothing was changed"}}}},
             .examples = {"dvm fix heat.c", "dvm fix --write --build 'make -j8' --also '4 large.in' 2 ./solver small.in",
+                         "dvm fix --write --tune --build make ./solver",
                          "dvm cmph --json report.json ./heat; dvm fix --write report.json"}};
 }
 

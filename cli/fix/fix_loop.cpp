@@ -1,6 +1,7 @@
 #include "cli/fix/fix_loop.h"
 
 #include "cli/fix/repair.h"
+#include "cli/fix/tuning.h"
 #include "compare/report/notation.h"
 #include "compare/report/verdict.h"
 
@@ -48,7 +49,14 @@ void printFate(const Changes& changes, const FixOptions& options) {
 int repairAndShow(const FixOptions& options, EditedSources& sources) {
     const Outputs outputs(options.comparison.outputs, {options.comparison.program});
     Project project(options, sources);
-    const Trial trial = repair(project, sources, options.rounds);
+    Trial trial = repair(project, sources, options.rounds);
+    if (options.tune && trial.passes()) {
+        if (project.isOutdated())
+            project.build();
+        trial = tuneSources(project, sources, std::move(trial), options.rounds);
+    } else if (options.tune) {
+        printStatus("nothing is tuned, as the program does not pass");
+    }
     const Changes changes = sources.changes();
     if (!options.build.empty() && trial.built && (options.write || changes.empty()) && project.isOutdated())
         project.build();

@@ -2,6 +2,7 @@
 
 #include "cli/fix/fix_loop.h"
 #include "cli/fix/saved_originals.h"
+#include "cli/fix/savings.h"
 #include "cli/gate/placed_fixes.h"
 #include "compare/report/json.h"
 #include "compare/report/notation.h"
@@ -36,24 +37,43 @@ Report findingsIn(const Words& files) {
     return all;
 }
 
-void showOrWrite(const FixPlan& plan, bool write) {
-    if (write) {
-        writeChanges(plan.changes);
-        printFixed(plan);
-    } else {
-        printDiff(plan.changes);
-    }
-    printNotFixed(plan);
-    if (plan.changes.empty())
+void showOrWrite(const Changes& changes, bool write) {
+    if (write)
+        writeChanges(changes);
+    else
+        printDiff(changes);
+}
+
+void printNextStep(const Changes& changes, bool written) {
+    if (changes.empty())
         printStatus("nothing to change");
-    else if (write)
-        printStatus(fmt::format("changed {}; build and compare again", counted(std::ssize(plan.changes), "file")));
+    else if (written)
+        printStatus(fmt::format("changed {}; build and compare again", counted(std::ssize(changes), "file")));
+}
+
+int tuneFromStatistics(const FixOptions& options) {
+    const Words objects = objectsOf(options.files.front());
+    Words statistics(options.files.begin() + 1, options.files.end());
+    if (statistics.empty() && statistics.emplace_back(statisticsIn("")).empty())
+        throw std::runtime_error("there are no statistics in this folder; run the program first, or name their file");
+    CopyTotals copies;
+    for (const std::string& file : statistics)
+        copies.addRun(file);
+    const SavingsPlan plan(findSavings(objects, copies));
+    showOrWrite(plan.changes(), options.write);
+    plan.print();
+    printNextStep(plan.changes(), options.write);
+    return plan.isComplete() ? 0 : 1;
 }
 
 int applyReports(const FixOptions& options) {
     const Report report = findingsIn(options.files);
     const FixPlan plan = planFixes(report);
-    showOrWrite(plan, options.write);
+    showOrWrite(plan.changes, options.write);
+    if (options.write)
+        printFixed(plan);
+    printNotFixed(plan);
+    printNextStep(plan.changes, options.write);
     const bool onlyErrorsRemain = plan.changes.empty() && countFindings(report, Severity::Error) > 0;
     return plan.unwritten.empty() && !onlyErrorsRemain ? 0 : 1;
 }
@@ -66,6 +86,7 @@ int fixSources(const FixOptions& options) {
     switch (options.job) {
     case FixOptions::Job::ApplyReports: return applyReports(options);
     case FixOptions::Job::Loop: return runFixLoop(options);
+    case FixOptions::Job::Tune: return tuneFromStatistics(options);
     case FixOptions::Job::Restore: break;
     }
     return SavedOriginals::restoreLeftovers() ? 0 : 1;

@@ -81,6 +81,10 @@ const OptionTable<FixOptions>& fixOptions() {
     static const OptionTable<FixOptions> table{
         "Options",
         {{{.name = "--write", .help = "change the files"}, [](FixOptions& options, Value) { options.write = true; }},
+         {{.name = "--tune",
+           .help = "make a passing program copy less; without --build or a source, it takes PROGRAM [STATISTICS...] "
+                   "of earlier runs"},
+          [](FixOptions& options, Value) { options.tune = true; }},
          {{.name = "--restore", .help = "put back the sources that a killed 'dvm fix' has left edited"},
           [](FixOptions& options, Value) { options.job = FixOptions::Job::Restore; }}}};
     return table;
@@ -112,6 +116,8 @@ FixOptions parseFixOptions(const Words& arguments) {
         throw std::runtime_error("--restore takes no other arguments");
     if (options.job != FixOptions::Job::Restore && options.files.empty())
         throw std::runtime_error("'dvm fix' takes reports, a source, or --build and a program");
+    if (options.tune)
+        options.job = FixOptions::Job::Tune;
     return options;
 }
 

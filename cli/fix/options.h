@@ -15,12 +15,14 @@ struct FixOptions {
     enum class Job : char {
         ApplyReports,
         Loop, ///< Build, compare and fix, again and again.
+        Tune, ///< From statistics that the user has.
         Restore,
     };
 
     Job job = Job::ApplyReports;
     bool write = false;
-    Words files; ///< The reports.
+    bool tune = false;
+    Words files; ///< The reports; for `Tune`, the program and then its statistics.
 
     // The rest is for the loop.
     std::string build; ///< A command for the shell. It is empty if the program is a source.

@@ -97,11 +97,29 @@ std::string Project::endOfLog() const {
     return {std::istreambuf_iterator<char>(log), {}};
 }
 
+std::string Project::lastOutput() const {
+    return lastLinesOf(endOfLog());
+}
+
+std::optional<CopyTotals> Project::measure(const std::string& device) {
+    CopyTotals copies;
+    for (const ProgramInput& input : options_.inputs) {
+        ScratchFolder folder(scratch_.path());
+        const Words variables = {"DVMH_DEVICE=" + device, "DVMH_STATISTICS=on",
+                                 "DVMH_STATISTICS_DIR=" + folder.path().string()};
+        const Words run = options_.comparison.strictFp ? Words{"run", "--strict-fp"} : Words{"run"};
+        if (runOn(input, variables, run) != 0 || statisticsIn(folder.path()).empty())
+            return std::nullopt;
+        copies.addRun(statisticsIn(folder.path()));
+    }
+    return copies;
+}
+
 Trial Project::tryCurrentSources() {
     Trial trial{.sources = sources_.current(), .built = build()};
     if (!trial.built) {
         trial.report = exists(findings_) && !is_empty(findings_) ? loadReport(findings_) : Report{.onlyCompiled = true};
-        trial.log = lastLinesOf(endOfLog());
+        trial.log = lastOutput();
         return trial;
     }
     const Path reportFile = scratch_.path() / "report.json";

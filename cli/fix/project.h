@@ -2,6 +2,7 @@
 
 #include "cli/fix/edited_sources.h"
 #include "cli/fix/options.h"
+#include "cli/fix/savings.h"
 #include "cli/system/subprocess.h"
 
 namespace dvm {
@@ -26,6 +27,12 @@ public:
     Project(const FixOptions& options, EditedSources& sources);
 
     [[nodiscard]] Trial tryCurrentSources();
+
+    /// Runs the program normally on every input. Returns nothing if a run fails.
+    [[nodiscard]] std::optional<CopyTotals> measure(const std::string& device);
+
+    /// The last lines of the latest build or run.
+    [[nodiscard]] std::string lastOutput() const;
 
     /// Whether the program was built from other sources than the current ones.
     [[nodiscard]] bool isOutdated() const;

@@ -41,6 +41,20 @@ int main(int count, char** words) {
     printf("%g\\n", add(u));
 }
 """
+WASTEFUL = """#include <stdio.h>
+double u[1024];
+int main(void) {
+#pragma acc enter data copyin(u)
+    for (int step = 0; step < 9; step++) {
+#pragma acc parallel loop
+        for (int i = 0; i < 1024; i++)
+            u[i] += i;
+#pragma acc update self(u)
+    }
+#pragma acc update self(u)
+    printf("%g\\n", u[3]);
+}
+"""
 MAKEFILE = f"program: main.o sum.o\n\t{DVM} c $^ -o $@\n%.o: %.c\n\t{DVM} c -O0 -c $<\n"
 REDUCTION = "+#pragma dvm parallel(1) reduction(sum(sum))\n"
 
@@ -109,6 +123,20 @@ class Loop(CommandTest):
         self.assertIn(REDUCTION, outcome.out)
         self.assertIn("error: missing-get-actual", outcome.err)
         self.assertEqual(self.shell.read("all.c"), MAIN + SUM)
+
+    def test_tuning_from_statistics_and_as_the_last_phase(self) -> None:
+        self.write("wasteful.c", WASTEFUL)
+        self.shell.dvm("c", "-fopenacc", "wasteful.c").exits(0)
+        self.assert_stops_with_one_message(self.shell.dvm("fix", "--tune", "./wasteful").exits(2), "no statistics")
+        self.shell.call("./wasteful").exits(0)
+        statistics = self.shell.read("sts.gz+")
+        shown = self.shell.dvm("fix", "--tune", "./wasteful").exits(0)
+        self.assertIn("-#pragma acc update self(u)\n", shown.out)
+        self.assertIn("; saves ", shown.err)
+        tuned = self.shell.dvm("fix", "--tune", "--write", "wasteful.c").exits(0)
+        self.assertRegex(tuned.err, r"moved 88 KiB before tuning, and move (8\.\d+|16) KiB now")
+        self.assertEqual(self.shell.read("sts.gz+"), statistics)
+        self.assertEqual(self.shell.dvm("run", "wasteful.c").exits(0).out, "27\n")
 
     def test_edits_that_break_the_build_or_are_not_built_are_undone(self) -> None:
         broken = self.fix("--write", build="make && ! grep get_actual main.c").exits(1)
