@@ -97,8 +97,9 @@ class Usage:
 class Bench:
     """Runs commands in a scratch folder, free of the caller's DVMH_* and OMP_* variables."""
 
-    def __init__(self, dvm: Path, folder: Path, size: str, pairs: int | None) -> None:
+    def __init__(self, dvm: Path, folder: Path, size: str, pairs: int | None, more_programs: list[Path]) -> None:
         self.dvm, self.folder, self.size, self.pairs = str(dvm), folder, size, pairs
+        self.more_programs = more_programs
         self.cores = len(os.sched_getaffinity(0))
         self.regressed = False
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith(("DVMH_", "OMP_"))}
