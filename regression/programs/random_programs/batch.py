@@ -19,11 +19,13 @@ class Result(Enum):
     RIGHT = "right directives: passed, and ran right"
     HARMLESS = "harmless mistakes: passed, and ran right"
     FIXED = "found: passed after dvm fix, and ran right"
+    FIXED_FOR_ONE_INPUT = "several mistakes: passed after dvm fix, and the other input shows more"
     NOT_FIXED = "found: not repaired by dvm fix"
     REFUSED = "refused by the compiler"
     INCOMPLETE = "incomplete: did not pass"
     FALSE_PASS = "FAILED: passed, but ran wrong"
     FALSE_PASS_AFTER_FIX = "FAILED: passed after dvm fix, but ran wrong"
+    BRITTLE_FIX = "FAILED: its only mistake was fixed, but it ran wrong on the other input"
     FALSE_ALARM = "FAILED: right directives, but did not pass"
     CRASH = "FAILED: dvm or the program crashed or hung"
 
@@ -119,16 +121,40 @@ class Batch:
         else:
             self.finish(program, Result.CRASH, str(compared))
 
+    @staticmethod
+    def wrong_run(runs: list[Outcome], serial: str) -> str:
+        """Describes the first run that differs from the serial one; empty if none does."""
+        for run in runs:
+            if run.status != 0 or run.out != serial:
+                return f"{run}\nIt prints {run.out.split()[-5:]}, not {serial.split()[-5:]}"
+        return ""
+
     def check_runs(self, program: Program, compared: Outcome) -> None:
         command, fixed = ("./program", str(program.seed)), self.fixes[program.seed] > 0
         on_device = self.shell.call(*command, DVMH_DEVICE=self.device)
         on_threads = self.shell.call(*command, DVMH_DEVICE="auto", DVMH_NUM_CUDAS="0")
-        for run in (on_device, on_threads, compared):
-            if run.status != 0 or run.out != self.serial[program.seed]:
-                evidence = f"{run}\nIt prints {run.out.split()[-5:]}, not {self.serial[program.seed].split()[-5:]}"
-                self.finish(program, Result.FALSE_PASS_AFTER_FIX if fixed else Result.FALSE_PASS, evidence)
-                return
-        self.finish(program, Result.FIXED if fixed else Result.HARMLESS if program.mistakes else Result.RIGHT, "")
+        if evidence := self.wrong_run([on_device, on_threads, compared], self.serial[program.seed]):
+            self.finish(program, Result.FALSE_PASS_AFTER_FIX if fixed else Result.FALSE_PASS, evidence)
+        elif program.mistakes and not fixed:
+            self.finish(program, Result.HARMLESS, "")
+        else:
+            self.finish(program, *self.judge_other_input(program))
+
+    def judge_other_input(self, program: Program) -> tuple[Result, str]:
+        """Of several mistakes, one may lie in code that the default input does not reach."""
+        arguments = (str(program.seed), "other")
+        serial = self.shell.call("./serial", *arguments).exits(0).out
+        evidence = self.wrong_run([self.shell.call("./program", *arguments, DVMH_DEVICE=self.device)], serial)
+        if not evidence:
+            return Result.FIXED if self.fixes[program.seed] > 0 else Result.RIGHT, ""
+        if not program.mistakes:
+            return Result.FALSE_PASS, evidence
+        compared, _ = self.shell.compare("./program", *arguments)
+        if compared.status == 0:
+            return Result.FALSE_PASS_AFTER_FIX, evidence
+        if len(program.mistakes) == 1:
+            return Result.BRITTLE_FIX, f"{evidence}\n{compared}"
+        return Result.FIXED_FOR_ONE_INPUT, ""
 
     def finish(self, program: Program, result: Result, evidence: str) -> None:
         del self.pending[program.seed]

@@ -1,6 +1,6 @@
 """Random programs in C."""
 
-from .language import ARRAYS, MODULUS, Box, Language, block, indented
+from .language import ARRAYS, INPUT, MODULUS, Box, Language, Span, block, indented
 
 LIBRARY = r"""#include <stdio.h>
 #include <stdlib.h>
@@ -61,11 +61,12 @@ class C(Language):
         return f"{self.name(array)}[{row}][{column}]"
 
     def section(self, array: str, box: Box) -> str:
+        rows, columns = self.declared_rows if box == self.layout.grid else self.rows(box), self.columns(box)
         if self.layout.openacc:
-            return self.element(array, f"{box.rows[0]}:{len(box.rows)}", f"{box.columns[0]}:{len(box.columns)}")
+            return self.element(array, f"{rows.first}:{rows.count}", f"{columns.first}:{columns.count}")
         if box == self.layout.grid:
             return self.name(array)
-        return self.element(array, f"{box.rows[0]}:{box.rows[-1]}", f"{box.columns[0]}:{box.columns[-1]}")
+        return self.element(array, f"{rows.first}:{rows.last}", f"{columns.first}:{columns.last}")
 
     def entry(self, vector: str, index: int | str) -> str:
         return f"{vector}[{index}]"
@@ -85,8 +86,8 @@ class C(Language):
     def when(self, condition: str, *body: str) -> str:
         return block(f"if ({condition}) {{", indented(*body), "}")
 
-    def loop(self, index: str, values: range, *body: str) -> str:
-        return block(f"for ({index} = {values.start}; {index} < {values.stop}; {index}++) {{", indented(*body), "}")
+    def loop(self, index: str, values: Span, *body: str) -> str:
+        return block(f"for ({index} = {values.first}; {index} < {values.stop}; {index}++) {{", indented(*body), "}")
 
     def directive(self, name: str, *clauses: str) -> str:
         return " ".join(filter(None, ["#pragma", "acc" if self.layout.openacc else "dvm", name, *clauses]))
@@ -105,7 +106,7 @@ class C(Language):
 
     def _run(self, array: str, box: Box) -> tuple[str, int] | None:
         """The start and stride of the box, if its elements are evenly spaced in memory."""
-        start = "&" + self.element(array, box.rows[0], box.columns[0])
+        start = "&" + self.element(array, self.rows(box).first, self.columns(box).first)
         if len(box.rows) == 1 or box.columns == self.layout.grid.columns:
             return start, 1
         return (start, len(self.layout.grid.columns)) if len(box.columns) == 1 else None
@@ -113,20 +114,20 @@ class C(Language):
     def library_reads(self, array: str, box: Box) -> list[str]:
         if not (run := self._run(array, box)):
             return []
-        (start, stride), kind = run, self.layout.type
-        ways = [f"{self.total} += weigh_{kind}({start}, {box.size}, {stride});"]
+        (start, stride), kind, size = run, self.layout.type, self.size(box)
+        ways = [f"{self.total} += weigh_{kind}({start}, {size}, {stride});"]
         if stride == 1:
-            ways.append(f"{self.total} += weigh_in_file({start}, {box.size} * sizeof({kind}));")
-            copy = [f"static {kind} copy[{box.size}];", f"memcpy(copy, {start}, sizeof copy);"]
-            ways.append(block("{", indented(*copy, f"{self.total} += weigh_{kind}(copy, {box.size}, 1);"), "}"))
+            ways.append(f"{self.total} += weigh_in_file({start}, {size} * sizeof({kind}));")
+            copy = [f"static {kind} copy[{box.size}];", f"memcpy(copy, {start}, {size} * sizeof({kind}));"]
+            ways.append(block("{", indented(*copy, f"{self.total} += weigh_{kind}(copy, {size}, 1);"), "}"))
         return ways
 
     def library_writes(self, array: str, box: Box) -> list[str]:
         if not (run := self._run(array, box)):
             return []
-        (start, stride), kind = run, self.layout.type
-        ways = [f"fill_{kind}({start}, {box.size}, {stride}, step);"]
-        return ways + [f"memset({start}, 0, {box.size} * sizeof({kind}));"] * (stride == 1)
+        (start, stride), kind, size = run, self.layout.type, self.size(box)
+        ways = [f"fill_{kind}({start}, {size}, {stride}, step);"]
+        return ways + [f"memset({start}, 0, {size} * sizeof({kind}));"] * (stride == 1)
 
     def swap(self) -> str:
         a, b = self.name("a"), self.name("b")
@@ -136,32 +137,36 @@ class C(Language):
         return f'printf("%.0f\\n", {self.total});'
 
     def _declaration(self, name: str) -> str:
-        return f"{self.layout.type} {name}[{len(self.layout.grid.rows)}][{len(self.layout.grid.columns)}]"
+        return f"{self.layout.type} {name}[{self.declared_rows.count}][{len(self.layout.grid.columns)}]"
 
     def _locals(self) -> str:
         return block("int i, j, at[1], counts[4];", f"{self.layout.type} t, pair[2];", "double s;")
 
     def routine(self, body: str) -> str:
         name = f"part{self.layout.seed}_{len(self.routines)}"
-        parameters = ", ".join(self._declaration(f"my_{array}") for array in ARRAYS)
+        self.in_routine = True
+        scalars = [f"int {self.input(scalar)}" for scalar in INPUT]
+        parameters = ", ".join([*scalars, *(self._declaration(self.name(array)) for array in ARRAYS)])
+        self.in_routine = False
         self.routines.append(block(f"void {name}(int step, {parameters}) {{", indented(self._locals(), body), "}"))
-        return f"{name}(step, {', '.join(map(self.name, ARRAYS))});"
+        return f"{name}(step, {', '.join([*INPUT, *map(self.name, ARRAYS)])});"
 
-    def program(self, comment: str, body: str) -> str:
+    def program(self, comment: str, reading: str, body: str) -> str:
         seed, kind, grid = self.layout.seed, self.layout.type, self.layout.grid
         names = [self.name(array) for array in ARRAYS]
         arrays = block(*(f"{self._declaration(name)};" for name in names))
         if self.layout.storage == "allocated":
-            allocation = f"malloc({grid.size} * sizeof({kind}))"
+            allocation = f"malloc({self.size(grid)} * sizeof({kind}))"
             arrays = block(*(f"{kind} (*{name})[{len(grid.columns)}] = {allocation};" for name in names))
             body = block(body, *(f"free({name});" for name in names))
         outside, inside = (arrays, "") if self.layout.storage == "global" else ("", arrays)
         mix = f"static {kind} mix{seed}({kind} x, {kind} y) {{ return {self.remainder('3 * x + y', MODULUS)}; }}"
-        main = block(f"static void run{seed}(void) {{", indented(inside, "int step = 0;", self._locals(), body), "}")
+        run = ["int step = 0, n, row, column;", reading, inside, self._locals(), body]
+        main = block(f"static void run{seed}(int other) {{", indented(*run), "}")
         return block(f"// {comment}", f"static double {self.total};", outside, mix, *self.routines, main) + "\n"
 
     @staticmethod
     def main(seeds: list[int]) -> str:
         includes = [f'#include "seed{seed}.c"' for seed in seeds]
-        calls = [f"if (atoi(argv[1]) == {seed}) run{seed}();" for seed in seeds]
+        calls = [f"if (atoi(argv[1]) == {seed}) run{seed}(argc > 2);" for seed in seeds]
         return block(HEADER, *includes, "int main(int argc, char **argv) {", indented(*calls, "return 0;"), "}\n")

@@ -1,6 +1,6 @@
 """Random programs in Fortran. Arrays and indices start at 0, as in C, and the subscripts are reversed."""
 
-from .language import ARRAYS, MODULUS, Box, Language, block, indented
+from .language import ARRAYS, INPUT, MODULUS, Box, Language, Span, block, indented
 
 TYPES = {"int": "integer", "float": "real", "double": "real(8)"}
 
@@ -45,9 +45,14 @@ class Fortran(Language):
         return f"{self.name(array)}({column}, {row})"
 
     def section(self, array: str, box: Box) -> str:
-        if box == self.layout.grid:
+        return self.name(array) if box == self.layout.grid else self._elements(array, box)
+
+    def _elements(self, array: str, box: Box) -> str:
+        """For a statement, which must leave alone the rows that are not in use."""
+        rows, columns = self.rows(box), self.columns(box)
+        if box == self.layout.grid and rows == self.declared_rows:
             return self.name(array)
-        return self.element(array, f"{box.rows[0]}:{box.rows[-1]}", f"{box.columns[0]}:{box.columns[-1]}")
+        return self.element(array, f"{rows.first}:{rows.last}", f"{columns.first}:{columns.last}")
 
     def entry(self, vector: str, index: int | str) -> str:
         return f"{vector}({index})"
@@ -67,8 +72,8 @@ class Fortran(Language):
     def when(self, condition: str, *body: str) -> str:
         return block(f"if ({condition}) then", indented(*body), "end if")
 
-    def loop(self, index: str, values: range, *body: str) -> str:
-        return block(f"do {index} = {values[0]}, {values[-1]}", indented(*body), "end do")
+    def loop(self, index: str, values: Span, *body: str) -> str:
+        return block(f"do {index} = {values.first}, {values.last}", indented(*body), "end do")
 
     def directive(self, name: str, *clauses: str) -> str:
         sentinel = "!$acc" if self.layout.openacc else "!dvm$"
@@ -87,19 +92,19 @@ class Fortran(Language):
         return block(self.directive(name, *clauses), indented(*body), self.directive(f"end {name}"))
 
     def library_reads(self, array: str, box: Box) -> list[str]:
-        section = self.section(array, box)
+        section, size = self._elements(array, box), self.size(box)
         through_file = ["open (10, status='scratch', form='unformatted')", f"write (10) {section}", "rewind (10)"]
-        through_file += [f"read (10) copy(1:{box.size})", "close (10)"]
+        through_file += [f"read (10) copy(1:{size})", "close (10)"]
         return [
-            f"call weigh_{self.layout.type}({section}, {box.size}, total)",
+            f"call weigh_{self.layout.type}({section}, {size}, total)",
             f"total = total + sum(dble({section}))",
             f"total = total + sum(dble(cshift({section}, 1, 2)))",
-            block(*through_file, f"call weigh_{self.layout.type}(copy, {box.size}, total)"),
+            block(*through_file, f"call weigh_{self.layout.type}(copy, {size}, total)"),
         ]
 
     def library_writes(self, array: str, box: Box) -> list[str]:
-        section = self.section(array, box)
-        return [f"call fill_{self.layout.type}({section}, {box.size}, step)", f"{section} = step"]
+        section, size = self._elements(array, box), self.size(box)
+        return [f"call fill_{self.layout.type}({section}, {size}, step)", f"{section} = step"]
 
     def swap(self) -> str:
         return block("call move_alloc(a, old)", "call move_alloc(b, a)", "call move_alloc(old, b)")
@@ -109,21 +114,23 @@ class Fortran(Language):
 
     @property
     def _bounds(self) -> str:
-        return f"(0:{self.layout.grid.columns[-1]}, 0:{self.layout.grid.rows[-1]})"
+        return f"(0:{self.layout.grid.columns[-1]}, 0:{self.declared_rows.last})"
 
     def _locals(self) -> str:
         return block("integer :: i, j, at(0:0), counts(0:3)", f"{self._type} :: t, pair(0:1)", "real(8) :: s")
 
     def routine(self, body: str) -> str:
         name = f"part{len(self.routines)}"
-        dummies = ", ".join(f"my_{array}" for array in ARRAYS)
+        self.in_routine = True
+        scalars, dummies = ", ".join(map(self.input, INPUT)), ", ".join(map(self.name, ARRAYS))
         bounds = "(0:, 0:)" if (self.layout.seed + len(self.routines)) % 3 == 0 else self._bounds
-        declarations = block("integer :: step", f"{self._type}, dimension{bounds} :: {dummies}", self._locals())
-        header = f"subroutine {name}(step, {dummies})"
-        self.routines.append(block(header, indented(declarations, body), "end subroutine"))
-        return f"call {name}(step, {', '.join(ARRAYS)})"
+        self.in_routine = False
+        declarations = [f"integer :: step, {scalars}", f"{self._type}, dimension{bounds} :: {dummies}", self._locals()]
+        header = f"subroutine {name}(step, {scalars}, {dummies})"
+        self.routines.append(block(header, indented(*declarations, body), "end subroutine"))
+        return f"call {name}(step, {', '.join([*INPUT, *ARRAYS])})"
 
-    def program(self, comment: str, body: str) -> str:
+    def program(self, comment: str, reading: str, body: str) -> str:
         seed, storage, names = self.layout.seed, self.layout.storage, ", ".join(ARRAYS)
         arrays = f"{self._type}, dimension{self._bounds} :: {names}"
         if storage == "common":
@@ -134,11 +141,11 @@ class Fortran(Language):
         outside, inside = (arrays, "") if storage == "global" else ("", arrays)
         data = ["implicit none", "real(8) :: total = 0", f"{self._type} :: copy({self.layout.grid.size})", outside]
         mix = [f"{self._type}, intent(in) :: x, y", f"mix = {self.remainder('3 * x + y', MODULUS)}"]
-        run = [inside, "integer :: step", self._locals(), "step = 0", body]
+        run = [inside, f"integer :: step, {', '.join(INPUT)}", self._locals(), "step = 0", reading, body]
         procedures = [
             block(f"pure {self._type} function mix(x, y)", indented(*mix), "end function"),
             *self.routines,
-            block(f"subroutine run{seed}", indented(*run), "end subroutine"),
+            block(f"subroutine run{seed}(other)", indented(*run), "end subroutine"),
         ]
         module = [f"module seed{seed}", indented(*data), "contains", indented(*procedures), "end module\n"]
         return block(f"! {comment}", *module)
@@ -148,5 +155,5 @@ class Fortran(Language):
         includes = [f"include 'seed{seed}.f90'" for seed in seeds]
         uses = [f"use seed{seed}, only: run{seed}" for seed in seeds]
         choice = ["character(20) :: argument", "call get_command_argument(1, argument)"]
-        calls = [f"if (argument == '{seed}') call run{seed}" for seed in seeds]
+        calls = [f"if (argument == '{seed}') call run{seed}(command_argument_count() - 1)" for seed in seeds]
         return block(*includes, "program main", indented(*uses, *choice, *calls), "end program\n")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .c import C
 from .fortran import Fortran
 from .host_code import HostCode
-from .language import Box, Language, Layout, block
+from .language import INPUT, Box, Language, Layout, Span, block
 from .mistakes import Mistakes
 from .openacc import Construct, MappingHostCode
 from .regions import Region
@@ -45,10 +45,13 @@ class Writer:
         self.mistakes = mistakes
         self.long = rng.random() < SHARE_OF_LONG_PROGRAMS
         least, most = (300, 340) if self.long else rng.choice([(6, 14), (6, 14), (20, 90)])
-        grid = Box(range(rng.randint(least, most)), range(rng.randint(least, most)))
+        rows, more = rng.randint(least, most), 0 if self.long else rng.choice([0, 1, 3, 8])
+        grid = Box(range(rows + more), range(rng.randint(least, most)))
+        row_counts = rng.choice([(rows, rows + more), (rows + more, rows)])
         language = language_of(seed)
         storage = rng.choice([kind for kind in language.storages if not (self.long and kind == "local")])
-        self.language = language(Layout(seed, grid, rng.choice(["int", "float", "double"]), storage, is_openacc(seed)))
+        element_type = rng.choice(["int", "float", "double"])
+        self.language = language(Layout(seed, grid, element_type, storage, is_openacc(seed), row_counts))
         self.host = (MappingHostCode if is_openacc(seed) else HostCode)(self.language, rng, mistakes)
         self.may_be_refused = False
         if self.long:
@@ -71,8 +74,17 @@ class Writer:
         code = self.host.in_place_or_called(lambda: self.host.access(self.rng.choice("abc")))
         conditions = [f"step == {self.late_step}", f"{self.language.integer_remainder('step', 20)} == 1"]
         conditions += [] if self.long else ["", "", "", f"{self.language.integer_remainder('step', 2)} == 0"]
-        condition = self.rng.choice(conditions)
+        condition = self.rng.choice([*conditions, "other == 0", "other == 1"])
         return self.language.when(condition, code) if condition else code
+
+    def reading_of_input(self) -> str:
+        """The chosen row and column are faces for the default input alone, which misleads a fix."""
+        language, layout = self.language, self.language.layout
+        last_column = str(layout.grid.columns[-1])
+        usual = [str(layout.row_counts[0]), self.rng.choice(["0", "n - 1"]), self.rng.choice(["0", last_column])]
+        other = [str(layout.row_counts[1]), "2", "3"]
+        usual_code, other_code = (block(*map(language.assign, INPUT[1:], values)) for values in (usual, other))
+        return block(usual_code, self.host.for_input(1, other_code))
 
     def body(self) -> str:
         language, host, grid = self.language, self.host, self.language.layout.grid
@@ -80,11 +92,13 @@ class Writer:
         step = [self.region(late=self.long or self.rng.random() < 0.25)]
         if not self.long and self.rng.random() < 0.5:
             step.append(self.region(late=False))
+        if not self.long and self.rng.random() < 0.6:
+            step.append(host.for_input(self.rng.choice([0, 1, 1, 1]), self.region(late=False)))
         step += [self.host_code() for _ in range(self.rng.randint(1, 3))]
         self.rng.shuffle(step)
         if language.layout.storage == "allocated" and self.rng.random() < 0.3:
             step.append(language.swap())
-        steps = language.loop("step", self.steps, *step, language.print_total())
+        steps = language.loop("step", Span.of(self.steps), *step, language.print_total())
         if isinstance(host, MappingHostCode):
             return block(*start, host.mapped(steps), *(host.weigh(array, grid) for array in "abc"))
         return block(*start, steps, *[host.read(array, grid) for array in "abc" if self.rng.random() < 0.85])
@@ -96,6 +110,7 @@ def generate_program(seed: int) -> Program:
     mistakes = possible.choose(random.Random(f"mistakes {seed}"))
     writer = Writer(seed, mistakes)
     body = block(writer.body(), writer.language.print_total())
+    reading = writer.reading_of_input()
     kinds = [mistake.kind for mistake in mistakes.chosen]
-    text = writer.language.program(f"Mistakes: {', '.join(kinds) or 'none'}.", body)
+    text = writer.language.program(f"Mistakes: {', '.join(sorted(set(kinds))) or 'none'}.", reading, body)
     return Program(seed, text, kinds, must_pass=not kinds and not writer.may_be_refused)

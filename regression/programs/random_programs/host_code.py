@@ -25,7 +25,8 @@ class HostCode:
         rows, columns = self.grid.rows, self.grid.columns
         strips = [Box(rows[1:2], columns), Box(rows[2:4], columns), Box(rows[1:-1], columns[-2:-1])]
         others = [Box(rows[2:3], columns[3:4]), self.grid.grown(-1), self.grid]
-        return self.rng.choice(self.rng.choice([self.faces(), strips, others]))
+        chosen = [Box(rows[:1], columns, "row"), Box(rows, columns[:1], "column")]
+        return self.rng.choice(self.rng.choice([self.faces(), strips, others, chosen]))
 
     def directive(self, name: str, array: str, box: Box) -> str:
         return self.language.directive(f"{name}({self.language.section(array, box)})")
@@ -61,23 +62,37 @@ class HostCode:
         self.language.in_routine = False
         return self.language.routine(body)
 
-    def read(self, array: str, box: Box) -> str:
-        def statements() -> str:
-            return self.rng.choice([self.weigh(array, box)] * 3 + self.language.library_reads(array, box))
+    def for_input(self, other: int, *code: str) -> str:
+        return self.language.when(f"{self.language.input('other')} == {other}", *code)
 
+    def reading(self, array: str, box: Box) -> str:
+        return self.in_place_or_called(
+            lambda: self.rng.choice([self.weigh(array, box)] * 3 + self.language.library_reads(array, box))
+        )
+
+    def writing(self, array: str, box: Box) -> str:
+        return self.in_place_or_called(
+            lambda: self.rng.choice([self.fill(array, box)] * 2 + self.language.library_writes(array, box))
+        )
+
+    def with_twin(self, access: Callable[[str, Box], str], array: str, box: Box) -> str:
+        """The access, and sometimes another of the same array that only the other input reaches."""
+        if self.rng.random() < 0.5:
+            return access(array, box)
+        return block(self.for_input(0, access(array, box)), self.for_input(1, access(array, self.box())))
+
+    def read(self, array: str, box: Box) -> str:
         if self.only_host_writes_faces and box in self.faces() and self.rng.random() < 0.5:
-            return self.in_place_or_called(statements)
-        fetched = self.rng.choice([box, box, self.grid])
-        return block(self.fetch(array, fetched), self.in_place_or_called(statements))
+            return self.reading(array, box)
+        if self.rng.random() < 0.35:
+            return block(self.fetch(array, self.grid), self.with_twin(self.reading, array, box))
+        return block(self.fetch(array, box), self.reading(array, box))
 
     def overwrite(self, array: str, box: Box) -> str:
-        def statements() -> str:
-            return self.rng.choice([self.fill(array, box)] * 2 + self.language.library_writes(array, box))
-
         if self.rng.random() < 0.25:
             whole = self.grid
-            return block(self.fetch(array, whole), self.in_place_or_called(statements), self.send(array, whole))
-        return block(self.in_place_or_called(statements), self.send(array, box))
+            return block(self.fetch(array, whole), self.with_twin(self.writing, array, box), self.send(array, whole))
+        return block(self.writing(array, box), self.send(array, box))
 
     def update(self, array: str, box: Box) -> str:
         def statements() -> str:

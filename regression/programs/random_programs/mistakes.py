@@ -3,6 +3,10 @@
 import random
 from dataclasses import dataclass, field
 
+LOST_UPDATES = ("lost get_actual", "lost actual", "lost update self", "lost update device")
+SHARE_WITHOUT_UPDATES = 0.08
+SHARE_WITH_ONE_LOST_UPDATE = 0.25
+
 
 @dataclass(frozen=True)
 class Mistake:
@@ -28,7 +32,12 @@ class Mistakes:
         return next((wrong[mistake.kind] for mistake in here if mistake in self.chosen), right)
 
     def choose(self, rng: random.Random) -> "Mistakes":
-        """Chooses the kind first, so that kinds with few places are as frequent as the others."""
+        """Lost updates have a share of their own, since their fixes are the hardest to place. Otherwise the kind is
+        chosen first, so that kinds with few places are as frequent as the others.
+        """
+        lost, draw = [mistake for mistake in self.possible if mistake.kind in LOST_UPDATES], rng.random()
+        if lost and draw < SHARE_WITHOUT_UPDATES + SHARE_WITH_ONE_LOST_UPDATE:
+            return Mistakes(lost if draw < SHARE_WITHOUT_UPDATES else [rng.choice(lost)])
         chosen: dict[int, Mistake] = {}
         kinds = sorted({mistake.kind for mistake in self.possible})
         kinds += [kind for kind in kinds if kind.startswith("late")] * 8

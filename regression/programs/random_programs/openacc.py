@@ -3,7 +3,7 @@
 import random
 
 from .host_code import HostCode
-from .language import MODULUS, Box, Language, block
+from .language import MODULUS, Box, Language, Span, block
 from .mistakes import Mistakes
 
 MAPPED = "abc"
@@ -89,11 +89,14 @@ class Construct:
             return self.mistakes.either("wait(1)", {"lost wait clause": ""})
         return self.mistakes.either("async(1)", {"another queue": "async(2)", "lost async": ""})
 
+    def inner_loop(self, *body: str) -> str:
+        return self.language.loop("j", Span.of(self.box.columns), *body)
+
     def columns(self, clauses: list[str], *body: str) -> str:
-        return block(self.language.directive("loop", *clauses), self.language.loop("j", self.box.columns, *body))
+        return block(self.language.directive("loop", *clauses), self.inner_loop(*body))
 
     def rows(self, clauses: list[str], *body: str) -> str:
-        loop = self.language.loop("i", self.box.rows, *body)
+        loop = self.language.loop("i", self.language.rows(self.box), *body)
         if self.rng.random() < 0.6:
             return block(self.language.directive("parallel loop", *clauses, *self.clauses, self.queue()), loop)
         inner = block(self.language.directive("loop", *clauses), loop)
@@ -103,7 +106,7 @@ class Construct:
         """Both loops are parallel, and the clauses are those of each element."""
         form = self.rng.choice(["collapse", "levels", "kernels"])
         if form == "collapse":
-            return self.rows(["collapse(2)", *clauses], self.language.loop("j", self.box.columns, *body))
+            return self.rows(["collapse(2)", *clauses], self.inner_loop(*body))
         if form == "levels":
             return self.rows(["gang", *clauses], self.columns(["vector", *clauses], *body))
         loops = self.language.nest(self.box, *body)
@@ -165,7 +168,8 @@ class Construct:
         """The lanes of a gang fill `counts`, and then read each other's entries."""
         language = self.language
         index = self.mistakes.either("j", {"lanes write one entry": "0"})
-        fill = language.loop("j", range(4), language.assign(language.entry("counts", index), self.at(self.source)))
+        store = language.assign(language.entry("counts", index), self.at(self.source))
+        fill = language.loop("j", Span.of(range(4)), store)
         entry = language.entry("counts", language.integer_remainder("i + j", 4) if index == "j" else 0)
         private = self.mistakes.either("private(counts)", {"lost private of a gang": ""})
         self.clauses += ["copy(counts)"] * (not private)
