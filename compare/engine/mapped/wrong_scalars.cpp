@@ -72,8 +72,13 @@ void WrongScalars::judgeLoss(const Operand& operand, std::vector<std::byte> befo
         return;
     const bool onlyInCopies = hintOf(operand) != dvmh::Direction::Plain && loop == nullptr && !run.reduces(operand) &&
                               !someStepSets(operand, run, [](const dvmh::Step&) { return true; });
-    if (changed || onlyInCopies)
-        add(place, std::move(before), losesTemporary(operand, run), true, !changed);
+    if (!changed && !onlyInCopies)
+        return;
+    Finding finding = losesTemporary(operand, run);
+    // Gangs that each adjust the host's value can only mean their own copies.
+    if (hintOf(operand) == dvmh::Direction::InLocal && run.region().kind == dvmh::RegionKind::Gangs)
+        finding.severity = Severity::Warning;
+    add(place, std::move(before), std::move(finding), true, !changed);
 }
 
 void WrongScalars::copiesToHost(const ByteSet& bytes, const Operand& operand, Execution execution) {
