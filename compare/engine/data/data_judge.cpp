@@ -56,30 +56,13 @@ Remedies fetchAfter(const Writer& writer, HostSectionPlace reader) {
     return {{fetch, Anchor::at(*writer.execution.place), remedy::Position::AfterRegion}};
 }
 
-/// The same, but only once for the loops around the region, if the host uses no array in them.
-Remedies fetchAfterLoops(const Writer& writer, HostSectionPlace reader) {
-    const dvmh::Place& region = *writer.execution.place;
-    Remedies remedies = fetchAfter(writer, reader);
-    if (remedies.empty() || region.lineBelowLoops == 0 || writer.operand.view.dimensions.empty())
-        return remedies;
-    Anchor below = Anchor::at(region);
-    below.line = region.lineBelowLoops;
-    below.end = {};
-    return {{remedies.front().action, below, remedy::Position::BeforeLine}};
-}
-
-/// Sends the sections before the directive, or at the end of its host section if one has just `ended`. Empty if no
+/// Sends the whole array before the directive, or at the end of its host section if one has just `ended`. Empty if no
 /// directive can stand there.
-Remedies sendBefore(const dvmh::Place& directive, const dvmh::HostSection* ended,
-                    const std::vector<remedy::Section>& sections) {
-    Remedies remedies;
-    for (const remedy::Section& section : sections)
-        if (ended == nullptr)
-            extend(remedies,
-                   {{remedy::UpdateDevice{section}, Anchor::at(directive), remedy::Position::BeforeDirective}});
-        else if (ended->last.line > 0)
-            extend(remedies, {{remedy::UpdateDevice{section}, Anchor::at(ended->last), remedy::Position::BeforeLine}});
-    return remedies;
+Remedies sendBefore(const dvmh::Place& directive, const dvmh::HostSection* ended, const std::string& variable) {
+    const remedy::UpdateDevice send{{variable}};
+    if (ended == nullptr)
+        return {{send, Anchor::at(directive), remedy::Position::BeforeDirective}};
+    return ended->last.line > 0 ? Remedies{{send, Anchor::at(ended->last), remedy::Position::BeforeLine}} : Remedies();
 }
 
 } // namespace
@@ -113,21 +96,17 @@ PendingFetches& DataJudge::notePendingFetches(const Part& part) {
     return pendingFetches;
 }
 
-/// Announcing faces is enough if the device never changes them. Otherwise the whole array is fetched and sent again.
+/// The whole array is fetched and sent again.
 void DataJudge::proposeUpdates(Finding& finding, const Part& part, const Operand& operand,
                                PendingFetches& pendingFetches) const {
-    const auto faces = facesHolding(operand, finding.indices);
-    const bool whole = !faces || Mirror::of(part.storage).deviceChanged(faces->bytes);
     Remedies remedies;
     bool complete = canName(part);
     for (const auto& [writer, fetch] : pendingFetches.fetches) {
-        complete &= !whole || !fetch.empty();
-        extend(remedies, whole ? fetch : Remedies());
+        complete &= !fetch.empty();
+        extend(remedies, fetch);
     }
-    const std::vector<remedy::Section> sections =
-        whole ? std::vector{remedy::Section{operand.name()}} : faces->sections;
     const dvmh::HostSection* ended = copies_.hostSection().sectionOf(part.execution.place);
-    const Remedies sending = sendBefore(*part.execution.place, ended, sections);
+    const Remedies sending = sendBefore(*part.execution.place, ended, operand.name());
     complete &= !sending.empty();
     extend(remedies, sending);
     if (!complete) {
@@ -135,7 +114,7 @@ void DataJudge::proposeUpdates(Finding& finding, const Part& part, const Operand
         return;
     }
     finding.remedies = std::move(remedies);
-    if (whole && !pendingFetches.advised)
+    if (!pendingFetches.advised)
         pendingFetches.advised = finding.remedies;
 }
 
@@ -330,7 +309,7 @@ Mistake blameWriters(Finding& finding, const HostCopy& copy, const ByteSet& byte
         const std::string& name = writer.operand.name();
         finding.details.push_back(fmt::format("last written by the region at {}:{}{}", region.file, region.line,
                                               name == finding.variable ? "" : ", as " + name));
-        const Remedies fetch = fetchAfterLoops(writer, reader);
+        const Remedies fetch = fetchAfter(writer, reader);
         complete &= !fetch.empty();
         extend(remedies, fetch);
     }

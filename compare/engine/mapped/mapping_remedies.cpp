@@ -1,9 +1,7 @@
 #include "compare/engine/mapped/mapping_remedies.h"
 
-#include "compare/engine/findings/data_remedies.h"
 #include "compare/engine/mapped/listed_sections.h"
 #include "compare/engine/mapped/section_lengths.h"
-#include "compare/engine/values/element_set.h"
 
 #include <boost/algorithm/string/replace.hpp>
 
@@ -177,38 +175,8 @@ std::optional<remedy::Section> MappingRemedies::sectionFor(const dvmh::Place& pl
     return section;
 }
 
-/// One element of an array with one dimension is no evidence of a face.
-Remedies MappingRemedies::sendFacesBefore(const DataUse& use, const MappedRange& mapped, const Mirror& mirror) {
-    const Operand& operand = use.operand;
-    if (!use.nameable || operand.view.dimensions.size() < 2 || !isWhollyMapped(operand, mapped) ||
-        !mirror.undefinedBytes().empty())
-        return {};
-    const ByteSet changed = mirror.changedAmong(mirror.unannounced(), operand.view);
-    const std::optional<Faces> faces = facesHolding(operand, ElementSet(operand, changed).finish());
-    if (!faces || mirror.deviceChanged(faces->bytes))
-        return {};
-    Remedies remedies;
-    for (remedy::Section section : faces->sections) {
-        section.mayBeAbsent = !isSurelyMapped(use.place(), operand, mapped);
-        extend(remedies, before(remedy::UpdateDevice{section}, use));
-    }
-    return withWait(std::move(remedies));
-}
-
-bool MappingRemedies::sendFaces(const Remedies& remedies) {
-    return std::ranges::any_of(remedies, [](const Remedy& remedy) {
-        const auto* update = std::get_if<remedy::UpdateDevice>(&remedy.action);
-        return update != nullptr &&
-               std::ranges::any_of(update->section.subscripts, [](const remedy::Subscript& subscript) {
-                   return subscript.kind != remedy::Subscript::Kind::All;
-               });
-    });
-}
-
 Remedies MappingRemedies::sendBefore(const DataUse& use, const MappedRange& mapped, ByteRange needed,
                                      const Mirror& mirror) {
-    if (Remedies faces = sendFacesBefore(use, mapped, mirror); !faces.empty())
-        return faces;
     const HostCopy& copy = mirror.hostCopy;
     const auto section = use.nameable ? sectionFor(use.place(), use.operand, mapped, needed) : std::nullopt;
     const Remedies sending = section ? withWait(before(remedy::UpdateDevice{*section}, use)) : Remedies();

@@ -17,11 +17,8 @@ public:
     /// A region begins that uses the mapped operand. Only now do its variables show which section a pointer stands for.
     void regionTakes(const Operand& operand, const RegionRun& run);
 
-    /// Sends at least `needed` before the use. The values that the writers have left on the device are fetched first,
-    /// unless the host has changed only faces that the device leaves alone.
+    /// Sends at least `needed` before the use. The values that the writers have left on the device are fetched first.
     Remedies sendBefore(const DataUse& use, const MappedRange& mapped, ByteRange needed, const Mirror& mirror);
-    /// Whether such remedies send only faces.
-    static bool sendFaces(const Remedies& remedies);
     /// Fetches the values before the finding's statement, for when no directive can stand after their writers.
     Remedies fetchBefore(const Finding& finding, const MappedRange& mapped);
     /// Fetches the values after each region that has left any of them on the device.
@@ -49,7 +46,6 @@ private:
     const Directive& directiveAt(const dvmh::Place& place);
     /// Empty for a statement.
     Remedies before(remedy::Action action, const DataUse& use);
-    Remedies sendFacesBefore(const DataUse& use, const MappedRange& mapped, const Mirror& mirror);
     std::optional<remedy::Section> sectionFor(const dvmh::Place& place, const Operand& operand,
                                               const MappedRange& mapped, ByteRange needed);
     std::string listedText(const dvmh::Place& place, const std::string& variable, dvmh::Language language);

@@ -235,8 +235,6 @@ ValueJudge::Proposal ValueJudge::proposeSending(Finding& finding, const MappedCo
     const bool isEarlier = change != copy.hostChanges.end();
     finding.remedies =
         isEarlier ? change->remedies : context_.remedies.sendBefore(use, *copy.mapped, bytes.hull(), copy.mirror());
-    if (MappingRemedies::sendFaces(finding.remedies))
-        return std::nullopt;
     if (!finding.remedies.empty())
         return isEarlier ? Proposal({change->region, change->name})
                          : Proposal({use.execution.place, use.operand.name()});
