@@ -264,7 +264,9 @@ const CallSite& HostWatch::siteOf(const Reader& reader, const Operand& operand) 
         return *reader.remote;
     if (reader.argument)
         return siteOfMpiCall({reader.function, reader.caller}, operand.name());
-    const CallSite& site = sites_.of(reader.caller);
+    // A library may make millions of reads, so its stack is looked up before it is unwound.
+    const CallSite& onStack = sites_.of(stacks_.from(reader.caller));
+    const CallSite& site = onStack.statement.line > 0 ? onStack : sites_.of(reader.caller);
     const auto [entry, isNew] = loadSites_.try_emplace({&site, operand.name()});
     if (isNew)
         entry->second = &statementThatLoads(operand, site, sites_);

@@ -4,13 +4,15 @@
 #include <ranges>
 #include <span>
 #include <unwind.h>
+#include <utility>
 
 namespace dvm {
 namespace {
 
 constexpr std::size_t mostFrames = 40;
-/// Recursion can give one statement any number of stacks. Beyond these limits a statement keeps one that it has.
-constexpr std::size_t mostStacksOfCall = 64;
+// Recursion can give one statement any number of stacks. Only the latest few are looked for, and beyond the second
+// limit a stack has only its innermost frame.
+constexpr std::size_t mostStacksOfCall = 16;
 constexpr std::size_t mostStacksInAll = 1 << 14;
 
 } // namespace
@@ -33,12 +35,11 @@ const CallStack& CallStacks::from(const void* returnAddress) {
     const auto [first, end] = seen_.equal_range(key);
     // While the inner calls are the same, the slot of the next one is sure to lie on the stack.
     const auto isUnchanged = [](const auto& slot) { return *slot.first == slot.second; };
-    std::size_t tried = 0;
     for (const auto& [own, seen] : std::ranges::subrange(first, end))
-        if (std::ranges::all_of(seen.returnSlots, isUnchanged) || ++tried == mostStacksOfCall)
+        if (std::ranges::all_of(seen.returnSlots, isUnchanged))
             return *seen.stack;
     const Address call = addressOf(returnAddress) - 1;
-    if (seen_.size() >= mostStacksInAll)
+    if (std::max(seen_.size(), stacks_.size()) >= mostStacksInAll)
         return *stacks_.insert({call}).first;
 
     const std::vector<UnwoundFrame> frames = unwindStack();
@@ -52,7 +53,10 @@ const CallStack& CallStacks::from(const void* returnAddress) {
             seen.returnSlots.emplace_back(slot, *slot);
     }
     seen.stack = &*stacks_.insert(std::move(stack)).first;
-    return *seen_.emplace(key, std::move(seen))->second.stack;
+    const auto added = seen_.emplace_hint(first, key, std::move(seen));
+    if (std::cmp_greater(std::distance(added, end), mostStacksOfCall))
+        seen_.erase(std::prev(end));
+    return *added->second.stack;
 }
 
 } // namespace dvm
