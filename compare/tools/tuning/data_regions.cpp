@@ -32,6 +32,7 @@ private:
     [[nodiscard]] bool isInside(const Node& node) const;
     bool addName(const Node& node);
     Expression nameAtLoop(Expression array, const flow::Instance* instance, const flow::Instance* outer);
+    [[nodiscard]] bool hasValueAtLoop(const Expression& array) const;
     bool findNames();
     bool addExtent(Footprint& name);
     sections::Extent allocatedExtent(const Footprint& name);
@@ -64,6 +65,21 @@ Expression Enclosure::nameAtLoop(Expression array, const flow::Instance* instanc
     return flow::overlap(context_.effects.changedBy(*loop_.statement), inputs) ? Expression() : array;
 }
 
+/// A local pointer may be set only in the loop, or only under a condition.
+bool Enclosure::hasValueAtLoop(const Expression& array) const {
+    if (array.type != outline::Type::Pointer || array.kind != Expression::Kind::Variable ||
+        context_.program.variable(array.value).kind != outline::Variable::Kind::Local)
+        return true;
+    const auto sets = [&](const flow::Use& use) {
+        return use.touch == Touch::Write && use.isCertain && *use.expression == array;
+    };
+    for (const Statement* at = loop_.statement; at != nullptr; at = context_.program.siteOf(*at).parent)
+        for (const Statement& earlier : std::span(context_.program.siteOf(*at).list->data(), at))
+            if (std::ranges::any_of(context_.effects.usesIn(earlier), sets))
+                return true;
+    return false;
+}
+
 bool Enclosure::addName(const Node& node) {
     const std::vector<flow::Spot> around = flow::spotsAround(node.spot(), context_.program);
     const flow::Spot loop = *std::ranges::find(around, loop_.statement, &flow::Spot::statement);
@@ -71,7 +87,7 @@ bool Enclosure::addName(const Node& node) {
     if (!used || used->extents.size() > context_.program.variable(used->array.value).bounds.size())
         return false;
     Footprint name{nameAtLoop(used->array, node.instance, loop.instance)};
-    if (!flow::isAddress(name.array))
+    if (!flow::isAddress(name.array) || !hasValueAtLoop(name.array))
         return false;
     auto known = std::ranges::find_if(
         names_, [&](const Footprint& other) { return context_.algebra.isSame(other.array, name.array); });
