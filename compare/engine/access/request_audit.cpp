@@ -53,7 +53,16 @@ Index RequestAudit::requestBegins(std::vector<PendingBuffer> buffers, const MpiC
 
 void RequestAudit::requestEnds(Index number) {
     const std::lock_guard lock(mutex_);
-    std::erase_if(pending_, [&](const Pending& pending) { return pending.request == number; });
+    for (std::vector<Pending>* list : {&pending_, &excused_})
+        std::erase_if(*list, [&](const Pending& pending) { return pending.request == number; });
+}
+
+ByteSet RequestAudit::excused() const {
+    const std::lock_guard lock(mutex_);
+    ByteSet bytes;
+    for (const Pending& receive : excused_)
+        bytes |= receive.bytes;
+    return bytes;
 }
 
 ByteSet RequestAudit::contested(ByteRange range, bool writes, Side side) const {
@@ -135,8 +144,10 @@ void RequestAudit::judge(const ByteSet& bytes, bool writes, const Accessor& acce
     if (accessor.side == Side::Both && !conflict->onDevice)
         finding.details.emplace_back("the buffer is the host's copy, which is the one that CPU threads work on");
     finding.advice = "complete the request before this line, as with MPI_Wait, or give it a buffer of its own";
-    pending_.clear();
-    journal_.record(std::move(finding));
+    const Mistake mistake =
+        site.statement.line > 0 ? mistakes_.try_emplace(&site, journal_.newMistake()).first->second : noMistake;
+    std::ranges::copy_if(std::exchange(pending_, {}), std::back_inserter(excused_), &Pending::written);
+    journal_.record(std::move(finding), mistake);
 }
 
 } // namespace dvm

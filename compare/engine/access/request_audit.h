@@ -32,6 +32,8 @@ public:
     void judge(const ByteSet& bytes, bool writes, const Accessor& accessor);
     /// The bytes within the range on which such an access would conflict.
     [[nodiscard]] ByteSet contested(ByteRange range, bool writes, Side side) const;
+    /// The bytes that a finding has made count as received, although their requests are still pending.
+    [[nodiscard]] ByteSet excused() const;
 
 private:
     struct Pending : PendingBuffer {
@@ -51,6 +53,8 @@ private:
     std::recursive_mutex& mutex_;
     HostWatch& watch_;
     std::vector<Pending> pending_;
+    std::vector<Pending> excused_;
+    std::map<const CallSite*, Mistake> mistakes_; ///< By the call that has begun the request.
     Index requests_ = 0;
 };
 

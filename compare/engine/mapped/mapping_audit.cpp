@@ -173,7 +173,10 @@ void MappingAudit::noteAccesses(const StepRun& step, const Footprint& footprint,
         judges_.waits.sawRealAccesses(step.step);
     const bool pointersAreWrong = reportUnattached(step, footprint);
     reportGaps(step, footprint);
-    const std::vector<Accessed> all = divide(step, footprint);
+    std::vector<Accessed> all = divide(step, footprint);
+    if (const ByteSet excused = judges_.waits.excused(); !excused.empty())
+        for (Accessed& accessed : all)
+            accessed.read -= excused;
     for (const auto& [operand, copy, read, written] : all) {
         const DataUse use = useBy(run_, *operand);
         if (copy == nullptr) {

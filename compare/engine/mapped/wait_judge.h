@@ -30,6 +30,8 @@ public:
     void checkHost(const ByteSet& bytes, bool writes, const DataUse& use);
     /// The bytes of the copy that an access in this queue would conflict on.
     [[nodiscard]] ByteSet contested(const MappedCopy& copy, bool writes, QueueNumber queue) const;
+    /// The bytes whose reads need no further finding, since a missing wait for their message has been reported.
+    [[nodiscard]] ByteSet excused() const { return requests_.excused(); }
     /// Whether an estimate of the step's accesses has conflicted with another access, so that only its real ones will
     /// do.
     [[nodiscard]] bool needsRealAccesses(const dvmh::Step& step) const { return inDoubt_.contains(&step); }

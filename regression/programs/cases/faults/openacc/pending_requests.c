@@ -40,7 +40,7 @@ static void kernel_overwrites(void)
 static void kernel_reads(void)
 {
     static double b[N], c[N];
-#pragma acc data copyin(b) create(c)
+#pragma acc data create(b, c)
     {
 #pragma acc host_data use_device(b)
         MPI_Irecv(b, N, MPI_DOUBLE, other, 0, MPI_COMM_WORLD, &request);
