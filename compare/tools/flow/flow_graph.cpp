@@ -164,6 +164,8 @@ FlowGraph::Builder::Index FlowGraph::Builder::addList(const Statements& list, In
     for (const Statement& statement : list)
         if (relevant_.contains(&statement) || hasJumps(statement))
             from = addStatement(statement, from);
+        else
+            from = add(Node::Kind::Leave, &statement, add(Node::Kind::Enter, &statement, from));
     return from;
 }
 

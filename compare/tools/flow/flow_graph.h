@@ -63,7 +63,7 @@ public:
         std::vector<bool> marks_;
     };
 
-    /// Statements that do not concern the datum get no nodes, unless they are among the `landmarks`.
+    /// A statement that neither concerns the datum nor holds one of the `landmarks` has only its beginning and its end.
     FlowGraph(const Effects& effects, Datum datum, const std::vector<const Statement*>& landmarks);
     FlowGraph(const FlowGraph&) = delete;
     FlowGraph& operator=(const FlowGraph&) = delete;
