@@ -1,12 +1,10 @@
 #include "core-runtime/devices/cuda/gang_plan.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace dvm::cuda {
 namespace {
 
-constexpr Index warp = 32;
 /// Four neighbouring doubles fill the smallest piece of memory that a GPU loads.
 constexpr Index fewestLanes = 4;
 /// A thread block of this size can be launched however many registers its kernel uses.
@@ -19,10 +17,6 @@ constexpr Index residentThreads = Index{1} << 18;
 constexpr Index sharedBytesPerThread = 128;
 /// Of the 48 KiB that every GPU gives a thread block, the rest is for reductions and broadcasts.
 constexpr Index mostSharedBytes = Index{40} << 10;
-
-Index powerOfTwoUp(Index value, Index least, Index most) {
-    return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(std::clamp(value, least, most))));
-}
 
 /// Many gangs get at most a warp, and few enough lanes for each to have some iterations. Few gangs get more, to fill
 /// the GPU.

@@ -6,15 +6,9 @@
 namespace dvm::cuda {
 namespace {
 
-constexpr Index warp = 32;
 constexpr Index usualThreads = 256;
-constexpr Index largestBlock = 1024;
 constexpr Index deepestBlock = 64;
 constexpr int pointsOfBatch = 4;
-
-Index powerOfTwoUp(Index value) {
-    return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(std::clamp<Index>(value, 1, largestBlock))));
-}
 
 Index volume(const Extents& block) {
     return block[0] * block[1] * block[2];
@@ -35,6 +29,10 @@ Extents usualBlock(const Extents& threads, int points, Index size) {
 }
 
 } // namespace
+
+Index powerOfTwoUp(Index value, Index least, Index most) {
+    return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(std::clamp(value, least, most))));
+}
 
 Geometry chooseGeometry(const std::vector<Index>& counts, int points, Extents hint, Index mostThreads) {
     Extents threads{1, 1, 1};

@@ -6,6 +6,12 @@
 
 namespace dvm::cuda {
 
+constexpr Index warp = 32;
+constexpr Index largestBlock = 1024;
+
+/// Brings the value within the limits, and rounds it up to a power of two.
+Index powerOfTwoUp(Index value, Index least = 1, Index most = largestBlock);
+
 /// x, y and z.
 using Extents = std::array<Index, 3>;
 

@@ -1,5 +1,7 @@
 #include "core-runtime/execution/kernels/tiling_plan.h"
 
+#include "core-runtime/devices/cuda/geometry.h"
+
 #include <bit>
 #include <ranges>
 #include <type_traits>
@@ -10,7 +12,7 @@ namespace {
 using dvmh::AxisRole;
 using dvmh::TiledAxis;
 
-constexpr int warp = 32;
+constexpr int warp = cuda::warp;
 /// This many lines fill a GPU. With fewer it mostly waits, for memory and for other columns.
 constexpr Index manyLines = Index{1} << 16;
 constexpr int shortWindow = 16;
