@@ -32,6 +32,7 @@ struct KernelCall {
         Index blocks = 0; ///< Zero for any other launch.
         Index threads = 0;
         int sharedBytes = 0;
+        bool leaveResults = false; ///< They leave all results in the records, so no finishing kernel need follow.
     };
 
     /// The words that give the loops' steps and the arrays' shapes, each with its number. They seldom change.

@@ -223,11 +223,12 @@ private:
 
         queue_.clock.start(queue_.stream(), call.iterations());
         start();
-        if (kernel.finish != nullptr && !sliced && head.workers > firstStageThreads) {
+        const bool finishes = kernel.finish != nullptr && !call.bins.leaveResults;
+        if (finishes && !sliced && head.workers > firstStageThreads) {
             run(kernel.finish, {{finishingThreads, 1, 1}, {firstStageThreads / finishingThreads, 1, 1}}, call, head);
             head.workers = firstStageThreads;
         }
-        if (kernel.finish != nullptr)
+        if (finishes)
             run(kernel.finish, {{finishingThreads, 1, 1}, {1, 1, 1}}, call, head);
         queue_.clock.stop(queue_.stream());
         if (head.outbox != 0)

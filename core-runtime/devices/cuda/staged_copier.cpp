@@ -45,6 +45,8 @@ void StagedCopier::reclaim(int slot) {
 StagedCopier::Staged StagedCopier::stageNext(const StridedBytes& host, Index first) {
     const Index size = std::min(slotBytes, host.size() - first);
     if (const int slot = slotFor(size); slot != slot_) {
+        if (std::exchange(lacksEvent_, false))
+            markInUse(slot_, queue_.streams.of(noQueue));
         slot_ = slot;
         used_ = 0;
         reclaim(slot);
@@ -54,11 +56,11 @@ StagedCopier::Staged StagedCopier::stageNext(const StridedBytes& host, Index fir
     return staged;
 }
 
-void StagedCopier::markInUse(const Staged& staged) {
-    Handle& event = lastUse_[staged.slot][queue_.stream()];
+void StagedCopier::markInUse(int slot, Handle stream) {
+    Handle& event = lastUse_[slot][stream];
     if (event == nullptr)
         event = createEvent();
-    queue_.check(queue_.driver().recordEvent(event, queue_.stream()), "copying");
+    queue_.check(queue_.driver().recordEvent(event, stream), "copying");
 }
 
 void StagedCopier::packOrUnpackOnHost(const StridedBytes& host, const Staged& staged, bool pack) const {
@@ -137,7 +139,10 @@ void StagedCopier::uploadOne(const StridedBytes& host, Index shift) {
         packOrUnpackOnHost(host, staged, true);
         if (staged.size <= mostBytesOfKernel || (!host.contiguous() && !mayStage_)) {
             packOrUnpackOnDevice(host, shift, staged, addressOf(staged.pinned), false);
-            markInUse(staged);
+            if (mayStage_)
+                lacksEvent_ = true;
+            else
+                markInUse(staged);
         } else if (host.contiguous()) {
             send(staged, host.begin + shift + first);
         } else {

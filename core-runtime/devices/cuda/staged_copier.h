@@ -51,7 +51,8 @@ private:
     [[nodiscard]] int slotFor(Index size) const { return used_ + size > slotBytes ? (slot_ + 1) % slotCount : slot_; }
     Staged stageNext(const StridedBytes& host, Index first);
     [[nodiscard]] Handle createEvent() const;
-    void markInUse(const Staged& staged);
+    void markInUse(int slot, Handle stream);
+    void markInUse(const Staged& staged) { markInUse(staged.slot, queue_.stream()); }
     /// Waits until nothing uses the slot.
     void reclaim(int slot);
     /// Where a kernel finds or leaves the staged bytes.
@@ -100,6 +101,9 @@ private:
     std::byte* small_ = nullptr;
     Handle smallArrived_ = nullptr;
     int slot_ = 0;
+    /// Work in no queue has used the current slot after its last event. An event for each small upload would delay the
+    /// kernel that follows, so one is recorded when the slot is left.
+    bool lacksEvent_ = false;
     Index used_ = 0; ///< Bytes of the current slot. Small copies share a slot, so that none waits for another.
 };
 

@@ -76,6 +76,9 @@ void planBins(const StepRun& step, KernelCall& call) {
     });
 
     KernelCall::Bins& bins = call.bins;
+    bins.leaveResults = std::ranges::all_of(step.reductions, [](const BoundReduction& reduction) {
+        return reduction.isArray() && !reduction.isLastValue() && !reduction.isRealSum();
+    });
     bins.threads = arrays.empty() ? threadsWithBins / 2 : threadsWithBins;
     bins.blocks = divideUp(call.iterations(), bins.threads * step.step.points);
     bins.blocks = std::min(bins.blocks, arrays.empty() ? Index{1} << 20 : mostBlocksWithBins);
