@@ -29,6 +29,7 @@ std::vector<int> grid() {
 extern "C" {
 
 double dvmh_wtime(void) {
+    Runtime::beforeReadingClock();
     const Clock::time_point start = programStart();
     return std::chrono::duration<double>(Clock::now() - start).count();
 }

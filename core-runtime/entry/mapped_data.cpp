@@ -1,7 +1,6 @@
 // The runtime's part in directives and calls that map data.
 #include "core-runtime/entry/runtime.h"
 
-#include "core-runtime/process/clock_hooks.h"
 #include "core-runtime/process/loaded_objects.h"
 
 #include <fmt/format.h>
@@ -10,9 +9,6 @@
 
 namespace dvm {
 namespace {
-
-/// Whether this thread has ended a synchronous compute construct since it last waited to read a clock.
-thread_local bool mayHaveKernelsRunning = false;
 
 /// libgomp defines OpenACC's functions too, and the dynamic linker prefers them if the runtime is loaded after it.
 void takeOverOpenAccFunctions() {
@@ -34,18 +30,6 @@ void takeOverOpenAccFunctions() {
 }
 
 } // namespace
-
-/// The host goes on while a synchronous construct's kernels run, so that the device does not idle between constructs.
-/// Only a clock could show that, so the host waits before it reads one.
-void Runtime::awaitKernelsBeforeClocks() {
-    mayHaveKernelsRunning = true;
-    if (std::exchange(clocksHooked_, true))
-        return;
-    hookClocks(process_.program, [] {
-        if (!RuntimeScope::isActive() && std::exchange(mayHaveKernelsRunning, false))
-            callLocked([](Runtime& runtime) { runtime.device_->wait(); });
-    });
-}
 
 OpenAccRules& Runtime::openAcc() {
     if (!layers_->openAccRules) {

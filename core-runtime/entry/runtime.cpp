@@ -1,10 +1,15 @@
 // The running of directives. The program's start and end are in lifetime.cpp.
 #include "core-runtime/entry/runtime.h"
 
+#include "core-runtime/process/clock_hooks.h"
+
 #include <fmt/format.h>
 
 namespace dvm {
 namespace {
+
+/// Whether this thread may have launched a kernel in no queue since it last waited to read a clock.
+thread_local bool mayHaveKernelsRunning = false;
 
 bool choosesDevice(dvmh::Action action) {
     return action == dvmh::Action::StartDevice || action == dvmh::Action::StopDevice ||
@@ -124,12 +129,25 @@ void Runtime::explainLimits(const LinkedRegion& linked, const Terms& terms) cons
     process_.log.notice(message, &region.place);
 }
 
+void Runtime::awaitKernelsBeforeClocks(const RegionRun& run) {
+    if (run.target.device == nullptr || run.queue != noQueue || process_.settings.compare)
+        return;
+    mayHaveKernelsRunning = true;
+    if (!std::exchange(clocksHooked_, true))
+        hookClocks(process_.program, beforeReadingClock);
+}
+
+/// A thread of a parallel loop cannot have the lock.
+void Runtime::beforeReadingClock() {
+    if (!RuntimeScope::isActive() && !CpuLoop::runsHere() && std::exchange(mayHaveKernelsRunning, false))
+        callLocked([](Runtime& runtime) { runtime.device_->wait(); });
+}
+
 void Runtime::endRegion() {
     const RegionRun& run = region().run();
     const dvmh::Place& place = run.region().place;
     currentPlace = &place;
-    if (run.mapsData() && run.target.device != nullptr && run.queue == noQueue && !process_.settings.compare)
-        awaitKernelsBeforeClocks();
+    awaitKernelsBeforeClocks(run);
     regions_.end();
     holdsRegion = false;
     leaveInterval(place);
@@ -139,6 +157,7 @@ void Runtime::endRegion() {
 
 void Runtime::beginHostSection(int number) {
     region().beginHostSection(number);
+    awaitKernelsBeforeClocks(region().run());
     beginActivity(Activity::Serial);
 }
 

@@ -82,6 +82,10 @@ public:
     [[nodiscard]] Cluster* cluster() const { return cluster_.get(); }
     [[nodiscard]] int rank() const { return process_.placement.rank; }
 
+    /// The host goes on while a region's kernels run, so that the device does not idle between regions. Only a clock
+    /// could show that, so the program calls this before it reads one.
+    static void beforeReadingClock();
+
     /// The loop that the CPU's threads are running.
     static CpuLoop& runningLoop() { return *activeLoop; }
 
@@ -106,7 +110,7 @@ private:
     static void refuseInsideLoop(const dvmh::Place& place);
     void refuseInsideRegion(const dvmh::Place& place) const;
     static void refuseMappedData(const RegionRun& run);
-    void awaitKernelsBeforeClocks();
+    void awaitKernelsBeforeClocks(const RegionRun& run);
     void chooseDeviceByEnvironment();
     /// The mapped data on the open device, even while the program has chosen the host.
     MappedData& dataOnDevice();
