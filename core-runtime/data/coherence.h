@@ -3,7 +3,7 @@
 #include "core-runtime/index/byte_set.h"
 
 #include <cstdint>
-#include <optional>
+#include <map>
 
 namespace dvm {
 
@@ -32,7 +32,7 @@ public:
     void deviceWrites(const ByteSet& bytes) {
         onDevice_ |= bytes;
         staleOnHost_ |= bytes;
-        sentHash.reset();
+        forgetHashes(bytes);
     }
 
     void hostWrites(const ByteSet& bytes) {
@@ -40,7 +40,7 @@ public:
         staleOnHost_ -= bytes;
         if (bytes.empty())
             return;
-        sentHash.reset();
+        forgetHashes(bytes);
         noteHostAccess();
     }
 
@@ -50,16 +50,33 @@ public:
             lastHostAccess = ++hostAccesses;
     }
 
+    /// Bytes that regions send with no directive are hashed in pieces, which end at the multiples of this size.
+    static constexpr Index pieceBytes = Index{32} << 10;
+    /// Whether the piece was last sent with this hash, and the device's copy has not changed since.
+    [[nodiscard]] bool wasSent(ByteRange piece, std::uint64_t hash) const {
+        const auto sent = sentHashes_.find(piece.begin / pieceBytes);
+        return sent != sentHashes_.end() && sent->second == hash;
+    }
+    /// The hash must depend on the piece's place and size too.
+    void noteSent(ByteRange piece, std::uint64_t hash) { sentHashes_[piece.begin / pieceBytes] = hash; }
+
     /// The host's accesses to all blocks that count them.
     static inline long hostAccesses = 0;
     bool countsHostAccesses = false;
     long lastHostAccess = 0;
-    /// The hash of the bytes that a region last sent with no directive, unless the device's copy has changed since.
-    std::optional<std::uint64_t> sentHash;
 
 private:
+    void forgetHashes(const ByteSet& bytes) {
+        if (sentHashes_.empty() || bytes.empty())
+            return;
+        const ByteRange hull = bytes.hull();
+        sentHashes_.erase(sentHashes_.lower_bound(hull.begin / pieceBytes),
+                          sentHashes_.upper_bound((hull.end - 1) / pieceBytes));
+    }
+
     ByteSet onDevice_;
     ByteSet staleOnHost_;
+    std::map<Index, std::uint64_t> sentHashes_;
 };
 
 } // namespace dvm

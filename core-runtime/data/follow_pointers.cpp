@@ -76,14 +76,17 @@ private:
         // A variable that is passed by value has no sections.
         const ByteRange range = holder.has(dvmh::ByValue) ? holder.whole.value_or(ByteRange{})
                                                           : (holder.in | holder.out | holder.local).hull();
+        const Index first = view.elementAt(range.begin + view.element->size - 1);
         const Index end = view.elementAt(range.end);
-        for (Index number = view.elementAt(range.begin + view.element->size - 1); number < end;) {
+        if (first >= end)
+            return;
+        for (const UsedMembers::Pointer& pointer : followed)
+            pointers_.addTable(view.addressOfElement(first) + pointer.member.offset, view.element->size, end - first);
+        for (Index number = first; number < end;) {
             Index taken = 1;
             for (const UsedMembers::Pointer& pointer : followed)
                 if (reach(view, number, pointer.member, wayThrough(pointer, way)))
                     taken = joinRows(view, {number, end - 1});
-            for (Index row = number + 1; row < number + taken; ++row)
-                pointers_.add(view.addressOfElement(row), valueIn<Address>(view.addressOfElement(row)));
             number += taken;
         }
     }
@@ -131,7 +134,6 @@ private:
         const Operand& root = way.root;
         const Address place = holder.addressOfElement(number) + member.offset;
         StoredPointer stored{place, valueIn<Address>(place), root};
-        pointers_.add(place, stored.value);
         if (stored.value == 0 || leadsToVisited(stored.value, way))
             return false;
         const std::optional<Block> block = finder_ != nullptr ? (*finder_)(stored) : blockOf(stored.value);

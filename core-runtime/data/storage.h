@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 
 namespace dvm {
 
@@ -63,7 +64,7 @@ struct Storage {
     std::optional<Rows> rows; ///< Only if it holds several blocks.
     bool lasting = false;     ///< It belongs to the AddressSpace, and ends with its block.
     bool isKnownTarget = false;
-    unsigned hashMisses = 0; ///< How often in a row `Coherence::sentHash` has not saved a copy.
+    unsigned hashMisses = 0; ///< How often in a row hashing has saved little or no copying.
     Coherence coherence;
     DeviceBuffer copy;
     Index shift = 0; ///< Added to a host address, it gives the address in the copy.

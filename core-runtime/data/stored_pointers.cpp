@@ -4,7 +4,7 @@ namespace dvm {
 
 void StoredPointers::add(Address place, Address value) {
     values_.push_back(value);
-    if (!runs_.empty()) {
+    if (!runs_.empty() && !runs_.back().isTable) {
         Run& run = runs_.back();
         if (run.count == 1)
             run.pitch = place - run.place;
@@ -16,18 +16,41 @@ void StoredPointers::add(Address place, Address value) {
     runs_.push_back({place, 0, 1});
 }
 
-bool StoredPointers::unchanged() const {
-    const Address* value = values_.data();
+void StoredPointers::addTable(Address place, Index pitch, Index count) {
+    if (count == 1) {
+        add(place, valueIn<Address>(place));
+        return;
+    }
+    runs_.push_back({place, pitch, count, true});
+    for (Index number = 0; number < count; ++number)
+        values_.push_back(valueIn<Address>(place + (number * pitch)));
+}
+
+bool StoredPointers::Run::holds(const Address* values, Index first, Index end) const {
+    if (pitch == sizeof(Address))
+        return std::memcmp(bytesAt(place + (first * pitch)), values + first, (end - first) * sizeof(Address)) == 0;
+    for (Index number = first; number < end; ++number)
+        if (valueIn<Address>(place + (number * pitch)) != values[number])
+            return false;
+    return true;
+}
+
+bool StoredPointers::unchanged(int threads) const {
+    constexpr Index cacheLineBytes = 64;
+    constexpr Index bytesWorthThreads = Index{256} << 10;
+    const Address* values = values_.data();
     for (const Run& run : runs_) {
-        if (run.pitch == sizeof(Address)) {
-            if (std::memcmp(bytesAt(run.place), value, run.count * sizeof(Address)) != 0)
-                return false;
+        bool same = true;
+        if (run.isTable && run.count * std::min(run.pitch, cacheLineBytes) >= bytesWorthThreads) {
+#pragma omp parallel for schedule(static) num_threads(threads) reduction(&& : same)
+            for (Index part = 0; part < threads; ++part)
+                same = same && run.holds(values, run.count * part / threads, run.count * (part + 1) / threads);
         } else {
-            for (Index number = 0; number < run.count; ++number)
-                if (valueIn<Address>(run.place + (number * run.pitch)) != value[number])
-                    return false;
+            same = run.holds(values, 0, run.count);
         }
-        value += run.count;
+        if (!same)
+            return false;
+        values += run.count;
     }
     return true;
 }

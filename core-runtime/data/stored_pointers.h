@@ -8,9 +8,12 @@ namespace dvm {
 class StoredPointers {
 public:
     void add(Address place, Address value);
+    /// Reads `count` pointers that lie `pitch` apart in one block.
+    void addTable(Address place, Index pitch, Index count);
 
-    /// Whether all still have those values. They are read in the same order, and no further than the first change.
-    [[nodiscard]] bool unchanged() const;
+    /// Whether all still have those values. They are read in the same order, and no further than the table with the
+    /// first change, since that change may have freed the others' memory.
+    [[nodiscard]] bool unchanged(int threads) const;
     [[nodiscard]] const std::vector<Address>& values() const { return values_; }
 
 private:
@@ -18,6 +21,10 @@ private:
         Address place;
         Index pitch;
         Index count;
+        bool isTable = false;
+
+        /// Whether its pointers from `first` up to `end` have these values, which count from the run's start.
+        [[nodiscard]] bool holds(const Address* values, Index first, Index end) const;
     };
 
     std::vector<Run> runs_;

@@ -69,7 +69,7 @@ std::shared_ptr<KnownTargets> TargetCache::find(const Key& key, const std::funct
         return nullptr;
     auto& arrangements = entry->second;
     const auto found = std::ranges::find_if(
-        arrangements, [&](const auto& known) { return holds(*known) && known->pointers.unchanged(); });
+        arrangements, [&](const auto& known) { return holds(*known) && known->pointers.unchanged(threads_); });
     if (found == arrangements.end())
         return nullptr;
     arrangements.splice(arrangements.begin(), arrangements, found);

@@ -12,6 +12,8 @@ class TargetCache {
 public:
     using Key = std::vector<Index>;
 
+    explicit TargetCache(int threads) : threads_(threads) {}
+
     /// The region, its queue, and the memory in which the walk over its pointers begins.
     static Key keyOf(const RegionRun& run);
 
@@ -24,6 +26,7 @@ private:
     void drop(const KnownTargets& known);
     void dropOutdated();
 
+    int threads_;
     std::map<Key, std::list<std::shared_ptr<KnownTargets>>> entries_; ///< The latest used comes first.
     long generation_ = 0;
     Index weight_ = 0;

@@ -35,12 +35,26 @@ void copyOperands(const RegionRun& run, Selection select, const Copy& copy) {
     copy(reached);
 }
 
-/// A table of pointers seldom changes, and nor does much of what it leads to.
+/// A table of pointers seldom changes. Nor does much of what it leads to, or of what lies before a pointer in its
+/// block.
 bool isLikelyUnchanged(const Part& part) {
     const Operand& operand = *part.operand;
+    const bool seldomChanges = operand.has(dvmh::Followed) || operand.form == dvmh::Form::Pointer;
     return part.storage.lasting && claimedBy(operand).empty() &&
-           (!operand.reachedFrom.empty() ||
-            (operand.has(dvmh::Followed) && part.bytes.size() == part.bytes.hull().size()));
+           (!operand.reachedFrom.empty() || (seldomChanges && part.bytes.size() == part.bytes.hull().size()));
+}
+
+/// The bytes before several pointers into one block make one part, so that they are hashed once.
+void addOrExtend(std::vector<Part>& parts, Part part) {
+    const auto beginsAlike = [&](const Part& other) {
+        return &other.storage == &part.storage && other.operand->reachedFrom.empty() &&
+               other.bytes.hull().begin == part.bytes.hull().begin;
+    };
+    const auto same = part.operand->reachedFrom.empty() ? std::ranges::find_if(parts, beginsAlike) : parts.end();
+    if (same != parts.end())
+        same->bytes |= part.bytes;
+    else
+        parts.push_back(std::move(part));
 }
 
 /// Each stage covers all operands before the next begins, as they may overlap.
@@ -50,7 +64,7 @@ void takeToDevice(const RegionRun& run, Selection sent, const DataEnvironment& d
         run, [](const Operand& operand) { return operand.kept; },
         [&](Part part) {
             if (!data.isObserved() && isLikelyUnchanged(part))
-                likelyUnchanged.push_back(std::move(part));
+                addOrExtend(likelyUnchanged, std::move(part));
             else
                 assumeHostWrote(part, data);
         });

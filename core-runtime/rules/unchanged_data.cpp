@@ -5,38 +5,61 @@
 namespace dvm {
 namespace {
 
+struct HashedPiece {
+    const Coherence* coherence;
+    ByteRange bytes;
+    std::uint64_t hash = 0;
+    bool unchanged = false;
+};
+
 /// Data that keeps changing is hashed only now and then; twice in a row, to see whether it still does.
 bool isWorthHashing(const Storage& storage) {
     constexpr unsigned firstTries = 4;
     constexpr unsigned period = 16;
-    return storage.coherence.staleOnHost().empty() &&
-           (storage.hashMisses < firstTries || storage.hashMisses % period < 2);
+    return storage.hashMisses < firstTries || storage.hashMisses % period < 2;
 }
 
-/// A hash of the hull of each part that is worth one.
-std::vector<std::optional<std::uint64_t>> hashParts(std::span<const Part> parts, int threads) {
-    constexpr Index bytesPerPiece = Index{256} << 10;
-    struct Piece {
-        std::size_t part;
-        ByteRange bytes;
-        std::uint64_t hash = 0;
-    };
-    std::vector<Piece> pieces;
-    Index bytes = 0;
-    for (std::size_t number = 0; number < parts.size(); ++number) {
-        const ByteRange hull = isWorthHashing(parts[number].storage) ? parts[number].bytes.hull() : ByteRange{};
-        for (Address begin = hull.begin; begin < hull.end; begin += bytesPerPiece)
-            pieces.push_back({number, {begin, std::min(begin + bytesPerPiece, hull.end)}});
-        bytes += hull.size();
+/// Leaves out the pieces that may be newer on the device, since the host's values of those are not sent.
+void addPieces(const Part& part, std::vector<HashedPiece>& pieces) {
+    const Coherence& coherence = part.storage.coherence;
+    const ByteRange hull = part.bytes.hull();
+    const ByteRange stale = (coherence.staleOnHost() & part.bytes).hull();
+    for (ByteRange piece{0, hull.begin}; piece.end < hull.end;) {
+        piece = {piece.end, std::min(roundUp(piece.end + 1, Coherence::pieceBytes), hull.end)};
+        if (!piece.overlaps(stale))
+            pieces.push_back({&coherence, piece});
     }
-#pragma omp parallel for schedule(static) num_threads(threads) if (bytes > 4 * bytesPerPiece)
-    for (Piece& piece : pieces)
-        piece.hash = hashBytes(bytesAt(piece.bytes.begin), piece.bytes.size(), piece.bytes.begin);
+}
 
-    std::vector<std::optional<std::uint64_t>> hashes(parts.size());
-    for (const Piece& piece : pieces)
-        hashes[piece.part] = hashes[piece.part].value_or(0) + piece.hash;
-    return hashes;
+void hashPieces(std::vector<HashedPiece>& pieces, int threads) {
+    constexpr Index bytesWorthThreads = Index{256} << 10;
+    Index bytes = 0;
+    for (const HashedPiece& piece : pieces)
+        bytes += piece.bytes.size();
+#pragma omp parallel for schedule(static) num_threads(threads) if (bytes >= bytesWorthThreads)
+    for (HashedPiece& piece : pieces) {
+        piece.hash = hashBytes(bytesAt(piece.bytes.begin), piece.bytes.size(), piece.bytes.begin);
+        piece.unchanged = piece.coherence->wasSent(piece.bytes, piece.hash);
+    }
+}
+
+/// Joined rows change as a whole, so that they stay one box.
+ByteSet changedBytes(const Part& part, std::span<const HashedPiece> pieces) {
+    const ByteRange hull = part.bytes.hull();
+    std::vector<ByteRange> changed;
+    Address next = hull.begin;
+    for (const HashedPiece& piece : pieces) {
+        if (!piece.unchanged)
+            continue;
+        if (next < piece.bytes.begin)
+            changed.push_back({next, piece.bytes.begin});
+        next = piece.bytes.end;
+    }
+    if (next < hull.end)
+        changed.push_back({next, hull.end});
+    if (changed.empty())
+        return {};
+    return part.bytes.size() < hull.size() || changed.front() == hull ? part.bytes : unite(changed);
 }
 
 } // namespace
@@ -50,16 +73,26 @@ void assumeHostWrote(const Part& part, const DataEnvironment& data) {
 void outdateIfChanged(std::span<const Part> parts, const DataEnvironment& data) {
     if (parts.empty())
         return;
-    const std::vector<std::optional<std::uint64_t>> hashes = hashParts(parts, data.process().threads);
+    std::vector<HashedPiece> pieces;
+    std::vector<std::size_t> firstPieces{0};
+    for (const Part& part : parts) {
+        if (isWorthHashing(part.storage))
+            addPieces(part, pieces);
+        firstPieces.push_back(pieces.size());
+    }
+    hashPieces(pieces, data.process().threads);
+
     for (std::size_t number = 0; number < parts.size(); ++number) {
-        Storage& storage = parts[number].storage;
-        if (hashes[number] && hashes[number] == storage.coherence.sentHash) {
-            storage.hashMisses = 0;
+        const Part& part = parts[number];
+        const std::span own(pieces.data() + firstPieces[number], pieces.data() + firstPieces[number + 1]);
+        const ByteSet changed = changedBytes(part, own);
+        const bool savesAQuarter = 4 * changed.size() <= 3 * part.bytes.size();
+        part.storage.hashMisses = savesAQuarter ? 0 : part.storage.hashMisses + 1;
+        if (changed.empty())
             continue;
-        }
-        ++storage.hashMisses;
-        assumeHostWrote(parts[number], data);
-        storage.coherence.sentHash = hashes[number];
+        assumeHostWrote({part.storage, changed, part.operand, part.execution}, data);
+        for (const HashedPiece& piece : own)
+            part.storage.coherence.noteSent(piece.bytes, piece.hash);
     }
 }
 

@@ -8,8 +8,8 @@ namespace dvm {
 /// device stay so.
 void assumeHostWrote(const Part& part, const DataEnvironment& data);
 
-/// The same, except for the parts whose hash shows that the device has these very values. Each part is a range, or
-/// joined rows. The caller must send them all before host code runs again.
+/// The same, except for the pieces whose hashes show that the device has these very values. Each part is a range,
+/// or joined rows. The caller must send them all before host code runs again.
 void outdateIfChanged(std::span<const Part> parts, const DataEnvironment& data);
 
 } // namespace dvm

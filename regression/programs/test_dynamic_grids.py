@@ -37,20 +37,34 @@ class RowTables(CommandTest):
         self.assertEqual(outcome.err.count("other blocks of a have such elements too"), 1)
 
 
+def bytes_moved(test: CommandTest) -> tuple[int, int]:
+    """What the last run has copied: to the device, and to the host."""
+    test.shell.dvm("pa", "--json", "figures.json", "sts.gz+").exits(0)
+    operations = json.loads(test.shell.read("figures.json"))["intervals"][0]["operations"]
+    sent, fetched = (sum(each["bytes"] for each in operations if each["kind"] == kind) for kind in ("to-device", "to-host"))
+    return sent, fetched
+
+
+class InteriorPointers(CommandTest):
+    sources = [INPUTS / "interior_pointers.c"]
+
+    def test_of_the_bytes_before_a_pointer_only_the_changed_ones_are_sent_again(self) -> None:
+        outcome = self.shell.dvm("run", "./interior_pointers", "7").exits(0)
+        self.assertEqual((outcome.out, outcome.err), ("36 7 22\n", ""))
+        self.assertEqual([size >> 20 for size in bytes_moved(self)], [5, 0])  # The block has 4 MiB.
+
+    def test_a_run_names_the_section_once(self) -> None:
+        [notice] = self.shell.dvm("run", "./interior_pointers", "200").exits(0).err.splitlines()
+        self.assertIn("list pointer[] in the region's clauses", notice)
+
+
 class BehindPointers(CommandTest):
     sources = [INPUTS / "behind_pointers.c"]
-
-    def matrices_moved(self) -> tuple[int, int]:
-        """How many times the last run has moved the bytes of a matrix: to the device, and to the host."""
-        self.shell.dvm("pa", "--json", "figures.json", "sts.gz+").exits(0)
-        operations = json.loads(self.shell.read("figures.json"))["intervals"][0]["operations"]
-        sent, fetched = (sum(each["bytes"] for each in operations if each["kind"] == kind) for kind in ("to-device", "to-host"))
-        return sent // (2 << 20), fetched // (2 << 20)
 
     def test_only_what_is_used_moves_and_only_if_it_may_have_changed(self) -> None:
         outcome = self.shell.dvm("run", "./behind_pointers", "5").exits(0)
         self.assertEqual((outcome.out, outcome.err), ("8\n", ""))
-        self.assertEqual(self.matrices_moved(), (5 + 2, 5))
+        self.assertEqual([size >> 21 for size in bytes_moved(self)], [5 + 2, 5])  # A matrix has 2 MiB.
 
     def test_a_run_names_the_clause_once_and_a_fix_writes_it(self) -> None:
         [notice] = self.shell.dvm("run", "./behind_pointers", "40").exits(0).err.splitlines()

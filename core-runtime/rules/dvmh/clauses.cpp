@@ -28,16 +28,10 @@ void findKeptBytes(Operand& operand, bool written) {
     else if (const ByteSet scalars = scalarsIn(operand.block->range); !scalars.empty())
         operand.kept = (operand.in | operand.out | operand.local) & scalars;
 
-    // The bare name of a pointer into a block means the rest of the block. Negative subscripts may reach what lies
-    // before it, which no directive on that name would cover.
-    const auto isBareName = [](const Operand::Section& section) { return !section.subscripts; };
-    if (operand.form == Form::Pointer && std::ranges::any_of(operand.sections, isBareName) && operand.block &&
-        !operand.view.hasExtent() && operand.block->range.begin < operand.view.base) {
-        const ByteSet before({operand.block->range.begin, operand.view.base});
-        operand.kept |= before;
-        if (written)
-            operand.out |= before;
-    }
+    const ByteSet before(bytesBeforePointer(operand));
+    operand.kept |= before;
+    if (written)
+        operand.out |= before;
 }
 
 /// Returns false if a section depends on an unknown extent.
@@ -74,6 +68,14 @@ bool sectionsFit(const LocatedVariable& moved, AddressSpace& space, const dvmh::
 }
 
 } // namespace
+
+ByteRange bytesBeforePointer(const Operand& operand) {
+    const auto isBareName = [](const Operand::Section& section) { return !section.subscripts; };
+    if (operand.form != Form::Pointer || !operand.block || operand.view.hasExtent() ||
+        std::ranges::none_of(operand.sections, isBareName))
+        return {};
+    return {operand.block->range.begin, operand.view.base};
+}
 
 void applyClauses(RegionRun& run) {
     // A parallel loop outside regions uses the host's data as it is.

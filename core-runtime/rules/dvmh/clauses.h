@@ -5,6 +5,10 @@
 
 namespace dvm {
 
+/// The bare name of a pointer into a block means the rest of the block. This gives the bytes before it, which negative
+/// subscripts may reach although no directive on that name covers them. It is empty for any other operand.
+ByteRange bytesBeforePointer(const Operand& operand);
+
 /// Decides which bytes of each variable go in, come out or are local. An unlisted variable is `inout` if the region
 /// writes it, and otherwise `in`. Throws Fault if a section leaves its array, or a device needs an unknown extent.
 void applyClauses(RegionRun& run);

@@ -4,9 +4,6 @@
 #include "core-runtime/data/scalar_bytes.h"
 #include "core-runtime/rules/unchanged_data.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 namespace dvm {
@@ -52,7 +49,6 @@ bool ReachedData::stillHolds(const KnownTargets& known) const {
 
 void ReachedData::find(RegionRun& run) {
     if (usesCache(run)) {
-        entryBegan_ = Clock::now();
         const auto holds = [this](const KnownTargets& known) { return stillHolds(known); };
         if (std::shared_ptr<KnownTargets> known = cache_.find(TargetCache::keyOf(run), holds)) {
             giveTargets(run, std::move(known));
@@ -162,33 +158,6 @@ void ReachedData::takeToHost(const RegionRun& run) const {
             if (target.written)
                 data_.transfers().claimForHost(part, HostWrite::Possible);
         }
-}
-
-void ReachedData::noteEntry(const RegionRun& run) {
-    constexpr Index leastBytesOfExecution = Index{1} << 20;
-    constexpr Index leastBytes = Index{64} << 20;
-    constexpr int leastExecutions = 3;
-    constexpr int shareOfTime = 20; // Entries alone take one part in so many. The copies back take as long again.
-    const KnownTargets* known = run.knownTargets.get();
-    if (advised_ || known == nullptr || known->recopiedBytes < leastBytesOfExecution)
-        return;
-    const Clock::time_point now = Clock::now();
-    if (recopiedBytes_ == 0)
-        recopyingBegan_ = entryBegan_;
-    recopiedBytes_ += known->recopiedBytes;
-    recopyingTime_ += now - entryBegan_;
-    advised_ = recopiedBytes_ >= leastBytes && run.execution().number >= leastExecutions &&
-               recopyingTime_ * shareOfTime >= now - recopyingBegan_;
-    if (!advised_ || data_.process().placement.rank != 0)
-        return;
-    const bool fortran = run.linked.unit->language == dvmh::Language::Fortran;
-    data_.process().log.notice(
-        fmt::format(
-            "each execution of this region brings {} behind pointers up to date; add {}({}) to keep that on the "
-            "device. 'dvm cmph --resident --json FILE' finds the directives that the data then needs, and "
-            "'dvm fix --write FILE' adds them all",
-            spellBytes(known->recopiedBytes), fortran ? "RESIDENT" : "resident", fmt::join(known->recopiedRoots, ", ")),
-        &run.region().place);
 }
 
 } // namespace dvm

@@ -3,15 +3,13 @@
 #include "core-runtime/execution/control/data_environment.h"
 #include "core-runtime/rules/target_cache.h"
 
-#include <chrono>
-
 namespace dvm {
 
 /// The blocks that regions reach only through stored pointers. Each execution keeps them current, unless they are
 /// resident. The rules treat their operands as any others; this class moves those that have none, the known targets.
 class ReachedData {
 public:
-    explicit ReachedData(const DataEnvironment& data) : data_(data) {}
+    explicit ReachedData(const DataEnvironment& data) : data_(data), cache_(data.process().threads) {}
 
     /// Finds the blocks, and makes those resident that the region's clause asks for.
     void find(RegionRun& run);
@@ -25,12 +23,7 @@ public:
     /// Host code is about to use the targets in place of a kernel.
     void takeToHost(const RegionRun& run) const;
 
-    /// The region has been entered. Says once if the run spends its time on copies that `resident` would save.
-    void noteEntry(const RegionRun& run);
-
 private:
-    using Clock = std::chrono::steady_clock;
-
     [[nodiscard]] bool usesCache(const RegionRun& run) const;
     [[nodiscard]] bool stillHolds(const KnownTargets& known) const;
     void makeResident(RegionRun& run) const;
@@ -38,11 +31,6 @@ private:
 
     const DataEnvironment& data_;
     TargetCache cache_;
-    Clock::time_point entryBegan_;
-    Clock::time_point recopyingBegan_;
-    Clock::duration recopyingTime_{};
-    Index recopiedBytes_ = 0;
-    bool advised_ = false;
 };
 
 } // namespace dvm

@@ -3,6 +3,7 @@
 #include "core-runtime/rules/dvmh/clauses.h"
 #include "core-runtime/rules/dvmh/data_directives.h"
 #include "core-runtime/rules/dvmh/reached_data.h"
+#include "core-runtime/rules/dvmh/recopy_notice.h"
 #include "core-runtime/rules/dvmh/terms.h"
 #include "core-runtime/rules/tracking_rules.h"
 
@@ -58,6 +59,7 @@ public:
     }
 
     void map(RegionRun& run) override {
+        notice_.beginEntry();
         applyClauses(run);
         reached_.find(run);
         if (run.target.device == nullptr || run.target.apart)
@@ -72,7 +74,7 @@ public:
         reached_.sendChanges(run);
         TrackingRules::enter(run);
         reached_.settle(run);
-        reached_.noteEntry(run);
+        notice_.endEntry(run);
     }
 
     void resume(RegionRun& run) override {
@@ -153,6 +155,7 @@ private:
     }
 
     ReachedData reached_{data_};
+    RecopyNotice notice_{data_};
 };
 
 } // namespace

@@ -11,8 +11,8 @@ namespace dvm {
 /// `update`. All of them need a device: with shared memory there is nothing to do.
 class MappedData {
 public:
-    MappedData(AddressSpace& space, MapTransfers& transfers, bool observed)
-        : space_(space), transfers_(transfers), observed_(observed) {}
+    MappedData(AddressSpace& space, MapTransfers& transfers, bool observed, int threads)
+        : space_(space), transfers_(transfers), observed_(observed), targetCache_(threads) {}
 
     /// Null while memory is shared with the host.
     [[nodiscard]] Device* device() const { return device_; }

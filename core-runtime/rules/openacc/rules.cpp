@@ -5,7 +5,7 @@
 namespace dvm {
 
 OpenAccRules::OpenAccRules(const DataEnvironment& data, const ExecutorRoles& executor)
-    : TrackingRules(data), mapped_(data.space(), *executor.mapTransfers, data.isObserved()) {}
+    : TrackingRules(data), mapped_(data.space(), *executor.mapTransfers, data.isObserved(), data.process().threads) {}
 
 const Terms& OpenAccRules::terms() const {
     return openAccTerms;
