@@ -88,7 +88,13 @@ std::vector<Saving> findSavings(const Words& objects, const CopyTotals& copies) 
     std::set<std::string> imports;
     for (const std::string& object : objects)
         std::ranges::copy(ElfFile(object).importedSymbols(), std::inserter(imports, imports.end()));
-    return tune(std::move(outlines), copies.traffic, imports);
+    std::vector<Saving> savings = tune(std::move(outlines), copies.traffic, imports);
+    // An edit may put a directive back exactly where it was.
+    std::erase_if(savings, [](const Saving& saving) {
+        const SavingsPlan plan({&saving, 1});
+        return plan.changes().empty() && plan.isComplete();
+    });
+    return savings;
 }
 
 SavingsPlan::SavingsPlan(std::span<const Saving> savings) : report_(asFindings(savings)), plan_(planFixes(report_)) {}
