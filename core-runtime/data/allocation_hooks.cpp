@@ -11,6 +11,7 @@
 #include "core-runtime/process/loaded_objects.h"
 #include "core-runtime/process/native_scope.h"
 
+#include <atomic>
 #include <cstring>
 #include <malloc.h>
 #include <sys/mman.h>
@@ -42,16 +43,15 @@ bool isTracked(const void* block) {
 
 /// Ends the block before it is released, as another thread may be given its address at once. Returns it if it was
 /// tracked. The AddressSpace's own memory comes through the hooks too, and is never tracked.
-std::optional<Block> forget(void* block, std::vector<Address>* endedRows = nullptr) {
+[[gnu::always_inline]] inline std::optional<Block> forget(void* block, std::vector<Address>* endedRows = nullptr) {
     const Address begin = addressOf(block);
     if (block == nullptr)
         return std::nullopt;
-    const std::optional<ByteRange> small = heap_table::smallBlockFrom(begin);
-    const bool tracked = !small && isTracked(block);
-    heap_table::remove(begin);
-    if (small)
-        return Block{*small, Block::onHeap};
-    return tracked ? AddressSpace::ofProgram().endBlock(begin, endedRows) : std::nullopt;
+    const heap_table::Removed removed = heap_table::remove(begin);
+    if (removed.smallBytes >= 0)
+        return Block{{begin, begin + removed.smallBytes}, Block::onHeap};
+    return removed.mayBeListed && !AddressSpace::busyHere() ? AddressSpace::ofProgram().endBlock(begin, endedRows)
+                                                            : std::nullopt;
 }
 
 /// Rows that share a storage are freed together, so that no other object can come to lie within that storage.
@@ -66,7 +66,7 @@ void forgetAndFree(void (*function)(void*), void* block) {
         function(bytesAt(row));
 }
 
-void* record(Owner owner, void* block, std::size_t bytes, int traits = Block::onHeap) {
+[[gnu::always_inline]] inline void* record(Owner owner, void* block, std::size_t bytes, int traits = Block::onHeap) {
     const ByteRange range{addressOf(block), addressOf(block) + static_cast<Index>(bytes)};
     if (block == nullptr)
         return nullptr;
@@ -137,9 +137,14 @@ void* resize(Owner owner, const void* caller, void* (*function)(void*, Sizes...)
 
 void release(void (*function)(void*), void* block, const void* caller) {
     const NativeScope native;
-    if (isTracked(block))
-        dvmh_block_ending(block, "free", caller);
-    forgetAndFree(function, block);
+    if (block != nullptr && heap_table::mayBeTracked(addressOf(block))) {
+        if (!AddressSpace::busyHere())
+            dvmh_block_ending(block, "free", caller);
+        forgetAndFree(function, block);
+    } else {
+        heap_table::remove(addressOf(block));
+        function(block);
+    }
 }
 
 void* reserve(std::size_t bytes) {
@@ -147,6 +152,18 @@ void* reserve(std::size_t bytes) {
     void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return block == MAP_FAILED ? nullptr : record(Owner::Program, block, bytes, Block::reserved);
 }
+
+/// Where `Real` led before `Library` took its place. The program's blocks need not pass through both hooks.
+template <auto Real>
+struct Unhooked {
+    static inline std::atomic<decltype(Real)> known;
+
+    static void remember() { known = Real; }
+    static decltype(Real) function() {
+        const decltype(Real) before = known.load(std::memory_order_relaxed);
+        return before != nullptr ? before : Real;
+    }
+};
 
 struct Library {
     /// The allocator's own function, which `Hook` replaces.
@@ -191,6 +208,9 @@ struct Library {
 
 void hookAllocator(bool (*insideRuntime)()) {
     isOwnAllocation = insideRuntime;
+    Unhooked<__real_malloc>::remember();
+    Unhooked<__real_calloc>::remember();
+    Unhooked<__real_free>::remember();
 #define DVMH_HOOK(name) Library::hook<Library::name>(#name)
     hookDefinitions(std::array{DVMH_HOOK(free), DVMH_HOOK(realloc), DVMH_HOOK(reallocarray), DVMH_HOOK(malloc),
                                DVMH_HOOK(calloc), DVMH_HOOK(aligned_alloc), DVMH_HOOK(memalign),
@@ -200,12 +220,12 @@ void hookAllocator(bool (*insideRuntime)()) {
 extern "C" {
 
 void* __wrap_malloc(std::size_t bytes) {
-    void* block = allocate(Owner::Program, bytes, __real_malloc, bytes);
+    void* block = allocate(Owner::Program, bytes, Unhooked<__real_malloc>::function(), bytes);
     return block == nullptr && AddressSpace::reservesOnly ? reserve(bytes) : block;
 }
 
 void* __wrap_calloc(std::size_t count, std::size_t size) {
-    return allocate(Owner::Program, count * size, __real_calloc, count, size);
+    return allocate(Owner::Program, count * size, Unhooked<__real_calloc>::function(), count, size);
 }
 
 void* __wrap_realloc(void* block, std::size_t bytes) {
@@ -240,7 +260,7 @@ char* __wrap_strdup(const char* text) {
 }
 
 void __wrap_free(void* block) {
-    release(__real_free, block, __builtin_return_address(0));
+    release(Unhooked<__real_free>::function(), block, __builtin_return_address(0));
 }
 }
 

@@ -42,10 +42,9 @@ Leaf* findLeaf(Address address) {
     return slotOf(address).load(std::memory_order_acquire);
 }
 
-Leaf* makeLeaf(Address address) {
-    Leaf* leaf = findLeaf(address);
-    if (leaf != nullptr || incomplete)
-        return leaf;
+[[gnu::cold]] Leaf* allocateLeaf(Address address) {
+    if (incomplete)
+        return nullptr;
     void* memory =
         mmap(nullptr, sizeof(Leaf), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) {
@@ -53,9 +52,14 @@ Leaf* makeLeaf(Address address) {
         return nullptr;
     }
     madvise(memory, sizeof(Leaf), MADV_NOHUGEPAGE);
-    if (!slotOf(address).compare_exchange_strong(leaf, static_cast<Leaf*>(memory)))
+    if (Leaf* absent = nullptr; !slotOf(address).compare_exchange_strong(absent, static_cast<Leaf*>(memory)))
         munmap(memory, sizeof(Leaf));
     return findLeaf(address);
+}
+
+Leaf* makeLeaf(Address address) {
+    Leaf* leaf = findLeaf(address);
+    return leaf != nullptr ? leaf : allocateLeaf(address);
 }
 
 std::atomic_ref<Tag> tagIn(Leaf& leaf, Address address) {
@@ -66,12 +70,12 @@ std::atomic_ref<Index> largeBlockIn(Leaf& leaf, Address address) {
     return std::atomic_ref(leaf.largeBlocks[static_cast<std::size_t>(address) % leafBytes / largeBytes]);
 }
 
-Tag tagAt(Address address) {
+[[gnu::always_inline]] inline Tag tagAt(Address address) {
     Leaf* leaf = findLeaf(address);
     return leaf != nullptr ? tagIn(*leaf, address).load(std::memory_order_relaxed) : none;
 }
 
-void setTag(Leaf& leaf, Address begin, Tag tag) {
+[[gnu::always_inline]] inline void setTag(Leaf& leaf, Address begin, Tag tag) {
     if (tagIn(leaf, begin).load(std::memory_order_relaxed) == large)
         largeBlockIn(leaf, begin).store(0, std::memory_order_relaxed);
     tagIn(leaf, begin).store(tag, std::memory_order_relaxed);
@@ -155,9 +159,15 @@ std::optional<ByteRange> untrackedBlockAt(Address address) {
     return std::nullopt;
 }
 
-void remove(Address begin) {
-    if (begin % granule == 0 && tagAt(begin) != none)
+Removed remove(Address begin) {
+    if (begin % granule != 0)
+        return {.mayBeListed = true};
+    const Tag tag = tagAt(begin);
+    if (tag != none)
         setTag(*findLeaf(begin), begin, none);
+    if (tag >= small)
+        return {.smallBytes = tag - small};
+    return {.mayBeListed = tag == tracked || incomplete.load(std::memory_order_relaxed)};
 }
 
 } // namespace dvm::heap_table

@@ -23,6 +23,12 @@ bool addSmall(ByteRange block);
 void addUntracked(ByteRange block);
 [[nodiscard]] std::optional<ByteRange> untrackedBlockAt(Address address);
 
-void remove(Address begin);
+/// What the table knew of a block.
+struct Removed {
+    Index smallBytes = -1;    ///< Negative unless it was a small block of the program.
+    bool mayBeListed = false; ///< In the AddressSpace.
+};
+
+Removed remove(Address begin);
 
 } // namespace dvm::heap_table
