@@ -47,11 +47,14 @@ KernelLibrary::Choice KernelLibrary::choose(const KernelCall& call, const Kernel
 const KernelLibrary::Kernel* KernelLibrary::variantFor(Form& form, const KernelCall& call, const KernelPlan& plan) {
     const auto found = form.variants.find(call.shape);
     if (found == form.variants.end()) {
-        if (form.variants.size() < mostShapesPerStep) {
-            const Timed timed(Activity::Setup, false);
-            form.variants[call.shape] = {.file = compiler_.request(sourceOfVariant(call, plan)),
-                                         .requested = Clock::now()};
-        }
+        if (form.variants.size() == mostShapesPerStep)
+            return nullptr;
+        const Timed timed(Activity::Setup, false);
+        Variant& added = form.variants[call.shape];
+        if (comparing_)
+            postponed_.push_back(sourceOfVariant(call, plan));
+        else
+            added = {.file = compiler_.request(sourceOfVariant(call, plan)), .requested = Clock::now()};
         return nullptr;
     }
     Variant& variant = found->second;
@@ -62,13 +65,20 @@ const KernelLibrary::Kernel* KernelLibrary::variantFor(Form& form, const KernelC
         return nullptr;
     const Timed timed(Activity::Setup, false);
     const std::optional<std::string> code =
-        comparing_ || !variant.file ? compiler_.code(sourceOfVariant(call, plan)) : readWithDigest(*variant.file);
+        variant.file ? readWithDigest(*variant.file) : awaitVariant(sourceOfVariant(call, plan));
     if (!code) {
         variant.nextLook = now + ((now - variant.requested) / partsOfDelay);
         return nullptr;
     }
     variant.kernel = load(*code, specializedName(call.step->kernel), call);
     return &variant.kernel;
+}
+
+std::string KernelLibrary::awaitVariant(const ModuleSource& source) {
+    for (const ModuleSource& other : std::exchange(postponed_, {}))
+        if (other.text != source.text)
+            compiler_.request(other, true);
+    return compiler_.code(source);
 }
 
 ModuleSource KernelLibrary::sourceOfVariant(const KernelCall& call, const KernelPlan& plan) const {

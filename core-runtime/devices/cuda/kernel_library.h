@@ -14,7 +14,8 @@ namespace dvm::cuda {
 /// launched with the general kernel's geometry, and so give the same bits.
 ///
 /// The first call of a shape always takes the general kernel. A comparison waits for the variant at the second, so that
-/// it checks both kernels that a normal run may use.
+/// it checks both kernels that a normal run may use. It requests variants only then, all that are new at once:
+/// its threads use all cores, and a single compiler beside them would hold up each of their loops.
 class KernelLibrary {
 public:
     struct Kernel {
@@ -56,12 +57,14 @@ private:
 
     /// Null unless the variant is ready.
     const Kernel* variantFor(Form& form, const KernelCall& call, const KernelPlan& plan);
+    std::string awaitVariant(const ModuleSource& source);
     [[nodiscard]] ModuleSource sourceOfVariant(const KernelCall& call, const KernelPlan& plan) const;
     Kernel load(const std::string& code, const std::string& name, const KernelCall& call);
 
     Queue& queue_;
     KernelCompiler& compiler_;
     bool comparing_;
+    std::vector<ModuleSource> postponed_; ///< The variants that a comparison has not requested yet.
     /// By step, entry point and plan.
     std::map<std::tuple<const dvmh::Step*, const char*, KernelPlan>, Form> forms_;
 };
