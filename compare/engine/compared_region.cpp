@@ -47,11 +47,15 @@ void ComparedRegion::enter(const RegionRun& run, RegionCoverage& coverage) {
 }
 
 void ComparedRegion::hostRan(Storage& storage, ByteRange bytes) {
-    const RegionRun* run = state_.copies.running;
-    if (bytes == storage.range && run != nullptr && !isExhaustive(*run))
-        Mirror::of(storage).refreshWritten();
+    if (bytes == storage.range)
+        hostRanOnAll(std::array{&storage});
     else
         Mirror::of(storage).refresh(bytes);
+}
+
+void ComparedRegion::hostRanOnAll(std::span<Storage* const> storages) {
+    const RegionRun* run = state_.copies.running;
+    Mirror::refreshAll(storages, run != nullptr && !isExhaustive(*run), state_.process.threads);
 }
 
 void ComparedRegion::send(const Part& part) {

@@ -35,8 +35,13 @@ int ComparedStep::start() {
             launch_->keepOrderOfSums(step_);
         if (!hashesInputs_)
             step_.region.target.device->launch(launch_->call());
+        if (!isExhaustive(step_.region))
+            outputs_ = OutputHashes(step_, parts_, context_.process.threads);
     }
-    const int team = step_.startOnCpu(plan());
+    CpuPlan cpuPlan = plan();
+    if (hashesInputs_ || outputs_.followsTiles())
+        cpuPlan.afterTile = [this](Interval iterations) { hashTile(iterations); };
+    const int team = step_.startOnCpu(cpuPlan);
     if (!context_.history.producedNonFinite)
         exceptions_.emplace(team);
     return team;
@@ -124,11 +129,19 @@ CpuPlan ComparedStep::plan() const {
     const Index accesses = context_.history.accessesPerIteration;
     if (accesses > accessesOfOneTerm && std::ranges::none_of(step_.reductions, &BoundReduction::isArray))
         plan.longestTile = std::max<Index>(plan.longestTile / accesses, 1);
-    if (hashesInputs_) {
+    if (hashesInputs_)
         plan.longestTile = std::min(plan.longestTile, LateRefresh::batchIterations);
-        plan.afterTile = [&inputs = context_.inputs](Interval iterations) { inputs.ran(iterations); };
-    }
+    // Shorter tiles would change the order of a sum.
+    if (std::ranges::none_of(step_.reductions, &BoundReduction::isRealSum))
+        plan.longestTile = std::min(plan.longestTile, outputs_.longestTile());
     return plan;
+}
+
+void ComparedStep::hashTile(Interval iterations) {
+    if (outputs_.followsTiles())
+        outputs_.ran(iterations);
+    if (hashesInputs_)
+        context_.inputs.ran(iterations);
 }
 
 /// The most terms that either side adds up in the variable's own precision. An iteration is assumed to add no more
@@ -162,7 +175,7 @@ void ComparedStep::finish() {
     }
     // Arrays first: a reduction's variable may lie in the same block as one of them, and the kernel leaves it alone.
     std::vector<Differences> differing =
-        compareArrays(step_, parts_, context_.tracker, context_.process.threads, checker_.has_value());
+        compareArrays(step_, parts_, outputs_, context_.tracker, context_.process.threads, checker_.has_value());
     step_.finishOnCpu();
     launch_->records().collect();
     std::ranges::move(compareReductions(step_, launch_->records(), longestRun(), context_.tracker,

@@ -55,6 +55,7 @@ private:
     void refreshSparselyUsed(std::span<const Storage* const> storages);
     void recordFaults(std::vector<Finding> faults);
     [[nodiscard]] CpuPlan plan() const;
+    void hashTile(Interval iterations);
     [[nodiscard]] Index longestRun() const;
     Experiments* experiments();
     bool isNoise(const Differences& differences);
@@ -68,6 +69,7 @@ private:
     const CheckResult* checkResult_ = nullptr; ///< The result for this execution, or for an earlier one that covers it.
     const Footprint* footprint_ = nullptr;     ///< As `StepCheck::footprint` gives it.
     WrittenParts parts_;
+    OutputHashes outputs_;
     std::optional<SavedInputs> saved_;
     std::optional<ScratchMemory> restored_;
     std::optional<KernelLaunch> launch_;

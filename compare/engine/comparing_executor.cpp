@@ -208,9 +208,9 @@ private:
             if (operand.storage != nullptr && !operand.isTracked())
                 held.push_back(operand.storage);
         sortUnique(held);
-        for (Storage* storage : held)
-            if (strategy_ != &compared_ || !state_.mappings.isSynchronized(*storage))
-                strategy_->hostRan(*storage, storage->range);
+        if (strategy_ == &compared_)
+            std::erase_if(held, [&](const Storage* storage) { return state_.mappings.isSynchronized(*storage); });
+        strategy_->hostRanOnAll(held);
         state_.mappings.regionBegins(run);
     }
 
@@ -230,6 +230,11 @@ private:
     void hostRan(Storage& storage, ByteRange bytes) override {
         const auto paused = state_.watch.pause();
         strategy_->hostRan(storage, bytes);
+    }
+
+    void hostRanOnAll(std::span<Storage* const> storages) override {
+        const auto paused = state_.watch.pause();
+        strategy_->hostRanOnAll(storages);
     }
 
     void hostWriteDeclared(ByteRange bytes) override { state_.scalars.announced(bytes); }

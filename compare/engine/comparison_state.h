@@ -30,7 +30,7 @@ struct ComparisonState {
     ProcessJournal journal{process, policy};
     ToleranceTracker tracker{policy, journal};
     golden::GoldenRun golden{process, policy, journal, tracker};
-    HostCopies copies;
+    HostCopies copies{.threads = process.threads};
     WriterBlame blame{process.program};
     DataJudge judge{journal, copies, blame, process.threads};
     LateRefresh inputs{judge};

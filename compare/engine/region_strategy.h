@@ -13,6 +13,7 @@ public:
 
     /// Host code has had the chance to change these bytes, and a kernel comes next.
     virtual void hostRan(Storage& storage, ByteRange bytes) = 0;
+    virtual void hostRanOnAll(std::span<Storage* const> storages) = 0;
     virtual void send(const Part& part) = 0;
     /// Called just before the device's copy of the part becomes the only current one.
     virtual void claimForDevice(const Part& part) = 0;

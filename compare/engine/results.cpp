@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <ranges>
 
 namespace dvm {
 namespace {
@@ -46,8 +47,15 @@ ErrorSize errorSizeOf(const Differences& differences) {
     return errorSize;
 }
 
-/// Compares the variables that share one storage, and returns the differences of each. `part` is null for all of it.
-std::vector<Differences> compareStorage(const RegionRun& run, Storage& storage, const ByteSet* part,
+/// What is known of a storage before it is compared. Each member may be empty.
+struct Shortcuts {
+    const ByteSet* part; ///< The step has written nothing else.
+    std::span<const std::uint64_t> hashes;
+    std::optional<FetchedCopy> fetched;
+};
+
+/// Compares the variables that share one storage, and returns the differences of each.
+std::vector<Differences> compareStorage(const RegionRun& run, Storage& storage, const Shortcuts& known,
                                         const std::vector<Share>& shares, ToleranceTracker& tracker, int threads,
                                         bool replayable) {
     std::vector<Differences> found;
@@ -60,7 +68,8 @@ std::vector<Differences> compareStorage(const RegionRun& run, Storage& storage, 
                 found[i].scaleTolerances(sizeOf(operand.view, bytesNamedBy(operand) & shares[i].range));
     };
     // A sample serves the device's quick test, which only needs to be strict enough. Most steps end with that test.
-    scaleTolerances(largestRealOfSample);
+    if (!known.fetched || !known.fetched->equal)
+        scaleTolerances(largestRealOfSample);
     const bool measured = tracker.shouldMeasure(run, *shares.front().operand, storage.range.size());
     bool scaled = false;
     const QuickTolerance quick = measured ? QuickTolerance() : quickToleranceOf(shares, found);
@@ -70,10 +79,12 @@ std::vector<Differences> compareStorage(const RegionRun& run, Storage& storage, 
         for (std::size_t i = 0; i < shares.size(); ++i)
             found[i].examine(bytes & shares[i].range, offset);
     };
-    if (part != nullptr)
-        Mirror::of(storage).reconcile(*part, quick, examine);
+    if (known.part != nullptr)
+        Mirror::of(storage).reconcile(*known.part, quick, examine);
+    else if (known.fetched)
+        Mirror::of(storage).reconcile(*known.fetched, quick, examine);
     else
-        Mirror::of(storage).reconcile(quick, examine);
+        Mirror::of(storage).reconcile(quick, examine, known.hashes);
     for (const Differences& differences : found)
         tracker.note(run, differences.operand(), errorSizeOf(differences), measured);
     return found;
@@ -153,17 +164,23 @@ private:
 
 } // namespace
 
-std::vector<Differences> compareArrays(const StepRun& step, const WrittenParts& parts, ToleranceTracker& tracker,
-                                       int threads, bool replayable) {
+std::vector<Differences> compareArrays(const StepRun& step, const WrittenParts& parts, const OutputHashes& hashes,
+                                       ToleranceTracker& tracker, int threads, bool replayable) {
     std::vector<Differences> differing;
-    for (const auto& [storage, names] : step.writtenNames()) {
+    const auto written = step.writtenNames();
+    const auto storages = std::views::keys(written);
+    FetchedCopies copies(std::vector(storages.begin(), storages.end()), threads);
+    for (const auto& [storage, names] : written) {
         const auto part = parts.find(storage);
+        const Shortcuts known{part != parts.end() ? &part->second : nullptr, hashes.of(*storage),
+                              copies.take(*storage)};
         for (Differences& differences :
-             compareStorage(step.region, *storage, part != parts.end() ? &part->second : nullptr,
-                            divideAmongVariables(storage->range, names), tracker, threads, replayable))
+             compareStorage(step.region, *storage, known, divideAmongVariables(storage->range, names), tracker, threads,
+                            replayable))
             if (!differences.empty())
                 differing.push_back(std::move(differences));
     }
+    copies.sendCorrections();
     return differing;
 }
 

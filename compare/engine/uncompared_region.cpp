@@ -29,6 +29,11 @@ void UncomparedRegion::hostRan(Storage& storage, ByteRange /*bytes*/) {
     Mirror::of(storage).stopMirroring();
 }
 
+void UncomparedRegion::hostRanOnAll(std::span<Storage* const> storages) {
+    for (Storage* storage : storages)
+        hostRan(*storage, storage->range);
+}
+
 void UncomparedRegion::send(const Part& part) {
     state_.judge.deviceReads(part);
     Mirror::of(part.storage).sendAlone(part.bytes);

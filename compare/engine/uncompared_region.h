@@ -17,6 +17,7 @@ public:
     RegionTarget targetFor(const LinkedRegion& region) override;
     void enter(const RegionRun& run, RegionCoverage& coverage) override;
     void hostRan(Storage& storage, ByteRange bytes) override;
+    void hostRanOnAll(std::span<Storage* const> storages) override;
     void send(const Part& part) override;
     void claimForDevice(const Part& part) override;
     int startStep(StepRun& step) override;

@@ -3,6 +3,7 @@
 #include "core-runtime/devices/chunk_hash.h"
 #include "core-runtime/devices/surely_close.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -22,7 +23,7 @@ using Word = std::uint32_t;
 using UnalignedWord __attribute__((aligned(1), may_alias)) = Word;
 
 static_assert(chunkWords * sizeof(Word) == chunkBytes);
-constexpr Index chunksWorthThreads = 32;
+constexpr Index chunksWorthThreads = 16;
 /// The processor's own prefetching ends with each page, which costs a third of the rate.
 constexpr int prefetchBytes = 4096;
 constexpr int cacheLine = 64;
@@ -99,11 +100,17 @@ std::vector<ByteRange> flaggedChunks(ByteRange range, std::span<const char> flag
 
 std::vector<std::uint64_t> hashChunks(ByteRange memory, int threads, std::vector<std::uint64_t> known) {
     known.resize(chunkCount(memory));
+    // Even a team of one thread costs more than hashing a short chunk.
+    if (threads == 1 || std::ranges::count(known, 0) <= chunksWorthThreads) {
+        for (Index number = 0; number < std::ssize(known); ++number)
+            known[number] = known[number] != 0 ? known[number] : hashChunk(chunkOf(memory, number));
+        return known;
+    }
     std::vector<Index> missing;
     for (Index number = 0; number < std::ssize(known); ++number)
         if (known[number] == 0)
             missing.push_back(number);
-#pragma omp parallel for schedule(static) num_threads(threads) if (std::ssize(missing) > chunksWorthThreads)
+#pragma omp parallel for schedule(static) num_threads(threads)
     for (const Index number : missing)
         known[number] = hashChunk(chunkOf(memory, number));
     return known;

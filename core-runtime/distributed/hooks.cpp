@@ -16,6 +16,15 @@ Activity activityOf(std::string_view function) {
     return isSetup ? Activity::Setup : Activity::Mpi;
 }
 
+/// Such a call cannot tell the program that anything else has written its memory. Call only after it has succeeded.
+bool involvesNoOther(const Call& call) {
+    int size = 0;
+    int joinsGroups = 0;
+    return call.awaitsNothing ||
+           (call.group && DVMH_MPI(Comm_size)(*call.group, &size) == MPI_SUCCESS && size == 1 &&
+            DVMH_MPI(Comm_test_inter)(*call.group, &joinsGroups) == MPI_SUCCESS && joinsGroups == 0);
+}
+
 void hookLibrary(const std::string& path) {
     Hooks hooks;
     for (const auto make : {transferHooks, requestHooks, windowHooks}) {
@@ -40,7 +49,8 @@ int intercept(const Call& call, const std::function<int()>& follow) {
         if (observed)
             Windows::ofProgram().deliver();
         insideMpi = false;
-        ++endedCalls;
+        if (result != MPI_SUCCESS || !involvesNoOther(call))
+            ++endedCalls;
         return result;
     });
 }

@@ -21,6 +21,10 @@ struct Call {
     /// Calls MPI with the arguments, which the hook may have changed.
     std::function<int()> proceed;
     Staging::BufferArguments buffers;
+    /// The call's communicator, if it has one.
+    std::optional<MPI_Comm> group{};
+    /// A hook sets this if the call has been given no request to complete.
+    mutable bool awaitsNothing = false;
 };
 
 /// Every call of a hooked function goes through here. Runs `follow` if transfers are being observed or the program
@@ -42,6 +46,14 @@ const void** asBuffer(Argument& argument) {
         return nullptr;
 }
 
+template <class... Arguments>
+std::optional<MPI_Comm> communicatorAmong(const std::tuple<Arguments...>& arguments) {
+    if constexpr ((int{std::is_same_v<Arguments, MPI_Comm>} + ... + 0) == 1)
+        return std::get<MPI_Comm>(arguments);
+    else
+        return std::nullopt;
+}
+
 template <class Signature, class Follow>
 struct Hook;
 
@@ -56,7 +68,10 @@ struct Hook<int(Parameters...), Follow> {
         std::tuple arguments(given...);
         const auto buffers = std::apply(
             [](auto&... each) { return std::array<const void**, sizeof...(each)>{asBuffer(each)...}; }, arguments);
-        const Call call{{name, __builtin_return_address(0)}, [&] { return std::apply(original, arguments); }, buffers};
+        const Call call{{name, __builtin_return_address(0)},
+                        [&] { return std::apply(original, arguments); },
+                        buffers,
+                        communicatorAmong(arguments)};
         return intercept(call,
                          [&] { return std::apply([&](auto&... each) { return Follow()(call, each...); }, arguments); });
     }

@@ -25,7 +25,8 @@ void startForRuntime();
 /// Hooks MPI's functions once its library is loaded, and delivers the accesses that other processes have made through
 /// windows. Throws SetupFault if transfers are being observed and this MPI cannot be hooked.
 void hookAndDeliver();
-/// How many calls of hooked functions have ended, while transfers were being observed.
+/// How many calls of hooked functions have ended, while transfers were being observed. Calls on a communicator of one
+/// process do not count, nor do waits for no requests.
 Index callsEnded();
 
 /// Returns nothing unless other processes may access some of these bytes now, in an epoch opened by a fence or a post.

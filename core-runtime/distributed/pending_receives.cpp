@@ -55,6 +55,8 @@ ByteSet PendingReceives::within(ByteRange range) const {
             for (const MessageBuffer& buffer : buffers)
                 buffer.forEachRun(add);
     }
+    if (runs.empty())
+        return {};
     std::ranges::sort(runs, {}, &ByteRange::begin);
     return unite(runs);
 }

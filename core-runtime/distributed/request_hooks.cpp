@@ -39,6 +39,7 @@ class AwaitedRequests {
 public:
     AwaitedRequests(const Call& call, const MPI_Request* requests, int count, MPI_Status*& statuses, int statusCount)
         : site_(call.site), handles_(copyOf(requests, count)) {
+        call.awaitsNothing = count <= 0 && statusCount <= 0;
         if (statuses == MPI_STATUSES_IGNORE) {
             ownStatuses_.resize(std::max(statusCount, 1));
             statuses = ownStatuses_.data();

@@ -15,6 +15,8 @@ public:
 
     /// Host code has had the chance to change these bytes, and a kernel comes next.
     virtual void hostRan(Storage& storage, ByteRange bytes) = 0;
+    /// The same for all bytes of these storages.
+    virtual void hostRanOnAll(std::span<Storage* const> storages) = 0;
     /// A directive or a reduction says that the host has written these bytes, whether or not they have a storage.
     virtual void hostWriteDeclared(ByteRange bytes) = 0;
 

@@ -139,6 +139,7 @@ std::vector<const Operand*> RegionRun::pointerHolders() const {
 }
 
 void RegionRun::addReachedBlocks(ReachedBlocks blocks) {
+    operands.reserve(operands.size() + blocks.operands.size());
     std::ranges::move(blocks.operands, std::back_inserter(operands));
     strayPointers = std::move(blocks.strayPointers);
     storedPointers = std::move(blocks.pointers);

@@ -31,6 +31,9 @@ TEST(BitRow, AgreesWithAStdSet) {
             for (Index number = run.first; number <= run.last; ++number)
                 model.insert(number);
         }
+        const Interval gap = random.intervalIn(random.intervalIn(all));
+        bits.remove(gap);
+        std::erase_if(model, [&](Index number) { return gap.contains(number); });
         std::vector<Interval> runs;
         for (const Index number : model)
             model.contains(number - 1) ? ++runs.back().last : runs.emplace_back(Interval{number, number}).last;

@@ -45,7 +45,6 @@ private:
 
     /// The number of the formula that is being evaluated.
     [[nodiscard]] int number() const { return static_cast<int>(values_.size()); }
-    static int symbolOfAxis(std::size_t axis) { return -1 - static_cast<int>(axis); }
 
     static Wide greatestOf(const dvmh::Formula& type) { return (Wide{1} << type.digits) - 1; }
     static Wide leastOf(const dvmh::Formula& type) { return type.isSigned ? -greatestOf(type) - 1 : 0; }

@@ -38,6 +38,11 @@ struct LinearForm {
     bool operator==(const LinearForm&) const = default;
 };
 
+/// The symbol that stands for the position on one of a step's axes.
+inline int symbolOfAxis(std::size_t axis) {
+    return -1 - static_cast<int>(axis);
+}
+
 /// The bytes that begin at each value of an address.
 struct LinearAccess {
     LinearForm address;

@@ -6,6 +6,7 @@
 
 #include <cstring>
 #include <ranges>
+#include <sys/mman.h>
 
 namespace dvm {
 namespace {
@@ -15,6 +16,23 @@ constexpr Index pieceBytes = Index{256} << 10;
 
 bool sameBytes(ByteRange bytes, Index offset) {
     return std::memcmp(bytesAt(bytes.begin), bytesAt(bytes.begin + offset), bytes.size()) == 0;
+}
+
+/// Page faults cost more than the copying, so a long run gets huge pages and all threads.
+void copyToFreshMemory(ByteRange bytes, Index offset, int threads) {
+    constexpr Index hugePage = Index{2} << 20;
+    const ByteRange target{bytes.begin + offset, bytes.end + offset};
+    if (bytes.size() < 2 * hugePage) {
+        std::memcpy(bytesAt(target.begin), bytesAt(bytes.begin), bytes.size());
+        return;
+    }
+    const ByteRange wholePages{roundUp(target.begin, hugePage), target.end & -hugePage};
+    madvise(bytesAt(wholePages.begin), wholePages.size(), MADV_HUGEPAGE);
+#pragma omp parallel for schedule(static) num_threads(threads)
+    for (Address page = target.begin & -hugePage; page < target.end; page += hugePage) {
+        const ByteRange part = target & ByteRange{page, page + hugePage};
+        std::memcpy(bytesAt(part.begin), bytesAt(part.begin - offset), part.size());
+    }
 }
 
 /// Visits the scalar members of `member` that overlap `bytes`. Here a member's offset is its address.
@@ -132,7 +150,7 @@ void HostCopy::allocateAside() {
 
 void HostCopy::setAside(ByteRange bytes) {
     allocateAside();
-    std::memcpy(bytesAt(bytes.begin + asideOffset()), bytesAt(bytes.begin), bytes.size());
+    copyToFreshMemory(bytes, asideOffset(), all_.threads);
     all_.outdated.set(bytes);
 }
 

@@ -48,6 +48,7 @@ struct HostCopies {
     bool hostIsWatched = false;
     /// No host code runs while these copies last, so nothing watches their memory.
     bool withinRegion = false;
+    int threads = 1; ///< For setting much aside at once.
 
     [[nodiscard]] HostSectionPlace hostSection() const {
         return running != nullptr ? HostSectionPlace{&running->region().place, running->latestHostSection}

@@ -132,8 +132,8 @@ void LateRefresh::hashBehind(Input& input, Interval batches) const {
 }
 
 void LateRefresh::finishInputs() {
-    for (Input& input : std::exchange(inputs_, {})) {
-        Mirror::of(*input.storage).refreshDoubted(std::move(input.hashes));
+    for (const Input& input : std::exchange(inputs_, {})) {
+        Mirror::of(*input.storage).refreshDoubted(input.hashes);
         // Only a hidden write can show up here, and it is too late to learn whether the loop has read it.
         judgeChanges(*input.storage, &DataJudge::deviceReads);
     }

@@ -3,12 +3,10 @@
 #include "core-runtime/distributed/pending_receives.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace dvm {
 namespace {
-
-/// Sending this many extra bytes takes about as long as one more request to the device.
-constexpr Index bytesWorthOneCopy = Index{256} << 10;
 
 /// Comparing scattered bytes directly costs about this many times as much as hashing as many.
 constexpr Index costOfScatteredByte = 16;
@@ -17,6 +15,29 @@ using enum ChunkHashes::Chunks;
 
 bool equalsCopy(ByteRange bytes, Index offset) {
     return std::memcmp(bytesAt(bytes.begin), bytesAt(bytes.begin + offset), bytes.size()) == 0;
+}
+
+/// Each run of a column is in a page of its own, so threads pay even for few bytes.
+bool equalsCopy(const ByteSet& bytes, Index offset, int threads) {
+    constexpr Index runsWorthThreads = 512;
+    bool equal = true;
+    bytes.forEachPiece([&](const StridedBytes& piece) {
+        const auto isEqual = [&](Index run) {
+            const Address begin = piece.begin + piece.offsetOfRun(run);
+            return equalsCopy({begin, begin + piece.run}, offset);
+        };
+        const Index runs = piece.rows * piece.planes;
+        if (!equal || threads == 1 || runs < runsWorthThreads) {
+            equal = equal && std::ranges::all_of(std::views::iota(Index{0}, runs), isEqual);
+            return;
+        }
+        bool all = true;
+#pragma omp parallel for schedule(static) num_threads(threads) reduction(&& : all)
+        for (Index run = 0; run < runs; ++run)
+            all = isEqual(run) && all;
+        equal = all;
+    });
+    return equal;
 }
 
 std::vector<ByteRange> joinNearby(const std::vector<ByteRange>& ranges) {
@@ -44,6 +65,20 @@ void Mirror::refresh(const ByteSet& bytes) {
     refreshChunks(bytes.hull(), isDivisible() && isSparseAndEqual(bytes) ? Written : All);
 }
 
+/// A mirror that resumes fetches values to the host, which would outdate hashes that were made before.
+void Mirror::refreshAll(std::span<Storage* const> storages, bool writtenOnly, int threads) {
+    const bool resumes = std::ranges::any_of(storages, [](Storage* storage) { return of(*storage).mirroringStopped_; });
+    const std::vector<Storage*> small = resumes ? std::vector<Storage*>() : manySmallAmong(storages);
+    const StorageHashes hashes = small.empty() ? StorageHashes() : StorageHashes(small, threads);
+    for (Index next = 0; Storage * storage : storages)
+        if (next < std::ssize(small) && small[next] == storage)
+            of(*storage).refreshChunks(storage->range, All, hashes[next++]);
+        else if (writtenOnly)
+            of(*storage).refreshWritten();
+        else
+            of(*storage).refresh(storage->range);
+}
+
 /// The runtime itself writes, unseen, only where a normal run's device has no current value.
 void Mirror::refreshWritten() {
     if (!isDivisible()) {
@@ -54,8 +89,8 @@ void Mirror::refreshWritten() {
     refreshChunks(storage_.range, Written);
 }
 
-void Mirror::refreshDoubted(std::vector<std::uint64_t> hashes) {
-    refreshChunks(storage_.range, InDoubt, std::move(hashes));
+void Mirror::refreshDoubted(std::span<const std::uint64_t> hashes) {
+    refreshChunks(storage_.range, InDoubt, hashes);
 }
 
 void Mirror::refreshDoubted(const ByteSet& bytes) {
@@ -80,19 +115,16 @@ Index Mirror::peek(const ByteSet& bytes) const {
 bool Mirror::isSparseAndEqual(const ByteSet& bytes) const {
     if (bytes.hull().size() <= std::max(bytesWorthOneCopy, bytes.size() * costOfScatteredByte))
         return false;
-    const Index offset = peek(bytes);
-    bool equal = true;
-    bytes.forEachRun([&](ByteRange run) { equal = equal && equalsCopy(run, offset); });
-    return equal;
+    return equalsCopy(bytes, peek(bytes), hashes_.threads());
 }
 
-void Mirror::refreshChunks(ByteRange bytes, ChunkHashes::Chunks which, std::vector<std::uint64_t> hashes) {
+void Mirror::refreshChunks(ByteRange bytes, ChunkHashes::Chunks which, std::span<const std::uint64_t> hashes) {
     if (std::exchange(mirroringStopped_, false)) {
         bytes = storage_.range;
         which = All;
         hostCopy.fetchDeviceOnly(ByteSet(bytes));
     }
-    if (const std::vector<ByteRange> changed = hashes_.update(bytes, which, std::move(hashes)); !changed.empty())
+    if (const std::vector<ByteRange> changed = hashes_.update(bytes, which, hashes); !changed.empty())
         uploadChanges(changed);
     dropRewrittenUndefined(bytes);
     // A message may arrive between hashing and copying.
@@ -119,37 +151,52 @@ void Mirror::uploadChanges(const std::vector<ByteRange>& chunks) {
     storage_.upload(differing);
 }
 
-void Mirror::reconcile(QuickTolerance quick, const DifferenceVisitor& examine) {
+void Mirror::reconcile(QuickTolerance quick, const DifferenceVisitor& examine, std::span<const std::uint64_t> hashes) {
     Device& device = storage_.copy.device();
     ByteSet arriving = PendingReceives::ofProgram().within(storage_.range);
     noteUnannounced(arriving);
-    hashes_.update(storage_.range, All);
+    hashes_.update(storage_.range, All, hashes);
     // Hashing the copy pays only if it keeps equal chunks off the bus.
     const std::vector<ByteRange> suspectChunks =
         !device.isGpu() || storage_.range.size() <= bytesWorthOneCopy
             ? std::vector{storage_.range}
             : joinNearby(hashes_.differingFromCopy(storage_.range, device, storage_.shift));
-    device.compareAndOverwrite(suspectChunks, storage_.shift, quick, [&](ByteRange chunks, Index offset) {
+    const DifferenceVisitor examineSettled = [&](ByteRange chunks, Index offset) {
         // Another process may have begun to write through a window meanwhile.
         arriving |= PendingReceives::ofProgram().within(chunks);
         (ByteSet(chunks) - arriving).forEachRun([&](ByteRange run) { examine(run, offset); });
-    });
+    };
+    if (!suspectChunks.empty())
+        device.compareAndOverwrite(suspectChunks, storage_.shift, quick, examineSettled);
     hashes_.invalidate(arriving);
+}
+
+void Mirror::examineIfFar(ByteRange bytes, Index offset, QuickTolerance quick, const DifferenceVisitor& examine) const {
+    if (equalsCopy(bytes, offset))
+        return;
+    const bool aligned = quick.bytes > 0 && (bytes.begin - storage_.begin()) % quick.bytes == 0;
+    if (!aligned || !realsAreClose(bytes, offset, quick.bytes, quick.absolute, quick.relative))
+        examine(bytes, offset);
+}
+
+void Mirror::reconcile(const FetchedCopy& copy, QuickTolerance quick, const DifferenceVisitor& examine) {
+    if (!PendingReceives::ofProgram().within(storage_.range).empty()) {
+        reconcile(quick, examine);
+        return;
+    }
+    hashes_.update(storage_.range, All, copy.hashes);
+    if (copy.equal)
+        return;
+    examineIfFar(storage_.range, copy.offset, quick, examine);
+    storage_.addTo(copy.corrections, ByteSet(storage_.range));
 }
 
 void Mirror::reconcile(const ByteSet& written, QuickTolerance quick, const DifferenceVisitor& examine) {
     const Index offset = peek(written);
-    bool equal = true;
-    written.forEachRun([&](ByteRange run) {
-        if (equalsCopy(run, offset))
-            return;
-        equal = false;
-        const bool aligned = quick.bytes > 0 && (run.begin - storage_.begin()) % quick.bytes == 0;
-        if (!aligned || !realsAreClose(run, offset, quick.bytes, quick.absolute, quick.relative))
-            examine(run, offset);
-    });
-    if (!equal)
+    if (!equalsCopy(written, offset, hashes_.threads())) {
+        written.forEachRun([&](ByteRange run) { examineIfFar(run, offset, quick, examine); });
         storage_.upload(written);
+    }
     hashes_.dropHashes(written);
 }
 

@@ -2,6 +2,7 @@
 
 #include "compare/engine/data/chunk_hashes.h"
 #include "compare/engine/data/latent_faults.h"
+#include "compare/engine/data/small_storages.h"
 
 namespace dvm {
 
@@ -34,22 +35,26 @@ public:
     /// Copies to the device what has changed on the host in `bytes`, and perhaps near them.
     void refresh(ByteRange bytes);
     void refresh(const ByteSet& bytes);
+    /// Refreshes each storage as a whole, or with `writtenOnly` as `refreshWritten` does.
+    static void refreshAll(std::span<Storage* const> storages, bool writtenOnly, int threads);
     /// Refreshes the chunks in which host code was seen to write, and leaves in doubt those that may have changed
     /// unseen. A small storage is refreshed as a whole.
     void refreshWritten();
     [[nodiscard]] bool inDoubt() const { return hashes_.anyInDoubt(storage_.range); }
     /// Refreshes the chunks that are in doubt. `hashes` may hold those of chunks hashed already.
-    void refreshDoubted(std::vector<std::uint64_t> hashes = {});
+    void refreshDoubted(std::span<const std::uint64_t> hashes = {});
     /// The same, but only these bytes are sure to be refreshed.
     void refreshDoubted(const ByteSet& bytes);
     /// Whether it can pay to refresh or reconcile a part of the storage alone.
     [[nodiscard]] bool isDivisible() const;
 
     /// Call after a step that both sides ran. Passes the chunks that are not close to `examine`, and gives the device
-    /// the host's values.
-    void reconcile(QuickTolerance quick, const DifferenceVisitor& examine);
+    /// the host's values. `hashes` may hold those of chunks that the host has hashed since it last wrote them.
+    void reconcile(QuickTolerance quick, const DifferenceVisitor& examine, std::span<const std::uint64_t> hashes = {});
     /// The same for a step that has written nothing but these bytes of a divisible storage.
     void reconcile(const ByteSet& written, QuickTolerance quick, const DifferenceVisitor& examine);
+    /// The same for a storage whose copy has been fetched already.
+    void reconcile(const FetchedCopy& copy, QuickTolerance quick, const DifferenceVisitor& examine);
 
     /// Until the next `refresh`, regions run on the device alone, and data is copied only as in a normal run.
     void stopMirroring();
@@ -95,11 +100,13 @@ public:
     LatentFaults latent{hostCopy};
 
 private:
-    void refreshChunks(ByteRange bytes, ChunkHashes::Chunks which, std::vector<std::uint64_t> hashes = {});
+    void refreshChunks(ByteRange bytes, ChunkHashes::Chunks which, std::span<const std::uint64_t> hashes = {});
     /// Whether the bytes are so few for their hull that they were compared directly, and equal their copies.
     [[nodiscard]] bool isSparseAndEqual(const ByteSet& bytes) const;
     /// Returns the offset from the bytes to their device values, which last until the next call for any storage.
     [[nodiscard]] Index peek(const ByteSet& bytes) const;
+    /// Passes the bytes to `examine` unless their device values are close.
+    void examineIfFar(ByteRange bytes, Index offset, QuickTolerance quick, const DifferenceVisitor& examine) const;
     void uploadChanges(const std::vector<ByteRange>& chunks);
     [[nodiscard]] ByteSet discarded() const;
     void saveDeviceValues(const ByteSet& bytes);

@@ -38,6 +38,13 @@ void BitRow::add(Interval numbers) {
     });
 }
 
+void BitRow::remove(Interval numbers) {
+    forEachWord(numbers, [&](Index word, Word mask) {
+        words_[word] &= ~mask;
+        return true;
+    });
+}
+
 Index BitRow::firstOf(Interval numbers, bool member) const {
     Index found = numbers.last + 1;
     forEachWord(numbers, [&](Index word, Word mask) {

@@ -17,6 +17,7 @@ public:
         words_[place / wordBits] |= Word{1} << (place % wordBits);
     }
     void add(const BitRow& others);
+    void remove(Interval numbers);
 
     /// An interval that contains all members, and perhaps more numbers.
     [[nodiscard]] Interval range() const { return {least_, least_ + (wordBits * std::ssize(words_)) - 1}; }

@@ -34,9 +34,10 @@ void DataEnvironment::noteHostRan(const RegionRun& run) const {
     const auto isTransient = [&](const Storage* storage) {
         return std::ranges::any_of(run.transients, [&](const Storage& transient) { return &transient == storage; });
     };
-    for (Storage* storage : run.storages)
-        if (!run.mapsData() || isTransient(storage))
-            observer_->hostRan(*storage, storage->range);
+    std::vector<Storage*> storages;
+    std::ranges::copy_if(run.storages, std::back_inserter(storages),
+                         [&](const Storage* storage) { return !run.mapsData() || isTransient(storage); });
+    observer_->hostRanOnAll(storages);
 }
 
 void DataEnvironment::noteHostWriteDeclared(ByteRange bytes) const {
