@@ -1,7 +1,6 @@
 #include "compare/report/anchor.h"
 
 #include "compare/report/source/lines.h"
-#include "core-runtime/index/digest.h"
 
 #include <filesystem>
 

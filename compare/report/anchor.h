@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core-runtime/include/dvmh_unit.h"
+#include "core-runtime/index/digest.h"
 
 #include <optional>
 #include <string>
@@ -35,9 +36,6 @@ struct Anchor {
     }
     auto operator<=>(const Anchor&) const = default;
 };
-
-/// A short hash, which tells whether a file has changed.
-std::string digestOf(std::string_view bytes);
 
 /// An anchor with the path and digest that the file has now. Both stay empty if the file cannot be read.
 Anchor anchorIn(const std::string& file, int line, int fixedColumns);
