@@ -19,10 +19,14 @@ constexpr std::size_t mostCategories = 5;
 constexpr std::size_t mostRows = 8;
 constexpr std::size_t mostNotes = 4;
 
-/// Keeps the end of a long name, which tells most.
+/// Keeps the end of a long name, which tells most. A procedure loses its module first.
 std::string endOfName(const std::string& name) {
     constexpr std::size_t longest = 34;
-    return name.size() <= longest ? name : "..." + name.substr(name.size() - longest + 3);
+    if (name.size() <= longest)
+        return name;
+    const std::size_t scope = name.find("::");
+    return scope != std::string::npos ? endOfName(name.substr(scope + 2))
+                                      : "..." + name.substr(name.size() - longest + 3);
 }
 
 std::string fileNameOf(const SourceLine& place) {

@@ -9,7 +9,8 @@ Help help() {
                            "variables. The device is a GPU if there is one, else the "
                            "emulated device. The program goes on with the CPU's values. Findings and a summary go to "
                            "standard error when it has ended.\nOptions override variables, which override the dvm.toml "
-                           "in or above this folder. WHERE is FILE, FILE:LINE or FILE:TEXT.",
+                           "in or above this folder. WHERE is FILE, FILE:LINE, FILE:FIRST-LAST, FILE:TEXT, or a "
+                           "procedure such as relax() or solver::relax().",
             .sections = {helpFor(launchOptions()),
                          helpFor(comparisonOptions()),
                          helpFor(outputOptions()),

@@ -10,7 +10,9 @@ using Value = const std::string&;
 const OptionTable<OutputNames>& outputOptions() {
     static const OptionTable<OutputNames> table{
         "Reports",
-        {{{"--html", Takes::FileName, "FILE", "write an HTML report, with the findings, their fixes and pictures"},
+        {{{.name = "--full", .help = "print every finding in full, and list every region that did not run"},
+          [](OutputNames& names, Value) { names.full = true; }},
+         {{"--html", Takes::FileName, "FILE", "write an HTML report, with the findings, their fixes and pictures"},
           [](OutputNames& names, Value file) { names.html = file; }},
          {{"--json", Takes::FileName, "FILE", "write JSON, for 'dvm fix', 'dvm report' and scripts"},
           [](OutputNames& names, Value file) { names.json = file; }},

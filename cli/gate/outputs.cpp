@@ -6,8 +6,8 @@
 #include "cli/system/source_suffixes.h"
 #include "cli/system/terminal.h"
 #include "compare/policy/suggestion.h"
+#include "compare/report/grouped_text.h"
 #include "compare/report/json.h"
-#include "compare/report/text.h"
 #include "compare/report/verdict.h"
 #include "compare/tools/formats/formats.h"
 
@@ -67,13 +67,10 @@ int Outputs::write(const Report& report) const {
     return status == 0 && !written ? Shortfall::nothingJudged : status;
 }
 
-void printReport(const Report& report, std::FILE* stream) {
+void printReport(const Report& report, std::FILE* stream, bool full) {
     const Style style = takesColour(stream) ? Style::Coloured : Style::Plain;
-    std::string text;
-    for (const Finding& finding : report.findings)
-        text += describe(finding, report.processes, true, style);
     // A stream that is full or closed must not cost the report files.
-    std::fputs((text + summarize(report, style)).c_str(), stream);
+    std::fputs(describeReport(report, full ? Extent::Full : Extent::Brief, style).c_str(), stream);
 }
 
 } // namespace dvm

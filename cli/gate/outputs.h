@@ -12,6 +12,7 @@ struct OutputNames {
     std::string junit;
     std::string html;
     bool suggestion = false; ///< Tolerances, on standard output.
+    bool full = false;       ///< The terminal gets every finding in full.
 
     [[nodiscard]] bool any() const { return suggestion || !(json + sarif + junit + html).empty(); }
 };
@@ -31,6 +32,6 @@ private:
 };
 
 /// Prints the findings and the summary, in colour if the stream is a terminal.
-void printReport(const Report& report, std::FILE* stream);
+void printReport(const Report& report, std::FILE* stream, bool full = false);
 
 } // namespace dvm

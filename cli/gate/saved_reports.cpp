@@ -71,7 +71,7 @@ int convertReports(const ReportOptions& options) {
         throw std::runtime_error(fmt::format("there is no report in '{}'", emptyFolders.front()));
     Report report = mergeRuns(loadRuns(files));
     applyFlags(report, options.policy);
-    printReport(report, options.outputs.any() ? stderr : stdout);
+    printReport(report, options.outputs.any() ? stderr : stdout, options.outputs.full);
     return outputs.write(report);
 }
 

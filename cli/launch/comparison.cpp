@@ -100,7 +100,7 @@ Report runCompared(const LaunchOptions& options) {
 Report runAndPrint(const LaunchOptions& options) {
     try {
         Report report = runCompared(options);
-        printReport(report, stderr);
+        printReport(report, stderr, options.outputs.full);
         return report;
     } catch (const std::runtime_error& error) {
         printError(error.what());

@@ -57,9 +57,13 @@ const OptionTable<LaunchOptions>& comparisonOptions() {
               options.policy.layer.tolerances.push_back(readToleranceFlag(text));
           }},
          {{"--include", Takes::Text, "WHERE", "compare only these regions, and run the others on the device alone"},
-          [](LaunchOptions& options, Value where) { options.policy.layer.include.emplace_back(where); }},
+          [](LaunchOptions& options, Value where) {
+              options.policy.layer.include.push_back(readPlaceFlag("include", where));
+          }},
          {{"--exclude", Takes::Text, "WHERE", "compare all but these regions"},
-          [](LaunchOptions& options, Value where) { options.policy.layer.exclude.emplace_back(where); }},
+          [](LaunchOptions& options, Value where) {
+              options.policy.layer.exclude.push_back(readPlaceFlag("exclude", where));
+          }},
          {{.name = "--resident",
            .help = "check the program as if all data behind stored pointers stayed on the device, and give the "
                    "directives that make it so"},

@@ -38,6 +38,13 @@ bool selectsRegion(const Where& where, const Program& program) {
     });
 }
 
+/// The user may have meant a procedure, and written it as a file or as the text of a line.
+std::string hintFor(const Where& where, const Program& program) {
+    std::string name = where.spelling().substr(where.spelling().rfind(':') + 1);
+    name += name.ends_with("()") ? "" : "()";
+    return selectsRegion(Where(name), program) ? fmt::format("; did you mean {}?", name) : "";
+}
+
 } // namespace
 
 std::vector<std::string> describeIdleRules(const Policy& policy, const Program& program) {
@@ -45,13 +52,14 @@ std::vector<std::string> describeIdleRules(const Policy& policy, const Program& 
     for (const auto& [key, places] : {std::pair("include", &policy.include), std::pair("exclude", &policy.exclude)})
         for (const Where& place : *places)
             if (!selectsRegion(place, program))
-                sentences.push_back(fmt::format("unused {}: no region is at {}", key, place.spelling()));
+                sentences.push_back(
+                    fmt::format("unused {}: no region is at {}{}", key, place.spelling(), hintFor(place, program)));
     for (const ToleranceRule& rule : policy.tolerances) {
         if ((rule.variable.empty() && rule.region.empty()) || isUsed(rule, program))
             continue;
         const std::string place = rule.region.empty() ? "" : " at " + rule.region.spelling();
         sentences.push_back(rule.variable.empty()
-                                ? "unused tolerance: no region is" + place
+                                ? "unused tolerance: no region is" + place + hintFor(rule.region, program)
                                 : fmt::format("unused tolerance: no region{} has a variable {}", place, rule.variable));
     }
     return sentences;

@@ -337,6 +337,13 @@ std::vector<std::string> readFailOnFlag(const std::string& text) {
     return readFailOn(Fields(toml::table{{"fail-on", list}}, "--fail-on " + text, projectKeys));
 }
 
+Where readPlaceFlag(const std::string& key, const std::string& text) {
+    Where where(text);
+    if (!where.problem().empty())
+        throw SetupFault(printable(fmt::format("--{} {}: {}", key, text, where.problem())));
+    return where;
+}
+
 CheckPolicy readCheckFlag(const std::string& text) {
     return static_cast<CheckPolicy>(
         *Fields(toml::table{{"check", text}}, "--check " + text, projectKeys).choice("check", checkNames));

@@ -16,6 +16,8 @@ std::string toToml(const Policy& policy);
 ToleranceRule readToleranceFlag(const std::string& text);
 Waiver readWaiverFlag(const std::string& text);
 std::vector<std::string> readFailOnFlag(const std::string& text);
+/// `key` is `include` or `exclude`.
+Where readPlaceFlag(const std::string& key, const std::string& text);
 CheckPolicy readCheckFlag(const std::string& text);
 long readSampleFlag(const std::string& text);
 std::int64_t readRecordLimitFlag(const std::string& text);

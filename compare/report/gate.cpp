@@ -13,8 +13,8 @@ namespace {
 bool covers(const Waiver& waiver, const Finding& finding) {
     return (waiver.kind.empty() || waiver.kind == kindOf(finding)) &&
            matchesName(waiver.variable, finding.variable, finding.language == dvmh::Language::C) &&
-           waiver.at.selects(
-               {finding.file, finding.line, finding.source, "", finding.language == dvmh::Language::Fortran});
+           waiver.at.selects({finding.file, finding.line, finding.source, finding.procedure,
+                              finding.language == dvmh::Language::Fortran});
 }
 
 bool fails(const Gate& gate, std::string_view kind, Severity severity) {
@@ -41,7 +41,8 @@ Finding looseTolerance(const Report& report, const RegionCoverage& region, const
                                     array.absoluteTolerance)},
             .advice = fmt::format("give it a tolerance of its own, such as  --tolerance variable={},relative={:.3g}",
                                   array.variable, array.absoluteTolerance),
-            .path = region.path};
+            .path = region.path,
+            .procedure = region.procedure};
 }
 
 /// This needs the merged report, as one process's values may all be small while another's are not.

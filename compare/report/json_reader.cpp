@@ -325,7 +325,10 @@ Finding readFinding(const Json& json) {
                     .writtenAt = json.value("written_at", ""),
                     .dialect = readDialect(json),
                     .trace = optional(json, "trace", readTrace),
-                    .compiledFrom = json.value("compiled_from", "")};
+                    .compiledFrom = json.value("compiled_from", ""),
+                    .procedure = json.value("procedure", ""),
+                    .storage = json.value("storage", ""),
+                    .moment = optional(json, "moment", readCount)};
     // Advice that only describes the remedies must follow them, when reports are merged.
     if (finding.advice == describeRemedies(finding.remedies, finding))
         finding.advice.clear();
@@ -359,7 +362,8 @@ RegionCoverage readRegion(const Json& json) {
             .leftOut = json.value("left_out", false),
             .unsampled = optional(json, "unsampled", readCount),
             .golden = optional(json, "golden", readCount),
-            .measurements = optional(json, "measurements", listOf(readMeasurement))};
+            .measurements = optional(json, "measurements", listOf(readMeasurement)),
+            .procedure = json.value("procedure", "")};
 }
 
 Waiver readWaiver(const Json& json) {

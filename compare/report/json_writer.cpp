@@ -206,6 +206,12 @@ Json writeFinding(const Finding& finding) {
         json["compiled_from"] = finding.compiledFrom;
     if (finding.trace != Trace())
         json["trace"] = writeTrace(finding.trace);
+    if (!finding.procedure.empty())
+        json["procedure"] = finding.procedure;
+    if (!finding.storage.empty())
+        json["storage"] = finding.storage;
+    if (finding.moment > 0)
+        json["moment"] = finding.moment;
     if (finding.ulps > 0)
         json["ulps"] = finding.ulps;
     if (finding.passingTolerance > 0)
@@ -237,6 +243,7 @@ Json writeRegion(const RegionCoverage& region) {
             {"reason", region.reason},
             {"source", region.source},
             {"path", region.path},
+            {"procedure", region.procedure},
             {"language", nameOf(region.language)},
             {"left_out", region.leftOut},
             {"unsampled", region.unsampled},

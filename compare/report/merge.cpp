@@ -2,6 +2,7 @@
 
 #include "compare/report/gate.h"
 #include "compare/report/global_sets.h"
+#include "compare/report/groups.h"
 #include "compare/report/verdict.h"
 
 #include <fmt/format.h>
@@ -41,25 +42,11 @@ auto identityOf(const Finding& finding) {
                     finding.roundingCause, finding.indices);
 }
 
-void absorb(Finding& known, const Finding& finding) {
-    unite(known.ranks, finding.ranks);
-    known.execution = std::min(known.execution, finding.execution);
-    known.occurrences += finding.occurrences;
-    known.ulps = std::max(known.ulps, finding.ulps);
-    known.passingTolerance = std::max(known.passingTolerance, finding.passingTolerance);
-    addFixOf(known, finding);
-}
-
 void addFinding(std::vector<Finding>& findings, const Finding& finding) {
     if (const auto known = std::ranges::find(findings, identityOf(finding), identityOf); known != findings.end())
-        absorb(*known, finding);
+        addRepeats(*known, finding);
     else
         findings.push_back(finding);
-}
-
-auto faultOf(const Finding& finding) {
-    return std::tie(finding.cause, finding.severity, finding.variable, finding.file, finding.line,
-                    finding.roundingCause);
 }
 
 bool isGlobal(const Finding& finding) {
@@ -82,7 +69,7 @@ void joinGlobalSets(std::vector<Finding>& findings) {
             std::swap(*known, finding);
         if (finding.execution == known->execution)
             addElements(*known->indices, *finding.indices);
-        absorb(*known, finding);
+        addRepeats(*known, finding);
     }
 }
 
@@ -95,8 +82,8 @@ void joinByWriters(std::vector<Finding>& findings) {
                    other.variable == finding.variable && other.severity == finding.severity;
         });
         if (known != findings.end() && std::ranges::find_first_of(known->ranks, finding.ranks) == known->ranks.end())
-            std::tie(finding.file, finding.path, finding.line, finding.source) =
-                std::tie(known->file, known->path, known->line, known->source);
+            std::tie(finding.file, finding.path, finding.line, finding.source, finding.procedure) =
+                std::tie(known->file, known->path, known->line, known->source, known->procedure);
         addFinding(findings, finding);
     }
 }
@@ -233,6 +220,16 @@ bool addFixOf(Finding& known, const Finding& repeat) {
         known.advice = repeat.advice;
     const bool traced = known.trace.add(repeat.trace);
     return extend(known.remedies, repeat.remedies) || traced;
+}
+
+void addRepeats(Finding& known, const Finding& finding) {
+    unite(known.ranks, finding.ranks);
+    known.execution = std::min(known.execution, finding.execution);
+    known.moment = std::min(known.moment, finding.moment);
+    known.occurrences += finding.occurrences;
+    known.ulps = std::max(known.ulps, finding.ulps);
+    known.passingTolerance = std::max(known.passingTolerance, finding.passingTolerance);
+    addFixOf(known, finding);
 }
 
 Report merge(std::vector<Report> reports) {

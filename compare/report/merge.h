@@ -4,6 +4,9 @@
 
 namespace dvm {
 
+/// Adds what another process or run has seen of the same fault, except its elements.
+void addRepeats(Finding& known, const Finding& finding);
+
 /// Merges the reports of one run's processes, and applies their gate. Regions are summed, and equal findings with equal
 /// index sets share an entry.
 Report merge(std::vector<Report> reports);

@@ -69,6 +69,14 @@ std::string counted(long count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string listSome(const std::vector<std::string>& items) {
+    constexpr long most = 5;
+    if (std::ssize(items) <= most + 1)
+        return fmt::to_string(fmt::join(items, ", "));
+    return fmt::format("{} and {} more", fmt::join(items.begin(), items.begin() + most, ", "),
+                       std::ssize(items) - most);
+}
+
 std::string printable(std::string text) {
     std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\t') || c == '\x7f'; }, '?');
     return text;

@@ -1,12 +1,14 @@
 #include "compare/report/text.h"
 
 #include "compare/report/gate.h"
+#include "compare/report/groups.h"
 #include "compare/report/notation.h"
 #include "compare/report/verdict.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -95,12 +97,45 @@ std::string describeCoverage(const Report& report) {
     return text;
 }
 
-void addCoverage(std::vector<std::string>& lines, const Report& report) {
+bool isTooLongToList(long count, Extent extent) {
+    constexpr long mostListed = 3;
+    return extent == Extent::Brief && count > mostListed;
+}
+
+/// `31 regions, in pack, unpack`
+std::string describeRegions(const std::vector<const RegionCoverage*>& regions) {
+    std::vector<std::string> names;
+    for (const RegionCoverage* region : regions) {
+        const std::string& name = region->procedure.empty() ? region->file : region->procedure;
+        if (std::ranges::count(names, name) == 0)
+            names.push_back(name);
+    }
+    return fmt::format("{}, in {}", counted(std::ssize(regions), "region"), listSome(names));
+}
+
+/// A region that ran but was not compared always has a line, with the reason.
+void addGaps(std::vector<std::string>& lines, const Report& report, Extent extent) {
+    const auto addEach = [&](const RegionCoverage& region) {
+        std::ranges::move(gapsOf(region, report), std::back_inserter(lines));
+    };
+    std::map<std::string_view, std::vector<const RegionCoverage*>> unjudged;
+    for (const RegionCoverage& region : report.regions)
+        if (region.leftOut || region.executions == 0)
+            unjudged[region.leftOut ? "left out by the policy" : "never ran"].push_back(&region);
+        else
+            addEach(region);
+    for (const auto& [why, regions] : unjudged)
+        if (isTooLongToList(std::ssize(regions), extent))
+            lines.push_back(fmt::format("{}: {}", why, describeRegions(regions)));
+        else
+            std::ranges::for_each(regions, [&](const RegionCoverage* region) { addEach(*region); });
+}
+
+void addCoverage(std::vector<std::string>& lines, const Report& report, Extent extent) {
     lines.push_back(describeCoverage(report));
     if (const long unsampled = total(report, &RegionCoverage::unsampled); unsampled > 0)
         lines.push_back(fmt::format("sampled: {} ran on the device alone", counted(unsampled, "execution")));
-    for (const RegionCoverage& region : report.regions)
-        std::ranges::move(gapsOf(region, report), std::back_inserter(lines));
+    addGaps(lines, report, extent);
     if (total(report, &RegionCoverage::compared) == 0)
         return;
     const std::string compared = counted(total(report, &RegionCoverage::compared), "compared execution");
@@ -122,14 +157,25 @@ void addUnchecked(std::vector<std::string>& lines, const Report& report) {
             lines.push_back("not checked: " + check);
 }
 
-void addGate(std::vector<std::string>& lines, const Report& report) {
+void addWaived(std::vector<std::string>& lines, const Report& report, Extent extent) {
+    std::map<std::string_view, std::vector<std::string>> byReason;
     for (const Finding& finding : report.waived) {
         // Processes may have reported one fault with different elements.
-        std::string line =
-            fmt::format("waived: {}:{}: {}: {}", finding.file, finding.line, titleOf(finding), finding.waivedBecause);
-        if (std::ranges::find(lines, line) == lines.end())
-            lines.push_back(std::move(line));
+        std::vector<std::string>& faults = byReason[finding.waivedBecause];
+        std::string fault = fmt::format("{}:{}: {}", finding.file, finding.line, titleOf(finding));
+        if (std::ranges::count(faults, fault) == 0)
+            faults.push_back(std::move(fault));
     }
+    for (auto& [reason, faults] : byReason) {
+        if (isTooLongToList(std::ssize(faults), extent))
+            faults = {fmt::format("{} and {} more", faults.front(), faults.size() - 1)};
+        for (const std::string& fault : faults)
+            lines.push_back(fmt::format("waived: {}: {}", fault, reason));
+    }
+}
+
+void addGate(std::vector<std::string>& lines, const Report& report, Extent extent) {
+    addWaived(lines, report, extent);
     // A run that is cut short, or one process of several, may lack the finding that a waiver is for.
     const bool whole = report.finished && std::cmp_equal(report.ranks.size(), report.processes);
     for (const Waiver& waiver : report.gate.waivers)
@@ -152,11 +198,16 @@ std::string titleOf(const Finding& finding) {
     return fmt::format("{}{}{}", kindOf(finding), finding.variable.empty() ? "" : " of ", finding.variable);
 }
 
+std::string describeElements(const Finding& finding) {
+    // A scalar has one box of no dimensions, which tells nothing.
+    const bool known = finding.indices && !finding.indices->boxes.empty() && !finding.indices->boxes.front().empty();
+    return known ? describeIndices(finding, *finding.indices) : "";
+}
+
 std::vector<std::string> factsOf(const Finding& finding, int processes, bool final) {
     std::vector<std::string> facts;
-    // A scalar has one box of no dimensions, which tells nothing.
-    if (finding.indices && !finding.indices->boxes.empty() && !finding.indices->boxes.front().empty())
-        facts.push_back(describeIndices(finding, *finding.indices));
+    if (std::string elements = describeElements(finding); !elements.empty())
+        facts.push_back(std::move(elements));
     facts.insert(facts.end(), finding.details.begin(), finding.details.end());
     if (finding.ulps > 0 && std::isfinite(finding.ulps))
         facts.push_back(fmt::format("up to {:.6g} ULPs apart; the smallest tolerance that passes is {:.2g}",
@@ -209,28 +260,29 @@ std::string describeOutcome(const Report& report) {
         return whyIncomplete(report);
     return fmt::format("{}, {}{}", counted(countFindings(report, Severity::Error), "error"),
                        counted(countFindings(report, Severity::Warning), "warning"),
-                       report.waived.empty() ? "" : fmt::format(", {} waived", report.waived.size()));
+                       report.waived.empty() ? ""
+                                             : fmt::format(", {} waived", countFaults(groupFindings(report.waived))));
 }
 
-std::vector<std::string> summaryOf(const Report& report) {
+std::vector<std::string> summaryOf(const Report& report, Extent extent) {
     std::vector<std::string> lines;
     if (const std::string reason = whyIncomplete(report); !reason.empty() && !report.findings.empty())
         lines.push_back(reason);
     if (total(report, &RegionCoverage::executions) > 0)
-        addCoverage(lines, report);
+        addCoverage(lines, report, extent);
     addUnchecked(lines, report);
     lines.insert(lines.end(), report.notes.begin(), report.notes.end());
-    addGate(lines, report);
+    addGate(lines, report, extent);
     return lines;
 }
 
-std::string summarize(const Report& report, Style style) {
+std::string summarize(const Report& report, Style style, Extent extent) {
     const Verdict verdict = verdictOf(report);
     const std::string_view failing = verdict == Verdict::Fail ? red : yellow;
     std::string text =
         fmt::format("dvm cmph: {}: {}\n", painted(nameOf(verdict), verdict == Verdict::Pass ? green : failing, style),
                     printable(describeOutcome(report)));
-    for (const std::string& line : summaryOf(report))
+    for (const std::string& line : summaryOf(report, extent))
         text += "  " + printable(line) + "\n";
     return text;
 }

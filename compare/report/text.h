@@ -6,11 +6,17 @@ namespace dvm {
 
 enum class Style : char { Plain, Coloured };
 
+/// A brief text counts what would be too long to list.
+enum class Extent : char { Brief, Full };
+
 /// `file:line: error: kind: message`, with no line break.
 std::string headline(const Finding& finding, Style style = Style::Plain);
 
 /// `rounding of u`
 std::string titleOf(const Finding& finding);
+
+/// `2 of 64 elements differ: u[0:1]`; empty for a scalar, or if the elements are unknown.
+std::string describeElements(const Finding& finding);
 
 /// What is known of the finding beyond its message and its fix, a line each. Repeats are counted only if `final`, as
 /// more may come until then.
@@ -30,9 +36,9 @@ std::string describeOutcome(const Report& report);
 
 /// The lines of the summary that follow the verdict: what was compared, and what was not. A report that is not
 /// `gathered` comes from one process, and is not expected to hold the others.
-std::vector<std::string> summaryOf(const Report& report);
+std::vector<std::string> summaryOf(const Report& report, Extent extent = Extent::Full);
 
 /// Whole lines: the verdict and the summary.
-std::string summarize(const Report& report, Style style = Style::Plain);
+std::string summarize(const Report& report, Style style = Style::Plain, Extent extent = Extent::Full);
 
 } // namespace dvm

@@ -1,10 +1,13 @@
 #include "compare/report/verdict.h"
 
+#include "compare/report/groups.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <set>
 #include <utility>
 
 namespace dvm {
@@ -108,7 +111,11 @@ std::string whyIncomplete(const Report& report) {
 }
 
 long countFindings(const Report& report, Severity severity) {
-    return std::ranges::count(report.findings, severity, &Finding::severity);
+    std::set<decltype(faultOf(Finding()))> faults;
+    for (const Finding& finding : report.findings)
+        if (finding.severity == severity)
+            faults.insert(faultOf(finding));
+    return std::ssize(faults);
 }
 
 } // namespace dvm

@@ -27,6 +27,7 @@ bool isRequiredButNotCompared(const RegionCoverage& region, const Gate& gate);
 /// Why the report does not cover a whole, successful run; empty if it does.
 std::string whyIncomplete(const Report& report);
 
+/// The findings of one fault count once.
 long countFindings(const Report& report, Severity severity);
 
 } // namespace dvm

@@ -113,7 +113,7 @@ class Workspace:
         """Runs `dvm cmph`, and returns its JSON report too."""
         report = self.folder / "report.json"
         report.unlink(missing_ok=True)
-        outcome = self.dvm("cmph", "--json", report.name, *arguments, **settings)
+        outcome = self.dvm("cmph", "--full", "--json", report.name, *arguments, **settings)
         require(report.exists(), f"no report: {outcome}")
         return outcome, json.loads(report.read_text())
 

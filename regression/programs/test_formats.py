@@ -175,6 +175,20 @@ class Formats(FormatTest):
         self.assertRegex(self.page().text, r"execution 3: 0\.001execution 4: 0\.0015execution 5: ")
         self.assertNotIn("execution 2:", self.page().text)
 
+    def test_the_html_folds_hundreds_of_findings_and_escapes_their_lines(self) -> None:
+        report = self.report(1, "./solver", LOSE_ACTUAL="2")
+        [first] = report["findings"]
+        names = {"message": MARKUP, "procedure": MARKUP, "fix": [], "remedies": []}
+        report["findings"] = [first | names | {"line": n + 1, "storage": f"array {n % 30}"} for n in range(2010)]
+        self.write("many.json", json.dumps(report))
+        self.shell.dvm("report", "--html", "report.html", "many.json").exits(1)
+        page = self.page()
+        tags = [tag for tag, _ in page.elements]
+        self.assertEqual((tags.count("article"), tags.count("script")), (4, 0))
+        self.assertIn("2010 missing-actual errors", page.text)
+        self.assertEqual(page.text.count(MARKUP), 2 * 2000)
+        self.assertIn("10 more are in the JSON report", page.text)
+
 
 class Slices(FormatTest):
     def test_a_volume_is_drawn_in_slices_even_if_its_set_is_scattered(self) -> None:

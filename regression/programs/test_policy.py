@@ -1,8 +1,11 @@
 """A policy, from flags, the environment and dvm.toml, decides what is compared and what fails."""
 
+import re
+
 from command_test import INPUTS, SOLVER, CommandTest, line_of, main, place_of
 from harness import Workspace, errors_in
 
+PROCEDURES = INPUTS / "procedures.f90"
 RELAX, COPY, SPARE = (f"region {clause}" for clause in ("in(u, source)", "in(next", "out(spare)"))
 WAIVER = """[[waiver]]
 kind = "missing-actual"
@@ -89,6 +92,15 @@ class Gate(CommandTest):
     def test_regions_that_are_left_out_still_compute(self) -> None:
         self.assertEqual(self.compared("--exclude", place_of(SOLVER, RELAX)), [0, 6, 0])
         self.assertEqual(self.compared("--include", f"*.c:{RELAX}"), [6, 0, 0])
+        self.assertEqual(self.compared("--include", f"solver.c:{line_of(SOLVER, COPY) - 1}-999"), [0, 6, 0])
+
+    def test_a_place_that_is_wrong_or_selects_nothing_is_named(self) -> None:
+        bad = self.shell.dvm("cmph", "--exclude", "solver.c:40-30", "./solver").exits(2)
+        self.assert_stops_with_one_message(bad, "--exclude solver.c:40-30", "30-40")
+        idle = ("--exclude=MAIN()", "--exclude=solver.c:main", "--exclude=solver.c:1-2", "--include=solver.c::main()")
+        notes = self.shell.compare(*idle, "./solver")[1]["notes"]
+        places = ("MAIN()", "solver.c:main; did you mean main()?", "solver.c:1-2")
+        self.assertEqual(notes, [f"unused exclude: no region is at {place}" for place in places])
 
     def test_leaving_out_every_region_does_not_pass(self) -> None:
         outcome = self.shell.dvm("cmph", "--exclude", "solver.c", "./solver").exits(2)
@@ -142,6 +154,32 @@ class Gate(CommandTest):
         outcome = self.shell.dvm("cmph", "--suggest-tolerances", "./solver", LOSE_ACTUAL="2").exits(1)
         self.assertNotIn("[[tolerance]]", outcome.out)
         self.assertIn("no tolerance would fix this", outcome.err)
+
+
+class Procedures(CommandTest):
+    sources = [PROCEDURES]
+    flags = ["-fopenacc", "-O0"]
+
+    def test_fortran_procedures_select_regions_in_any_case(self) -> None:
+        self.write("dvm.toml", 'include = ["SOLVER::*()", "Procedures()", "scale()"]\nexclude = "*.f90::SCALE()"\n')
+        report = self.shell.compare("./procedures")[1]
+        self.assertEqual(
+            [(region["procedure"], region["left_out"]) for region in report["regions"]],
+            [("solver::relax", False), ("scale", True), ("procedures::cool", False)],
+        )
+        self.assertEqual(report["notes"], [])
+
+    def test_findings_in_host_code_are_grouped_by_storage_and_waived_by_procedure(self) -> None:
+        report = self.shell.compare("./procedures")[1]
+        brief = self.shell.dvm("report", "report.json").exits(1).out
+        self.assertEqual([error["procedure"] for error in errors_in(report)], ["solver::show", "dump", "procedures"])
+        lines = [int(line) for line in re.findall(r"procedures.f90:(\d+): error: ", brief)]
+        self.assertEqual(lines, [line_of(PROCEDURES, f"! in {name}") for name in ("Show", "the program", "Dump")])
+        self.assertIn("the same array has 1 more such fault:", brief)
+        self.assertEqual(self.shell.dvm("report", "--full", "report.json").exits(1).out.count("first seen"), 3)
+        waivers = [f"--waive=at={place},reason=known" for place in ("Solver::Show()", "DUMP()", "procedures.f90:32-41")]
+        self.assertIn("1 error, 0 warnings, 2 waived", self.shell.dvm("cmph", *waivers[:2], "./procedures").exits(1).err)
+        self.shell.dvm("report", *waivers, "report.json").exits(0)
 
 
 if __name__ == "__main__":

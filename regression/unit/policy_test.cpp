@@ -55,10 +55,37 @@ TEST(PolicyFile, AMistakeIsReportedAtItsLineAndColumn) {
     expectRefusal("[[waiver]]\nkind = 'rounding'", ":1:1", "needs a 'reason'");
     expectRefusal("[[waiver]]\nreason = 'all is well'", ":1:1", "needs 'kind'");
     expectRefusal("[[waiver]]\nat = 'heat.c:31'\nreason = 'known'", ":2:6", "line number");
+    expectRefusal("include = ['a.c', 'a.c:9-3']", ":1:11", "'a.c:9-3': the range ends before it begins");
+    for (const char* range : {"0-3", "3-", "3-4-5", "3-99999999999999999999"})
+        expectRefusal(fmt::format("[[tolerance]]\nulps = 1\nregion = 'a.c:{}'", range), ":3:10", "FIRST-LAST");
+    expectRefusal("[[waiver]]\nat = 'solver::()'\nreason = 'known'", ":2:6", "a name is missing");
     expectRefusal("record = 'golden'", ":1:1", "not a key");
     expectRefusal("format = 2\nnovelty = 1", "", "only 'format = 1'");
     expectRefusal("# \xF8\xE0\xE3\n", ":1:", "utf-8");
     expectRefusal(fmt::format("{:a>5000} = 1", ""), "", "longer than 4096 bytes");
+}
+
+TEST(Where, SelectsRangesAndProcedures) {
+    const SelectableLine fortran{"src/heat.f90", 31, "call relax() ! u(n - 1)", "solver::step::inner", true};
+    for (const char* spelling : {"heat.f90:31-31", "*.f90:1 - 40", "STEP()", "inner()", "Solver::step()", "solver::*()",
+                                 "src/heat.f90::step()", "heat.f90::solver::step()", "heat.f90:relax()", "heat.f90:-1"})
+        EXPECT_TRUE(Where(spelling).selects(fortran)) << spelling;
+    for (const char* spelling : {"heat.f90:32-40", "heat.f90:1-30", "cold.f90:1-40", "relax()", "other::step()",
+                                 "step::solver()", "cold.f90::step()", "heat.f90:step()", "step"})
+        EXPECT_FALSE(Where(spelling).selects(fortran)) << spelling;
+    EXPECT_TRUE(Where("Step()").selects({"heat.c", 31, "", "Step"}));
+    EXPECT_FALSE(Where("step()").selects({"heat.c", 31, "", "Step"}));
+    EXPECT_FALSE(Where("*()").selects({"heat.c", 31, "", ""}));
+}
+
+TEST(Tolerances, ALineWinsOverARangeAProcedureAndAFile) {
+    Policy policy;
+    policy.overlay({.tolerances = {readToleranceFlag("region=a.c:7,ulps=1"), readToleranceFlag("region=a.c:5-9,ulps=2"),
+                                   readToleranceFlag("region=f(),ulps=3"), readToleranceFlag("region=a.c,ulps=4")}});
+    for (const auto& [line, procedure, ulps] : {std::tuple(7, "f", 1), {8, "f", 2}, {10, "f", 3}, {20, "g", 4}}) {
+        const dvmh::Place place{.file = "a.c", .line = line, .procedure = procedure};
+        EXPECT_EQ(policy.tolerancesFor(place, "u", dvmh::Language::C).doubles.ulps, ulps);
+    }
 }
 
 TEST(Tolerances, TheMostSpecificRuleOfALayerWins) {

@@ -127,14 +127,15 @@ RegionCoverage& ProcessJournal::coverageOf(const dvmh::Region& region, const dvm
                                    .source = region.place.text != nullptr ? region.place.text : "",
                                    .path = region.place.path,
                                    .language = unit.language,
-                                   .leftOut = policy_.leavesOut(region.place)});
+                                   .leftOut = policy_.leavesOut(region.place),
+                                   .procedure = region.place.procedure});
     return report_.regions[entry->second];
 }
 
 void ProcessJournal::saveProvisionally(Finding finding) {
     if (findings_.contains({finding.cause, finding.variable, finding.file, finding.line}))
         return;
-    finding.ranks = report_.ranks;
+    complete(finding);
     save(provisional_.emplace_back(std::move(finding)));
 }
 
@@ -147,7 +148,7 @@ void ProcessJournal::record(Finding finding) {
     // What was harmless so far may turn out to be an error.
     if (isNew || (known.severity == Severity::Warning && finding.severity == Severity::Error)) {
         known = std::move(finding);
-        known.ranks = report_.ranks;
+        complete(known);
         announce(known);
     } else if (known.severity == finding.severity) {
         known.occurrences += anotherExecution ? 1 : 0;
@@ -172,6 +173,18 @@ void ProcessJournal::record(Finding finding, Mistake mistake) {
     record(std::move(finding));
 }
 
+void ProcessJournal::complete(Finding& finding) {
+    finding.ranks = report_.ranks;
+    finding.procedure = procedures_.procedureAt(finding.file, finding.line);
+    finding.moment = report_.hostLoops;
+    for (const RegionCoverage& region : report_.regions)
+        finding.moment += region.executions;
+    if (finding.address != 0) {
+        const std::string name = fmt::format("{} at {}:{}", finding.variable, finding.file, finding.line);
+        finding.storage = storageAt_.try_emplace(finding.address, name).first->second;
+    }
+}
+
 void ProcessJournal::announce(Finding finding) {
     judge(finding, report_.gate);
     const bool waived = !finding.waivedBecause.empty();
@@ -194,6 +207,7 @@ void ProcessJournal::announce(Finding finding) {
 }
 
 bool ProcessJournal::isWaived(Finding finding) const {
+    finding.procedure = procedures_.procedureAt(finding.file, finding.line);
     judge(finding, report_.gate);
     return !finding.waivedBecause.empty();
 }

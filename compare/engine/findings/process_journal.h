@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compare/engine/findings/procedures.h"
 #include "compare/policy/policy.h"
 #include "core-runtime/devices/device.h"
 #include "core-runtime/execution/region_run.h"
@@ -20,6 +21,8 @@ public:
     /// The journal must last until the process ends.
     ProcessJournal(const Process& process, const Policy& policy);
 
+    /// They tell the procedures of findings in host code, and must last as long as the journal.
+    void useCallSites(const CallSites& sites) { procedures_.useCallSites(sites); }
     void noteDevice(const Device& device);
     /// The reference holds until the next call.
     RegionCoverage& coverageOf(const dvmh::Region& region, const dvmh_unit& unit);
@@ -61,6 +64,8 @@ private:
         const dvmh::Step* step = nullptr; ///< Set only for a mismatch.
     };
 
+    /// Adds what only the journal knows of a new finding.
+    void complete(Finding& finding);
     void announce(Finding finding);
     void noteExitStatus(int status);
     void noteObjects();
@@ -75,6 +80,8 @@ private:
     Report report_;
     std::map<std::pair<std::string_view, int>, std::size_t> regions_;
     std::map<Key, Entry> findings_;
+    mutable ProcedureFinder procedures_{process_.program};
+    std::map<Address, std::string> storageAt_; ///< Each is named after the first finding about it.
     std::map<Mistake, Key> firstOfMistake_;
     Mistake mistakes_ = noMistake;
     std::vector<Finding> provisional_; ///< Dropped when the next finding is recorded.

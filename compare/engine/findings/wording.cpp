@@ -32,6 +32,9 @@ Finding makeFinding(Cause cause, const Operand* operand, Execution execution, st
     if (operand != nullptr) {
         finding.language = operand->view.language;
         finding.variable = operand->name();
+        // Scalars and automatic arrays share their addresses with those of earlier calls.
+        if (operand->form != dvmh::Form::Scalar && operand->reachedFrom.empty() && operand->hasLastingStorage())
+            finding.address = operand->view.base;
     }
     finding.message = fmt::format(fmt::runtime(message), operand != nullptr ? finding.variable : "an array");
     return finding;

@@ -19,7 +19,8 @@ namespace golden {
 
 // NOLINTBEGIN(misc-use-internal-linkage): the library finds them by their arguments
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, execution, variable, type, distributed, exact, box, offset, bytes, digest)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, file, line, directive, variables, executions, pieces)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Region, file, line, directive, variables, executions, pieces, procedure,
+                                                isFortran)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProcessIndex, regions, valueBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, distributed, command, indexDigests)
 // NOLINTEND(misc-use-internal-linkage)

@@ -34,6 +34,8 @@ struct Region {
     std::string variables; ///< Their names identify the region even after its directive has changed.
     long executions = 0;
     std::vector<Piece> pieces; ///< Sorted by execution.
+    std::string procedure;     ///< Empty in the files of earlier releases.
+    bool isFortran = false;
 };
 
 struct ProcessIndex {

@@ -220,7 +220,11 @@ void GoldenRun::finish() {
                                       region->place.line));
     }
     for (const Region& region : unmatched) {
-        const dvmh::Place place{.file = region.file.c_str(), .line = region.line, .text = region.directive.c_str()};
+        const dvmh::Place place{.file = region.file.c_str(),
+                                .line = region.line,
+                                .text = region.directive.c_str(),
+                                .language = region.isFortran ? dvmh::Language::Fortran : dvmh::Language::C,
+                                .procedure = region.procedure.c_str()};
         if (region.executions > 0 && !region.pieces.empty() && !policy_.leavesOut(place))
             noteUnmatched(fmt::format("the region at {}:{}", region.file, region.line));
     }

@@ -22,7 +22,9 @@ Region describe(const dvmh::Region& region) {
     return {.file = region.place.file,
             .line = region.place.line,
             .directive = directive,
-            .variables = fmt::to_string(fmt::join(names, ","))};
+            .variables = fmt::to_string(fmt::join(names, ",")),
+            .procedure = region.place.procedure,
+            .isFortran = region.place.language == dvmh::Language::Fortran};
 }
 
 using Numbers = std::vector<std::size_t>;

@@ -29,6 +29,7 @@ dvmh::Place placeOf(const CallSite& site) {
 HostWatch::HostWatch(const Settings& settings, ProcessJournal& journal, HostCopies& copies, DataJudge& judge,
                      WriterBlame& blame)
     : journal_(journal), judge_(judge), copies_(copies), sites_(blame.sites), lastWriters_(blame.lastWriters) {
+    journal_.useCallSites(sites_);
     PendingReceives::ofProgram().watch(*this);
     resume();
     if (settings.watchHost)

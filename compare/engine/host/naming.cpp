@@ -101,7 +101,7 @@ const CallSite& statementThatLoads(const Operand& operand, const CallSite& site,
     const int line = site.statement.line;
     const Mentions own(site.statement);
     if (site.statement.code.empty() || own.has(operand.name()))
-        return sites.atLine(site.path, line);
+        return sites.beside(site, line);
     // The array may have another name here, in which case its subscripts identify it.
     const auto loads = [&](const CallSite& other) {
         const Mentions mentions(other.statement);
@@ -110,33 +110,33 @@ const CallSite& statementThatLoads(const Operand& operand, const CallSite& site,
     };
     const bool endsFunction = beginsAs(site.statement, R"(end\b|endfunction|return\s*$|\}\s*$)");
     for (int earlier = line - 1; earlier >= std::max(line - mostLinesAway, 1); --earlier) {
-        const CallSite& other = sites.atLine(site.path, earlier);
+        const CallSite& other = sites.beside(site, earlier);
         if (const std::string scalar = scalarAssignedBy(other.statement);
             !scalar.empty() && (endsFunction || own.hasValue(scalar)) && loads(other))
             return other;
     }
     // A condition and the assignment under it may become one conditional move.
     for (int earlier = line - 1; earlier >= std::max(line - 2, 1) && !own.hasSubscripts(); --earlier)
-        if (const CallSite& other = sites.atLine(site.path, earlier);
+        if (const CallSite& other = sites.beside(site, earlier);
             beginsAs(other.statement, R"(if\b)") && Mentions(other.statement).has(operand.name()))
             return other;
     if (beginsAs(site.statement, R"((for|do|while)\b)") && !own.hasSubscripts())
         for (int later = line + 1; later <= line + mostLinesAway; ++later)
-            if (const CallSite& other = sites.atLine(site.path, later); Mentions(other.statement).has(operand.name()))
+            if (const CallSite& other = sites.beside(site, later); Mentions(other.statement).has(operand.name()))
                 return other;
-    return sites.atLine(site.path, line);
+    return sites.beside(site, line);
 }
 
 const CallSite& statementThatCalls(const std::string& function, const std::string& array, const CallSite& site,
                                    CallSites& sites) {
     const int line = site.statement.line;
     if (!site.statement.fortran || !function.starts_with("MPI_") || beginsAs(site.statement, R"(.*\bcall\b)"))
-        return sites.atLine(site.path, line);
+        return sites.beside(site, line);
     const std::vector<int> calls = linesThatCall(function, site.path, line);
     const auto likelihood = [&](int call) {
-        return std::pair(Mentions(sites.atLine(site.path, call).statement).has(array), call > line);
+        return std::pair(Mentions(sites.beside(site, call).statement).has(array), call > line);
     };
-    return calls.empty() ? site : sites.atLine(site.path, std::ranges::max(calls, {}, likelihood));
+    return calls.empty() ? site : sites.beside(site, std::ranges::max(calls, {}, likelihood));
 }
 
 } // namespace dvm

@@ -46,6 +46,18 @@ std::string shortName(const std::filesystem::path& path) {
     return relative.empty() || *relative.begin() == ".." ? normal : relative;
 }
 
+/// The source's name for a function of the debugging information. An optimizer's copies have suffixes such as
+/// `.constprop.0`, and gfortran calls its procedures `name_` or `__module_MOD_name`.
+std::string procedureOf(std::string_view symbol, bool fortran) {
+    constexpr std::string_view afterModule = "_MOD_";
+    std::string name(symbol.substr(0, symbol.find('.')));
+    if (const std::size_t at = name.find(afterModule); fortran && name.starts_with("__") && at != std::string::npos)
+        return name.replace(at, afterModule.size(), "::").substr(2);
+    if (fortran && name.ends_with('_'))
+        name.pop_back();
+    return name;
+}
+
 } // namespace
 
 const CallSite& CallSites::of(const void* returnAddress) {
@@ -74,6 +86,23 @@ const CallSite& CallSites::atLine(const std::string& path, int line) {
     if (known != byPlace_.end())
         return known->second;
     return line > 0 ? intern(path.c_str(), line) : unknown_;
+}
+
+const CallSite& CallSites::beside(const CallSite& site, int line) {
+    if (line <= 0)
+        return unknown_;
+    const auto known = byPlace_.find({site.path, line});
+    CallSite& other = known != byPlace_.end() ? known->second : intern(site.path.c_str(), line);
+    if (other.procedure.empty())
+        other.procedure = site.procedure;
+    return other;
+}
+
+std::string CallSites::procedureAt(const std::string& file, int line) const {
+    for (const auto& [place, site] : byPlace_)
+        if (site.statement.line == line && site.file == file)
+            return site.procedure;
+    return "";
 }
 
 const CallSite& CallSites::of(std::span<const Address> instructions) {
@@ -132,22 +161,25 @@ const std::vector<const CallSite*>& CallSites::allAt(std::uintptr_t instruction)
         return sites;
 
     // The callback sees inlined functions first, innermost to outermost.
-    std::vector<std::pair<const char*, int>> places;
-    const auto callback = [](void* data, std::uintptr_t, const char* path, int line, const char*) {
+    std::vector<std::tuple<const char*, int, const char*>> places;
+    const auto callback = [](void* data, std::uintptr_t, const char* path, int line, const char* symbol) {
         if (path != nullptr && line != 0 && !isSystemSource(path))
-            static_cast<decltype(places)*>(data)->emplace_back(path, line);
+            static_cast<decltype(places)*>(data)->emplace_back(path, line, symbol != nullptr ? symbol : "");
         return 0;
     };
     backtrace_pcinfo(state_, instruction, callback, ignoreError, &places);
-    for (const auto& [path, line] : places)
-        sites.push_back(&intern(path, line));
+    for (const auto& [path, line, symbol] : places) {
+        CallSite& site = intern(path, line);
+        site.procedure = procedureOf(symbol, site.statement.fortran);
+        sites.push_back(&site);
+    }
     // A line in a library is useful only if its source file can be read.
     if (!sites.empty() && sites.front()->statement.firstLine.empty() && !isInProgram(static_cast<Address>(instruction)))
         sites.clear();
     return sites;
 }
 
-const CallSite& CallSites::intern(const char* path, int line) {
+CallSite& CallSites::intern(const char* path, int line) {
     Statement statement = statementAt(path, line);
     const std::pair<std::string, int> key{path, statement.line};
     return byPlace_.try_emplace(key, CallSite{shortName(path), std::move(statement), path}).first->second;

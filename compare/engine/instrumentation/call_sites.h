@@ -18,7 +18,8 @@ class Program;
 struct CallSite {
     std::string file;
     Statement statement;
-    std::string path; ///< The file's path as the debugging information gives it.
+    std::string path;      ///< The file's path as the debugging information gives it.
+    std::string procedure; ///< As in dvmh::Place, but without the host of an internal procedure. It may be empty.
 };
 
 /// Maps code addresses to source statements, using the program's debugging information.
@@ -38,6 +39,10 @@ public:
 
     /// Line zero gives the call site that stands for an unknown statement.
     const CallSite& atLine(const std::string& path, int line);
+    /// Another statement of the site's procedure.
+    const CallSite& beside(const CallSite& site, int line);
+    /// Empty unless a call site on that line has been asked for.
+    [[nodiscard]] std::string procedureAt(const std::string& file, int line) const;
 
     /// Whether the instruction lies in the executable, or in a library that has regions or directives.
     [[nodiscard]] bool isInProgram(Address instruction) const;
@@ -49,7 +54,7 @@ private:
     const CallSite* at(std::uintptr_t instruction);
     /// With the statements that it is inlined in.
     const std::vector<const CallSite*>& allAt(std::uintptr_t instruction);
-    const CallSite& intern(const char* path, int line);
+    CallSite& intern(const char* path, int line);
 
     const Program& program_;
     backtrace_state* state_ = nullptr;

@@ -1,6 +1,7 @@
+#include "compare/report/grouped_text.h"
+#include "compare/report/notation.h"
 #include "compare/report/source/lines.h"
 #include "compare/report/speller.h"
-#include "compare/report/text.h"
 #include "compare/report/verdict.h"
 #include "compare/tools/formats/formats.h"
 #include "compare/tools/formats/hunks.h"
@@ -14,9 +15,14 @@
 namespace dvm {
 namespace {
 
-constexpr std::size_t mostFindings = 200;
+constexpr long mostFaultsInFull = 200;
+constexpr long mostFaultsInOneLine = 2000;
+constexpr std::size_t mostOpenArrays = 3; ///< Of each kind.
+constexpr std::size_t mostOpenLines = 6;
+constexpr std::size_t mostOpenHunks = 3;
+constexpr std::size_t mostOpenRegions = 12;
+constexpr std::size_t mostElementSets = 4;
 constexpr std::size_t mostCharts = 24;
-constexpr std::size_t findingsWorthContents = 4;
 constexpr std::uintmax_t largestSource = 16 << 20;
 constexpr int linesBefore = 2;
 constexpr int linesAfter = 4;
@@ -63,11 +69,14 @@ Markup sourceOf(const Finding& finding) {
                : Markup::of(R"(<pre class="source">{}</pre>)", codeLine("here", finding.line, finding.source));
 }
 
-Markup fixOf(const Finding& finding) {
-    const std::string advice = adviceOf(finding);
-    Markup fix = advice.empty() ? Markup() : Markup::of("<p><b>Fix:</b> {}</p>", advice);
+/// Content that the reader opens with a click.
+Markup folded(const Markup& summary, const Markup& content) {
+    return Markup::of("<details><summary>{}</summary>{}</details>\n", summary, content);
+}
+
+Markup diffOf(std::span<const Hunk> hunks) {
     Markup lines;
-    for (const Hunk& hunk : hunksOf(finding)) {
+    for (const Hunk& hunk : hunks) {
         lines.add("{}",
                   codeLine("faint", "",
                            fmt::format("{}:{}", std::filesystem::path(hunk.path).filename().string(), hunk.line)));
@@ -76,46 +85,129 @@ Markup fixOf(const Finding& finding) {
         for (const std::string& line : hunk.added)
             lines.add("{}", codeLine("added", "+", line));
     }
-    if (!lines.empty())
-        fix.add(R"(<pre class="fix">{}</pre>)", lines);
-    return fix;
+    return lines.empty() ? lines : Markup::of(R"(<pre class="fix">{}</pre>)", lines);
 }
 
-Markup articleOf(const Finding& finding, std::size_t number, int processes) {
-    const bool waived = !finding.waivedBecause.empty();
-    return Markup::of(R"(<article id="finding-{0}" class="{1}"><h3><b>{1}: {2}:</b> {3}</h3>)"
-                      R"(<div class="faint"><code>{4}:{5}</code> · {6}</div>)"
-                      R"(<div class="beside"><div>{7}{8}{9}</div>{10}</div></article>)",
-                      number, waived ? "waived" : nameOf(finding.severity), kindOf(finding), finding.message,
-                      finding.file, finding.line,
-                      waived ? finding.waivedBecause : speller(finding.dialect).meaningOf(finding.cause),
-                      sourceOf(finding), listOf(factsOf(finding, processes, true)), fixOf(finding), pictureOf(finding));
+Markup fixOf(const Finding& finding) {
+    const std::string advice = adviceOf(finding);
+    Markup fix = advice.empty() ? Markup() : Markup::of("<p><b>Fix:</b> {}</p>", advice);
+    const std::vector<Hunk> hunks = hunksOf(finding);
+    const std::size_t shown = std::min(hunks.size(), mostOpenHunks);
+    fix.add("{}", diffOf(std::span(hunks).first(shown)));
+    if (const auto rest = std::span(hunks).subspan(shown); !rest.empty())
+        fix.add("{}", folded(Markup::text(counted(std::ssize(rest), "more edit")), diffOf(rest)));
+    return fix;
 }
 
 Markup omission(std::size_t all, std::size_t shown) {
     return all > shown ? Markup::of("<p>{} more are in the JSON report.</p>", all - shown) : Markup();
 }
 
-Markup findingsOf(const Report& report) {
-    std::vector<const Finding*> findings;
-    for (const Finding& finding : report.findings)
-        findings.push_back(&finding);
-    std::ranges::stable_sort(findings, {}, &Finding::severity);
-    for (const Finding& finding : report.waived)
-        findings.push_back(&finding);
-    if (findings.empty())
-        return {};
-    Markup contents;
-    Markup articles;
-    for (std::size_t number = 0; number < std::min(findings.size(), mostFindings); ++number) {
-        const Finding& finding = *findings[number];
-        contents.add(R"(<li><a href="#finding-{}">{}:{}: {}</a></li>)", number, finding.file, finding.line,
-                     titleOf(finding));
-        articles.add("{}\n", articleOf(finding, number, report.processes));
+std::string_view toneOf(const Finding& finding) {
+    return finding.waivedBecause.empty() ? nameOf(finding.severity) : "waived";
+}
+
+Markup placeAndProcedure(const Finding& finding) {
+    return Markup::of("<code>{}:{}</code>{}", finding.file, finding.line,
+                      finding.procedure.empty() ? Markup() : Markup::of(" in <code>{}</code>", finding.procedure));
+}
+
+/// A section for each kind, and in it an article for each array. All but the first few are folded to a line.
+class FindingsWriter {
+public:
+    explicit FindingsWriter(int processes) : processes_(processes) {}
+
+    Markup sectionOf(const KindGroup& kind, std::size_t number) {
+        const Finding& first = kind.first();
+        const std::size_t open = std::min(kind.arrays.size(), mostOpenArrays);
+        Markup articles;
+        for (const ArrayGroup& array : std::span(kind.arrays).first(open))
+            articles.add("<article><h3>{}</h3><div class=\"faint\">{}</div>{}{}</article>\n", array.first().message,
+                         placeAndProcedure(array.first()), bodyOf(array.faults.front()), otherPlacesOf(array));
+        std::vector<Markup> lines;
+        for (const ArrayGroup& array : std::span(kind.arrays).subspan(open))
+            lines.push_back(
+                lineOf(array.faults.front(), array.faults.size() - 1, [&] { return otherPlacesOf(array); }));
+        if (!lines.empty())
+            articles.add("<article><h3>The same in other variables</h3>{}</article>", listed(lines));
+        return Markup::of(R"(<section id="kind-{0}" class="{1}"><h2><b>{1}:</b> {2}</h2><p class="faint">{3}</p>{4})"
+                          "</section>\n",
+                          number, toneOf(first), kindOf(first), speller(first.dialect).meaningOf(first.cause),
+                          articles);
     }
-    return Markup::of(R"(<section id="findings"><h2>Findings</h2>{}{}{}</section>)",
-                      findings.size() >= findingsWorthContents ? Markup::of("<ul>{}</ul>", contents) : Markup(),
-                      articles, omission(findings.size(), mostFindings));
+
+    [[nodiscard]] long shown() const { return shown_; }
+
+private:
+    Markup bodyOf(const DistinctFault& fault) {
+        ++shown_;
+        const Finding whole = fault.joined(processes_, mostElementSets);
+        std::vector<std::string> facts = factsOf(whole, processes_, true);
+        if (!whole.waivedBecause.empty())
+            facts.insert(facts.begin(), "waived: " + whole.waivedBecause);
+        return Markup::of(R"(<div class="beside"><div>{}{}{}</div>{}</div>)", sourceOf(whole), listOf(facts),
+                          fixOf(whole), pictureOf(fault.first()));
+    }
+
+    /// The line opens to the whole finding, and to what `more` gives, as long as the page has room.
+    template <class More>
+    Markup lineOf(const DistinctFault& fault, std::size_t otherPlaces, const More& more) {
+        if (shown_ >= mostFaultsInOneLine)
+            return {};
+        Markup line =
+            Markup::of(R"({} <span class="faint">{}</span>)", fault.first().message, placeAndProcedure(fault.first()));
+        if (otherPlaces > 0)
+            line.add(R"(<span class="faint">, and at {}</span>)",
+                     counted(static_cast<long>(otherPlaces), "more place"));
+        if (shown_ >= mostFaultsInFull) {
+            ++shown_;
+            return otherPlaces > 0 ? folded(line, more()) : Markup::of(R"(<div class="line">{}</div>)", line);
+        }
+        const Markup body = bodyOf(fault);
+        return folded(line, Markup::of("{}{}", body, more()));
+    }
+
+    Markup otherPlacesOf(const ArrayGroup& array) {
+        std::vector<Markup> lines;
+        for (const DistinctFault& fault : std::span(array.faults).subspan(1))
+            lines.push_back(lineOf(fault, 0, [] { return Markup(); }));
+        return lines.empty() ? Markup()
+                             : Markup::of("<h4>The same {} elsewhere</h4>{}",
+                                          array.first().storage.empty() ? "name" : "array", listed(lines));
+    }
+
+    static Markup listed(std::vector<Markup> lines) {
+        std::erase_if(lines, [](const Markup& line) { return line.empty(); });
+        Markup first;
+        Markup rest;
+        for (std::size_t number = 0; number < lines.size(); ++number)
+            (number < mostOpenLines ? first : rest).add("{}", lines[number]);
+        if (!rest.empty())
+            first.add("{}", folded(Markup::of("<b>{} more</b>", lines.size() - mostOpenLines), rest));
+        return first;
+    }
+
+    int processes_;
+    long shown_ = 0;
+};
+
+Markup findingsOf(const Report& report) {
+    std::vector<KindGroup> kinds = groupFindings(report.findings);
+    std::ranges::move(groupFindings(report.waived), std::back_inserter(kinds));
+    FindingsWriter writer(report.processes);
+    Markup contents;
+    Markup sections;
+    for (std::size_t number = 0; number < kinds.size(); ++number) {
+        contents.add(R"(<li><a href="#kind-{}">{}</a>{}</li>)", number, describeKind(kinds[number]),
+                     kinds[number].first().waivedBecause.empty() ? "" : " (waived)");
+        sections.add("{}", writer.sectionOf(kinds[number], number));
+    }
+    const long faults = countFaults(kinds);
+    return Markup::of("{}{}{}",
+                      faults >= faultsWorthContents
+                          ? Markup::of("<nav><h2>Findings, the likeliest root first</h2><ol>{}</ol></nav>", contents)
+                          : Markup(),
+                      sections, omission(faults, writer.shown()));
 }
 
 Markup differencesOf(const Report& report) {
@@ -164,22 +256,27 @@ Markup coverageOf(const Report& report) {
     const bool golden = !report.recordedIn.empty() || !report.comparedWith.empty();
     Markup rows;
     for (const RegionCoverage& region : report.regions)
-        rows.add(R"(<tr><td><code>{0}:{1}</code><br><code class="faint">{2}</code></td><td class="number">{3}</td>)"
+        rows.add(R"(<tr><td><code>{0}:{1}</code>{9}<br><code class="faint">{2}</code></td><td class="number">{3}</td>)"
                  R"(<td class="number">{4} <meter value="{4}" max="{5}"></meter></td><td class="number">{6}</td>{7})"
                  "<td>{8}</td></tr>\n",
                  region.file, region.line, trimmed(region.source), region.executions, region.compared,
                  std::max(region.executions, 1L), region.checked,
-                 golden ? Markup::of(R"(<td class="number">{}</td>)", region.golden) : Markup(), remarkOn(region));
-    return Markup::of(R"(<section id="coverage"><h2>Regions</h2><div class="wide"><table><tr><th>Region</th>)"
-                      R"(<th class="number">Executions</th><th class="number">Compared</th>)"
-                      R"(<th class="number">Accesses checked</th>{}<th>Remark</th></tr>{}</table></div></section>)",
-                      golden ? Markup::of(R"(<th class="number">Golden</th>)") : Markup(), rows);
+                 golden ? Markup::of(R"(<td class="number">{}</td>)", region.golden) : Markup(), remarkOn(region),
+                 region.procedure.empty() ? Markup() : Markup::of(" in <code>{}</code>", region.procedure));
+    const Markup table = Markup::of(R"(<div class="wide"><table><tr><th>Region</th>)"
+                                    R"(<th class="number">Executions</th><th class="number">Compared</th>)"
+                                    R"(<th class="number">Accesses checked</th>{}<th>Remark</th></tr>{}</table></div>)",
+                                    golden ? Markup::of(R"(<th class="number">Golden</th>)") : Markup(), rows);
+    return Markup::of(R"(<section id="coverage"><h2>Regions</h2>{}</section>)",
+                      report.regions.size() <= mostOpenRegions
+                          ? table
+                          : folded(Markup::of("All {} regions", report.regions.size()), table));
 }
 
 } // namespace
 
 std::string toHtml(const Report& report) {
-    std::vector<std::string> summary = summaryOf(report);
+    std::vector<std::string> summary = summaryOf(report, Extent::Brief);
     if (!report.failure.empty())
         summary.insert(summary.begin(), report.failure);
     return Markup::of(R"(<!DOCTYPE html>

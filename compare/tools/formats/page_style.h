@@ -14,9 +14,12 @@ code, pre, figcaption {{ font: 13px/1.5 ui-monospace, "DejaVu Sans Mono", monosp
 h1 {{ font-size: 22px; margin: 0 0 4px; }} h2 {{ font-size: 18px; margin: 28px 0 8px; }} h3 {{ font-size: 15px; margin: 0; }}
 p, ul {{ margin: 8px 0; }} ul {{ padding-left: 20px; }} a {{ color: var(--blue); }}
 .fail, .error {{ --tone: var(--red); }} .incomplete, .warning {{ --tone: var(--amber); }} .pass {{ --tone: var(--green); }}
-.waived {{ --tone: var(--faint); }} .faint, figcaption {{ color: var(--faint); }} h1 b, h3 b {{ color: var(--tone); }}
+.waived {{ --tone: var(--faint); }} .faint, figcaption {{ color: var(--faint); }} h1 b, h2 b {{ color: var(--tone); }}
 header, article {{ border: 1px solid var(--rule); border-left: 5px solid var(--tone); border-radius: 6px;
   padding: 12px 16px; margin-bottom: 14px; }}
+h4 {{ font-size: 14px; margin: 12px 0 4px; }} h2 + p {{ margin-top: -4px; }} ol {{ margin: 8px 0; padding-left: 24px; }}
+summary, .line {{ padding: 2px 0; }} summary {{ cursor: pointer; }} .line {{ margin-left: 16px; }}
+article details[open] > :not(summary) {{ margin-left: 16px; }}
 header {{ background: var(--panel); }} header ul {{ margin-bottom: 0; }}
 .beside, .maps, .charts {{ display: flex; flex-wrap: wrap; gap: 6px 18px; }}
 .beside > :first-child {{ flex: 1 1 520px; min-width: 0; }} .maps {{ flex: 0 1 auto; max-width: 372px; align-content: start; }}
