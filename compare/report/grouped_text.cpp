@@ -83,7 +83,7 @@ private:
 
     std::string inOneLineEach(std::span<const ArrayGroup> arrays) {
         shortened_ = true;
-        const std::size_t shown = std::min(arrays.size(), mostArraysInOneLine);
+        const std::size_t shown = arrays.size() > mostArraysInOneLine + 1 ? mostArraysInOneLine : arrays.size();
         std::string text;
         for (const ArrayGroup& array : arrays.first(shown)) {
             text += headline(array.first(), style_) + "\n";

@@ -70,11 +70,14 @@ std::string counted(long count, std::string_view noun) {
 }
 
 std::string listSome(const std::vector<std::string>& items) {
-    constexpr long most = 5;
-    if (std::ssize(items) <= most + 1)
-        return fmt::to_string(fmt::join(items, ", "));
-    return fmt::format("{} and {} more", fmt::join(items.begin(), items.begin() + most, ", "),
-                       std::ssize(items) - most);
+    constexpr std::size_t mostCharacters = 56;
+    std::string text;
+    for (auto item = items.begin(); item != items.end(); ++item) {
+        if (item != items.begin() && text.size() + item->size() > mostCharacters)
+            return fmt::format("{} and {} more", text, items.end() - item);
+        text += (item == items.begin() ? "" : ", ") + *item;
+    }
+    return text;
 }
 
 std::string printable(std::string text) {

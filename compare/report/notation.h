@@ -15,7 +15,7 @@ std::string spellRanks(const std::vector<int>& ranks);
 /// `1 region` or `2 regions`.
 std::string counted(long count, std::string_view noun);
 
-/// `a, b, c`. Past a handful, the rest are only counted.
+/// `a, b, c`. Past half a line, the rest are only counted.
 std::string listSome(const std::vector<std::string>& items);
 
 /// With `?` for each control character but the tab, so that a name can neither break a line nor steer a terminal.

@@ -106,7 +106,8 @@ bool isTooLongToList(long count, Extent extent) {
 std::string describeRegions(const std::vector<const RegionCoverage*>& regions) {
     std::vector<std::string> names;
     for (const RegionCoverage* region : regions) {
-        const std::string& name = region->procedure.empty() ? region->file : region->procedure;
+        const std::string& procedure = region->procedure;
+        const std::string name = procedure.empty() ? region->file : procedure.substr(procedure.rfind(':') + 1);
         if (std::ranges::count(names, name) == 0)
             names.push_back(name);
     }

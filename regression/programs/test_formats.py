@@ -184,7 +184,7 @@ class Formats(FormatTest):
         self.shell.dvm("report", "--html", "report.html", "many.json").exits(1)
         page = self.page()
         tags = [tag for tag, _ in page.elements]
-        self.assertEqual((tags.count("article"), tags.count("script")), (4, 0))
+        self.assertEqual((tags.count("article"), tags.count("script")), (5, 0))
         self.assertIn("2010 missing-actual errors", page.text)
         self.assertEqual(page.text.count(MARKUP), 2 * 2000)
         self.assertIn("10 more are in the JSON report", page.text)
@@ -202,6 +202,11 @@ class Slices(FormatTest):
             sum(width * height for _, _, width, height in self.page().cells()[2:]),
             report["findings"][1]["indices"]["count"],
         )
+        report["findings"] = report["findings"][:1]
+        report["findings"][0]["indices"]["boxes"] = [[[1, 6, 1], [0, 0, 1], [0, 39, 1]]]
+        self.write("wall.json", json.dumps(report))
+        self.shell.dvm("report", "--html", "report.html", "wall.json").exits(1)
+        self.assertEqual([figure["aria-label"] for figure in self.page().having("aria-label")], ["faces[1:6][↓][→]"])
 
 
 class Text(FormatTest):

@@ -17,7 +17,7 @@ namespace {
 
 constexpr long mostFaultsInFull = 200;
 constexpr long mostFaultsInOneLine = 2000;
-constexpr std::size_t mostOpenArrays = 3; ///< Of each kind.
+constexpr std::size_t mostOpenArrays = 4; ///< The kinds share them, but each has at least one.
 constexpr std::size_t mostOpenLines = 6;
 constexpr std::size_t mostOpenHunks = 3;
 constexpr std::size_t mostOpenRegions = 12;
@@ -90,7 +90,7 @@ Markup diffOf(std::span<const Hunk> hunks) {
 
 Markup fixOf(const Finding& finding) {
     const std::string advice = adviceOf(finding);
-    Markup fix = advice.empty() ? Markup() : Markup::of("<p><b>Fix:</b> {}</p>", advice);
+    Markup fix = advice.empty() ? Markup() : Markup::of(R"(<p class="advice"><b>Fix:</b> {}</p>)", advice);
     const std::vector<Hunk> hunks = hunksOf(finding);
     const std::size_t shown = std::min(hunks.size(), mostOpenHunks);
     fix.add("{}", diffOf(std::span(hunks).first(shown)));
@@ -115,11 +115,11 @@ Markup placeAndProcedure(const Finding& finding) {
 /// A section for each kind, and in it an article for each array. All but the first few are folded to a line.
 class FindingsWriter {
 public:
-    explicit FindingsWriter(int processes) : processes_(processes) {}
+    FindingsWriter(int processes, std::size_t openArrays) : processes_(processes), openArrays_(openArrays) {}
 
     Markup sectionOf(const KindGroup& kind, std::size_t number) {
         const Finding& first = kind.first();
-        const std::size_t open = std::min(kind.arrays.size(), mostOpenArrays);
+        const std::size_t open = std::min(kind.arrays.size(), openArrays_);
         Markup articles;
         for (const ArrayGroup& array : std::span(kind.arrays).first(open))
             articles.add("<article><h3>{}</h3><div class=\"faint\">{}</div>{}{}</article>\n", array.first().message,
@@ -145,8 +145,9 @@ private:
         std::vector<std::string> facts = factsOf(whole, processes_, true);
         if (!whole.waivedBecause.empty())
             facts.insert(facts.begin(), "waived: " + whole.waivedBecause);
-        return Markup::of(R"(<div class="beside"><div>{}{}{}</div>{}</div>)", sourceOf(whole), listOf(facts),
-                          fixOf(whole), pictureOf(fault.first()));
+        return Markup::of(
+            R"(<div class="beside"><div>{}{}{}</div>{}</div>)", sourceOf(whole), listOf(facts), fixOf(whole),
+            pictureOf(fault.first(), fault.findings.size() > 1 ? "on " + spellRanks(fault.first().ranks) : ""));
     }
 
     /// The line opens to the whole finding, and to what `more` gives, as long as the page has room.
@@ -188,13 +189,16 @@ private:
     }
 
     int processes_;
+    std::size_t openArrays_;
     long shown_ = 0;
 };
 
 Markup findingsOf(const Report& report) {
     std::vector<KindGroup> kinds = groupFindings(report.findings);
     std::ranges::move(groupFindings(report.waived), std::back_inserter(kinds));
-    FindingsWriter writer(report.processes);
+    if (kinds.empty())
+        return {};
+    FindingsWriter writer(report.processes, std::max<std::size_t>(mostOpenArrays / kinds.size(), 1));
     Markup contents;
     Markup sections;
     for (std::size_t number = 0; number < kinds.size(); ++number) {

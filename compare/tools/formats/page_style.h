@@ -19,6 +19,7 @@ header, article {{ border: 1px solid var(--rule); border-left: 5px solid var(--t
   padding: 12px 16px; margin-bottom: 14px; }}
 h4 {{ font-size: 14px; margin: 12px 0 4px; }} h2 + p {{ margin-top: -4px; }} ol {{ margin: 8px 0; padding-left: 24px; }}
 summary, .line {{ padding: 2px 0; }} summary {{ cursor: pointer; }} .line {{ margin-left: 16px; }}
+.advice {{ white-space: pre-wrap; }} .remark {{ flex-basis: 100%; font-size: 13px; }}
 article details[open] > :not(summary) {{ margin-left: 16px; }}
 header {{ background: var(--panel); }} header ul {{ margin-bottom: 0; }}
 .beside, .maps, .charts {{ display: flex; flex-wrap: wrap; gap: 6px 18px; }}

@@ -48,13 +48,46 @@ std::string spellSpan(Interval span) {
     return span.size() == 1 ? std::to_string(span.first) : fmt::format("{}:{}", span.first, span.last);
 }
 
-/// `u[3][↓][→]`
-std::string captionOf(const Finding& finding, const Sketch& sketch, Index slice) {
+/// A map, and the indices of the dimensions that it does not draw.
+struct Slice {
+    Box indices;
+    std::string_view shades;
+};
+
+/// Whether the two boxes are neighbours in one dimension, and equal in the others.
+bool continues(const Box& earlier, const Box& later) {
+    const auto [a, b] = std::ranges::mismatch(earlier, later);
+    return a != earlier.end() && a->last + 1 == b->first && std::equal(a + 1, earlier.end(), b + 1);
+}
+
+/// The slices that are not empty. Neighbours that look the same are one.
+std::vector<Slice> slicesOf(const Sketch& sketch) {
     const std::size_t rank = sketch.frame.size();
-    std::vector<std::string> subscripts(rank, "↓");
+    const std::size_t cellsOfMap = sketch.cells.back() * (rank > 1 ? sketch.cells[rank - 2] : 1);
+    std::vector<Slice> slices;
+    for (std::size_t number = 0; number < sketch.shades.size() / cellsOfMap; ++number) {
+        Slice slice{Box(std::max<std::size_t>(rank, 2) - 2),
+                    std::string_view(sketch.shades).substr(number * cellsOfMap, cellsOfMap)};
+        if (slice.shades.find_first_not_of(Sketch::empty) == std::string_view::npos)
+            continue;
+        auto rest = static_cast<Index>(number);
+        for (std::size_t d = slice.indices.size(); d-- > 0; rest /= sketch.cells[d])
+            slice.indices[d] = sketch.span(d, rest % sketch.cells[d]);
+        for (;
+             !slices.empty() && slices.back().shades == slice.shades && continues(slices.back().indices, slice.indices);
+             slices.pop_back())
+            for (std::size_t d = 0; d < slice.indices.size(); ++d)
+                slice.indices[d].first = slices.back().indices[d].first;
+        slices.push_back(std::move(slice));
+    }
+    return slices;
+}
+
+/// `u[3][↓][→]`
+std::string captionOf(const Finding& finding, const Sketch& sketch, const Slice& slice) {
+    std::vector<std::string> subscripts(sketch.frame.size(), "↓");
     subscripts.back() = "→";
-    for (std::size_t d = std::max<std::size_t>(rank, 2) - 2; d-- > 0; slice /= sketch.cells[d])
-        subscripts[d] = spellSpan(sketch.span(d, slice % sketch.cells[d]));
+    std::ranges::transform(slice.indices, subscripts.begin(), spellSpan);
     const std::string& array = finding.indices->array;
     return spellSubscripts(array.empty() ? finding.variable : array,
                            ArrayView{.language = finding.language}.inSourceOrder(subscripts), finding.language);
@@ -86,22 +119,17 @@ Markup mapOf(const Sketch& sketch, std::string_view shades, const std::string& c
 
 } // namespace
 
-Markup pictureOf(const Finding& finding) {
+Markup pictureOf(const Finding& finding, const std::string& remark) {
     const std::optional<Sketch> sketch = sketchOf(finding);
     if (!sketch)
         return {};
-    const std::size_t rank = sketch->frame.size();
-    const std::size_t cellsOfMap = sketch->cells.back() * (rank > 1 ? sketch->cells[rank - 2] : 1);
-    std::vector<std::pair<std::size_t, std::string_view>> slices;
-    for (std::size_t slice = 0; slice < sketch->shades.size() / cellsOfMap; ++slice)
-        if (const auto shades = std::string_view(sketch->shades).substr(slice * cellsOfMap, cellsOfMap);
-            shades.find_first_not_of(Sketch::empty) != std::string_view::npos)
-            slices.emplace_back(slice, shades);
+    const std::vector<Slice> slices = slicesOf(*sketch);
     Markup maps;
-    for (const auto& [slice, shades] : slices)
-        maps.add("{}",
-                 mapOf(*sketch, shades, captionOf(finding, *sketch, slice), slices.size() > 1 ? mapSide / 2 : mapSide));
-    return Markup::of(R"(<div class="maps">{}</div>)", maps);
+    for (const Slice& slice : slices)
+        maps.add("{}", mapOf(*sketch, slice.shades, captionOf(finding, *sketch, slice),
+                             slices.size() > 1 ? mapSide / 2 : mapSide));
+    return Markup::of(R"(<div class="maps">{}{}</div>)", maps,
+                      remark.empty() ? Markup() : Markup::of(R"(<div class="faint remark">{}</div>)", remark));
 }
 
 Markup chartOf(const Measurement& measurement, long executions) {
