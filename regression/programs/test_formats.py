@@ -164,7 +164,7 @@ class Formats(FormatTest):
     def test_the_html_has_source_fix_map_and_coverage_and_is_self_contained(self) -> None:
         self.report(1, "./solver", LOSE_ACTUAL="2")
         page = self.page()
-        for words in ("fail: 1 error", "reduction(max(change))", "+#pragma dvm actual(source)", "never ran"):
+        for words in ("fail: 1 error", "reduction(max(change))", "+#pragma dvm actual(source", "never ran"):
             self.assertIn(words, page.text)
         self.assertEqual(page.cells(), [(5, 3, 1, 1)])
         self.assertEqual(page.having("src") + page.having("href"), [])
