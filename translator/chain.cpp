@@ -46,7 +46,9 @@ Translation runLinks(FrontEnd& frontEnd, const TranslationRequest& request) {
     if (request.dump == Link::Outline)
         return {.dump = outline::dump(frontEnd.makeOutline())};
 
-    const analysis::UnitFacts facts = analysis::analyse(unit, frontEnd.diagnostics());
+    std::optional<outline::Unit> sourceOutline = outlineToCarry(frontEnd);
+    const analysis::UnitFacts facts =
+        analysis::analyse(unit, sourceOutline ? &*sourceOutline : nullptr, frontEnd.diagnostics());
     if (frontEnd.failed())
         return {};
     if (request.explainsRegions)
@@ -56,7 +58,6 @@ Translation runLinks(FrontEnd& frontEnd, const TranslationRequest& request) {
     if (request.dump == Link::Kernels)
         return {.dump = emit::dumpKernels(unit, facts)};
 
-    std::optional<outline::Unit> sourceOutline = outlineToCarry(frontEnd);
     Translation translation = frontEnd.editHost(facts);
     translation.outline = std::move(sourceOutline);
     if (request.dump == Link::Host)

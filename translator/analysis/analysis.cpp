@@ -70,7 +70,8 @@ bool mayAliasScalars(const Step& step, const Effects& effects) {
 
 class Analyser {
 public:
-    Analyser(const Unit& unit, Diagnostics& diagnostics) : unit_(unit), diagnostics_(diagnostics) {}
+    Analyser(const Unit& unit, const outline::Unit* outline, Diagnostics& diagnostics)
+        : unit_(unit), outline_(outline), diagnostics_(diagnostics) {}
 
     UnitFacts run() {
         for (const Function& function : unit_.functions)
@@ -229,7 +230,7 @@ private:
             !facts.effects.limits.noDevice)
             facts.subscriptRanges = findSubscriptRanges(facts.patterns.accesses);
         if (!region.oneThread)
-            checkSharedScalars(step, facts.effects, unit_, diagnostics_);
+            checkSharedScalars(step, facts.effects, unit_, outline_, diagnostics_);
         facts.hasLinearAccesses = markLinearAccesses(step, facts.effects, facts.uses);
         if (hasSimpleControlFlow(facts, step)) {
             facts.vectorizes = !region.oneThread && canVectorize(facts, step);
@@ -271,6 +272,7 @@ private:
     }
 
     const Unit& unit_;
+    const outline::Unit* outline_;
     Diagnostics& diagnostics_;
     UnitFacts facts_;
     std::set<const Function*> started_;
@@ -278,8 +280,8 @@ private:
 
 } // namespace
 
-UnitFacts analyse(const Unit& unit, Diagnostics& diagnostics) {
-    return Analyser(unit, diagnostics).run();
+UnitFacts analyse(const Unit& unit, const outline::Unit* outline, Diagnostics& diagnostics) {
+    return Analyser(unit, outline, diagnostics).run();
 }
 
 std::string describe(const Obstacle& obstacle) {

@@ -7,6 +7,10 @@
 #include "translator/analysis/accesses/subscript_ranges.h"
 #include "translator/analysis/dataflow/effects.h"
 
+namespace dvm::outline {
+struct Unit;
+}
+
 namespace dvm::analysis {
 
 /// The results of the analyses for one step.
@@ -37,7 +41,8 @@ struct UnitFacts {
 };
 
 /// Analyses the unit. Also reports the faults that can be found at compile time, and the regions that a GPU cannot run.
-UnitFacts analyse(const model::Unit& unit, model::Diagnostics& diagnostics);
+/// The outline, which may be null, shows the host code around the regions.
+UnitFacts analyse(const model::Unit& unit, const outline::Unit* outline, model::Diagnostics& diagnostics);
 
 /// The obstacle as text for a message, such as `it calls 'printf' (heat.c:31)`.
 std::string describe(const Obstacle& obstacle);

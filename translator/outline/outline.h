@@ -52,6 +52,7 @@ struct Expression {
 
     Kind kind = Kind::Absent;
     Type type = Type::Scalar;
+    /// An Other that is a whole Fortran condition has a hash of its text here, which tells equal conditions.
     std::int64_t value = 0;
     /// For Inquiry, Choice and Other of type Integer, the source's own text, if it means the same wherever its
     /// variables do. As an operand it may need parentheses. A `sizeof` that is constant also has its `value`.

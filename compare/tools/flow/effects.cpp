@@ -30,6 +30,8 @@ Effects::Effects(const WholeProgram& program) : program_(program), storage_(prog
         if (statement.kind == Statement::Kind::Wait && statement.expressions.empty() && !statement.isQueued &&
             !statement.isConditional)
             waits_.push_back(&statement);
+        if (statement.kind == Statement::Kind::Exchange)
+            markEnclosing(statement, aroundExchanges_);
         if (statement.kind != Statement::Kind::Region)
             return;
         markEnclosing(statement, aroundRegions_);

@@ -52,6 +52,8 @@ public:
     [[nodiscard]] const Data& changedBy(const Routine& routine) const { return changedByRoutine_.at(&routine); }
     /// Whether the statement is a region, or holds or calls one.
     [[nodiscard]] bool runsRegion(const Statement& statement) const { return aroundRegions_.contains(&statement); }
+    /// The same for a directive that may move distributed data between the processes.
+    [[nodiscard]] bool runsExchange(const Statement& statement) const { return aroundExchanges_.contains(&statement); }
     /// Whether a region calls the routine, at any depth.
     [[nodiscard]] bool isKernelCode(const Routine& routine) const { return kernelCode_.contains(&routine); }
     [[nodiscard]] const Data& changedByRegions() const { return changedByRegions_; }
@@ -87,6 +89,7 @@ private:
     std::map<const Routine*, Data> changedByRoutine_;
     mutable std::unordered_map<const Statement*, Data> changedByStatement_;
     std::set<const Statement*> aroundRegions_;
+    std::set<const Statement*> aroundExchanges_;
     std::set<const Routine*> kernelCode_;
     Data changedByRegions_;
     std::vector<const Statement*> waits_;

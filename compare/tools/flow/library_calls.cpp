@@ -96,7 +96,8 @@ void addCCalls(Table& table) {
     addAll(table, {"write", "pwrite"}, {{bytes(1, Read, 2)}, Others::Ignored});
     addAll(table, {"read", "pread"}, {{bytes(1, Write, 2)}, Others::Ignored});
     table["free"] = {{whole(0, Renew)}, Others::Ignored};
-    addAll(table, {"realloc", "assume_aligned"}, {{}, Others::Ignored, {}, true});
+    table["realloc"] = {{whole(0, Read)}, Others::Ignored, {}, true};
+    table["assume_aligned"] = {{}, Others::Ignored, {}, true};
     addAll(table, {"printf", "fprintf", "puts", "fputs", "strlen", "strcmp", "atoi", "atol", "atof"},
            {{}, Others::Read});
 }

@@ -54,6 +54,9 @@ Storage::Storage(const WholeProgram& program) : program_(program) {
     for (int number = 0; number < program.variableCount(); ++number)
         if (const Expression& initial = program.variable(number).initial; isAddress(initial))
             flows_.push_back({nullptr, program.identity(number), &initial, false, false});
+    for (const auto& [identity, others] : program.overlays())
+        for (const int other : others)
+            contents_[identity].insert({other});
     for (const Routine& routine : program.routines())
         for (const Statement& outer : routine.procedure->body)
             forEachStatement(outer, [&](const Statement& statement) { collect(statement); });
@@ -63,7 +66,7 @@ Storage::Storage(const WholeProgram& program) : program_(program) {
             grown |= apply(flow);
     }
     for (const Flow& flow : flows_)
-        if (mayBeInterior(*flow.source))
+        if (mayBeInterior(*flow.source) || (flow.byReference && flow.source->kind == Expression::Kind::Element))
             for (const Datum datum : passedBy(*flow.source, flow.byReference))
                 interior_.insert(datum.object);
 }
@@ -299,6 +302,17 @@ bool Storage::isSingle(Datum datum) const {
     }
     const outline::Variable& variable = program_.variable(datum.object);
     return variable.kind != VariableKind::Member && !variable.isPointer && !variable.isOverlaid;
+}
+
+bool Storage::standsForAll(const Expression& name, Datum datum) const {
+    if (!isNamed(name))
+        return false;
+    if (program_.identity(name.value) == datum.object && name.type != Type::Pointer)
+        return true;
+    // A Fortran array with bounds of its own may be shorter than its argument, or than what it overlays.
+    const std::vector<outline::Variable::Bounds>& bounds = program_.declarationOf(name.value).bounds;
+    return !hasInteriorPointers(datum) &&
+           (!program_.isFortran(name.value) || bounds.empty() || isAbsent(bounds.back().last));
 }
 
 } // namespace dvm::flow

@@ -41,6 +41,8 @@ public:
     [[nodiscard]] bool isSingle(Datum datum) const;
     /// Whether some pointer may lead to another place in the datum than its beginning.
     [[nodiscard]] bool hasInteriorPointers(Datum datum) const { return interior_.contains(datum.object); }
+    /// Whether a directive that lists this name without a section moves all of the datum, if it moves any of it.
+    [[nodiscard]] bool standsForAll(const Expression& name, Datum datum) const;
 
 private:
     /// A pointer or a parameter gets a value.

@@ -1,6 +1,9 @@
 #include "compare/tools/flow/whole_program.h"
 
+#include <fmt/format.h>
+
 #include <filesystem>
+#include <limits>
 
 namespace dvm::flow {
 namespace {
@@ -34,6 +37,47 @@ void renumber(outline::Unit& unit, int offset) {
 
 bool hasBounds(const outline::Variable& variable) {
     return !variable.bounds.empty() && !isAbsent(variable.bounds[0].first);
+}
+
+std::optional<std::int64_t> constantOf(const Expression& bound) {
+    using enum Expression::Kind;
+    if (bound.kind == Number || bound.kind == Constant)
+        return bound.value;
+    const auto left = bound.operands.empty() ? std::nullopt : constantOf(bound.operands.front());
+    const auto right = left ? constantOf(bound.operands.back()) : std::nullopt;
+    if (!right)
+        return std::nullopt;
+    switch (bound.kind) {
+    case Negate: return -*left;
+    case Add: return *left + *right;
+    case Subtract: return *left - *right;
+    case Multiply: return *left * *right;
+    default: return std::nullopt;
+    }
+}
+
+bool isInCommon(const outline::Variable& variable) {
+    return variable.key.starts_with('/') && variable.key.rfind('/') > 0 &&
+           variable.key.find_first_not_of("0123456789", variable.key.rfind('/') + 1) == std::string::npos;
+}
+
+/// Views of one place in COMMON are one variable only if their subscripts mean the same.
+std::string shapeOf(const outline::Variable& variable) {
+    std::string shape = fmt::format(" {}", variable.elementBytes);
+    for (const auto& [first, last] : variable.bounds)
+        shape += fmt::format(",{}:{}", constantOf(first).value_or(0), constantOf(last).value_or(0));
+    return shape;
+}
+
+/// At least one; very many if a bound is not known.
+std::int64_t bytesOf(const outline::Variable& variable) {
+    std::int64_t bytes = std::max(variable.elementBytes, 1);
+    for (const auto& [first, last] : variable.isPointer ? std::vector<outline::Variable::Bounds>() : variable.bounds) {
+        if (!constantOf(first) || !constantOf(last))
+            return std::numeric_limits<int>::max();
+        bytes *= *constantOf(last) - *constantOf(first) + 1;
+    }
+    return bytes;
 }
 
 /// Returns whether the line lies wholly within the statements.
@@ -79,9 +123,10 @@ void WholeProgram::addVariables(outline::Unit& unit, std::map<std::string, int>&
     renumber(unit, variableCount());
     for (const outline::Variable& variable : unit.variables) {
         const std::string kind = variable.kind == outline::Variable::Kind::Member ? "." : "";
+        const std::string shape = isInCommon(variable) ? shapeOf(variable) : "";
         const int identity = variable.key.empty()
                                  ? variableCount()
-                                 : identities.emplace(kind + variable.key, variableCount()).first->second;
+                                 : identities.emplace(kind + variable.key + shape, variableCount()).first->second;
         variables_.push_back({&variable, identity, unit.language == dvmh::Language::Fortran});
         if (!variable.key.empty() && hasBounds(variable))
             declarations_.emplace(identity, &variable);
@@ -109,6 +154,8 @@ void WholeProgram::addStatements(const Statements& list, const Routine& routine,
 void WholeProgram::noteMention(const Expression& expression, const Routine* routine) {
     if (expression.kind == Expression::Kind::Procedure)
         namedKeys_.insert(expression.text);
+    if (expression.kind == Expression::Kind::Call)
+        calledKeys_.insert(expression.text);
     if (expression.kind == Expression::Kind::Variable && routine != nullptr &&
         variable(expression.value).kind != outline::Variable::Kind::Global)
         variables_[static_cast<std::size_t>(expression.value)].owner = routine;
@@ -137,6 +184,33 @@ std::vector<const Routine*> WholeProgram::entries() const {
     return uncalled;
 }
 
+std::map<int, std::set<int>> WholeProgram::overlays() const {
+    struct Place {
+        int identity;
+        std::int64_t begin;
+        std::int64_t end;
+    };
+    // The outline does not say which variables an EQUIVALENCE joins, so all that a routine can name may be joined.
+    std::map<std::string, std::vector<Place>> blocks;
+    for (const Routine& routine : routines_)
+        for (const int number : routine.procedure->visible)
+            if (variable(number).isOverlaid)
+                blocks[routine.procedure->key].push_back({identity(number), 0, 1});
+    for (int number = 0; number < variableCount(); ++number)
+        if (const outline::Variable& own = variable(number); identity(number) == number && isInCommon(own)) {
+            const std::size_t slash = own.key.rfind('/');
+            const std::int64_t offset = std::atoll(own.key.c_str() + slash + 1);
+            blocks[own.key.substr(0, slash)].push_back({number, offset, offset + bytesOf(own)});
+        }
+    std::map<int, std::set<int>> sharing;
+    for (const auto& [name, places] : blocks)
+        for (const Place& one : places)
+            for (const Place& other : places)
+                if (one.identity != other.identity && one.begin < other.end && other.begin < one.end)
+                    sharing[one.identity].insert(other.identity);
+    return sharing;
+}
+
 std::vector<const Routine*> WholeProgram::targetsOf(const Expression& call) const {
     if (call.kind == Expression::Kind::Call && !isExternal(call))
         return {byKey_.at(call.text)};
@@ -144,10 +218,26 @@ std::vector<const Routine*> WholeProgram::targetsOf(const Expression& call) cons
     for (const Expression& argument : call.operands)
         if (argument.kind == Expression::Kind::Procedure && byKey_.contains(argument.text))
             targets.push_back(byKey_.at(argument.text));
+    // In C, the pointer itself follows the arguments.
+    const auto fits = [&](const Routine& routine) {
+        const std::size_t count = routine.procedure->parameters.size();
+        return count == call.operands.size() || count + 1 == call.operands.size();
+    };
     if (call.kind == Expression::Kind::CallUnknown)
         for (const std::string& key : namedKeys_)
-            if (byKey_.contains(key) && byKey_.at(key)->procedure->parameters.size() == call.operands.size())
+            if (byKey_.contains(key) && fits(*byKey_.at(key)))
                 targets.push_back(byKey_.at(key));
+    // A procedure that takes a record, and that nothing calls by name, may override a binding.
+    const auto isRecord = [&](int parameter) {
+        return parameter >= 0 && variable(parameter).type == outline::Type::Record;
+    };
+    if (call.kind == Expression::Kind::CallUnknown && !call.text.empty())
+        for (const auto& [key, routine] : byKey_)
+            if (const std::vector<int>& parameters = routine->procedure->parameters;
+                routine->isFortran() && parameters.size() == call.operands.size() &&
+                std::ranges::any_of(parameters, isRecord) && (key == call.text || !calledKeys_.contains(key)) &&
+                !namedKeys_.contains(key))
+                targets.push_back(routine);
     return targets;
 }
 
@@ -160,7 +250,10 @@ const outline::File& WholeProgram::fileOf(const Statement& statement) const {
 }
 
 std::vector<const Statement*> WholeProgram::statementsAt(const std::string& path, int line) const {
-    std::vector<const Statement*> found;
+    const auto [entry, isNew] = byLine_.try_emplace({path, line});
+    std::vector<const Statement*>& found = entry->second;
+    if (!isNew)
+        return found;
     for (const outline::Unit& unit : units_)
         for (std::size_t file = 0; file < unit.files.size(); ++file) {
             std::error_code missing;

@@ -39,6 +39,8 @@ public:
     [[nodiscard]] const std::deque<Routine>& routines() const { return routines_; }
     /// The main program or, if it has no outline, all routines that nothing calls.
     [[nodiscard]] std::vector<const Routine*> entries() const;
+    /// For each identity, those that may share its memory through COMMON or EQUIVALENCE.
+    [[nodiscard]] std::map<int, std::set<int>> overlays() const;
     /// The routines that a call may run: the one that it names, or those that it is given or may point to.
     [[nodiscard]] std::vector<const Routine*> targetsOf(const Expression& call) const;
     /// Whether the call names a routine that has no outline.
@@ -85,8 +87,10 @@ private:
     std::map<int, const outline::Variable*> declarations_; ///< By identity.
     std::deque<Routine> routines_;
     std::map<std::string, Routine*> byKey_;
+    std::set<std::string> calledKeys_;
     std::set<std::string> namedKeys_; ///< Of the routines that a pointer may lead to.
     std::unordered_map<const Statement*, Site> sites_;
+    mutable std::map<std::pair<std::string, int>, std::vector<const Statement*>> byLine_;
 };
 
 } // namespace dvm::flow

@@ -96,9 +96,8 @@ bool DatumFlow::isRemoved(const Node& node, Touch direction) const {
 bool DatumFlow::updatesAll(const Node& node, Touch direction) const {
     if (!isKept(node, direction) || !node.isSure || !node.use->isCertain || node.use->listing == nullptr)
         return false;
-    // A pointer or a dummy argument may stand for a part.
     const flow::Expression& listed = *node.use->expression;
-    return flow::isAbsent(listed) || (flow::isNamed(listed) && !effects_.storage().hasInteriorPointers(graph_.datum()));
+    return flow::isAbsent(listed) || effects_.storage().standsForAll(listed, graph_.datum());
 }
 
 bool DatumFlow::isBoundary(const Node& node) const {

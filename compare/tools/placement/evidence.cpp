@@ -93,6 +93,10 @@ bool mayRunOnEitherSide(const DatumFlow& own) {
            std::ranges::any_of(nodes, [](const Node& node) { return node.is(Touch::Map) && node.use->isCertain; });
 }
 
+bool isInIncompleteRoutine(const Node& node) {
+    return node.use != nullptr && node.instance->routine->procedure->isIncomplete;
+}
+
 } // namespace
 
 const Statement* directiveAt(const FileLine& line, const flow::WholeProgram& program) {
@@ -140,9 +144,12 @@ std::optional<Evidence> findEvidence(const Finding& finding, Flows& flows) {
     const auto add = [&](const HostAccess& access) {
         return (!evidence.discarding.empty() && !access.writes) || addAccess(evidence, access, data, flows);
     };
-    const auto isDivided = [&](flow::Datum datum) { return mayRunOnEitherSide(flows.of(datum)); };
+    const auto isUnclear = [&](flow::Datum datum) {
+        return mayRunOnEitherSide(flows.of(datum)) ||
+               std::ranges::any_of(flows.of(datum).graph().nodes(), isInIncompleteRoutine);
+    };
     const bool isFound = !trace.accesses.empty() && std::ranges::all_of(trace.accesses, add);
-    return isFound && std::ranges::none_of(evidence.data, isDivided) ? std::optional(evidence) : std::nullopt;
+    return isFound && std::ranges::none_of(evidence.data, isUnclear) ? std::optional(evidence) : std::nullopt;
 }
 
 } // namespace dvm::placement

@@ -28,8 +28,8 @@ bool canPass(const Transfer& transfer, const Statement& statement, Flows& flows)
                (use->touch == flow::Touch::Send && flow::overlap(use->data, transfer.data));
     };
     return !effects.runsRegion(statement) && !activity.isFetched && !activity.isRemapped && !activity.deviceReads &&
-           !activity.deviceWrites && statement.kind != Statement::Kind::Wait && statement.label == 0 &&
-           !flow::canBeLeft(statement) && !flow::canBeEntered(statement, effects.program()) &&
+           !activity.deviceWrites && statement.kind != Statement::Kind::Wait && !effects.runsExchange(statement) &&
+           statement.label == 0 && !flow::canBeLeft(statement) && !flow::canBeEntered(statement, effects.program()) &&
            !flow::overlap(effects.changedBy(statement), inputsOfSection(transfer.footprint, effects)) &&
            std::ranges::none_of(effects.usesUnder(statement), ordersData);
 }
@@ -93,7 +93,7 @@ void widenCrowded(Transfers& fetches, Flows& flows) {
 /// Whether the fetch takes all of one datum, whenever it runs.
 bool takesAll(const Transfer& fetch, const flow::Effects& effects) {
     return fetch.footprint.isWhole() && fetch.data.size() == 1 && effects.storage().isSingle(*fetch.data.begin()) &&
-           !effects.storage().hasInteriorPointers(*fetch.data.begin());
+           effects.storage().standsForAll(fetch.footprint.array, *fetch.data.begin());
 }
 
 /// A fetch that is dropped hands its uses to those that serve it.

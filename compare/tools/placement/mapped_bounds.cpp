@@ -54,6 +54,20 @@ Footprint mappedAt(Mapping mapping, flow::Spot spot, sections::Context& context)
     return mapping.listed;
 }
 
+/// Keeps the extent within the mapped one, where it surely reaches beyond. Returns false if nothing remains.
+bool clip(sections::Extent& extent, const sections::Extent& mapped, sections::Algebra& algebra) {
+    const auto exceeds = [&](const Expression& one, const Expression& other) {
+        return algebra.valueOf(sections::operator-(one, other)).value_or(0) > 0;
+    };
+    if (exceeds(mapped.first, extent.last) || exceeds(extent.first, mapped.last))
+        return false;
+    if (isAbsent(extent.first) || exceeds(mapped.first, extent.first))
+        extent.first = mapped.first;
+    if (isAbsent(extent.last) || exceeds(extent.last, mapped.last))
+        extent.last = mapped.last;
+    return true;
+}
+
 /// The spot of the same statement and calls in this datum's graph; null if it has none.
 const Node* findEntry(flow::Spot spot, const DatumFlow& flow) {
     for (const Node* node : flow.graph().nodesOf(*spot.statement, Node::Kind::Enter))
@@ -68,7 +82,7 @@ bool addMappedBounds(Footprint& footprint, const flow::Data& data, flow::Spot sp
     sections::Context& context = flows.context();
     const bool isPointer = footprint.array.type == outline::Type::Pointer;
     const bool isOpen = footprint.extents.empty() || footprint.knownBounds() < 2 * std::ssize(footprint.extents);
-    if (flows.premises().dialect == dvmh::Dialect::Dvmh || !isOpen || !flow::isAddress(footprint.array))
+    if (flows.premises().dialect == dvmh::Dialect::Dvmh || !flow::isAddress(footprint.array))
         return true;
 
     std::optional<Footprint> common;
@@ -93,13 +107,11 @@ bool addMappedBounds(Footprint& footprint, const flow::Data& data, flow::Spot sp
         }
     }
     if (!common || !agree)
-        return !isPartial;
+        return !isPartial || !isOpen;
     footprint.extents.resize(common->extents.size());
-    for (std::size_t d = 0; d < footprint.extents.size(); ++d) {
-        sections::Extent& extent = footprint.extents[d];
-        extent.first = isAbsent(extent.first) ? common->extents[d].first : extent.first;
-        extent.last = isAbsent(extent.last) ? common->extents[d].last : extent.last;
-    }
+    for (std::size_t d = 0; d < footprint.extents.size(); ++d)
+        if (!clip(footprint.extents[d], common->extents[d], context.algebra))
+            return false;
     return true;
 }
 

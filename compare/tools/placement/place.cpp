@@ -1,6 +1,7 @@
 #include "compare/tools/placement/place.h"
 
 #include "compare/tools/placement/evidence.h"
+#include "compare/tools/placement/loop_clauses.h"
 #include "compare/tools/placement/planner.h"
 #include "compare/tools/placement/region_clauses.h"
 #include "compare/tools/placement/to_remedies.h"
@@ -47,6 +48,28 @@ Case& ownerOf(const flow::Data& data, std::vector<Case>& cases) {
     return own == cases.end() ? cases.front() : *own;
 }
 
+/// A new fetch may cover elements that the device has not written. The host's earlier values survive it only if the
+/// mapping has sent them.
+Remedies sendWithMappings(const DatumFlow& own, sections::Context& context) {
+    const auto written =
+        own.graph().after([](const Node& node) { return node.isOnHost(flow::Touch::Write) && !node.use->isAssumed; },
+                          [&](const Node& node) { return own.isSureBoundary(node); });
+    Remedies remedies;
+    for (const Node& node : own.graph().nodes()) {
+        if (!node.is(flow::Touch::Map) || node.use->listing == nullptr ||
+            node.statement->kind == Statement::Kind::Region || !own.isBoundary(node) || !written(node))
+            continue;
+        using enum dvmh::Direction;
+        const dvmh::Direction from = node.use->listing->direction;
+        const std::optional<Footprint> listed = sections::footprintOf(*node.use->expression, context.program);
+        if (listed && (from == MapOnly || from == MapFrom))
+            extend(remedies, {{remedy::CopyWithMapping{sectionOf(*listed, *node.statement, context).variable, from,
+                                                       from == MapOnly ? MapTo : MapToFrom},
+                               anchorOfDirective(*node.statement, context.program)}});
+    }
+    return remedies;
+}
+
 void giveRemedies(std::vector<Case>& cases, const Plan& plan, Flows& flows) {
     const flow::WholeProgram& program = flows.context().program;
     for (Case& one : cases) {
@@ -68,6 +91,12 @@ void giveRemedies(std::vector<Case>& cases, const Plan& plan, Flows& flows) {
     }
     for (const Transfer* transfer : unasked)
         extend(ownerOf(transfer->data, cases).finding->remedies, remediesFor(*transfer, flows));
+    flow::Data fetched;
+    for (const Transfer& transfer : plan.transfers)
+        if (transfer.direction == flow::Touch::Fetch)
+            fetched.insert(transfer.data.begin(), transfer.data.end());
+    for (const flow::Datum datum : fetched)
+        extend(ownerOf({datum}, cases).finding->remedies, sendWithMappings(flows.of(datum), flows.context()));
     std::set<std::pair<std::string, int>> lines;
     for (const flow::Use* use : plan.unserved)
         if (const std::string& file = program.fileOf(*use->statement).name;
@@ -110,8 +139,9 @@ void placeUpdates(std::vector<Case> cases, dvmh::Dialect dialect, sections::Cont
 } // namespace
 
 bool hasFixesToPlace(const Report& report) {
-    return std::ranges::any_of(report.findings,
-                               [](const Finding& finding) { return needsUpdates(finding) || sendsWhole(finding); });
+    return std::ranges::any_of(report.findings, [](const Finding& finding) {
+        return needsUpdates(finding) || sendsWhole(finding) || proposesLoopClause(finding);
+    });
 }
 
 void placeFixes(Report& report, std::vector<outline::Unit> outlines) {
@@ -126,6 +156,8 @@ void placeFixes(Report& report, std::vector<outline::Unit> outlines) {
                 continue;
             if (sendsWhole(finding))
                 narrowClauses(finding, flows);
+            else if (proposesLoopClause(finding))
+                checkLoopClauses(finding, context);
             else if (std::optional<Evidence> evidence =
                          needsUpdates(finding) ? findEvidence(finding, flows) : std::nullopt)
                 cases.push_back({&finding, std::move(*evidence)});

@@ -12,6 +12,14 @@ using sections::Hoisting;
 /// A loop over the directions or the neighbours of a grid has at most this many passes.
 constexpr long fewPasses = 27;
 
+/// Whether the statement may be left for another of its routine.
+bool goesOnElsewhere(const Statement& statement) {
+    bool jumps = false;
+    flow::forEachStatement(statement,
+                           [&](const Statement& inner) { jumps |= inner.depth > 0 || !inner.targets.empty(); });
+    return jumps && flow::canBeLeft(statement);
+}
+
 /// Takes one access up through the statements around it.
 class Climb {
 public:
@@ -31,6 +39,7 @@ private:
     bool isObstacle(const Statement& statement, const flow::Data& data);
     bool staysInside(const Transfer& best, const Footprint& inner);
     [[nodiscard]] bool hasFixedCondition(const Statement& branch) const;
+    [[nodiscard]] bool waitsForOther(const flow::Use& wait) const;
     [[nodiscard]] bool completes(const Statement& statement, const flow::Data& request) const;
 
     const flow::Use& use_;
@@ -80,7 +89,12 @@ bool Climb::isObstacle(const Statement& statement, const flow::Data& data) {
     const DatumFlow::Activity activity = flows_.activityIn(statement, data);
     if (activity.deviceWrites || activity.isRemapped || flow::canBeEntered(statement, context_.program))
         return true;
-    return sends() && (activity.deviceReads || activity.isFetched || flow::canBeLeft(statement) ||
+    const bool isExchanged =
+        context_.effects.runsExchange(statement) && std::ranges::any_of(data, [&](flow::Datum datum) {
+            return datum.object < context_.program.variableCount() &&
+                   context_.program.variable(datum.object).isDistributed;
+        });
+    return sends() && (activity.deviceReads || isExchanged || activity.isFetched ||
                        std::ranges::any_of(data, [&](flow::Datum datum) {
                            return fetches_->contains(datum) && fetches_->at(datum).contains(&statement);
                        }));
@@ -123,11 +137,12 @@ std::optional<Transfer> Climb::findPlace() {
     const Statement& own = *use_.statement;
     const bool isBlocked = isObstacle(own, flows_.dataOf(hoisting_->footprint(), use_));
     std::optional<Transfer> best;
-    if (!sends() || own.kind != Statement::Kind::Return)
+    if (!sends() || (own.kind != Statement::Kind::Return && !goesOnElsewhere(own)))
         best = transferAt(own, *hoisting_, sends());
     if (isBlocked && own.kind != Statement::Kind::Return) {
         const DatumFlow::Activity activity = flows_.activityIn(own, use_.data);
-        return sends() && !own.lists.empty() && (activity.deviceReads || activity.deviceWrites) ? std::nullopt : best;
+        const bool isTooLate = activity.deviceReads || activity.deviceWrites || activity.isFetched;
+        return sends() && !own.lists.empty() && isTooLate ? std::nullopt : best;
     }
     for (bool hasLeftLoop = false;;) {
         // A routine that handles more than one element is worth a directive of its own.
@@ -138,14 +153,15 @@ std::optional<Transfer> Climb::findPlace() {
         if (!ascend() || (best && staysInside(*best, inner)))
             return best;
         const Statement& statement = hoisting_->statement();
-        if (isObstacle(statement, flows_.dataOf(hoisting_->footprint(), use_))) {
-            // A return leaves no call behind.
-            if (best || !sends() || flows_.activityIn(statement, use_.data).deviceReads || flow::isLoop(statement) ||
-                !flow::canBeLeft(statement))
+        if (isObstacle(statement, flows_.dataOf(hoisting_->footprint(), use_)))
+            return best;
+        hasLeftLoop |= flow::isLoop(statement);
+        // A jump or a return would pass by a send that follows this statement.
+        if (sends() && flow::canBeLeft(statement)) {
+            if (best && !best->footprint.isOneElement())
                 return best;
             continue;
         }
-        hasLeftLoop |= flow::isLoop(statement);
         if (std::optional<Transfer> here =
                 !best || hasLeftLoop ? transferAt(statement, *hoisting_, sends()) : std::nullopt) {
             best = std::move(here);
@@ -154,9 +170,24 @@ std::optional<Transfer> Climb::findPlace() {
     }
 }
 
+/// Whether the call completes one request, which is another element of the array than this receive's.
+bool Climb::waitsForOther(const flow::Use& wait) const {
+    const auto indexOf = [&](const Expression& request) {
+        const std::optional<sections::Start> start = sections::startOf(request, context_.program);
+        return start && start->isKnown && start->subscripts.size() == 1 &&
+                       context_.program.variable(start->array.value).kind != outline::Variable::Kind::Parameter &&
+                       start->array.type == outline::Type::Array
+                   ? start->subscripts[0]
+                   : Expression();
+    };
+    const Expression& own = use_.call->operands[*flow::libraryCall(*use_.call).request];
+    return wait.buffer->position == 0 &&
+           context_.algebra.valueOf(sections::operator-(indexOf(own), indexOf(*wait.expression))).value_or(0) != 0;
+}
+
 bool Climb::completes(const Statement& statement, const flow::Data& request) const {
     return std::ranges::any_of(context_.effects.usesUnder(statement), [&](const flow::Use* use) {
-        return use->touch == flow::Touch::Complete && flow::overlap(use->data, request);
+        return use->touch == flow::Touch::Complete && flow::overlap(use->data, request) && !waitsForOther(*use);
     });
 }
 
@@ -164,7 +195,9 @@ std::optional<std::pair<Transfer, Transfer>> Climb::findCompletion(const flow::D
     for (bool isNamed = hoisting_.has_value(); isNamed; isNamed = ascend()) {
         const Statement& posting = hoisting_->statement();
         const flow::Data data = flows_.dataOf(hoisting_->footprint(), use_);
-        if (flows_.activityIn(posting, data).deviceWrites)
+        // A loop may wait in its next pass, and let the device read before it ends.
+        const DatumFlow::Activity within = flows_.activityIn(posting, data);
+        if (within.deviceWrites || (within.deviceReads && completes(posting, request)))
             return std::nullopt;
         // Of several waits, only the last before the device reads is sure to have completed the request.
         const flow::Site& site = context_.program.siteOf(posting);

@@ -4,6 +4,7 @@
 #include "compare/tools/sections/translation.h"
 
 #include <ranges>
+#include <utility>
 
 namespace dvm::sections {
 namespace {
@@ -14,6 +15,10 @@ using flow::isAbsent;
 void addGuards(flow::Data& guards, const Expression& condition, const flow::Effects& effects) {
     if (flow::isDesignator(condition))
         guards.merge(effects.storage().placesOf(condition));
+    // A directive may list an array that is absent, but no member of such a record.
+    else if (condition.kind == Expression::Kind::Inquiry && condition.type != outline::Type::Integer &&
+             std::ranges::count(condition.operands, outline::Type::Array, &Expression::type) == 0)
+        guards.merge(effects.inputsOf(condition));
     else
         for (const Expression& operand : condition.operands)
             addGuards(guards, operand, effects);
@@ -47,11 +52,58 @@ std::optional<Hoisting> Hoisting::from(const flow::Use& use, Context& context) {
                 for (const Expression& target :
                      part.operands | std::views::take(part.kind == Expression::Kind::Input ? part.operands.size() : 1))
                     changed.merge(context.effects.storage().placesOf(target));
-            if (part.kind == Expression::Kind::Choice && !use.isCertain)
-                addGuards(hoisting.guards_, part.operands[0], context.effects);
         });
-    const bool isNamed = hoisting.forget(changed) && hoisting.forget(hoisting.guards_);
+    const Statement* parent = context.program.siteOf(statement).parent;
+    if (parent != nullptr && flow::isLoop(*parent) &&
+        flow::overlap(changed, context.effects.inputsOf(hoisting.footprint_.array)))
+        hoisting.replaceWalkingPointer(*parent);
+    const bool isNamed = hoisting.forget(changed) && hoisting.guardWithin(statement, *use.expression);
     return isNamed ? std::optional(hoisting) : std::nullopt;
+}
+
+/// Goes from a part of one of the statement's expressions to the statement, past what decides whether it is evaluated.
+bool Hoisting::guardWithin(const Statement& statement, const Expression& part) {
+    const auto holds = [&](const Expression& whole) {
+        return flow::hasPart(whole, [&](const Expression& inner) { return &inner == &part; });
+    };
+    bool followsCall = false;
+    const auto addEarlier = [&](const std::vector<Expression>& conditions) {
+        const auto own = std::ranges::find_if(conditions, holds);
+        for (auto earlier = conditions.begin(); own != conditions.end() && earlier != own; ++earlier) {
+            addGuards(guards_, *earlier, context_->effects);
+            followsCall |= flow::hasPart(*earlier, flow::isCall);
+            footprint_.isCertain = false;
+        }
+    };
+    if (statement.kind == Statement::Kind::Branch)
+        addEarlier(statement.expressions);
+    flow::forEachExpression(statement, [&](const Expression& choice) {
+        if (choice.kind == Expression::Kind::Choice)
+            addEarlier(choice.operands);
+    });
+    return forget(guards_) && (!followsCall || forget(context_->effects.changedBy(statement)));
+}
+
+/// An index that the program sets in several places may be valid only under the condition, as in `if (found) u[k]`.
+void Hoisting::forgetChosenIndices() {
+    const auto isChosen = [&](const Expression& bound) {
+        if (bound.kind != Expression::Kind::Variable)
+            return false;
+        int assignments = 0;
+        for (const flow::Datum datum : context_->effects.storage().placesOf(bound))
+            for (const flow::Use* use : context_->effects.usesOf(datum)) {
+                const Expression* value = use->touch == flow::Touch::Write ? assignedBy(*use) : nullptr;
+                assignments += value == nullptr ? 0 : 1;
+                if (use->touch == flow::Touch::Write && use->statement->kind == Statement::Kind::CountedLoop)
+                    return false;
+            }
+        return assignments > 1;
+    };
+    for (Extent& extent : footprint_.extents)
+        if (extent.isOneIndex() && isChosen(extent.first)) {
+            footprint_.forget(extent.first);
+            footprint_.forget(extent.last);
+        }
 }
 
 bool Hoisting::forget(const flow::Data& changed) {
@@ -94,10 +146,10 @@ bool Hoisting::rebase(const Expression& value, const Statement& place) {
         whole.extents[0] = {start->subscripts[0] + whole.extents[0].first,
                             start->subscripts[0] + whole.extents[0].last};
         whole.isExact = true;
-    } else if (isKnown && footprint_.extents.size() == 1) {
+    } else if (isKnown && footprint_.extents.size() == 1 && !view.bounds.empty()) {
         const Extent& extent = footprint_.extents[0];
-        whole = context_->buffers.run(*start, extent.first - view.bounds[0].first,
-                                      extent.last - extent.first + number(1), place);
+        const Expression first = context_->names.in(program.routineOf(place), inCallersTerms(view.bounds[0].first));
+        whole = context_->buffers.run(*start, extent.first - first, extent.last - extent.first + number(1), place);
     }
     whole.isExact &= footprint_.isExact;
     whole.isCertain = footprint_.isCertain;
@@ -168,6 +220,15 @@ bool Hoisting::rename(const Expression& array) {
 bool Hoisting::undo(const Statement& statement) {
     if (flow::canBeLeft(statement) && !guard(statement))
         return false;
+    // A condition may have been worked out beforehand, as in `inside = i > 0`.
+    if (flow::overlap(context_->effects.changedBy(statement), guards_) && !flow::isLoop(statement))
+        flow::forEachStatement(statement, [&](const Statement& inner) {
+            for (const Expression& expression : inner.expressions)
+                if (inner.kind == Statement::Kind::Branch ||
+                    (expression.kind == Expression::Kind::Assign &&
+                     flow::overlap(guards_, context_->effects.storage().placesOf(expression.operands[0]))))
+                    addGuards(guards_, expression, context_->effects);
+        });
     const auto defines = [](const Expression& expression) {
         const bool assigns =
             expression.kind == Expression::Kind::Assign && (expression.operands[0].type == outline::Type::Integer ||
@@ -181,7 +242,7 @@ bool Hoisting::undo(const Statement& statement) {
     };
     const bool isPlain = statement.kind == Statement::Kind::Simple || &statement == statement_;
     if (!isPlain || !std::ranges::all_of(statement.expressions, defines))
-        return forget(context_->effects.changedBy(statement));
+        return forget(context_->effects.changedBy(statement)) && forget(guards_);
     flow::Data declared;
     for (const int variable : statement.declared)
         declared.insert(context_->effects.bindingOf(variable));
@@ -270,14 +331,48 @@ void Hoisting::leaveCountedLoop(const Statement& loop) {
             extent.isFragile |= flow::overlap(limits, context_->effects.inputsOf(extent.first));
 }
 
+/// A pointer that the loop steps through an array gives way to all of that array.
+void Hoisting::replaceWalkingPointer(const Statement& loop) {
+    const flow::Effects& effects = context_->effects;
+    const Expression& pointer = footprint_.array;
+    if (pointer.kind != Expression::Kind::Variable || pointer.type != outline::Type::Pointer ||
+        footprint_.extents.size() != 1)
+        return;
+    const flow::Data own = effects.storage().placesOf(pointer);
+    if (!flow::overlap(effects.changedBy(loop), own))
+        return;
+    const flow::Use* setting = nullptr;
+    for (const flow::Use* use : effects.usesOf(*own.begin())) {
+        const auto steps = [&](const Expression& part) {
+            return part.kind == Expression::Kind::Modify && part.operands.data() == use->expression;
+        };
+        if (use->touch != flow::Touch::Write ||
+            std::ranges::any_of(use->statement->expressions,
+                                [&](const Expression& whole) { return flow::hasPart(whole, steps); }))
+            continue;
+        if (std::exchange(setting, use) != nullptr)
+            return;
+    }
+    const Expression* value = setting != nullptr ? assignedBy(*setting) : nullptr;
+    const std::optional<Start> start = value != nullptr ? startOf(*value, context_->program) : std::nullopt;
+    // Only one row of a table of rows is walked.
+    if (!start || start->subscripts.size() > context_->program.variable(start->array.value).bounds.size())
+        return;
+    if (setting->statement == &loop ||
+        !isAbsent(context_->definitions.carried(start->array, *setting->statement, loop)))
+        footprint_ = {.array = start->array, .isExact = false, .isCertain = false};
+}
+
 bool Hoisting::toParent() {
     const Statement* parent = context_->program.siteOf(*statement_).parent;
+    if (parent != nullptr && flow::isLoop(*parent))
+        replaceWalkingPointer(*parent);
     if (parent == nullptr || !toListStart())
         return false;
     statement_ = parent;
     footprint_.isCertain &= !parent->isMasked;
     switch (parent->kind) {
-    case Statement::Kind::Branch: return guard(*parent) && forget(ownChanges(*parent));
+    case Statement::Kind::Branch: forgetChosenIndices(); return guard(*parent) && forget(ownChanges(*parent));
     case Statement::Kind::Block: return undo(*parent);
     case Statement::Kind::Loop: footprint_.isCertain = false; return forget(context_->effects.changedBy(*parent));
     case Statement::Kind::CountedLoop: break;
@@ -316,11 +411,7 @@ bool Hoisting::toCaller(const flow::Instance& instance) {
     facts_.clear();
     guards_.clear();
     footprint_.isCertain &=
-        statement_->kind == Statement::Kind::Simple && instance.call->kind == Expression::Kind::Call &&
-        std::ranges::none_of(statement_->expressions, [](const Expression& expression) {
-            return flow::hasPart(expression,
-                                 [](const Expression& part) { return part.kind == Expression::Kind::Choice; });
-        });
+        statement_->kind == Statement::Kind::Simple && instance.call->kind == Expression::Kind::Call;
     const flow::Routine& caller = *instance.caller->routine;
     forEachBound(footprint_, [&](Expression& bound) {
         bound = context_->names.in(caller, inCallersTerms(bound));
@@ -334,7 +425,8 @@ bool Hoisting::toCaller(const flow::Instance& instance) {
                                            rebase(instance.call->operands[position], *statement_)
                                      : rename(context_->names.in(caller, inCallersTerms(footprint_.array)));
     call_ = nullptr;
-    return isNamed && (!flow::isLoop(*statement_) || forget(context_->effects.changedBy(*statement_)));
+    return isNamed && guardWithin(*statement_, *instance.call) &&
+           (!flow::isLoop(*statement_) || forget(context_->effects.changedBy(*statement_)));
 }
 
 void tidy(Footprint& footprint, const Statement& place, Context& context) {

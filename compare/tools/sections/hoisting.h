@@ -51,6 +51,9 @@ private:
     [[nodiscard]] flow::Data ownChanges(const Statement& statement) const;
     bool forget(const flow::Data& changed);
     bool guard(const Statement& branch);
+    bool guardWithin(const Statement& statement, const Expression& part);
+    void forgetChosenIndices();
+    void replaceWalkingPointer(const Statement& loop);
     void leaveCountedLoop(const Statement& loop);
     bool spread(Extent& extent, const Expression& index, const Extent& range, bool isUnitStep);
 

@@ -5,6 +5,7 @@
 #include "translator/analysis/data_sharing/atomics.h"
 #include "translator/analysis/data_sharing/updates.h"
 #include "translator/analysis/dataflow/unset_reads.h"
+#include "translator/outline/inherited_reads.h"
 
 #include <fmt/format.h>
 
@@ -99,9 +100,10 @@ private:
 
 class ScalarCheck {
 public:
-    ScalarCheck(const Step& loop, const Effects& effects, const Unit& unit, Diagnostics& diagnostics)
-        : loop_(loop), effects_(effects), language_(unit.language), dialect_(unit.dialect), diagnostics_(diagnostics),
-          updates_(findUpdates(loop.body)), unset_(findUnsetReads(loop.body)) {}
+    ScalarCheck(const Step& loop, const Effects& effects, const Unit& unit, const outline::Unit* outline,
+                Diagnostics& diagnostics)
+        : loop_(loop), effects_(effects), outline_(outline), language_(unit.language), dialect_(unit.dialect),
+          diagnostics_(diagnostics), updates_(findUpdates(loop.body)), unset_(findUnsetReads(loop.body)) {}
 
     void check(const Variable& variable) {
         const Usage usage(*loop_.body.code, &variable);
@@ -247,8 +249,15 @@ private:
 
     void reportTemporary(const Variable& variable, const Usage& usage) {
         Finding finding = findingAbout(Cause::SharedTemporary, variable, usage, "assign");
+        const Position& directive = loop_.place.position;
+        const bool isProved = !usage.membersReadFirst && !unset_.contains(&variable);
+        if (const auto line =
+                outline_ == nullptr || isProved
+                    ? std::nullopt
+                    : outline::findInheritedRead(*outline_, directive.file, directive.line, variable.name))
+            finding.advice = outline::adviseOnInheritedRead("'" + variable.name + "'", *line);
         // Other functions may read it, and a private pointer does not get its serial value after the loop.
-        if (variable.fileScope && (variable.form == dvmh::Form::Pointer || variable.type->holdsPointers))
+        else if (variable.fileScope && (variable.form == dvmh::Form::Pointer || variable.type->holdsPointers))
             finding.advice = "declare a variable for it in the loop's body";
         else
             finding.remedies = {{remedy::Privatize{variable.name}, anchor()}};
@@ -293,6 +302,7 @@ private:
 
     const Step& loop_;
     const Effects& effects_;
+    const outline::Unit* outline_;
     dvmh::Language language_;
     dvmh::Dialect dialect_;
     Diagnostics& diagnostics_;
@@ -302,8 +312,9 @@ private:
 
 } // namespace
 
-void checkSharedScalars(const Step& loop, const Effects& effects, const Unit& unit, Diagnostics& diagnostics) {
-    ScalarCheck scalars(loop, effects, unit, diagnostics);
+void checkSharedScalars(const Step& loop, const Effects& effects, const Unit& unit, const outline::Unit* outline,
+                        Diagnostics& diagnostics) {
+    ScalarCheck scalars(loop, effects, unit, outline, diagnostics);
     for (const auto& [variable, access] : effects.access)
         if ((access & dvmh::Written) != 0 && !variable->member && variable->form != dvmh::Form::Array)
             scalars.check(*variable);
