@@ -15,6 +15,19 @@ namespace {
 
 using Path = std::filesystem::path;
 
+/// A directive at a statement lists its variables by name, whatever the order of the findings and reports.
+Remedies byVariable(Remedies remedies) {
+    std::ranges::stable_sort(remedies, {}, [](const Remedy& remedy) -> std::string_view {
+        if (remedy.position != remedy::Position::BeforeStatement && remedy.position != remedy::Position::AfterStatement)
+            return {};
+        if (const auto* fetch = std::get_if<remedy::UpdateHost>(&remedy.action))
+            return fetch->section.variable;
+        const auto* send = std::get_if<remedy::UpdateDevice>(&remedy.action);
+        return send != nullptr ? send->section.variable : std::string_view();
+    });
+    return remedies;
+}
+
 /// In a copy of a project, the copy is fixed and never the original. Below the present folder, though, the name that
 /// the compiler was given may mean another file, as with `make -C`.
 std::string locate(const Anchor& anchor) {
@@ -46,7 +59,7 @@ public:
         std::ranges::sort(plan_.unwritten, {}, &FixPlan::Omission::finding);
         for (const auto& [path, file] : files_)
             if (!file.accepted.empty())
-                if (std::string after = file.rewriter->rewritten(file.accepted); after != file.source)
+                if (std::string after = file.rewriter->rewritten(byVariable(file.accepted)); after != file.source)
                     plan_.changes.push_back({file.path, file.source, std::move(after)});
         return std::move(plan_);
     }

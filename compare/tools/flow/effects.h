@@ -19,6 +19,11 @@ struct Use {
     const Expression* call = nullptr;
     const LibraryCall::Buffer* buffer = nullptr; ///< Null if nothing is known of that argument.
     const outline::Listing* listing = nullptr;
+
+    /// Stored pointers need no update, and one would spoil the device's own.
+    [[nodiscard]] bool isOfPointer() const {
+        return call == nullptr && listing == nullptr && expression->type == outline::Type::Pointer;
+    }
 };
 
 class Effects {

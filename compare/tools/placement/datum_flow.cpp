@@ -28,11 +28,35 @@ DatumFlow::DatumFlow(const flow::Effects& effects, flow::Datum datum, const Prem
       isDeclared_(isDeclaredData(effects, datum)), lasting_(findLastingCopies()),
       stale_(graph_.after(isDeviceWrite,
                           [&](const Node& node) { return updatesAll(node, Touch::Fetch) || isSureBoundary(node); })),
-      unfetched_(graph_.after(isDeviceWrite,
-                              [&](const Node& node) { return isKept(node, Touch::Fetch) || isBoundary(node); })),
       queued_(graph_.after([](const Node& node) { return node.use != nullptr && node.isQueued; },
                            [&](const Node& node) { return std::ranges::count(effects.waits(), node.statement) > 0; })) {
     findActivity();
+    for (const flow::Use* use : effects.usesOf(datum))
+        if ((use->touch == Touch::Fetch || use->touch == Touch::Send) && use->data.size() > 1)
+            ambiguous_.push_back(use);
+}
+
+std::set<const flow::Use*> DatumFlow::updatesOfOtherPointers(const flow::Use& access) const {
+    const flow::WholeProgram& program = effects_.program();
+    const auto arrayOf = [&](const flow::Use& use) {
+        const std::optional<sections::Start> start = sections::startOf(*use.expression, program);
+        return start ? start->array.value : -1;
+    };
+    std::set<const flow::Use*> others;
+    for (const flow::Use* update : ambiguous_)
+        if (&program.routineOf(*update->statement) == &program.routineOf(*access.statement) &&
+            arrayOf(*update) != arrayOf(access))
+            others.insert(update);
+    return others;
+}
+
+bool DatumFlow::lacksFetch(const Node& access) const {
+    const std::set<const flow::Use*> others = updatesOfOtherPointers(*access.use);
+    if (!unfetched_.contains(others))
+        unfetched_.emplace(others, graph_.after(isDeviceWrite, [&](const Node& node) {
+            return (isKept(node, Touch::Fetch) && !others.contains(node.use)) || isBoundary(node);
+        }));
+    return unfetched_.at(others)(access);
 }
 
 bool DatumFlow::isNewMapping(const Node& node, Node::Kind end) const {

@@ -51,8 +51,11 @@ public:
     [[nodiscard]] bool mayHaveCopy(const Node& node) const;
     /// Whether the host's copy may be stale.
     [[nodiscard]] bool mayBeStale(const Node& node) const { return stale_(node); }
-    /// The same, if each fetch of the program is trusted to cover what it must.
-    [[nodiscard]] bool lacksFetch(const Node& node) const { return unfetched_(node); }
+    /// The same for an access, if each fetch of the program that may be meant for it is trusted to cover it.
+    [[nodiscard]] bool lacksFetch(const Node& access) const;
+    /// The program's updates that stand in the access's routine, but name another pointer. As pointers are swapped,
+    /// both may lead to the datum, though never at once.
+    [[nodiscard]] std::set<const flow::Use*> updatesOfOtherPointers(const flow::Use& access) const;
     [[nodiscard]] bool mayBeInQueue(const Node& node) const { return queued_(node); }
 
 private:
@@ -68,7 +71,8 @@ private:
     bool isDeclared_; ///< It is mapped for the whole run.
     Marks lasting_;   ///< It may have a copy other than through the constructs around the node.
     Marks stale_;
-    Marks unfetched_;
+    mutable std::map<std::set<const flow::Use*>, Marks> unfetched_; ///< By the fetches that are not trusted.
+    std::vector<const flow::Use*> ambiguous_;                       ///< The updates that may mean other data.
     Marks queued_;
     std::map<const Statement*, Activity> activity_;
 };

@@ -42,7 +42,8 @@ std::size_t countMatchingCalls(const Node& node, std::span<const FileLine> calle
 std::vector<const flow::Use*> usesAt(const FileLine& line, bool writes, const flow::Data& data,
                                      const flow::Effects& effects) {
     const auto fits = [&](const flow::Use* use) {
-        return use->touch == (writes ? Touch::Write : Touch::Read) && flow::overlap(use->data, data);
+        return use->touch == (writes ? Touch::Write : Touch::Read) && !use->isOfPointer() &&
+               flow::overlap(use->data, data);
     };
     std::vector<const flow::Use*> found;
     const std::vector<const Statement*> statements = effects.program().statementsAt(line.path, line.line);
@@ -99,6 +100,10 @@ bool isInIncompleteRoutine(const Node& node) {
 
 } // namespace
 
+bool isUnclear(const DatumFlow& own) {
+    return mayRunOnEitherSide(own) || std::ranges::any_of(own.graph().nodes(), isInIncompleteRoutine);
+}
+
 const Statement* directiveAt(const FileLine& line, const flow::WholeProgram& program) {
     for (const Statement* statement : program.statementsAt(line.path, line.line))
         for (const Statement* at = statement; at != nullptr; at = program.siteOf(*at).parent)
@@ -144,12 +149,9 @@ std::optional<Evidence> findEvidence(const Finding& finding, Flows& flows) {
     const auto add = [&](const HostAccess& access) {
         return (!evidence.discarding.empty() && !access.writes) || addAccess(evidence, access, data, flows);
     };
-    const auto isUnclear = [&](flow::Datum datum) {
-        return mayRunOnEitherSide(flows.of(datum)) ||
-               std::ranges::any_of(flows.of(datum).graph().nodes(), isInIncompleteRoutine);
-    };
+    const auto isDoubtful = [&](flow::Datum datum) { return isUnclear(flows.of(datum)); };
     const bool isFound = !trace.accesses.empty() && std::ranges::all_of(trace.accesses, add);
-    return isFound && std::ranges::none_of(evidence.data, isUnclear) ? std::optional(evidence) : std::nullopt;
+    return isFound && std::ranges::none_of(evidence.data, isDoubtful) ? std::optional(evidence) : std::nullopt;
 }
 
 } // namespace dvm::placement

@@ -15,6 +15,9 @@ struct Evidence {
 /// Nothing unless all accesses in the finding's trace are found.
 std::optional<Evidence> findEvidence(const Finding& finding, Flows& flows);
 
+/// Whether the outlines leave open where the datum's newest values are, so that no update can be placed for it.
+bool isUnclear(const DatumFlow& own);
+
 /// The data that the directive on the line, or the code under it, knows by this name.
 flow::Data dataNamed(const std::string& variable, const FileLine& directive, const flow::Effects& effects);
 

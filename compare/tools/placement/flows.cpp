@@ -29,10 +29,7 @@ bool Flows::holdsAt(const Statement& statement, Node::Kind end, const flow::Data
 
 flow::Data Flows::dataOf(const Footprint& footprint, const flow::Use& use) const {
     const flow::Storage& storage = context_.effects.storage();
-    const bool isPointerItself = footprint.array.type == outline::Type::Pointer &&
-                                 use.expression->type == outline::Type::Pointer && use.call == nullptr &&
-                                 footprint.extents.empty();
-    flow::Data data = isPointerItself ? storage.placesOf(footprint.array) : storage.listedBy(footprint.array);
+    flow::Data data = storage.listedBy(footprint.array);
     data.merge(storage.behind(data));
     std::erase_if(data, [&](flow::Datum datum) { return !flow::overlap(use.data, {datum.object}); });
     return data.empty() ? use.data : data;

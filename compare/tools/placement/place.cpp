@@ -5,6 +5,7 @@
 #include "compare/tools/placement/planner.h"
 #include "compare/tools/placement/region_clauses.h"
 #include "compare/tools/placement/to_remedies.h"
+#include "compare/tools/placement/unjudged_data.h"
 
 #include <fmt/format.h>
 
@@ -117,10 +118,33 @@ bool dropUnserved(std::vector<Case>& cases, const Plan& plan) {
            }) > 0;
 }
 
-void placeUpdates(std::vector<Case> cases, dvmh::Dialect dialect, sections::Context& context) {
+/// The data of the findings about stale values that are not among the cases.
+flow::Data dataOfOtherFindings(const Report& report, const std::vector<Case>& cases, const flow::Effects& effects) {
+    flow::Data data;
+    for (const Finding& finding : report.findings)
+        if (std::ranges::count(cases, &finding, &Case::finding) == 0)
+            for (std::size_t region = 0; region < finding.trace.regions.size(); ++region)
+                data.merge(dataNamed(finding.trace.variables[region], finding.trace.regions[region], effects));
+    return data;
+}
+
+/// Takes out the data that the plan serves only in part, and returns whether there were any.
+bool dropUnserved(flow::Data& data, const Plan& plan) {
+    return std::erase_if(data, [&](flow::Datum datum) {
+               return std::ranges::any_of(plan.unserved,
+                                          [&](const flow::Use* use) { return flow::overlap(use->data, datum); });
+           }) > 0;
+}
+
+void placeUpdates(std::vector<Case> cases, const flow::Data& left, Flows& original) {
+    sections::Context& context = original.context();
+    const dvmh::Dialect dialect = original.premises().dialect;
+    flow::Data unjudged = cases.empty() ? flow::Data() : findDataWithoutUpdates(original);
+    // A finding that is left to its other remedies, or to the fallback, needs no more.
+    std::erase_if(unjudged, [&](flow::Datum datum) { return flow::overlap(left, datum); });
     while (!cases.empty()) {
         Premises premises{.dialect = dialect};
-        Demands demands;
+        Demands demands{.data = unjudged};
         for (const Case& one : cases) {
             demands.data.insert(one.evidence.data.begin(), one.evidence.data.end());
             demands.uses.insert(one.evidence.uses.begin(), one.evidence.uses.end());
@@ -131,7 +155,8 @@ void placeUpdates(std::vector<Case> cases, dvmh::Dialect dialect, sections::Cont
         }
         Flows flows(context, std::move(premises));
         const Plan plan = planTransfers(demands, flows);
-        if (!dropUnserved(cases, plan))
+        const bool hasFewerData = dropUnserved(unjudged, plan);
+        if (!dropUnserved(cases, plan) && !hasFewerData)
             return giveRemedies(cases, plan, flows);
     }
 }
@@ -162,7 +187,8 @@ void placeFixes(Report& report, std::vector<outline::Unit> outlines) {
                          needsUpdates(finding) ? findEvidence(finding, flows) : std::nullopt)
                 cases.push_back({&finding, std::move(*evidence)});
         }
-        placeUpdates(std::move(cases), dialect, context);
+        const flow::Data left = dataOfOtherFindings(report, cases, effects);
+        placeUpdates(std::move(cases), left, flows);
     }
     // The traces have served, and placing their fixes again would double them.
     for (Finding& finding : report.findings)

@@ -1,6 +1,7 @@
 #include "compare/tools/placement/planner.h"
 
 #include "compare/tools/placement/joining.h"
+#include "compare/tools/placement/lifted_buffers.h"
 
 namespace dvm::placement {
 namespace {
@@ -16,7 +17,7 @@ public:
 private:
     void addFetches(const DatumFlow& flow);
     void addSends(const DatumFlow& flow, const Transfers& joined, const FetchesWithin& within);
-    void add(Transfers transfers, const flow::Use& use);
+    void serve(const Node& access, const std::function<Transfers(const Node&)>& place);
     [[nodiscard]] bool isGuessWorthMaking(const Node& write, const DatumFlow& flow) const;
 
     const Demands& demands_;
@@ -27,10 +28,15 @@ private:
     std::set<const flow::Use*> unserved_;
 };
 
-void Planner::add(Transfers transfers, const flow::Use& use) {
+void Planner::serve(const Node& access, const std::function<Transfers(const Node&)>& place) {
+    const std::unique_ptr<LiftedBuffer> lifted = liftBuffer(access, flows_);
+    Transfers transfers = lifted ? place(lifted->node) : Transfers();
     if (transfers.empty())
-        unserved_.insert(&use);
+        transfers = place(access);
+    if (transfers.empty())
+        unserved_.insert(access.use);
     for (Transfer& transfer : transfers) {
+        transfer.uses = {access.use};
         data_.insert(transfer.data.begin(), transfer.data.end());
         Transfers& all = transfer.direction == Touch::Fetch ? fetches_ : sends_;
         const auto isSame = [&](const Transfer& other) {
@@ -49,11 +55,11 @@ void Planner::addFetches(const DatumFlow& flow) {
         [&](const Node& node) { return flow.isRemoved(node, Touch::Fetch); },
         [&](const Node& node) { return flow.updatesAll(node, Touch::Fetch) || flow.isSureBoundary(node); });
     for (const Node& node : flow.graph().nodes()) {
-        if (!node.isOnHost(Touch::Read))
+        if (!node.isOnHost(Touch::Read) || node.use->isOfPointer())
             continue;
         const bool isNeeded = (demands_.completes && flow.lacksFetch(node)) || (served(node) && flow.mayBeStale(node));
         if (demands_.uses.contains(node.use) || (isNeeded && flow.mayHaveCopy(node)))
-            add(placeFetch(node, flows_), *node.use);
+            serve(node, [&](const Node& read) { return placeFetch(read, flows_); });
     }
 }
 
@@ -76,23 +82,31 @@ void Planner::addSends(const DatumFlow& flow, const Transfers& joined, const Fet
         return isNewFetch(node) || node.isOnDevice(Touch::Read) || flow.isKept(node, Touch::Fetch) ||
                flow.copiesBack(node);
     };
-    const auto isTrusted = [&](const Node& node) { return flow.isKept(node, Touch::Send) || flow.isBoundary(node); };
     const auto isSure = [&](const Node& node) {
         return flow.updatesAll(node, Touch::Send) || flow.isSureBoundary(node);
     };
-    const auto unsent =
-        demands_.completes ? flow.graph().before(needsValues, isTrusted) : flow.graph().before(isNewFetch, isTrusted);
+    std::map<std::set<const flow::Use*>, flow::FlowGraph::Marks> marks;
+    const auto unsent = [&](const Node& write) {
+        const std::set<const flow::Use*> others = flow.updatesOfOtherPointers(*write.use);
+        const auto isTrusted = [&](const Node& node) {
+            return (flow.isKept(node, Touch::Send) && !others.contains(node.use)) || flow.isBoundary(node);
+        };
+        if (!marks.contains(others))
+            marks.emplace(others, demands_.completes ? flow.graph().before(needsValues, isTrusted)
+                                                     : flow.graph().before(isNewFetch, isTrusted));
+        return marks.at(others)(write);
+    };
     const auto needed = flow.graph().before(needsValues, isSure);
     const auto served =
         flow.graph().before([&](const Node& node) { return flow.isRemoved(node, Touch::Send); }, isSure);
     for (const Node& node : flow.graph().nodes()) {
-        if (!node.isOnHost(Touch::Write))
+        if (!node.isOnHost(Touch::Write) || node.use->isOfPointer())
             continue;
         const bool isNew = !flows_.premises().mappedAround.empty();
         const bool isNeeded = (served(node) && needed(node)) ||
                               (unsent(node) && (!node.use->isAssumed || isNew || isGuessWorthMaking(node, flow)));
         if (demands_.uses.contains(node.use) || (isNeeded && flow.mayHaveCopy(node)))
-            add(placeSend(node, within, flows_), *node.use);
+            serve(node, [&](const Node& write) { return placeSend(write, within, flows_); });
     }
 }
 

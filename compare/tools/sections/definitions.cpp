@@ -8,6 +8,21 @@ namespace dvm::sections {
 
 using flow::Touch;
 
+namespace {
+
+/// Whether they are, or point to, elements of one vector with different constant subscripts.
+bool areOtherElements(const Expression& written, const Expression& read) {
+    const Expression& element = written.kind == Expression::Kind::Address ? written.operands[0] : written;
+    const auto isFixed = [](const Expression& each) {
+        return each.kind == Expression::Kind::Element && each.operands.size() == 2 &&
+               each.operands[0].type == outline::Type::Array && each.operands[1].kind == Expression::Kind::Number;
+    };
+    return isFixed(element) && isFixed(read) && element.operands[0] == read.operands[0] &&
+           element.operands[1] != read.operands[1];
+}
+
+} // namespace
+
 const Expression* assignedBy(const flow::Use& write) {
     for (const Expression& expression : write.statement->expressions)
         if (expression.kind == Expression::Kind::Assign && expression.operands.data() == write.expression)
@@ -72,7 +87,7 @@ const flow::Use* Definitions::soleWrite(const Expression& variable) const {
     std::set<const flow::Use*> writes;
     for (const flow::Datum datum : effects_.storage().placesOf(variable))
         for (const flow::Use* use : effects_.usesOf(datum))
-            if (use->touch == Touch::Write)
+            if (use->touch == Touch::Write && !areOtherElements(*use->expression, variable))
                 writes.insert(use);
     return writes.size() == 1 ? *writes.begin() : nullptr;
 }

@@ -23,6 +23,12 @@ std::vector<Saving> tune(std::vector<outline::Unit> outlines, const std::vector<
     add(tuneUpdates(mapped));
     add(tuneMappings(mapped));
 
+    // An edit for a few bytes only makes the diff longer.
+    constexpr std::int64_t smallestShare = 2000;
+    std::int64_t moved = 0;
+    for (const Traffic& copies : traffic)
+        moved += copies.bytes;
+    std::erase_if(savings, [&](const Saving& saving) { return saving.bytes * smallestShare < moved; });
     std::ranges::stable_sort(savings, std::greater(), &Saving::bytes);
     return savings;
 }
