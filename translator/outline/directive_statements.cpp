@@ -159,7 +159,10 @@ Statement applyDirective(const Directive& directive, Statement own, Statements s
     if (takesLoop && directive.kind != Region)
         return inPlaceOf(std::move(own), std::move(subject[0]));
     if (takesLoop || directive.kind == Atomic || directive.kind == RemoteCopy)
-        std::ranges::for_each(subject, pin);
+        for (Statement& inner : subject) {
+            pin(inner);
+            inner.isBareBody = false;
+        }
     if (directive.kind == RemoteCopy) {
         Statement copy = impliedAtEndOf(own, Statement::Kind::Exchange);
         copy.begin = copy.end = own.begin;

@@ -22,8 +22,16 @@
 !$ACC END PARALLEL LOOP
 !$ACC UPDATE SELF(U(N, 1)) IF(M .GT. 1)
 !$ACC END DATA
-      CALL MPI_SEND(U(1, M), N - 2, 5HA,B'C, *30)
+      CALL MPI_SEND(U(1, M), N - 2, 5HA,B+C, *30)
       GO TO (20, 30), K
    20 IF (K - 1) 30, 40, 30
    30 RETURN 1
    40 END
+      SUBROUTINE OTHERS(U)
+      DIMENSION U(*)
+      DO 50 I = 1, 2
+        IF (U(I) .LT. 0) GO TO 50
+        U(I) = 0
+   50 END DO
+      ASSIGN 60 TO K
+   60 END

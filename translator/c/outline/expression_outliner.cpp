@@ -138,6 +138,7 @@ outline::Expression ExpressionOutliner::byKind(const Expr& expression) {
     if (const auto* block = dyn_cast<StmtExpr>(&expression)) {
         outline::Expression choice = node(NodeKind::Choice, type, outline::Expression());
         flatten(*block->getSubStmt(), choice.operands);
+        ++unspellable_;
         return choice;
     }
     if (isa<AbstractConditionalOperator, AtomicExpr>(expression))

@@ -75,7 +75,21 @@ private:
         s.operandSources.push_back(converter_.span(parser::Unwrap<parser::Expr>(node)->source));
     }
 
+    /// Flang turns the END DO of a labelled loop into a CONTINUE without text. It is the statement after the last one.
+    [[nodiscard]] parser::CharBlock nextStatement() const {
+        const char* begin = lastEnd_ + std::strspn(lastEnd_, "\n; ");
+        return {begin, std::strcspn(begin, "\n;")};
+    }
+
+    void noteText(parser::CharBlock source) {
+        if (!source.empty() && (lastEnd_ == nullptr || source.end() > lastEnd_))
+            lastEnd_ = source.end();
+    }
+
     void place(Statement& s, parser::CharBlock source) {
+        if (source.empty() && lastEnd_ != nullptr)
+            source = nextStatement();
+        noteText(source);
         s.source = converter_.span(source);
         s.end = s.source.end;
         s.scope = converter_.scopeAt(source);
@@ -94,6 +108,7 @@ private:
     void close(Statement& s, const std::tuple<Parts...>& construct) {
         const auto& last = std::get<sizeof...(Parts) - 1>(construct);
         s.endLabel = labelOf(last);
+        noteText(last.source);
         if (!last.source.empty())
             s.end = converter_.span(last.source).end;
         else if (!s.body.empty())
@@ -445,6 +460,7 @@ private:
     }
 
     Converter& converter_;
+    const char* lastEnd_ = nullptr; ///< The end of the last statement so far, in the cooked text.
 };
 
 bool declaresEntry(const parser::SpecificationPart& part) {

@@ -216,7 +216,7 @@ private:
             };
             const bool isUnit = keyword == "unit" || (keyword.empty() && context.isUnitOfWrite);
             if (isOneOf({"err", "end", "eor"}))
-                made_.targets.push_back(static_cast<int>(value.value));
+                made_.targets.push_back(std::atoi(name.str().c_str()));
             else if (isOneOf({"iostat", "iomsg", "size", "newunit", "id"}) ||
                      (context.inquires && !isOneOf({"", "unit", "file"})) ||
                      (isUnit && !context.reads && isText(value)))

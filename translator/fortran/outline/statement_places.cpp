@@ -1,5 +1,7 @@
 #include "translator/fortran/outline/statement_places.h"
 
+#include "translator/fortran/source/tokens.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Path.h>
@@ -44,7 +46,7 @@ outline::Statement StatementPlaces::between(model::Position first, model::Positi
     const bool isOwn = first.file == unitFile_;
     return {.file = files_.numberOf(first.file),
             .begin = {first.line, begin.value_or(1)},
-            .end = {last.line, end.value_or(1)},
+            .end = {last.line, end ? *end : placeOfLine(listing_.lineOf(last)).end.column},
             .canBePreceded = isOwn && begin,
             .canBeFollowed = isOwn && end && last.file == unitFile_};
 }
@@ -82,8 +84,6 @@ outline::Statement StatementPlaces::place(const directives::Directive& directive
     outline::Statement placed = between(directive.position, last);
     // The preprocessor may have changed a directive's line, but the directive has it to itself.
     placed.canBePreceded = placed.canBeFollowed = directive.position.file == unitFile_ && last.file == unitFile_;
-    if (!columnOf(last, true))
-        placed.end = placeOfLine(listing_.lineOf(last)).end;
     return placed;
 }
 
@@ -96,6 +96,18 @@ outline::Statement StatementPlaces::placeOfLine(std::size_t line) {
             .end = {read.number, static_cast<int>(written.size())},
             .canBePreceded = read.file == unitFile_,
             .canBeFollowed = read.file == unitFile_};
+}
+
+bool StatementPlaces::isWritten(StringRef digits) {
+    const StringRef cooked = source_.program().cooked;
+    if (std::less()(digits.begin(), cooked.begin()) || std::greater()(digits.end(), cooked.end()))
+        return true;
+    const Listing::Line& read = listing_.lines()[source_.lineOf(digits.begin() - cooked.begin())];
+    const StringRef written = files_.line(files_.numberOf(read.file), read.number);
+    const auto countIn = [&](StringRef line) {
+        return llvm::count_if(tokensOf(line), [&](Span token) { return line.slice(token.begin, token.end) == digits; });
+    };
+    return written == read.text || (countIn(written) > 0 && countIn(written) >= countIn(read.text));
 }
 
 void extendTo(const outline::Statement& last, outline::Statement& statement) {

@@ -3,6 +3,8 @@
 #include "translator/fortran/source/parsed_source.h"
 #include "translator/outline/file_table.h"
 
+#include <llvm/ADT/StringRef.h>
+
 namespace dvm::fortran {
 
 /// Finds where statements stand in the user's files, and whether a directive can be written beside them. Each function
@@ -22,6 +24,8 @@ public:
     bool areSeparated(int file, outline::Point first, outline::Point last) {
         return files_.hasConditional(file, first.line, last.line);
     }
+    /// Whether the digits, if they are part of the cooked text, stand so in the user's file and come from no macro.
+    bool isWritten(llvm::StringRef digits);
 
 private:
     outline::Statement between(model::Position first, model::Position last);

@@ -67,7 +67,8 @@ bool isObject(const Symbol& symbol) {
 
 SymbolTable::SymbolTable(const ParsedSource& source, const DistributedNames& distributed, outline::Unit& unit,
                          Evaluate evaluate)
-    : distributed_(distributed), unit_(unit), evaluate_(std::move(evaluate)), texts_(source) {
+    : lacksDeclarations_(source.incomplete()), distributed_(distributed), unit_(unit), evaluate_(std::move(evaluate)),
+      texts_(source) {
     for (const Record& record : source.program().records)
         for (const Symbol* component : record.components)
             records_.emplace(component, &record);
@@ -146,12 +147,19 @@ outline::Variable SymbolTable::describe(const Symbol& symbol) {
         variable.key = record->second->name + "." + symbol.name;
         return variable;
     }
-    if (symbol.dummy) {
+    if (symbol.kind == Symbol::Kind::Association) {
+        variable.kind = Local;
+    } else if (symbol.dummy) {
         variable.kind = Parameter;
     } else if (isGlobal(symbol)) {
         variable.kind = Global;
         variable.key = symbol.common != nullptr ? commonKeyOf(symbol) : pathOf(*symbol.owner) + "%" + symbol.name;
         variable.key = symbol.bindName.empty() ? variable.key : symbol.bindName;
+    } else if (lacksDeclarations_ && symbol.rank == 0 && !symbol.isResult &&
+               (symbol.implicit || symbol.type.category == Category::Unknown)) {
+        // It may belong to a module that dvm has not compiled.
+        variable.kind = Global;
+        variable.key = "?%" + symbol.name;
     }
     if (symbol.kind == Symbol::Kind::Variable && symbol.value != nullptr && variable.type == outline::Type::Integer) {
         const StringRef text = texts_.of(symbol).initial;

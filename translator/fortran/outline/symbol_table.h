@@ -17,6 +17,9 @@ public:
     SymbolTable(const ParsedSource& source, const DistributedNames& distributed, outline::Unit& unit,
                 Evaluate evaluate);
 
+    /// See StatementPlaces::isWritten.
+    std::function<bool(llvm::StringRef)> isWritten;
+
     /// `name` is the one that the symbol has where it is used.
     int indexOf(const Symbol& symbol, llvm::StringRef name);
     /// A variable or constant, as the code in the scope names it.
@@ -43,6 +46,7 @@ private:
     std::string commonKeyOf(const Symbol& member);
     const Visible& visibleIn(const Scope& scope);
 
+    bool lacksDeclarations_;
     const DistributedNames& distributed_;
     outline::Unit& unit_;
     Evaluate evaluate_;

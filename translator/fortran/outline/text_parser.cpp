@@ -172,7 +172,7 @@ bool TextParser::acceptComparisonOrLogic() {
 void TextParser::keepText(Expression& expression, const char* begin) const {
     const StringRef text = StringRef(begin, rest_.data() - begin).rtrim();
     if (outline::takesSourceText(expression) && text.size() <= outline::longestSourceText && aside.empty() &&
-        !outline::anyPart(expression, outline::isCall))
+        std::less()(lastMacro_, begin) && !outline::anyPart(expression, outline::isCall))
         expression.text = text;
 }
 
@@ -257,13 +257,14 @@ Expression TextParser::primary() {
 
 Expression TextParser::literal() {
     const auto takeDigits = [&] {
-        const StringRef digits = rest_.take_while(llvm::isDigit);
-        rest_ = rest_.substr(digits.size());
-        return digits;
+        const StringRef taken = rest_.take_while(llvm::isDigit);
+        rest_ = rest_.substr(taken.size());
+        return taken;
     };
     const std::size_t before = rest_.size();
     std::int64_t whole = 0;
-    bool isInteger = !takeDigits().getAsInteger(10, whole);
+    const StringRef digits = takeDigits();
+    bool isInteger = !digits.getAsInteger(10, whole);
     if (isInteger && rest_.starts_with("h")) {
         accept(rest_.take_front(whole + 1));
         return node(NodeKind::Other, Type::Scalar);
@@ -285,7 +286,15 @@ Expression TextParser::literal() {
     rest_ = rest_.ltrim();
     if (accept("("))
         return outline::reading(Type::Scalar, valuesOf(list(")")));
-    return isInteger ? outline::number(whole) : node(NodeKind::Other, Type::Scalar);
+    return isInteger ? integer(digits, whole) : node(NodeKind::Other, Type::Scalar);
+}
+
+/// The number that a macro stands for may change with the next build.
+Expression TextParser::integer(StringRef digits, std::int64_t value) {
+    if (symbols_.isWritten(digits))
+        return outline::number(value);
+    lastMacro_ = digits.data();
+    return node(NodeKind::Other, Type::Integer);
 }
 
 /// An expression in parentheses, a complex number or an implied DO.

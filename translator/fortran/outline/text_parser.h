@@ -48,6 +48,7 @@ private:
     outline::Expression power();
     outline::Expression primary();
     outline::Expression literal();
+    outline::Expression integer(llvm::StringRef digits, std::int64_t value);
     outline::Expression parenthesized();
     outline::Expression constructor(llvm::StringRef closer);
     outline::Expression designator();
@@ -63,7 +64,8 @@ private:
     const Scope* scope_;
     std::vector<const Symbol*> indices_;
     llvm::StringRef rest_;
-    bool tookPart_ = false; ///< The last designator ended with a substring or a part of a complex number.
+    const char* lastMacro_ = nullptr; ///< Where the last number stands that the preprocessor has put in.
+    bool tookPart_ = false;           ///< The last designator ended with a substring or a part of a complex number.
 };
 
 } // namespace dvm::fortran

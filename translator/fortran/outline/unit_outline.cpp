@@ -18,7 +18,9 @@ public:
                    const FortranSettings& settings)
         : source_(source), settings_(withOpenMp(settings)), places_(source, unit_, name),
           symbols_(source, distributed, unit_,
-                   [this](llvm::StringRef text, const Scope* scope) { return evaluate(text, scope); }) {}
+                   [this](llvm::StringRef text, const Scope* scope) { return evaluate(text, scope); }) {
+        symbols_.isWritten = [this](llvm::StringRef digits) { return places_.isWritten(digits); };
+    }
 
     outline::Unit run() {
         for (const SourceDirective& directive : source_.directives())
