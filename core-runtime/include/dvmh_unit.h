@@ -143,8 +143,6 @@ struct Place {
     /// file's text.
     int endLine = 0;
     int endColumn = 0;
-    /// If a region begins here, in loops whose host code uses no array: the line below those loops. Otherwise zero.
-    int lineBelowLoops = 0;
     Dialect dialect = Dialect::Dvmh;
     Language language = Language::C;
     const char* procedure = ""; ///< The one that holds the line. In Fortran its hosts come first: `module::name`.

@@ -49,10 +49,6 @@ public:
     [[nodiscard]] virtual std::size_t closedPrefix(StatementViews statements) const = 0;
     /// Throws model::Refusal at a jump into or out of these consecutive statements, which are `what`: `a region`.
     virtual void requireClosed(StatementViews statements, std::string_view what) const = 0;
-    /// Whether the statement, apart from its lists, can use no array: it names only scalars, and calls only libraries.
-    [[nodiscard]] virtual bool usesOnlyScalars(const StatementView& statement) const = 0;
-    /// Nothing unless the statement is a loop that assigns no pointer, and a directive on a new line would follow it.
-    [[nodiscard]] virtual std::optional<model::Position> lastLineOfLoop(const StatementView& statement) const = 0;
 };
 
 } // namespace dvm::constructs

@@ -1,6 +1,5 @@
 #include "translator/constructs/tree.h"
 
-#include "translator/constructs/scalar_loops.h"
 #include "translator/model/invariant.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -294,7 +293,6 @@ Tree buildTree(const ProcedureView& procedure, model::Diagnostics& diagnostics) 
     TreeBuilder builder(procedure, diagnostics);
     Constructs constructs = builder.build(procedure.body, Context::HostCode);
     Tree tree{&procedure, std::move(constructs), builder.errors == 0};
-    markScalarLoops(tree);
     return tree;
 }
 

@@ -28,7 +28,6 @@ struct Construct {
     /// For a statement, the constructs of each list inside it. A step and a directive with a subject have one list.
     std::vector<Constructs> children;
     bool followedAtOnce = false; ///< See dvmh::Region.
-    int lineBelowLoops = 0;      ///< See dvmh::Place.
 
     [[nodiscard]] const StatementView& first() const { return statements.front(); }
     [[nodiscard]] const directives::Directive& directive() const { return *first().directive; }

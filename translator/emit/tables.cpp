@@ -57,7 +57,6 @@ std::string TablePrinter::place(const Place& place) {
                         {"fixedColumns", place.fixedColumns},
                         {"endLine", place.endLine},
                         {"endColumn", place.endColumn},
-                        {"lineBelowLoops", place.lineBelowLoops},
                         {"dialect", dialect_ != dvmh::Dialect{} ? enumeratorName(dialect_) : ""},
                         {"language", language_ != dvmh::Language{} ? enumeratorName(language_) : ""},
                         {"procedure", procedure.empty() ? "" : stringLiteral(procedure)}});

@@ -16,7 +16,6 @@ struct Place {
     int fixedColumns = 0;
     int endLine = 0;
     int endColumn = 0;
-    int lineBelowLoops = 0;
 };
 
 /// One loop of a nest. Its index starts at `first`, and moves by `step` for as long as it compares so with `limit`.

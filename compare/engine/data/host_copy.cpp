@@ -391,13 +391,4 @@ std::string HostCopy::describe(Address address) const {
     return text;
 }
 
-bool HostCopy::differsFrom(const ByteSet& bytes, Index offset) const {
-    bool differs = false;
-    for (const Writer& writer : writers())
-        (bytes & writer.bytes).forEachRun([&](ByteRange run) {
-            differs = differs || !sameBytes({run.begin + offset, run.end + offset}, asideOffset() - offset);
-        });
-    return differs;
-}
-
 } // namespace dvm

@@ -118,8 +118,6 @@ public:
 
     /// Describes a stale value: `u[3] is 1.5 on the CPU, 0.25 on the device`.
     [[nodiscard]] std::string describe(Address address) const;
-    /// Whether any value that was set aside for these bytes differs from the memory `offset` bytes beyond them.
-    [[nodiscard]] bool differsFrom(const ByteSet& bytes, Index offset) const;
 
     const MappedOwner* owner = nullptr; ///< Null unless the program has mapped the storage itself.
 

@@ -279,11 +279,6 @@ ByteSet Mirror::changedAmong(const ByteSet& bytes, const ArrayView& view) const 
     return runs < mostRuns ? differing.finish() : bytes;
 }
 
-bool Mirror::deviceChanged(const ByteSet& bytes) const {
-    return hostCopy.differsFrom(bytes & unannounced_, savedDeviceOffset()) ||
-           hostCopy.differsFrom(bytes - unannounced_, 0);
-}
-
 void Mirror::addUndefined(UndefinedBytes undefined) {
     if (undefined.bytes.empty())
         return;

@@ -71,8 +71,6 @@ public:
     void dropUnannounced(const ByteSet& bytes);
     /// The values among unannounced bytes that the host has really changed; all of them if those are too scattered.
     [[nodiscard]] ByteSet changedAmong(const ByteSet& bytes, const ArrayView& view) const;
-    /// Whether a normal run's device has given any of the bytes a value that the host has not fetched.
-    [[nodiscard]] bool deviceChanged(const ByteSet& bytes) const;
 
     [[nodiscard]] const std::vector<UndefinedBytes>& undefinedBytes() const { return undefined_; }
     /// Replaces any earlier record of the same bytes.

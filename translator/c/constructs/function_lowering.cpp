@@ -116,7 +116,6 @@ void FunctionLowering::region(const Construct& construct) {
     const constructs::Sections sections = resolveSections(marker, open.outer, unit_.reporter);
     lowerChildren(construct);
     unit_.reporter.noteEnd(open.region.place, marker.subject().getEndLoc());
-    open.region.place.lineBelowLoops = construct.lineBelowLoops;
     open.region.visible = scope_.globalNames();
     closeRegion(marker, sections.sections, boundWords(sections));
 }

@@ -1,10 +1,8 @@
 #include "translator/c/constructs/function_view.h"
 
-#include "translator/c/lowering/side_effects.h"
 #include "translator/c/source/jumps.h"
 
 #include <fmt/format.h>
-#include <llvm/Support/Regex.h>
 
 namespace dvm::c {
 namespace {
@@ -45,18 +43,6 @@ Kind kindOf(const Stmt& s) {
 /// `fallthrough` must stay right before its label, so no step can end with it.
 bool isFallthrough(const Stmt* s) {
     return isa<AttributedStmt>(s) && isa<NullStmt>(cast<AttributedStmt>(s)->getSubStmt());
-}
-
-/// A library's own variables, such as `stdout`, count as scalars.
-bool mayReachArray(const Stmt& part) {
-    if (const auto* declarations = dyn_cast<DeclStmt>(&part))
-        return llvm::any_of(declarations->decls(), [](const Decl* declared) {
-            return !isa<VarDecl>(declared) || !cast<VarDecl>(declared)->getType()->isArithmeticType();
-        });
-    if (const auto* name = dyn_cast<DeclRefExpr>(&part))
-        return !name->getType()->isArithmeticType() && !isFromSystem(*name->getDecl());
-    const auto* conversion = dyn_cast<CastExpr>(&part);
-    return isa<AsmStmt>(part) || (conversion != nullptr && conversion->getCastKind() == CK_IntegralToPointer);
 }
 
 } // namespace
@@ -131,35 +117,6 @@ std::size_t FunctionView::closedPrefix(constructs::StatementViews statements) co
 void FunctionView::requireClosed(constructs::StatementViews statements, std::string_view what) const {
     if (const std::optional<Crossing> crossing = findCrossing(statements[0].as<Stmt>(), function.getBody(), false))
         reporter_.refuse(crossing->jump->getBeginLoc(), fmt::format("{} {}", crossing->what, what));
-}
-
-bool FunctionView::usesOnlyScalars(const StatementView& statement) const {
-    const auto& whole = statement.as<Stmt>();
-    if (statement.kind == Kind::Block)
-        return true;
-    const std::array<const Stmt*, 2> bodies =
-        statement.directive != nullptr ? std::array<const Stmt*, 2>() : bodiesOf(whole);
-    bool onlyScalars = true;
-    traverse(&whole, [&](const Stmt& part) {
-        if (llvm::is_contained(bodies, &part))
-            return false;
-        onlyScalars &= !mayReachArray(part);
-        return onlyScalars;
-    });
-    return onlyScalars;
-}
-
-std::optional<model::Position> FunctionView::lastLineOfLoop(const StatementView& statement) const {
-    const auto& loop = statement.as<Stmt>();
-    const SourceLocation last = loop.getEndLoc();
-    if (!isa<ForStmt, WhileStmt, DoStmt>(loop) || statement.isBareBody || last.isMacroID() || findPointerChange(loop))
-        return std::nullopt;
-    const SourceManager& sources = function.getASTContext().getSourceManager();
-    const auto [file, offset] = sources.getDecomposedLoc(last);
-    const StringRef rest = sources.getBufferData(file).substr(offset).split('\n').first;
-    const bool endsLine =
-        llvm::Regex(R"(^(\}|\)[[:blank:]]*;)[[:space:]]*(//[^\]*|/\*[^*]*\*/[[:space:]]*)?$)").match(rest);
-    return endsLine ? std::optional(reporter_.position(last)) : std::nullopt;
 }
 
 } // namespace dvm::c

@@ -15,9 +15,6 @@ public:
 
     [[nodiscard]] std::size_t closedPrefix(constructs::StatementViews statements) const override;
     void requireClosed(constructs::StatementViews statements, std::string_view what) const override;
-    [[nodiscard]] bool usesOnlyScalars(const constructs::StatementView& statement) const override;
-    [[nodiscard]] std::optional<model::Position>
-    lastLineOfLoop(const constructs::StatementView& statement) const override;
 
 private:
     void append(const clang::Stmt& statement, bool isBareBody, std::vector<constructs::StatementView>& list) const;

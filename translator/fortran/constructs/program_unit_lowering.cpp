@@ -202,7 +202,6 @@ void ProgramUnitLowering::closeWrittenRegion(const Construct& construct, const c
         last.kind == Statement::Kind::Marker ? source_.directiveOf(last).position : source_.position(last.end - 1);
     if (end.file == construct.directive().position.file)
         open_->region.place.endLine = end.line;
-    open_->region.place.lineBelowLoops = construct.lineBelowLoops;
     open_->region.visible = globalNamesIn(open_->scope);
     closeRegion(sections, pointAfter(last, source_));
 }

@@ -44,21 +44,6 @@ StatementView classify(const Statement& s) {
     return {ViewKind::Simple};
 }
 
-bool mayReachArray(const Expr& part) {
-    if (part.kind == Expr::Kind::Call)
-        return part.symbol == nullptr || !isLibraryProcedure(*part.symbol);
-    if (part.kind != Expr::Kind::Name)
-        return part.kind == Expr::Kind::Unknown;
-    const Symbol& named = *part.symbol;
-    return named.kind != Symbol::Kind::Variable || named.rank > 0 || named.type.category == Category::Derived ||
-           named.pointer || named.crayPointee || named.equivalenced;
-}
-
-/// Flang's tree gives no operands for statements such as READ and ALLOCATE.
-bool isUnknown(const Statement& s) {
-    return s.kind == Statement::Kind::Other && s.operands.empty();
-}
-
 } // namespace
 
 Statements nodesOf(constructs::StatementViews statements) {
@@ -113,32 +98,6 @@ std::size_t UnitView::closedPrefix(constructs::StatementViews statements) const 
 
 void UnitView::requireClosed(constructs::StatementViews statements, std::string_view what) const {
     fortran::requireClosed(nodesOf(statements), programUnit.body, nullptr, what, source_);
-}
-
-bool UnitView::usesOnlyScalars(const StatementView& statement) const {
-    const auto& s = statement.as<Statement>();
-    if (statement.kind == ViewKind::Opaque && !s.body.empty() && !isLogicalIf(s))
-        return false;
-    bool onlyScalars = true;
-    for (const Statement* own : {&s, isLogicalIf(s) ? s.body.data() : &s}) {
-        onlyScalars &= !isUnknown(*own);
-        for (const Expr* operand : own->operands)
-            forEachPart(operand, [&](const Expr& part) { onlyScalars &= !mayReachArray(part); });
-    }
-    return onlyScalars && source_.omitted().empty();
-}
-
-std::optional<model::Position> UnitView::lastLineOfLoop(const StatementView& statement) const {
-    const auto& loop = statement.as<Statement>();
-    if (loop.kind != Statement::Kind::Do && loop.kind != Statement::Kind::DoWhile)
-        return std::nullopt;
-    bool fits = llvm::StringRef(source_.cooked({loop.end, source_.logicalLine(loop.end - 1).end})).trim().empty();
-    forEachStatement({&loop, 1},
-                     [&](const Statement& s) { fits &= s.kind != Statement::Kind::PointerAssign && !isUnknown(s); });
-    // Nested loops may end at one label.
-    forEachStatement(programUnit.body,
-                     [&](const Statement& s) { fits &= s.end != loop.end || s.source.begin >= loop.source.begin; });
-    return fits ? std::optional(source_.position(loop.end - 1)) : std::nullopt;
 }
 
 } // namespace dvm::fortran

@@ -14,9 +14,6 @@ public:
 
     [[nodiscard]] std::size_t closedPrefix(constructs::StatementViews statements) const override;
     void requireClosed(constructs::StatementViews statements, std::string_view what) const override;
-    [[nodiscard]] bool usesOnlyScalars(const constructs::StatementView& statement) const override;
-    [[nodiscard]] std::optional<model::Position>
-    lastLineOfLoop(const constructs::StatementView& statement) const override;
 
 private:
     [[nodiscard]] std::vector<constructs::StatementView> viewsOf(Statements list, const Statement* owner) const;
