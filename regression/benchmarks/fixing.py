@@ -46,7 +46,7 @@ PORTS = {
     ],
     "jacobi_openacc.f90": [("    change = 0", "    !$acc update device(u(:, 1))")],
 }
-"""The directives that docs/tutorial.md gives two of the fixtures, each with the text that it stands before."""
+"""The directives that an expert would give two of the fixtures, each with the text that it stands before."""
 
 
 def ported_text(file: Path) -> str:

@@ -30,7 +30,7 @@ class Tutorial(CommandTest):
             shutil.copy(FIXTURES / name, self.folder)
         for kind, text in BLOCK.findall((ROOT / "docs" / "tutorial.md").read_text()):
             (self.edit if kind == "diff" else self.run_commands)(text)
-        self.assertIn("actual(u[0][], u[ROWS + 1][])", self.shell.read("plate.c"))
+        self.assertIn("dvm actual(received[0:COLUMNS - 1])", self.shell.read("plate.c"))
 
 
 if __name__ == "__main__":
