@@ -35,6 +35,16 @@ class Placement(CommandTest):
         for arguments in ([], ["9"]):
             self.shell.dvm("cmph", *program, *arguments).exits(0)
 
+    def test_loop_clauses_for_other_input(self) -> None:
+        self.write("loops.c", (INPUTS / "loop_clauses_for_other_input.c").read_text())
+        self.shell.dvm("c", "loops.c", "-o", "program").exits(0)
+        self.shell.dvm("cmph", "--json", "report.json", "./program").exits(1)
+        self.assertEqual(self.shell.dvm("fix", "--write", "report.json").exits(1).err.count("not fixed"), 4)
+        self.assertEqual(
+            [line.removeprefix("#pragma dvm ") for line in self.shell.read("loops.c").splitlines() if "parallel" in line],
+            ["parallel(1) private(filled)", "parallel([i]) tie(far[i]) across(far[2:0])", "parallel(1)", "parallel(1)"],
+        )
+
 
 for each in sorted((INPUTS / "fixes").glob("*.diff")):
     setattr(Placement, "test_" + each.stem.replace(".", "_"), lambda self, diff=each: self.check(diff))

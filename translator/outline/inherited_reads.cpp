@@ -265,8 +265,7 @@ void UnassignedPaths::visitLoop(const Statement& loop, int depth) {
     visit(loop.lists[0], depth + 1);
     if (!isArray_ || assignments == earlier)
         add(paths_, std::move(exits_.back().second));
-    if (assignments > earlier)
-        add(paths_, std::move(skipping));
+    add(paths_, std::move(skipping));
     exits_.pop_back();
     innerIndices_.pop_back();
 }
@@ -288,7 +287,7 @@ void UnassignedPaths::visit(const Statements& list, int depth) {
         if (leaves || statement.kind == Return || statement.kind == Stop ||
             (statement.kind == Jump && statement.expressions.empty())) {
             paths_.clear();
-            hasJumped_ = true;
+            hasJumped_ |= !leaves || levels > 0;
         }
         if (statement.kind == Branch)
             visitBranch(statement, depth);

@@ -20,6 +20,38 @@ bool goesOnElsewhere(const Statement& statement) {
     return jumps && flow::canBeLeft(statement);
 }
 
+/// Whether the member's record also has a pointer, or an allocatable, that the program uses.
+bool liesBesidePointer(const Expression& member, const flow::WholeProgram& program) {
+    const std::string& key = program.variable(member.value).key;
+    const std::string record = key.substr(0, key.rfind('.') + 1);
+    for (int number = 0; number < program.variableCount(); ++number)
+        if (const outline::Variable& other = program.variable(number);
+            other.kind == outline::Variable::Kind::Member && other.key.starts_with(record) &&
+            (other.type == outline::Type::Pointer || other.isPointer || other.isAllocatable))
+            return true;
+    return false;
+}
+
+/// In OpenACC, an update of whole records would give one side the other's pointers. So the footprint is narrowed to the
+/// member of one record. Returns false if that is needed but not possible.
+bool sparePointers(Footprint& footprint, const flow::Use& use, const Statement& place,
+                   const flow::WholeProgram& program) {
+    const Expression* member = use.expression;
+    while (member->kind == Expression::Kind::Element || member->kind == Expression::Kind::Address)
+        member = member->operands.data();
+    const outline::Variable& array = program.variable(footprint.array.value);
+    if (member->kind != Expression::Kind::Member || array.bounds.empty() ||
+        array.elementType != outline::Type::Record ||
+        program.identity(member->value) == program.identity(footprint.array.value) ||
+        !liesBesidePointer(*member, program))
+        return true;
+    if (&place != use.statement || !footprint.isOneElement() || !sections::isSpellable(*member))
+        return false;
+    footprint = {
+        .array = *member, .isExact = member == use.expression && use.call == nullptr, .isCertain = footprint.isCertain};
+    return true;
+}
+
 /// Takes one access up through the statements around it.
 class Climb {
 public:
@@ -60,11 +92,18 @@ bool Climb::ascend() {
 
 std::optional<Transfer> Climb::transferAt(const Statement& statement, Hoisting hoisting, bool isAfter) {
     const flow::Spot spot{&statement, instance_};
-    if (!(isAfter ? statement.canBeFollowed : statement.canBePreceded) || !canHoldDirective(spot, flows_) ||
-        (sends() && !hoisting.outlast(statement)))
+    if (hoisting.needsCaller() || !(isAfter ? statement.canBeFollowed : statement.canBePreceded) ||
+        !canHoldDirective(spot, flows_) || (sends() && !hoisting.outlast(statement)))
         return std::nullopt;
-    Transfer transfer{sends() ? flow::Touch::Send : flow::Touch::Fetch, &statement, isAfter, hoisting.footprint(),
-                      flows_.dataOf(hoisting.footprint(), use_),        {&use_}};
+    Footprint listed = hoisting.footprint();
+    if (flows_.premises().dialect != dvmh::Dialect::Dvmh && !sparePointers(listed, use_, statement, context_.program))
+        return std::nullopt;
+    Transfer transfer{sends() ? flow::Touch::Send : flow::Touch::Fetch,
+                      &statement,
+                      isAfter,
+                      listed,
+                      flows_.dataOf(listed, use_),
+                      {&use_}};
     Footprint& footprint = transfer.footprint;
     const outline::Variable& array = context_.program.variable(footprint.array.value);
     // A parallel loop also reads shadows, which no section names.

@@ -31,6 +31,8 @@ std::optional<StepFootprint> hoistToRegion(const Node& node, const Statement& re
         step = isOutside && step != nullptr ? step : isOutside ? &inner : nullptr;
         if (around.statement != &region)
             continue;
+        if (hoisting->needsCaller())
+            break;
         Footprint footprint = hoisting->footprint();
         tidy(footprint, region, context);
         return StepFootprint{step, node.is(flow::Touch::Write), std::move(footprint)};

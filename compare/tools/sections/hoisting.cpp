@@ -32,11 +32,25 @@ void forEachBound(Footprint& footprint, const Action& action) {
                 action(*bound);
 }
 
+/// All of the one array that the use can mean, if its routine can name that.
+std::optional<Footprint> soleArrayOf(const flow::Use& use, Context& context) {
+    const int object = use.data.size() == 1 ? use.data.begin()->object : context.program.variableCount();
+    if (object >= context.program.variableCount() || context.program.variable(object).type != outline::Type::Array ||
+        context.program.variable(object).kind != outline::Variable::Kind::Global)
+        return std::nullopt;
+    Expression array =
+        context.names.in(context.program.routineOf(*use.statement),
+                         {.kind = Expression::Kind::Variable, .type = outline::Type::Array, .value = object});
+    return isAbsent(array) ? std::nullopt : std::optional(Footprint{.array = std::move(array), .isExact = false});
+}
+
 } // namespace
 
 std::optional<Hoisting> Hoisting::from(const flow::Use& use, Context& context) {
     std::optional<Footprint> footprint =
         use.call != nullptr ? context.buffers.footprintOf(use) : footprintOf(*use.expression, context.program);
+    if (!footprint)
+        footprint = soleArrayOf(use, context);
     if (!footprint)
         return std::nullopt;
     Hoisting hoisting(std::move(*footprint), *use.statement, context);
@@ -113,7 +127,8 @@ bool Hoisting::forget(const flow::Data& changed) {
     std::erase_if(facts_, isChanged);
     const Expression& array = footprint_.array;
     const bool isPointedTo = array.type == outline::Type::Pointer;
-    return !flow::overlap(changed, isPointedTo ? effects.inputsOf(array) : effects.inputsOfPlace(array));
+    return needsCaller_ ||
+           !flow::overlap(changed, isPointedTo ? effects.inputsOf(array) : effects.inputsOfPlace(array));
 }
 
 bool Hoisting::outlast(const Statement& statement) {
@@ -336,7 +351,7 @@ void Hoisting::replaceWalkingPointer(const Statement& loop) {
     const flow::Effects& effects = context_->effects;
     const Expression& pointer = footprint_.array;
     if (pointer.kind != Expression::Kind::Variable || pointer.type != outline::Type::Pointer ||
-        footprint_.extents.size() != 1)
+        footprint_.extents.size() > 1)
         return;
     const flow::Data own = effects.storage().placesOf(pointer);
     if (!flow::overlap(effects.changedBy(loop), own))
@@ -353,10 +368,18 @@ void Hoisting::replaceWalkingPointer(const Statement& loop) {
         if (std::exchange(setting, use) != nullptr)
             return;
     }
+    if (setting == nullptr && context_->program.variable(pointer.value).kind == outline::Variable::Kind::Parameter) {
+        footprint_ = {.array = pointer, .isExact = false, .isCertain = false};
+        needsCaller_ = true;
+        return;
+    }
     const Expression* value = setting != nullptr ? assignedBy(*setting) : nullptr;
     const std::optional<Start> start = value != nullptr ? startOf(*value, context_->program) : std::nullopt;
     // Only one row of a table of rows is walked.
     if (!start || start->subscripts.size() > context_->program.variable(start->array.value).bounds.size())
+        return;
+    if (start->array.type == outline::Type::Pointer &&
+        flow::overlap(effects.changedBy(loop), effects.inputsOf(start->array)))
         return;
     if (setting->statement == &loop ||
         !isAbsent(context_->definitions.carried(start->array, *setting->statement, loop)))
@@ -407,6 +430,7 @@ bool Hoisting::toCaller(const flow::Instance& instance) {
         instance.caller->routine->isFortran() != instance.routine->isFortran() || !toListStart())
         return false;
     call_ = &instance;
+    needsCaller_ = false;
     statement_ = instance.statement;
     facts_.clear();
     guards_.clear();

@@ -30,6 +30,9 @@ public:
     [[nodiscard]] const Statement& statement() const { return *statement_; }
     [[nodiscard]] const Footprint& footprint() const { return footprint_; }
 
+    /// Whether the array is a parameter that its routine steps on, so that only a caller can name it.
+    [[nodiscard]] bool needsCaller() const { return needsCaller_; }
+
     /// Goes to the statement around this one, where the footprint is that of all its passes.
     bool toParent();
     /// Goes from the top level of a routine to the statement that calls it.
@@ -60,6 +63,7 @@ private:
     Footprint footprint_;
     const Statement* statement_;
     Context* context_;
+    bool needsCaller_ = false;
     const flow::Instance* call_ = nullptr; ///< Set while the footprint passes from a routine to its caller.
     std::vector<Expression> facts_;        ///< None of these is negative if the use happens at all.
     flow::Data guards_; ///< What decides whether it happens. A bound that depends on it may be invalid.

@@ -7,6 +7,8 @@
 #include "translator/fortran/source/device_declarations.h"
 #include "translator/outline/directive_statements.h"
 
+#include <llvm/Support/DJB.h>
+
 namespace dvm::fortran {
 namespace {
 
@@ -252,7 +254,14 @@ outline::Expressions BodyOutliner::parse(const Statement& s,
 
 outline::Expressions BodyOutliner::condition(const Statement& s) {
     StringRef text = textOf(s);
-    return parse(s, [&](TextParser& parser) { return valuesOf(parser.items(takeParenthesized(text))); });
+    const StringRef inside = takeParenthesized(text);
+    outline::Expressions values = parse(s, [&](TextParser& parser) { return valuesOf(parser.items(inside)); });
+    std::string letters = inside.lower();
+    std::erase(letters, ' ');
+    for (Expression& value : values)
+        if (value.kind == NodeKind::Other && value.type == Type::Scalar)
+            value.value = llvm::djbHash(letters);
+    return values;
 }
 
 void BodyOutliner::action(const Statement& s, outline::Statement& made) {
