@@ -39,7 +39,7 @@ class Placement(CommandTest):
         self.write("loops.c", (INPUTS / "loop_clauses_for_other_input.c").read_text())
         self.shell.dvm("c", "loops.c", "-o", "program").exits(0)
         self.shell.dvm("cmph", "--json", "report.json", "./program").exits(1)
-        self.assertEqual(self.shell.dvm("fix", "--write", "report.json").exits(1).err.count("not fixed"), 4)
+        self.assertEqual(self.shell.dvm("fix", "--write", "report.json").exits(0).err.count("not fixed"), 4)
         self.assertEqual(
             [line.removeprefix("#pragma dvm ") for line in self.shell.read("loops.c").splitlines() if "parallel" in line],
             ["parallel(1) private(filled)", "parallel([i]) tie(far[i]) across(far[2:0])", "parallel(1)", "parallel(1)"],
