@@ -11,6 +11,18 @@
 #include <ranges>
 
 namespace dvm {
+
+/// The character of a statement that an anchor begins or ends with.
+struct StatementCharacter {
+    std::vector<WrittenStatement> statements; ///< Empty if the line holds a directive, of any kind.
+    std::size_t number = 0;
+    std::size_t character = 0;
+    FortranPoint point;
+
+    [[nodiscard]] bool inStatement() const { return !statements.empty(); }
+    [[nodiscard]] const WrittenStatement& statement() const { return statements[number]; }
+};
+
 namespace {
 
 constexpr std::size_t firstCodeColumn = fortran::SourceForm::markColumn + 1;
@@ -24,21 +36,10 @@ std::string blankLeadOf(const FortranLine& line) {
     return lead;
 }
 
-/// The character of a statement that an anchor begins or ends with.
-struct Located {
-    std::vector<WrittenStatement> statements; ///< Empty if the line holds a directive, of any kind.
-    std::size_t number = 0;
-    std::size_t character = 0;
-    FortranPoint point;
-
-    [[nodiscard]] bool inStatement() const { return !statements.empty(); }
-    [[nodiscard]] const WrittenStatement& statement() const { return statements[number]; }
-};
-
-Located locateInFortran(const FortranText& text, int line, int column, bool isEnd) {
+StatementCharacter locateInFortran(const FortranText& text, int line, int column, bool isEnd) {
     offsetOf(text.lines, line, std::max(column, 1));
     const auto index = static_cast<std::size_t>(line - 1);
-    Located found{.point = {index, column > 0 ? column - 1 : text.lines[index].text.size()}};
+    StatementCharacter found{.point = {index, column > 0 ? column - 1 : text.lines[index].text.size()}};
     if (text.lines[index].kind != FortranLine::Kind::Statement)
         return found;
     found.statements = statementsAround(text, index);
@@ -85,8 +86,8 @@ private:
 
     struct Site {
         const Insertion* insertion;
-        Located begin;
-        Located end;
+        StatementCharacter begin;
+        StatementCharacter end;
         std::string outerLead; ///< What precedes the statement, or its logical IF, on a line of its own.
         std::string lead;      ///< The same for the anchor itself.
 
@@ -153,7 +154,7 @@ private:
     }
 
     Lines& gapBefore(const Site& site) {
-        const Located& at = site.begin;
+        const StatementCharacter& at = site.begin;
         if (!at.inStatement() || (at.number == 0 && !site.isBody()))
             return betweenLines_[at.inStatement() ? text_.linesWith(at.point.line).front() : at.point.line];
         const WrittenStatement& own = at.statement();
@@ -165,7 +166,7 @@ private:
     }
 
     Lines& gapAfter(const Site& site) {
-        const Located& at = site.end;
+        const StatementCharacter& at = site.end;
         if (at.number + 1 >= at.statements.size()) {
             const bool isOwn = text_.lines[at.point.line].kind != FortranLine::Kind::Comment;
             return betweenLines_[(isOwn ? text_.linesWith(at.point.line).back() : at.point.line) + 1];
@@ -340,12 +341,12 @@ std::vector<Splice> FortranInsertions::insert(const std::vector<Insertion>& inse
 }
 
 bool FortranInsertions::runsWithLine(const Anchor& statement, bool above) const {
-    const Located begin = locateInFortran(text_, statement.line, statement.column, false);
+    const StatementCharacter begin = locateInFortran(text_, statement.line, statement.column, false);
     if (begin.character > 0 || (begin.inStatement() && !begin.statement().label.empty()))
         return false;
     if (above)
         return begin.number == 0;
-    const Located end = locateInFortran(text_, statement.end.line, statement.end.column, true);
+    const StatementCharacter end = locateInFortran(text_, statement.end.line, statement.end.column, true);
     return end.number + 1 >= end.statements.size();
 }
 

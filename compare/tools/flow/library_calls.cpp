@@ -149,13 +149,14 @@ constexpr std::array<Predefined, 23> predefinedTypes = {{
 } // namespace
 
 std::string libraryName(const Expression& call) {
-    std::string name = boost::to_lower_copy(call.text);
-    name.erase(name.find_last_not_of('_') + 1);
+    std::string_view name = call.text;
+    name = name.substr(0, name.find_last_not_of('_') + 1);
     for (const std::string_view suffix : {"_f08", "_f08ts"})
         if (name.ends_with(suffix))
-            name.resize(name.size() - suffix.size());
-    const std::string_view builtin = "__builtin_";
-    return name.starts_with(builtin) ? name.substr(builtin.size()) : name;
+            name.remove_suffix(suffix.size());
+    if (const std::string_view builtin = "__builtin_"; name.starts_with(builtin))
+        name.remove_prefix(builtin.size());
+    return boost::to_lower_copy(std::string(name));
 }
 
 const LibraryCall& libraryCall(const Expression& call) {

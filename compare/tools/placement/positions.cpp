@@ -318,12 +318,11 @@ Transfers placeFetch(const Node& read, Flows& flows) {
 
 Transfers placeSend(const Node& write, const FetchesWithin& fetches, Flows& flows) {
     const flow::Use& use = *write.use;
-    const flow::LibraryCall::Position request =
-        use.buffer != nullptr ? flow::libraryCall(*use.call).request : std::nullopt;
     std::optional<Transfer> send;
     Transfer fetch;
-    if (request) {
-        const flow::Data requests = flows.context().effects.storage().passedBy(use.call->operands[*request],
+    if (const flow::LibraryCall* call = use.buffer != nullptr ? &flow::libraryCall(*use.call) : nullptr;
+        call != nullptr && call->request) {
+        const flow::Data requests = flows.context().effects.storage().passedBy(use.call->operands[*call->request],
                                                                                write.instance->routine->isFortran());
         if (auto both = Climb(write, flows, &fetches).findCompletion(requests))
             std::tie(fetch, send) = std::move(*both);
