@@ -95,6 +95,12 @@ void Requests::rename(Handle old, Handle request) {
     const std::lock_guard lock(mutex_);
     if (auto entry = persistent_.extract(old))
         persistent_[request] = std::move(entry.mapped());
+    for (auto next = active_.lower_bound({old, 0});
+         old != request && next != active_.end() && next->first.first == old;) {
+        auto entry = active_.extract(next++);
+        entry.key().first = request;
+        active_.insert(std::move(entry));
+    }
 }
 
 void Requests::complete(Handle request, const MPI_Status* status, Index countBefore, const MpiCall& call) {

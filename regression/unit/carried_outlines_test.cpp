@@ -54,7 +54,7 @@ TEST_F(CarriedOutlines, ComeBackOnceEach) {
 TEST_F(CarriedOutlines, AreLeftOutIfDamagedOrOfAnotherVersion) {
     const outline::Unit sound = unitNamed("a.f");
     std::string damaged = encode(unitNamed("b.f"));
-    damaged[damaged.size() / 2] ^= 1;
+    damaged.back() ^= 1;
     std::string foreign = encode(unitNamed("c.f"));
     ++foreign[0];
     std::vector<std::string> problems;

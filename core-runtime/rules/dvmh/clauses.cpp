@@ -55,6 +55,19 @@ bool applyClausesTo(Operand& operand, const dvmh::Place& place) {
     return true;
 }
 
+/// Bytes before a pointer that another variable takes in are tracked as that one's, as when one block holds two arrays.
+void trackSharedPrefix(Operand& pointer, const std::vector<Operand>& operands) {
+    const ByteRange before = bytesBeforePointer(pointer);
+    if (before.empty() || pointer.has(dvmh::Written) || !pointer.hasLastingStorage() || pointer.has(dvmh::Followed))
+        return;
+    for (const Operand& other : operands)
+        if (&other != &pointer && other.block && other.block->range.begin == before.begin) {
+            const ByteSet tracked = (other.in - other.kept) & ByteSet(before);
+            pointer.kept -= tracked;
+            pointer.in |= tracked;
+        }
+}
+
 bool sectionsFit(const LocatedVariable& moved, AddressSpace& space, const dvmh::Place& place) {
     LocatedVariable variable = moved;
     variable.locate(space);
@@ -85,6 +98,8 @@ void applyClauses(RegionRun& run) {
     for (Operand& operand : run.operands)
         if (operand.has(dvmh::InMemory) && !applyClausesTo(operand, place) && run.target.device != nullptr)
             throw operand.unknownExtent(place);
+    for (Operand& operand : run.operands)
+        trackSharedPrefix(operand, run.operands);
 }
 
 void inheritClauses(const Operand& before, Operand& now, AddressSpace& space, const dvmh::Place& place) {

@@ -10,7 +10,9 @@ namespace dvm {
 namespace {
 
 Index lastingBytesBefore(const Operand& operand) {
-    return operand.storage != nullptr && operand.storage->lasting ? bytesBeforePointer(operand).size() : 0;
+    return operand.storage != nullptr && operand.storage->lasting
+               ? (operand.kept & ByteSet(bytesBeforePointer(operand))).size()
+               : 0;
 }
 
 std::string adviseResident(const KnownTargets& known, dvmh::Language language) {
