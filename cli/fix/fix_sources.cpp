@@ -21,7 +21,9 @@ Report findingsIn(const Words& files) {
     for (const std::string& file : files) {
         try {
             Report report = loadReport(file);
-            placeFixesOf(report);
+            // The driver has placed the fixes of the reports that it gathered.
+            if (!report.gathered)
+                placeFixesOf(report);
             std::ranges::move(report.findings, std::back_inserter(all.findings));
         } catch (const std::runtime_error&) {
             const auto isProgram = [](const std::string& word) {

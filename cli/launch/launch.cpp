@@ -5,6 +5,7 @@
 #include "cli/system/other_mpi.h"
 #include "cli/system/subprocess.h"
 #include "compare/report/json.h"
+#include "compare/report/speller.h"
 #include "core-runtime/process/log.h"
 
 #include <boost/algorithm/string/case_conv.hpp>
@@ -23,9 +24,13 @@ namespace {
 bool hasDvmhDirectives(const SourceBuild& source) {
     try {
         const std::string text = boost::to_lower_copy(readFile(source.arguments.front()));
-        const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
-        const bool showsOpenAcc = has("pragma acc") || has("$acc");
-        if (!showsOpenAcc && (has("pragma dvm") || has("dvm$")))
+        const auto has = [&](std::string_view part) { return text.find(part) != std::string::npos; };
+        const auto shows = [&](const Speller& dialect) {
+            return has("pragma " + std::string(dialect.sentinel(dvmh::Language::C))) ||
+                   has(boost::to_lower_copy(std::string(dialect.sentinel(dvmh::Language::Fortran))));
+        };
+        const bool showsOpenAcc = shows(openAccSpeller());
+        if (!showsOpenAcc && shows(dvmhSpeller()))
             return true;
         if (showsOpenAcc && !has("dvm") && !has("include \"") && !has("include '"))
             return false;

@@ -25,7 +25,7 @@ std::string listVariables(std::span<const ArrayGroup> arrays) {
     return names.empty() ? "" : ", in " + listSome(names);
 }
 
-/// `3 missing-actual errors`, with the adjective after the number.
+/// `3 missing-private errors`, with the adjective after the number.
 std::string countedFaults(std::span<const ArrayGroup> arrays, std::string_view adjective = "") {
     const Finding& first = arrays.front().first();
     return counted(countFaults(arrays), fmt::format("{}{} {}", adjective, kindOf(first), nameOf(first.severity)));

@@ -9,7 +9,7 @@ namespace dvm {
 /// A report with fewer faults needs no table of contents.
 constexpr long faultsWorthContents = 4;
 
-/// `23 missing-actual errors, in u, v and 7 more`
+/// `23 missing-private errors, in u, v and 7 more`
 std::string describeKind(const KindGroup& kind);
 
 /// Whole lines: the findings in their groups, and the summary. The length of a brief report depends on the number of

@@ -50,7 +50,7 @@ class Mistakes(CommandTest):
 
     def test_an_address_in_an_integer_works_but_is_not_judged(self) -> None:
         self.assertEqual(self.shell.call(PROGRAM, "hides_address").exits(0).out, "3\n")
-        self.assertIn("that is in no pointer", self.shell.compare(PROGRAM, "hides_address")[0].exits(2).err)
+        self.assertIn("between a pointer and an integer", self.shell.compare(PROGRAM, "hides_address")[0].exits(2).err)
 
     def test_what_cannot_work_is_refused_by_name(self) -> None:
         self.assert_refused("sends_too_much", "MPI_Sendrecv", "8 bytes beyond the 128 bytes of 'u'")

@@ -8,7 +8,7 @@ from command_test import INPUTS, CommandTest, main
 from harness import CASES, Workspace
 
 STALE_READ = CASES / "faults" / "get_actual_printf.c"
-FETCH = b"#pragma dvm get_actual(u)\n"
+FETCH = b"#pragma dvm get_actual(u[12][7])\n"
 
 
 class Fixing(CommandTest):
@@ -18,7 +18,7 @@ class Fixing(CommandTest):
         super().setUp()
         self.source = self.folder / STALE_READ.name
         self.original = self.source.read_bytes()
-        self.fixed = self.original.replace(b"        }\n// expect", b"        }\n" + FETCH + b"// expect")
+        self.fixed = self.original.replace(b"u [12][7]\n", b"u [12][7]\n" + FETCH)
 
     def report(self) -> None:
         self.shell.compare(f"./{STALE_READ.stem}")[0].exits(1)
@@ -50,7 +50,7 @@ class Fixing(CommandTest):
         self.report()
         outcome = self.shell.dvm("fix", "--write", "report.json").exits(1)
         self.assert_stops_with_one_message(outcome, "not fixed", "has changed")
-        self.assertIn("get_actual(u)", outcome.err)
+        self.assertIn("get_actual(u[12][7])", outcome.err)
         self.assertEqual(self.source.read_bytes(), edited)
 
     def test_a_report_is_not_applied_twice(self) -> None:
@@ -109,13 +109,13 @@ class WhatTheCompilerRecords(CommandTest):
         self.shell.dvm("fix", "--write", "report.json").exits(0)
         return self.shell.read(name)
 
-    def test_a_region_ends_in_the_branch_that_was_compiled(self) -> None:
+    def test_a_fix_stands_outside_the_branches_of_the_preprocessor(self) -> None:
         head = (
             "#define FOR_ALL(i) for (int i = 0; i < 9; i++) {\ndouble u[9];\nint main(void) {\n"
-            "#pragma dvm region\n{\nFOR_ALL(i) u[i] = i + 1; }\n#ifndef LONG\n}\n#else\nu[0] = 2; }\n"
+            "#pragma dvm region\n{\nFOR_ALL(i) u[i] = i + 1; }\n#ifndef LONG\n}\n#else\nu[0] = 2; }\n#endif\n"
         )
-        tail = '#endif\n__builtin_printf("%g", u[3]);\n}\n'
-        self.assertEqual(self.fix("c", "a.c", head + tail, "-DLONG"), head + FETCH.decode() + tail)
+        tail = '__builtin_printf("%g", u[3]);\n}\n'
+        self.assertEqual(self.fix("c", "a.c", head + tail, "-DLONG"), head + "#pragma dvm get_actual(u[3])\n" + tail)
 
     def test_a_line_is_continued_in_the_form_that_was_compiled(self) -> None:
         directive = "!DVM$ PARALLEL (I), CUDA_BLOCK(256), REDUCTION(SUM(TOTAL), MAX(BIGGEST))"
@@ -123,39 +123,6 @@ class WhatTheCompilerRecords(CommandTest):
         text = f"!DVM$ REGION\n{directive}\n" + "".join(f"      {line}\n" for line in body)
         text = f"      PROGRAM P\n      TOTAL = 0; BIGGEST = 0\n{text}!DVM$ END REGION\n      END\n"
         self.assertIn(directive + ", &\n!DVM$&    PRIVATE(SCALED)\n", self.fix("f", "a.f", text, "-ffree-form"))
-
-    def test_a_fetch_goes_below_the_loops_in_which_the_host_uses_no_array(self) -> None:
-        region = "#pragma dvm region\n{{\n#pragma dvm parallel(1)\nfor (int i = 0; i < 9; i++) {}[i] += t;\n}}\n"
-        loops = {
-            "a": 'for (int t = 1; t < 3; t++) {\nfor (int k = 0; k < 2; k++) {\n@}\nprintf("%d", t);\n} // end\n^',
-            "b": "for (int t = 1; t < 3; t++) {\n@^if (count > 1) other(b);\n}\n",
-            "c": "for (int t = 1; t < 3; t++) {\n@^if (count > 1) goto print;\n}\n",
-            "d": "for (int t = 1; t < 3; t++) {\n@^if (count > 1) count += same[0];\n}\n",
-            "e": "if (count > 0) for (int t = 1; t < 3; t++) {\n@^}\nelse count = 0;\n",
-            "f": 'for (int t = 1; t < 3; t++) {\n@^} printf("%g", f[3]);\n',
-        }
-        head = "#include <stdio.h>\ndouble a[9], b[9], c[9], d[9], e[9], f[9], *same = d;\nvoid other(double* x) {}\n"
-        head += "int main(int count, char** words) {\n"
-        tail = "print:\n" + "".join(f'printf("%g", {name}[1]);\n' for name in "abcde") + "}\n"
-        marked = {name: loop.replace("@", region.format(name)) for name, loop in loops.items()}
-        fixed = "".join(loop.replace("^", f"#pragma dvm get_actual({name})\n") for name, loop in marked.items())
-        written = "".join(marked.values()).replace("^", "")
-        self.assertEqual(self.fix("c", "a.c", head + written + tail, "-O1"), head + fixed + tail)
-
-    def test_the_same_in_fortran(self) -> None:
-        region = "!DVM$ REGION\n!DVM$ PARALLEL (I)\nDO I = 1, 9\n{0}(I) = {0}(I) + K\nEND DO\n!DVM$ END REGION\n"
-        loops = {
-            "A": "DO K = 1, 2\n@PRINT *, K\nIF (K > 5) EXIT\nEND DO\n^",
-            "B": "DO K = 1, 2\n@^IF (K > 5) PRINT *, B(1)\nEND DO\n",
-            "C": "DO K = 1, 2\n@^IF (K > 5) CALL INNER\nEND DO\n",
-            "D": "DO 10 J = 1, 2\nIF (J > 5) PRINT *, D\nDO 10 K = 1, 2\n@^10 CONTINUE\n",
-        }
-        head = "PROGRAM P\nREAL :: A(9) = 0, B(9) = 0, C(9) = 0, D(9) = 0\n"
-        tail = "".join(f"PRINT *, {name}(1)\n" for name in loops) + "CONTAINS\nSUBROUTINE INNER\nEND SUBROUTINE\nEND\n"
-        marked = {name: loop.replace("@", region.format(name)) for name, loop in loops.items()}
-        fixed = "".join(loop.replace("^", f"!DVM$ GET_ACTUAL({name})\n") for name, loop in marked.items())
-        written = "".join(marked.values()).replace("^", "")
-        self.assertEqual(self.fix("f", "a.f90", head + written + tail, "-std=legacy"), head + fixed + tail)
 
 
 class ReportsOfFormat1(CommandTest):

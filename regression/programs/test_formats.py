@@ -115,9 +115,9 @@ class Formats(FormatTest):
         self.assertEqual((place.artifact_location.uri, place.region.start_line), ("solver.c", line_of(SOLVER, RELAX)))
 
         [change] = result.fixes[0].artifact_changes
-        [edit] = change.replacements
         lines = SOLVER.read_text().splitlines(keepends=True)
-        lines[edit.deleted_region.start_line - 1 : edit.deleted_region.end_line - 1] = [edit.inserted_content.text]
+        for edit in reversed(change.replacements):
+            lines[edit.deleted_region.start_line - 1 : edit.deleted_region.end_line - 1] = [edit.inserted_content.text]
         self.write(change.artifact_location.uri, "".join(lines))
         self.shell.dvm("cmph", "solver.c", LOSE_ACTUAL="2").exits(0)
 

@@ -15,7 +15,7 @@ constexpr std::array variableWords = {"local", "saved", "parameter", "global", "
 constexpr std::array statementWords = {
     "do",     "block",        "branch", "for",       "loop",   "break",      "continue",  "return", "stop",    "jump",
     "region", "host section", "data",   "host data", "update", "enter data", "exit data", "wait",   "exchange"};
-constexpr std::array directionWords = {"in",       "out",          "inout",     "local",          "inlocal",
+constexpr std::array directionWords = {"in",       "out",          "inout",     "local",          "in and local",
                                        "resident", "plain",        "map",       "map to",         "map from",
                                        "map only", "mapped",       "if mapped", "unmap",          "attach",
                                        "detach",   "to device",    "to host",   "device address", "get device address",

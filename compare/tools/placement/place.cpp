@@ -190,9 +190,6 @@ void placeFixes(Report& report, std::vector<outline::Unit> outlines) {
         const flow::Data left = dataOfOtherFindings(report, cases, effects);
         placeUpdates(std::move(cases), left, flows);
     }
-    // The traces have served, and placing their fixes again would double them.
-    for (Finding& finding : report.findings)
-        finding.trace = {};
 }
 
 } // namespace dvm

@@ -19,6 +19,8 @@ int main(void) {
         automatic[i] = small[i % N] = 1;
 
     for (int step = 0; step < 3; step++) {
+        for (int i = 2; i < CELLS; i++)
+            block[i] = step;
 #pragma dvm region in(mapped[0 : CELLS - 1]) // large
         {
 #pragma dvm parallel(1)

@@ -35,11 +35,11 @@ public:
     [[nodiscard]] bool isNeverSet(const model::Variable* variable) const;
 
     /// Tells a comparison what the region does with a scalar that it may set, and that no clause lists:
-    /// - `Out`: it is one of `lostResults`.
-    /// - `Local`: the region sets its own copy and then uses that.
-    /// - `InLocal`: the same, but the region first uses the host's value.
-    /// - `Plain`: the region passes its own copy to code that may set it.
-    /// - `In`: nothing is lost, and the region may take the host's value without using it.
+    /// - Out: it is one of `lostResults`.
+    /// - Local: the region sets its own copy and then uses that.
+    /// - InLocal: the same, but the region first uses the host's value.
+    /// - Plain: the region passes its own copy to code that may set it.
+    /// - In: nothing is lost, and the region may take the host's value without using it.
     [[nodiscard]] std::optional<dvmh::Direction> hintFor(const model::Variable* variable, bool isInput) const;
 
     /// The scalars in no clause that the region sets but never uses. The program must want their values after the
