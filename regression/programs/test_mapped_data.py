@@ -80,8 +80,8 @@ class Fixes(CommandTest):
     sources = [CASES / "faults" / "openacc" / "data_values.c"]
     flags = ["-O0", "-fopenacc"]
 
-    def test_a_bare_pointer_gets_the_length_that_its_caller_maps(self) -> None:
-        self.assertIn("update self(to[0:n])", self.shell.dvm("cmph", "./data_values").exits(1).err)
+    def test_the_fallback_gives_a_bare_pointer_the_length_that_its_caller_maps(self) -> None:
+        self.assertIn("update self(to[0:n])", self.shell.call("./data_values", DVMH_COMPARE_DEBUG="1").exits(1).err)
 
 
 if __name__ == "__main__":

@@ -57,6 +57,11 @@ std::vector<const flow::Use*> usesAt(const FileLine& line, bool writes, const fl
     return found;
 }
 
+/// An update does nothing where the data is not mapped.
+bool canBeServed(const Node& access, const DatumFlow& own, const Flows& flows) {
+    return !access.onDevice && (flows.premises().dialect == dvmh::Dialect::Dvmh || own.mayHaveCopy(access));
+}
+
 bool addAccess(Evidence& evidence, const HostAccess& access, const flow::Data& data, Flows& flows) {
     const flow::Effects& effects = flows.context().effects;
     for (std::size_t frame = 0; frame < access.stack.size(); ++frame) {
@@ -67,7 +72,7 @@ bool addAccess(Evidence& evidence, const HostAccess& access, const flow::Data& d
                 for (const Node* node : flow::overlap(data, datum)
                                             ? flows.of(datum).graph().nodesOf(*use->statement, Node::Kind::Use)
                                             : std::vector<const Node*>())
-                    if (node->use == use && !node->onDevice)
+                    if (node->use == use && canBeServed(*node, flows.of(datum), flows))
                         byMatch[countMatchingCalls(*node, std::span(access.stack).subspan(frame + 1),
                                                    effects.program())]
                             .emplace_back(datum, use);
