@@ -59,7 +59,7 @@ class Files(CommandTest):
 
     def test_an_html_report_says_what_it_leaves_out(self) -> None:
         report = json.loads((INPUTS / "format-1" / "least.json").read_text())
-        findings = [report["findings"][0] | {"variable": f"u{line}", "line": line} for line in range(1, 231)]
+        findings = [report["findings"][0] | {"variable": f"u{line}", "line": line} for line in range(1, 2031)]
         self.write("many.json", json.dumps(report | {"findings": findings}))
         self.shell.dvm("report", "--html", "many.html", "many.json").exits(1)
         self.assertIn("30 more are in the JSON report", self.shell.read("many.html"))
