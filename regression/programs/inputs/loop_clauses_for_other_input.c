@@ -9,17 +9,23 @@ int main(int argc, char** argv) {
 #pragma dvm parallel(1)
         for (int i = 0; i < 50; i++) {
             for (int j = 0; j < 3; j++) {
-                if (plain) kept[j] = i + j;
-                if (j > 0) filled[j] = i; else filled[0] = 1;
+                if (plain)
+                    kept[j] = i + j;
+                if (j > 0)
+                    filled[j] = i;
+                else
+                    filled[0] = 1;
             }
             half[0] = i;
             y[i] = kept[1] + filled[i % 3] + half[0];
-            if (!plain) y[i] += half[1];
+            if (!plain)
+                y[i] += half[1];
         }
 #pragma dvm parallel(1)
         for (int i = 2; i < 50; i++) {
             far[i] = far[i - 1] + 1;
-            if (!plain) far[i] += far[i - 2];
+            if (!plain)
+                far[i] += far[i - 2];
         }
 #pragma dvm parallel(1)
         for (int i = 2; i < 50; i++)
@@ -27,7 +33,8 @@ int main(int argc, char** argv) {
 #pragma dvm parallel(1)
         for (int i = 0; i < 50; i++) {
             bins[i % 4] += 1;
-            if (!plain) z[i] = bins[0];
+            if (!plain)
+                z[i] = bins[0];
         }
     }
     return 0;

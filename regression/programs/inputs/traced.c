@@ -41,7 +41,7 @@ int main(int argc, char** argv) {
         total += sumOf(v, 8); // second caller
         if (step == 2)
             memcpy(copy, v, bytes); // library
-        u[0] = step + 1; // every step
+        u[0] = step + 1;            // every step
         if (step == 1)
             u[N - 1] = 7; // one step
 
