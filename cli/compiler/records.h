@@ -60,7 +60,8 @@ public:
         T item{};
         if constexpr (Number<T>) {
             Stored<T> number = 0;
-            std::memcpy(&number, takeBytes(sizeof number).data(), sizeof number);
+            const std::string_view bytes = takeBytes(sizeof number);
+            std::memcpy(&number, bytes.data(), bytes.size());
             item = static_cast<T>(number);
         } else if constexpr (std::same_as<T, std::string>) {
             item = takeBytes(take<std::size_t>());

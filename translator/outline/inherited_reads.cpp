@@ -95,9 +95,10 @@ private:
     static constexpr std::size_t mostPaths = 64;
 
     static void add(Paths& paths, Paths more);
-    [[nodiscard]] Paths taking(Paths paths, std::span<const Expression> conditions, std::size_t way) const;
+    static Paths taking(Paths paths, std::span<const Expression> conditions, std::size_t way);
     [[nodiscard]] bool isPart(const Expression& designator) const;
     [[nodiscard]] bool dependsOnInnerIndex(std::span<const Expression> conditions) const;
+    void followJump(const Statement& statement);
     void visitBranch(const Statement& branch, int depth);
     void visitLoop(const Statement& loop, int depth);
     void evaluate(const Expression& expression, int line, int depth, bool isStatement = false);
@@ -121,8 +122,7 @@ void UnassignedPaths::add(Paths& paths, Paths more) {
         paths = {Path()};
 }
 
-UnassignedPaths::Paths UnassignedPaths::taking(Paths paths, std::span<const Expression> conditions,
-                                               std::size_t way) const {
+UnassignedPaths::Paths UnassignedPaths::taking(Paths paths, std::span<const Expression> conditions, std::size_t way) {
     // Without its text, a condition has lost its operators.
     if (std::ranges::any_of(conditions, [](const Expression& condition) {
             return (condition.kind == Kind::Other || condition.kind == Kind::Choice) && condition.text.empty() &&
@@ -270,6 +270,22 @@ void UnassignedPaths::visitLoop(const Statement& loop, int depth) {
     innerIndices_.pop_back();
 }
 
+void UnassignedPaths::followJump(const Statement& statement) {
+    using enum Statement::Kind;
+    for (const int label : statement.targets)
+        add(atLabels_[label], paths_);
+    const bool leaves = statement.kind == Break || statement.kind == Continue;
+    int levels = leaves ? statement.depth : 0;
+    for (auto exit = exits_.rbegin(); exit != exits_.rend() && levels > 0; ++exit)
+        if ((exit->first || statement.kind == Break) && --levels == 0)
+            add(exit->second, paths_);
+    if (leaves || statement.kind == Return || statement.kind == Stop ||
+        (statement.kind == Jump && statement.expressions.empty())) {
+        paths_.clear();
+        hasJumped_ |= !leaves || levels > 0;
+    }
+}
+
 void UnassignedPaths::visit(const Statements& list, int depth) {
     using enum Statement::Kind;
     for (const Statement& statement : list) {
@@ -277,18 +293,7 @@ void UnassignedPaths::visit(const Statements& list, int depth) {
             add(paths_, std::exchange(atLabels_[statement.label], {}));
         for (const Expression& expression : std::span(statement.expressions).subspan(statement.kind == CountedLoop))
             evaluate(expression, statement.begin.line, depth, statement.kind == Simple);
-        for (const int label : statement.targets)
-            add(atLabels_[label], paths_);
-        const bool leaves = statement.kind == Break || statement.kind == Continue;
-        int levels = leaves ? statement.depth : 0;
-        for (auto exit = exits_.rbegin(); exit != exits_.rend() && levels > 0; ++exit)
-            if ((exit->first || statement.kind == Break) && --levels == 0)
-                add(exit->second, paths_);
-        if (leaves || statement.kind == Return || statement.kind == Stop ||
-            (statement.kind == Jump && statement.expressions.empty())) {
-            paths_.clear();
-            hasJumped_ |= !leaves || levels > 0;
-        }
+        followJump(statement);
         if (statement.kind == Branch)
             visitBranch(statement, depth);
         else if (statement.kind == CountedLoop || statement.kind == Loop)

@@ -45,7 +45,7 @@ std::optional<FetchedCopy> FetchedCopies::take(const Storage& storage) {
 void FetchedCopies::fetchBatch() {
     constexpr Index alignment = alignof(std::max_align_t);
     // Only the pages in use take memory. It is never freed, since a region may run in an exit handler.
-    static std::byte* const buffer = new std::byte[bytesOfBatch + bytesWorthOneCopy + alignment];
+    static auto* const buffer = new std::byte[bytesOfBatch + bytesWorthOneCopy + alignment];
     sendCorrections();
     firstOfBatch_ = next_;
     offsets_.clear();

@@ -22,7 +22,7 @@ void WriteTimes::watch(ByteRange range) {
     for (std::uint64_t leaf = range.begin / leafBytes; leaf <= (range.end - 1) / leafBytes; ++leaf)
         if (Time*& times = leaves_[leaf % leafCount]; times == nullptr)
             __atomic_store_n(&times, static_cast<Time*>(reserveZeros(bytesOfTimes)), __ATOMIC_RELEASE);
-    const auto restart = [&](Time* time) {
+    const auto restart = [&](auto* time) {
         if (__atomic_load_n(time, __ATOMIC_RELAXED) == always)
             __atomic_store_n(time, now_, __ATOMIC_RELAXED);
     };
@@ -31,7 +31,7 @@ void WriteTimes::watch(ByteRange range) {
 }
 
 void WriteTimes::forget(ByteRange range) {
-    const auto stop = [](Time* time) {
+    const auto stop = [](auto* time) {
         if (time != nullptr)
             __atomic_store_n(time, always, __ATOMIC_RELAXED);
     };

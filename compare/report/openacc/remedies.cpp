@@ -105,7 +105,7 @@ private:
     /// In C a subscript is `first:length`.
     [[nodiscard]] std::string spell(const Subscript& subscript, const std::string& variable,
                                     std::size_t dimension) const {
-        const std::string index = spellIndex(subscript, variable, dimension, language_);
+        std::string index = spellIndex(subscript, variable, dimension, language_);
         if (language_ == Language::Fortran)
             return index;
         if (subscript.kind != Subscript::Kind::Range)

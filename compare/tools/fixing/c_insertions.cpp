@@ -90,7 +90,7 @@ private:
         const c::WrittenToken* token = text_.statements.from(begin);
         if (token == nullptr)
             return "";
-        const std::string own(text_.indentationAt(token->begin));
+        std::string own(text_.indentationAt(token->begin));
         if (beginsLine(token->begin))
             return own;
         // The line may begin with a statement of the same level.
@@ -121,7 +121,7 @@ private:
         const c::WrittenToken* previous = text_.statements.before(first);
         // A label inside the braces is as good as one outside, but no line for the preprocessor may come between.
         const std::size_t next = previous != nullptr ? tokenFrom(previous->end) : nowhere;
-        if (next == std::min(first, site.begin) && !(text_.bracesBeginLines && first >= site.begin))
+        if (next == std::min(first, site.begin) && (!text_.bracesBeginLines || first < site.begin))
             site.headerEnd = previous->end;
     }
 

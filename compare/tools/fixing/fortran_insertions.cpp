@@ -112,7 +112,7 @@ private:
         const Anchor& anchor = insertion.anchor;
         Site site{&insertion, locateInFortran(text_, anchor.line, anchor.column, false),
                   locateInFortran(text_, anchor.end.line, anchor.end.column, true)};
-        if (site.isBody() && !(anchor.isBareBody && site.begin.statement().code[site.begin.character - 1] == ')'))
+        if (site.isBody() && (!anchor.isBareBody || site.begin.statement().code[site.begin.character - 1] != ')'))
             throw Unfixable(fmt::format("no statement begins at line {}, column {}", anchor.line, anchor.column));
         // A directive need not be indented like its statement.
         std::size_t line = site.begin.point.line;

@@ -105,15 +105,15 @@ std::vector<const Use*> Effects::usesOf(Datum datum) const {
 std::vector<const Use*> Effects::usesUnder(const Statement& statement) const {
     std::vector<const Use*> uses;
     std::set<const Routine*> seen;
-    std::vector<const Statement*> pending = {&statement};
+    std::deque<const Statement*> pending = {&statement};
     const auto addCallees = [&](const Expression* call) {
         for (const Routine* target : program_.targetsOf(*call))
             if (seen.insert(target).second)
                 for (const Statement& inner : target->procedure->body)
                     pending.push_back(&inner);
     };
-    for (std::size_t next = 0; next < pending.size(); ++next)
-        forEachStatement(*pending[next], [&](const Statement& inner) {
+    for (; !pending.empty(); pending.pop_front())
+        forEachStatement(*pending.front(), [&](const Statement& inner) {
             for (const Use& use : usesIn(inner))
                 uses.push_back(&use);
             std::ranges::for_each(callsIn(inner), addCallees);
@@ -150,6 +150,16 @@ Data Effects::inputsOfPlace(const Expression& designator) const {
     return data;
 }
 
+/// A routine's own variables end with its call.
+void Effects::addLastingChanges(const Routine& routine, Data& changed) const {
+    for (const Datum datum : changedByRoutine_.at(&routine)) {
+        const int variable = datum.object < 0 ? -1 - datum.object : datum.object;
+        if (variable >= program_.variableCount() || program_.ownerOf(variable) != &routine ||
+            program_.variable(variable).kind == outline::Variable::Kind::Saved)
+            changed.insert(datum);
+    }
+}
+
 void Effects::addChanges(const Statement& outer, Data& changed) const {
     forEachStatement(outer, [&](const Statement& statement) {
         for (const int declared : statement.declared)
@@ -164,13 +174,7 @@ void Effects::addChanges(const Statement& outer, Data& changed) const {
         });
         for (const Expression* call : callsIn(statement))
             for (const Routine* target : program_.targetsOf(*call))
-                for (const Datum datum : changedByRoutine_.at(target)) {
-                    const int variable = datum.object < 0 ? -1 - datum.object : datum.object;
-                    const bool isOwn = variable < program_.variableCount() && program_.ownerOf(variable) == target &&
-                                       program_.variable(variable).kind != outline::Variable::Kind::Saved;
-                    if (!isOwn)
-                        changed.insert(datum);
-                }
+                addLastingChanges(*target, changed);
     });
 }
 

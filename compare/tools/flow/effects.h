@@ -80,7 +80,8 @@ private:
 
     void addStatement(const Statement& statement);
     void addArguments(const Statement& statement, const Expression& call);
-    void addChanges(const Statement& statement, Data& changed) const;
+    void addChanges(const Statement& outer, Data& changed) const;
+    void addLastingChanges(const Routine& routine, Data& changed) const;
     void findChangesOfRoutines();
     void markKernelCode(const Statement& outer);
 

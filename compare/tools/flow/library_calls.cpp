@@ -31,7 +31,7 @@ void addAll(Table& table, Names names, const LibraryCall& call) {
 }
 
 /// Adds `mpi_NAME`, and `mpi_iNAME` with its request. MPI_IN_PLACE makes a collective call read what it writes.
-void addMpi(Table& table, Names names, std::vector<Buffer> buffers, std::size_t request) {
+void addMpi(Table& table, Names names, const std::vector<Buffer>& buffers, std::size_t request) {
     for (const std::string name : names) {
         table["mpi_" + name] = {.buffers = buffers, .others = Others::Ignored};
         table["mpi_i" + name] = {.buffers = buffers, .others = Others::Ignored, .request = request};

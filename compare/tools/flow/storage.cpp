@@ -82,7 +82,9 @@ void Storage::collect(const Statement& statement) {
         for (const Expression& value : statement.expressions)
             flows_.push_back({nullptr, results_.at(&routine), &value, false, false});
     forEachExpression(statement, [&](const Expression& part) {
-        if (isCall(part))
+        if (program_.isExternal(part))
+            collectLibraryCall(part, statement);
+        else if (isCall(part))
             collectCall(part, statement);
         else if (part.kind == Expression::Kind::Point)
             flows_.push_back({part.operands.data(), 0, &part.operands[1], true, false});
@@ -93,20 +95,21 @@ void Storage::collect(const Statement& statement) {
     });
 }
 
+void Storage::collectLibraryCall(const Expression& call, const Statement& statement) {
+    const bool setsPointer = libraryName(call) == "posix_memalign" && !call.operands.empty();
+    if (call.type == Type::Pointer || setsPointer)
+        blocks_[&call] = newBlock(statement);
+    if (!setsPointer)
+        return;
+    const Expression* pointer = call.operands.data();
+    while (pointer->kind == Expression::Kind::Reinterpret)
+        pointer = pointer->operands.data();
+    if (pointer->kind == Expression::Kind::Address)
+        flows_.push_back({pointer->operands.data(), 0, &call, false, false});
+}
+
 void Storage::collectCall(const Expression& call, const Statement& statement) {
     const bool inFortran = program_.routineOf(statement).isFortran();
-    if (program_.isExternal(call)) {
-        const bool setsPointer =
-            libraryName(call) == "posix_memalign" && !call.operands.empty() && !call.operands[0].operands.empty();
-        if (call.type == Type::Pointer || setsPointer)
-            blocks_[&call] = newBlock(statement);
-        const Expression* pointer = call.operands.data();
-        while (setsPointer && !isDesignator(*pointer) && !pointer->operands.empty())
-            pointer = pointer->operands.data();
-        if (setsPointer)
-            flows_.push_back({pointer, 0, &call, false, false});
-        return;
-    }
     for (const Routine* target : program_.targetsOf(call)) {
         // Each call of a function that wraps `malloc` gives a block of its own, which may be a table of rows.
         if (call.type == Type::Pointer && call.kind == Expression::Kind::Call && onlyAllocates(*target, 0)) {

@@ -55,6 +55,7 @@ private:
     };
 
     void collect(const Statement& statement);
+    void collectLibraryCall(const Expression& call, const Statement& statement);
     void collectCall(const Expression& call, const Statement& statement);
     bool apply(const Flow& flow);
     bool add(int cell, const Data& data);

@@ -31,8 +31,11 @@ void Effects::Collector::evaluate(const Expression& expression) {
     case Member:
     case Element:
         // In C, an array's value is its address.
-        return expression.type == outline::Type::Array && !routine_.isFortran() ? locate(expression)
-                                                                                : touch(expression, Touch::Read);
+        if (expression.type == outline::Type::Array && !routine_.isFortran())
+            locate(expression);
+        else
+            touch(expression, Touch::Read);
+        return;
     case Address:
     case Inquiry:
         for (const Expression& operand : operands)
@@ -42,13 +45,18 @@ void Effects::Collector::evaluate(const Expression& expression) {
     case Assign:
         for (const Expression& value : operands | std::views::drop(1))
             evaluate(value);
-        return touch(operands[0], Touch::Write);
-    case Point: locate(operands[0]); return locate(operands[1]);
+        touch(operands[0], Touch::Write);
+        return;
+    case Point:
+        locate(operands[0]);
+        locate(operands[1]);
+        return;
     case Allocate:
     case Deallocate:
         for (const Expression& value : operands | std::views::drop(1))
             evaluate(value);
-        return touch(operands[0], Touch::Renew);
+        touch(operands[0], Touch::Renew);
+        return;
     case Input:
         for (const Expression& operand : operands) {
             touch(operand, Touch::Write);
@@ -57,9 +65,9 @@ void Effects::Collector::evaluate(const Expression& expression) {
         }
         return;
     case Call:
-    case CallUnknown: return call(expression);
-    case Choice: return perhaps(expression, 1);
-    default: return perhaps(expression, operands.size());
+    case CallUnknown: call(expression); return;
+    case Choice: perhaps(expression, 1); return;
+    default: perhaps(expression, operands.size()); return;
     }
 }
 
@@ -73,8 +81,10 @@ void Effects::Collector::perhaps(const Expression& expression, std::size_t first
 }
 
 void Effects::Collector::locate(const Expression& designator) {
-    if (!isDesignator(designator))
-        return evaluate(designator);
+    if (!isDesignator(designator)) {
+        evaluate(designator);
+        return;
+    }
     for (const Expression& operand : designator.operands)
         if (&operand == designator.operands.data() && operand.type != outline::Type::Pointer)
             locate(operand);
@@ -137,8 +147,8 @@ void Effects::Collector::list(const outline::Listing& listing) {
         use.isCertain = !statement_.isConditional;
     };
     switch (listing.direction) {
-    case ToHost: return addListed(Touch::Fetch);
-    case ToDevice: return addListed(Touch::Send);
+    case ToHost: addListed(Touch::Fetch); return;
+    case ToDevice: addListed(Touch::Send); return;
     case MapToFrom:
     case MapTo:
     case MapFrom:

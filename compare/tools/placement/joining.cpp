@@ -53,7 +53,8 @@ void addUnited(Transfers& transfers, Transfer next, sections::Algebra& algebra) 
         next.footprint = std::move(*both);
         absorb(next, *other);
         transfers.erase(other);
-        return addUnited(transfers, std::move(next), algebra);
+        addUnited(transfers, std::move(next), algebra);
+        return;
     }
     transfers.push_back(std::move(next));
 }
@@ -143,8 +144,8 @@ Transfers joinFetches(Transfers fetches, const Transfers& sends, Flows& flows) {
         const auto earliest = places.lower_bound(first);
         if (fetch.isAfter || fetch.statement->label != 0)
             continue;
-        for (const Statement* at = fetch.statement; at != *earliest && canPass(fetch, *--at, flows);)
-            fetch.statement = places.contains(at) ? at : fetch.statement;
+        for (const Statement* at = fetch.statement; at != *earliest && canPass(fetch, at[-1], flows); --at)
+            fetch.statement = places.contains(at - 1) ? at - 1 : fetch.statement;
     }
     fetches = united(std::move(fetches), context.algebra);
     widenCrowded(fetches, flows);
@@ -166,8 +167,9 @@ Transfers joinSends(Transfers sends, const Transfers& fetches, Flows& flows) {
             });
         };
         const Statement* latest = *std::prev(places.upper_bound(&context.program.siteOf(*send.statement).list->back()));
-        for (const Statement* at = send.statement; at != latest && canPass(send, *++at, flows) && !isFetched(*at);)
-            send.statement = places.contains(at) ? at : send.statement;
+        for (const Statement* at = send.statement; at != latest && canPass(send, at[1], flows) && !isFetched(at[1]);
+             ++at)
+            send.statement = places.contains(at + 1) ? at + 1 : send.statement;
     }
     return united(std::move(sends), context.algebra);
 }

@@ -156,8 +156,10 @@ void placeUpdates(std::vector<Case> cases, const flow::Data& left, Flows& origin
         Flows flows(context, std::move(premises));
         const Plan plan = planTransfers(demands, flows);
         const bool hasFewerData = dropUnserved(unjudged, plan);
-        if (!dropUnserved(cases, plan) && !hasFewerData)
-            return giveRemedies(cases, plan, flows);
+        if (!dropUnserved(cases, plan) && !hasFewerData) {
+            giveRemedies(cases, plan, flows);
+            return;
+        }
     }
 }
 

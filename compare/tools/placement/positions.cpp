@@ -67,6 +67,8 @@ public:
 private:
     [[nodiscard]] bool sends() const { return fetches_ != nullptr; }
     bool ascend();
+    std::optional<Transfer> improve(std::optional<Transfer> best);
+    const Statement* findWait(const Statement& posting, const flow::Data& data, const flow::Data& request);
     std::optional<Transfer> transferAt(const Statement& statement, Hoisting hoisting, bool isAfter);
     bool isObstacle(const Statement& statement, const flow::Data& data);
     bool staysInside(const Transfer& best, const Footprint& inner);
@@ -183,6 +185,11 @@ std::optional<Transfer> Climb::findPlace() {
         const bool isTooLate = activity.deviceReads || activity.deviceWrites || activity.isFetched;
         return sends() && !own.lists.empty() && isTooLate ? std::nullopt : best;
     }
+    return improve(std::move(best));
+}
+
+/// Goes up for as long as that gives a place, or one outside a loop.
+std::optional<Transfer> Climb::improve(std::optional<Transfer> best) {
     for (bool hasLeftLoop = false;;) {
         // A routine that handles more than one element is worth a directive of its own.
         const bool isAtTop = context_.program.siteOf(hoisting_->statement()).parent == nullptr;
@@ -230,6 +237,22 @@ bool Climb::completes(const Statement& statement, const flow::Data& request) con
     });
 }
 
+/// Of several later statements that wait, only the last before the device uses the data is sure to have completed the
+/// request.
+const Statement* Climb::findWait(const Statement& posting, const flow::Data& data, const flow::Data& request) {
+    const flow::Site& site = context_.program.siteOf(posting);
+    const Statement* wait = nullptr;
+    for (const Statement& later : std::span(*site.list).subspan(site.index + 1)) {
+        const DatumFlow::Activity activity = flows_.activityIn(later, data);
+        const bool isUsed = activity.deviceReads || activity.deviceWrites;
+        if (wait == nullptr || !isUsed)
+            wait = completes(later, request) ? &later : wait;
+        if (isUsed && wait != nullptr)
+            break;
+    }
+    return wait;
+}
+
 std::optional<std::pair<Transfer, Transfer>> Climb::findCompletion(const flow::Data& request) {
     for (bool isNamed = hoisting_.has_value(); isNamed; isNamed = ascend()) {
         const Statement& posting = hoisting_->statement();
@@ -238,20 +261,12 @@ std::optional<std::pair<Transfer, Transfer>> Climb::findCompletion(const flow::D
         const DatumFlow::Activity within = flows_.activityIn(posting, data);
         if (within.deviceWrites || (within.deviceReads && completes(posting, request)))
             return std::nullopt;
-        // Of several waits, only the last before the device reads is sure to have completed the request.
-        const flow::Site& site = context_.program.siteOf(posting);
-        const Statement* wait = nullptr;
-        for (const Statement& later : std::span(*site.list).subspan(site.index + 1)) {
-            const DatumFlow::Activity activity = flows_.activityIn(later, data);
-            const bool isUsed = activity.deviceReads || activity.deviceWrites;
-            if (isUsed && wait == nullptr && completes(later, request))
-                return std::nullopt;
-            if (isUsed && wait != nullptr)
-                break;
-            wait = completes(later, request) ? &later : wait;
-        }
+        const Statement* wait = findWait(posting, data, request);
         if (wait == nullptr)
             continue;
+        if (const DatumFlow::Activity activity = flows_.activityIn(*wait, data);
+            activity.deviceReads || activity.deviceWrites)
+            return std::nullopt;
         Hoisting until = *hoisting_;
         bool isOverwritten = false;
         for (const Statement& between : std::span(&posting, wait + 1)) {
@@ -326,8 +341,9 @@ Transfers placeSend(const Node& write, const FetchesWithin& fetches, Flows& flow
                                                                                write.instance->routine->isFortran());
         if (auto both = Climb(write, flows, &fetches).findCompletion(requests))
             std::tie(fetch, send) = std::move(*both);
-    } else if ((send = Climb(write, flows, &fetches).findPlace())) {
-        fetch = *send;
+    } else {
+        send = Climb(write, flows, &fetches).findPlace();
+        fetch = send.value_or(Transfer());
     }
     if (!send)
         return {};

@@ -28,7 +28,8 @@ std::optional<StepFootprint> hoistToRegion(const Node& node, const Statement& re
         if (!(isAtTop ? hoisting->toCaller(*callee) : hoisting->toParent()))
             break;
         const bool isOutside = around.statement->kind == Statement::Kind::Block || around.statement == &region;
-        step = isOutside && step != nullptr ? step : isOutside ? &inner : nullptr;
+        if (!isOutside || step == nullptr)
+            step = isOutside ? &inner : nullptr;
         if (around.statement != &region)
             continue;
         if (hoisting->needsCaller())
@@ -40,13 +41,19 @@ std::optional<StepFootprint> hoistToRegion(const Node& node, const Statement& re
     return std::nullopt;
 }
 
+bool isAccessIn(const Node& node, const Statement& region, const flow::WholeProgram& program) {
+    return (node.is(flow::Touch::Read) || node.is(flow::Touch::Write)) &&
+           std::ranges::count(flow::spotsAround(node.spot(), program), &region, &flow::Spot::statement) > 0;
+}
+
 void addFootprint(std::vector<Footprint>& all, Footprint next, sections::Algebra& algebra) {
     for (auto other = all.begin(); other != all.end(); ++other) {
         // Of two that are equal, the one that is surely filled tells more.
         const bool isFilled = next.isExact && next.isCertain;
         if (std::optional<Footprint> both = isFilled ? unite(next, *other, algebra) : unite(*other, next, algebra)) {
             all.erase(other);
-            return addFootprint(all, std::move(*both), algebra);
+            addFootprint(all, std::move(*both), algebra);
+            return;
         }
     }
     all.push_back(std::move(next));
@@ -60,9 +67,7 @@ std::optional<RegionFootprints> footprintsOf(const Statement& region, const flow
     RegionFootprints footprints;
     for (const flow::Datum datum : context.effects.storage().listedBy(array))
         for (const Node& node : flows.of(datum).graph().nodes()) {
-            if ((!node.is(flow::Touch::Read) && !node.is(flow::Touch::Write)) ||
-                std::ranges::count(flow::spotsAround(node.spot(), context.program), &region, &flow::Spot::statement) ==
-                    0)
+            if (!isAccessIn(node, region, context.program))
                 continue;
             std::optional<StepFootprint> step = node.onDevice ? hoistToRegion(node, region, context) : std::nullopt;
             if (!step)

@@ -93,6 +93,15 @@ analysis::Polynomial Algebra::symbolFor(const Expression& expression) {
     return Polynomial::of(static_cast<int>(found - symbols_.begin()));
 }
 
+analysis::Polynomial Algebra::ratioOf(const Polynomial& dividend, const Polynomial& divisor) {
+    const long constant = divisor.constant().value_or(0);
+    if (constant == 1)
+        return dividend;
+    if (constant != 0 && dividend.constant())
+        return Polynomial(dividend.constantTerm() / constant);
+    return symbolFor(expressionOf(dividend) / expressionOf(divisor));
+}
+
 analysis::Polynomial Algebra::polynomialOf(const Expression& expression, Form form) {
     const Expression::Kind kind = expression.kind;
     const bool isNumber = kind == Number || isSizeOfElement(expression) ||
@@ -110,12 +119,8 @@ analysis::Polynomial Algebra::polynomialOf(const Expression& expression, Form fo
         return symbolFor(expression);
     if (kind == Add || kind == Subtract)
         return kind == Add ? left + right : left - right;
-    if (kind == Divide) {
-        const long divisor = right.constant().value_or(0);
-        if (divisor == 1 || (divisor != 0 && left.constant()))
-            return divisor == 1 ? left : Polynomial(left.constantTerm() / divisor);
-        return symbolFor(expressionOf(left) / expressionOf(right));
-    }
+    if (kind == Divide)
+        return ratioOf(left, right);
     if (form != Form::Factored || left.constant() || right.constant())
         return left * right;
     const auto factor = [&](const Polynomial& sum) {

@@ -51,6 +51,7 @@ private:
     };
 
     Polynomial polynomialOf(const Expression& expression, Form form);
+    Polynomial ratioOf(const Polynomial& dividend, const Polynomial& divisor);
     Polynomial symbolFor(const Expression& expression);
     [[nodiscard]] Expression expressionOf(const Polynomial& polynomial) const;
     [[nodiscard]] static Polynomial termOf(const Polynomial::Product& product, long multiple);

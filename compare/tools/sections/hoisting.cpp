@@ -24,6 +24,19 @@ void addGuards(flow::Data& guards, const Expression& condition, const flow::Effe
             addGuards(guards, operand, effects);
 }
 
+/// Whether it gives an integer or pointer variable a value that has no side effect.
+bool isDefinition(const Expression& expression) {
+    const bool assigns =
+        expression.kind == Expression::Kind::Assign && (expression.operands[0].type == outline::Type::Integer ||
+                                                        expression.operands[0].type == outline::Type::Pointer);
+    return (assigns || expression.kind == Expression::Kind::Point) &&
+           expression.operands[0].kind == Expression::Kind::Variable &&
+           !flow::hasPart(expression.operands[1], [](const Expression& part) {
+               return flow::isCall(part) || part.kind == Expression::Kind::Assign ||
+                      part.kind == Expression::Kind::Modify;
+           });
+}
+
 template <class Action>
 void forEachBound(Footprint& footprint, const Action& action) {
     for (Extent& extent : footprint.extents)
@@ -244,19 +257,8 @@ bool Hoisting::undo(const Statement& statement) {
                      flow::overlap(guards_, context_->effects.storage().placesOf(expression.operands[0]))))
                     addGuards(guards_, expression, context_->effects);
         });
-    const auto defines = [](const Expression& expression) {
-        const bool assigns =
-            expression.kind == Expression::Kind::Assign && (expression.operands[0].type == outline::Type::Integer ||
-                                                            expression.operands[0].type == outline::Type::Pointer);
-        return (assigns || expression.kind == Expression::Kind::Point) &&
-               expression.operands[0].kind == Expression::Kind::Variable &&
-               !flow::hasPart(expression.operands[1], [](const Expression& part) {
-                   return flow::isCall(part) || part.kind == Expression::Kind::Assign ||
-                          part.kind == Expression::Kind::Modify;
-               });
-    };
     const bool isPlain = statement.kind == Statement::Kind::Simple || &statement == statement_;
-    if (!isPlain || !std::ranges::all_of(statement.expressions, defines))
+    if (!isPlain || !std::ranges::all_of(statement.expressions, isDefinition))
         return forget(context_->effects.changedBy(statement)) && forget(guards_);
     flow::Data declared;
     for (const int variable : statement.declared)

@@ -99,9 +99,9 @@ bool Enclosure::addName(const Node& node) {
     name.extents = used->extents;
     for (sections::Extent& extent : name.extents)
         for (Expression* bound : {&extent.first, &extent.last})
-            if (!flow::isAbsent(*bound) &&
-                flow::isAbsent(*bound = translate(*bound, node.spot(), loop, loop_.statement, context_)))
-                return false;
+            *bound = translate(*bound, node.spot(), loop, loop_.statement, context_);
+    if (name.knownBounds() < used->knownBounds())
+        return false;
     if (known->extents.empty())
         known->extents = name.extents;
     const auto agree = [&](const sections::Extent& a, const sections::Extent& b) {
@@ -149,9 +149,9 @@ sections::Extent Enclosure::allocatedExtent(const Footprint& name) {
             return {};
         const std::string function = flow::libraryName(*(*call)->expression);
         const std::vector<Expression>& arguments = (*call)->expression->operands;
-        const Expression bytes = function == "malloc"   ? arguments[0]
-                                 : function == "calloc" ? arguments[0] * arguments[1]
-                                                        : Expression();
+        if (function != "malloc" && function != "calloc")
+            return {};
+        const Expression bytes = function == "malloc" ? arguments[0] : arguments[0] * arguments[1];
         const Expression own =
             context_.definitions.carried(context_.algebra.quotient(bytes, item), *(*call)->statement, *loop_.statement);
         if (flow::isAbsent(own) || (!flow::isAbsent(length) && context_.algebra.difference(own, length) != 0))

@@ -19,7 +19,7 @@ bool forgetsArguments(const Expression& call) {
 
 Survey::Survey(sections::Context& context, dvmh::Dialect dialect, const std::vector<Traffic>& traffic,
                const std::set<std::string>& imports)
-    : flows_(context, {.dialect = dialect}) {
+    : flows_(context, {.dialect = dialect}), overlays_(context.program.overlays()) {
     const flow::WholeProgram& program = context.program;
     std::map<std::tuple<const Statement*, std::string, bool>, Movement> sums;
     for (const Traffic& copies : traffic) {
@@ -71,37 +71,11 @@ Movement Survey::movedAt(const Statement& directive, const flow::Data& data, boo
     return sum;
 }
 
-/// A COMMON variable's key is `/block/offset`. Routines may divide one block in different ways.
-bool Survey::sharesCommonStorage(int variable) {
-    const flow::WholeProgram& program = context().program;
-    const std::string& key = program.variable(variable).key;
-    if (!key.starts_with('/'))
-        return false;
-    const std::size_t offset = key.rfind('/') + 1;
-    const auto bytesOf = [&](const outline::Variable& member) {
-        const long begin = std::stol(member.key.substr(offset));
-        long size = std::max(member.elementBytes, 1);
-        for (const auto& [first, last] : member.bounds)
-            size *= context().algebra.valueOf(sections::operator-(last, first)).value_or(0) + 1;
-        return std::pair(begin, begin + size);
-    };
-    const auto [begin, end] = bytesOf(program.variable(variable));
-    for (int number = 0; number < program.variableCount(); ++number) {
-        const outline::Variable& other = program.variable(number);
-        if (!other.key.starts_with(key.substr(0, offset)))
-            continue;
-        const auto [otherBegin, otherEnd] = bytesOf(other);
-        if (otherBegin < end && begin < otherEnd && (otherBegin != begin || otherEnd != end))
-            return true;
-    }
-    return false;
-}
-
 bool Survey::isFullyKnown(flow::Datum datum) {
     const flow::WholeProgram& program = context().program;
     const bool isVariable = datum.object < program.variableCount();
     const bool isLocal = isVariable && program.ownerOf(datum.object) != nullptr;
-    if (!hasMain_ || (hasForeignCode_ && !isLocal) || (isVariable && sharesCommonStorage(datum.object)))
+    if (!hasMain_ || (hasForeignCode_ && !isLocal) || overlays_.contains(datum.object))
         return false;
     const flow::FlowGraph& graph = flows_.of(datum).graph();
     const auto isUnclear = [&](const flow::Use* use) {

@@ -46,9 +46,9 @@ public:
 
 private:
     bool isFullyKnown(flow::Datum datum);
-    bool sharesCommonStorage(int variable);
 
     placement::Flows flows_;
+    std::map<int, std::set<int>> overlays_;
     std::vector<Movement> movements_;
     flow::Data dataOfRegions_;
     flow::Data taken_;

@@ -165,9 +165,10 @@ std::optional<Saving> Replacement::findSaving() {
 
     const flow::Use& first = *updates_.front();
     const std::string name = first.listing->text.empty() ? "all data" : first.listing->text;
-    const char* reason = !plan.transfers.empty()       ? "the host uses only a part of {}, or uses it less often"
-                         : first.touch == Touch::Fetch ? "the host reads nothing that this copy of {} brings"
-                                                       : "this copy of {} brings the device nothing new that it uses";
+    const char* reason = first.touch == Touch::Fetch ? "the host reads nothing that this copy of {} brings"
+                                                     : "this copy of {} brings the device nothing new that it uses";
+    if (!plan.transfers.empty())
+        reason = "the host uses only a part of {}, or uses it less often";
     Saving saving = survey_.savingAt(*first.statement, fmt::format(fmt::runtime(reason), name));
     saving.bytes = fetches.bytes + sends.bytes;
     saving.isUpperBound = fetches.isUpperBound || sends.isUpperBound;

@@ -39,6 +39,10 @@ bool callsLibrary(const CallExpr& call) {
            llvm::none_of(call.arguments(), isFunction);
 }
 
+const CFGBlock* reachableOrNot(const CFGBlock::AdjacentBlock& edge) {
+    return edge.getReachableBlock() != nullptr ? edge.getReachableBlock() : edge.getPossiblyUnreachableBlock();
+}
+
 } // namespace
 
 VariableFlow::VariableFlow(const FunctionDecl& function, const Pragmas& pragmas)
@@ -134,10 +138,8 @@ void VariableFlow::addBlocks() {
             if (successor != nullptr)
                 graph_.nodes[node].successors.push_back(nodeOf(*successor));
         // A marker's first branch is empty, and so leads to what follows the directive's statement.
-        if (isMarker && *block->succ_begin() != nullptr)
-            exits_[branch] = nodeOf(**block->succ_begin());
-        else if (isMarker && block->succ_begin()->getPossiblyUnreachableBlock() != nullptr)
-            exits_[branch] = nodeOf(*block->succ_begin()->getPossiblyUnreachableBlock());
+        if (const CFGBlock* following = isMarker ? reachableOrNot(*block->succ_begin()) : nullptr)
+            exits_[branch] = nodeOf(*following);
         if (isa_and_nonnull<ForStmt>(branch) && *block->succ_rbegin() != nullptr)
             exits_[branch] = nodeOf(**block->succ_rbegin());
     }

@@ -15,9 +15,9 @@ bool isAmong(std::string_view name, std::initializer_list<std::string_view> name
     return llvm::is_contained(names, name);
 }
 
-std::string_view withoutBuiltinPrefix(llvm::StringRef name) {
-    name.consume_front("__builtin_");
-    return name;
+std::string_view withoutBuiltinPrefix(std::string_view name) {
+    const std::string_view prefix = "__builtin_";
+    return name.starts_with(prefix) ? name.substr(prefix.size()) : name;
 }
 
 /// An argument whose keyword is not among the names comes last, and counts as read and perhaps set.

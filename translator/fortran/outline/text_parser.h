@@ -54,7 +54,7 @@ private:
     outline::Expression designator();
     outline::Expression reference(const Symbol* symbol, const std::string& name);
     outline::Expression selections(outline::Expression base, DataType type);
-    outline::Expression subscripted(outline::Expression base, const DataType& type, ListItems subscripts);
+    static outline::Expression subscripted(outline::Expression base, const DataType& type, ListItems subscripts);
     outline::Expression resolvedByFlang(outline::Expressions operands) const;
     outline::Expression impliedLoop(ListItems items, std::size_t control);
     ListItems list(llvm::StringRef closer);
