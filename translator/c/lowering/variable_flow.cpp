@@ -138,8 +138,8 @@ void VariableFlow::addBlocks() {
             if (successor != nullptr)
                 graph_.nodes[node].successors.push_back(nodeOf(*successor));
         // A marker's first branch is empty, and so leads to what follows the directive's statement.
-        if (const CFGBlock* following = isMarker ? reachableOrNot(*block->succ_begin()) : nullptr)
-            exits_[branch] = nodeOf(*following);
+        if (isMarker && reachableOrNot(*block->succ_begin()) != nullptr)
+            exits_[branch] = nodeOf(*reachableOrNot(*block->succ_begin()));
         if (isa_and_nonnull<ForStmt>(branch) && *block->succ_rbegin() != nullptr)
             exits_[branch] = nodeOf(**block->succ_rbegin());
     }
