@@ -23,8 +23,7 @@ std::optional<Saving> tuneRegionClause(const Movement& movement, Survey& survey)
     sections::Context& context = survey.context();
     const Statement& region = *movement.directive;
     const Expression* array = placement::findArray(region, movement.variable, context.program);
-    if (array == nullptr || context.program.variable(array->value).isDistributed ||
-        context.program.variable(array->value).isOverlaid)
+    if (array == nullptr || context.program.variable(array->value).isOverlaid)
         return std::nullopt;
     const std::vector<const outline::Listing*> old = placement::listingsOf(region, *array, context);
     const auto isChosen = [](const outline::Listing* listing) {

@@ -39,6 +39,11 @@ bool callsLibrary(const CallExpr& call) {
            llvm::none_of(call.arguments(), isFunction);
 }
 
+bool callsProgram(const Stmt& statement) {
+    const auto* call = dyn_cast<CallExpr>(&statement);
+    return call != nullptr && !callsLibrary(*call);
+}
+
 const CFGBlock* reachableOrNot(const CFGBlock::AdjacentBlock& edge) {
     return edge.getReachableBlock() != nullptr ? edge.getReachableBlock() : edge.getPossiblyUnreachableBlock();
 }
@@ -123,8 +128,7 @@ void VariableFlow::addBlocks() {
         std::size_t node = nodeOf(*block);
         for (const CFGElement& element : *block) {
             const std::optional<CFGStmt> evaluation = element.getAs<CFGStmt>();
-            const auto* call = evaluation ? dyn_cast<CallExpr>(evaluation->getStmt()) : nullptr;
-            if (call != nullptr && !callsLibrary(*call)) {
+            if (evaluation && callsProgram(*evaluation->getStmt())) {
                 const std::size_t next = graph_.addNode();
                 graph_.nodes[std::exchange(node, next)].successors = {next};
                 graph_.nodes[node].calls = true;
