@@ -16,7 +16,7 @@ from bench import ROOT, Bench, Row
 
 sys.path.append(str(ROOT / "regression" / "programs"))
 
-from harness import CASES, FIXTURES, Failure, Workspace  # noqa: E402
+from harness import FIXTURES, Failure, Workspace  # noqa: E402
 from oracle import require_output, serial_outputs  # noqa: E402
 from tags import Case, find_cases, read_case  # noqa: E402
 
@@ -106,7 +106,7 @@ def programs_of(bench: Bench) -> dict[str, Case]:
     programs = {}
     for name, settings in list(FIXTURE_SETTINGS.items())[: None if bench.size == "large" else 1]:
         programs[f"`{name}`"] = dataclasses.replace(read_case(FIXTURES / name), settings=settings)
-    for folder in [CASES / "programs"] * (bench.size == "large") + bench.more_programs:
+    for folder in bench.more_programs:
         for path in find_cases(folder.absolute()):
             case = read_case(path)
             if not case.findings and not case.refusals:
