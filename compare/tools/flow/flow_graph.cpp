@@ -24,7 +24,7 @@ public:
 private:
     using Index = std::size_t;
 
-    static constexpr Index mostNodes = 200'000;
+    static constexpr Index mostNodes = 50'000;
     static constexpr std::size_t deepestCalls = 200;
 
     /// How a parameter relates to the datum.

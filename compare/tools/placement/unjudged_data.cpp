@@ -19,9 +19,19 @@ bool isLocalOfC(flow::Datum datum, const flow::WholeProgram& program) {
            program.ownerOf(datum.object) != nullptr;
 }
 
+/// A large program has hundreds of arrays, so their flows are not kept.
+bool mayNeedUpdates(flow::Datum datum, const Flows& flows) {
+    const DatumFlow own(flows.context().effects, datum, flows.premises());
+    const auto isExposed = [&](const Node& node) {
+        return own.mayHaveCopy(node) &&
+               (node.isOnHost(flow::Touch::Write) || (node.isOnHost(flow::Touch::Read) && own.mayBeStale(node)));
+    };
+    return std::ranges::any_of(own.graph().nodes(), isExposed) && !isUnclear(own);
+}
+
 } // namespace
 
-flow::Data findDataWithoutUpdates(Flows& flows) {
+flow::Data findDataWithoutUpdates(const Flows& flows) {
     const flow::Effects& effects = flows.context().effects;
     const flow::WholeProgram& program = effects.program();
     const bool isTracked = flows.premises().dialect == dvmh::Dialect::Dvmh;
@@ -44,7 +54,7 @@ flow::Data findDataWithoutUpdates(Flows& flows) {
             return use->touch == flow::Touch::Fetch || use->touch == flow::Touch::Send;
         };
         return (isTracked && isLocalOfC(datum, program)) || std::ranges::any_of(effects.usesOf(datum), isUpdate) ||
-               isUnclear(flows.of(datum));
+               !mayNeedUpdates(datum, flows);
     });
     return data;
 }
