@@ -36,7 +36,8 @@ class Processes(CommandTest):
                 with self.subTest(ending=ending, fault=fault), Terminal(self.shell, *command) as run:
                     run.wait_for(b" is waiting")
                     if ending == "kill":
-                        os.kill(int(re.findall(rb"(\d+) is waiting", run.shown)[0]), signal.SIGKILL)
+                        # The status line ends with an escape and a digit.
+                        os.kill(int(re.findall(rb"(?<!\x1b)(\d+) is waiting", run.shown)[0]), signal.SIGKILL)
                     else:
                         run.type(b"\x03")
                     self.assertEqual(run.finish(), status, run.shown)
