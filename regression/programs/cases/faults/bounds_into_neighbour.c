@@ -17,7 +17,9 @@ int main(void) {
     double* rows[N];
     for (int i = 0; i < N; i++)
         rows[i] = calloc(N, sizeof(double));
-    const int pitch = (int)(rows[1] - rows[0]);
+    long toNext[N - 1];
+    for (int i = 0; i < N - 1; i++)
+        toNext[i] = rows[i + 1] - rows[i];
 #pragma dvm region
     {
 // expect: out-of-bounds first
@@ -28,7 +30,7 @@ int main(void) {
 // expect: out-of-bounds rows
 #pragma dvm parallel([i])
         for (int i = 0; i < N - 1; i++)
-            sums[i] = rows[i][pitch];
+            sums[i] = rows[i][toNext[i]];
     }
     puts("done");
     return 0;
