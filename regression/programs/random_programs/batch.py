@@ -100,7 +100,12 @@ class Batch:
         """Runs `dvm fix`. The programs that it changes stay pending for the next build."""
         sources = [self.source(f"seed{program.seed}") for program in programs]
         before = [source.read_text() for source in sources]
+        # The batch is one executable, so a fix may also complete the arrays of programs that did not run.
+        others = {file: file.read_text() for file in (self.source(f"seed{seed}") for seed in self.fixes)}
         fixed = self.shell.dvm("fix", "--write", "report.json")
+        for file, text in others.items():
+            if file not in sources:
+                file.write_text(text)
         for program, source, text in zip(programs, sources, before):
             self.fixes[program.seed] += 1
             if program.must_pass:
