@@ -50,6 +50,7 @@ class Batch:
         self.shell = Workspace(folder, DVMH_DEVICE=device, DVMH_NUM_THREADS=CPU_THREADS, DVMH_POLICY="none")
         self.pending = {seed: generate_program(seed) for seed in seeds}
         self.fixes = dict.fromkeys(seeds, 0)
+        self.compiled: dict[Path, str] = {}
         self.serial: dict[int, str] = {}
         self.verdicts: list[Verdict] = []
 
@@ -84,6 +85,7 @@ class Batch:
     def build(self) -> bool:
         """Builds the pending programs. If the compiler refuses some, fixes or finishes them, and returns False."""
         self.source("main").write_text(self.language.main(list(self.pending)))
+        self.compiled = {file: file.read_text() for file in (self.source(f"seed{seed}") for seed in self.pending)}
         files = [self.source("main").name, "library.o", "--json", "report.json", "-o", "program", "-lm"]
         built = self.shell.dvm(self.language.command, *self.flags, *files)
         if built.status == 0:
@@ -100,12 +102,13 @@ class Batch:
         """Runs `dvm fix`. The programs that it changes stay pending for the next build."""
         sources = [self.source(f"seed{program.seed}") for program in programs]
         before = [source.read_text() for source in sources]
-        # The batch is one executable, so a fix may also complete the arrays of programs that did not run.
-        others = {file: file.read_text() for file in (self.source(f"seed{seed}") for seed in self.fixes)}
+        # The batch is one executable, so a fix may also edit its other programs, which must be as they were compiled.
+        others = {file: file.read_text() for file in self.compiled if file not in sources}
+        for file in others:
+            file.write_text(self.compiled[file])
         fixed = self.shell.dvm("fix", "--write", "report.json")
         for file, text in others.items():
-            if file not in sources:
-                file.write_text(text)
+            file.write_text(text)
         for program, source, text in zip(programs, sources, before):
             self.fixes[program.seed] += 1
             if program.must_pass:
