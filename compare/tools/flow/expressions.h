@@ -1,13 +1,15 @@
 // Small operations on the expressions and statements of outlines.
 #pragma once
 
-#include "translator/outline/outline.h"
+#include "translator/outline/nodes.h"
 
 #include <algorithm>
 
 namespace dvm::flow {
 
+using outline::anyPart;
 using outline::Expression;
+using outline::isCall;
 using outline::Statement;
 using Statements = std::vector<Statement>;
 
@@ -17,12 +19,6 @@ void forEachPart(Tree& expression, const Action& action) {
     action(expression);
     for (auto& operand : expression.operands)
         forEachPart(operand, action);
-}
-
-template <class Test>
-bool hasPart(const Expression& expression, const Test& test) {
-    return test(expression) ||
-           std::ranges::any_of(expression.operands, [&](const Expression& operand) { return hasPart(operand, test); });
 }
 
 /// Calls `action` for the statement and for all statements within it, outermost first.
@@ -58,10 +54,6 @@ inline bool isDesignator(const Expression& expression) {
 /// In C, whether the value is an address.
 inline bool isAddress(const Expression& expression) {
     return expression.type == outline::Type::Pointer || expression.type == outline::Type::Array;
-}
-
-inline bool isCall(const Expression& expression) {
-    return expression.kind == Expression::Kind::Call || expression.kind == Expression::Kind::CallUnknown;
 }
 
 inline bool isLoop(const Statement& statement) {

@@ -9,7 +9,7 @@ using flow::Expression;
 
 /// Absent if the caller cannot name the value, or the routine may have changed it.
 Expression atCaller(Expression argument, const flow::Instance& instance, sections::Context& context) {
-    const bool isChanged = flow::hasPart(argument, [&](const Expression& part) {
+    const bool isChanged = flow::anyPart(argument, [&](const Expression& part) {
         return flow::isDesignator(part) &&
                (part.type == outline::Type::Integer || part.type == outline::Type::Pointer) &&
                flow::overlap(context.effects.changedBy(*instance.routine), context.effects.storage().placesOf(part));
@@ -20,7 +20,7 @@ Expression atCaller(Expression argument, const flow::Instance& instance, section
             argument = context.algebra.replace(std::move(argument),
                                                {.kind = Expression::Kind::Variable, .value = parameters[position]},
                                                instance.call->operands[position]);
-    const bool isLocal = flow::hasPart(argument, [&](const Expression& part) {
+    const bool isLocal = flow::anyPart(argument, [&](const Expression& part) {
         return part.kind == Expression::Kind::Variable && context.program.ownerOf(part.value) == instance.routine;
     });
     return isChanged || isLocal ? Expression() : argument;

@@ -8,7 +8,7 @@ namespace {
 /// Where the runtime tracks data, each region itself copies what lies behind the pointers in an array.
 bool isBehindStoredPointer(const Footprint& footprint, const flow::WholeProgram& program) {
     return footprint.extents.size() > program.variable(footprint.array.value).bounds.size() ||
-           flow::hasPart(footprint.array, [](const flow::Expression& part) {
+           flow::anyPart(footprint.array, [](const flow::Expression& part) {
                return part.kind == flow::Expression::Kind::Element && part.operands[1] != sections::number(0);
            });
 }

@@ -32,10 +32,6 @@ auto leadingTerm(const Terms& terms) {
 
 } // namespace
 
-Expression number(std::int64_t value) {
-    return {.kind = Number, .type = outline::Type::Integer, .value = value};
-}
-
 Expression operator+(Expression left, Expression right) {
     return combine(Add, std::move(left), std::move(right));
 }
@@ -62,7 +58,7 @@ bool Algebra::isSame(const Expression& one, const Expression& other) const {
 }
 
 bool Algebra::contains(const Expression& expression, const Expression& part) const {
-    return flow::hasPart(expression, [&](const Expression& inner) { return isSame(inner, part); });
+    return flow::anyPart(expression, [&](const Expression& inner) { return isSame(inner, part); });
 }
 
 Expression Algebra::replace(Expression expression, const Expression& part, const Expression& with) const {

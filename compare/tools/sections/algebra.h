@@ -10,9 +10,9 @@
 namespace dvm::sections {
 
 using flow::Expression;
+using outline::number;
 
 // The result is Absent if an operand is.
-Expression number(std::int64_t value);
 Expression operator+(Expression left, Expression right);
 Expression operator-(Expression left, Expression right);
 Expression operator*(Expression left, Expression right);

@@ -77,7 +77,7 @@ Expression Definitions::carried(const Expression& expression, const Statement& e
     const flow::Data inputs = effects_.inputsOf(expression);
     if (staysBetween(earlier, place, inputs))
         return expression;
-    const bool isGlobal = !flow::hasPart(expression, [&](const Expression& part) {
+    const bool isGlobal = !flow::anyPart(expression, [&](const Expression& part) {
         return part.kind == Expression::Kind::Variable && program.ownerOf(part.value) != nullptr;
     });
     return isGlobal && isSettledAfter(earlier, inputs) ? names_.in(program.routineOf(place), expression) : Expression();
@@ -152,7 +152,7 @@ std::vector<Extent> Definitions::boundsOf(const Expression& array, const Stateme
         return !isSetOnce && flow::overlap(effects_.changedBy(routine), effects_.storage().placesOf(part));
     };
     const auto known = [&](const Expression& bound) {
-        return isSpellable(bound) && !flow::hasPart(bound, mayChange) ? names_.in(routine, bound) : Expression();
+        return isSpellable(bound) && !flow::anyPart(bound, mayChange) ? names_.in(routine, bound) : Expression();
     };
     bounds.clear();
     for (const auto& [first, last] : variable.bounds)

@@ -31,7 +31,7 @@ bool isDefinition(const Expression& expression) {
                                                         expression.operands[0].type == outline::Type::Pointer);
     return (assigns || expression.kind == Expression::Kind::Point) &&
            expression.operands[0].kind == Expression::Kind::Variable &&
-           !flow::hasPart(expression.operands[1], [](const Expression& part) {
+           !flow::anyPart(expression.operands[1], [](const Expression& part) {
                return flow::isCall(part) || part.kind == Expression::Kind::Assign ||
                       part.kind == Expression::Kind::Modify;
            });
@@ -91,14 +91,14 @@ std::optional<Hoisting> Hoisting::from(const flow::Use& use, Context& context) {
 /// Goes from a part of one of the statement's expressions to the statement, past what decides whether it is evaluated.
 bool Hoisting::guardWithin(const Statement& statement, const Expression& part) {
     const auto holds = [&](const Expression& whole) {
-        return flow::hasPart(whole, [&](const Expression& inner) { return &inner == &part; });
+        return flow::anyPart(whole, [&](const Expression& inner) { return &inner == &part; });
     };
     bool followsCall = false;
     const auto addEarlier = [&](const std::vector<Expression>& conditions) {
         const auto own = std::ranges::find_if(conditions, holds);
         for (auto earlier = conditions.begin(); own != conditions.end() && earlier != own; ++earlier) {
             addGuards(guards_, *earlier, context_->effects);
-            followsCall |= flow::hasPart(*earlier, flow::isCall);
+            followsCall |= flow::anyPart(*earlier, flow::isCall);
             footprint_.isCertain = false;
         }
     };
@@ -365,7 +365,7 @@ void Hoisting::replaceWalkingPointer(const Statement& loop) {
         };
         if (use->touch != flow::Touch::Write ||
             std::ranges::any_of(use->statement->expressions,
-                                [&](const Expression& whole) { return flow::hasPart(whole, steps); }))
+                                [&](const Expression& whole) { return flow::anyPart(whole, steps); }))
             continue;
         if (std::exchange(setting, use) != nullptr)
             return;
@@ -465,7 +465,7 @@ void tidy(Footprint& footprint, const Statement& place, Context& context) {
     };
     forEachBound(footprint, [&](Expression& bound) {
         bound = context.algebra.simplify(bound);
-        if (!isSpellable(bound) || flow::hasPart(bound, mayBeStale) ||
+        if (!isSpellable(bound) || flow::anyPart(bound, mayBeStale) ||
             spell(bound, context.program, routine.isFortran()).size() > longestBound)
             footprint.forget(bound);
     });

@@ -82,7 +82,7 @@ private:
 bool isSpellable(const Expression& expression) {
     using enum Expression::Kind;
     if (hasOnlyText(expression))
-        return !expression.text.empty() && !flow::hasPart(expression, [](const Expression& part) {
+        return !expression.text.empty() && !flow::anyPart(expression, [](const Expression& part) {
             return flow::isCall(part) || part.kind == Assign || part.kind == Modify;
         });
     constexpr std::array plain = {Number, Constant, Variable, Member, Element, Add, Subtract, Multiply, Divide, Negate};

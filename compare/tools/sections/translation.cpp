@@ -45,7 +45,7 @@ Expression translate(const Expression& expression, flow::Spot from, flow::Spot t
     for (const flow::Instance* instance = to.instance; instance != nullptr; instance = instance->caller)
         callees.push_back(instance);
     const auto isKeptBy = [&](const flow::Routine& routine, const Expression& value) {
-        return !flow::hasPart(value, [&](const Expression& part) {
+        return !flow::anyPart(value, [&](const Expression& part) {
             return flow::isDesignator(part) &&
                    flow::overlap(context.effects.changedBy(routine), context.effects.storage().placesOf(part));
         });

@@ -79,7 +79,7 @@ bool Survey::isFullyKnown(flow::Datum datum) {
         return false;
     const flow::FlowGraph& graph = flows_.of(datum).graph();
     const auto isUnclear = [&](const flow::Use* use) {
-        const bool isOverlaid = flow::hasPart(*use->expression, [&](const Expression& part) {
+        const bool isOverlaid = flow::anyPart(*use->expression, [&](const Expression& part) {
             return flow::isNamed(part) && program.variable(part.value).isOverlaid;
         });
         const bool isUnreached = use->parameter < 0 && graph.nodesOf(*use->statement, Node::Kind::Enter).empty();
